@@ -1,0 +1,74 @@
+import csv
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import urlhygiene
+from urlhygiene import slugify
+
+with (Path(__file__).parent / "cases/slugs.tsv").open(encoding="utf-8") as file:
+    CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["slug"] or "nothing")
+def test_released_slugs_never_change(case):
+    assert slugify(case["title"], language=case["language"], script=case["script"]) == case["slug"]
+
+
+@pytest.mark.parametrize(
+    ("title", "options", "slug"),
+    [
+        ("How to Back Up", {}, "how-back-up"),
+        ("When to Back Up", {}, "when-back-up"),
+        ("Assistência técnica (AT)", {"language": "pt"}, "assistencia-tecnica-at"),
+        ("Nueva España", {"language": "es", "script": "unicode"}, "nueva-españa"),
+        ("To and From", {}, "to-and-from"),
+        ("It's Here", {}, "its-here"),
+        ("It’s Here", {}, "its-here"),
+        ("Cafe\u0301 Menu", {"script": "unicode"}, "café-menu"),
+        ("Tipps & Tricks", {"language": "de-CH"}, "tipps-tricks"),
+        ("Ｆｕｌｌ width so\u00adft", {}, "full-width-soft"),
+        ("น้ำ ทำ", {"language": "th"}, "น้ำ-ทำ"),
+        ("The <div> Element of List<String>", {}, "div-element-list-string"),
+        ("Using <code>with</code> Blocks<br>Well", {}, "using-with-blocks-well"),
+        ("ASP.NET on example.net", {}, "asp-dotnet-example-net"),
+        ("Guide to the Stars", {"fillers": []}, "guide-to-the-stars"),
+        ("Guide to the Stars", {"fillers": ["Guide"]}, "to-the-stars"),
+        ("Guide to the Stars", {"keep": ["To"]}, "guide-to-stars"),
+        ("The A* Algorithm", {"replace": {"A*": "a-star"}}, "a-star-algorithm"),
+        ("alpha beta gamma", {"max_length": 10}, "alpha-beta"),
+        ("alpha beta gamma", {"max_length": 9}, "alpha"),
+        ("Supercalifragilistic", {"max_length": 5}, "super"),
+    ],
+)
+def test_meaning_survives(title, options, slug):
+    assert slugify(title, **options) == slug
+
+
+@given(
+    st.text() | st.text("aA &;<>/`.#+-_'\u0301ßİ東\n"),
+    st.sampled_from(["auto", "ascii", "unicode"]),
+    st.sampled_from(["en", "de", "tr", ""]),
+    st.integers(1, 300),
+)
+def test_any_text_gives_a_safe_segment_or_nothing(title, script, language, limit):
+    slug = slugify(title, script=script, language=language, max_length=limit)
+    assert len(slug) <= limit
+    assert len(slug.encode()) <= 240
+    assert slug == unicodedata.normalize("NFC", slug.lower())
+    assert slug.isascii() or script != "ascii"
+    for word in slug.split("-") if slug else ():
+        assert word
+        assert all(unicodedata.category(char)[0] in "LMN" for char in word)
+
+
+def test_a_wrong_argument_is_named():
+    with pytest.raises(ValueError, match="script must be one of"):
+        slugify("Title", script="latin")
+
+
+def test_the_public_api():
+    assert urlhygiene.__all__ == ["slugify"]

@@ -1,0 +1,22 @@
+"""Small pieces of English for messages."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 7 more`."""
+    words = list(items)
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def cut(lines: list[str], most: int | None, indent: str = "  ") -> list[str]:
+    """The first lines of a long list, and a count of the rest."""
+    if most is None or len(lines) <= most + 1:
+        return lines
+    return [*lines[:most], f"{indent}... and {len(lines) - most:,} more"]
