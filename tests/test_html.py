@@ -1,0 +1,120 @@
+"""Our scanner must find just what lxml's plain parse finds, and edit nothing else."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import etree
+
+from urlhygiene.html import edit
+from urlhygiene.html.scan import scan
+
+WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
+
+
+class Collector:
+    def __init__(self):
+        self.hrefs, self.ids = [], []
+
+    def start(self, tag, attributes):
+        if WANTED.get(tag) in attributes:
+            self.hrefs.append(attributes[WANTED[tag]])
+        names = [attributes.get("id"), attributes.get("name") if tag == "a" else None]
+        self.ids += filter(None, names)
+
+    def close(self):
+        return self.hrefs, self.ids
+
+
+def found(markup):
+    page = scan(markup.encode())
+    return [reference.href for _, reference in page.references], page.ids
+
+
+values = st.text("ab/>< =é\n", max_size=5) | st.sampled_from(["?a=1&amp;b=2", "?a&copy=2", "&#39;"])
+attributes = st.builds(
+    lambda space, name, equals, quote, value: f"{space}{name}{equals}{quote}{value}{quote}",
+    st.sampled_from([" ", "\n", " / ", "  "]),
+    st.sampled_from(["href", "HREF", "src", "id", "name", "class", "data-href", "x:id"]),
+    st.sampled_from(["=", " = ", "=\n"]),
+    st.sampled_from(['"', "'", ""]),
+    values,
+)
+tags = st.builds(
+    lambda name, pairs: f"<{name}{''.join(pairs)} >",
+    st.sampled_from(["a", "A", "img", "div", "wbr", "script", "textarea", "style", "link", "/a"]),
+    st.lists(attributes, max_size=3),
+)
+noise = st.sampled_from(
+    [
+        *["</script>", "</textarea >", "</STYLE>", "</div>", "<!-- <a href=no> -->", "<!-->"],
+        *["a < b", "it's", '"', "&lt;a href=no&gt;", "<?php x ?>", "<3", "<br/>", "</ >"],
+    ]
+)
+
+
+@settings(max_examples=600)
+@given(st.lists(tags | noise, max_size=12))
+def test_the_scanner_agrees_with_lxml(parts):
+    markup = "<html><head></head><body>" + "".join(parts)
+    parser = etree.HTMLParser(target=Collector(), encoding="utf-8")
+    assert found(markup) == etree.fromstring(markup.encode(), parser)
+
+
+@given(st.binary() | st.text("<>a hre=f\"'!-/").map(str.encode))
+def test_any_bytes_survive_a_scan(data):
+    assert edit.apply(scan(data), []) == data
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<wbr>" * 3000,
+        "<div>" * 100_000,
+        "<p>" + "x" * 20_000_000,
+        f'<img alt="{"x" * 12_000_000}">',
+        "\n" * 70_000,
+        "<template><a href=inert></template>",
+    ],
+    ids=["void tags", "deep", "20 MB of text", "huge attribute", "many lines", "template"],
+)
+def test_no_page_is_cut_short(markup):
+    assert found(f"<body>{markup}<a href=last>") == (["last"], [])
+
+
+@pytest.mark.parametrize("opening", ["<a ", "<a b='", "<!--", "<script>", "<p class=a "])
+def test_an_unfinished_construct_repeated_does_not_hang(opening):
+    assert found("<a href=first>" + opening * 100_000) == (["first"], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "shift_jis", "koi8-r"])
+def test_other_encodings_are_read_and_kept(encoding):
+    word = {"shift_jis": "東京", "koi8-r": "мир"}.get(encoding, "café")
+    markup = f'<title>{word}</title><meta charset="{encoding}"><a href="{word}">'
+    page = scan(markup.encode(encoding))
+    assert [reference.href for _, reference in page.references] == [word]
+    edited = edit.apply(page, edit.set_canonical(page, "https://e.example/")).decode(encoding)
+    assert edited == markup.replace("<a ", '<link rel="canonical" href="https://e.example/"><a ')
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "@"),
+        ("<head><title>a</title></head>b", "<head><title>a</title>@</head>b"),
+        ("<!doctype html><title>a</title><main>b", "<!doctype html><title>a</title>@<main>b"),
+        ("<head><noscript><img></noscript><body>", "<head><noscript><img></noscript>@<body>"),
+        ("<head><link href=/x rel=canonical><link rel=canonical></head>", "<head>@</head>"),
+        ('<head></head><link rel="canonical" href="/x">', "<head>@</head>"),
+        ("<head><!-- </head> --></head>", "<head><!-- </head> -->@</head>"),
+        ("<link href=https://e.example/ rel=canonical>",) * 2,
+    ],
+)
+def test_a_page_gets_one_canonical_in_its_head(before, after):
+    page = scan(before.encode())
+    result = edit.apply(page, edit.set_canonical(page, "https://e.example/")).decode()
+    assert result == after.replace("@", '<link rel="canonical" href="https://e.example/">')
+
+
+def test_each_candidate_of_a_srcset_is_a_reference():
+    markup = '<img srcset="a.png, b,c.png 2x,d.png 640w , data:x,y 3x">'
+    assert found(markup)[0] == ["a.png", "b,c.png", "d.png", "data:x,y"]

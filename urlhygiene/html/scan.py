@@ -1,0 +1,195 @@
+"""One pass over a page: its links, ids, canonicals and robots tag, and where they stand."""
+
+import codecs
+import html
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from urlhygiene.html.tokens import Tag, every_token, notable_tags, parse_tag, unescape
+
+Role = Literal["link", "image", "script", "stylesheet", "file", "meta"]
+
+_URL_ATTRIBUTES: dict[str, tuple[Role, tuple[str, ...]]] = {
+    "a": ("link", ("href", "xlink:href")),
+    "area": ("link", ("href",)),
+    "iframe": ("link", ("src",)),
+    "img": ("image", ("src", "srcset")),
+    "image": ("image", ("href", "xlink:href")),
+    "input": ("image", ("src",)),
+    "use": ("image", ("href", "xlink:href")),
+    "source": ("file", ("src", "srcset")),
+    "script": ("script", ("src",)),
+    "link": ("file", ("href",)),
+    "video": ("file", ("src", "poster")),
+    "audio": ("file", ("src",)),
+    "track": ("file", ("src",)),
+    "embed": ("file", ("src",)),
+    "object": ("file", ("data",)),
+}
+_NOT_A_FILE = {"canonical", "preconnect", "dns-prefetch"}
+_OPAQUE_IN_HEAD = ("noscript", "template")
+_IN_HEAD = {"html", "head", "base", "link", "meta", "title", "script", "style", *_OPAQUE_IN_HEAD}
+_SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
+_REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+_CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
+_MOST_LINKS_ON_A_REFRESH_PAGE = 4
+
+
+class Reference(NamedTuple):
+    href: str
+    role: Role
+    start: int
+    """The span of the URL in its tag."""
+    end: int
+
+
+class Canonical(NamedTuple):
+    href: str
+    in_head: bool
+    start: int
+    """The span of the tag in the page."""
+    end: int
+
+
+class _Facts(NamedTuple):
+    tag: Tag
+    references: tuple[Reference, ...]
+    ids: tuple[str, ...]
+    special: bool
+
+
+@dataclass(slots=True)
+class Scan:
+    text: str
+    encoding: str
+    references: list[tuple[int, Reference]] = field(default_factory=list)
+    """Each with the offset of its tag."""
+    ids: list[str] = field(default_factory=list)
+    canonicals: list[Canonical] = field(default_factory=list)
+    base: str | None = None
+    noindex: bool = False
+    title: str = ""
+    """The first `<h1>`, or else the `<title>`."""
+    refresh: str | None = None
+    """Where the page sends its visitors, if that is all it does."""
+    head_end: int = 0
+    """Where a new tag would be the last of the head, even if the page omits `<head>`."""
+
+
+def scan(data: bytes) -> Scan:
+    reader = _Reader(Scan(*_decode(data)))
+    reader.read_head()
+    reader.read_body()
+    return reader.page
+
+
+def _decode(data: bytes) -> tuple[str, str]:
+    """The text, and an encoding that turns it back into the same bytes."""
+    boms = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    try:
+        encoding = boms.get(data[:2], "utf-8")
+        return data.decode(encoding), encoding
+    except UnicodeError:
+        declared = _CHARSET.search(data, 0, 4096)
+    try:
+        encoding = declared[1].decode() if declared else "cp1252"
+        text = data.decode(encoding)
+        if text.encode(encoding) == data and "<a>".encode(encoding) == b"<a>":
+            return text, encoding
+    except (LookupError, UnicodeError):
+        pass
+    return data.decode(errors="surrogateescape"), "utf-8"
+
+
+@lru_cache(maxsize=2**13)
+def _facts(text: str) -> _Facts:
+    """What a tag says. Navigation repeats on every page, so most tags are read once."""
+    tag = parse_tag(text)
+    role, names = _URL_ATTRIBUTES.get(tag.name, ("file", ()))
+    relations = set(tag.get("rel").lower().split()) if tag.name == "link" else set()
+    if relations & _NOT_A_FILE:
+        names = ()
+    elif "stylesheet" in relations:
+        role = "stylesheet"
+    elif tag.name == "meta" and tag.get("property") in ("og:url", "og:image"):
+        role, names = "meta", ("content",)
+
+    references = []
+    for name in (name for name in names if name in tag.attributes):
+        raw, start = tag.attributes[name]
+        spans = [url.span(1) for url in _SRCSET_URL.finditer(raw)] if name == "srcset" else None
+        for low, high in [(0, len(raw))] if spans is None else spans:
+            references.append(Reference(unescape(raw[low:high]), role, start + low, start + high))
+    ids = [tag.get("id"), tag.get("name") if tag.name == "a" else ""]
+    is_end = tag.name.startswith("/")
+    special = "canonical" in relations or tag.name.lstrip("/") in ("base", "meta", "h1", "template")
+    return _Facts(tag, tuple(references), () if is_end else tuple(filter(None, ids)), special)
+
+
+class _Reader:
+    def __init__(self, page: Scan) -> None:
+        self.page = page
+        self.in_head = True
+        self.templates = 0  # what a <template> holds is not part of the page
+        self.heading_start: int | None = None
+        self.has_heading = False
+
+    def read_head(self) -> None:
+        page, opaque = self.page, 0
+        page.head_end = len(page.text)
+        for token in every_token(page.text):
+            name = parse_tag(token["tag"]).name if token["tag"] else ""
+            if name.lstrip("/") in _OPAQUE_IN_HEAD:
+                opaque = max(0, opaque + (-1 if name.startswith("/") else 1))
+            foreign = token["words"] or (name and name.lstrip("/") not in _IN_HEAD)
+            unfinished = token.end() == len(page.text) and not name and token[0][-1:] != ">"
+            if name in ("/head", "body") or (foreign and not opaque) or unfinished:
+                page.head_end = token.start()
+                break
+            if name == "title":
+                page.title = html.unescape(token["text"]).strip()
+            if name:
+                self.read_tag(token)
+        self.in_head = False
+
+    def read_body(self) -> None:
+        page = self.page
+        for token in notable_tags(page.text, page.head_end):
+            if token["tag"]:
+                self.read_tag(token)
+        if page.refresh is not None:
+            links = sum(reference.role == "link" for _, reference in page.references)
+            page.refresh = page.refresh if links <= _MOST_LINKS_ON_A_REFRESH_PAGE else None
+
+    def read_tag(self, token: re.Match[str]) -> None:
+        tag, references, ids, special = _facts(token["tag"])
+        if not self.templates:
+            self.page.ids += ids
+            for reference in references:
+                self.page.references.append((token.start("tag"), reference))
+        if special:
+            self.read_special(tag, *token.span("tag"))
+
+    def read_special(self, tag: Tag, start: int, end: int) -> None:
+        page = self.page
+        if tag.name in ("template", "/template"):
+            self.templates = max(0, self.templates + (1 if tag.name == "template" else -1))
+        elif self.templates:
+            return
+        elif tag.name == "link":
+            page.canonicals.append(Canonical(tag.get("href").strip(), self.in_head, start, end))
+        elif tag.name == "base" and page.base is None and "href" in tag.attributes:
+            page.base = tag.get("href")
+        elif tag.name == "meta" and tag.get("name").lower() == "robots":
+            page.noindex |= bool(re.search(r"\b(noindex|none)\b", tag.get("content"), re.I))
+        elif tag.name == "meta" and tag.get("http-equiv").lower() == "refresh":
+            target = _REFRESH.match(tag.get("content"))
+            page.refresh = target[1].strip() if target else None
+        elif tag.name == "h1":
+            self.heading_start = end
+        elif tag.name == "/h1" and self.heading_start and not self.has_heading:
+            markup = page.text[self.heading_start : start][:2000]
+            page.title = html.unescape(re.sub(r"<[^>]*>?", "", markup)).strip("¶# \t\r\n")
+            self.has_heading = True
