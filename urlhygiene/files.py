@@ -1,0 +1,132 @@
+"""Reading users' files and writing ours, with the limits and guards that all of them need."""
+
+import codecs
+import os
+import stat
+from pathlib import Path
+
+from urlhygiene.errors import UserError
+
+MAX_BYTES = 100 * 2**20
+"""The largest page, history, baseline or import that we read."""
+
+_BOMS = [
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def check_size(size: int, name: object) -> None:
+    if size > MAX_BYTES:
+        raise UserError(
+            f"{name}: is larger than the limit of {MAX_BYTES // 2**20} MB. "
+            "Check that it is the right file, or split it."
+        )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, path)
+            return file.read()
+    except OSError as error:
+        raise UserError(
+            f"{path}: cannot be read ({error.strerror}). Check its name and permissions."
+        ) from None
+
+
+def decode_text(data: bytes, name: object, fallback: str | None = None) -> str:
+    """Text as editors save it: UTF-8 or UTF-16, with any line ending."""
+    encoding = next((encoding for bom, encoding in _BOMS if data.startswith(bom)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if fallback is None:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise UserError(f"{name}:{line}: is not UTF-8. Save the file as UTF-8.") from None
+        text = data.decode(fallback, "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, fallback: str | None = None) -> str:
+    return decode_text(read_bytes(path), path, fallback)
+
+
+def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Swap in new content whole, so that a reader or a crash sees the old file or the new one.
+
+    A link at `path` is replaced, not written through: Pelican can link its output to sources.
+    """
+    scratch = path.with_name(f".urlhygiene-{os.urandom(6).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with scratch.open("xb") as file:
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            if durable and path.exists():
+                scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+            scratch.replace(path)
+        except BaseException:
+            scratch.unlink(missing_ok=True)
+            raise
+    except OSError as error:
+        raise UserError(
+            f"{path}: cannot be written ({error.strerror}), and was left as it was. "
+            "Check the disk's free space and the folder's permissions."
+        ) from None
+
+
+class Folder:
+    """A folder that we write into, and never out of."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._real = path.resolve()
+
+    def walk(self) -> list[str]:
+        """Every file below the folder, with forward slashes."""
+        found: list[str] = []
+        for parent, folders, names in os.walk(self.path, followlinks=True):
+            here = Path(parent)
+            circular = here.is_symlink() and here.parent.resolve().is_relative_to(here.resolve())
+            if circular:
+                folders.clear()
+                continue
+            folders[:] = sorted(set(folders) - {".git"})
+            prefix = "" if here == self.path else f"{here.relative_to(self.path).as_posix()}/"
+            found += (prefix + name for name in sorted(names))
+        return found
+
+    def holds(self, file: str) -> bool:
+        """Whether writing this file would stay inside the folder, links and all."""
+        return (self.path / file).parent.resolve().is_relative_to(self._real)
+
+    def write(self, file: str, data: bytes) -> None:
+        replace(self._guard(file), data)
+
+    def update(self, file: str, data: bytes) -> None:
+        """Write a file unless it has this content already, which keeps its date for deploys."""
+        path = self.path / file
+        if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+            self.write(file, data)
+
+    def remove(self, file: str) -> None:
+        """Delete a file, and the folders that this leaves empty."""
+        path = self._guard(file)
+        path.unlink(missing_ok=True)
+        for parent in path.parents:
+            if parent == self.path or parent.is_symlink() or any(parent.iterdir()):
+                break
+            parent.rmdir()
+
+    def _guard(self, file: str) -> Path:
+        if not self.holds(file):
+            raise UserError(
+                f"{self.path / file}: lies behind a link that leads out of {self.path}, so it "
+                "was not written. Replace the link with a real folder."
+            )
+        return self.path / file

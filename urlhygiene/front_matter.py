@@ -1,0 +1,188 @@
+"""The front matter that we act on, read with every scalar as it was typed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+
+MAX_CHARACTERS = 2**20
+MAX_VALUES = 100_000
+MAX_DEPTH = 100
+MAX_TITLE = 10_000
+
+# MkDocs' idea of a block, which is stricter than python-frontmatter's and allows `...`.
+YAML_BLOCK = re.compile(r"---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+_FIELD = re.compile(r" {0,3}(?P<key>[\w-]+):\s*(?P<value>.*)")
+_CONTINUATION = re.compile(r"(?: {4}|\t)\s*(?P<value>\S.*)")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # resolves no types and runs no code
+_TRUE = ("true", "yes", "on", "1")
+
+
+class InvalidYamlError(UserError):
+    """YAML with a syntax error, as opposed to YAML that we refuse to load."""
+
+
+@dataclass(frozen=True, slots=True)
+class FrontMatter:
+    title: str = ""
+    slug: str = ""
+    id: str = ""
+    language: str = ""
+    aliases: tuple[str, ...] = ()
+    canonical: str = ""
+    noindex: bool = False
+    modified: str = ""
+    """An ISO 8601 date, or date and time."""
+    ignored_rules: tuple[str, ...] = ()
+    faults: tuple[tuple[str, str], ...] = ()
+    """What is wrong with it, and the fix, for the `front-matter` rule."""
+
+
+def load_yaml(text: str, first_line: int = 2) -> Any:
+    """YAML as strings, lists and dicts, so that `404`, `1.10` and `No` stay as they are."""
+    if len(text) > MAX_CHARACTERS:
+        raise UserError("the YAML is larger than the limit of 1 MB. Move data to another file.")
+    try:
+        _check_limits(text)
+        return YAMLHandler().load(text, Loader=_LOADER)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" in line {mark.line + first_line}" if mark else ""
+        problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise InvalidYamlError(f"is not valid YAML{where} ({problem})") from None
+
+
+def _check_limits(text: str) -> None:
+    """Count values as if every alias were expanded, without expanding any."""
+    total = 0
+    sizes: dict[str | None, int] = {}
+    open_nodes: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.AliasEvent):
+            total += sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.NodeEvent):
+            total += 1
+            if isinstance(event, yaml.CollectionStartEvent):
+                open_nodes.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_nodes.pop()
+            sizes[anchor] = total - start + 1
+        if total > MAX_VALUES or len(open_nodes) > MAX_DEPTH:
+            raise UserError(
+                f"the YAML expands to over {MAX_VALUES:,} values or {MAX_DEPTH} levels. "
+                "Remove the nested anchors or lists."
+            )
+
+
+def read_block(block: str) -> dict[str, Any]:
+    """The fields between the dashes of YAML front matter, with lower-case keys."""
+    data = load_yaml(block)
+    if "!" in block and any(
+        "python/" in (getattr(event, "tag", None) or "") for event in yaml.parse(block, _LOADER)
+    ):
+        raise UserError("the front matter has a !!python tag. Write a plain value in its place.")
+    if data is not None and not isinstance(data, dict):
+        raise InvalidYamlError("is not a list of 'key: value' lines")
+    return {key.lower(): value for key, value in (data or {}).items()}
+
+
+def read_fields(text: str) -> tuple[dict[str, Any], str]:
+    """The bare `Key: value` lines that open a page, and the text after them."""
+    fields: dict[str, list[str]] = {}
+    values, at = None, 0
+    for line in re.finditer(r".*\n?", text):
+        if field := _FIELD.match(line[0]):
+            values = fields.setdefault(field["key"].lower(), [])
+        elif values is None or not (field := _CONTINUATION.match(line[0])):
+            break
+        values.append(field["value"].strip())
+        at = line.end()
+    return {key: found if found[1:] else found[0] for key, found in fields.items()}, text[at:]
+
+
+def first_heading(markdown: str) -> str:
+    """The text of the first top-level heading outside code blocks and comments."""
+    pattern = (
+        r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|<!--(?s:.*?)(?:-->|\Z)"
+        r"|^#(?!#)(?P<hashed>.+)|^(?P<underlined>\S.*)\n=+[ \t]*$"
+    )
+    for match in re.finditer(pattern, markdown, re.MULTILINE):
+        if heading := (match["hashed"] or match["underlined"] or "").strip()[:MAX_TITLE]:
+            heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
+            heading = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\S):[a-z][\w+-]*:(?!\w)", "", heading)
+            return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
+    return ""
+
+
+def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatter:
+    """Pick out and check the keys that mean something to us."""
+    title, slug, page_id = (_text(fields.get(key)) for key in ("title", "slug", "id"))
+    if len(title) > MAX_TITLE:
+        raise UserError(f"the title is over {MAX_TITLE:,} characters. Shorten it.")
+
+    # Obsidian keeps note names under `aliases`, so only that key needs a leading slash.
+    aliases = [url for url in _items(fields.get("aliases")) if _is_url(url)]
+    for key in ("redirect_from", "alias", "original_url"):
+        aliases += (
+            url if _is_url(url) or urls.has_scheme(url) else f"/{url}"
+            for url in _items(fields.get(key))
+        )
+
+    updated = fields["date"].get("updated") if isinstance(fields.get("date"), dict) else None
+    written = _text(fields.get("modified") or updated)
+    modified = _iso_date(written)
+    if written and not modified:
+        faults += ((f"modified: {written} is not a date.", "Write it as 2025-01-31."),)
+
+    return FrontMatter(
+        title=title,
+        slug=slug,
+        id=page_id,
+        language=_text(fields.get("lang")),
+        aliases=tuple(aliases),
+        canonical=_text(fields.get("canonical") or fields.get("canonical_url")),
+        noindex=_text(fields.get("noindex")).lower() in _TRUE
+        or bool({"noindex", "none"} & {item.lower() for item in _items(fields.get("robots"))}),
+        modified=modified,
+        ignored_rules=tuple(_items(fields.get("urlhygiene_ignore"))),
+        faults=faults,
+    )
+
+
+def _is_url(text: str) -> bool:
+    return text.startswith("/") or urls.is_external(text)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_text, value)).strip()
+    if value is None or isinstance(value, dict):
+        return ""
+    text = value.isoformat() if isinstance(value, date) else str(value).strip()
+    return "" if text in ("~", "null") else urls.nfc(text)
+
+
+def _items(value: object) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for item in value if (text := _text(item))]
+    # A comma inside a URL is followed by neither a space nor another URL. Brackets and quotes
+    # are a YAML list typed where the generator reads plain text.
+    text = re.sub(r"^\[(.*)\]$", r"\1", _text(value))
+    separator = r",(?=\s|/|https?:|$)" if "/" in text else ","
+    return [item for part in re.split(separator, text) if (item := part.strip(" \t\"'"))]
+
+
+def _iso_date(text: str) -> str:
+    """A date as sitemaps want it. A time without a zone is no use there, and is dropped."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return ""
+    return moment.isoformat(timespec="seconds") if moment.tzinfo else moment.date().isoformat()

@@ -1,0 +1,140 @@
+"""What an adapter tells the core about a site, and what the core finds wrong with it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.front_matter import FrontMatter
+from urlhygiene.urls import SiteUrl
+
+SLUG = "\ue000"
+"""Stands for the slug in a page's pattern. No real path holds this private-use character."""
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    root: Path
+    """The folder of the config file. Sources are named from here."""
+    content: str
+    """The folder of the sources, relative to the root."""
+    output: Path
+    url: SiteUrl
+    """Where this build is served."""
+    canonical_url: SiteUrl
+    """Where search engines should go. It differs for a versioned site or a deploy preview."""
+    version: str = ""
+    """One of several versions that share a history file."""
+    compress_sitemap: bool = False
+
+
+class Address(NamedTuple):
+    url: str
+    file: str
+    """The path in the output folder."""
+
+    @classmethod
+    def of_file(cls, file: str) -> "Address":
+        return cls(urls.from_file(file), file)
+
+    def with_slug(self, slug: str) -> "Address":
+        url = urls.drop_index(self.url.replace(SLUG, urls.escape(slug)))
+        return Address(url, self.file.replace(SLUG, slug))
+
+    def slug_in(self, url: str) -> str | None:
+        """The slug that turns this pattern into the URL, if there is one."""
+        before, _, after = self.url.partition(SLUG)
+        fits = url.startswith(before) and url.endswith(after) and len(url) > len(before + after)
+        return urls.decode(url[len(before) : len(url) - len(after)]) if fits else None
+
+
+class Kind(Enum):
+    CONTENT = auto()
+    LISTING = auto()
+    """A tag, category, author or archive page, or another that a template alone makes."""
+    PAGINATION = auto()
+    FILE = auto()
+    """A file that is copied as it is, but whose URL we track: static HTML or an attachment."""
+    NOT_FOUND = auto()
+
+
+class Status(Enum):
+    LISTED = auto()
+    UNLISTED = auto()
+    DRAFT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    owner: str
+    """Its name in the history: a source path, or such as `tag:python` or `fr:docs/intro.md`."""
+    native: Address
+    """Where the generator alone would put it."""
+    address: Address
+    kind: Kind = Kind.CONTENT
+    status: Status = Status.LISTED
+    source: str = ""
+    """The source file as messages name it: from the root, in NFC, with forward slashes."""
+    path: Path | None = None
+    """The source file on disk."""
+    meta: FrontMatter = field(default_factory=FrontMatter)
+    heading: str = ""
+    language: str = "en"
+    pattern: Address | None = None
+    """The address with `SLUG` in it, if the page has a slug."""
+    slug: str = ""
+    """The slug in `address`, where we chose it."""
+    translation_group: str = ""
+    """Shared by the translations of one page."""
+    members: tuple[str, ...] = ()
+    """The owners of the posts on a listing."""
+    stands_in_for: tuple[str, ...] = ()
+    """Owners whose URLs it inherits: a translation replaces a fallback page, and the reverse."""
+
+    @property
+    def url(self) -> str:
+        return self.address.url
+
+    @property
+    def file(self) -> str:
+        return self.address.file
+
+    @property
+    def title(self) -> str:
+        return self.meta.title or self.heading
+
+    @property
+    def name(self) -> str:
+        return self.source or self.owner
+
+    @property
+    def tracked(self) -> bool:
+        """Whether its URL belongs in the history."""
+        recorded = self.kind in (Kind.CONTENT, Kind.LISTING, Kind.FILE)
+        return recorded and self.status is not Status.DRAFT
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong, before settings and the baseline have had their say."""
+
+    rule: str
+    url: str
+    """The page that has it."""
+    message: str
+    fix: str = ""
+    source: str = ""
+    """The file to name, if not the page's own source."""
+    severity: Severity | None = None
+    """For a case that is milder or graver than the rule's default."""
+    subject: str = ""
+    """Tells it from the rule's other problems on the page, in words that survive a move."""
+    target: str = ""
+    """The URL that a link leads to, for `ignore` globs."""
+    clues: tuple[str, ...] = ()
+    """Text to look for in the source, to find the line."""
+    group: str = ""
+    """Equal on many pages if one template may be the cause."""

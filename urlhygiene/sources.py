@@ -1,0 +1,58 @@
+"""Source files: how they are named, whether they exist, and what they say."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from urlhygiene import files, urls
+
+_QUALIFIERS = re.compile(r"(?:[\w-]+:)*")
+
+
+def source_name(path: str | Path, root: Path) -> str:
+    """A file's name in the history and in messages."""
+    return clean_name(os.path.relpath(path, root))
+
+
+def clean_name(typed: str) -> str:
+    """One spelling for `guide\\old.md`, `./guide/old.md` and decomposed accents."""
+    return posixpath.normpath(urls.nfc(typed).replace("\\", "/"))
+
+
+def split_owner(owner: str) -> tuple[str, str]:
+    """An owner's qualifiers, such as `fr:` or `tag:`, and the name after them."""
+    match = _QUALIFIERS.match(owner)
+    qualifiers = match[0] if match else ""
+    return qualifiers, owner[len(qualifiers) :]
+
+
+def is_listing(owner: str) -> bool:
+    return split_owner(owner)[0].endswith(("tag:", "category:", "author:", "archive:", "page:"))
+
+
+def is_file(owner: str) -> bool:
+    return split_owner(owner)[0].endswith("file:")
+
+
+def read_source(path: Path | None) -> str:
+    """The text of a source. A generated page may have none."""
+    return files.read_text(path, "cp1252") if path and path.is_file() else ""
+
+
+class SourceTree:
+    """Answers by exact name, so that a change of case is a rename on a case-blind disk too."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folders: dict[str, dict[str, Path]] = {}
+
+    def find(self, name: str) -> Path | None:
+        parent, base = posixpath.split(name)
+        if base in ("", ".", ".."):
+            return self._root / name
+        if parent not in self._folders:
+            folder = self.find(parent)
+            children = folder.iterdir() if folder and folder.is_dir() else ()
+            self._folders[parent] = {urls.nfc(child.name): child for child in children}
+        return self._folders[parent].get(base)
