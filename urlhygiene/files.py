@@ -39,6 +39,8 @@ def read_bytes(path: Path) -> bytes:
 def decode_text(data: bytes, name: object, fallback: str | None = None) -> str:
     """Text as editors save it: UTF-8 or UTF-16, with any line ending."""
     encoding = next((encoding for bom, encoding in _BOMS if data.startswith(bom)), "utf-8")
+    if encoding == "utf-8" and b"\0" in data[:2]:  # UTF-16 without its mark
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

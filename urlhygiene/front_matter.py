@@ -41,6 +41,8 @@ class FrontMatter:
     modified: str = ""
     """An ISO 8601 date, or date and time."""
     ignored_rules: tuple[str, ...] = ()
+    unreadable: bool = False
+    """There is some, but the generator reads none of it."""
     faults: tuple[tuple[str, str], ...] = ()
     """What is wrong with it, and the fix, for the `front-matter` rule."""
 
@@ -119,6 +121,20 @@ def first_heading(markdown: str) -> str:
             heading = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\S):[a-z][\w+-]*:(?!\w)", "", heading)
             return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
     return ""
+
+
+def title_of(text: str) -> str:
+    """The title of a source in any markup, for a file that no generator is going to read."""
+    if block := YAML_BLOCK.match(text):
+        try:
+            fields, body = read_block(block["yaml"]), text[block.end() :]
+        except UserError:
+            fields, body = read_fields(block["yaml"])[0], text[block.end() :]
+    else:
+        fields, body = read_fields(text)
+    overlined = re.match(r"\s*(?:([#=*~^-])\1+\n)?(.+)\n([#=*~^-])\3{2,}\n", body)  # reST
+    title = _text(fields.get("title")) or (overlined[2] if overlined else first_heading(body))
+    return title[:MAX_TITLE]
 
 
 def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatter:

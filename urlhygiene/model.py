@@ -37,8 +37,10 @@ class Address(NamedTuple):
     """The path in the output folder."""
 
     @classmethod
-    def of_file(cls, file: str) -> "Address":
-        return cls(urls.from_file(file), file)
+    def of(cls, file: str, path: str | None = None) -> "Address":
+        """From a generator's decoded paths. The URL's path is the file's unless it is given."""
+        url = urls.from_file((file if path is None else path).lstrip("/"))
+        return cls(url.replace(urls.escape(SLUG), SLUG), file)
 
     def with_slug(self, slug: str) -> "Address":
         url = urls.drop_index(self.url.replace(SLUG, urls.escape(slug)))
@@ -111,6 +113,11 @@ class Page:
         return self.source or self.owner
 
     @property
+    def is_fallback(self) -> bool:
+        """Whether it is an untranslated page, shown again in another language's part of a site."""
+        return self.kind is Kind.CONTENT and self.owner != self.source
+
+    @property
     def tracked(self) -> bool:
         """Whether its URL belongs in the history."""
         recorded = self.kind in (Kind.CONTENT, Kind.LISTING, Kind.FILE)
@@ -138,3 +145,4 @@ class Problem:
     """Text to look for in the source, to find the line."""
     group: str = ""
     """Equal on many pages if one template may be the cause."""
+    line: int | None = None

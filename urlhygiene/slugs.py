@@ -130,6 +130,11 @@ def tidy(name: str) -> str:
     return tidied or name
 
 
+def is_locale(segment: str, language: str) -> bool:
+    """Whether this is a language's folder, such as `pt-BR`, which is spelled as it must be."""
+    return segment == language or bool(re.fullmatch(r"[a-z]{2}[-_]([A-Z]{2}|Han[st])", segment))
+
+
 def _swap(text: str, replace: Mapping[str, str]) -> str:
     swaps = {unicodedata.normalize("NFC", old): new for old, new in replace.items() if old}
     if not swaps:

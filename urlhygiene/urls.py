@@ -71,6 +71,11 @@ def encode(url: str, *, as_browser: bool = False) -> str:
     return join(path, query, _quote(fragment, "/%:"))
 
 
+def encode_pattern(pattern: str) -> str:
+    """The ASCII form of a robots.txt rule, whose punctuation has a meaning."""
+    return _quote(pattern, "/%?" + _LEFT_RAW_BY_BROWSERS)
+
+
 def split(url: str) -> tuple[str, str, str]:
     """The path, the query and the fragment."""
     rest, _, fragment = url.partition("#")
@@ -113,10 +118,15 @@ def drop_index(path: str) -> str:
     return path.removesuffix(INDEX) if path.endswith("/" + INDEX) else path
 
 
+def merge_slashes(path: str) -> str:
+    """What a server does before it looks for a file."""
+    return re.sub("//+", "/", path) if "//" in path else path
+
+
 def key(url: str) -> str:
     """What `/old`, `/old/` and `/old/index.html` have in common."""
     path, query, _ = split(url)
-    return join(drop_index(path).removesuffix("/") or "/", query)
+    return join(drop_index(merge_slashes(path)).removesuffix("/") or "/", query)
 
 
 def fold(url: str) -> str:
@@ -133,7 +143,7 @@ def spellings(path: str) -> list[str]:
     """The paths by which visitors ask for a URL, itself first."""
     stem = key(path).removesuffix("/")
     if posixpath.splitext(drop_index(path))[1] and not path.endswith(("/", "/" + INDEX)):
-        return [path, f"{stem}/"]
+        return list(dict.fromkeys([path, stem, f"{stem}/"]))
     extensionless = [f"{stem}.html"] if path == stem else []
     variants = [path, stem, f"{stem}/", f"{stem}/{INDEX}", *extensionless]
     return [variant for variant in dict.fromkeys(variants) if variant]
@@ -209,8 +219,7 @@ def parse(text: str) -> str:
     check_path(decode(path), text)
     if query or fragment:
         check_path(decode(f"?{query}#{fragment}").replace("/", "-"), text)
-    path = re.sub("//+", "/", respell(path))
-    return join(drop_index(path), respell_query(query), respell(fragment))
+    return join(drop_index(respell(path)), respell_query(query), respell(fragment))
 
 
 def parse_external(text: str) -> str:
@@ -288,6 +297,10 @@ class SiteUrl:
         path, query, fragment = split(rest)
         inside = self.inside(respell(path)) if self.is_at(origin) else None
         return inside and join(inside, query, fragment)
+
+    def is_same(self, full: str, url: str) -> bool:
+        """Whether a full URL is this URL of the site."""
+        return drop_index(self.local(full) or "") == url
 
     def parse_old(self, text: str) -> str:
         """A URL that once led to this site. The host of a full URL may be a former one."""

@@ -18,7 +18,8 @@ class Edit(NamedTuple):
 
 
 def apply(page: Scan, edits: Iterable[Edit]) -> bytes:
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end, text in sorted(edits):
         pieces += (page.text[at:start], text)
         at = end

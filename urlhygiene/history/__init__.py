@@ -1,0 +1,1 @@
+"""The record of every URL that a site has published."""

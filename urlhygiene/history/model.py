@@ -1,0 +1,132 @@
+"""The history as data. Old URLs point at pages, not at URLs, so no chain or loop can form."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from urlhygiene import urls
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    url: str
+    owner: str = ""
+    alias: bool = False
+    """It comes from front matter, an import or git, not from a build of ours."""
+    gone: bool = False
+    target: str = ""
+    """The user's choice, for as long as the owner is absent. See `page_target`."""
+
+    @property
+    def settled(self) -> bool:
+        return self.gone or bool(self.target)
+
+
+def page_target(owner: str, fragment: str = "") -> str:
+    """A target that names a page. Any other is a rooted or an external URL."""
+    return urls.join(urls.escape(owner), fragment=fragment)
+
+
+def target_owner(target: str) -> str | None:
+    if not target or target.startswith("/") or urls.is_external(target):
+        return None
+    return urls.decode(urls.split(target)[0])
+
+
+@dataclass(frozen=True)
+class History:
+    entries: tuple[Entry, ...] = ()
+    """An owner's last entry is where it was last published. A merge can repeat a URL."""
+    firsts: Mapping[str, str] = field(default_factory=dict)
+    """Each owner's first URL, which feed ids and comment threads depend on."""
+    posts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """A few posts of each listing, to show where it went if it is renamed."""
+
+    @property
+    def built(self) -> bool:
+        """Whether a build has recorded pages here. Imports alone do not count."""
+        return bool(self.firsts)
+
+    @cached_property
+    def by_owner(self) -> Mapping[str, list[Entry]]:
+        grouped = defaultdict(list)
+        for entry in self.entries:
+            if entry.owner:
+                grouped[entry.owner].append(entry)
+        return dict(grouped)
+
+    def addresses(self, owner: str) -> list[str]:
+        """The URLs at which a page has been, oldest first."""
+        return [entry.url for entry in self.by_owner.get(owner, ()) if not entry.alias]
+
+    def latest(self, owner: str) -> str | None:
+        return next(reversed(self.addresses(owner)), None)
+
+    def fate(self, entry: Entry) -> Entry:
+        """The entry that settles this one. A URL from another branch shares its page's fate."""
+        siblings = () if entry.settled else reversed(self.by_owner.get(entry.owner, ()))
+        return next((sibling for sibling in siblings if sibling.settled), entry)
+
+    def with_entries(self, entries: Iterable[Entry]) -> "History":
+        return replace(self, entries=tuple(entries))
+
+    def renamed(self, owners: Mapping[str, str]) -> "History":
+        """The history after pages went to new files."""
+        if not owners:
+            return self
+
+        def rename(entry: Entry) -> Entry:
+            target = entry.target
+            if (owner := target_owner(target)) and owner in owners:
+                target = page_target(owners[owner], urls.split(target)[2])
+            return replace(entry, owner=owners.get(entry.owner, entry.owner), target=target)
+
+        # Where the new owner has entries already, they are the later ones.
+        ordered = sorted(self.entries, key=lambda entry: entry.owner not in owners)
+        older_last = sorted(self.firsts.items(), key=lambda item: item[0] in owners)
+        return History(
+            tuple(dict.fromkeys(map(rename, ordered))),
+            {owners.get(owner, owner): url for owner, url in older_last},
+            {
+                owners.get(owner, owner): tuple(owners.get(post, post) for post in posts)
+                for owner, posts in self.posts.items()
+            },
+        )
+
+    def merged(self, other: "History") -> "History":
+        """Both histories. This one wins a conflict.
+
+        A URL that the two give to different pages keeps both entries, ours first: that is
+        how the next build learns that one file was renamed to the other.
+        """
+        pairs = {(entry.url, entry.owner) for entry in self.entries}
+        settled = {entry.url for entry in self.entries if entry.settled}
+        more = [
+            entry
+            for entry in other.entries
+            if (entry.url, entry.owner) not in pairs and entry.url not in settled
+        ]
+        return History(
+            (*self.entries, *more), {**other.firsts, **self.firsts}, {**other.posts, **self.posts}
+        )
+
+    def only(self, owners: Container[str]) -> "History":
+        return History(
+            tuple(entry for entry in self.entries if entry.owner in owners),
+            {owner: url for owner, url in self.firsts.items() if owner in owners},
+            {owner: posts for owner, posts in self.posts.items() if owner in owners},
+        )
+
+    def deciding(self, present: Container[str]) -> dict[str, Entry]:
+        """One entry for each URL: an existing page's, else a settled one, else the first."""
+
+        def weight(entry: Entry) -> tuple[bool, bool]:
+            return entry.owner in present, entry.settled
+
+        chosen: dict[str, Entry] = {}
+        for entry in self.entries:
+            rival = chosen.get(entry.url)
+            if rival is None or weight(entry) > weight(rival):
+                chosen[entry.url] = entry
+        return chosen

@@ -1,0 +1,114 @@
+"""The history after a build: today's pages added to what was published before."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.history.model import Entry, History
+from urlhygiene.model import Page, Problem
+
+_SAMPLE_POSTS = 3
+
+
+class Move(NamedTuple):
+    old: str
+    page: Page
+
+
+@dataclass(frozen=True)
+class Reconciled:
+    history: History
+    moves: list[Move]
+    added: list[Page]
+    notices: list[str]
+    problems: list[Problem]
+
+
+def adopt(history: History, pages: Iterable[Page]) -> History:
+    """Record the generator's own URLs, which were public before the first build with us."""
+    natives = {
+        page.native.url: page.owner
+        for page in sorted(pages, key=lambda page: page.owner, reverse=True)
+        if page.tracked
+    }
+    kept = [entry for entry in history.entries if entry.url not in natives]
+    return replace(
+        history,
+        entries=(*kept, *(Entry(url, owner) for url, owner in natives.items())),
+        firsts={**{owner: url for url, owner in natives.items()}, **history.firsts},
+    )
+
+
+def reconcile(
+    history: History, pages: Sequence[Page], aliases: Mapping[str, Sequence[str]]
+) -> Reconciled:
+    present = {page.owner: page for page in pages if page.tracked}
+    live = {urls.key(page.url): page for page in present.values()}
+    entries = history.deciding(present)
+    notices = []
+
+    for entry in history.entries:
+        holder, chosen = live.get(urls.key(entry.url)), entries[entry.url]
+        if holder is None and entry.owner in present and entry.owner != chosen.owner:
+            notices.append(
+                f"{entry.url} was recorded for both {chosen.owner} and {entry.owner}, and goes "
+                f"to the first. To change that: urlhygiene move {entry.url} {entry.owner}"
+            )
+    for url, entry in entries.items():
+        holder = live.get(urls.key(url))
+        if holder and holder.owner != entry.owner:
+            entries[url] = Entry(url, holder.owner)
+            if url not in history.addresses(holder.owner):
+                before = f"belonged to {entry.owner}" if entry.owner else "was a redirect"
+                notices.append(f"{url} {before}, and now shows {holder.name}.")
+        elif entry.settled and entry.owner in present:  # the page is back
+            entries[url] = Entry(url, entry.owner, alias=entry.alias)
+
+    problems = _claim_aliases(entries, present, live, aliases)
+    moves, added, firsts = [], [], dict(history.firsts)
+    for owner, page in present.items():
+        latest = history.latest(owner)
+        if latest is None:
+            added.append(page)
+        elif latest != page.url:
+            moves.append(Move(latest, page))
+        firsts.setdefault(owner, page.url)
+        if live[urls.key(page.url)] is page:
+            entries.pop(page.url, None)  # to put it last
+            entries[page.url] = Entry(page.url, owner)
+
+    posts = {owner: _sample(page, history) for owner, page in present.items() if page.members}
+    result = History(tuple(entries.values()), firsts, {**history.posts, **posts})
+    return Reconciled(result, sorted(moves, key=lambda move: move.old), added, notices, problems)
+
+
+def _claim_aliases(
+    entries: dict[str, Entry],
+    present: Mapping[str, Page],
+    live: Mapping[str, Page],
+    aliases: Mapping[str, Sequence[str]],
+) -> list[Problem]:
+    problems = []
+    claims: dict[str, Page] = {}
+    for owner in sorted(aliases.keys() & present.keys()):
+        page = present[owner]
+        for url in aliases[owner]:
+            rival = live.get(urls.key(url)) or claims.setdefault(urls.key(url), page)
+            is_live = urls.key(url) in live
+            if rival.source != page.source:
+                clash = "would hide the page" if is_live else "is also an alias of"
+                message = f"the alias {url} {clash} {rival.name}."
+                problems.append(
+                    Problem("redirect", page.url, message, "Remove it.", page.source, clues=(url,))
+                )
+            elif rival is page and not is_live and entries.get(url, Entry(url)).owner != owner:
+                entries[url] = Entry(url, owner, alias=True)
+    return problems
+
+
+def _sample(listing: Page, history: History) -> tuple[str, ...]:
+    """Posts to know a listing by. Those on record stay, so that its line rarely changes."""
+    members = set(listing.members)
+    kept = [post for post in history.posts.get(listing.owner, ()) if post in members]
+    return tuple([*kept, *sorted(members - set(kept))][:_SAMPLE_POSTS])

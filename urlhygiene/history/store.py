@@ -1,0 +1,53 @@
+"""The history file on disk."""
+
+from pathlib import Path
+
+from urlhygiene import files
+from urlhygiene.history import format as lock_format
+from urlhygiene.history.model import History
+
+
+class HistoryFile:
+    """One version's part of the file. The other versions' lines pass through untouched."""
+
+    def __init__(self, root: Path, name: str, version: str = "") -> None:
+        self.name = name
+        self._path = root / name
+        self._version = version
+        self._text = self._read()
+        self.versions = lock_format.parse(self._text, name)
+
+    @property
+    def history(self) -> History:
+        return self.versions.get(self._version, History())
+
+    def other_versions(self) -> History:
+        combined = History()
+        for version in sorted(self.versions.keys() - {self._version}):
+            combined = combined.merged(self.versions[version])
+        return combined
+
+    def save(self, history: History) -> bool:
+        """Write the history if it says anything new, and tell whether it did."""
+        if (text := self._read()) != self._text:  # another build or command got there first
+            self._text, self.versions = text, lock_format.parse(text, self.name)
+            history = self.history.merged(history)
+        if _meaning(history) == _meaning(self.history):
+            return False
+        self.versions = {**self.versions, self._version: history}
+        self._text = lock_format.dump(self.versions)
+        files.replace(self._path.resolve(), self._text.encode(), durable=True)
+        return True
+
+    def _read(self) -> str:
+        if not self._path.exists():
+            return ""
+        return files.decode_text(files.read_bytes(self._path), self.name)
+
+
+def _meaning(history: History) -> object:
+    """What a history says, whatever the order of its lines."""
+    return set(history.entries), {
+        owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
+        for owner in history.by_owner
+    }

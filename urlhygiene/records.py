@@ -1,0 +1,39 @@
+"""The line format that `urls.lock` and `urls.baseline` share: a header, then words."""
+
+import re
+from collections.abc import Iterator
+
+from urlhygiene.errors import UserError
+
+_CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
+
+
+def header(kind: str, version: int) -> str:
+    return f"# urlhygiene {kind}, format {version}"
+
+
+def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int, list[str]]]:
+    """The number and the words of each line. A merge may have moved or repeated the header."""
+    lines = list(enumerate((line.strip("\ufeff \t") for line in text.split("\n")), 1))
+    pattern, has_header = re.compile(rf"# urlhygiene {kind}, format (\d{{1,9}})\b"), False
+    for number, line in lines:
+        if _CONFLICT.match(line):
+            raise UserError(
+                f"{name}:{number}: has a merge conflict marker. "
+                "Delete the marker lines and keep both sides; that is always safe."
+            )
+        if found := pattern.match(line):
+            has_header = True
+            if int(found[1]) > version:
+                raise UserError(
+                    f"{name}:{number}: is in format {found[1]}, from a newer urlhygiene. "
+                    "Upgrade urlhygiene to read it."
+                )
+    for number, line in lines:
+        if line and not line.startswith("#"):
+            if not has_header:
+                raise UserError(
+                    f"{name}:{number}: the header is missing. If this is a urlhygiene {kind}, "
+                    f"make its first line '{header(kind, version)}'."
+                )
+            yield number, re.split(r"[ \t]+", line)
