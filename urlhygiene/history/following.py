@@ -1,0 +1,248 @@
+"""Where pages went, worked out with no ids in the sources.
+
+A wrong redirect is worse than a question, so only a clear one-to-one match counts.
+"""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.front_matter import title_of
+from urlhygiene.history import similarity
+from urlhygiene.history.model import History
+from urlhygiene.model import Page
+from urlhygiene.slugs import slugify, tidy
+from urlhygiene.sources import is_listing, split_owner
+
+Keys = Callable[[str], Iterable[Hashable]]
+
+_UNRELATED = 0.1
+_DEEPEST = 6
+_MOST_TO_RANK = 250_000
+
+
+class Followed(NamedTuple):
+    old: str
+    new: str
+    evidence: str
+
+    @property
+    def folders(self) -> tuple[str, str]:
+        """The two paths without the end that they share. A plain rename shares none."""
+        old, new = self.old.split("/"), self.new.split("/")
+        while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+            del old[-1], new[-1]
+        return "/".join(old), "/".join(new)
+
+
+@dataclass(frozen=True)
+class Clues:
+    wanted: Callable[[Page], Iterable[str]]
+    """The URLs that a page would take."""
+    old_texts: Mapping[str, str]
+    """The last known text of vanished sources."""
+    read: Callable[[Page], str]
+
+
+def follow(
+    history: History, vanished: Collection[str], pages: Sequence[Page], clues: Clues
+) -> tuple[list[Followed], dict[str, list[str]]]:
+    """The moves that are clear, and the likely candidates for each owner that is left."""
+    moves = _recorded_moves(history, vanished, pages)
+    left = set(vanished) - {move.old for move in moves}
+    taken = {move.new for move in moves}
+    candidates: dict[str, list[str]] = {}
+    # A tag can only become a tag, and a French page a French one.
+    for qualifiers in sorted({split_owner(owner)[0] for owner in left}):
+        matcher = _Matcher(
+            history,
+            {owner for owner in left if split_owner(owner)[0] == qualifiers},
+            {page.owner: page for page in pages if split_owner(page.owner)[0] == qualifiers},
+            taken,
+            clues,
+        )
+        matcher.match_listings() if is_listing(qualifiers) else matcher.match_sources()
+        moves += matcher.moves
+        candidates |= matcher.candidates()
+    return moves, candidates
+
+
+def _recorded_moves(
+    history: History, vanished: Collection[str], pages: Sequence[Page]
+) -> list[Followed]:
+    """Renames that one side of a merge had followed already."""
+    present = {page.owner for page in pages}
+    holders = {entry.url: entry.owner for entry in history.entries if entry.owner in present}
+    moves = []
+    for owner in sorted(vanished):
+        heirs = {holders[url] for url in history.addresses(owner) if url in holders}
+        if len(heirs) == 1:
+            moves.append(Followed(owner, heirs.pop(), "same URL"))
+    return moves
+
+
+class _Matcher:
+    def __init__(
+        self, history: History, old: set[str], pages: dict[str, Page], taken: set[str], clues: Clues
+    ) -> None:
+        self.history, self.old, self.pages, self.clues = history, old, pages, clues
+        self.new = {owner for owner in pages.keys() - taken if not history.latest(owner)}
+        self.moves: list[Followed] = []
+        self.text, self.phrases = cache(self._text), cache(self._phrases)
+        self.titles, self.names = cache(self._titles), cache(self._names)
+
+    def match_listings(self) -> None:
+        self.match_urls()
+        listings = defaultdict(set)
+        for owner in self.new:
+            for post in self.pages[owner].members:
+                listings[post].add(owner)
+        for owner in sorted(self.old):
+            homes = [listings[post] for post in self.history.posts.get(owner, ())]
+            if homes and len(heirs := set.intersection(*homes)) == 1:
+                self.accept(owner, heirs.pop(), "same posts")
+
+    def match_sources(self) -> None:
+        self.match_urls()
+        if self.old and self.new and self.clues.old_texts:
+            self.pair("same content", lambda owner: filter(None, [self.text(owner).strip()]))
+            self.match_content()
+        self.match_folders()
+        self.pair("same title", self.titles)
+        for depth in range(_DEEPEST, 0, -1):
+            self.match_names(slice(-depth, None))
+        for depth in range(_DEEPEST, 0, -1):  # en/intro.md and fr/intro.md keep to their folders
+            self.match_names(slice(depth))
+        self.match_folders()
+
+    def match_urls(self) -> None:
+        for latest_only in (slice(-1, None), slice(None)):
+
+            def keys(owner: str, span: slice = latest_only) -> Iterable[str]:
+                if owner in self.pages:
+                    return map(urls.key, self.clues.wanted(self.pages[owner]))
+                return map(urls.key, self.history.addresses(owner)[span])
+
+            self.pair("same URL", keys, bystanders=False)
+
+    def match_content(self) -> None:
+        if self.old and self.new:
+            for old, new, score in similarity.clear_matches(
+                {owner: self.phrases(owner) for owner in self.old},
+                {owner: self.phrases(owner) for owner in self.new},
+                map(self.phrases, self.staying()),
+            ):
+                self.accept(old, new, f"{score:.0%} the same content")
+
+    def match_names(self, context: slice) -> None:
+        def keys(owner: str) -> Iterable[Hashable]:
+            return [(self.names(owner)[context], self.names(owner)[-1])]
+
+        self.pair("same file name", keys, unless=self.unrelated)
+
+    def match_folders(self) -> None:
+        """A page goes where the other pages of its folder went."""
+        folders = defaultdict(set)
+        for move in self.moves:
+            folders[move.folders[0]].add(move.folders[1])
+        for owner in sorted(self.old):
+            parents = (owner[:at] for at, char in enumerate(owner) if char == "/")
+            heirs = self.new & {
+                there + owner[len(here) :] for here in parents for there in folders.get(here, ())
+            }
+            if len(heirs) == 1:
+                self.accept(owner, heirs.pop(), "moved with its folder")
+
+    def pair(
+        self,
+        evidence: str,
+        keys: Keys,
+        *,
+        bystanders: bool = True,
+        unless: Callable[[str, str], bool] = lambda old, new: False,
+    ) -> None:
+        """Match the old and the new owner that alone share a key.
+
+        With `bystanders`, a key that a staying page has too, such as the title "Overview",
+        says nothing.
+        """
+        if not (self.old and self.new):
+            return
+        holders: dict[Hashable, set[str]] = defaultdict(set)
+        for owner in (*self.old, *self.new, *(self.staying() if bystanders else ())):
+            for key in keys(owner):
+                holders[key].add(owner)
+        pairs, mentions = set(), Counter[str]()
+        for owners in holders.values():
+            old, new = owners & self.old, owners & self.new
+            if old and new:
+                pair = (min(old), min(new))
+                if len(owners) > 2:
+                    mentions.update(dict.fromkeys(owners, 2))
+                elif pair not in pairs:
+                    pairs.add(pair)
+                    mentions.update(pair)
+        for before, after in sorted(pairs):
+            if mentions[before] == mentions[after] == 1 and not unless(before, after):
+                self.accept(before, after, evidence)
+
+    def accept(self, old: str, new: str, evidence: str) -> None:
+        self.moves.append(Followed(old, new, evidence))
+        self.old.discard(old)
+        self.new.discard(new)
+
+    def staying(self) -> set[str]:
+        return self.pages.keys() - self.new - {move.new for move in self.moves}
+
+    def unrelated(self, old: str, new: str) -> bool:
+        """Whether git shows that a file of the same name is another page altogether."""
+        return (
+            bool(self.phrases(old))
+            and not self.titles(old) & self.titles(new)
+            and similarity.overlap(self.phrases(old), self.phrases(new)) < _UNRELATED
+        )
+
+    def candidates(self) -> dict[str, list[str]]:
+        """For each owner that is left, the new pages that resemble it most."""
+        if len(self.old) * len(self.new) > _MOST_TO_RANK:
+            return {}
+
+        def likeness(old: str, new: str) -> float:
+            return (
+                similarity.overlap(self.phrases(old), self.phrases(new))
+                + bool(self.titles(old) & self.titles(new))
+                + (self.names(old)[-1] == self.names(new)[-1])
+                + len(set(self.history.posts.get(old, ())) & set(self.pages[new].members))
+            )
+
+        ranked = {old: sorted((-likeness(old, new), new) for new in self.new) for old in self.old}
+        return {
+            old: [new for score, new in scores[:3] if -score >= _UNRELATED or len(scores) <= 3]
+            for old, scores in ranked.items()
+        }
+
+    def _text(self, owner: str) -> str:
+        if owner in self.pages:
+            return self.clues.read(self.pages[owner])
+        return self.clues.old_texts.get(split_owner(owner)[1], "")
+
+    def _phrases(self, owner: str) -> frozenset[int]:
+        return similarity.phrases(self.text(owner))
+
+    def _titles(self, owner: str) -> frozenset[str]:
+        """A title as its slugs. Without git, an old page's URL is all that is left of its title."""
+        page = self.pages.get(owner)
+        if page is None and not self.text(owner):
+            return frozenset(urls.segments(self.history.latest(owner) or "/")[-1:])
+        title = page.title if page else title_of(self.text(owner))
+        short = slugify(title, language=page.language) if page else ""
+        return frozenset({short, slugify(title, fillers=())} - {""})
+
+    def _names(self, owner: str) -> tuple[str, ...]:
+        """The parts of a path, with `guide/index.md` the same as `Guide.md`."""
+        parts = [tidy(part) for part in posixpath.splitext(split_owner(owner)[1])[0].split("/")]
+        return tuple(parts[:-1] if parts[-1] in ("index", "readme") and parts[1:] else parts)
