@@ -1,0 +1,83 @@
+"""Netlify's `_redirects`. Our rules go first, in a marked block, as the first match wins."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from urlhygiene import files, urls
+from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.prose import listed
+from urlhygiene.redirects import Redirect, Redirects, Wildcard
+from urlhygiene.served import Served
+from urlhygiene.urls import SiteUrl
+
+FILE = "_redirects"
+_BEGIN = "# BEGIN urlhygiene: rewritten by each build. Put your own rules after it."
+_END = "# END urlhygiene"
+_BLOCK = re.compile(r"^# BEGIN urlhygiene\b.*?^# END urlhygiene$\n?", re.MULTILINE | re.DOTALL)
+
+
+def write(deployment: Deployment) -> Iterable[str]:
+    redirects = deployment.redirects
+    install(deployment.output, render(redirects, deployment.served, deployment.site.url))
+    if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
+        return [
+            f"Netlify has no rule for {listed(skipped)}: it cannot match a parameter that is "
+            "empty, holds a space or starts with a colon."
+        ]
+    return []
+
+
+def install(folder: files.Folder, block: str) -> None:
+    folder.update(FILE, (block + users_rules(folder.path)).encode())
+
+
+def users_rules(folder: Path) -> str:
+    """The text of `_redirects` without our block."""
+    path = folder / FILE
+    return _BLOCK.sub("", files.read_text(path, "cp1252")) if path.is_file() else ""
+
+
+def render(redirects: Redirects, served: Served, site: SiteUrl) -> str:
+    rules = [rule for redirect in redirects.exact for rule in _exact(redirect, served, site)]
+    rules += (rule for wildcard in redirects.wildcards for rule in _wild(wildcard, site))
+    return "\n".join([_BEGIN, *dict.fromkeys(rules), _END, ""])
+
+
+def _exact(redirect: Redirect, served: Served, site: SiteUrl) -> Iterator[str]:
+    conditions = _conditions(redirect)
+    # Netlify ignores case and a trailing slash, so a rule between such twins would loop.
+    if conditions is None or urls.fold(redirect.old) == urls.fold(redirect.target or "gone"):
+        return
+    for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
+        # Forcing beats a stale file or a refresh page, but would also beat a live twin.
+        force = bool(conditions) or urls.blur(path) not in served.blurred
+        for source in _sources(path, site):
+            yield " ".join([source, *conditions, _action(redirect.target, "", force, site)])
+
+
+def _wild(wildcard: Wildcard, site: SiteUrl) -> Iterator[str]:
+    tail = ":splat" if wildcard.keep_tail else ""
+    for source in _sources(wildcard.prefix, site):
+        yield f"{source}* {_action(wildcard.target, tail, not wildcard.spared, site)}"
+
+
+def _sources(path: str, site: SiteUrl) -> list[str]:
+    """Netlify matches the encoded path, and browsers leave some punctuation raw."""
+    raw = urls.encode(site.base + path, as_browser=True)
+    is_pattern = "/:" in raw or raw.rstrip("/").endswith("*")
+    return [site.rooted(path)] if is_pattern else [site.rooted(path), raw]
+
+
+def _conditions(redirect: Redirect) -> list[str] | None:
+    """The query's parameters, which Netlify compares decoded. None if it cannot."""
+    pairs = urls.parameters(redirect.query) if redirect.query else []
+    for name, value in pairs:
+        if not re.fullmatch(r"[\w.\[\]-]+=[^\s:#&]([^\s#&]*)", f"{name}={value}"):
+            return None
+    return [f"{name}={value}" for name, value in pairs]
+
+
+def _action(target: str | None, tail: str, force: bool, site: SiteUrl) -> str:
+    status = f"{301 if target else 410}{'!' if force else ''}"
+    return f"{site.rooted(target or '/404.html')}{tail} {status}"

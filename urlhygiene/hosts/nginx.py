@@ -1,0 +1,173 @@
+"""nginx's two includes: `maps.conf` decides the answer to a request, and `server.conf` gives it.
+
+`Location` is made of our own encoded text and of raw parts of the request line. The decoded
+`$uri` never gets there, as that would allow header injection and open redirects.
+"""
+
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+
+from urlhygiene import urls
+from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.nginx_syntax import Rule, block, literal, table
+from urlhygiene.model import Kind
+from urlhygiene.parameters import JUNK_PATTERN
+from urlhygiene.redirects import Redirect, Redirects
+from urlhygiene.served import Served
+from urlhygiene.urls import SiteUrl
+
+_NAME = "urlhygiene_\0"  # the NUL becomes an id for this site
+_GONE = "410"
+_END = r"\z"
+_FOLDER_END = r"(?:/|/index\.html)?\z"
+_SERVER = f"""\
+# Written by urlhygiene. Include this in the site's `server` block.
+if (${_NAME} = {_GONE}) {{
+    # Cleared, so that the request for an error_page is not refused as well.
+    set ${_NAME} "";
+    return 410;
+}}
+if (${_NAME}) {{
+    return 301 ${_NAME};
+}}
+"""
+
+
+def write(deployment: Deployment) -> Iterable[str]:
+    rendered = render(
+        deployment.redirects, deployment.served, deployment.site.url, normalize=deployment.normalize
+    )
+    for name, text in rendered.items():
+        deployment.nginx_folder.update(name, text.encode())
+    return []
+
+
+def render(
+    redirects: Redirects, served: Served, site: SiteUrl, *, normalize: bool = False
+) -> dict[str, str]:
+    header = "# Written by urlhygiene. Include this in the `http` block.\n"
+    maps = "\n".join([header, *_Maps(redirects, served, site, normalize).blocks()])
+    # Where two sites in one nginx share a variable, the last map silently wins. Names that come
+    # from the content are shared only where that is harmless.
+    site_id = blake2b(maps.encode(), digest_size=4).hexdigest()
+    return {"maps.conf": maps.replace("\0", site_id), "server.conf": _SERVER.replace("\0", site_id)}
+
+
+class _Maps:
+    def __init__(self, redirects: Redirects, served: Served, site: SiteUrl, normalize: bool):
+        self.redirects, self.served, self.site, self.normalize = redirects, served, site, normalize
+        self.query = f"${{{_NAME}_args}}" if normalize else "$is_args$args"
+
+    def blocks(self) -> Iterator[str]:
+        """The tables from the last resort upwards. Each falls back on the one before it."""
+        exact = [redirect for redirect in self.redirects.exact if not redirect.query]
+        paths = [rule for redirect in exact for rule in self.path_rules(redirect)]
+        queries = [rule for redirect in self.redirects.exact for rule in self.query_rules(redirect)]
+        fallback = ""
+        if trees := list(self.tree_rules()):
+            yield block("$request_uri", f"{_NAME}_tree", "", trees)
+            fallback = f"${_NAME}_tree"
+        if folders := list(self.folder_rules()):
+            yield from table("$uri", f"{_NAME}_folder", fallback, folders)
+            fallback = f"${_NAME}_folder"
+        if self.normalize:
+            pages = list(self.page_rules())
+            yield from _parameter_blocks()
+            yield from table("$uri", f"{_NAME}_case", fallback, pages + paths, any_case=True)
+            fallback = f"${_NAME}_case"
+        paths += self.live_rules()
+        yield from table("$uri", f"{_NAME}_path" if queries else _NAME, fallback, paths)
+        if queries:
+            yield from table("$uri $args", f"{_NAME}_query", f"${_NAME}_path", queries)
+            yield block("$args", _NAME, f"${_NAME}_path", [("~.", f"${_NAME}_query")])
+
+    def path_rules(self, redirect: Redirect) -> Iterator[Rule]:
+        value = self.answer(redirect.target, self.query)
+        for start, rest in self.spelled(redirect.paths):
+            yield Rule(start, rest, value)
+
+    def query_rules(self, redirect: Redirect) -> Iterator[Rule]:
+        """One look-ahead for each parameter, so that their order is free."""
+        pairs = urls.parameters(redirect.query) if redirect.query else []
+        lookaheads = "".join(
+            rf"(?=(?:\S*&)?{_encodable(name)}={'' if value else '?'}{_encodable(value)}(?:&|\z))"
+            for name, value in pairs
+        )
+        for start, rest in self.spelled(redirect.paths) if pairs else ():
+            rest = rf"{rest.removesuffix(_END)} {lookaheads}\S*\z"
+            yield Rule(start, rest, self.answer(redirect.target, ""))
+
+    def folder_rules(self) -> Iterator[Rule]:
+        for wildcard in self.redirects.wildcards:
+            value = f"${_NAME}_tree" if wildcard.keep_tail else None
+            start = self.decoded(wildcard.prefix).removesuffix("/")
+            yield Rule(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
+
+    def tree_rules(self) -> Iterator[tuple[str, str]]:
+        """The tail comes from the raw request, and cannot start with a slash of either kind."""
+        for wildcard in self.redirects.wildcards:
+            if wildcard.keep_tail:
+                folder = _encodable(self.decoded(wildcard.prefix).removesuffix("/"))
+                tail = rf"(?<{_NAME}_tail>[^\x00-\x20\x7f?\x23\x5c]*)"
+                value = self.answer(wildcard.target, f"${{{_NAME}_tail}}{self.query}")
+                yield rf"~^{folder}(?:/++|(?=\?|\z)){tail}(?:\?|\z)", value
+
+    def page_rules(self) -> Iterator[Rule]:
+        for page in sorted(self.served.pages, key=lambda page: page.url):
+            if page.kind is not Kind.NOT_FOUND and page.url.isprintable():
+                for start, rest in self.spelled(urls.spellings(page.url)):
+                    yield Rule(start, rest, self.answer(page.url, self.query))
+
+    def live_rules(self) -> Iterator[Rule]:
+        """Live paths that a later table would otherwise catch."""
+        spared = {path: "" for wildcard in self.redirects.wildcards for path in wildcard.spared}
+        if self.normalize:
+            caught = {urls.blur(page.url) for page in self.served.pages}
+            caught.update(urls.blur(redirect.paths[0]) for redirect in self.redirects.exact)
+            for path, file in self.served.file_at.items():
+                if urls.blur(path) in caught:
+                    spared[path] = f"${_NAME}_if_junk" if file in self.served.page_of else ""
+        return (Rule(self.decoded(path), _END, spared[path]) for path in sorted(spared))
+
+    def spelled(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Literal starts and regex ends, with `/old`, `/old/` and `/old/index.html` in one."""
+        left = [self.decoded(path) for path in paths]
+        stem = left[0].removesuffix("/")
+        family = {stem or "/", f"{stem}/", f"{stem}/{urls.INDEX}"}
+        if family.issubset(left):
+            yield stem, _FOLDER_END
+            left = [path for path in left if path not in family]
+        elif {stem, f"{stem}/"}.issubset(left):
+            yield stem, r"/?\z"
+            left = [path for path in left if path not in (stem, f"{stem}/")]
+        yield from ((path, _END) for path in left)
+
+    def decoded(self, path: str) -> str:
+        return urls.decode(self.site.base + path)
+
+    def answer(self, target: str | None, query: str) -> str:
+        if target is None:
+            return _GONE
+        location, mark, fragment = self.site.rooted(target).partition("#")
+        return location + ("" if "?" in location else query) + mark + fragment
+
+
+def _encodable(text: str) -> str:
+    """A regex for text in a raw request, where what is not plain may come percent-encoded."""
+
+    def either(char: str) -> str:
+        encoded = "".join(f"%{byte:02x}" for byte in char.encode(errors="surrogateescape"))
+        raw = {" ": r"|\+", "&": "", "#": "", "+": ""}.get(char, f"|{literal(char)}")
+        return f"(?:(?i:{encoded}){raw})"
+
+    return "".join(literal(c) if c != "/" and urls.is_plain(c) else either(c) for c in text)
+
+
+def _parameter_blocks() -> Iterator[str]:
+    """Sets `_args` to the query without session and tracking parameters."""
+    junk = rf"{JUNK_PATTERN}(?:=[^&]*)?&"
+    # One pass drops eight runs of them. A ninth is left to the next request.
+    runs = rf"(?:{junk})*+((?:(?!{junk})[^&]*&)*+)" * 8
+    yield block("$args&", f"{_NAME}_kept", "", [(f"~*^{runs}(.*)", "$1$2$3$4$5$6$7$8$9")])
+    yield block(f"${_NAME}_kept", f"{_NAME}_args", "", [(r"~^(.+)&\z", "?$1")])
+    yield block("&$args&", f"{_NAME}_if_junk", "", [(f"~*&{junk}", f"${_NAME}_case")])

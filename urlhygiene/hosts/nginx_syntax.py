@@ -1,0 +1,103 @@
+"""nginx's `map` blocks, in a form that needs no tuning and stays fast at any size.
+
+Every key is a regex. String keys ignore case, so `/About/ /about/` would loop, and one long
+string key needs a `map_hash_bucket_size` that an include cannot set.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from urlhygiene.errors import UserError
+
+_LONGEST_TOKEN = 4090
+_LONGEST_GUARD = 3500
+_MOST_FOR_ONE_MAP = 500
+_PARTS = 8
+"""Each part is a variable, and a hundred of those in one nginx overflow `variables_hash`."""
+
+
+class Rule(NamedTuple):
+    """Matches `start`, a literal text, then the regex `rest`."""
+
+    start: str
+    rest: str
+    value: str
+
+
+def literal(text: str, *, any_case: bool = False) -> str:
+    """A regex for decoded text that is safe between double quotes."""
+    if re.fullmatch(r"[A-Za-z0-9/_-]*", text):
+        return text
+    return "".join(_character(char, any_case) for char in text)
+
+
+def _character(char: str, any_case: bool) -> str:
+    if char.isalnum() or char in "/_-,=:@~!&":
+        # nginx matches bytes, and so ignores the case of ASCII letters only.
+        cases = sorted({char, char.lower(), char.upper()}) if any_case and char > "\x7f" else [char]
+        return f"(?:{'|'.join(cases)})" if cases[1:] else char
+    if char in ".+*()[]":
+        return f"\\{char}"
+    return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogateescape"))
+
+
+def block(source: str, name: str, default: str, rules: Sequence[tuple[str, str]]) -> str:
+    lines = [f"    {_token(key)} {_token(value)};" for key, value in rules]
+    return "\n".join([f'map "{source}" ${name} {{', f'    default "{default}";', *lines, "}\n"])
+
+
+def table(
+    source: str, name: str, default: str, rules: Sequence[Rule], *, any_case: bool = False
+) -> Iterator[str]:
+    """Blocks that set `$name` to the value of the first rule that matches.
+
+    nginx tries a map's regexes in turn, which takes 18 ms for 100,000 of them. So a long table
+    is cut into parts, behind guards that each match about a hundred rules in one regex. Sorted
+    rules share a prefix, on which most guards fail at once. `make bench` measures a miss.
+    """
+    anchor = "~*^" if any_case else "~^"
+
+    def keyed(some: Sequence[Rule]) -> list[tuple[str, str]]:
+        return [(anchor + literal(r.start, any_case=any_case) + r.rest, r.value) for r in some]
+
+    if len(rules) <= _MOST_FOR_ONE_MAP:
+        yield block(source, name, default, keyed(rules))
+        return
+    guards = []
+    size = -(-len(rules) // _PARTS)
+    for part, at in enumerate(range(0, len(rules), size)):
+        some = rules[at : at + size]
+        yield block(source, f"{name}{part}", default, keyed(some))
+        guards += [(anchor + guard, f"${name}{part}") for guard in _guards(some, any_case)]
+    yield block(source, name, default, guards)
+
+
+def _guards(rules: Sequence[Rule], any_case: bool) -> Iterator[str]:
+    runs: list[list[Rule]] = [[]]
+    length = 0
+    for rule in rules:
+        size = len((literal(rule.start, any_case=any_case) + rule.rest).encode()) + 1
+        if runs[-1] and length + size > _LONGEST_GUARD:
+            runs.append([])
+            length = 0
+        runs[-1].append(rule)
+        length += size
+    for run in runs:
+        prefix = os.path.commonprefix([rule.start for rule in run])
+        by_rest: dict[str, list[str]] = {}
+        for rule in run:
+            tail = literal(rule.start[len(prefix) :], any_case=any_case)
+            by_rest.setdefault(rule.rest, []).append(tail)
+        choices = "|".join(f"(?:{'|'.join(tails)}){rest}" for rest, tails in by_rest.items())
+        yield f"{literal(prefix, any_case=any_case)}(?:{choices})"
+
+
+def _token(text: str) -> str:
+    if len(text.encode()) > _LONGEST_TOKEN:
+        raise UserError(
+            f"the rule for {text[:60]}... is too long for nginx to read. "
+            "Shorten that URL, or take nginx out of the hosts setting."
+        )
+    return f'"{text}"'

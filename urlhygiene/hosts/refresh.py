@@ -1,0 +1,105 @@
+"""Refresh pages, for hosts that read no redirect file, such as GitHub Pages."""
+
+import html
+from collections.abc import Iterable
+from pathlib import Path
+
+from urlhygiene import urls
+from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.model import Site
+from urlhygiene.prose import listed
+from urlhygiene.redirects import Redirect
+
+# Search engines take an instant refresh for a permanent move, unless the page says noindex.
+# The script reads its target from the link, so that no text of the user's lands in code.
+_OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
+_PAGE = f"""{_OPENING}
+<meta charset="utf-8">
+<title>This page has moved</title>
+{{canonical}}<meta http-equiv="refresh" content="0; url={{href}}">
+</head>
+<body>
+<p>This page has moved to <a href="{{href}}">{{href}}</a>.</p>
+<script>
+const to = new URL(document.links[0].href);
+to.search = to.search || location.search;
+to.hash = to.hash || location.hash;
+location.replace(to);
+</script>
+</body>
+</html>
+"""
+
+
+def write(deployment: Deployment) -> Iterable[str]:
+    served, output = deployment.served, deployment.output
+    blocked = []
+    for redirect in deployment.redirects.exact:
+        file = page_file(redirect.old)
+        if redirect.query or not _leads_to_a_page(redirect, deployment):
+            continue
+        # On a case-blind disk the page would overwrite its live twin. On Netlify, `old.html`
+        # would also be served in place of a live `/old/`.
+        if urls.fold(redirect.old) in served.folded:
+            continue
+        if "netlify" in deployment.hosts and urls.blur(redirect.old) in served.blurred:
+            continue
+        path = output.path / file
+        if _is_available(path, output.path) and output.holds(file):
+            output.update(file, render(redirect, file, deployment.site).encode())
+        elif not is_refresh_page(path):
+            blocked.append(redirect.old)
+    if blocked:
+        return [f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."]
+    return []
+
+
+def page_file(old: str) -> str:
+    is_file = old.endswith(("/", *urls.PAGE_SUFFIXES))
+    return urls.to_file(old if is_file else f"{old}/")
+
+
+def render(redirect: Redirect, file: str, site: Site) -> str:
+    target = redirect.target
+    assert target is not None
+    if urls.is_external(target):
+        href = target
+    else:
+        # Relative, so that it works in a preview and under a version's alias too.
+        path, query, fragment = urls.split(target)
+        href = urls.encode(urls.join(urls.relative(path, urls.from_file(file)), query, fragment))
+    canonical = site.canonical_url.absolute(target.partition("#")[0])
+    link = f'<link rel="canonical" href="{html.escape(canonical)}">\n'
+    return _PAGE.format(href=html.escape(href), canonical=link * urls.is_external(canonical))
+
+
+def is_ours(path: Path) -> bool:
+    return _start(path).startswith(_OPENING.encode())
+
+
+def is_refresh_page(path: Path) -> bool:
+    return b"http-equiv" in _start(path) and b"refresh" in _start(path)
+
+
+def _start(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(2048)
+    except OSError:
+        return b""
+
+
+def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
+    if redirect.target is None:
+        return False
+    file = deployment.served.file_at.get(urls.split(redirect.target)[0])
+    return file is None or file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/")
+
+
+def _is_available(path: Path, top: Path) -> bool:
+    """Whether a page can be written there without harm to a file that is not ours."""
+    if any(len(part.encode(errors="surrogateescape")) > 255 for part in path.parts):
+        return False
+    if path.is_symlink() or path.exists():
+        return is_ours(path) and not path.is_symlink()
+    return next(parent for parent in path.parents if parent == top or parent.exists()).is_dir()

@@ -1,0 +1,54 @@
+"""The `redirects` setting, read into rules."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError, located
+from urlhygiene.history.model import page_target
+from urlhygiene.sources import clean_name
+from urlhygiene.urls import SiteUrl
+
+GONE = "gone"
+
+
+class RedirectRule(NamedTuple):
+    old: str
+    target: str
+    """`GONE`, or a target as the history has them."""
+    tree: bool = False
+    """`old` is a folder, and the rule covers all below it."""
+    keep_tail: bool = False
+    """`target` is a folder too, and the rest of the path carries over."""
+    origin: str = "redirects"
+    """The setting that it comes from."""
+
+
+def read_rules(setting: Mapping[str, str | int], site: SiteUrl) -> Iterator[RedirectRule]:
+    for old, new in setting.items():
+        with located(f"redirects: {old[:80]!r}"):
+            yield read_rule(old, str(new), site)
+
+
+def read_rule(old: str, new: str, site: SiteUrl) -> RedirectRule:
+    old, new = old.strip(), new.strip()
+    tree, keep_tail = old.endswith("/*"), new.endswith("/*")
+    if keep_tail and not tree:
+        raise UserError("only a tree can move to a tree. End both sides with /*.")
+    target = read_target(new.removesuffix("*") if keep_tail else new, site)
+    if keep_tail and not (target.endswith("/") and target == urls.split(target)[0]):
+        raise UserError("a tree moves to a URL that ends in /*, such as /v2/*.")
+    return RedirectRule(
+        site.parse_old(old.removesuffix("*") if tree else old), target, tree, keep_tail
+    )
+
+
+def read_target(typed: str, site: SiteUrl) -> str:
+    """`gone`, a URL of this site or of another, or a source file."""
+    if typed.lower() in (GONE, "410"):
+        return GONE
+    if not typed or typed.startswith("/") or urls.has_scheme(typed):
+        return site.parse_target(typed)
+    name, _, fragment = typed.partition("#")
+    urls.check_path(name.lstrip("./\\") + fragment, typed)
+    return page_target(clean_name(name), urls.respell(fragment))

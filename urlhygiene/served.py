@@ -1,0 +1,63 @@
+"""What a build serves. The output folder cannot tell, since it may hold stale files."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from urlhygiene import urls
+from urlhygiene.model import Page, Status
+from urlhygiene.sources import clean_name
+
+
+class Served:
+    def __init__(self, pages: Sequence[Page], files: Iterable[str], content: str = ".") -> None:
+        self.pages = pages
+        self.page_of = {page.file: page for page in pages}
+        self.by_owner = {page.owner: page for page in pages if page.tracked}
+        self.files = {*files, *self.page_of}
+        self._content = content
+        self.file_at: dict[str, str] = {}
+        """The file for each path that every host answers with no redirect."""
+        for file in self.files:
+            path = "/" + urls.escape(file)
+            self.file_at[path] = self.file_at[urls.drop_index(path)] = file
+        self.file_at |= {page.url: page.file for page in pages}
+
+    def find(self, path: str) -> str | None:
+        """The file for a path, also where the host has to add a slash or `.html`."""
+        variants = (path,) if path.endswith("/") else (path, f"{path}.html", f"{path}/")
+        return next(filter(None, map(self.file_at.get, variants)), None)
+
+    def url_of(self, file: str) -> str:
+        return self.page_of[file].url if file in self.page_of else urls.from_file(file)
+
+    def twin_of(self, path: str) -> str | None:
+        """The live URL that differs from a path only by case, a slash or `.html`."""
+        return self.blurred.get(urls.blur(path))
+
+    def page_named(self, typed: str) -> Page | None:
+        """The page for an owner or a source, given from the root or from the content folder."""
+        names = (clean_name(typed), clean_name(f"{self._content}/{typed}"))
+        return next(filter(None, map(self._by_name.get, names)), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Page]:
+        return {page.source: page for page in self.by_owner.values()} | self.by_owner
+
+    @cached_property
+    def natives(self) -> dict[str, str]:
+        """Where the generator alone would have put each page, and where the page is."""
+        return {
+            urls.key(page.native.url): page.url
+            for page in self.pages
+            if page.native.url != page.url and page.status is not Status.DRAFT
+        }
+
+    @cached_property
+    def blurred(self) -> dict[str, str]:
+        """What a lenient host serves, with the proper URL of each."""
+        return {urls.blur(path): self.url_of(self.file_at[path]) for path in sorted(self.file_at)}
+
+    @cached_property
+    def folded(self) -> set[str]:
+        """What a case-blind disk holds."""
+        return set(map(urls.fold, self.file_at))

@@ -1,0 +1,35 @@
+"""Clears away what earlier builds left in the output folder and what would now mislead."""
+
+from collections.abc import Collection
+
+from urlhygiene import urls
+from urlhygiene.files import Folder
+from urlhygiene.hosts import refresh
+from urlhygiene.redirects import Redirects
+from urlhygiene.served import Served
+
+
+def remove(output: Folder, stale: Collection[str], redirects: Redirects, served: Served) -> None:
+    """Delete old copies of moved pages, and our own refresh pages that nothing needs.
+
+    A file at an alias is left: no build wrote it there, so it may be the user's.
+    """
+    needed = {refresh.page_file(redirect.old) for redirect in redirects.exact if redirect.target}
+    for file in stale:
+        path = output.path / file
+        redirect = redirects.match("/" + urls.escape(file))
+        if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(path):
+            is_leftover = file not in needed
+        else:
+            is_leftover = redirect is not None and redirect.was_page
+        if is_leftover and output.holds(file) and not _is_a_live_file(file, output, served):
+            output.remove(file)
+
+
+def _is_a_live_file(file: str, output: Folder, served: Served) -> bool:
+    """On a case-blind disk, `Setup/index.html` is the file that was just written to `setup/`."""
+    name = urls.fold(urls.from_file(file))
+    if name not in served.folded:
+        return False
+    twins = (output.path / live for live in served.files if urls.fold(urls.from_file(live)) == name)
+    return any(twin.exists() and twin.samefile(output.path / file) for twin in twins)
