@@ -1,0 +1,119 @@
+"""The one pass over each HTML file: read it, repair its links, and set its canonical."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from urlhygiene import files, urls
+from urlhygiene.html import edit
+from urlhygiene.html.edit import Edit
+from urlhygiene.html.scan import Canonical, Reference, Scan, scan
+from urlhygiene.links import Link, Links, Router, State, parse_href
+from urlhygiene.model import Kind, Page, Status
+
+_FINE = (State.LIVE, State.SLASH, State.OUTSIDE)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What lint and the sitemap need to know of a written page."""
+
+    page: Page
+    ids: frozenset[str]
+    canonicals: tuple[Canonical, ...]
+    noindex: bool
+    title: str
+    refresh: str | None
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is meant to be found and read."""
+        is_own = self.page.kind not in (Kind.FILE, Kind.NOT_FOUND)
+        return is_own and self.page.status is not Status.DRAFT and self.refresh is None
+
+
+@dataclass(frozen=True)
+class Repairs:
+    canonicals: Mapping[str, str | None]
+    """By file, the canonical to set, or None to have none. Other files keep what they have."""
+    earlier_urls: Mapping[str, Sequence[str]]
+    """By owner. An author may have written a relative link at any of them."""
+
+
+class Reader:
+    def __init__(self, output: files.Folder, router: Router, repairs: Repairs | None) -> None:
+        self._output, self._site, self._repairs = output, router.site, repairs
+        self.links = Links(router)
+
+    def read(self, page: Page) -> Document:
+        found = scan(files.read_bytes(self._output.path / page.file))
+        edits = list(self._follow_links(page, found))
+        canonicals = tuple(found.canonicals)
+        if self._repairs and found.refresh is None:
+            if page.file in self._repairs.canonicals:
+                href = self._repairs.canonicals[page.file]
+                edits += edit.set_canonical(found, href)
+                canonicals = (Canonical(href, True, 0, 0),) if href else ()
+            if page.meta.noindex:
+                edits += edit.set_noindex(found)
+        # What lies behind a link out of the output folder is the user's, not the build's.
+        if edits and (page.kind is not Kind.FILE or self._output.holds(page.file)):
+            self._output.write(page.file, edit.apply(found, edits))
+        if found.text.lstrip().startswith(("{%", "{#", "{{")):  # a template, copied as a file
+            page = replace(page, kind=Kind.FILE)
+        noindex = found.noindex or page.meta.noindex
+        return Document(page, frozenset(found.ids), canonicals, noindex, found.title, found.refresh)
+
+    def _follow_links(self, page: Page, found: Scan) -> Iterator[Edit]:
+        base = self._base(page, found)
+        starts, find = self.links.start_points(base or "/"), self.links.find
+        others = self._other_starts(page) if found.base is None else []
+        is_linted = page.status is not Status.DRAFT
+        for offset, reference in found.references:
+            link = find(reference.href, reference.role, starts)
+            if link is None or (base is None and not link.href.origin):
+                continue
+            if link.destination.state not in _FINE and self._repairs:
+                link, href = self._repair(link, reference, others, base or "/")
+                if href is not None:
+                    keep_query = link.destination.keep_query
+                    yield edit.redirect_link(found, offset, reference, href, keep_query=keep_query)
+            if is_linted and not (link.pages and link.pages[-1] is page):
+                link.pages.append(page)
+
+    def _base(self, page: Page, found: Scan) -> str | None:
+        """The path that relative links start from. None if `<base>` points to another host."""
+        own = self._site.base + page.url
+        href = parse_href(found.base) if found.base else None
+        if href is None:
+            return own
+        if href.origin and not self._site.is_at(href.origin):
+            return None
+        return urls.resolve(own, "../" * href.ups + href.path or ("./" if href.ups == 0 else ""))
+
+    def _other_starts(self, page: Page) -> list[list[str]]:
+        earlier = self._repairs.earlier_urls.get(page.owner, ()) if self._repairs else ()
+        bases = dict.fromkeys([page.native.url, *reversed(earlier)])
+        return [self.links.start_points(self._site.base + url) for url in bases if url != page.url]
+
+    def _repair(
+        self, link: Link, reference: Reference, others: list[list[str]], base: str
+    ) -> tuple[Link, str | None]:
+        """The link that the author meant, and the path to write for it."""
+        readings = [link]
+        if link.href.relative:
+            found = (self.links.find(reference.href, reference.role, starts) for starts in others)
+            readings += filter(None, found)
+        for reading in readings:
+            state, _, moved_to, _ = reading.destination
+            if moved_to or state in (State.LIVE, State.SLASH):
+                return reading, self._spell(moved_to or reading.url, link, base)
+        return link, None
+
+    def _spell(self, target: str, like: Link, base: str) -> str:
+        """The target in the link's own style: relative, rooted or full."""
+        if urls.is_external(target):
+            return target
+        if not like.href.relative:
+            return like.href.origin + self._site.rooted(target)
+        path, query, fragment = urls.split(self._site.base + target)
+        return urls.encode(urls.join(urls.relative(path, base), query, fragment))

@@ -1,0 +1,173 @@
+"""Where the links of a page lead."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.hosts.netlify_rules import NetlifyRules
+from urlhygiene.html.scan import Role
+from urlhygiene.model import Page
+from urlhygiene.redirects import Redirects
+from urlhygiene.served import Served
+from urlhygiene.urls import SiteUrl
+
+_MOST_HOPS = 10
+
+
+class Href(NamedTuple):
+    """A link's text, taken apart once for all the pages that have it."""
+
+    origin: str
+    ups: int
+    """How many folders a relative path climbs before `path`."""
+    path: str
+    query: str
+    fragment: str
+    relative: bool
+    rest: str
+    """All that follows the leading `../`, as written."""
+
+
+@lru_cache(maxsize=2**15)
+def parse_href(text: str) -> Href | None:
+    """None for what is no web link, such as `mailto:`."""
+    text = re.sub(r"[\t\r\n]", "", text.strip())
+    origin = ""
+    if urls.is_external(text) or text.startswith("//"):
+        origin, text = urls.split_origin(text)
+    elif urls.has_scheme(text):
+        return None
+    path, query, fragment = urls.split(text)
+    if session := re.search(r";(jsessionid=[^/]*)$", path, re.IGNORECASE):
+        path, query = path[: session.start()], "&".join(filter(None, [session[1], query]))
+    climb = re.match(r"(?:\.\.?(?:/|$))*", path)
+    assert climb is not None
+    ups = climb[0].count("..") if path else -1
+    inner = urls.respell(path[climb.end() :].replace("\\", "/"))
+    relative = not path.startswith("/")
+    return Href(origin, ups, inner, query, fragment, relative, text[climb.end() :])
+
+
+class State(Enum):
+    LIVE = auto()
+    SLASH = auto()
+    """Live, after the host has added a slash."""
+    MOVED = auto()
+    """At an old URL."""
+    GONE = auto()
+    MISSING = auto()
+    OUTSIDE = auto()
+
+
+class Destination(NamedTuple):
+    state: State
+    file: str | None = None
+    """What is served in the end, if it is a file of the site."""
+    moved_to: str | None = None
+    """The URL to write in its place, if the move is one of ours."""
+    keep_query: bool = True
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    """One target, and all the pages that link to it in one way."""
+
+    href: Href
+    text: str
+    role: Role
+    url: str
+    destination: Destination
+    pages: list[Page] = field(default_factory=list)
+
+
+class Router:
+    """Answers for a URL of the site as its host would."""
+
+    def __init__(
+        self, site: SiteUrl, served: Served, redirects: Redirects, users_rules: NetlifyRules
+    ) -> None:
+        self.site, self.served = site, served
+        self._redirects, self.users_rules = redirects, users_rules
+
+    def route(self, path: str, query: str = "", hops: int = 0) -> Destination:
+        served = self.served
+        redirect = self._redirects.match(path, query)
+        if path in served.file_at and not (redirect and redirect.query):
+            return Destination(State.LIVE, served.file_at[path])
+        file = served.find(path)
+        if file and not (redirect and redirect.query):
+            return Destination(
+                State.LIVE if f"{path}.html" in served.file_at else State.SLASH, file
+            )
+        if redirect is None and not path.endswith("/"):
+            redirect = self._redirects.match(f"{path}.html", query)
+        if redirect and redirect.target is None:
+            return Destination(State.GONE)
+        # A page's source name makes a fair guess at its URL, even if that was never public.
+        target = redirect.target if redirect else served.natives.get(urls.key(path))
+        if target:
+            file = served.find(urls.split(target)[0])
+            if file or urls.is_external(target):
+                return Destination(State.MOVED, file, target, not (redirect and redirect.query))
+        return self._by_users_rules(path, query, hops)
+
+    def _by_users_rules(self, path: str, query: str, hops: int) -> Destination:
+        matched = self.users_rules.match(self.site.base + path, query)
+        if matched is None or hops > _MOST_HOPS:
+            twin = self.served.find(path.removesuffix("/")) if path.endswith("/") else None
+            # Netlify would drop the slash of `/page/` for `page.html`; nginx would not.
+            is_twin = twin is not None and self.served.url_of(twin) == path.removesuffix("/")
+            return Destination(State.SLASH, twin) if is_twin else Destination(State.MISSING)
+        rule, target = matched
+        if rule.status >= 400:
+            return Destination(State.GONE if rule.status == 410 else State.MISSING)
+        state = State.LIVE if rule.status < 300 else State.MOVED
+        if urls.is_external(target):
+            local = self.site.local(target)
+        else:
+            local = self.site.inside(urls.respell(urls.split(target)[0]))
+        if local is None or target.startswith("/.netlify/"):
+            return Destination(state)
+        onward = self.route(urls.split(local)[0], "", hops + 1)
+        if onward.state in (State.MISSING, State.GONE):
+            return onward
+        return Destination(state, onward.file if state is State.MOVED else None)
+
+
+class Links:
+    """All the links of a site. Each is resolved once, however many pages have it."""
+
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        self._known: dict[tuple[str, str, Role], Link] = {}
+
+    def used(self) -> list[Link]:
+        return [link for link in self._known.values() if link.pages]
+
+    def start_points(self, base: str) -> list[str]:
+        """From the host's root: the page's folder, each one above it, and last the page itself."""
+        return [*(base[: at + 1] for at in reversed(range(len(base))) if base[at] == "/"), base]
+
+    def find(self, text: str, role: Role, starts: list[str]) -> Link | None:
+        """The link that this text makes on the page with these start points."""
+        href = parse_href(text)
+        if href is None:
+            return None
+        # Pages in one section write their navigation alike, once the "../" are taken off.
+        start = starts[min(href.ups, len(starts) - 2)] if href.relative else href.origin
+        key = (start, href.rest, role)
+        link = self._known.get(key)
+        if link is None:
+            link = self._known[key] = self._resolve(href, text, role, start)
+        return link
+
+    def _resolve(self, href: Href, text: str, role: Role, start: str) -> Link:
+        site = self._router.site
+        path = urls.resolve(start if href.relative else "/", href.path)
+        url = site.inside(path) if not href.origin or site.is_at(href.origin) else None
+        if url is None:
+            return Link(href, text, role, path, Destination(State.OUTSIDE))
+        return Link(href, text, role, url, self._router.route(urls.merge_slashes(url), href.query))
