@@ -1,0 +1,71 @@
+"""Reads an output folder into a survey. Builds and `urlhygiene check` both come through here."""
+
+from collections.abc import Iterator
+
+from urlhygiene import files, robots, sitemap, urls
+from urlhygiene.documents import Document, Reader
+from urlhygiene.errors import UserError
+from urlhygiene.links import Router, State
+from urlhygiene.lint.survey import SitemapEntry
+from urlhygiene.model import Address, Kind, Page, Problem
+from urlhygiene.progress import Progress, silent
+from urlhygiene.served import Served
+from urlhygiene.urls import SiteUrl
+
+
+def read_documents(
+    reader: Reader, served: Served, output: files.Folder, progress: Progress = silent
+) -> dict[str, Document]:
+    documents = {}
+    for file in progress(sorted(served.files), "Reading pages"):
+        page = served.page_of.get(file)
+        is_html = file.endswith(urls.PAGE_SUFFIXES) or (page and page.kind is not Kind.FILE)
+        if is_html and (output.path / file).is_file():
+            address = Address.of(file)
+            documents[file] = reader.read(page or Page(file, address, address, Kind.FILE))
+    return documents
+
+
+def read_robots(output: files.Folder) -> str:
+    path = output.path / robots.FILE
+    return files.read_text(path, "cp1252") if path.is_file() else ""
+
+
+def read_sitemap(
+    output: files.Folder, served: Served, site: SiteUrl, prefix: str = ""
+) -> tuple[list[SitemapEntry] | None, list[Problem]]:
+    """The entries of the sitemap and of the files that it indexes."""
+    if sitemap.FILE not in served.files or not site.origin:
+        return None, []
+    entries: list[SitemapEntry] = []
+    queue = [sitemap.FILE]
+    for file in queue:
+        try:
+            listing = sitemap.parse(files.read_bytes(output.path / file), "the sitemap")
+        except UserError as error:
+            return None, [Problem("sitemap", "", str(error), source=prefix + file)]
+        for line, location in listing.locations:
+            part = served.file_at.get(site.local(location) or "") if listing.is_index else None
+            if part is None:
+                entries.append(SitemapEntry(prefix + file, line, location))
+            elif part not in queue:
+                queue.append(part)
+    return entries, []
+
+
+def faulty_rules(router: Router, name: str) -> Iterator[Problem]:
+    """What is wrong in the site's own `_redirects`."""
+    for rule in router.users_rules.rules:
+        url = router.site.inside(urls.respell(rule.source))
+        is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
+        if url is None or not is_plain or not 300 <= rule.status < 400:
+            continue
+        file = router.served.find(url)
+        if file and rule.forced and file in router.served.page_of:
+            fault = f"hides {router.served.page_of[file].name}"
+        elif not file and router.route(url).state is State.MISSING:
+            fault = f"loops or leads nowhere: {rule.target}"
+        else:
+            continue
+        message = f"the redirect from {url} {fault}."
+        yield Problem("redirect", url, message, "Correct or remove it.", name, line=rule.line)

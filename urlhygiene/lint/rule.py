@@ -1,0 +1,34 @@
+"""What a rule is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from urlhygiene.lint.survey import Survey
+from urlhygiene.model import Problem, Severity
+from urlhygiene.schema import Section
+
+Level = Literal["error", "warning", "info", "off"]
+Threshold = Annotated[int, Meta(ge=1)]
+
+
+class Options(Section, frozen=True):
+    """The settings of one rule."""
+
+    severity: Level | bool = True
+    """YAML reads a bare `off` as false. True leaves the rule's own severity."""
+    ignore: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    severity: Severity
+    summary: str
+    check: Callable[[Survey, Any], Iterable[Problem]] | None = None
+    """None if the build finds all of this rule's problems on its way."""
+    options: type[Options] = Options
+    acceptable: bool = True
+    """Whether a baseline or a page's front matter may silence it."""

@@ -1,0 +1,98 @@
+"""The rules about what search engines are told: `canonical` and `sitemap`."""
+
+from collections.abc import Iterator
+
+from urlhygiene import parameters, sitemap, urls
+from urlhygiene.documents import Document
+from urlhygiene.links import State
+from urlhygiene.lint.rule import Options
+from urlhygiene.lint.survey import Survey
+from urlhygiene.model import Kind, Problem, Severity
+
+
+def canonical(survey: Survey, _: Options) -> Iterator[Problem]:
+    for document in survey.pages():
+        url = document.page.url
+        for subject, fault, fix in _canonical_faults(document, survey):
+            severity: Severity | None = "warning" if subject == "missing" else None
+            clues = ("canonical",) if document.page.meta.canonical or not survey.has_sources else ()
+            message = f"{url} {fault}."
+            yield Problem(
+                "canonical", url, message, fix, "", severity, subject, clues=clues, group=subject
+            )
+
+
+def _canonical_faults(document: Document, survey: Survey) -> Iterator[tuple[str, str, str]]:
+    found = document.canonicals
+    if not found and survey.wants_canonicals and not document.noindex:
+        yield "missing", "has no canonical", 'Add <link rel="canonical"> to the head.'
+    if len(found) > 1:
+        yield "several", f"has {len(found)} canonicals", "Keep one."
+    if not all(each.in_head for each in found):
+        yield "placement", "has a canonical outside <head>", "Move it; it is ignored there."
+    for href in {each.href: None for each in found}:
+        names = [name for name, _ in urls.parameters(urls.split(href)[1])]
+        if any(parameters.is_session(name) or parameters.is_tracking(name) for name in names):
+            yield "junk", f"has a canonical with junk parameters, {href}", "Remove them."
+        if not urls.is_external(href):
+            yield "relative", f"has a relative canonical, {href!r}", "Write the full URL."
+        elif (local := survey.canonical_url.local(href)) and (fault := _unserved(local, survey)):
+            yield (
+                f"target:{local}",
+                f"has the canonical {local}, which {fault}",
+                "Name a live page.",
+            )
+
+
+def _unserved(url: str, survey: Survey) -> str | None:
+    destination = survey.router.route(*urls.split(url)[:2])
+    target = survey.documents.get(destination.file or "")
+    if destination.state is State.MOVED or (target and target.refresh is not None):
+        return "redirects"
+    return "does not exist" if destination.state in (State.MISSING, State.GONE) else None
+
+
+def sitemap_entries(survey: Survey, _: Options) -> Iterator[Problem]:
+    if survey.sitemap is None:
+        return
+    site, listed = survey.canonical_url, set()
+    for entry in survey.sitemap:
+        url = site.local(entry.location)
+        listed.add(url and survey.router.route(urls.split(url)[0]).file)
+        if fault := _entry_fault(url, survey) if url else f"is not on {site}":
+            yield Problem(
+                "sitemap",
+                url or "",
+                f"the sitemap lists {url or entry.location}, which {fault}.",
+                "List only live pages that are their own canonical and open to crawlers.",
+                entry.file,
+                subject=fault if url else entry.location,
+                line=entry.line,
+            )
+    for document in survey.pages(Kind.CONTENT):
+        if document.page.file not in listed and sitemap.belongs(document, site, survey.robots):
+            url = document.page.url
+            fix = "Add it, or mark the page noindex."
+            yield Problem(
+                "sitemap", url, f"{url} is not in the sitemap.", fix, "", "warning", "omitted"
+            )
+
+
+def _entry_fault(url: str, survey: Survey) -> str | None:
+    site = survey.canonical_url
+    if fault := _unserved(url, survey):
+        return fault
+    if survey.robots.blocks(site.base + url):
+        return "is blocked by robots.txt"
+    destination = survey.router.route(urls.split(url)[0])
+    document = survey.documents.get(destination.file or "")
+    if document and document.noindex:
+        return "is marked noindex"
+    full = (
+        [each.href for each in document.canonicals if urls.is_external(each.href)]
+        if document
+        else []
+    )
+    if full and not site.is_same(full[0], urls.drop_index(url)):
+        return "is not canonical"
+    return "redirects" if destination.state is State.SLASH and not full else None

@@ -1,0 +1,138 @@
+"""The `link-*` rules."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from urlhygiene import parameters, urls
+from urlhygiene.links import Link, State
+from urlhygiene.lint.rule import Options, Threshold
+from urlhygiene.lint.survey import Survey
+from urlhygiene.model import Kind, Problem
+from urlhygiene.prose import listed
+
+
+def on_each_page(
+    rule: str, link: Link, message: str, fix: str, subject: str = "", *clues: str
+) -> Iterator[Problem]:
+    """A problem for each page with this link. Unless told, it is known by the link's text."""
+    written = link.href.rest
+    clues = (written, urls.decode(written), *clues)
+    for page in link.pages:
+        yield Problem(
+            rule,
+            page.url,
+            message,
+            fix,
+            subject=subject or written.partition("#")[0] or link.text,
+            target=link.url,
+            clues=clues,
+            group=written or link.text,
+        )
+
+
+def _internal(survey: Survey) -> Iterator[Link]:
+    for link in survey.links:
+        if link.destination.state is not State.OUTSIDE and link.role != "meta":
+            is_unfilled = "{{" in link.text or "{%" in link.text
+            if not (is_unfilled and all(_is_file(survey, page.file) for page in link.pages)):
+                yield link
+
+
+def _is_file(survey: Survey, file: str) -> bool:
+    return survey.documents[file].page.kind is Kind.FILE
+
+
+def broken(survey: Survey, _: Options) -> Iterator[Problem]:
+    for link in _internal(survey):
+        if link.destination.state is State.GONE:
+            message = f"the {link.role} {link.url} leads to a retired page."
+            yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
+        elif link.destination.state is State.MISSING:
+            message = f"the {link.role} {link.url} has no target."
+            twin = survey.router.served.twin_of(link.url)
+            fix = f"Did you mean {twin}?" if twin else "Correct it, or add what it points to."
+            name = urls.decode(posixpath.basename(link.url))
+            yield from on_each_page("link-broken", link, message, fix, "", name)
+
+
+def anchor(survey: Survey, _: Options) -> Iterator[Problem]:
+    for link in _internal(survey):
+        # Text fragments and script routes name no id.
+        fragment = link.href.fragment.partition(":~:")[0]
+        target = survey.documents.get(link.destination.file or "")
+        if link.role != "link" or target is None or target.refresh is not None:
+            continue
+        if fragment.lower() in ("", "top") or fragment.startswith(("!", "/")):
+            continue
+        if target.ids.isdisjoint({fragment, urls.decode(fragment)}):
+            name = f"#{urls.decode(fragment)}"
+            message = f"{target.page.url} has no anchor {name}."
+            fix = "Link to an id on that page, or drop the fragment."
+            yield from on_each_page("link-anchor", link, message, fix, name, name)
+
+
+def redirected(survey: Survey, _: Options) -> Iterator[Problem]:
+    for link in _internal(survey):
+        state, file, moved_to, _keep = link.destination
+        target = survey.documents.get(file or "")
+        if state is State.MOVED or (target and target.refresh and target.page not in link.pages):
+            new = moved_to or (file and state is State.MOVED and survey.router.served.url_of(file))
+            message = f"the link to {link.url} uses an old URL."
+            fix = f"Link to {new}." if new else "Link to where it redirects."
+            if moved_to and survey.has_sources:
+                fix = f"The built page leads to {moved_to}. Update the source when it suits you."
+            yield from on_each_page("link-redirected", link, message, fix)
+
+
+class ParameterOptions(Options, frozen=True):
+    """The settings of link-parameters."""
+
+    max_parameters: Threshold = 3
+    max_variants: Threshold = 5
+
+
+def parameter_use(survey: Survey, options: ParameterOptions) -> Iterator[Problem]:
+    rule = "link-parameters"
+    variants: dict[str, set[tuple[tuple[str, str], ...]]] = defaultdict(set)
+    for link in _internal(survey):
+        if link.role != "link" or not link.href.query:
+            continue
+        pairs = urls.parameters(link.href.query)
+        pairs = [pair for pair in pairs if pair[0].lower() not in parameters.SEARCH_AND_PAGINATION]
+        names = [name for name, _ in pairs]
+        query = f"?{link.href.query}"
+        if found := list(filter(parameters.is_session, names)):
+            message = f"the link to {link.url} carries a session id, {found[0]}."
+            problems = on_each_page(rule, link, message, "Remove it.", query, f"{found[0]}=")
+            yield from (replace(problem, severity="error") for problem in problems)
+        elif found := list(filter(parameters.is_tracking, names)):
+            message = f"the link to {link.url} carries tracking parameters: {listed(found)}."
+            fix = "Remove them; inside a site they spoil its analytics."
+            yield from on_each_page(rule, link, message, fix, query, f"{found[0]}=")
+        elif len(names) > options.max_parameters:
+            message = f"the link to {link.url} has {len(names)} parameters."
+            fix = f"Keep it to {options.max_parameters}."
+            yield from on_each_page(rule, link, message, fix, query, f"?{names[0]}=")
+        if pairs and (target := survey.documents.get(link.destination.file or "")):
+            variants[target.page.url].add(tuple(sorted(pairs)))
+    for url, queries in variants.items():
+        if len(queries) > options.max_variants:
+            message = f"{url} is linked with {len(queries)} different queries."
+            fix = "Crawlers take each for another page. Use fragments, or one link."
+            yield Problem(rule, url, message, fix, subject="variants")
+
+
+def encoding(survey: Survey, _: Options) -> Iterator[Problem]:
+    for link in _internal(survey):
+        written = link.text.strip().partition("#")[0]
+        if link.role == "link" and (" " in written or not written.isascii()):
+            # Pelican writes the URLs of its own pages raw, which no author can help.
+            pages = survey.router.served.page_of
+            if not (survey.has_sources and link.destination.file in pages and " " not in written):
+                fault = "a raw space" if " " in written else "raw non-ASCII characters"
+                fix = f"Write it as {urls.encode_pattern(written)}."
+                yield from on_each_page(
+                    "link-encoding", link, f"the link {written} has {fault}.", fix
+                )

@@ -1,0 +1,200 @@
+"""The `url-*` rules. They judge pages, not assets."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from urlhygiene import urls
+from urlhygiene.documents import Document
+from urlhygiene.links import State
+from urlhygiene.lint.rule import Options, Threshold
+from urlhygiene.lint.rules.links import on_each_page
+from urlhygiene.lint.survey import Survey
+from urlhygiene.model import Kind, Problem
+from urlhygiene.prose import count, listed
+from urlhygiene.slugs import is_locale, slugify, tidy
+
+_DATE = re.compile(
+    r"(?<=/)(?:19|20)\d\d(?:/(?:\d\d?|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+    r"(?:/\d\d?)?(?=/)|-\d\d-\d\d|(?=/.))",
+    re.IGNORECASE,
+)
+_DOUBLED_EXTENSION = re.compile(r"\.(?:html?|md|markdown|rst|php)(?:\.html?)$|\.(?:html?|md)/$")
+_OPAQUE = re.compile(
+    r"(?:(?:post|page|article|item|node|entry|id|p)[-_]?)?\d+|(?=.*\d)[0-9a-f]{16,}"
+    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+    re.IGNORECASE,
+)
+
+
+def structure(survey: Survey, _: Options) -> Iterator[Problem]:
+    for document in survey.pages(Kind.CONTENT, Kind.LISTING):
+        page = document.page
+        first, slash, rest = urls.decode(page.url[1:]).partition("/")
+        path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
+        faults = {
+            "upper case": path != path.lower(),
+            "an underscore": "_" in path,
+            "a space": " " in path,
+            "special characters": any(map(_is_special, path)),
+            "a double slash": "//" in path,
+            "a doubled extension": _DOUBLED_EXTENSION.search(path),
+        }
+        if found := [fault for fault, present in faults.items() if present]:
+            if page.meta.slug and page.meta.slug != tidy(page.meta.slug):
+                fix = f"Change its slug to {tidy(page.meta.slug)}; the old URL will redirect."
+            elif survey.has_sources and page.kind is Kind.CONTENT:
+                fix = "Rename it, give it a title, or set slugs.tidy_paths. The URL will redirect."
+            else:
+                fix = "Use lower-case words and hyphens, and redirect the old URL."
+            message = f"{page.url} has {listed(found, 6)}."
+            yield Problem("url-structure", page.url, message, fix, clues=(page.meta.slug,))
+
+
+def _is_special(char: str) -> bool:
+    return char not in "/-._ " and unicodedata.category(char)[0] not in "LMN"
+
+
+class LengthOptions(Options, frozen=True):
+    """The settings of url-length."""
+
+    warn_at: Threshold = 75
+    error_above: Threshold = 100
+    max_depth: Threshold = 4
+
+
+def length(survey: Survey, options: LengthOptions) -> Iterator[Problem]:
+    for document in survey.pages(Kind.CONTENT, Kind.LISTING):
+        url = document.page.url
+        size, depth = len(urls.decode(url)), len(urls.segments(_DATE.sub("date", url)))
+        if size >= options.warn_at or size > options.error_above:
+            yield Problem(
+                "url-length",
+                url,
+                f"{url} is {size} characters long.",
+                f"Keep it under {options.warn_at}, with a shorter slug or folder names.",
+                severity="error" if size > options.error_above else None,
+                subject="length",
+            )
+        if depth > options.max_depth:
+            fix = f"Keep it to {options.max_depth}, with fewer folders."
+            yield Problem("url-length", url, f"{url} is {depth} levels deep.", fix, subject="depth")
+
+
+def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
+    for document in survey.pages(Kind.CONTENT):
+        page = document.page
+        title = page.title or document.title
+        segments = [part for part in urls.segments(page.url) if not is_locale(part, page.language)]
+        if page.slug and not page.meta.slug:  # we made it from the title
+            continue
+        if segments and (fault := _keyword_fault(segments, title, page.language)):
+            suggestion = slugify(title, language=page.language)
+            fix = f"Consider the slug {suggestion}." if suggestion else "Give it a slug in words."
+            yield Problem("url-keywords", page.url, f"{page.url} {fault}.", fix)
+
+
+def _keyword_fault(segments: list[str], title: str, language: str) -> str | None:
+    def words(text: str) -> list[str]:
+        return slugify(text, language=language, script="ascii", fillers=(), max_length=240).split(
+            "-"
+        )
+
+    name, in_title, in_url = segments[-1], words(title), words(" ".join(segments))
+    if words(name) == in_title:
+        return None
+    if _OPAQUE.fullmatch(name):
+        return "has an id where words should be"
+    if not any(in_title):
+        return None
+    meaningful = slugify(title, language=language, script="ascii", max_length=240).split("-")
+    if name.lower() in ("".join(in_title), "".join(meaningful)) and in_title[1:]:
+        # "HTTP/2" and "Node.js" are one name each.
+        return "runs the words of its title together" if " " in title.strip() else None
+    initials = {
+        "".join(word[0] for word in found) for found in (in_title, meaningful) if all(found)
+    }
+    shared = (
+        a[:4] == b[:4] or (len(a) > 2 and a in b) or (len(b) > 2 and b in a)
+        for a in meaningful
+        for b in in_url
+    )
+    if any(shared) or initials & {*in_url, *(word.removesuffix("s") for word in in_url)}:
+        return None
+    return f"has no word of its title, {title!r}"
+
+
+def date(survey: Survey, _: Options) -> Iterator[Problem]:
+    dated = sorted(d.page.url for d in survey.pages(Kind.CONTENT) if _DATE.search(d.page.url))
+    if dated:
+        message = f"{count(len(dated), 'URL')} with a date, such as {dated[0]}."
+        fix = (
+            "A date makes a page look old. Consider a pattern without one; old URLs will redirect."
+        )
+        yield Problem("url-date", "", message, fix)
+
+
+def trailing_slash(survey: Survey, _: Options) -> Iterator[Problem]:
+    rule = "url-trailing-slash"
+    for document in survey.pages():
+        url = document.page.url
+        for canonical in document.canonicals[:1]:
+            local = urls.drop_index(survey.canonical_url.local(canonical.href) or url)
+            if local != url and urls.key(local) == urls.key(url):
+                message = f"{url} has the canonical {local}, which differs by a slash."
+                fix = "Make the canonical the URL that the page is served at."
+                yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
+
+    for link in survey.links:
+        state, file, _moved_to, _keep = link.destination
+        if state is State.SLASH and file and link.role == "link":
+            message = f"the link to {link.url} needs a redirect for its slash."
+            yield from on_each_page(
+                rule, link, message, f"Link to {survey.router.served.url_of(file)}."
+            )
+
+    documents = list(survey.pages(Kind.CONTENT))
+    parents = {urls.folder(urls.key(document.page.url)) for document in survey.documents.values()}
+    leaves = sorted(d.page.url for d in documents if d.page.url not in parents and not _is_index(d))
+    styles = (
+        [url for url in leaves if url.endswith("/")],
+        [u for u in leaves if not u.endswith("/")],
+    )
+    if all(styles):
+        message = (
+            f"the site mixes styles: {count(len(styles[0]), 'URL')} like {styles[0][0]} "
+            f"and {len(styles[1])} like {styles[1][0]}."
+        )
+        yield Problem(rule, "", message, "Use one pattern for all pages.", subject="mixed")
+
+
+def _is_index(document: Document) -> bool:
+    """A folder's own page ends in a slash under any style."""
+    source = document.page.source
+    is_built = source.endswith(urls.PAGE_SUFFIXES)
+    return document.page.url == "/" or (not is_built and document.page.pattern is None)
+
+
+def repeated(survey: Survey, _: Options) -> Iterator[Problem]:
+    fix = "Look for a relative link or a base URL that should start with a slash."
+    for document in survey.pages():
+        url = document.page.url
+        segments = urls.segments(url)
+        # `guide/guide.md` is a fair name for a page.
+        if run := _repeated_run(segments[:-1]) or _repeated_run(segments, shortest=2):
+            yield Problem("url-repeated", url, f"{url} repeats /{run}/.", fix)
+    for link in survey.links:
+        if link.destination.state is State.MISSING and (
+            run := _repeated_run(urls.segments(link.url))
+        ):
+            message = f"the link to {link.url} repeats /{run}/."
+            yield from on_each_page("url-repeated", link, message, fix)
+
+
+def _repeated_run(segments: list[str], shortest: int = 1) -> str | None:
+    for size in range(shortest, min(len(segments) // 2, 8) + 1):
+        for at in range(len(segments) - 2 * size + 1):
+            run = segments[at : at + size]
+            if run == segments[at + size : at + 2 * size] and not "".join(run).isdigit():
+                return "/".join(run)
+    return None

@@ -1,0 +1,39 @@
+"""Everything that the rules look at."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from urlhygiene.documents import Document
+from urlhygiene.links import Link, Router
+from urlhygiene.model import Kind, Problem
+from urlhygiene.robots import Robots
+from urlhygiene.urls import SiteUrl
+
+
+@dataclass(frozen=True)
+class SitemapEntry:
+    file: str
+    line: int
+    location: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    router: Router
+    canonical_url: SiteUrl
+    documents: Mapping[str, Document]
+    """By output file."""
+    links: Sequence[Link]
+    robots: Robots
+    sitemap: Sequence[SitemapEntry] | None
+    """None if there is no sitemap to judge."""
+    problems: Sequence[Problem]
+    """What was found on the way here, such as lost URLs."""
+    wants_canonicals: bool = True
+    has_sources: bool = True
+    """False if all that we have is the built HTML."""
+
+    def pages(self, *kinds: Kind) -> Iterator[Document]:
+        for document in self.documents.values():
+            if document.is_page and (not kinds or document.page.kind in kinds):
+                yield document

@@ -1,0 +1,73 @@
+"""The base of all settings, and their errors in words that name the key and the fix."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from urlhygiene.errors import did_you_mean
+from urlhygiene.prose import listed
+
+_WORDS: dict[type, str] = {
+    inspect.BoolType: "true or false",
+    inspect.IntType: "a whole number above 0",
+    inspect.StrType: "text",
+    inspect.VarTupleType: "a list",
+    inspect.DictType: "a mapping",
+    inspect.StructType: "a mapping",
+}
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+def explain(error: msgspec.ValidationError, schema: type, data: Mapping[str, Any]) -> str:
+    message, _, path = str(error).partition(" - at `$")
+    kind, value, name = inspect.type_info(schema), data, ""
+    for key, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", path):
+        kind, value, step = _descend(kind, value, key, index)
+        name += step
+    name = name.lstrip(".")
+
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+        keys = [field.encode_name for field in _only(kind, inspect.StructType).fields]
+        hint = did_you_mean(unknown[1], keys) or f" The keys are {listed(keys, len(keys))}."
+        return f"there is no setting {f'{name}.' if name else ''}{unknown[1]}.{hint}"
+
+    options = list(_options(kind))
+    choices = [str(v) for o in options if isinstance(o, inspect.LiteralType) for v in o.values]
+    words = dict.fromkeys([*choices, *(_WORDS[type(o)] for o in options if type(o) in _WORDS)])
+    hint = did_you_mean(str(value), choices)
+    if "text" in words and isinstance(value, bool | int | float):
+        hint = " Put it in quotes; YAML reads words such as on and no as true and false."
+    elif "regex" in message:
+        words = {"a path that starts with a slash, on one line": None}
+    return f"{name} cannot be {str(value)[:80]!r}. It takes: {', '.join(words)}.{hint}"
+
+
+def _descend(kind: inspect.Type, value: Any, key: str, index: str) -> tuple[inspect.Type, Any, str]:
+    if key:
+        fields = _only(kind, inspect.StructType).fields
+        return next(f.type for f in fields if f.encode_name == key), value[key], f".{key}"
+    if index.isdigit():
+        return _only(kind, inspect.VarTupleType).item_type, list(value)[int(index)], ""
+    # msgspec does not say which key of a mapping. All of ours hold text.
+    key = next(key for key, item in value.items() if not isinstance(item, str) and item != 410)
+    return _only(kind, inspect.DictType).value_type, value[key], f"[{key!r}]"
+
+
+def _options(kind: inspect.Type) -> Iterator[inspect.Type]:
+    if isinstance(kind, inspect.Metadata):
+        yield from _options(kind.type)
+    elif isinstance(kind, inspect.UnionType):
+        for option in kind.types:
+            yield from _options(option)
+    else:
+        yield kind
+
+
+def _only(kind: inspect.Type, wanted: type) -> Any:
+    return next(option for option in _options(kind) if isinstance(option, wanted))

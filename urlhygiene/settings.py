@@ -1,0 +1,100 @@
+"""The settings, as one schema for both generators."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+from urlhygiene.errors import UserError
+from urlhygiene.lint import Rules
+from urlhygiene.schema import Section, explain
+from urlhygiene.slugs import Script
+
+Name = Annotated[str, Meta(min_length=1)]
+
+
+class Slugs(Section, frozen=True):
+    """How titles become URLs."""
+
+    headings: bool = False
+    tidy_paths: bool = False
+    script: Script = "auto"
+    fillers: tuple[str, ...] | None = None
+    keep: tuple[str, ...] = ()
+    replace: dict[str, str] = field(default_factory=dict)
+    max_length: Annotated[int, Meta(ge=1)] = 60
+    with_id: bool = False
+
+
+class Nginx(Section, frozen=True):
+    """The includes for nginx."""
+
+    dir: Name = "nginx-redirects"
+    normalize: bool = False
+
+
+class Robots(Section, frozen=True):
+    """What to add to robots.txt."""
+
+    disallow: tuple[Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")], ...] = ()
+
+
+class Settings(Section, frozen=True):
+    """The settings of urlhygiene, in mkdocs.yml or as URLHYGIENE in pelicanconf.py."""
+
+    slugs: Slugs | bool = True
+    history: Name = "urls.lock"
+    locked: bool = False
+    hosts: tuple[Literal["netlify", "nginx", "html"], ...] = ("netlify", "nginx", "html")
+    nginx: Nginx = Nginx()
+    redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
+    canonical: bool = True
+    sitemap: bool = True
+    robots: Robots | bool = False
+    rules: Rules = Rules()  # type: ignore[valid-type]
+    fail_on: Literal["error", "warning", "never"] = "error"
+
+    @property
+    def slug_options(self) -> Slugs | None:
+        """None if URLs are left to the generator."""
+        return Slugs() if self.slugs is True else self.slugs or None
+
+    @property
+    def robots_options(self) -> Robots | None:
+        return Robots() if self.robots is True else self.robots or None
+
+
+def parse_settings(raw: object) -> Settings:
+    if raw is not None and not isinstance(raw, Mapping):
+        raise UserError(
+            "the settings must be a mapping of keys to values, such as {'slugs': False}."
+        )
+    data = _nest(_plain(raw or {}))
+    try:
+        return msgspec.convert(data, Settings)
+    except msgspec.ValidationError as error:
+        raise UserError(explain(error, Settings, data)) from None
+
+
+def json_schema() -> dict[str, Any]:
+    schema = msgspec.json.schema(Settings)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Plain data. A key with nothing after it is as good as absent."""
+    if isinstance(value, Mapping) and depth < 4:
+        return {str(k): _plain(v, depth + 1) for k, v in value.items() if v is not None}
+    return str(value) if isinstance(value, PurePath) else value
+
+
+def _nest(data: dict[str, Any]) -> dict[str, Any]:
+    """Take `slugs.headings: true` as the manual spells it."""
+    for key in [key for key in data if re.fullmatch(r"\w+\.[\w-]+", key)]:
+        section, _, name = key.partition(".")
+        if isinstance(data.setdefault(section, {}), dict):
+            data[section][name] = data.pop(key)
+    return data
