@@ -1,0 +1,188 @@
+"""Which URL each page gets. A new page never moves an old one or captures its links."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError, located
+from urlhygiene.history.model import History
+from urlhygiene.model import SLUG, Address, Kind, Page, Problem
+from urlhygiene.settings import Slugs
+from urlhygiene.slugs import is_locale, slugify, tidy
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What else has a claim on URLs."""
+
+    history: History
+    occupied: Iterable[Address]
+    """Files, and pages that are not ours to place."""
+    redirecting: Mapping[str, str]
+    """Old URLs outside the history, each with the page that it leads to, if that is known."""
+
+
+def candidates(page: Page, slugs: Slugs | None) -> list[Page]:
+    """The page at each URL that it could take, best first. The last is the fall-back."""
+    if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
+        return [page]
+    pattern = page.pattern and _tidied(page.pattern, page, slugs)
+
+    def at(slug: str) -> Page:
+        assert pattern is not None
+        with located(page.name):
+            _check_slug(slug, "slug")
+            if slugs.with_id and page.meta.id:
+                slug = f"{_check_slug(page.meta.id, 'id')}/{slug}"
+        return replace(page, address=pattern.with_slug(slug), pattern=pattern, slug=slug)
+
+    if pattern and page.meta.slug:
+        return [at(page.meta.slug.rstrip("/") or "/")]
+    titled = [at(slug) for slug in _title_slugs(_title(page, slugs), page.language, slugs)]
+    # A page called "Index" must not become its folder's index.
+    titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
+    own = _tidied(page.native, page, slugs)
+    if pattern and slugs.with_id and page.meta.id and (slug := pattern.slug_in(own.url)):
+        return [*titled, at(slug)]
+    return [*titled, replace(page, address=own), *([page] if own != page.native else [])]
+
+
+def place(
+    pages: Sequence[Page], slugs: Slugs | None, around: Surroundings
+) -> tuple[list[Page], list[Problem]]:
+    """Give each page its first free URL, in a way that the order of the pages cannot affect."""
+    options = {page.owner: candidates(_held(page, around.history), slugs) for page in pages}
+    board = _Board(around, options.keys())
+    for choices in options.values():
+        if len(choices) == 1:
+            board.put(choices[0])
+
+    waiting = {owner: choices for owner, choices in options.items() if owner not in board.placed}
+    while waiting:
+        waiting = {
+            owner: free
+            for owner, choices in waiting.items()
+            if (free := [choice for choice in choices if board.is_free(choice)])
+        }
+        bids = defaultdict(list)
+        for owner, choices in waiting.items():
+            bids[urls.fold(choices[0].url)].append(owner)
+        for owners in bids.values():
+            if len(owners) == 1:
+                board.put(waiting.pop(owners[0])[0])
+            else:
+                waiting |= {owner: waiting[owner][1:] for owner in owners}
+
+    # With no free URL left, a page takes one that only redirects. If pages still share a URL,
+    # that is for the url-collision rule to report.
+    stranded = [choices for owner, choices in options.items() if owner not in board.placed]
+    for choice in [next(filter(board.is_vacant, choices), choices[-1]) for choices in stranded]:
+        board.put(choice)
+
+    placed = [board.placed[page.owner] for page in pages]
+    fallbacks = (_fallback(page, options[page.owner], slugs) for page in placed)
+    return placed, [problem for problem in fallbacks if problem]
+
+
+def _held(page: Page, history: History) -> Page:
+    """A typo in its front matter must not move a page."""
+    latest = history.latest(page.owner) if page.meta.unreadable else None
+    slug = latest and page.pattern and page.pattern.slug_in(latest)
+    return replace(page, meta=replace(page.meta, slug=slug)) if slug else page
+
+
+class _Board:
+    def __init__(self, around: Surroundings, owners: Iterable[str]) -> None:
+        self.placed: dict[str, Page] = {}
+        self._history = around.history
+        self._occupied = {name for address in around.occupied for name in _names(address)}
+        self._claims = {urls.fold(url): {owner} for url, owner in around.redirecting.items()}
+        for entry in around.history.deciding(set(owners)).values():
+            if not around.history.fate(entry).gone:
+                self._claims.setdefault(urls.fold(entry.url), set()).add(entry.owner)
+
+    def put(self, page: Page) -> None:
+        self.placed[page.owner] = page
+        if page.tracked:
+            self._occupied.update(_names(page.address))
+
+    def is_vacant(self, page: Page) -> bool:
+        return self._occupied.isdisjoint(_names(page.address))
+
+    def is_free(self, page: Page) -> bool:
+        claims = self._claims.get(urls.fold(page.url), set())
+        if page.owner in claims and self._history.latest(page.owner) == page.url:
+            return True  # it is there already, and whoever else wants the URL is the newcomer
+        return self.is_vacant(page) and claims <= {page.owner}
+
+
+def _names(address: Address) -> tuple[str, str]:
+    return urls.fold(address.url), urls.fold(urls.from_file(address.file))
+
+
+def _title(page: Page, slugs: Slugs) -> str:
+    if page.pattern is None:
+        return ""
+    return page.meta.title or (page.heading if slugs.headings else "")
+
+
+def _title_slugs(title: str, language: str, slugs: Slugs) -> list[str]:
+    """The short slug, and the slug with its fillers."""
+    made = (
+        slugify(
+            title,
+            language=language,
+            script=slugs.script,
+            max_length=slugs.max_length,
+            fillers=fillers,
+            keep=slugs.keep,
+            replace=slugs.replace,
+        )
+        for fillers in ((slugs.fillers, ()) if title else ())
+    )
+    return [slug for slug in dict.fromkeys(made) if slug]
+
+
+def _check_slug(slug: str, key: str) -> str:
+    urls.check_path(slug, slug)
+    parts = slug.split("/")
+    if "" in parts or "\\" in slug or SLUG in slug or (key == "id" and len(parts) > 1):
+        raise UserError(f"{key}: {slug!r} is not a part of a URL. Write it like 'my-page'.")
+    if max(len(part.encode(errors="replace")) for part in parts) > 250:
+        raise UserError(f"{key}: {slug[:40]!r}... is too long for a file name. Shorten it.")
+    return slug
+
+
+def _tidied(address: Address, page: Page, slugs: Slugs) -> Address:
+    """The address with composed accents and, if the user asks, tidy names."""
+
+    def clean(path: str) -> str:
+        parts = urls.nfc(path).split("/")
+        if slugs.tidy_paths:
+            parts = [part if is_locale(part, page.language) else _tidy(part) for part in parts]
+        return "/".join(parts)
+
+    if not slugs.tidy_paths and address.file.replace(SLUG, "").isascii():
+        return address
+    return Address.of(clean(address.file), clean(urls.decode(address.url)))
+
+
+@lru_cache(maxsize=2**10)
+def _tidy(name: str) -> str:
+    marker = "0slug0"
+    return tidy(name.replace(SLUG, marker)).replace(marker, SLUG)
+
+
+def _fallback(page: Page, options: Sequence[Page], slugs: Slugs | None) -> Problem | None:
+    title = _title(page, slugs) if slugs and page.tracked else ""
+    if not title or page.slug or page.kind is not Kind.CONTENT:
+        return None
+    wanted = [option.url for option in options if option.slug]
+    if page.url in wanted:
+        return None
+    cause = f"{wanted[0]} is not free" if wanted else f"the title {title!r} gives no usable slug"
+    message = f"{cause}, so this page is at {page.url}."
+    fix = "Change the title, or give the page a slug."
+    return Problem("slug-fallback", page.url, message, fix, page.source, clues=(title,))
