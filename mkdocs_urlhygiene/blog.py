@@ -1,0 +1,66 @@
+"""Material's blog, known by its shape so that Material need not be installed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+
+from urlhygiene.model import SLUG, Address, Kind, Page, Status
+
+_LISTINGS = {"Archive": "archive", "Category": "category", "Profile": "author"}
+
+
+def blog_plugins(config: MkDocsConfig) -> list[Any]:
+    return [plugin for plugin in config.plugins.values() if hasattr(plugin, "_resolve_post")]
+
+
+class Blogs:
+    def __init__(self, config: MkDocsConfig) -> None:
+        active = [plugin for plugin in blog_plugins(config) if hasattr(plugin, "blog")]
+        self._posts = {id(post.file): plugin for plugin in active for post in plugin.blog.posts}
+        self._views = {id(view.file) for plugin in active for view in _views(plugin.blog)}
+
+    def has(self, file: File) -> bool:
+        return id(file) in self._posts or id(file) in self._views
+
+    def refine(self, page: Page, file: File, source_of: Callable[[File], str]) -> Page:
+        item: Any = file.page
+        if plugin := self._posts.get(id(file)):
+            return _post(page, item, plugin.config)
+        if id(file) not in self._views:
+            return page
+        if item.pages and item.pages[0] is not item:
+            return _generated(page, Kind.PAGINATION, f"page:{file.src_uri}")
+        if kind := _LISTINGS.get(type(item).__name__):
+            listing = _generated(page, Kind.LISTING, f"{kind}:{file.src_uri.removesuffix('.md')}")
+            return replace(listing, members=tuple(source_of(post.file) for post in item.posts))
+        return page
+
+
+def _views(view: Any) -> Iterator[Any]:
+    yield view
+    yield from view.pages
+    for inner in view.views:
+        yield from _views(inner)
+
+
+def _generated(page: Page, kind: Kind, owner: str) -> Page:
+    """A later page of a listing is a copy of the first, front matter and all."""
+    meta = replace(page.meta, aliases=(), canonical="") if kind is Kind.PAGINATION else page.meta
+    return replace(page, owner=owner, kind=kind, source="", path=None, pattern=None, meta=meta)
+
+
+def _post(page: Page, post: Any, options: Any) -> Page:
+    """The blog makes its own slug from the title, wherever it finds that. So do we."""
+    slug = post.config.slug or options.post_slugify(str(post.title), options.post_slugify_separator)
+    stem = page.file.removesuffix("/index.html").removesuffix(".html")
+    before, found, after = stem.rpartition(slug) if slug else ("", "", "")
+    has_slug = found and "{slug}" in options.post_url_format
+    return replace(
+        page,
+        status=Status.DRAFT if post.config.draft else page.status,
+        meta=replace(page.meta, title=page.title),
+        pattern=Address.of(before + SLUG + after + page.file[len(stem) :]) if has_slug else None,
+    )

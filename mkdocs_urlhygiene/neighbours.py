@@ -1,0 +1,70 @@
+"""What we need to know of other plugins: static-i18n, mike, mkdocs-redirects and rss."""
+
+import os
+import posixpath
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+
+from urlhygiene import urls
+from urlhygiene.errors import located
+from urlhygiene.model import Site
+from urlhygiene.redirect_rules import RedirectRule, read_target
+from urlhygiene.urls import SiteUrl
+
+
+def i18n_plugin(config: MkDocsConfig) -> Any:
+    plugin = config.plugins.get("i18n")
+    return plugin if hasattr(plugin, "build_languages") else None
+
+
+def is_inner_build(config: MkDocsConfig) -> bool:
+    """Whether static-i18n is building a further language, inside the first one's build."""
+    return bool(getattr(i18n_plugin(config), "building", False))
+
+
+def with_translations(file: File) -> list[File]:
+    """A file, and the copies of its translations that the language switcher links to."""
+    others = getattr(file, "alternates", {}).values()
+    return [file, *(other for other in others if other is not file)]
+
+
+def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
+    """Where the build is served, where its canonicals point, and its version under mike."""
+    with located("site_url"):
+        canonical = SiteUrl.parse(config.site_url)
+    version = os.environ.get("MIKE_DOCS_VERSION", "") if "mike" in config.plugins else ""
+    if not version:
+        return canonical, canonical, ""
+    with located("mike's version"):
+        urls.check_path(version, version)
+    # mike has put the version, or its `canonical_version`, at the end of site_url.
+    base = f"{posixpath.dirname(canonical.base).rstrip('/')}/{urls.escape(version)}"
+    return SiteUrl(canonical.origin, base), canonical, version
+
+
+def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
+    """The pages that mkdocs-redirects is going to write, as rules, by output file."""
+    plugin = config.plugins.get("redirects")
+    rules = {}
+    for old, new in (plugin.config.get("redirect_maps") or {}).items() if plugin else ():
+        with located(f"redirect_maps: {old}"):
+            file = File(str(old).replace("\\", "/"), "", "", config.use_directory_urls).dest_uri
+            target = read_target(str(new), site.url)
+            rules[file] = RedirectRule(
+                urls.parse(urls.from_file(file)), target, origin="redirect_maps"
+            )
+    return rules
+
+
+def keep_first_url(file: File, first: str, url: str, config: MkDocsConfig, site: Site) -> None:
+    """Offer a page's first URL to templates, and keep it as its id in mkdocs-rss-plugin's feeds."""
+    page: Any = file.page
+    if page is None:
+        return
+    page.first_url = page.url if first == url else urls.encode(first)[1:]
+    for plugin in config.plugins.values() if first != url else ():
+        for item in getattr(plugin, "pages_to_filter", ()):
+            if item.guid and item.guid == page.canonical_url:
+                item.guid = site.canonical_url.absolute(first)

@@ -1,0 +1,143 @@
+"""MkDocs' files as the core's pages."""
+
+import posixpath
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File
+from mkdocs.utils import meta as mkdocs_meta
+
+from mkdocs_urlhygiene.blog import Blogs
+from urlhygiene import files, front_matter, urls
+from urlhygiene.errors import UserError, located
+from urlhygiene.front_matter import FrontMatter, InvalidYamlError
+from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
+from urlhygiene.sources import clean_name, source_name
+
+_LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
+
+
+class Describer:
+    def __init__(self, config: MkDocsConfig, site: Site) -> None:
+        self._config, self._site = config, site
+        self._blogs = Blogs(config)
+        self._known: dict[tuple[str, str], Page] = {}
+
+    def refresh(self) -> None:
+        self._blogs = Blogs(self._config)
+
+    def may_be_built(self, file: File) -> bool:
+        return file.inclusion.is_in_serve() or self._blogs.has(file)
+
+    def source_of(self, file: File) -> str:
+        return clean_name(f"{self._site.content}/{file.src_uri}")
+
+    def describe(self, file: File) -> Page:
+        """The page as it was when first seen, before any move."""
+        key = (file.src_uri, getattr(file, "locale_alternate_of", ""))
+        if key not in self._known:
+            self._known[key] = self._blogs.refine(self._describe(file), file, self.source_of)
+        return self._known[key]
+
+    def describe_static(self, file: File) -> Page | None:
+        """A hand-written HTML file of the site. Its URL is worth remembering too."""
+        path = Path(file.abs_src_path or "")
+        is_own = path.is_relative_to(self._config.docs_dir) and not any(
+            path.is_relative_to(folder) for folder in self._config.theme.dirs
+        )
+        if not (is_own and file.dest_uri.endswith(urls.PAGE_SUFFIXES)):
+            return None
+        address, source = Address.of(file.dest_uri), self.source_of(file)
+        kind = Kind.NOT_FOUND if file.name == "404" else Kind.FILE
+        return Page(f"file:{source}", address, address, kind, source=source, path=path)
+
+    def _describe(self, file: File) -> Page:
+        source, address = self.source_of(file), Address.of(file.dest_uri)
+        path = Path(file.abs_src_path) if file.abs_src_path else None
+        with located(source):
+            meta, body = read_front_matter(_text(file, path))
+        theme = self._config.theme
+        is_draft = not (file.inclusion.is_included() or self._blogs.has(file))
+        is_top = "/" not in getattr(file, "norm_src_uri", file.src_uri)
+        page = Page(
+            source,
+            address,
+            address,
+            Kind.NOT_FOUND if is_top and file.name == "404" else Kind.CONTENT,
+            Status.DRAFT if is_draft else Status.LISTED,
+            source,
+            path,
+            meta,
+            heading="" if meta.title else front_matter.first_heading(body),
+            language=meta.language or str(theme.get("language") or theme.locale),
+            pattern=None if file.name == "index" else pattern_of(address),
+        )
+        return self._translated(page, file) if hasattr(file, "locale_alternate_of") else page
+
+    def _translated(self, page: Page, file: Any) -> Page:
+        """What static-i18n adds: it builds an untranslated page once for each language."""
+        language, plain = file.locale_alternate_of, file.norm_src_uri
+        page = replace(page, language=page.meta.language or file.locale)
+        stem, suffix = posixpath.splitext(plain)
+
+        def sources(locale: str) -> list[str]:
+            names = (f"{stem}.{locale}{suffix}", f"{locale}/{plain}")
+            return [source_name(Path(self._config.docs_dir, n), self._site.root) for n in names]
+
+        if file.locale != language:
+            owner = f"{language}:{page.source}"
+            return replace(page, owner=owner, stands_in_for=tuple(sources(language)))
+        others = {self.source_of(other) for other in file.alternates.values()}
+        fallbacks = tuple(f"{language}:{source}" for source in sorted(others))
+        return replace(page, translation_group=plain, stands_in_for=fallbacks)
+
+
+def pattern_of(address: Address) -> Address:
+    return Address.of(
+        re.sub(r"[^/]+(?=/index\.html$)|[^/]+(?=\.html$)", SLUG, address.file, count=1)
+    )
+
+
+def move(file: File, address: Address, config: MkDocsConfig) -> None:
+    file.dest_uri = address.file
+    vars(file).pop("url", None)
+    # Not from `dest_dir`: static-i18n gives files one that lies in the project's folder.
+    file.abs_dest_path = str(Path(config.site_dir, address.file))
+    if file.page:  # blog posts have their page already
+        file.page._set_canonical_url(config.site_url)
+
+
+def read_front_matter(text: str) -> tuple[FrontMatter, str]:
+    """Front matter and body. Where there is doubt that a page has any, MkDocs is right."""
+    if block := mkdocs_meta.YAML_RE.match(text):
+        try:
+            fields = front_matter.read_block(block[1])
+            if fields and not mkdocs_meta.get_data(block[0])[1]:
+                raise InvalidYamlError("has a tag or a date that YAML cannot read")
+        except InvalidYamlError as error:
+            return _dropped(f"it {error}", "Put a value in quotes if it holds a colon."), text
+        return front_matter.interpret(fields), text[block.end() :]
+    if _LOOKS_LIKE_FRONT_MATTER.match(text):
+        fix = "Write YAML between two lines of just ---, from the file's first line."
+        return _dropped("it does not have the form that MkDocs expects", fix), text
+    fields, body = front_matter.read_fields(text)
+    return front_matter.interpret(fields), body
+
+
+def _dropped(cause: str, fix: str) -> FrontMatter:
+    fault = (f"MkDocs ignores the front matter, because {cause}.", fix)
+    return FrontMatter(unreadable=True, faults=(fault,))
+
+
+def _text(file: File, path: Path | None) -> str:
+    try:
+        if path:
+            files.check_size(path.stat().st_size, "the file")
+        return file.content_string
+    except UnicodeDecodeError:
+        raise UserError("is not UTF-8, which MkDocs needs. Save the file as UTF-8.") from None
+    except OSError as error:
+        raise UserError(f"cannot be read ({error.strerror}). Check that it exists.") from None

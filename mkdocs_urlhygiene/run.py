@@ -1,0 +1,81 @@
+"""One build of an MkDocs site, across the builds that static-i18n makes for each language."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
+
+from mkdocs_urlhygiene import neighbours, pages
+from urlhygiene.build import Build, Mode
+from urlhygiene.files import Folder
+from urlhygiene.history.model import History
+from urlhygiene.hosts import refresh
+from urlhygiene.model import Address, Kind, Page, Site
+from urlhygiene.planning import Inventory
+from urlhygiene.settings import Settings
+from urlhygiene.sources import source_name
+
+
+class Run:
+    def __init__(
+        self, config: MkDocsConfig, settings: Settings, mode: Mode, previous: History | None
+    ) -> None:
+        self._config = config
+        root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
+        url, canonical_url, version = neighbours.site_urls(config)
+        content, output = source_name(config.docs_dir, root), Path(config.site_dir)
+        site = Site(root, content, output, url, canonical_url, version, compress_sitemap=True)
+        self._stubs = neighbours.redirect_pages(config, site)
+        self.build = Build(site, settings, mode, more_rules=self._stubs.values(), previous=previous)
+        self._describer = pages.Describer(config, site)
+        self._pages: dict[str, Page] = {}
+        self._assets: dict[str, str] = {}
+
+    def place(self, files: Files) -> None:
+        set_exclusions(files, self._config)
+        self._describer.refresh()
+        described = [
+            (file, self._describer.describe(file))
+            for own in files
+            if own.is_documentation_page()
+            for file in neighbours.with_translations(own)
+            if self._describer.may_be_built(file)
+        ]
+        copied = [file.dest_uri for file in _assets(files)]
+        occupied = map(Address.of, [*copied, *self._config.theme.static_templates])
+        placed = self.build.place({page.owner: page for _, page in described}.values(), occupied)
+        for file, page in described:
+            if placed[page.owner].address != page.address:
+                pages.move(file, placed[page.owner].address, self._config)
+
+    def collect(self, files: Files) -> None:
+        """Note what this language's build is going to write."""
+        for file in files.documentation_pages(inclusion=InclusionLevel.is_in_serve):
+            if file.inclusion.is_included() or (file.page and file.page.content is not None):
+                page = self._describer.describe(file)
+                page = self.build.planner.placed.get(page.owner, page)
+                # Another plugin may have moved it after us.
+                self._pages[page.owner] = page = replace(page, address=Address.of(file.dest_uri))
+                first = self.build.planner.first_url(page)
+                neighbours.keep_first_url(file, first, page.url, self._config, self.build.site)
+        for file in _assets(files):
+            self._assets[file.dest_uri] = self._describer.source_of(file)
+            if static := self._describer.describe_static(file):
+                self._pages[static.owner] = static
+
+    def inventory(self, *, dirty: bool = False) -> Inventory:
+        found = list(self._pages.values())
+        taken = {page.file for page in found}
+        if "404.html" in self._config.theme.static_templates and "404.html" not in taken:
+            address = Address.of("404.html")
+            found.append(Page("page:404.html", address, address, Kind.NOT_FOUND))
+        stale = set(self._stubs)
+        if dirty:
+            output = Folder(self.build.site.output)
+            stale.update(file for file in output.walk() if refresh.is_ours(output.path / file))
+        return Inventory(found, self._assets, stale - taken)
+
+
+def _assets(files: Files) -> list[File]:
+    return [f for f in files if not f.is_documentation_page() and f.inclusion.is_included()]

@@ -1,0 +1,148 @@
+"""Pelican's articles and pages as the core's pages."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pelican_urlhygiene import reader
+from urlhygiene import front_matter, urls
+from urlhygiene.errors import located
+from urlhygiene.front_matter import FrontMatter, InvalidYamlError
+from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
+from urlhygiene.sources import read_source, source_name
+
+_STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
+_MARKDOWN = (".md", ".markdown", ".mkd", ".mdown")
+
+
+@dataclass(frozen=True)
+class Section:
+    """The main site, or one language's part of it under i18n_subsites."""
+
+    site: Site
+    settings: dict[str, Any]
+    prefix: str
+    """Its folder in the output, with a slash."""
+
+    @classmethod
+    def of(cls, settings: dict[str, Any], site: Site) -> "Section | None":
+        """None for a subsite that is built outside the main output folder."""
+        folder = source_name(settings["OUTPUT_PATH"], site.output)
+        outside = folder.startswith("..")
+        return None if outside else cls(site, settings, "" if folder == "." else f"{folder}/")
+
+    @property
+    def language(self) -> str:
+        return str(self.settings["DEFAULT_LANG"]).lower()
+
+    def address(self, save_as: object, url: object = None) -> Address:
+        """Where the URL and the file disagree, the URL points at nothing. Trust the file."""
+        file = posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
+        named = Address.of(file, self.prefix + str(url).lstrip("/"))
+        agrees = url is not None and urls.blur(named.url) == urls.blur(Address.of(file).url)
+        return named if agrees else Address.of(file)
+
+    def is_foreign(self, content: Any) -> bool:
+        """Whether another section is the home of this content's language."""
+        has_home = self.prefix or content.lang in self.settings.get("I18N_SUBSITES", ())
+        return bool(has_home) and content.lang != self.language
+
+    def source_of(self, content: Any) -> str:
+        return source_name(content.source_path, self.site.root)
+
+    def owner_of(self, content: Any) -> str:
+        source = self.source_of(content)
+        return f"{self.language}:{source}" if self.is_foreign(content) else source
+
+
+def describe(content: Any, section: Section) -> Page:
+    source, address = section.source_of(content), section.address(content.save_as, content.url)
+    with located(source):
+        meta = _front_matter(content, section.settings)
+    translations = sorted(map(section.source_of, content.translations))
+    is_foreign = section.is_foreign(content)
+    return Page(
+        section.owner_of(content),
+        address,
+        address,
+        Kind.NOT_FOUND if address.file == f"{section.prefix}404.html" else Kind.CONTENT,
+        status_of(content),
+        source,
+        Path(content.source_path),
+        meta,
+        language=content.lang,
+        pattern=_pattern(content, section),
+        translation_group="" if is_foreign else min([source, *translations]),
+        stands_in_for=() if is_foreign else tuple(f"{content.lang}:{t}" for t in translations),
+    )
+
+
+def status_of(content: Any) -> Status:
+    return _STATUS.get(content.status, Status.LISTED)
+
+
+def move(content: Any, page: Page, first_url: str, section: Section) -> None:
+    def local(url: str) -> str:
+        return urls.decode(url[1:]).removeprefix(section.prefix)
+
+    if page.slug:
+        content.slug = content.metadata["slug"] = page.slug
+    if section.address(content.save_as, content.url) != page.address:  # tidied folder names
+        content.override_url = local(page.url)
+        content.override_save_as = page.file.removeprefix(section.prefix)
+    first = local(first_url)
+    if content.url.endswith(urls.INDEX) and first.endswith("/"):
+        first += urls.INDEX
+    content.first_url = content.url if first_url == page.url else first
+
+
+def _pattern(content: Any, section: Section) -> Address | None:
+    if hasattr(content, "override_url") or hasattr(content, "override_save_as"):
+        return None
+    slug, content.slug = getattr(content, "slug", ""), SLUG
+    try:
+        pattern = section.address(content.save_as, content.url)
+    finally:
+        content.slug = slug
+    return pattern if pattern.file.count(SLUG) == 1 else None
+
+
+def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
+    fields = {key.lower(): value for key, value in content.metadata.items()}
+    typed, faults = read_typed(Path(content.source_path))
+    # Other readers make numbers of some scalars, and Typogrify adds markup to the title.
+    fields |= {key: typed[key] for key in ("title", "slug", "id", "aliases") if key in typed}
+    if settings.get("DEFAULT_DATE") == "fs" and "modified" not in typed:
+        fields.pop("modified", None)  # the time of the checkout
+    if "url" in fields and "save_as" not in fields:
+        fault = f"url: has no save_as: beside it, so nothing is written at {fields['url']}."
+        faults = [*faults, (fault, "Set both, or use slug: alone.")]
+    meta = front_matter.interpret(fields, *faults)
+    # That setting makes each file's name its chosen slug.
+    return replace(meta, slug=content.slug) if settings["SLUGIFY_SOURCE"] != "title" else meta
+
+
+def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """A Markdown file's own fields as typed, and what Pelican drops of them."""
+    text = read_source(path) if path.suffix in _MARKDOWN else ""
+    block = front_matter.YAML_BLOCK.match(text)
+    try:
+        if block:
+            return reader.read_fields(block["yaml"]), []
+    except InvalidYamlError:
+        pass  # Pelican reads it as `Key: value` lines, as it always has
+    fields, rest = front_matter.read_fields(block["yaml"] if block else text)
+    fields = {key: value for key, value in fields.items() if value and isinstance(value, str)}
+    return fields, list(_dropped(rest)) if fields else []
+
+
+def _dropped(rest: str) -> Iterator[tuple[str, str]]:
+    """Fields that follow a line which Pelican takes for the end of the metadata."""
+    if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
+        yield (
+            f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",
+            "Put each list on one line with commas, or write valid YAML between --- lines.",
+        )

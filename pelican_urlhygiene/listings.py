@@ -1,0 +1,95 @@
+"""The pages that Pelican makes from templates alone: tags, categories, archives and the like."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pelican_urlhygiene.contents import Section
+from urlhygiene.model import Address, Kind, Page, Problem
+from urlhygiene.prose import listed
+
+_PERIODS = ("YEAR", "MONTH", "DAY")
+
+
+def describe(context: Any, section: Section) -> Page:
+    """From a template's context. The signal that brings it carries no URL."""
+    file = context["output_file"]
+    name, url, has_posts = _identify(context, section.settings)
+    number = getattr(context.get("articles_page"), "number", 1)
+    if number > 1:
+        name, url = f"page:{file}", context["articles_page"].url
+    kind = Kind.NOT_FOUND if file == "404.html" else Kind.PAGINATION if number > 1 else Kind.LISTING
+    address = section.address(file, url)
+    posts = context["articles"] if has_posts and number == 1 else ()
+    return Page(
+        f"{section.language}:{name}" if section.prefix else name,
+        address,
+        address,
+        kind,
+        language=section.language,
+        members=tuple(map(section.source_of, posts)),
+    )
+
+
+def _identify(context: Any, settings: dict[str, Any]) -> tuple[str, str | None, bool]:
+    for kind in ("tag", "category", "author"):
+        if hasattr(context.get(kind), "save_as"):
+            return f"{kind}:{context[kind].slug}", context[kind].url, True
+    if period := context.get("period_num"):
+        url = settings[f"{_PERIODS[len(period) - 1]}_ARCHIVE_URL"] or ""
+        name = "-".join(f"{part:02}" for part in period)
+        return f"archive:{name}", url.format(date=context["dates"][0].date), True
+    for template, file in _direct_templates(settings).items():
+        if context.get("page_name") == posixpath.splitext(file)[0]:
+            return f"page:{template}", settings.get(f"{template.upper()}_URL"), False
+    return f"page:{context['output_file']}", None, False
+
+
+def _direct_templates(settings: dict[str, Any]) -> dict[str, str]:
+    names = settings["DIRECT_TEMPLATES"]
+    files = {name: settings.get(f"{name.upper()}_SAVE_AS", f"{name}.html") for name in names}
+    return {name: str(file) for name, file in files.items() if file}
+
+
+def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
+    """Where listings are going to be written, so that no post is sent there."""
+    groups = {
+        (type(group), group.slug): group
+        for article in articles
+        for group in (*getattr(article, "tags", ()), *getattr(article, "authors", ()))
+        + ((article.category,) if hasattr(article, "category") else ())
+    }
+    settings = section.settings
+    files = [
+        *(
+            group.save_as
+            for (kind, _), group in groups.items()
+            if settings.get(f"{kind.__name__.upper()}_SAVE_AS")
+        ),
+        *_direct_templates(settings).values(),
+        *(settings["TEMPLATE_PAGES"] or {}).values(),
+    ]
+    return [section.address(file) for file in files]
+
+
+def merged_tags(tagged: Iterable[tuple[Any, Page]]) -> Iterator[Problem]:
+    """Tags that get one slug, and so one page, though they differ in more than case or spacing."""
+    names: dict[str, dict[str, tuple[str, Page]]] = defaultdict(dict)
+    for article, page in sorted(tagged, key=lambda pair: pair[1].owner):
+        for tag in getattr(article, "tags", ()):
+            names[tag.slug].setdefault(re.sub(r"[\s_-]", "", tag.name.lower()), (tag.name, page))
+    for slug, tags in names.items():
+        if len(tags) > 1:
+            name, page = max(tags.values(), key=lambda tag: len(tag[0]))
+            all_names = listed(sorted(name for name, _ in tags.values()), 10)
+            yield Problem(
+                "front-matter",
+                page.url,
+                f"Pelican merges the tags {all_names} into one page, {slug}.",
+                "Rename them, or tell them apart with TAG_REGEX_SUBSTITUTIONS.",
+                page.source,
+                subject=f"tag:{slug}",
+                clues=(name,),
+            )

@@ -1,0 +1,65 @@
+"""What is in Pelican's output folder, which it does not empty between builds."""
+
+import posixpath
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pelican_urlhygiene.contents import Section
+from urlhygiene import urls
+from urlhygiene.files import Folder
+from urlhygiene.model import Address, Kind, Page, Status
+
+
+def snapshot(output: Path) -> dict[str, int]:
+    """When each file was last changed."""
+    return {file: (output / file).lstat().st_mtime_ns for file in Folder(output).walk()}
+
+
+def untouched(output: Path, before: dict[str, int]) -> set[str]:
+    return {file for file, time in snapshot(output).items() if before.get(file) == time}
+
+
+def stale(
+    untouched: Iterable[str], published: Container[str], settings: dict[str, Any]
+) -> set[str]:
+    """Old pages, and old files that we track. Other old files may be some plugin's cache."""
+    kept = (*settings["OUTPUT_RETENTION"], settings["THEME_STATIC_DIR"])
+    return {
+        file
+        for file in untouched
+        if file.partition("/")[0] not in kept
+        and (file.endswith(urls.PAGE_SUFFIXES) or urls.from_file(file) in published)
+    }
+
+
+def static_pages(
+    statics: Iterable[Any], posts: Iterable[tuple[Any, Page]], section: Section
+) -> Iterator[Page]:
+    """The static files whose URLs we track: HTML, and what `{attach}` puts beside a post."""
+    linking: dict[str, list[Page]] | None = None
+    for static in statics:
+        address, source = section.address(static.save_as), section.source_of(static)
+        native, status = address, Status.LISTED
+        if hasattr(static, "override_save_as") and "save_as" not in static.metadata:
+            linking = _linking(posts) if linking is None else linking
+            for post in linking.get(static.get_relative_source_path(), ()):
+                folder = urls.folder(post.file)
+                if address.file.startswith(folder):
+                    native = Address.of(urls.folder(post.native.file) + address.file[len(folder) :])
+                    status = post.status
+                    break
+        elif not address.file.endswith(urls.PAGE_SUFFIXES):
+            continue
+        kind = Kind.NOT_FOUND if posixpath.basename(address.file) == "404.html" else Kind.FILE
+        owner = f"{section.language}:file:{source}" if section.prefix else f"file:{source}"
+        yield Page(owner, native, address, kind, status, source, Path(static.source_path))
+
+
+def _linking(posts: Iterable[tuple[Any, Page]]) -> dict[str, list[Page]]:
+    """The posts that link to each static file, those in the deepest folder first."""
+    linking: dict[str, list[Page]] = {}
+    for content, page in sorted(posts, key=lambda post: -len(urls.folder(post[1].file))):
+        for name in content.get_static_links():
+            linking.setdefault(name, []).append(page)
+    return linking

@@ -1,0 +1,59 @@
+"""YAML front matter for Markdown posts. Pelican alone would keep the quotes and drop the lists."""
+
+import re
+from typing import Any
+
+from pelican.readers import MarkdownReader
+from pelican.utils import pelican_open
+
+from urlhygiene import front_matter
+from urlhygiene.errors import UserError
+
+_LISTS = ("tags", "authors")
+
+
+def install(readers: Any) -> None:
+    """Stand in for Pelican's own reader, and for no other plugin's."""
+    for extension, reader in readers.reader_classes.items():
+        if reader is MarkdownReader:
+            readers.reader_classes[extension] = YamlMarkdownReader
+
+
+def read_fields(block: str) -> dict[str, Any]:
+    fields = front_matter.read_block(block)
+    # Pelican reads `Title: Challenge #1` whole, and enabling us must not shorten it.
+    if title := re.search(r"""^title:[ \t]*([^\s"'|>\[{#].*\s#.*)""", block, re.I | re.M):
+        fields["title"] = title[1].strip()
+    return {key: value for key, value in fields.items() if value not in ("", "~", "null", [])}
+
+
+class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
+    def read(self, source_path: str) -> Any:
+        with pelican_open(source_path) as text:
+            block = front_matter.YAML_BLOCK.match(text)
+        try:
+            fields = read_fields(block["yaml"]) if block else None
+        except UserError:  # reported later; an exception here would only drop the post
+            fields = None
+        if block is None or fields is None:
+            return super().read(source_path)
+
+        from markdown import Markdown  # Pelican works without it, for reST
+
+        self._source_path = source_path
+        self._md = Markdown(**self.settings["MARKDOWN"])
+        # The blank line keeps a first paragraph such as "Note: ..." from passing for metadata.
+        content = self._md.convert("\n" + text[block.end() :])
+        if isinstance(fields.get("author"), list):
+            fields.setdefault("authors", fields.pop("author"))
+        flat = {key: lines for key, value in fields.items() if (lines := _lines(key, value))}
+        return content, {**fields, **self._parse_metadata(flat)}
+
+
+def _lines(key: str, value: object) -> list[str] | None:
+    """A value as Pelican's own parser would hand it over. None for what is nested."""
+    if isinstance(value, str):
+        return [value.strip()]
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return [";".join([*value, ""])] if key in _LISTS else value
+    return None

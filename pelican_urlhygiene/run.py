@@ -1,0 +1,155 @@
+"""One build of a Pelican site, across the runs that i18n_subsites nests in it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pelican_urlhygiene import contents, feeds, listings, output
+from pelican_urlhygiene.contents import Section
+from urlhygiene import sitemap, urls
+from urlhygiene.build import Build, Mode
+from urlhygiene.errors import located
+from urlhygiene.history.model import History
+from urlhygiene.model import Address, Page, Problem, Site
+from urlhygiene.planning import Inventory
+from urlhygiene.report import Report
+from urlhygiene.settings import parse_settings
+from urlhygiene.sources import source_name
+from urlhygiene.urls import SiteUrl
+
+_ORIGINALS = ("articles", "hidden_articles", "drafts", "pages", "hidden_pages", "draft_pages")
+_TRANSLATIONS = ("translations", "hidden_translations", "drafts_translations", "draft_translations")
+
+
+class Run:
+    def __init__(
+        self, settings: dict[str, Any], root: Path, mode: Mode, previous: History | None
+    ) -> None:
+        with located("URLHYGIENE"):
+            options = parse_settings(settings.get("URLHYGIENE"))
+        with located("SITEURL"):
+            url = SiteUrl.parse(settings["SITEURL"])  # the context's is relative in some modes
+        folder = Path(settings["OUTPUT_PATH"]).absolute()
+        site = Site(root, source_name(settings["PATH"], root), folder, url, url)
+        self.build = Build(site, options, mode, previous=previous)
+        self.history: History | None = previous
+        self.static_generators: list[Any] = []
+        self._settings = settings
+        self._before = output.snapshot(folder)
+        self._placed: dict[int, tuple[Any, Page]] = {}
+        self._by_url: dict[str, Page] = {}
+        self._reserved: list[Address] = []
+        self._files: set[str] = set()
+        self._written: dict[str, Page] = {}
+        self._listings: dict[str, Page] = {}
+        self._overridden: set[str] = set()
+        self._failed: set[str] = set()
+        self._problems: list[Problem] = []
+
+    def place(self, generator: Any) -> None:
+        """Move a generator's articles, or its pages."""
+        section = Section.of(generator.settings, self.build.site)
+        if section is None:
+            return
+        _detach_from_cache(generator)
+        self._note_failures(generator)
+        self._reserved += listings.foreseen(getattr(generator, "articles", ()), section)
+        described = []
+        for name in (*_ORIGINALS, *_TRANSLATIONS):
+            for content in getattr(generator, name, ()):
+                content.first_url = content.url
+                # i18n_subsites is about to hand these over to their own section.
+                is_leaving = name in _TRANSLATIONS and section.is_foreign(content)
+                if content.save_as and not is_leaving:
+                    described.append((content, contents.describe(content, section)))
+
+        placed = self.build.place((page for _, page in described), self._reserved)
+        moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
+        reserved = {address.file for address in self._reserved}
+        for content, page in moved:
+            if hasattr(content, "override_save_as"):
+                self._overridden.add(page.file)  # the documented way to replace a listing
+            contents.move(content, page, self.build.planner.first_url(page), section)
+            self._placed[id(content)] = (content, page)
+            self._by_url[page.url] = page
+            if page.file in self._files or (
+                page.file in reserved and page.file not in self._overridden
+            ):
+                # Pelican would stop with a traceback. This way, url-collision gets to explain.
+                content.override_save_as = ""
+                self._written[page.owner] = page
+            self._files.add(page.file)
+        self._problems += listings.merged_tags(pair for pair in moved if pair[1].tracked)
+
+    def note_written(self, path: str, context: Any) -> None:
+        section = Section.of(context, self.build.site)
+        content = context.get("article") or context.get("page")
+        if section is None:
+            return
+        if hasattr(content, "source_path"):
+            known = self._placed.get(id(content))
+            page = known[1] if known else contents.describe(content, section)
+            if page.file != section.address(context["output_file"]).file:  # a plugin moved it
+                page = replace(page, address=section.address(context["output_file"], content.url))
+            self._written[page.owner] = replace(page, status=contents.status_of(content))
+        elif path.endswith(urls.PAGE_SUFFIXES):
+            page = listings.describe(context, section)
+            self._listings[page.file] = page
+
+    def keep_feed_ids(self, context: Any, feed: Any) -> None:
+        if section := Section.of(context, self.build.site):
+            for item in feed.items:
+                if page := self._by_url.get(feeds.url_of(item, section)):
+                    feeds.keep_id(item, page.url, self.build.planner.first_url(page))
+
+    def inventory(self) -> Inventory:
+        site = self.build.site
+        pages = [*self._written.values()]
+        pages += (page for file, page in self._listings.items() if file not in self._overridden)
+        assets: dict[str, str] = {}
+        for generator in self.static_generators:
+            if section := Section.of(generator.settings, site):
+                statics = generator.staticfiles
+                assets |= {section.address(s.save_as).file: section.source_of(s) for s in statics}
+                pages += output.static_pages(statics, self._placed.values(), section)
+        old = output.untouched(site.output, self._before)
+        published = {entry.url for entry in self.build.planner.history.entries}
+        stale = output.stale(
+            old - {*assets, *(page.file for page in pages)}, published, self._settings
+        )
+        notices = []
+        is_rewritten = (site.output / sitemap.FILE).exists() and sitemap.FILE not in old
+        if is_rewritten and self.build.settings.sitemap and site.canonical_url.origin:
+            notices.append(
+                f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
+                "Turn that one off, or set sitemap to False to keep it."
+            )
+        return Inventory(pages, assets, stale, self._failed, self._problems, notices)
+
+    def finish(self, *, strict: bool = False) -> Report:
+        report = self.build.finish(self.inventory(), strict=strict)
+        self.history = self.build.plan.history
+        return report
+
+    def _note_failures(self, generator: Any) -> None:
+        """Pelican drops a post that it cannot read, and exits 0."""
+        for name, content in generator.context["generated_content"].items():
+            if content is None:
+                path = Path(generator.path, name)
+                source = source_name(path, self.build.site.root)
+                self._failed.add(source)
+                with located(source):
+                    slug = str(contents.read_typed(path)[0].get("slug", ""))
+                    urls.check_path(slug, slug)
+
+
+def _detach_from_cache(generator: Any) -> None:
+    """Cache contents as they were read. A slug of ours would later pass for the author's."""
+    if generator.settings["CONTENT_CACHING_LAYER"] != "generator":
+        return
+    if hasattr(generator, "articles"):  # the pages' cache has been saved by now
+        generator.save_cache()
+        generator._cache_data_policy = False
+    for content in generator.context["generated_content"].values():
+        if content is not None:  # a cached one brings the settings and neighbours of its day
+            content.settings, content._context = generator.settings, generator.context

@@ -1,0 +1,23 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parents[2]
+NODE_FOLDER = REPOSITORY / "tests/node"
+
+
+def missing(what):
+    """Under CI a missing tool is a failure, so that no test is ever passed over there."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed")
+
+
+def program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or missing(name)
+
+
+def node():
+    if not (NODE_FOLDER / "node_modules").is_dir():
+        missing("tests/node/node_modules")
+    return program("node")
