@@ -1,0 +1,37 @@
+"""Output for people."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from urlhygiene.lint.findings import Finding
+from urlhygiene.progress import T
+from urlhygiene.report import describe_all, printable
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
+def say_findings(findings: Iterable[Finding], *, whole: bool = False) -> None:
+    for severity, text in describe_all(list(findings), whole=whole):
+        if not os.environ.get("NO_COLOR"):  # click drops the colour where there is no terminal
+            label = click.style(severity, fg=_COLOURS[severity], bold=True)
+            text = text.replace(f": {severity} [", f": {label} [", 1)
+        click.echo(text)
+
+
+def status(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(text, err=True)
+
+
+def progress(items: Sequence[T], label: str) -> Iterator[T]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar

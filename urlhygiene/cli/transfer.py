@@ -1,0 +1,86 @@
+"""The commands that look beyond the site's folder: `import`, `recover` and `verify`."""
+
+from pathlib import Path
+
+import click
+
+from urlhygiene import urls
+from urlhygiene.cli.site import config_option, surveyed
+from urlhygiene.cli.terminal import progress, say
+from urlhygiene.errors import UserError
+from urlhygiene.git import Repository
+from urlhygiene.maintenance import recovery, verification
+from urlhygiene.maintenance.importing import import_from
+from urlhygiene.prose import count
+from urlhygiene.urls import SiteUrl
+
+
+@click.command("import")
+@click.argument("source")
+@config_option
+def import_(source: str, config: Path | None) -> None:
+    """Take old URLs into the history from SOURCE, a file or a URL.
+
+    It may be a mkdocs.yml with redirect_maps, a _redirects file, a sitemap, a CSV of old and new
+    URLs, or another urls.lock.
+    """
+    with surveyed(config) as site:
+        result = import_from(source, site)
+        changed = site.build.file.save(result.history)
+    say(
+        *result.unplaced,
+        f"Imported {count(result.added, 'URL')}; {result.known:,} known already, "
+        f"{len(result.unplaced):,} not placed." + f" Commit {site.build.file.name}." * changed,
+    )
+    raise SystemExit(bool(result.unplaced))
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Show what would be added, and write nothing.")
+@click.option("--since", metavar="DATE_OR_COMMIT", help="Read the git history from here on.")
+@config_option
+def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
+    """Add the URLs that pages had before the plugin, from git."""
+    with surveyed(config) as site:
+        build = site.build
+        result = recovery.recover(site, since, progress)
+    changed = not dry_run and build.file.save(result.history)
+    pages = build.plan.served.by_owner
+    say(*sorted(f"  {entry.url} -> {pages[entry.owner].url}" for entry in result.added))
+    if result.deleted:
+        say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")
+        say(*sorted(f"  {url}  ({source})" for url, source in result.deleted.items()))
+    if Repository(build.site.root).is_shallow():
+        say("This clone is shallow, so older URLs are missing. Run: git fetch --unshallow")
+    verb = "Would recover" if dry_run else "Recovered"
+    say(f"{verb} {count(len(result.added), 'URL')}." + f" Commit {build.file.name}." * changed)
+
+
+@click.command()
+@click.argument("base_url")
+@click.option("--concurrency", type=click.IntRange(1, 64), default=8, show_default=True)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=10,
+    show_default=True,
+    help="Seconds for each request.",
+)
+@click.option("--retries", type=click.IntRange(0, 10), default=3, show_default=True)
+@config_option
+def verify(
+    base_url: str, concurrency: int, timeout: float, retries: int, config: Path | None
+) -> None:
+    """Ask the site deployed at BASE_URL for every URL in the history."""
+    deployed = SiteUrl.parse(urls.parse_external(base_url))
+    with surveyed(config) as site:
+        build = site.build
+    recorded = [entry.url for entry in build.file.history.entries]
+    if not recorded:
+        raise UserError(f"{build.file.name} holds no URL yet. Build and deploy the site first.")
+    deployed = SiteUrl(deployed.origin, deployed.base or build.site.url.base)
+    expected = verification.expectations(build.plan, recorded)
+    faults = verification.Verifier(deployed, concurrency, timeout, retries).run(expected, progress)
+    say(*(f"{url} {fault}" for url, fault in faults))
+    say(f"Asked {deployed} for {count(len(expected), 'URL')}: {len(faults) or 'none'} wrong.")
+    raise SystemExit(bool(faults))

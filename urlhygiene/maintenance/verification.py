@@ -1,0 +1,150 @@
+"""`verify`: asks a deployed site for every URL that it should answer."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from functools import partial
+from threading import Event
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.fetch import FetchError, Response, fetch
+from urlhygiene.html.scan import scan
+from urlhygiene.planning import Plan
+from urlhygiene.progress import Progress
+from urlhygiene.urls import SiteUrl
+
+_RETRIED = (429, 502, 503, 504)
+_LONGEST_WAIT = 60.0
+_PAGE_START = 2**16
+_SILENT_IN_A_ROW = 10
+
+
+class Expectation(NamedTuple):
+    url: str
+    status: int | None
+    """None for a lost URL, to which no answer is right."""
+    target: str = ""
+
+
+def expectations(plan: Plan, recorded: Sequence[str]) -> list[Expectation]:
+    """For each recorded URL, each redirect, and each page that a redirect leads to."""
+    found: dict[str, Expectation] = {}
+    for redirect in plan.redirects.exact:
+        target = redirect.target or ""
+        found[redirect.old] = Expectation(redirect.old, 301 if target else 410, target)
+    targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
+    for url in (*recorded, *targets):
+        if url not in found:
+            known = plan.redirects.match(url) if url not in plan.served.file_at else None
+            if known:
+                found[url] = Expectation(url, 301 if known.target else 410, known.target or "")
+            else:
+                found[url] = Expectation(url, 200 if plan.served.find(url) else None)
+    return sorted(found.values(), key=lambda each: each.url)
+
+
+@dataclass
+class Verifier:
+    site: SiteUrl
+    concurrency: int
+    time_limit: float
+    retries: int
+
+    def __post_init__(self) -> None:
+        self._resume_at = 0.0  # a 429 holds back every worker, not only the one that got it
+        self._answered, self._stopped = Event(), Event()
+
+    def run(self, expected: Sequence[Expectation], progress: Progress) -> list[tuple[str, str]]:
+        """Each URL that is wrong, with what is wrong."""
+        faults = []
+        with ThreadPoolExecutor(self.concurrency) as pool:
+            try:
+                jobs = [(each.url, pool.submit(partial(self._check, each))) for each in expected]
+                for url, job in progress(jobs, "Asking the site"):
+                    if fault := job.result():
+                        faults.append((url, fault))
+                    if (
+                        len(faults) == min(len(jobs), _SILENT_IN_A_ROW)
+                        and not self._answered.is_set()
+                    ):
+                        raise FetchError(
+                            f"{self.site} {fault} Check the URL, and that the site is up."
+                        )
+            finally:
+                self._stopped.set()
+                pool.shutdown(cancel_futures=True)
+        return faults
+
+    def _check(self, expected: Expectation) -> str | None:
+        try:
+            response = self._ask(self.site.absolute(expected.url))
+        except FetchError as error:
+            return f"gave no answer: {str(error).partition(': ')[2]}"
+        status = response.status
+        if expected.status is None:
+            return f"is lost: its page is gone, and it answered {status}. Move or retire it."
+        wanted = f"301 to {expected.target}" if expected.target else str(expected.status)
+        if 300 <= status < 400:
+            location = response.headers.get("Location", "")
+            if expected.target and status in (301, 308) and self._is_right(location, expected):
+                return None
+            return f"answered {status} to {location}, not {wanted}."
+        if status == 200 and scan(response.body).refresh is not None:
+            if expected.status == 200:
+                return "is a refresh page, not the live page."
+            return f"is a refresh page, not a real {wanted}. The host does not use the rules."
+        # Netlify serves such a twin as it is, and can have no rule for it.
+        is_twin = expected.target and urls.blur(expected.target) == urls.blur(expected.url)
+        if status == expected.status or (status == 200 and is_twin):
+            return None
+        return f"answered {status}, not {wanted}."
+
+    def _is_right(self, location: str, expected: Expectation) -> bool:
+        origin, rest = urls.split_origin(location)
+        if urls.is_external(expected.target):
+            right_origin, right = urls.split_origin(expected.target)
+            is_on_host = origin.lower() == right_origin
+        else:
+            right, is_on_host = (
+                self.site.rooted(expected.target),
+                not origin or self.site.is_at(origin),
+            )
+        (path, _, fragment), (right_path, _, right_fragment) = urls.split(rest), urls.split(right)
+        if not origin and not location.startswith("/"):
+            path = urls.resolve(self.site.rooted(urls.split(expected.url)[0]), path[1:])
+        return is_on_host and urls.decode(f"{path}#{fragment}") == urls.decode(
+            f"{right_path}#{right_fragment}"
+        )
+
+    def _ask(self, url: str) -> Response:
+        for attempt in range(self.retries):
+            wait = 0.5 * 2**attempt
+            try:
+                response = self._ask_once(url)
+                if response.status not in _RETRIED:
+                    return response
+                wait = min(_retry_after(response) or wait, _LONGEST_WAIT)
+                if response.status == 429:
+                    self._resume_at = max(self._resume_at, time.monotonic() + wait)
+            except FetchError:
+                pass
+            self._stopped.wait(wait)
+        return self._ask_once(url)
+
+    def _ask_once(self, url: str) -> Response:
+        if self._stopped.wait(max(0.0, self._resume_at - time.monotonic())):
+            raise FetchError(f"{url}: stopped.")
+        response = fetch(url, follow=False, time_limit=self.time_limit, head=_PAGE_START)
+        self._answered.set()
+        return response
+
+
+def _retry_after(response: Response) -> float:
+    value = response.headers.get("Retry-After", "").strip()
+    if value.isdecimal():
+        return float(value)
+    date = parsedate_tz(value)
+    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
