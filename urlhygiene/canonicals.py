@@ -6,7 +6,7 @@ from urlhygiene import urls
 from urlhygiene.errors import located
 from urlhygiene.model import Kind, Page, Site, Status
 from urlhygiene.redirect_rules import read_target
-from urlhygiene.redirects import NoDestinationError, Resolver
+from urlhygiene.resolver import NoDestinationError, Resolver
 
 
 def choose(pages: Iterable[Page], site: Site, resolver: Resolver) -> dict[str, str | None]:

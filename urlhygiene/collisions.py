@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from urlhygiene import urls
 from urlhygiene.model import Page, Problem
 from urlhygiene.prose import listed
-from urlhygiene.redirects import id_folder
 
 
 def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
     """`assets` has the source of each file that the generator copies, by output file."""
     holders: dict[str, dict[str, tuple[str, Page | None]]] = defaultdict(dict)
     for page in pages:
-        names = {page.url, urls.from_file(page.file), id_folder(page) or page.url}
+        names = {page.url, urls.from_file(page.file), page.id_folder or page.url}
         for name in map(urls.fold, names):
             holders[name][page.owner] = (page.url, page)
     tracked = {page.source for page in pages}

@@ -149,7 +149,7 @@ class Links:
 
     def start_points(self, base: str) -> list[str]:
         """From the host's root: the page's folder, each one above it, and last the page itself."""
-        return [*(base[: at + 1] for at in reversed(range(len(base))) if base[at] == "/"), base]
+        return [*urls.folders(urls.folder(base)), base]
 
     def find(self, text: str, role: Role, starts: list[str]) -> Link | None:
         """The link that this text makes on the page with these start points."""

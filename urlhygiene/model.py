@@ -113,6 +113,13 @@ class Page:
         return self.source or self.owner
 
     @property
+    def id_folder(self) -> str | None:
+        """The folder that stands for its id, under `slugs.with_id`."""
+        if self.pattern and self.meta.id and self.slug.startswith(f"{self.meta.id}/"):
+            return f"{self.pattern.url.partition(SLUG)[0]}{urls.escape(self.meta.id)}/"
+        return None
+
+    @property
     def is_fallback(self) -> bool:
         """Whether it is an untranslated page, shown again in another language's part of a site."""
         return self.kind is Kind.CONTENT and self.owner != self.source

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from urlhygiene import collisions, losses, placement, redirects, urls
+from urlhygiene import collisions, losses, placement, urls
+from urlhygiene.derivation import derive
 from urlhygiene.errors import located
 from urlhygiene.git import Repository
 from urlhygiene.history.following import Clues, Followed, follow
@@ -11,7 +12,8 @@ from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import Move, adopt, reconcile
 from urlhygiene.model import Address, Kind, Page, Problem, Site
 from urlhygiene.redirect_rules import RedirectRule, read_rules
-from urlhygiene.redirects import Redirects, Resolver
+from urlhygiene.redirects import Redirects
+from urlhygiene.resolver import Resolver
 from urlhygiene.served import Served
 from urlhygiene.settings import Settings
 from urlhygiene.sources import SourceTree, is_file, is_listing, read_source, split_owner
@@ -98,9 +100,7 @@ class Planner:
         aliases = {page.owner: self._aliases(page) for page in pages if page.meta.aliases}
         now = reconcile(before, pages, aliases)
         slugs = self._settings.slug_options
-        derived = redirects.derive(
-            now.history, served, self.rules, with_id=bool(slugs and slugs.with_id)
-        )
+        derived = derive(now.history, served, self.rules, with_id=bool(slugs and slugs.with_id))
         problems = [
             *inventory.problems,
             *(problem for problem in self._problems if problem.url in served.file_at),

@@ -10,6 +10,7 @@ from urlhygiene.sources import clean_name
 from urlhygiene.urls import SiteUrl
 
 GONE = "gone"
+OUR_SETTING = "redirects"
 
 
 class RedirectRule(NamedTuple):
@@ -20,7 +21,7 @@ class RedirectRule(NamedTuple):
     """`old` is a folder, and the rule covers all below it."""
     keep_tail: bool = False
     """`target` is a folder too, and the rest of the path carries over."""
-    origin: str = "redirects"
+    origin: str = OUR_SETTING
     """The setting that it comes from."""
 
 

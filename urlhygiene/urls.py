@@ -162,6 +162,17 @@ def folder(path: str) -> str:
     return path[: path.rfind("/") + 1]
 
 
+def folders(path: str) -> list[str]:
+    """The folders that a path is or lies in, deepest first."""
+    path = path if path.endswith("/") else f"{path}/"
+    return [path[: at + 1] for at in reversed(range(len(path))) if path[at] == "/"]
+
+
+def extend(url: str, tail: str) -> str:
+    """More path at the end of a URL of this site or of another."""
+    return url + (encode(tail) if is_external(url) else tail)
+
+
 def resolve(base: str, reference: str) -> str:
     """The path that a browser reaches by following a path from the page at `base`."""
     if not reference:

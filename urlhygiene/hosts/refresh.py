@@ -12,8 +12,8 @@ from urlhygiene.redirects import Redirect
 
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.
-_OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
-_PAGE = f"""{_OPENING}
+OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
+_PAGE = f"""{OPENING}
 <meta charset="utf-8">
 <title>This page has moved</title>
 {{canonical}}<meta http-equiv="refresh" content="0; url={{href}}">
@@ -74,7 +74,7 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
 
 
 def is_ours(path: Path) -> bool:
-    return _start(path).startswith(_OPENING.encode())
+    return _start(path).startswith(OPENING.encode())
 
 
 def is_refresh_page(path: Path) -> bool:

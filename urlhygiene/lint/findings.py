@@ -95,12 +95,12 @@ class _Judge:
         )
 
     def findings(self, rule: Rule, options: Options, problems: list[Problem]) -> Iterator[Finding]:
-        groups: dict[object, list[Problem]] = defaultdict(list)
+        groups: dict[object, dict[tuple[str, str], Problem]] = defaultdict(dict)
         for problem in problems:
             if not self._is_ignored(problem, rule, options):
-                groups[problem.group or problem].append(problem)
+                groups[problem.group or problem][problem.url, problem.message] = problem
         for group in groups.values():
-            for problem, pages in self._place(sorted(group, key=lambda problem: problem.url)):
+            for problem, pages in self._place([group[key] for key in sorted(group)]):
                 chosen = options.severity if options.severity in SEVERITIES else None
                 yield Finding(
                     rule.id,

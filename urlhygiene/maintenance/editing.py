@@ -9,7 +9,7 @@ from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.model import Site
 from urlhygiene.planning import Plan
 from urlhygiene.redirect_rules import GONE, read_target
-from urlhygiene.redirects import NoDestinationError
+from urlhygiene.resolver import NoDestinationError
 from urlhygiene.served import Served
 from urlhygiene.sources import clean_name, split_owner
 

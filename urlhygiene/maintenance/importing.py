@@ -14,7 +14,7 @@ from urlhygiene.maintenance import redirect_lists
 from urlhygiene.maintenance.editing import alias_entry, stored_target
 from urlhygiene.maintenance.redirect_lists import RedirectList, Row
 from urlhygiene.redirect_rules import GONE, RedirectRule, read_target
-from urlhygiene.redirects import NoDestinationError, Resolver
+from urlhygiene.resolver import NoDestinationError, Resolver
 
 _MOST_SITEMAPS = 1000
 _SOURCE_SUFFIXES = (".md", ".markdown", ".rst")

@@ -25,8 +25,7 @@ def published_slug(page: Page, plan: Plan, *, first: bool = False) -> str | None
     slug = page.pattern.slug_in(published or page.url)
     # If the folder or the pattern has changed since, the URL moves whatever we write.
     slug = slug or page.pattern.slug_in(page.url)
-    has_id = page.meta.id and page.slug.startswith(f"{page.meta.id}/")
-    return slug.removeprefix(f"{page.meta.id}/") if slug and has_id else slug
+    return slug.removeprefix(f"{page.meta.id}/") if slug and page.id_folder else slug
 
 
 def with_slug(data: bytes, name: str, slug: str, *, prefers_yaml: bool) -> bytes:

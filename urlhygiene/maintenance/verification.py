@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.fetch import FetchError, Response, fetch
+from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import scan
 from urlhygiene.planning import Plan
 from urlhygiene.progress import Progress
@@ -93,8 +94,9 @@ class Verifier:
                 return None
             return f"answered {status} to {location}, not {wanted}."
         if status == 200 and scan(response.body).refresh is not None:
-            if expected.status == 200:
-                return "is a refresh page, not the live page."
+            if expected.status == 200:  # a page of the site may itself be a refresh page
+                is_ours = response.body.startswith(refresh.OPENING.encode())
+                return "is a refresh page, not the live page." if is_ours else None
             return f"is a refresh page, not a real {wanted}. The host does not use the rules."
         # Netlify serves such a twin as it is, and can have no rule for it.
         is_twin = expected.target and urls.blur(expected.target) == urls.blur(expected.url)
