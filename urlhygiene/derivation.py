@@ -60,13 +60,13 @@ class _Derivation:
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
         except NoDestinationError as error:
             chosen = self.history.fate(entry).target
+            # A dead end at a page of the history is reported as that page's loss.
+            is_told = (
+                isinstance(error, DeadEndError) and target_owner(chosen) in self.history.by_owner
+            )
             if not chosen:
                 self.lost.append(entry)
-            elif (
-                not isinstance(error, DeadEndError)
-                or target_owner(chosen) not in self.history.by_owner
-            ):
-                # A dead end at a page of the history is reported as that page's loss.
+            elif not is_told:
                 fix = f"Choose another target: urlhygiene move {entry.url} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
 

@@ -108,9 +108,13 @@ class _Matcher:
 
     def match_sources(self) -> None:
         self.match_urls()
-        if self.old and self.new and self.clues.old_texts:
+        if self.old and self.clues.old_texts:
+            # A page can take one old page's URL and another's text.
+            at_old_urls = {move.new for move in self.moves}
+            self.new |= at_old_urls
             self.pair("same content", lambda owner: filter(None, [self.text(owner).strip()]))
             self.match_content()
+            self.new -= at_old_urls
         self.match_folders()
         self.pair("same title", self.titles)
         for depth in range(_DEEPEST, 0, -1):
