@@ -65,7 +65,7 @@ def _wild(wildcard: Wildcard, site: SiteUrl) -> Iterator[str]:
 def _sources(path: str, site: SiteUrl) -> list[str]:
     """Netlify matches the encoded path, and browsers leave some punctuation raw."""
     raw = urls.encode(site.base + path, as_browser=True)
-    is_pattern = "/:" in raw or raw.rstrip("/").endswith("*")
+    is_pattern = "/:" in raw or "*/" in f"{raw}/"
     return [site.rooted(path)] if is_pattern else [site.rooted(path), raw]
 
 

@@ -16,7 +16,11 @@ from urlhygiene.redirects import Redirect, Redirects
 from urlhygiene.served import Served
 from urlhygiene.urls import SiteUrl
 
-_NAME = "urlhygiene_\0"  # the NUL becomes an id for this site
+# Variables. The NUL becomes an id for the site. A name of over 14 characters fills most of a
+# bucket of nginx's `variables_hash`, which then warns that it needs tuning.
+_NAME = "uh_\0"
+_PATH, _QUERY, _FOLDER, _TREE, _TAIL = (f"{_NAME}_{letter}" for letter in "pqftr")
+_CASE, _KEPT, _ARGS, _IF_JUNK = (f"{_NAME}_{letter}" for letter in "ckaj")
 _GONE = "410"
 _END = r"\z"
 _FOLDER_END = r"(?:/|/index\.html)?\z"
@@ -56,7 +60,7 @@ def render(
 class _Maps:
     def __init__(self, redirects: Redirects, served: Served, site: SiteUrl, normalize: bool):
         self.redirects, self.served, self.site, self.normalize = redirects, served, site, normalize
-        self.query = f"${{{_NAME}_args}}" if normalize else "$is_args$args"
+        self.query = f"${{{_ARGS}}}" if normalize else "$is_args$args"
 
     def blocks(self) -> Iterator[str]:
         """The tables from the last resort upwards. Each falls back on the one before it."""
@@ -65,21 +69,21 @@ class _Maps:
         queries = [rule for redirect in self.redirects.exact for rule in self.query_rules(redirect)]
         fallback = ""
         if trees := list(self.tree_rules()):
-            yield block("$request_uri", f"{_NAME}_tree", "", trees)
-            fallback = f"${_NAME}_tree"
+            yield block("$request_uri", _TREE, "", trees)
+            fallback = f"${_TREE}"
         if folders := list(self.folder_rules()):
-            yield from table("$uri", f"{_NAME}_folder", fallback, folders)
-            fallback = f"${_NAME}_folder"
+            yield from table("$uri", _FOLDER, fallback, folders)
+            fallback = f"${_FOLDER}"
         if self.normalize:
             pages = list(self.page_rules())
             yield from _parameter_blocks()
-            yield from table("$uri", f"{_NAME}_case", fallback, pages + paths, any_case=True)
-            fallback = f"${_NAME}_case"
+            yield from table("$uri", _CASE, fallback, pages + paths, any_case=True)
+            fallback = f"${_CASE}"
         paths += self.live_rules()
-        yield from table("$uri", f"{_NAME}_path" if queries else _NAME, fallback, paths)
+        yield from table("$uri", _PATH if queries else _NAME, fallback, paths)
         if queries:
-            yield from table("$uri $args", f"{_NAME}_query", f"${_NAME}_path", queries)
-            yield block("$args", _NAME, f"${_NAME}_path", [("~.", f"${_NAME}_query")])
+            yield from table("$uri $args", _QUERY, f"${_PATH}", queries)
+            yield block("$args", _NAME, f"${_PATH}", [("~.", f"${_QUERY}")])
 
     def path_rules(self, redirect: Redirect) -> Iterator[Rule]:
         value = self.answer(redirect.target, self.query)
@@ -99,7 +103,7 @@ class _Maps:
 
     def folder_rules(self) -> Iterator[Rule]:
         for wildcard in self.redirects.wildcards:
-            value = f"${_NAME}_tree" if wildcard.keep_tail else None
+            value = f"${_TREE}" if wildcard.keep_tail else None
             start = self.decoded(wildcard.prefix).removesuffix("/")
             yield Rule(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
 
@@ -108,8 +112,8 @@ class _Maps:
         for wildcard in self.redirects.wildcards:
             if wildcard.keep_tail:
                 folder = _encodable(self.decoded(wildcard.prefix).removesuffix("/"))
-                tail = rf"(?<{_NAME}_tail>[^\x00-\x20\x7f?\x23\x5c]*)"
-                value = self.answer(wildcard.target, f"${{{_NAME}_tail}}{self.query}")
+                tail = rf"(?<{_TAIL}>[^\x00-\x20\x7f?\x23\x5c]*)"
+                value = self.answer(wildcard.target, f"${{{_TAIL}}}{self.query}")
                 yield rf"~^{folder}(?:/++|(?=\?|\z)){tail}(?:\?|\z)", value
 
     def page_rules(self) -> Iterator[Rule]:
@@ -126,7 +130,7 @@ class _Maps:
             caught.update(urls.blur(redirect.paths[0]) for redirect in self.redirects.exact)
             for path, file in self.served.file_at.items():
                 if urls.blur(path) in caught:
-                    spared[path] = f"${_NAME}_if_junk" if file in self.served.page_of else ""
+                    spared[path] = f"${_IF_JUNK}" if file in self.served.page_of else ""
         return (Rule(self.decoded(path), _END, spared[path]) for path in sorted(spared))
 
     def spelled(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -164,10 +168,10 @@ def _encodable(text: str) -> str:
 
 
 def _parameter_blocks() -> Iterator[str]:
-    """Sets `_args` to the query without session and tracking parameters."""
+    """Sets `_ARGS` to the query without session and tracking parameters."""
     junk = rf"{JUNK_PATTERN}(?:=[^&]*)?&"
     # One pass drops eight runs of them. A ninth is left to the next request.
     runs = rf"(?:{junk})*+((?:(?!{junk})[^&]*&)*+)" * 8
-    yield block("$args&", f"{_NAME}_kept", "", [(f"~*^{runs}(.*)", "$1$2$3$4$5$6$7$8$9")])
-    yield block(f"${_NAME}_kept", f"{_NAME}_args", "", [(r"~^(.+)&\z", "?$1")])
-    yield block("&$args&", f"{_NAME}_if_junk", "", [(f"~*&{junk}", f"${_NAME}_case")])
+    yield block("$args&", _KEPT, "", [(f"~*^{runs}(.*)", "$1$2$3$4$5$6$7$8$9")])
+    yield block(f"${_KEPT}", _ARGS, "", [(r"~^(.+)&\z", "?$1")])
+    yield block("&$args&", _IF_JUNK, "", [(f"~*&{junk}", f"${_CASE}")])

@@ -13,8 +13,9 @@ from urlhygiene.errors import UserError
 
 _LONGEST_TOKEN = 4090
 _LONGEST_GUARD = 3500
-_MOST_FOR_ONE_MAP = 500
-_PARTS = 8
+_MOST_FOR_ONE_MAP = 1000
+_PART = 12_500
+_MOST_PARTS = 8
 """Each part is a variable, and a hundred of those in one nginx overflow `variables_hash`."""
 
 
@@ -66,7 +67,7 @@ def table(
         yield block(source, name, default, keyed(rules))
         return
     guards = []
-    size = -(-len(rules) // _PARTS)
+    size = max(_PART, -(-len(rules) // _MOST_PARTS))
     for part, at in enumerate(range(0, len(rules), size)):
         some = rules[at : at + size]
         yield block(source, f"{name}{part}", default, keyed(some))
