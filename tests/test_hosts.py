@@ -85,7 +85,19 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, bas
         for file in output.rglob("index.html"):
             if file.is_file() and (text := file.read_text()).startswith("<"):
                 tags = [element.tag for element in lxml.html.fromstring(text).iter()]
-                assert tags == ["html", "head", "meta", "meta", "title", "link", "meta", "body", "p", "a", "script"]
+                assert tags == [
+                    "html",
+                    "head",
+                    "meta",
+                    "meta",
+                    "title",
+                    "link",
+                    "meta",
+                    "body",
+                    "p",
+                    "a",
+                    "script",
+                ]
 
 
 def test_a_browser_leaves_some_punctuation_raw(tmp_path):

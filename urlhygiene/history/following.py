@@ -13,7 +13,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.front_matter import title_of
 from urlhygiene.history import similarity
-from urlhygiene.history.model import History
+from urlhygiene.history.model import SAMPLE_POSTS, History
 from urlhygiene.model import Page
 from urlhygiene.slugs import slugify, tidy
 from urlhygiene.sources import is_listing, split_owner
@@ -97,14 +97,22 @@ class _Matcher:
 
     def match_listings(self) -> None:
         self.match_urls()
+        # New posts say nothing of where an old listing went.
+        members = {o: set(filter(self.history.latest, self.pages[o].members)) for o in self.new}
         listings = defaultdict(set)
-        for owner in self.new:
-            for post in self.pages[owner].members:
+        for owner, posts in members.items():
+            for post in posts:
                 listings[post].add(owner)
-        for owner in sorted(self.old):
-            homes = [listings[post] for post in self.history.posts.get(owner, ())]
-            if homes and len(heirs := set.intersection(*homes)) == 1:
-                self.accept(owner, heirs.pop(), "same posts")
+
+        def heirs(owner: str) -> Iterable[str]:
+            if owner in members:
+                return [owner]
+            sample = set(self.history.posts.get(owner, ()))
+            homes = set.intersection(*(listings[post] for post in sample)) if sample else set()
+            # A short sample is all the posts that the listing had.
+            return [h for h in homes if len(sample) == SAMPLE_POSTS or members[h] == sample]
+
+        self.pair("same posts", heirs, bystanders=False)
 
     def match_sources(self) -> None:
         self.match_urls()

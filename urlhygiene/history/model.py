@@ -7,6 +7,8 @@ from functools import cached_property
 
 from urlhygiene import urls
 
+SAMPLE_POSTS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

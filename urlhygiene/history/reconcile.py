@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.history.model import Entry, History
+from urlhygiene.history.model import SAMPLE_POSTS, Entry, History
 from urlhygiene.model import Page, Problem
-
-_SAMPLE_POSTS = 3
 
 
 class Move(NamedTuple):
@@ -111,4 +109,4 @@ def _sample(listing: Page, history: History) -> tuple[str, ...]:
     """Posts to know a listing by. Those on record stay, so that its line rarely changes."""
     members = set(listing.members)
     kept = [post for post in history.posts.get(listing.owner, ()) if post in members]
-    return tuple([*kept, *sorted(members - set(kept))][:_SAMPLE_POSTS])
+    return tuple([*kept, *sorted(members - set(kept))][:SAMPLE_POSTS])

@@ -47,7 +47,8 @@ def read_text(text: str, name: str) -> RedirectList:
     if not lowered.endswith((".csv", ".tsv")):
         parsed = list(netlify_rules.parse(text))
         rules = [rule for rule in parsed if isinstance(rule, NetlifyRule)]
-        if rules and not any(rule.source.endswith((",", ";")) for rule in rules):
+        is_table = "\t" in text or any(rule.source.endswith((",", ";")) for rule in rules)
+        if rules and (lowered.endswith("_redirects") or not is_table):
             return RedirectList(list(map(_netlify_row, parsed)), from_host_root=True)
     try:
         return RedirectList(list(_table(text)))

@@ -1,0 +1,166 @@
+"""slug, plan, pin, move, retire and history."""
+
+import pytest
+
+from urlhygiene.errors import UserError
+from urlhygiene.maintenance.pinning import with_slug
+
+
+def test_slug_uses_the_sites_settings(folder):
+    assert folder.cli("slug", "The Guide to Hooks").stdout == "guide-hooks\n"
+    assert folder.cli("slug", "--language", "de", "Die Größe ändern").stdout == "groesse-aendern\n"
+    assert "no letter or digit" in folder.cli("slug", "🎉", code=1)
+    folder.write("pelicanconf.py", 'URLHYGIENE = {"slugs": {"keep": ["to"]}}')
+    assert folder.cli("slug", "The Guide to Hooks").stdout == "guide-to-hooks\n"
+
+
+def test_a_command_outside_a_site_says_what_it_needs(folder):
+    assert "there is no mkdocs.yml or pelicanconf.py here" in folder.cli("plan", code=2)
+
+
+def test_plan_works_before_the_plugin_is_enabled_and_writes_nothing(site, folder):
+    site.configure(enabled=False)
+    site.page("the-big-idea.md", "The Big Idea")
+    before = site.snapshot()
+    result = folder.cli("plan", "-f", site.root / site.config_name)
+    assert "The first build would move 1 page" in result
+    assert "/the-big-idea/ -> /big-idea/" in result
+    assert site.snapshot() == before
+
+
+def test_plan_shows_what_would_be_added_and_lost(site):
+    site.page("a.md", "Doomed Page")
+    site.page("b.md", "Kept Page")
+    site.build()
+    site.source("a.md").unlink()
+    site.page("c.md", "Brand New")
+    result = site.cli("plan", code=1)
+    assert "would move 0 pages, add 1 and lose 1" in result
+    assert f"+ /brand-new/  ({site.content}/c.md)" in result
+    assert "[url-lost] /doomed-page/" in result
+
+
+def test_pin_before_the_first_build_keeps_the_generators_urls(site):
+    site.page("the-big-idea.md", "The Big Idea")
+    site.cli("pin", "--all")
+    assert "moved" not in site.build()
+    site.assert_answers({"/the-big-idea/": 200})
+
+
+def test_pin_writes_the_published_slug_even_after_a_retitle(site):
+    site.page("the-big-idea.md", "The Big Idea")
+    site.build()
+    site.page("the-big-idea.md", "Not Built Yet")
+    assert "slug: big-idea" in site.cli("pin", f"{site.content}/the-big-idea.md")
+    assert "left alone" in site.cli("pin", "the-big-idea.md")
+    site.page("the-big-idea.md", "Not Built Yet")
+    assert "slug: the-big-idea" in site.cli("pin", "--all", "--first")
+    assert "Did you mean" in site.cli("pin", f"{site.content}/the-big-ideas.md", code=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.md", "---\ntitle:  'A' # c\n---\nx", "---\ntitle:  'A' # c\nslug: s\n---\nx"),
+        ("a.md", "\ufeff---\r\na: b\r\n...\r\nx", "\ufeff---\r\na: b\r\nslug: s\r\n...\r\nx"),
+        ("a.md", "---\nslug:\na:\n  - b\n---\n", "---\nslug: s\na:\n  - b\n---\n"),
+        ("a.md", "---\r\nslug: ''\r\n---\r\n", "---\r\nslug: s\r\n---\r\n"),
+        ("a.md", "Title: A\nDate: 1\n\nx\udcff", "Title: A\nDate: 1\nSlug: s\n\nx\udcff"),
+        ("a.md", "Title: A\r\nSlug:\r\n\r\nx", "Title: A\r\nSlug: s\r\n\r\nx"),
+        ("a.md", "title: A", "title: A\nslug: s"),
+        ("a.md", "# A\n", "---\nslug: s\n---\n\n# A\n"),
+        ("a.rst", "A\n##\n\n:date: 1\n  2\n\nx", "A\n##\n\n:date: 1\n  2\n:slug: s\n\nx"),
+        ("a.rst", "==\r\nA\r\n==\r\n:date: 1\r\n", "==\r\nA\r\n==\r\n:date: 1\r\n:slug: s\r\n"),
+        ("a.rst", "A\n##\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
+    ],
+)
+def test_pin_changes_no_other_byte(name, before, after):
+    data = before.encode(errors="surrogateescape")
+    assert with_slug(data, name, "s", prefers_yaml=True) == after.encode(errors="surrogateescape")
+
+
+def test_pin_quotes_what_yaml_would_not_keep_and_refuses_what_it_would_break():
+    assert b'slug: "1.10"' in with_slug(b"---\na: b\n---\n", "a.md", "1.10", prefers_yaml=True)
+    with pytest.raises(UserError, match="unusual layout"):
+        with_slug(b"---\n{a: b}\n---\n", "a.md", "s", prefers_yaml=True)
+
+
+@pytest.fixture
+def bereaved(mkdocs):
+    """A site that has lost guide/old.md, which had two URLs."""
+    mkdocs.page("guide/old.md", "Old Title")
+    mkdocs.page("plans.md", body="# Plans\n\n## Costs")
+    mkdocs.build()
+    mkdocs.source("guide/old.md").unlink()
+    return mkdocs
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "target"),
+    [
+        ("/guide/old-title/", "plans.md", "/plans/"),
+        ("guide\\old.md", "/plans/#costs", "/plans/#costs"),
+        ("docs/guide", "docs/plans.md#costs", "/plans/#costs"),
+        (
+            "https://site.example/guide/old",
+            "https://forum.example/a?b=1",
+            "https://forum.example/a?b=1",
+        ),
+    ],
+)
+def test_move_takes_all_of_a_pages_urls_along(bereaved, old, new, target):
+    bereaved.cli("move", old, new)
+    bereaved.page("plans.md", "The Price List", "## Costs")
+    bereaved.build()
+    target = target.replace("/plans/", "/price-list/")
+    bereaved.assert_answers({"/guide/old/": target, "/guide/old-title/": target})
+    assert "\\" not in bereaved.lock
+
+
+def test_move_pairs_the_pages_of_two_folders(mkdocs):
+    for folder in ("x", "y"):
+        mkdocs.page(f"{folder}/a.md")
+        mkdocs.page(f"{folder}/b.md")
+    mkdocs.page("x/alone.md")
+    mkdocs.build()
+    for name in ("a", "b", "alone"):
+        mkdocs.source(f"x/{name}.md").unlink()
+    lock = mkdocs.lock
+    for old, new in [("x", "docs/y/"), ("/x/", "/y/")]:
+        mkdocs.write("urls.lock", lock)
+        assert "docs/x/alone.md has no namesake" in mkdocs.cli("move", old, new, code=1)
+        mkdocs.cli("retire", "/x/alone/")
+        mkdocs.build()
+        mkdocs.assert_answers({"/x/a/": "/y/a/", "/x/b/": "/y/b/", "/x/alone/": 410})
+
+
+def test_a_retired_page_answers_410_until_it_is_restored(bereaved):
+    bereaved.cli("retire", "/guide/old/")
+    bereaved.build()
+    bereaved.assert_answers({"/guide/old/": 410, "/guide/old-title/index.html": 410})
+    assert "410 gone" in bereaved.cli("history", "/guide/old-title")
+    bereaved.page("guide/old.md", "Old Title")
+    bereaved.build()
+    bereaved.assert_answers({"/guide/old/": "/guide/old-title/"})
+    assert "gone" not in bereaved.lock
+
+
+def test_a_wrong_move_is_refused_with_the_history_untouched(bereaved):
+    before = bereaved.lock
+    for arguments, message in [
+        (["move", "/guide/olf/", "plans.md"], "Did you mean /guide/old/?"),
+        (["move", "/guide/old/", "plan.md"], "no page of this site"),
+        (["move", "/guide/old/", "/guide/old-title/"], "does not exist"),
+        (["move", "/guide/old/", "javascript:alert(1)"], "not a usable URL"),
+        (["retire", "/plans/"], "docs/plans.md is still part of the site"),
+    ]:
+        assert message in bereaved.cli(*arguments, code=2)
+    assert bereaved.lock == before
+
+
+def test_history_shows_what_each_url_answers(bereaved):
+    bereaved.cli("move", "--add", "/pricing/", "plans.md")
+    assert bereaved.cli("history", "plans.md").stdout == (
+        "docs/plans.md\n  /pricing/  301 to /plans/  (alias)\n  /plans/    live  (first)\n"
+    )
+    assert "/guide/old-title/  LOST" in bereaved.cli("history")
