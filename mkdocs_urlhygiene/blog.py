@@ -32,7 +32,7 @@ class Blogs:
         if id(file) not in self._views:
             return page
         if item.pages and item.pages[0] is not item:
-            return _generated(page, Kind.PAGINATION, f"page:{file.src_uri}")
+            return _generated(page, Kind.AUXILIARY, f"page:{file.src_uri}")
         if kind := _LISTINGS.get(type(item).__name__):
             listing = _generated(page, Kind.LISTING, f"{kind}:{file.src_uri.removesuffix('.md')}")
             return replace(listing, members=tuple(source_of(post.file) for post in item.posts))
@@ -48,7 +48,7 @@ def _views(view: Any) -> Iterator[Any]:
 
 def _generated(page: Page, kind: Kind, owner: str) -> Page:
     """A later page of a listing is a copy of the first, front matter and all."""
-    meta = replace(page.meta, aliases=(), canonical="") if kind is Kind.PAGINATION else page.meta
+    meta = replace(page.meta, aliases=(), canonical="") if kind is Kind.AUXILIARY else page.meta
     return replace(page, owner=owner, kind=kind, source="", path=None, pattern=None, meta=meta)
 
 

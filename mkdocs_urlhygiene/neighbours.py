@@ -1,4 +1,4 @@
-"""What we need to know of other plugins: static-i18n, mike, mkdocs-redirects and rss."""
+"""What we need to know of other plugins, none of which has to be installed."""
 
 import os
 import posixpath
@@ -28,6 +28,12 @@ def with_translations(file: File) -> list[File]:
     """A file, and the copies of its translations that the language switcher links to."""
     others = getattr(file, "alternates", {}).values()
     return [file, *(other for other in others if other is not file)]
+
+
+def is_navigation(file: File, config: MkDocsConfig) -> bool:
+    """literate-nav's SUMMARY.md is built like a page, but is not meant for readers."""
+    plugin = config.plugins.get("literate-nav")
+    return plugin is not None and posixpath.basename(file.src_uri) == plugin.config["nav_file"]
 
 
 def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:

@@ -10,12 +10,13 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.utils import meta as mkdocs_meta
 
+from mkdocs_urlhygiene import neighbours
 from mkdocs_urlhygiene.blog import Blogs
 from urlhygiene import files, front_matter, urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.front_matter import FrontMatter, InvalidYamlError
 from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.sources import clean_name, source_name
+from urlhygiene.sources import clean_name
 
 _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
 
@@ -61,6 +62,7 @@ class Describer:
             meta, body = read_front_matter(_text(file, path))
         theme = self._config.theme
         is_draft = not (file.inclusion.is_included() or self._blogs.has(file))
+        is_draft = is_draft or neighbours.is_navigation(file, self._config)
         is_top = "/" not in getattr(file, "norm_src_uri", file.src_uri)
         page = Page(
             source,
@@ -85,13 +87,14 @@ class Describer:
 
         def sources(locale: str) -> list[str]:
             names = (f"{stem}.{locale}{suffix}", f"{locale}/{plain}")
-            return [source_name(Path(self._config.docs_dir, n), self._site.root) for n in names]
+            return [clean_name(f"{self._site.content}/{name}") for name in names]
 
         if file.locale != language:
             owner = f"{language}:{page.source}"
             return replace(page, owner=owner, stands_in_for=tuple(sources(language)))
-        others = {self.source_of(other) for other in file.alternates.values()}
-        fallbacks = tuple(f"{language}:{source}" for source in sorted(others))
+        default = neighbours.i18n_plugin(self._config).default_language
+        originals = [*sources(default), clean_name(f"{self._site.content}/{plain}")]
+        fallbacks = tuple(f"{language}:{source}" for source in originals)
         return replace(page, translation_group=plain, stands_in_for=fallbacks)
 
 

@@ -11,7 +11,7 @@ from urlhygiene.build import Build, Mode
 from urlhygiene.files import Folder
 from urlhygiene.history.model import History
 from urlhygiene.hosts import refresh
-from urlhygiene.model import Address, Kind, Page, Site
+from urlhygiene.model import Address, Kind, Page, Site, Status
 from urlhygiene.planning import Inventory
 from urlhygiene.settings import Settings
 from urlhygiene.sources import source_name
@@ -67,9 +67,13 @@ class Run:
     def inventory(self, *, dirty: bool = False) -> Inventory:
         found = list(self._pages.values())
         taken = {page.file for page in found}
-        if "404.html" in self._config.theme.static_templates and "404.html" not in taken:
-            address = Address.of("404.html")
-            found.append(Page("page:404.html", address, address, Kind.NOT_FOUND))
+        for name in sorted(self._config.theme.static_templates - taken):
+            if name.endswith(".html"):
+                kind, address = (
+                    Kind.NOT_FOUND if name == "404.html" else Kind.AUXILIARY,
+                    Address.of(name),
+                )
+                found.append(Page(f"page:{name}", address, address, kind, Status.UNLISTED))
         stale = set(self._stubs)
         if dirty:
             output = Folder(self.build.site.output)

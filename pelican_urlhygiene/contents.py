@@ -47,8 +47,11 @@ class Section:
 
     def is_foreign(self, content: Any) -> bool:
         """Whether another section is the home of this content's language."""
-        has_home = self.prefix or content.lang in self.settings.get("I18N_SUBSITES", ())
-        return bool(has_home) and content.lang != self.language
+        if self.prefix:  # what names no language is built in every section, as its own
+            return content.lang != self.language or "lang" not in content.metadata
+        return content.lang != self.language and content.lang in self.settings.get(
+            "I18N_SUBSITES", ()
+        )
 
     def source_of(self, content: Any) -> str:
         return source_name(content.source_path, self.site.root)

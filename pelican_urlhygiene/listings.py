@@ -20,7 +20,7 @@ def describe(context: Any, section: Section) -> Page:
     number = getattr(context.get("articles_page"), "number", 1)
     if number > 1:
         name, url = f"page:{file}", context["articles_page"].url
-    kind = Kind.NOT_FOUND if file == "404.html" else Kind.PAGINATION if number > 1 else Kind.LISTING
+    kind = Kind.NOT_FOUND if file == "404.html" else Kind.AUXILIARY if number > 1 else Kind.LISTING
     address = section.address(file, url)
     posts = context["articles"] if has_posts and number == 1 else ()
     return Page(

@@ -57,7 +57,8 @@ class Kind(Enum):
     CONTENT = auto()
     LISTING = auto()
     """A tag, category, author or archive page, or another that a template alone makes."""
-    PAGINATION = auto()
+    AUXILIARY = auto()
+    """A page that comes and goes, and is not tracked: pagination, or a theme's search page."""
     FILE = auto()
     """A file that is copied as it is, but whose URL we track: static HTML or an attachment."""
     NOT_FOUND = auto()

@@ -111,6 +111,8 @@ class NetlifyBuild:
             posts = {o: tuple(p for p in ps if p in public) for o, ps in shown.posts.items()}
             text = lock_format.dump({site.version: replace(shown, posts=posts)})
             files.Folder(site.output).update(PUBLISHED[1:], text.encode())
+        elif (site.output / PUBLISHED[1:]).exists():  # an earlier build's
+            files.Folder(site.output).remove(PUBLISHED[1:])
 
     def lift_redirects(self, served_block: str, site: Site) -> None:
         """Netlify reads `_redirects` at the top only, and a site may be built below that."""

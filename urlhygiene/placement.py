@@ -70,10 +70,10 @@ def place(
         for owner, choices in waiting.items():
             bids[urls.fold(choices[0].url)].append(owner)
         for owners in bids.values():
-            if len(owners) == 1:
-                board.put(waiting.pop(owners[0])[0])
-            else:
-                waiting |= {owner: waiting[owner][1:] for owner in owners}
+            published = [owner for owner in owners if around.history.latest(owner)]
+            if len(contenders := published or owners) == 1:
+                board.put(waiting.pop(contenders[0])[0])
+            waiting |= {owner: waiting[owner][1:] for owner in owners if owner in waiting}
 
     # With no free URL left, a page takes one that only redirects. If pages still share a URL,
     # that is for the url-collision rule to report.

@@ -63,7 +63,7 @@ class Publisher:
             reader.links.used(),
             crawling,
             entries,
-            [*plan.problems, *problems, *gathering.faulty_rules(router, netlify.FILE)],
+            [*plan.problems, *problems, *gathering.faulty_rules(router, documents, netlify.FILE)],
             wants_canonicals=self.settings.canonical and bool(site.canonical_url.origin),
         )
         return survey, notices

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import lxml.html
+import pytest
 import yaml
 from lxml import etree
 
@@ -55,8 +56,8 @@ def run(*command, cwd, code=0, env=None):
         timeout=600,
     )
     result = Result(done.returncode, done.stdout + done.stderr, done.stdout)
-    assert "Traceback" not in result, result
-    assert code is None or result.code == code, result
+    if "Traceback" in result or code not in (None, result.code):
+        pytest.fail(f"{' '.join(map(str, command))}: {result}")
     return result
 
 

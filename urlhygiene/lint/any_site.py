@@ -24,7 +24,7 @@ from urlhygiene.urls import SiteUrl
 _KINDS = [
     (Kind.NOT_FOUND, re.compile(r"(.*/)?404(/index)?\.html")),
     (Kind.FILE, re.compile(r"(google[0-9a-f]+|yandex_\w+|baidu_verify\S+|(.*/)?_static/.*)\.html")),
-    (Kind.PAGINATION, re.compile(r"(.*/)?(page/\d+/index|page/\d+|index\d+)\.html")),
+    (Kind.AUXILIARY, re.compile(r"(.*/)?(page/\d+/index|page/\d+|index\d+)\.html")),
     (
         Kind.LISTING,
         re.compile(
@@ -56,7 +56,7 @@ def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silen
     problems += collisions.find(
         real, {file: prefix + file for file in found if file not in documents}
     )
-    problems += gathering.faulty_rules(router, prefix + netlify.FILE)
+    problems += gathering.faulty_rules(router, documents, prefix + netlify.FILE)
     documents = {file: _as_served(document, site) for file, document in documents.items()}
     robots = Robots(gathering.read_robots(output))
     return Survey(

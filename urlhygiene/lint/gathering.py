@@ -1,6 +1,6 @@
 """Reads an output folder into a survey. Builds and `urlhygiene check` both come through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from urlhygiene import files, robots, sitemap, urls
 from urlhygiene.documents import Document, Reader
@@ -53,16 +53,16 @@ def read_sitemap(
     return entries, []
 
 
-def faulty_rules(router: Router, name: str) -> Iterator[Problem]:
+def faulty_rules(router: Router, documents: Mapping[str, Document], name: str) -> Iterator[Problem]:
     """What is wrong in the site's own `_redirects`."""
     for rule in router.users_rules.rules:
         url = router.site.inside(urls.respell(rule.source))
         is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
         if url is None or not is_plain or not 300 <= rule.status < 400:
             continue
-        file = router.served.find(url)
-        if file and rule.forced and file in router.served.page_of:
-            fault = f"hides {router.served.page_of[file].name}"
+        file = router.served.find(url) or ""
+        if file in documents and rule.forced and documents[file].is_page:
+            fault = f"hides {documents[file].page.name}"
         elif not file and router.route(url).state is State.MISSING:
             fault = f"loops or leads nowhere: {rule.target}"
         else:

@@ -86,7 +86,8 @@ def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
         page = document.page
         title = page.title or document.title
         segments = [part for part in urls.segments(page.url) if not is_locale(part, page.language)]
-        if page.slug and not page.meta.slug:  # we made it from the title
+        is_home = re.fullmatch(r"/([a-z]{2}/)?", page.url)
+        if is_home or (page.slug and not page.meta.slug):  # the latter we made from the title
             continue
         if segments and (fault := _keyword_fault(segments, title, page.language)):
             suggestion = slugify(title, language=page.language)

@@ -1,0 +1,191 @@
+"""The sample sites, and the Netlify Build plugin under Netlify's own build runner."""
+
+import json
+import shutil
+import sys
+from contextlib import contextmanager
+
+import pytest
+from support.servers import Netlify, free_port, mock_site, nginx_test
+from support.sites import URL, Folder, run
+from support.tools import NODE_FOLDER, REPOSITORY, node
+
+PUBLISHED = "/.well-known/urlhygiene.lock"
+SAMPLES = {
+    "mkdocs": ("site", "docs/guide/install.md", "Installing on Linux", "/guide/{}/"),
+    "pelican": ("output", "content/tomatoes.md", "Growing Tomatoes in a Cold Frame", "/{}/"),
+}
+FIRST_SLUGS = {"mkdocs": "installing-linux", "pelican": "growing-tomatoes-cold-frame"}
+
+
+class Sample(Folder):
+    def __init__(self, top, name):
+        built = shutil.ignore_patterns("site", "output", "nginx-redirects", ".netlify")
+        for part in ("plugins", f"sample_sites/{name}"):
+            shutil.copytree(REPOSITORY / part, top / part, ignore=built)
+        super().__init__(top / "sample_sites" / name)
+        output, self.page, self.title, self.shape = SAMPLES[name]
+        self.name, self.output, self.committed = name, self.root / output, self.read("urls.lock")
+        self.live_copy, self.live_status = None, 404
+
+    def retitle(self, title):
+        self.write(self.page, self.read(self.page).replace(self.title, title))
+        self.title = title
+
+    @contextmanager
+    def live_site(self):
+        def answer(path):
+            assert path == PUBLISHED
+            return self.live_status, {}, self.live_copy or b""
+
+        with mock_site(answer) as self.address:
+            yield
+
+    def deploy(self, context="production", code=0, **env):
+        """Like Netlify, start from what is committed."""
+        self.write("urls.lock", self.committed)
+        shutil.rmtree(self.output, ignore_errors=True)
+        command = [node(), NODE_FOLDER / "build.js", self.root, context]
+        return run(*command, cwd=self.root, code=code, env={"URL": self.address, **env})
+
+    def go_live(self):
+        self.live_copy, self.live_status = (self.output / PUBLISHED[1:]).read_bytes(), 200
+
+    def clear_cache(self):
+        shutil.rmtree(self.root / ".netlify/cache")
+
+    def answer(self, slug):
+        return Netlify(self.output).get(self.shape.format(slug))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_site_builds_clean_with_its_committed_history(tmp_path, name):
+    sample = Sample(tmp_path, name)
+    command = (
+        ["mkdocs", "build", "--strict"] if name == "mkdocs" else ["pelican", "-s", "publishconf.py"]
+    )
+    assert "no findings" in run(*command, cwd=sample.root, env={"URLHYGIENE_LOCKED": "1"})
+    example = sample.read("nginx.conf").replace("listen 80", f"listen 127.0.0.1:{free_port()}")
+    for top in ("/srv/tidewatch", "/srv/allotment"):
+        example = example.replace(top, str(sample.root))
+    assert nginx_test(example) == ""
+
+
+def test_the_demo_shows_redirects_and_leaves_the_samples_alone():
+    before = Folder(REPOSITORY / "sample_sites").snapshot()
+    result = run(sys.executable, "scripts/demo.py", cwd=REPOSITORY)
+    assert "/guide/installing-linux/ /guide/installing-debian-ubuntu/ 301!" in result
+    assert "/growing-tomatoes-cold-frame/ /early-tomatoes-cold-climate/ 301!" in result
+    assert Folder(REPOSITORY / "sample_sites").snapshot() == before
+
+
+@pytest.mark.parametrize(("name", "memory"), [("mkdocs", "cache"), ("pelican", "published copy")])
+def test_two_retitles_with_no_commit_both_redirect(tmp_path, name, memory):
+    sample = Sample(tmp_path, name)
+    with sample.live_site():
+        sample.deploy()
+        for title in ("Middle Title", "Last Title"):
+            if memory == "published copy":
+                sample.go_live()
+                sample.clear_cache()
+            sample.retitle(title)
+            result = sample.deploy()
+    last = sample.shape.format("last-title")
+    assert sample.answer(FIRST_SLUGS[name]) == sample.answer("middle-title") == (301, last)
+    assert f"    {sample.shape.format('middle-title')} -> {last}" in result  # the deploy summary
+
+
+def test_previews_and_failed_deploys_leave_no_trace(tmp_path):
+    sample = Sample(tmp_path, "mkdocs")
+    with sample.live_site():
+        sample.retitle("Preview Title")
+        sample.deploy("deploy-preview")
+        assert sample.read("urls.lock") == sample.committed
+        sample.retitle("Broken Title")
+        sample.write("docs/broken.md", '<a href="/nowhere/">x</a>')
+        sample.write(
+            "netlify.toml", sample.read("netlify.toml").replace('build"', 'build || true"')
+        )
+        result = sample.deploy(code=1)
+    assert "error [link-broken]" in result.text.partition("onPostBuild")[2]
+    assert not list((sample.root / ".netlify").rglob("urls.lock"))
+
+
+def test_a_deploy_fails_if_the_python_plugin_did_not_run(tmp_path):
+    sample = Sample(tmp_path, "pelican")
+    sample.write(
+        "pelicanconf.py", sample.read("pelicanconf.py").replace("pelican_urlh", "misspelt")
+    )
+    with sample.live_site():
+        assert "urlhygiene did not run" in sample.deploy(code=1)
+
+
+# The rest is the Python half alone, which needs no runner.
+
+
+def netlify_build(site, address, *, code=0, cache=None, **request):
+    given = {"production": True, "publish_history": True, "publish_dir": str(site.output)}
+    site.write("talk/request.json", json.dumps(given | {"production_url": address} | request))
+    (site.root / "talk/urls.lock").unlink(missing_ok=True)
+    if cache:
+        site.write("talk/urls.lock", cache)
+    return site.build(code=code, env={"URLHYGIENE_NETLIFY": str(site.root / "talk")})
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [(500, {}, b""), (200, {}, b"<html>"), (200, {"Content-Length": 99}, b"# urlhygiene history")],
+    ids=["error", "not a history", "cut short"],
+)
+def test_an_unreadable_copy_fails_the_build_unless_there_is_another(mkdocs, answer):
+    with mock_site(lambda _: answer) as address:
+        result = netlify_build(mkdocs, address, code=1)
+        assert "would overwrite the only copy" in result
+        assert "publish_history = false" in json.loads(mkdocs.read("talk/report.json"))["failure"]
+        netlify_build(mkdocs, address, production=False)
+        assert "could not be read" in netlify_build(
+            mkdocs, address, cache=mkdocs.read("talk/urls.lock")
+        )
+        netlify_build(mkdocs, address, publish_history=False)
+    assert not (mkdocs.output / PUBLISHED[1:]).exists()
+
+
+def test_the_published_copy_names_nothing_unlisted_and_can_be_imported(pelican):
+    pelican.page("a.md", "Public Post", tags=["x"])
+    pelican.page("secret.md", "Hidden Post", status="hidden")
+    pelican.page("draft.md", "Draft Post", status="draft")
+    with mock_site(lambda _: (404, {}, b"")) as address:
+        netlify_build(pelican, address)
+    copy = pelican.html(PUBLISHED)
+    assert "/public-post/" in copy
+    assert not any(word in copy for word in ("secret", "hidden", "draft"))
+    assert "/hidden-post/" in pelican.read("talk/urls.lock")
+    (pelican.root / "urls.lock").unlink()
+    with mock_site(lambda _: (200, {}, copy.encode())) as address:
+        pelican.cli("import", address + PUBLISHED)
+    assert "/public-post/" in pelican.lock
+
+
+def test_the_committed_history_wins_a_conflict(mkdocs):
+    mkdocs.page("a.md", "First Title")
+    mkdocs.page("b.md")
+    mkdocs.build()
+    cache = mkdocs.lock + "/middle/ docs/a.md\n"
+    mkdocs.source("a.md").unlink()
+    mkdocs.cli("move", "a.md", "b.md")
+    netlify_build(mkdocs, "", cache=cache, publish_history=False)
+    mkdocs.assert_answers({"/first-title/": "/b/", "/middle/": "/b/"})
+
+
+def test_a_preview_keeps_productions_canonicals(mkdocs):
+    preview = "https://deploy-preview-1.site.example"
+    mkdocs.configure(url=preview)
+    netlify_build(mkdocs, URL, production=False, publish_history=False, deploy_urls=[preview])
+    assert mkdocs.canonicals("/") == [f"{URL}/"]
+
+
+def test_rules_go_to_the_top_of_the_published_folder(mkdocs):
+    mkdocs.configure(url=f"{URL}/docs/", site_dir="site/docs")
+    mkdocs.page("a.md", "Some Title")
+    netlify_build(mkdocs, URL, publish_history=False)
+    assert Netlify(mkdocs.output).get("/docs/a/") == (301, "/docs/some-title/")
