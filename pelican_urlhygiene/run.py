@@ -11,6 +11,7 @@ from urlhygiene.build import Build, Mode
 from urlhygiene.errors import located
 from urlhygiene.history.model import History
 from urlhygiene.model import Address, Page, Problem, Site
+from urlhygiene.placement import check_slug
 from urlhygiene.planning import Inventory
 from urlhygiene.report import Report
 from urlhygiene.settings import parse_settings
@@ -139,8 +140,8 @@ class Run:
                 source = source_name(path, self.build.site.root)
                 self._failed.add(source)
                 with located(source):
-                    slug = str(contents.read_typed(path)[0].get("slug", ""))
-                    urls.check_path(slug, slug)
+                    if slug := contents.read_typed(path)[0].get("slug"):
+                        check_slug(str(slug), "slug")
 
 
 def _detach_from_cache(generator: Any) -> None:

@@ -33,9 +33,9 @@ def candidates(page: Page, slugs: Slugs | None) -> list[Page]:
     def at(slug: str) -> Page:
         assert pattern is not None
         with located(page.name):
-            _check_slug(slug, "slug")
+            check_slug(slug, "slug")
             if slugs.with_id and page.meta.id:
-                slug = f"{_check_slug(page.meta.id, 'id')}/{slug}"
+                slug = f"{check_slug(page.meta.id, 'id')}/{slug}"
         return replace(page, address=pattern.with_slug(slug), pattern=pattern, slug=slug)
 
     if pattern and page.meta.slug:
@@ -145,7 +145,7 @@ def _title_slugs(title: str, language: str, slugs: Slugs) -> list[str]:
     return [slug for slug in dict.fromkeys(made) if slug]
 
 
-def _check_slug(slug: str, key: str) -> str:
+def check_slug(slug: str, key: str) -> str:
     urls.check_path(slug, slug)
     parts = slug.split("/")
     if "" in parts or "\\" in slug or SLUG in slug or (key == "id" and len(parts) > 1):
