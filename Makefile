@@ -16,6 +16,8 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 
 bench: $(VENV)/.has-bench
+	command -v lychee >/dev/null || test -x .venv-lychee/bin/lychee || \
+		micromamba create --quiet --yes --prefix "$(CURDIR)/.venv-lychee" --channel conda-forge lychee
 	$(BIN)/python -m benchmarks $(ONLY)
 
 schema: $(VENV)/.has-demo

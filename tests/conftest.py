@@ -1,12 +1,21 @@
+import compileall
+
 import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
+from support.tools import REPOSITORY  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Hundreds of builds import the packages, and Python may be set to cache no bytecode."""
+    for package in REPOSITORY.glob("*urlhygiene"):
+        compileall.compile_dir(package, quiet=1)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from urlhygiene.html import edit
-from urlhygiene.html.scan import scan
+from urlhygiene.html.scan import Memory, scan
 
 WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
 
@@ -60,6 +60,32 @@ def test_the_scanner_agrees_with_lxml(parts):
     assert found(markup) == etree.fromstring(markup.encode(), parser)
 
 
+blocks = st.lists(
+    tags | noise | st.sampled_from(["</ul>", "</ul>", "<!--", "-->", "<template>", "</template>"]),
+    max_size=6,
+).map("".join)
+
+
+@settings(max_examples=300)
+@given(st.lists(blocks, min_size=1, max_size=4), st.data())
+def test_remembered_blocks_give_just_what_a_plain_parse_finds(pieces, data):
+    memory = Memory()
+    for _ in range(4):
+        chosen = data.draw(st.lists(st.sampled_from(pieces), max_size=5))
+        markup = ("<body>" + "</ul>".join(chosen)).encode()
+        page = scan(markup, memory)
+        assert page == scan(markup, Forgetful())
+        if b"template>" not in markup:
+            parser = etree.HTMLParser(target=Collector(), encoding="utf-8")
+            hrefs = [reference.href for _, reference in page.references]
+            assert (hrefs, page.ids) == etree.fromstring(markup, parser)
+
+
+class Forgetful(Memory):
+    def add(self, text, block):
+        pass
+
+
 @given(st.binary() | st.text("<>a hre=f\"'!-/").map(str.encode))
 def test_any_bytes_survive_a_scan(data):
     assert edit.apply(scan(data), []) == data
@@ -81,7 +107,9 @@ def test_no_page_is_cut_short(markup):
     assert found(f"<body>{markup}<a href=last>") == (["last"], [])
 
 
-@pytest.mark.parametrize("opening", ["<a ", "<a b='", "<!--", "<script>", "<p class=a "])
+@pytest.mark.parametrize(
+    "opening", ["<a ", "<a b='", "<!--", "<script>", "<p class=a ", "</UL>", "<!--</ul>-->"]
+)
 def test_an_unfinished_construct_repeated_does_not_hang(opening):
     assert found("<a href=first>" + opening * 100_000) == (["first"], [])
 

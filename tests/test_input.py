@@ -23,9 +23,9 @@ def test_the_way_a_page_was_saved_makes_no_difference(site):
         "f": f"\ufeff---\n{date}title: The F Page\naliases: [/f1/, /f2/]\n---\nx".replace(
             "\n", "\r\n"
         ),
-        "b": f"---\n{date}Title: The B Page\nslug:\nAliases: /b1/, /b2/\n...\nx",
+        "b": f"---\n{date}Title: The B Page\nslug:\nAliases: /b1/, /b2/\nhandler: 1\n...\nx",
         "c": f"{date}Title: The C Page\nSlug:\nAliases: /c1/\n    /c2/\n\nx",
-        "d": f"---\n{date}title: 'The D Page'\nslug: null\naliases:\n- /d1/\n- /d2/\nhandler: 1\n---\nx",
+        "d": f"---\n{date}title: 'The D Page'\nslug: null\naliases:\n- /d1/\n- /d2/\n---\nx",
         "e": f"{date}title: The E Page\naliases: ['/e1/', '/e2/']\n\nx",
     }
     for name, text in pages.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from urlhygiene import files, urls
 from urlhygiene.html import edit
 from urlhygiene.html.edit import Edit
-from urlhygiene.html.scan import Canonical, Reference, Scan, scan
+from urlhygiene.html.scan import Canonical, Memory, Reference, Scan, scan
 from urlhygiene.links import Link, Links, Router, State, parse_href
 from urlhygiene.model import Kind, Page, Status
 
@@ -42,10 +42,11 @@ class Repairs:
 class Reader:
     def __init__(self, output: files.Folder, router: Router, repairs: Repairs | None) -> None:
         self._output, self._site, self._repairs = output, router.site, repairs
+        self._memory = Memory()
         self.links = Links(router)
 
     def read(self, page: Page) -> Document:
-        found = scan(files.read_bytes(self._output.path / page.file))
+        found = scan(files.read_bytes(self._output.path / page.file), self._memory)
         edits = list(self._follow_links(page, found))
         canonicals = tuple(found.canonicals)
         if self._repairs and found.refresh is None:

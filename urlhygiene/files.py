@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from urlhygiene.errors import UserError
@@ -88,6 +90,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._real = path.resolve()
+        self._is_link = cache(lambda folder: (path / folder).is_symlink())
 
     def walk(self) -> list[str]:
         """Every file below the folder, with forward slashes."""
@@ -105,6 +108,11 @@ class Folder:
 
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
+        parts = file.split("/")
+        if ".." not in parts and not any(
+            map(self._is_link, accumulate(parts[:-1], "{}/{}".format))
+        ):
+            return not file.startswith("/")
         return (self.path / file).parent.resolve().is_relative_to(self._real)
 
     def write(self, file: str, data: bytes) -> None:

@@ -10,6 +10,7 @@ import posixpath
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from urlhygiene.errors import UserError
@@ -20,6 +21,7 @@ MAX_LENGTH = 3000
 """Characters of an encoded URL. nginx cannot read a longer one from its configuration."""
 
 _PLAIN = re.compile(r"[A-Za-z0-9/._~-]*")
+_UNUSUAL = re.compile(r"[^A-Za-z0-9/._~-]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _LEFT_RAW_BY_BROWSERS = "!$&'()*+,;=:@[]"
@@ -45,12 +47,13 @@ def escape(text: str) -> str:
     composed = unicodedata.is_normalized("NFC", text)
     if not composed and "/" in text:
         return "/".join(map(escape, text.split("/")))
-    return "".join(
-        char
-        if char.isprintable() and char not in "%?# " and (composed or char.isascii())
-        else _quote(char)
-        for char in text
-    )
+
+    def spell(unusual: re.Match[str]) -> str:
+        char = unusual[0]
+        is_clear = char.isprintable() and char not in "%?# " and (composed or char.isascii())
+        return char if is_clear else _quote(char)
+
+    return _UNUSUAL.sub(spell, text)
 
 
 def decode(text: str) -> str:
@@ -129,6 +132,7 @@ def key(url: str) -> str:
     return join(drop_index(merge_slashes(path)).removesuffix("/") or "/", query)
 
 
+@lru_cache(maxsize=2**13)
 def fold(url: str) -> str:
     """What URLs have in common that a case-blind disk or host cannot tell apart."""
     return nfc(decode(key(url))).lower()

@@ -45,7 +45,7 @@ def write(deployment: Deployment) -> Iterable[str]:
         if "netlify" in deployment.hosts and urls.blur(redirect.old) in served.blurred:
             continue
         path = output.path / file
-        if _is_available(path, output.path) and output.holds(file):
+        if _is_available(file, path, output.path) and output.holds(file):
             output.update(file, render(redirect, file, deployment.site).encode())
         elif not is_refresh_page(path):
             blocked.append(redirect.old)
@@ -96,9 +96,9 @@ def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
     return file is None or file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/")
 
 
-def _is_available(path: Path, top: Path) -> bool:
+def _is_available(file: str, path: Path, top: Path) -> bool:
     """Whether a page can be written there without harm to a file that is not ours."""
-    if any(len(part.encode(errors="surrogateescape")) > 255 for part in path.parts):
+    if max(map(len, file.encode(errors="surrogateescape").split(b"/"))) > 255:
         return False
     if path.is_symlink() or path.exists():
         return is_ours(path) and not path.is_symlink()

@@ -35,6 +35,8 @@ _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 _CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
+_BLOCK_END = "</ul>"
+_MOST_REMEMBERED = 4 * 2**20
 
 
 class Reference(NamedTuple):
@@ -78,8 +80,24 @@ class Scan:
     """Where a new tag would be the last of the head, even if the page omits `<head>`."""
 
 
-def scan(data: bytes) -> Scan:
-    reader = _Reader(Scan(*_decode(data)))
+_Block = tuple[list[tuple[int, Reference]], list[str]]
+
+
+class Memory(dict[str, _Block]):
+    """The blocks that the pages of a site have had so far, up to a fixed size."""
+
+    size = 0
+
+    def add(self, text: str, block: _Block) -> None:
+        if self.size + len(text) > _MOST_REMEMBERED:
+            self.clear()
+            self.size = 0
+        self.size += len(text) + 200
+        self[text] = block
+
+
+def scan(data: bytes, memory: Memory | None = None) -> Scan:
+    reader = _Reader(Scan(*_decode(data)), Memory() if memory is None else memory)
     reader.read_head()
     reader.read_body()
     return reader.page
@@ -129,8 +147,9 @@ def _facts(text: str) -> _Facts:
 
 
 class _Reader:
-    def __init__(self, page: Scan) -> None:
-        self.page = page
+    def __init__(self, page: Scan, memory: Memory) -> None:
+        self.page, self.memory = page, memory
+        self.specials = 0
         self.in_head = True
         self.templates = 0  # what a <template> holds is not part of the page
         self.heading_start: int | None = None
@@ -155,13 +174,38 @@ class _Reader:
         self.in_head = False
 
     def read_body(self) -> None:
-        page = self.page
-        for token in notable_tags(page.text, page.head_end):
-            if token["tag"]:
-                self.read_tag(token)
+        """Navigation is most of a large site's HTML, and its lists are alike on many pages.
+
+        So the body is read in blocks that end at `</ul>`, and what a block held is remembered.
+        The `material` benchmark depends on it.
+        """
+        page, at = self.page, self.page.head_end
+        while at < len(page.text):
+            cut = page.text.find(_BLOCK_END, at)
+            block = page.text[at : cut + len(_BLOCK_END)] if cut >= 0 and not self.templates else ""
+            if known := self.memory.get(block):
+                page.references += [(at + offset, found) for offset, found in known[0]]
+                page.ids += known[1]
+                at += len(block)
+                continue
+            references, ids, specials = len(page.references), len(page.ids), self.specials
+            start, at = at, self.read_block(at)
+            # The cut may have been in a comment or a script, where it ends nothing.
+            if at == start + len(block) and self.specials == specials and at < len(page.text):
+                found = [(offset - start, each) for offset, each in page.references[references:]]
+                self.memory.add(block, (found, page.ids[ids:]))
         if page.refresh is not None:
             links = sum(reference.role == "link" for _, reference in page.references)
             page.refresh = page.refresh if links <= _MOST_LINKS_ON_A_REFRESH_PAGE else None
+
+    def read_block(self, start: int) -> int:
+        """Read up to the end of the next real `</ul>`, or of the page, and return that offset."""
+        for token in notable_tags(self.page.text, start):
+            if token["tag"] == _BLOCK_END:
+                return token.end()
+            if token["tag"]:
+                self.read_tag(token)
+        return len(self.page.text)
 
     def read_tag(self, token: re.Match[str]) -> None:
         tag, references, ids, special = _facts(token["tag"])
@@ -170,6 +214,7 @@ class _Reader:
             for reference in references:
                 self.page.references.append((token.start("tag"), reference))
         if special:
+            self.specials += 1
             self.read_special(tag, *token.span("tag"))
 
     def read_special(self, tag: Tag, start: int, end: int) -> None:

@@ -28,7 +28,7 @@ _FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 # Most tags have no link and no id. Passing over them inside the regex is what makes a scan fast.
 # This covers only tags in their everyday form; any other goes the slow way.
 _DULL = (
-    r"[^<]+|</(?!template|h1)[a-z0-9]+>"
+    r"[^<]+|</(?!template|h1|ul>)[a-z0-9]+>"
     rf"|<(?!{_RAW_TEXT}|template|h1|meta)[a-z][a-z0-9]*"
     r"""(?:[ \n]+(?!href|src|id\b|name|poster|data\b|xlink)[a-z-]+(?:="[^"]*"|=[\w-]+|))*[ /]*>"""
 )
@@ -83,5 +83,5 @@ def every_token(text: str) -> Iterator[re.Match[str]]:
 
 
 def notable_tags(text: str, start: int) -> Iterator[re.Match[str]]:
-    """Like `every_token`, but it may leave out words and tags that have no link or id."""
+    """Like `every_token`, but it may leave out words, and tags with no link or id but `</ul>`."""
     return _NOTABLE.finditer(text, start)

@@ -19,6 +19,9 @@ def on_each_page(
     """A problem for each page with this link. Unless told, it is known by the link's text."""
     written = link.href.rest
     clues = (written, urls.decode(written), *clues)
+    # A template spells one link in many ways, or gives one relative link many targets.
+    href = link.href
+    group = written if href.relative else urls.join(link.url[1:], href.query, href.fragment)
     for page in link.pages:
         yield Problem(
             rule,
@@ -28,7 +31,7 @@ def on_each_page(
             subject=subject or written.partition("#")[0] or link.text,
             target=link.url,
             clues=clues,
-            group=written or link.text,
+            group=group or link.url,
         )
 
 

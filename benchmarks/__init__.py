@@ -1,0 +1,1 @@
+"""Speed and memory, against peers and at scale. Run with `make bench`."""

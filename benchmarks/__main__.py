@@ -1,0 +1,145 @@
+"""Runs the benchmarks that are named, or all, and prints each figure beside its target."""
+
+import compileall
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import big_history, nginx_load, sites
+from benchmarks.measuring import Job, compare, module, run
+
+REPOSITORY = Path(__file__).parents[1]
+OURS = {"urlhygiene": sites.EVERY_FEATURE}
+
+
+def show(work: str, ratio: float, target: float, detail: str) -> None:
+    verdict = "met" if ratio <= target else "MISSED"
+    print(f"{work}: {ratio:.3g} (at most {target:g}: {verdict}). {detail}", flush=True)
+
+
+def program(name: str) -> str:
+    folders = [os.environ["PATH"], "/usr/sbin", str(REPOSITORY / ".venv-lychee/bin")]
+    return shutil.which(name, path=os.pathsep.join(folders)) or sys.exit(f"{name} is not installed")
+
+
+def mkdocs_job(folder: Path, name: str, *plugins: object) -> Job:
+    return Job(
+        module("mkdocs", "build", "-q", "-f", sites.mkdocs_config(folder, name, *plugins)), folder
+    )
+
+
+def material(folder: Path) -> None:
+    lychee = program("lychee")
+    sites.material(folder, 500)
+    plain, ours = compare(mkdocs_job(folder, "plain"), mkdocs_job(folder, "ours", OURS))
+    show("MkDocs, 500 pages, CPU", ours.seconds / plain.seconds, 1.15, f"{ours} against {plain}")
+
+    output = folder / "plain"
+    planted = [f"/planted-{n}/" if n % 2 else f"#planted-{n}" for n in range(10, 30)]
+    for n, href in enumerate(planted):
+        page = output / f"section-{n}/page-{n * 25}/index.html"
+        page.write_text(page.read_text().replace("</article>", f'<a href="{href}">x</a></article>'))
+    options = ["--offline", "--include-fragments", "--index-files", "index.html", "--no-progress"]
+    theirs, ours = compare(
+        Job([lychee, *options, "--root-dir", output, "plain/**/*.html"], folder, status=2),
+        Job(module("urlhygiene", "check", "plain"), folder, status=1),
+    )
+    if missed := [
+        h for h in planted for cost in (theirs, ours) if h.strip("/#") not in cost.output
+    ]:
+        sys.exit(f"a planted fault was missed: {missed}")
+    size = sum(page.stat().st_size for page in output.rglob("*.html")) / 1e6
+    detail = f"{ours} against {theirs}, on {size:.0f} MB; both found all {len(planted)} faults"
+    show("check against lychee, CPU", ours.seconds / theirs.seconds, 0.2, detail)
+    show("check, peak MB", ours.megabytes, 150, "")
+
+
+def htmlproofer(folder: Path) -> None:
+    sites.material(folder, 100)
+    plain, ours, theirs = compare(
+        mkdocs_job(folder, "plain"),
+        mkdocs_job(folder, "ours", OURS),
+        mkdocs_job(folder, "theirs", {"htmlproofer": {"validate_external_urls": False}}),
+    )
+    ratio = (ours.seconds - plain.seconds) / (theirs.seconds - plain.seconds)
+    detail = f"{ours} with us, {theirs} with it, {plain} with neither"
+    show("MkDocs, 100 pages, added CPU against htmlproofer's", ratio, 0.1, detail)
+
+
+def pelican(folder: Path) -> None:
+    sites.blog(folder, 1000)
+    setups = {"plain": [], "ours": ["pelican_urlhygiene"], "theirs": ["seo", "sitemap"]}
+    plain, ours, theirs = compare(
+        *(
+            Job(module("pelican", "-s", sites.pelican_config(folder, name, plugins)), folder)
+            for name, plugins in setups.items()
+        )
+    )
+    detail = f"{ours} against {plain}; with pelican-seo and pelican-sitemap {theirs}"
+    show("Pelican, 1,000 posts, CPU", ours.seconds / plain.seconds, 1.2, detail)
+
+
+def scaling(work: str, size: int, job: Callable[[Path, int], Job], folder: Path) -> str:
+    small, large = compare(job(folder / "small", size // 10), job(folder / "large", size))
+    show(f"{work} against a tenth, CPU", large.seconds / small.seconds, 12, f"{large}; {small}")
+    show(f"{work} against a tenth, memory", large.megabytes / small.megabytes, 12, "")
+    return large.output
+
+
+def small_pages(folder: Path) -> None:
+    def job(where: Path, size: int) -> Job:
+        sites.small_pages(where, size)
+        return Job(module("urlhygiene", "check", "."), where)
+
+    scaling("check on 10,000 pages", 10_000, job, folder)
+
+
+def history_job(where: Path, size: int) -> Job:
+    prepare = partial(big_history.prepare, where, size)
+    return Job(module("benchmarks.big_history", where), REPOSITORY, prepare=prepare)
+
+
+def history(folder: Path) -> None:
+    scaling("History and host files for 100,000 URLs", 100_000, history_job, folder)
+
+
+def following(folder: Path) -> None:
+    def job(where: Path, size: int) -> Job:
+        sites.moved_files(where, size)
+        return Job(module("urlhygiene", "plan"), where)
+
+    if "move 5,000 pages, add 0 and lose 0" not in scaling(
+        "Following 5,000 files", 5000, job, folder
+    ):
+        sys.exit("not every file was followed")
+
+
+def nginx(folder: Path) -> None:
+    run(history_job(folder / "site", 100_000))
+    slugs = {n: sites.words(n, 3).replace(" ", "-") for n in range(0, 100_000, 50)}
+    misses = [f"/blog/{slug}-x{n}/" for n, slug in slugs.items()]
+    hits = [f"/blog/{slug}-{n}/" for n, slug in slugs.items()]
+    miss, hit = nginx_load.milliseconds(
+        program("nginx"), folder / "site", (misses, 404), (hits, 301)
+    )
+    show("nginx with 100,000 redirects, ms of CPU for a miss", miss, 1, f"A hit takes {hit:.2f}")
+
+
+BENCHMARKS = {
+    each.__name__: each
+    for each in (material, htmlproofer, pelican, small_pages, history, following, nginx)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+    # An installed package has its bytecode, and so do the peers.
+    for package in ("urlhygiene", "mkdocs_urlhygiene", "pelican_urlhygiene"):
+        compileall.compile_dir(REPOSITORY / package, quiet=1)
+    for chosen in sys.argv[1:] or BENCHMARKS:
+        with TemporaryDirectory() as scratch:
+            BENCHMARKS[chosen](Path(scratch))

@@ -1,0 +1,54 @@
+"""The core's work on a history alone: read, reconcile, write all host files, and save.
+
+`python -m benchmarks.big_history FOLDER` expects the `urls.lock` that `prepare` writes.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+from benchmarks.sites import URL, words, write
+from urlhygiene.build import Build
+from urlhygiene.files import Folder
+from urlhygiene.front_matter import FrontMatter
+from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.model import SLUG, Address, Page, Site
+from urlhygiene.planning import Inventory
+from urlhygiene.settings import Settings
+from urlhygiene.urls import SiteUrl
+
+_URLS_FOR_A_PAGE = 10
+
+
+def prepare(folder: Path, urls: int) -> None:
+    """A history whose every URL is about to become a redirect."""
+    shutil.rmtree(folder, ignore_errors=True)
+    write(folder / "urls.lock", "# urlhygiene history, format 1\n")
+    with (folder / "urls.lock").open("a") as file:
+        for n in range(urls):
+            page, is_later = divmod(n, _URLS_FOR_A_PAGE)
+            slug = words(n, 3).replace(" ", "-")
+            print(f"/blog/{slug}-{n}/ docs/{page}.md {'' if is_later else 'first'}", file=file)
+
+
+def main(root: Path) -> None:
+    url = SiteUrl.parse(URL)
+    build = Build(Site(root, "docs", root / "site", url, url), Settings())
+    pattern = Address.of(f"blog/{SLUG}/index.html")
+    pages = (
+        Page(
+            owner, native, native, source=owner, meta=FrontMatter(f"The Post {n}"), pattern=pattern
+        )
+        for n, owner in enumerate(build.file.history.by_owner)
+        for native in [pattern.with_slug(str(n))]
+    )
+    plan = build.settle(Inventory(list(build.place(pages).values())))
+    folders = Folder(root / "site"), Folder(root / "nginx")
+    for write_host in HOSTS.values():
+        write_host(Deployment(build.site, plan.served, plan.redirects, HOSTS, *folders))
+    build.file.save(plan.history)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,123 @@
+"""Generated sites. The same seed gives the same text on every run."""
+
+import json
+import random
+import subprocess
+from pathlib import Path
+
+URL = "https://site.example"
+EVERY_FEATURE = {
+    "slugs": {"headings": True, "tidy_paths": True, "with_id": True},
+    "nginx": {"normalize": True},
+    "robots": True,
+}
+_WORDS = [a + b + c for a in "bdfglmnprstv" for b in ("ar", "el", "in", "os") for c in "aeioudkt"]
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def words(seed: object, count: int) -> str:
+    return " ".join(random.Random(str(seed)).choices(_WORDS, k=count))
+
+
+def commit(folder: Path) -> None:
+    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@site.example"]
+    for command in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Add"]):
+        subprocess.run(["git", "-c", "gc.auto=0", *command], cwd=folder, check=True)
+
+
+def _body(number: int, links: list[str]) -> str:
+    sections = (
+        f"## Part {at}\n\n{words((number, at), 90)} See [this]({link}).\n\n"
+        f"```python\nvalue = compute({at}, name='{words(at, 1)}')\n```\n"
+        for at, link in enumerate(links)
+    )
+    return "\n".join(sections)
+
+
+def material(folder: Path, pages: int) -> None:
+    """Titled pages in sections of 25, with the whole navigation on each."""
+
+    def name(number: int) -> str:
+        return f"section-{number % pages // 25}/page-{number % pages}.md"
+
+    write(folder / "docs/index.md", "# Home\n")
+    for n in range(pages):
+        links = [f"../{name(n * 7 + at)}#part-{at}" for at in range(12)]
+        write(
+            folder / "docs" / name(n), f"---\ntitle: The {words(n, 4)} {n}\n---\n{_body(n, links)}"
+        )
+    commit(folder)
+
+
+def mkdocs_config(folder: Path, name: str, *plugins: object) -> str:
+    config = {
+        "site_name": "Benchmark",
+        "site_url": URL,
+        "site_dir": name,
+        "theme": {"name": "material", "font": False},
+        "markdown_extensions": ["pymdownx.superfences", {"toc": {"permalink": True}}],
+        "plugins": ["search", *plugins],
+    }
+    write(folder / f"{name}.yml", json.dumps(config))
+    return f"{name}.yml"
+
+
+def blog(folder: Path, posts: int) -> None:
+    for n in range(posts):
+        links = [f"{{filename}}post-{(n * 7 + at) % posts}.md" for at in range(3)]
+        header = (
+            f"Title: The {words(n, 3)} {n}\nDate: {2010 + n % 15}-{n % 12 + 1:02}-{n % 28 + 1:02}\n"
+            f"Category: topic-{n % 10}-c\nTags: tag-{n % 50}-a, label-{n % 37}-b\n"
+        )
+        write(folder / f"content/post-{n}.md", f"{header}\n{_body(n, links)}")
+    commit(folder)
+
+
+def pelican_config(folder: Path, name: str, plugins: list[str]) -> str:
+    config = {
+        "PATH": "content",
+        "OUTPUT_PATH": name,
+        "SITEURL": URL,
+        "THEME": "notmyidea",
+        "AUTHOR": "Staff",
+        "TIMEZONE": "UTC",
+        "DEFAULT_PAGINATION": 10,
+        "PLUGINS": plugins,
+        "URLHYGIENE": EVERY_FEATURE,
+        "DELETE_OUTPUT_DIRECTORY": True,
+        "SEO_REPORT": True,
+        "SEO_ENHANCER": True,
+    }
+    write(folder / f"{name}.py", "".join(f"{key} = {value!r}\n" for key, value in config.items()))
+    return f"{name}.py"
+
+
+def small_pages(folder: Path, pages: int) -> None:
+    for n in range(pages):
+        links = "".join(
+            f'<a href="../topic-{(n * 7 + at) % pages}/#main">x</a>' for at in range(10)
+        )
+        head = f'<title>Topic {n}</title><link rel="canonical" href="{URL}/topic-{n}/">'
+        text = f'<head>{head}</head><body><p id="main">{words(n, 100)}</p>{links}</body>'
+        write(folder / f"topic-{n}/index.html", text)
+
+
+def moved_files(folder: Path, pages: int) -> None:
+    """Each file is renamed, retitled and edited, so that only its content can identify it."""
+    lines = ["# urlhygiene history, format 1"]
+    for n in range(pages):
+        write(
+            folder / f"docs/old-{n}.md", f"# Old {n}\n\n{words('shared', 100)}\n\n{words(n, 200)}"
+        )
+        lines.append(f"/old-{n}/ docs/old-{n}.md first")
+    write(folder / "urls.lock", "\n".join(lines))
+    write(folder / "mkdocs.yml", "site_name: Benchmark\nplugins: [urlhygiene]\n")
+    commit(folder)
+    for n in range(pages):
+        (folder / f"docs/old-{n}.md").unlink()
+        text = f"# New {n} page\n\n{words('shared', 100)}\n\n{words(n, 170)} {words(-n - 1, 30)}"
+        write(folder / f"docs/new-{n}.md", text)
