@@ -41,9 +41,9 @@ class Section:
     def address(self, save_as: object, url: object = None) -> Address:
         """Where the URL and the file disagree, the URL points at nothing. Trust the file."""
         file = posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
-        named = Address.of(file, self.prefix + str(url).lstrip("/"))
-        agrees = url is not None and urls.blur(named.url) == urls.blur(Address.of(file).url)
-        return named if agrees else Address.of(file)
+        own = Address.of(file)
+        named = own if url is None else Address.of(file, self.prefix + str(url).lstrip("/"))
+        return named if named == own or urls.blur(named.url) == urls.blur(own.url) else own
 
     def is_foreign(self, content: Any) -> bool:
         """Whether another section is the home of this content's language."""

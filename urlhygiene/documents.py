@@ -66,15 +66,15 @@ class Reader:
 
     def _follow_links(self, page: Page, found: Scan) -> Iterator[Edit]:
         base = self._base(page, found)
-        starts, find = self.links.start_points(base or "/"), self.links.find
-        others = self._other_starts(page) if found.base is None else []
+        find = self.links.at(base or "/")
+        earlier = self._earlier_urls(page) if found.base is None else []
         is_linted = page.status is not Status.DRAFT
         for offset, reference in found.references:
-            link = find(reference.href, reference.role, starts)
+            link = find(reference)
             if link is None or (base is None and not link.href.origin):
                 continue
             if link.destination.state not in _FINE and self._repairs:
-                link, href = self._repair(link, reference, others, base or "/")
+                link, href = self._repair(link, reference, earlier, base or "/")
                 if href is not None:
                     keep_query = link.destination.keep_query
                     yield edit.redirect_link(found, offset, reference, href, keep_query=keep_query)
@@ -91,19 +91,18 @@ class Reader:
             return None
         return urls.resolve(own, "../" * href.ups + href.path or ("./" if href.ups == 0 else ""))
 
-    def _other_starts(self, page: Page) -> list[list[str]]:
+    def _earlier_urls(self, page: Page) -> list[str]:
         earlier = self._repairs.earlier_urls.get(page.owner, ()) if self._repairs else ()
         bases = dict.fromkeys([page.native.url, *reversed(earlier)])
-        return [self.links.start_points(self._site.base + url) for url in bases if url != page.url]
+        return [self._site.base + url for url in bases if url != page.url]
 
     def _repair(
-        self, link: Link, reference: Reference, others: list[list[str]], base: str
+        self, link: Link, reference: Reference, earlier: list[str], base: str
     ) -> tuple[Link, str | None]:
         """The link that the author meant, and the path to write for it."""
         readings = [link]
         if link.href.relative:
-            found = (self.links.find(reference.href, reference.role, starts) for starts in others)
-            readings += filter(None, found)
+            readings += filter(None, (self.links.at(url)(reference) for url in earlier))
         for reading in readings:
             state, _, moved_to, _ = reading.destination
             if moved_to or state in (State.LIVE, State.SLASH):

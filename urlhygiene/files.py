@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -57,13 +59,21 @@ def read_text(path: Path, fallback: str | None = None) -> str:
     return decode_text(read_bytes(path), path, fallback)
 
 
-def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """Swap in new content whole, so that a reader or a crash sees the old file or the new one.
-
-    A link at `path` is replaced, not written through: Pelican can link its output to sources.
-    """
-    scratch = path.with_name(f".urlhygiene-{os.urandom(6).hex()}.tmp")
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"{path}: cannot be written ({error.strerror}). "
+            "Check the disk's free space and the folder's permissions."
+        ) from None
+
+
+def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Swap in new content whole, so that a reader or a crash sees the old file or the new one."""
+    scratch = path.with_name(f".urlhygiene-{os.urandom(6).hex()}.tmp")
+    with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with scratch.open("xb") as file:
@@ -77,11 +87,6 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
         except BaseException:
             scratch.unlink(missing_ok=True)
             raise
-    except OSError as error:
-        raise UserError(
-            f"{path}: cannot be written ({error.strerror}), and was left as it was. "
-            "Check the disk's free space and the folder's permissions."
-        ) from None
 
 
 class Folder:
@@ -116,13 +121,27 @@ class Folder:
         return (self.path / file).parent.resolve().is_relative_to(self._real)
 
     def write(self, file: str, data: bytes) -> None:
-        replace(self._guard(file), data)
+        """Write a page. In place, because a rename costs several times as much."""
+        path = self._guard(file)
+        with _writing(path):
+            try:
+                status = path.lstat()
+            except FileNotFoundError:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+                return
+            if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
+                replace(path, data)  # Pelican can link its output to the sources
+                return
+            with path.open("r+b") as opened:
+                opened.write(data)
+                opened.truncate()
 
     def update(self, file: str, data: bytes) -> None:
-        """Write a file unless it has this content already, which keeps its date for deploys."""
-        path = self.path / file
+        """Replace a file whole, unless it has this content, which keeps its date for deploys."""
+        path = self._guard(file)
         if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
-            self.write(file, data)
+            replace(path, data)
 
     def remove(self, file: str) -> None:
         """Delete a file, and the folders that this leaves empty."""

@@ -1,6 +1,7 @@
 """Where the links of a page lead."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts.netlify_rules import NetlifyRules
-from urlhygiene.html.scan import Role
+from urlhygiene.html.scan import Reference, Role
 from urlhygiene.model import Page
 from urlhygiene.redirects import Redirects
 from urlhygiene.served import Served
@@ -143,26 +144,33 @@ class Links:
     def __init__(self, router: Router) -> None:
         self._router = router
         self._known: dict[tuple[str, str, Role], Link] = {}
+        self._by_parent: dict[str, dict[Reference, Link]] = {}
 
     def used(self) -> list[Link]:
         return [link for link in self._known.values() if link.pages]
 
-    def start_points(self, base: str) -> list[str]:
-        """From the host's root: the page's folder, each one above it, and last the page itself."""
-        return [*urls.folders(urls.folder(base)), base]
+    def at(self, base: str) -> Callable[[Reference], Link | None]:
+        """Finds the link that a reference makes on the page at a path from the host's root."""
+        # The page's folder, each one above it, and last the page itself.
+        starts = [*urls.folders(urls.folder(base)), base]
+        # What leaves the page's own folder means the same on its siblings.
+        shared = self._by_parent.setdefault(starts[min(1, len(starts) - 2)], {})
 
-    def find(self, text: str, role: Role, starts: list[str]) -> Link | None:
-        """The link that this text makes on the page with these start points."""
-        href = parse_href(text)
-        if href is None:
-            return None
-        # Pages in one section write their navigation alike, once the "../" are taken off.
-        start = starts[min(href.ups, len(starts) - 2)] if href.relative else href.origin
-        key = (start, href.rest, role)
-        link = self._known.get(key)
-        if link is None:
-            link = self._known[key] = self._resolve(href, text, role, start)
-        return link
+        def find(reference: Reference) -> Link | None:
+            if link := shared.get(reference):
+                return link
+            href = parse_href(reference.href)
+            if href is None:
+                return None
+            start = starts[min(href.ups, len(starts) - 2)] if href.relative else href.origin
+            key = (start, href.rest, reference.role)
+            if key not in self._known:
+                self._known[key] = self._resolve(href, reference.href, reference.role, start)
+            if href.ups > 0 or not href.relative:
+                shared[reference] = self._known[key]
+            return self._known[key]
+
+        return find
 
     def _resolve(self, href: Href, text: str, role: Role, start: str) -> Link:
         site = self._router.site

@@ -39,8 +39,8 @@ class Address(NamedTuple):
     @classmethod
     def of(cls, file: str, path: str | None = None) -> "Address":
         """From a generator's decoded paths. The URL's path is the file's unless it is given."""
-        url = urls.from_file((file if path is None else path).lstrip("/"))
-        return cls(url.replace(urls.escape(SLUG), SLUG), file)
+        pieces = f"/{(file if path is None else path).lstrip('/')}".split(SLUG)
+        return cls(urls.drop_index(SLUG.join(map(urls.escape, pieces))), file)
 
     def with_slug(self, slug: str) -> "Address":
         url = urls.drop_index(self.url.replace(SLUG, urls.escape(slug)))

@@ -169,7 +169,7 @@ def _tidied(address: Address, page: Page, slugs: Slugs) -> Address:
     return Address.of(clean(address.file), clean(urls.decode(address.url)))
 
 
-@lru_cache(maxsize=2**10)
+@lru_cache(maxsize=2**12)
 def _tidy(name: str) -> str:
     marker = "0slug0"
     return tidy(name.replace(SLUG, marker)).replace(marker, SLUG)

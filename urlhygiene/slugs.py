@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from anyascii import anyascii
@@ -125,6 +126,8 @@ def plain_text(title: str) -> str:
 
 def tidy(name: str) -> str:
     """A file or folder name in lower case with hyphens. It keeps its letters, and `v1.2`."""
+    if re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
+        return name
     parts = (_split(part) for part in _normalise(name).split("."))
     tidied = ".".join("-".join(_lower(word.text) for word in words) for words in parts if words)
     return tidied or name
@@ -166,6 +169,7 @@ def _split(text: str) -> list[_Word]:
     ]
 
 
+@cache
 def _shape(char: str) -> str:
     """`w` for a letter or digit, `m` for a mark, `-` for what joins a compound, else a space."""
     category = unicodedata.category(char)

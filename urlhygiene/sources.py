@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from urlhygiene import files, urls
@@ -10,6 +11,7 @@ from urlhygiene import files, urls
 _QUALIFIERS = re.compile(r"(?:[\w-]+:)*")
 
 
+@lru_cache(maxsize=2**12)
 def source_name(path: str | Path, root: Path) -> str:
     """A file's name in the history and in messages."""
     return clean_name(os.path.relpath(path, root))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from urlhygiene.errors import UserError
 
+_UNUSUAL = re.compile(r"[^A-Za-z0-9/_-]")
 _LONGEST_TOKEN = 4090
 _LONGEST_GUARD = 3500
 _MOST_FOR_ONE_MAP = 1000
@@ -29,9 +30,7 @@ class Rule(NamedTuple):
 
 def literal(text: str, *, any_case: bool = False) -> str:
     """A regex for decoded text that is safe between double quotes."""
-    if re.fullmatch(r"[A-Za-z0-9/_-]*", text):
-        return text
-    return "".join(_character(char, any_case) for char in text)
+    return _UNUSUAL.sub(lambda char: _character(char[0], any_case), text)
 
 
 def _character(char: str, any_case: bool) -> str:

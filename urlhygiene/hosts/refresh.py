@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from urlhygiene import urls
+from urlhygiene.files import Folder
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.model import Site
 from urlhygiene.prose import listed
@@ -44,10 +45,14 @@ def write(deployment: Deployment) -> Iterable[str]:
             continue
         if "netlify" in deployment.hosts and urls.blur(redirect.old) in served.blurred:
             continue
-        path = output.path / file
-        if _is_available(file, path, output.path) and output.holds(file):
-            output.update(file, render(redirect, file, deployment.site).encode())
-        elif not is_refresh_page(path):
+        path, page = output.path / file, render(redirect, file, deployment.site).encode()
+        existing = _start(path)
+        if existing is None and _has_room(file, output):
+            output.write(file, page)
+        elif existing and existing.startswith(OPENING.encode()) and output.holds(file):
+            if existing != page:
+                output.write(file, page)
+        elif b"http-equiv" not in (existing or b""):  # mkdocs-redirects' own will do
             blocked.append(redirect.old)
     if blocked:
         return [f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."]
@@ -74,17 +79,16 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
 
 
 def is_ours(path: Path) -> bool:
-    return _start(path).startswith(OPENING.encode())
+    return (_start(path) or b"").startswith(OPENING.encode())
 
 
-def is_refresh_page(path: Path) -> bool:
-    return b"http-equiv" in _start(path) and b"refresh" in _start(path)
-
-
-def _start(path: Path) -> bytes:
+def _start(path: Path) -> bytes | None:
+    """None if nothing is there. Anything else that cannot be read is in the way."""
     try:
         with path.open("rb") as file:
-            return file.read(2048)
+            return file.read(2**14)
+    except FileNotFoundError:
+        return None
     except OSError:
         return b""
 
@@ -96,10 +100,6 @@ def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
     return file is None or file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/")
 
 
-def _is_available(file: str, path: Path, top: Path) -> bool:
-    """Whether a page can be written there without harm to a file that is not ours."""
-    if max(map(len, file.encode(errors="surrogateescape").split(b"/"))) > 255:
-        return False
-    if path.is_symlink() or path.exists():
-        return is_ours(path) and not path.is_symlink()
-    return next(parent for parent in path.parents if parent == top or parent.exists()).is_dir()
+def _has_room(file: str, output: Folder) -> bool:
+    longest = max(map(len, file.encode(errors="surrogateescape").split(b"/")))
+    return longest <= 255 and output.holds(file)

@@ -27,13 +27,15 @@ _FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 
 # Most tags have no link and no id. Passing over them inside the regex is what makes a scan fast.
 # This covers only tags in their everyday form; any other goes the slow way.
-_DULL = (
-    r"[^<]+|</(?!template|h1|ul>)[a-z0-9]+>"
-    rf"|<(?!{_RAW_TEXT}|template|h1|meta)[a-z][a-z0-9]*"
-    r"""(?:[ \n]+(?!href|src|id\b|name|poster|data\b|xlink)[a-z-]+(?:="[^"]*"|=[\w-]+|))*[ /]*>"""
+_DULL_TAG = (
+    r"""<span class="[^"]*+">|</(?!template|h1|ul>)[a-z0-9]++>"""
+    rf"|<(?!{_RAW_TEXT}|template|h1|meta)[a-z][a-z0-9]*+"
+    r"(?:[ \n]++(?!href|src|id\b|name|poster|data\b|xlink)[a-z-]++"
+    r"""(?:="[^"]*+"|=[\w-]++|))*[ /]*+>"""
 )
+_DULL = rf"(?-i:[^<]*+(?>(?:(?:{_DULL_TAG})[^<]*+){{0,500}}))"
 _EVERY = re.compile(rf"{_COMMENT}|{_TAG}|{_UNFINISHED}|(?P<words>[^<{_SPACE}\ufeff]+|<)", _FLAGS)
-_NOTABLE = re.compile(rf"(?>(?:{_DULL}){{0,500}})(?:{_TAG}|{_COMMENT}|{_UNFINISHED}|)", _FLAGS)
+_NOTABLE = re.compile(rf"{_DULL}(?:{_TAG}|{_COMMENT}|{_UNFINISHED}|)", _FLAGS)
 _TAG_NAME = re.compile(rf"</?{_NAME}", _FLAGS)
 _ATTRIBUTE = re.compile(rf"({_KEY})(?:[{_SPACE}]*=[{_SPACE}]*({_VALUE}))?", _FLAGS)
 _ENTITY = re.compile(r"&(?:#\w+;?|\w+;|amp(?![\w=]))")
