@@ -105,6 +105,7 @@ LONG = "x" * 73
             {"tags/x.html": page("", "<h1>Posts</h1>"), "page/2/index.html": None},
             None,
         ),
+        ("url-keywords", {f"{n}.html": f"<title>{n} | S</title><h1>S</h1>" for n in "xyz"}, None),
         ("url-date", {"2024-01-31-news.html": None}, "1 URL with a date"),
         ("url-trailing-slash", head(CANONICAL(f"{BASE}/a")), "/a/ has the canonical /a, which"),
         ("url-trailing-slash", {"a/index.html": None, "b.html": None}, "the site mixes styles"),
@@ -240,7 +241,7 @@ def test_a_templates_fault_is_reported_once_and_long_lists_are_cut(mkdocs):
     mkdocs.page("b.md", body='<a href="/quiet/">x</a>', urlhygiene_ignore="link-broken, url-lenght")
     result = mkdocs.build(code=1)
     assert (
-        "(template): error [link-broken] the stylesheet /missing.css has no target. On 4" in result
+        "(template): error [link-broken] the stylesheet /missing.css has no target. On 3" in result
     )
     assert result.text.count("missing.css") == 1
     assert "... and 11 more [link-broken]" in result

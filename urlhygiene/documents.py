@@ -22,6 +22,7 @@ class Document:
     canonicals: tuple[Canonical, ...]
     noindex: bool
     title: str
+    heading: str
     refresh: str | None
 
     @property
@@ -62,7 +63,8 @@ class Reader:
         if found.text.lstrip().startswith(("{%", "{#", "{{")):  # a template, copied as a file
             page = replace(page, kind=Kind.FILE)
         noindex = found.noindex or page.meta.noindex
-        return Document(page, frozenset(found.ids), canonicals, noindex, found.title, found.refresh)
+        ids = frozenset(found.ids)
+        return Document(page, ids, canonicals, noindex, found.title, found.heading, found.refresh)
 
     def _follow_links(self, page: Page, found: Scan) -> Iterator[Edit]:
         base = self._base(page, found)

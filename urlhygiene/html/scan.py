@@ -73,7 +73,8 @@ class Scan:
     base: str | None = None
     noindex: bool = False
     title: str = ""
-    """The first `<h1>`, or else the `<title>`."""
+    heading: str = ""
+    """The first `<h1>`."""
     refresh: str | None = None
     """Where the page sends its visitors, if that is all it does."""
     head_end: int = 0
@@ -153,7 +154,6 @@ class _Reader:
         self.in_head = True
         self.templates = 0  # what a <template> holds is not part of the page
         self.heading_start: int | None = None
-        self.has_heading = False
 
     def read_head(self) -> None:
         page, opaque = self.page, 0
@@ -234,7 +234,6 @@ class _Reader:
             page.refresh = target[1].strip() if target else None
         elif tag.name == "h1":
             self.heading_start = end
-        elif tag.name == "/h1" and self.heading_start and not self.has_heading:
+        elif tag.name == "/h1" and self.heading_start and not page.heading:
             markup = page.text[self.heading_start : start][:2000]
-            page.title = html.unescape(re.sub(r"<[^>]*>?", "", markup)).strip("¶# \t\r\n")
-            self.has_heading = True
+            page.heading = html.unescape(re.sub(r"<[^>]*>?", "", markup)).strip("¶# \t\r\n")

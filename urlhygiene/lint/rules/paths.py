@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 
 from urlhygiene import urls
@@ -82,9 +83,12 @@ def length(survey: Survey, options: LengthOptions) -> Iterator[Problem]:
 
 
 def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
+    headings = Counter(document.heading for document in survey.pages())
     for document in survey.pages(Kind.CONTENT):
         page = document.page
-        title = page.title or document.title
+        # Some themes head every page with the site's name, which most add to <title> as well.
+        heading = document.heading if headings[document.heading] < 3 else ""
+        title = page.title or heading or re.split(r" [|–—·-] ", document.title)[0]
         segments = [part for part in urls.segments(page.url) if not is_locale(part, page.language)]
         is_home = re.fullmatch(r"/([a-z]{2}/)?", page.url)
         if is_home or (page.slug and not page.meta.slug):  # the latter we made from the title
