@@ -148,3 +148,44 @@ def test_two_branches_merge_by_keeping_both_sides(mkdocs):
     mkdocs.write("urls.lock", "\n".join(x for x in conflicted.split("\n") if x[:1] not in "<=>"))
     mkdocs.build()
     mkdocs.assert_answers({"/first-title/": "/second-title/", "/a/": "/second-title/"})
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_files_that_shift_their_names_keep_their_urls(site, committed):
+    for number, topic in enumerate(["wren", "gull"], 1):
+        site.page(f"ch{number}.md", f"About {topic}s", prose(topic))
+    site.build()
+    site.commit()
+    site.rename("ch2.md", "ch3.md")
+    site.rename("ch1.md", "ch2.md")
+    site.page("ch1.md", "About crows", prose("crow"))
+    if committed:
+        site.commit()
+    assert f"{site.content}/ch1.md -> {site.content}/ch2.md" in site.build_strictly()
+    assert "wren0" in site.html("/about-wrens/")
+    assert "gull0" in site.html("/about-gulls/")
+    site.commit()
+
+    site.rename("ch3.md", "ch2.md")
+    assert "its file now holds another page" in site.build(code=1)
+    site.cli("retire", "/about-wrens/")
+    site.build()
+    site.assert_answers({"/about-wrens/": 410, "/about-gulls/": 200})
+
+
+def test_swapped_titles_are_not_taken_for_swapped_files(mkdocs):
+    for titles in (["Wren Page", "Gull Page"], ["Gull Page", "Wren Page"]):
+        for name, title in zip("ab", titles, strict=True):
+            mkdocs.page(f"{name}.md", title, prose(name))
+        mkdocs.build()
+        mkdocs.commit()
+    mkdocs.assert_answers({"/wren-page/": "/a/", "/gull-page/": "/b/"})
+
+
+def test_a_stock_title_is_no_evidence_against_git(mkdocs):
+    mkdocs.page("billing/intro.md", "Getting Started", prose("wren"))
+    mkdocs.build()
+    mkdocs.commit()
+    mkdocs.source("billing/intro.md").unlink()
+    mkdocs.page("cluster/first.md", "Getting Started", prose("crow"))
+    assert "It may have become docs/cluster/first.md" in mkdocs.build(code=1)

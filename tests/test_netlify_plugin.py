@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from support.servers import Netlify, free_port, mock_site, nginx_test
-from support.sites import URL, Folder, run
+from support.sites import URL, Folder, prose, run
 from support.tools import NODE_FOLDER, REPOSITORY, node
 
 PUBLISHED = "/.well-known/urlhygiene.lock"
@@ -189,3 +189,27 @@ def test_rules_go_to_the_top_of_the_published_folder(mkdocs):
     mkdocs.page("a.md", "Some Title")
     netlify_build(mkdocs, URL, publish_history=False)
     assert Netlify(mkdocs.output).get("/docs/a/") == (301, "/docs/some-title/")
+
+
+def test_a_committed_history_that_lags_behind_misleads_no_deploy(mkdocs):
+    def deploy(code=0):
+        cache = mkdocs.root / "talk/urls.lock"
+        mkdocs.write("urls.lock", committed)
+        mkdocs.commit()
+        remembered = cache.read_text() if cache.exists() else None
+        return netlify_build(mkdocs, "", code=code, cache=remembered, publish_history=False)
+
+    for name in "abd":
+        mkdocs.page(f"{name}.md", f"Page {name}{name}", prose(name))
+    mkdocs.build()
+    mkdocs.commit()
+    committed = mkdocs.lock
+    mkdocs.rename("d.md", "e.md")
+    mkdocs.page("a.md", "Retitled Page", prose("a"))
+    deploy()
+    mkdocs.page("d.md", "Unrelated Page", prose("u"))
+    mkdocs.page("b.md", "Page bb", prose("b"), slug="page-aa")
+    deploy()
+    mkdocs.assert_answers({"/d/": "/page-dd/", "/a/": "/retitled-page/"})
+    mkdocs.source("a.md").unlink()
+    assert "[url-lost] /retitled-page/" in deploy(code=1)

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urlhygiene import files, urls
 
 _TIME_LIMIT = 120
+_RECENT = 6
 _NO_BLOB = frozenset("0")
 
 
@@ -114,6 +115,16 @@ class Repository:
                 texts[name] = files.decode_text(output[at : at + int(size)], name, "cp1252")
                 at += int(size) + 1
         return texts
+
+    def recent_versions(self, folder: str, paths: Collection[str]) -> dict[str, list[str]]:
+        """The staged text of some files in a folder, then their last few, newest first."""
+        objects = {path: [f":./{path}"] for path in paths}
+        for change in self.changes([f":(literal){folder}"], "--no-renames"):
+            found = objects.get(change.path or "", ())
+            if change.path and change.blob and 0 < len(found) < _RECENT:
+                objects[change.path].append(change.blob)
+        texts = self.texts(name for names in objects.values() for name in names)
+        return {path: [texts[n] for n in names if n in texts] for path, names in objects.items()}
 
     def last_versions(self, paths: Sequence[str]) -> dict[str, str]:
         """The last known text of files that are gone from the working tree."""

@@ -4,6 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from urlhygiene.history.displacement import OVERWRITTEN
 from urlhygiene.history.model import Entry
 from urlhygiene.model import Problem
 from urlhygiene.prose import listed
@@ -35,14 +36,16 @@ def describe(
         elif source and not is_file(owner) and tree.find(source):
             cause = "its page is now a draft or is left out of the build"
             fixes.insert(0, "by error: publish the page again")
+        elif owner.endswith(OVERWRITTEN):
+            cause = "its file now holds another page"
         else:
-            cause = f"its {'file' if is_file(owner) else 'page'} is gone"
+            cause = "the site no longer has that file" if is_file(owner) else "its page is gone"
         hint = f" It may have become {' or '.join(likely)}." if likely else ""
         yield Problem(
             "url-lost",
             url,
             f"{published}, and {cause}.{hint}",
             "\n".join(fixes),
-            source or owner,
+            source.removesuffix(OVERWRITTEN) or owner,
             severity="warning" if is_listing(owner) or is_file(owner) else None,
         )

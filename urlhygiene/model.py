@@ -28,6 +28,7 @@ class Site:
     """Where search engines should go. It differs for a versioned site or a deploy preview."""
     version: str = ""
     """One of several versions that share a history file."""
+    language: str = "en"
     compress_sitemap: bool = False
 
 
@@ -86,6 +87,8 @@ class Page:
     meta: FrontMatter = field(default_factory=FrontMatter)
     heading: str = ""
     language: str = "en"
+    title_language: str = ""
+    """Whose fillers to drop, where the title is that of the page in another language."""
     pattern: Address | None = None
     """The address with `SLUG` in it, if the page has a slug."""
     slug: str = ""
@@ -121,8 +124,8 @@ class Page:
         return None
 
     @property
-    def is_fallback(self) -> bool:
-        """Whether it is an untranslated page, shown again in another language's part of a site."""
+    def is_copy(self) -> bool:
+        """Whether it is an untranslated page, copied into another language's part of a site."""
         return self.kind is Kind.CONTENT and self.owner != self.source
 
     @property

@@ -10,7 +10,7 @@ from urlhygiene.errors import UserError, located
 from urlhygiene.history.model import History
 from urlhygiene.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.settings import Slugs
-from urlhygiene.slugs import is_locale, slugify, tidy
+from urlhygiene.slugs import is_locale, tidy
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ def candidates(page: Page, slugs: Slugs | None) -> list[Page]:
 
     if pattern and page.meta.slug:
         return [at(page.meta.slug.rstrip("/") or "/")]
-    titled = [at(slug) for slug in _title_slugs(_title(page, slugs), page.language, slugs)]
+    titled = [
+        at(slug)
+        for slug in _title_slugs(_title(page, slugs), page.title_language or page.language, slugs)
+    ]
     # A page called "Index" must not become its folder's index.
     titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
     own = _tidied(page.native, page, slugs)
@@ -54,7 +57,7 @@ def place(
 ) -> tuple[list[Page], list[Problem]]:
     """Give each page its first free URL, in a way that the order of the pages cannot affect."""
     options = {page.owner: candidates(_held(page, around.history), slugs) for page in pages}
-    board = _Board(around, options.keys())
+    board = _Board(around, options)
     for choices in options.values():
         if len(choices) == 1:
             board.put(choices[0])
@@ -94,14 +97,16 @@ def _held(page: Page, history: History) -> Page:
 
 
 class _Board:
-    def __init__(self, around: Surroundings, owners: Iterable[str]) -> None:
+    def __init__(self, around: Surroundings, options: Mapping[str, Sequence[Page]]) -> None:
         self.placed: dict[str, Page] = {}
-        self._history = around.history
+        self._history, self._options = around.history, options
         self._occupied = {name for address in around.occupied for name in _names(address)}
-        self._claims = {urls.fold(url): {owner} for url, owner in around.redirecting.items()}
-        for entry in around.history.deciding(set(owners)).values():
+        self._entries = around.history.deciding(options)
+        self._claims: dict[str, set[str]] = defaultdict(set)
+        for entry in self._entries.values():
             if not around.history.fate(entry).gone:
-                self._claims.setdefault(urls.fold(entry.url), set()).add(entry.owner)
+                self._claims[urls.fold(entry.url)].add(entry.owner)
+        self._claims |= {urls.fold(url): {owner} for url, owner in around.redirecting.items()}
 
     def put(self, page: Page) -> None:
         self.placed[page.owner] = page
@@ -112,10 +117,13 @@ class _Board:
         return self._occupied.isdisjoint(_names(page.address))
 
     def is_free(self, page: Page) -> bool:
-        claims = self._claims.get(urls.fold(page.url), set())
-        if page.owner in claims and self._history.latest(page.owner) == page.url:
-            return True  # it is there already, and whoever else wants the URL is the newcomer
-        return self.is_vacant(page) and claims <= {page.owner}
+        if self._history.latest(page.owner) == page.url:
+            # It is there already, and whoever else wants the URL is the newcomer. Only a merge
+            # can leave two pages that were both there.
+            holder = self._entries[page.url].owner
+            wanted = (option.url for option in self._options.get(holder, ()))
+            return holder == page.owner or page.url not in wanted
+        return self.is_vacant(page) and self._claims[urls.fold(page.url)] <= {page.owner}
 
 
 def _names(address: Address) -> tuple[str, str]:
@@ -130,18 +138,7 @@ def _title(page: Page, slugs: Slugs) -> str:
 
 def _title_slugs(title: str, language: str, slugs: Slugs) -> list[str]:
     """The short slug, and the slug with its fillers."""
-    made = (
-        slugify(
-            title,
-            language=language,
-            script=slugs.script,
-            max_length=slugs.max_length,
-            fillers=fillers,
-            keep=slugs.keep,
-            replace=slugs.replace,
-        )
-        for fillers in ((slugs.fillers, ()) if title else ())
-    )
+    made = (slugs.apply(title, language), slugs.apply(title, language, whole=True)) if title else ()
     return [slug for slug in dict.fromkeys(made) if slug]
 
 

@@ -11,7 +11,7 @@ from msgspec import Meta, field
 from urlhygiene.errors import UserError
 from urlhygiene.lint import Rules
 from urlhygiene.schema import Section, explain
-from urlhygiene.slugs import Script
+from urlhygiene.slugs import Script, slugify
 
 Name = Annotated[str, Meta(min_length=1)]
 
@@ -27,6 +27,18 @@ class Slugs(Section, frozen=True):
     replace: dict[str, str] = field(default_factory=dict)
     max_length: Annotated[int, Meta(ge=1)] = 60
     with_id: bool = False
+
+    def apply(self, title: str, language: str, *, whole: bool = False) -> str:
+        """A title's slug under these settings. `whole` keeps its fillers."""
+        return slugify(
+            title,
+            language=language,
+            script=self.script,
+            max_length=self.max_length,
+            fillers=() if whole else self.fillers,
+            keep=self.keep,
+            replace=self.replace,
+        )
 
 
 class Nginx(Section, frozen=True):

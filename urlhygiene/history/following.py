@@ -21,6 +21,7 @@ from urlhygiene.sources import is_listing, split_owner
 Keys = Callable[[str], Iterable[Hashable]]
 
 _UNRELATED = 0.1
+_FEW_PHRASES = 10
 _DEEPEST = 6
 _MOST_TO_RANK = 250_000
 
@@ -42,7 +43,7 @@ class Followed(NamedTuple):
 @dataclass(frozen=True)
 class Clues:
     wanted: Callable[[Page], Iterable[str]]
-    """The URLs that a page would take."""
+    """The URLs that a page would take, besides the generator's own."""
     old_texts: Mapping[str, str]
     """The last known text of vanished sources."""
     read: Callable[[Page], str]
@@ -65,7 +66,10 @@ def follow(
             taken,
             clues,
         )
-        matcher.match_listings() if is_listing(qualifiers) else matcher.match_sources()
+        if is_listing(qualifiers):
+            matcher.match_listings()
+        else:
+            matcher.match_sources()
         moves += matcher.moves
         candidates |= matcher.candidates()
     return moves, candidates
@@ -76,13 +80,8 @@ def _recorded_moves(
 ) -> list[Followed]:
     """Renames that one side of a merge had followed already."""
     present = {page.owner for page in pages}
-    holders = {entry.url: entry.owner for entry in history.entries if entry.owner in present}
-    moves = []
-    for owner in sorted(vanished):
-        heirs = {holders[url] for url in history.addresses(owner) if url in holders}
-        if len(heirs) == 1:
-            moves.append(Followed(owner, heirs.pop(), "same URL"))
-    return moves
+    heirs = {owner: present.intersection(history.twins.get(owner, ())) for owner in vanished}
+    return [Followed(o, heirs[o].pop(), "same URL") for o in sorted(heirs) if len(heirs[o]) == 1]
 
 
 class _Matcher:
@@ -124,7 +123,7 @@ class _Matcher:
             self.match_content()
             self.new -= at_old_urls
         self.match_folders()
-        self.pair("same title", self.titles)
+        self.pair("same title", self.titles, unless=self.namesakes)
         for depth in range(_DEEPEST, 0, -1):
             self.match_names(slice(-depth, None))
         for depth in range(_DEEPEST, 0, -1):  # en/intro.md and fr/intro.md keep to their folders
@@ -136,19 +135,20 @@ class _Matcher:
 
             def keys(owner: str, span: slice = latest_only) -> Iterable[str]:
                 if owner in self.pages:
-                    return map(urls.key, self.clues.wanted(self.pages[owner]))
+                    page = self.pages[owner]
+                    return map(urls.key, [page.native.url, *self.clues.wanted(page)])
                 return map(urls.key, self.history.addresses(owner)[span])
 
             self.pair("same URL", keys, bystanders=False)
 
     def match_content(self) -> None:
         if self.old and self.new:
-            for old, new, score in similarity.clear_matches(
+            for old, new, evidence in similarity.clear_matches(
                 {owner: self.phrases(owner) for owner in self.old},
                 {owner: self.phrases(owner) for owner in self.new},
                 map(self.phrases, self.staying()),
             ):
-                self.accept(old, new, f"{score:.0%} the same content")
+                self.accept(old, new, evidence)
 
     def match_names(self, context: slice) -> None:
         def keys(owner: str) -> Iterable[Hashable]:
@@ -210,13 +210,18 @@ class _Matcher:
     def staying(self) -> set[str]:
         return self.pages.keys() - self.new - {move.new for move in self.moves}
 
+    def namesakes(self, old: str, new: str) -> bool:
+        """Whether git shows that two pages share only a stock title, such as "Getting Started"."""
+        is_stock = all(title.count("-") < 2 for title in self.titles(old))
+        return is_stock and self.names(old)[-1] != self.names(new)[-1] and self.differ(old, new)
+
+    def differ(self, old: str, new: str) -> bool:
+        before, after = self.phrases(old), self.phrases(new)
+        return len(before) > _FEW_PHRASES and similarity.overlap(before, after) < _UNRELATED
+
     def unrelated(self, old: str, new: str) -> bool:
         """Whether git shows that a file of the same name is another page altogether."""
-        return (
-            bool(self.phrases(old))
-            and not self.titles(old) & self.titles(new)
-            and similarity.overlap(self.phrases(old), self.phrases(new)) < _UNRELATED
-        )
+        return not self.titles(old) & self.titles(new) and self.differ(old, new)
 
     def candidates(self) -> dict[str, list[str]]:
         """For each owner that is left, the new pages that resemble it most."""

@@ -58,6 +58,19 @@ class History:
                 grouped[entry.owner].append(entry)
         return dict(grouped)
 
+    @cached_property
+    def twins(self) -> Mapping[str, list[str]]:
+        """For an owner, the others that a merge has left with a line for the same first URL.
+
+        That is one page, under its names from before and after a rename.
+        """
+        sharing = defaultdict(list)
+        for entry in self.entries:
+            if self.firsts.get(entry.owner) == entry.url:
+                sharing[entry.url].append(entry.owner)
+        groups = (owners for owners in sharing.values() if len(owners) > 1)
+        return {owner: [o for o in group if o != owner] for group in groups for owner in group}
+
     def addresses(self, owner: str) -> list[str]:
         """The URLs at which a page has been, oldest first."""
         return [entry.url for entry in self.by_owner.get(owner, ()) if not entry.alias]

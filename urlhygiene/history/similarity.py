@@ -26,8 +26,8 @@ def clear_matches(
     old: Mapping[str, frozenset[int]],
     new: Mapping[str, frozenset[int]],
     staying: Iterable[frozenset[int]],
-) -> Iterator[tuple[str, str, float]]:
-    """Pairs of an old and a new name that resemble each other and nothing else.
+) -> Iterator[tuple[str, str, str]]:
+    """An old and a new name that resemble each other and nothing else, with the evidence.
 
     A phrase counts only if one old page and one new page have it, and no other page does. That
     discounts templates, and takes linear time because each phrase votes for a single pair.
@@ -47,17 +47,17 @@ def clear_matches(
         for phrase, before in old_holders.items()
         if before and phrase not in common and (after := new_holders.get(phrase))
     )
-    rivals: dict[str, list[int]] = defaultdict(list)
-    for pair, shared in votes.items():
-        for name in pair:
-            rivals[name].append(shared)
+    old_rivals, new_rivals = defaultdict(list), defaultdict(list)
+    for (before, after), shared in votes.items():
+        old_rivals[before].append(shared)
+        new_rivals[after].append(shared)
 
     for (before, after), shared in sorted(votes.items()):
         score = 2 * shared / (old_sizes[before] + new_sizes[after])
         if score >= _ENOUGH and shared >= _FEWEST_PHRASES:
-            close = sum(other * _MARGIN > shared for other in rivals[before] + rivals[after])
-            if close == 2:  # the pair itself, once from each side
-                yield before, after, score
+            rivals = old_rivals[before] + new_rivals[after]
+            if sum(other * _MARGIN > shared for other in rivals) == 2:  # the pair, from each side
+                yield before, after, f"{score:.0%} the same content"
 
 
 def _sole_holders(texts: Mapping[str, frozenset[int]]) -> dict[int, str | None]:

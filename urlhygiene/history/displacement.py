@@ -1,0 +1,39 @@
+"""Files that hand their name to another page, as when numbered chapters shift or two files swap.
+
+From the history alone that looks like a retitle, and the old URLs would go to the wrong text.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from urlhygiene.history import similarity
+from urlhygiene.history.following import Followed
+from urlhygiene.history.model import History
+from urlhygiene.model import Page
+
+OVERWRITTEN = "~"
+"""Ends the owner of a page that was deleted, and whose file name another page has taken."""
+
+
+def follow_displaced(
+    history: History,
+    pages: Sequence[Page],
+    old_texts: Mapping[str, str],
+    read: Callable[[Page], str],
+) -> tuple[list[Followed], dict[str, str]]:
+    """The moves, and their renames. `old_texts` are of retitled pages and of vanished ones."""
+    reused = {page.owner for page in pages if page.owner in old_texts}
+    heirs = reused | {
+        page.owner
+        for page in pages
+        if not history.latest(page.owner) or page.owner in history.twins
+    }
+    now = {page.owner: similarity.phrases(read(page)) for page in pages}
+    matches = similarity.clear_matches(
+        {owner: similarity.phrases(text) for owner, text in old_texts.items()},
+        {owner: now[owner] for owner in heirs},
+        (now[owner] for owner in now.keys() - heirs),
+    )
+    moves = [Followed(a, b, why) for a, b, why in matches if a != b and reused & {a, b}]
+    renames = {move.old: move.new for move in moves}
+    renames |= {new: new + OVERWRITTEN for new in reused & {*renames.values()} - renames.keys()}
+    return moves, renames
