@@ -11,7 +11,7 @@ import pytest
 from lxml import etree
 from support.sites import URL, environment
 
-from urlhygiene import sitemap
+from urlhygiene import sitemap, sitemap_reader
 from urlhygiene.lint.any_site import survey_folder
 from urlhygiene.lint.findings import lint
 from urlhygiene.robots import Robots
@@ -53,6 +53,7 @@ def check(folder, files, rule, **settings):
         ('<base href="/sub/deep/"><a href="x"><a href="../pic.png">', "link /deep/x"),
         ('<a href="../Flat.html">', "link /Flat.html"),
         ('<a href="../v1/none">', "link /v1/none"),
+        ('<a href="../flat.html/"><a href="../htm/">', "link /flat.html/"),
         ('<a href="../dead">', "link /dead"),
         ('<a href="../flat"><a href="/elsewhere/"><a href="mailto:a@b.example"><a href="">', None),
         (
@@ -68,7 +69,13 @@ def test_broken_links(folder, markup, target):
         "/sub/old /sub/a/\n/sub/v1/* /sub/:splat\n/sub/app/:id /sub/ 200\n/sub/dead /sub/none\n"
         "/sub/p id=:id /sub/\n/* /404.html 404\n"
     )
-    files = {"flat.html": None, "pic.png": "", "my file.pdf": "", "_redirects": rules}
+    files = {
+        "flat.html": None,
+        "pic.png": "",
+        "htm/index.htm": "",
+        "my file.pdf": "",
+        "_redirects": rules,
+    }
     found = check(folder, files | {"a/index.html": page("/a/", markup)}, "link-broken")
     assert found == ([f"error: the {target} has no target."] if target else [])
 
@@ -184,7 +191,7 @@ def test_a_sitemap_becomes_an_index_past_50_000_urls():
     parts = sitemap.render(
         [sitemap.Item(f"{URL}/{n}&/") for n in range(50_001)], SiteUrl.parse(URL)
     )
-    index = sitemap.parse(parts["sitemap.xml"], "")
+    index = sitemap_reader.parse(parts["sitemap.xml"], "")
     assert index.is_index
     assert [url for _, url in index.locations] == [f"{URL}/sitemap-{n}.xml" for n in (1, 2)]
     assert [len(etree.fromstring(parts[f"sitemap-{n}.xml"])) for n in (1, 2)] == [50_000, 1]

@@ -204,3 +204,10 @@ def test_a_refresh_page_takes_a_browser_along_with_its_query_and_fragment(tmp_pa
         command = [program("chromium"), *flags, f"{address}/old/?ref=mail#part"]
         dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
     assert f"{address}/new%20%C3%A9/?ref=mail#part" in dom
+
+
+def test_a_query_that_leads_to_its_own_path_gets_no_netlify_rule(tmp_path):
+    includes, output = deploy(tmp_path, ["/"], [Entry("/?page_id=2", "p0")])
+    assert Netlify(output).rules == []
+    with nginx(includes, output) as server:
+        assert server.get("/?page_id=2") == (301, "/")

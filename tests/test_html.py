@@ -143,6 +143,11 @@ def test_a_page_gets_one_canonical_in_its_head(before, after):
     assert result == after.replace("@", '<link rel="canonical" href="https://e.example/">')
 
 
+def test_inline_styles_and_lazy_images_are_references():
+    markup = """<p>x</p><div style="background:url('a.png')"><img data-src="b.png" style="x:y">"""
+    assert found(markup)[0] == ["a.png", "b.png"]
+
+
 def test_each_candidate_of_a_srcset_is_a_reference():
     markup = '<img srcset="a.png, b,c.png 2x,d.png 640w , data:x,y 3x">'
     assert found(markup)[0] == ["a.png", "b,c.png", "d.png", "data:x,y"]

@@ -77,13 +77,22 @@ def test_nothing_is_written_through_a_link(pelican, tmp_path):
     outside.mkdir()
     (outside / "file").write_text("mine")
     pelican.output.mkdir()
-    (pelican.root / "nginx-redirects").mkdir()
     (pelican.output / "linked").symlink_to(outside)
-    for name in ("output/sitemap.xml", "output/old.html", "nginx-redirects/maps.conf"):
+    for name in ("output/sitemap.xml", "output/old.html"):
         (pelican.root / name).symlink_to(outside / "file")
     pelican.page("a.md", "Some Post", aliases=["/linked/old/", "/old.html"])
     assert "No refresh page for /linked/old/ and /old.html" in pelican.build()
     assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("file", "mine")]
+
+
+def test_files_of_the_users_are_not_overwritten(pelican):
+    mine = '<a href="/the-some-post/">'
+    pelican.configure(OUTPUT_RETENTION=["kept"])
+    pelican.write("output/kept/index.html", mine)
+    pelican.write("nginx-redirects/server.conf", "# mine")
+    pelican.page("a.md", "The Some Post")
+    assert "server.conf: is not ours to replace" in pelican.build(code=1)
+    assert (pelican.html("/kept/"), pelican.read("nginx-redirects/server.conf")) == (mine, "# mine")
 
 
 def test_a_linked_static_file_is_not_edited_in_place(pelican):

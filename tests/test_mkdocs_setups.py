@@ -304,11 +304,13 @@ def test_mike_keeps_each_versions_history_apart(mkdocs, canonical):
     mkdocs.page("a.md", "The First Title")
     mkdocs.page("dropped.md")
     mkdocs.commit()
+    mkdocs.cli("move", "--add", "/moved/", "a.md#x", env={"MIKE_DOCS_VERSION": "1.0"})
     deploy("1.0")
     mkdocs.page("a.md", "The Second Title")
     mkdocs.source("dropped.md").unlink()
     assert "url-lost" not in deploy("2.0")
     assert "/docs/2.0/first-title/ /docs/2.0/second-title/ 301!" in published("2.0/_redirects")
+    assert "/docs/2.0/moved/ /docs/2.0/second-title/#x 301!" in published("2.0/_redirects")
     assert f"{URL}/docs/{canonical or '2.0'}/second-title/" in published("2.0/sitemap.xml")
     assert "/docs/1\\.0/a" in mkdocs.read("nginx-redirects/1.0/maps.conf")
     assert "/dropped/\tdocs/dropped.md\tfirst\tversion=1.0" in mkdocs.lock
@@ -365,3 +367,34 @@ def test_a_site_fresh_from_mkdocs_new_is_clean(folder):
     folder.write("mkdocs.yml", folder.read("mkdocs.yml") + "plugins: [search, urlhygiene]\n")
     folder.write("docs/post.md", "---\ntitle: My First Post\n---\nHello.\n")
     assert "no findings" in run("mkdocs", "build", "--strict", cwd=folder.root)
+
+
+def test_raw_links_survive_the_deeper_url_of_an_id(mkdocs):
+    mkdocs.configure({"slugs": {"with_id": True}})
+    mkdocs.page("p/a.md", "Some Title", '<a href="../b/">b</a> <img src="../pic.png">', id=1)
+    mkdocs.page("p/b.md")
+    mkdocs.write("docs/p/pic.png", b"")
+    mkdocs.build()
+    assert mkdocs.select("/p/1/some-title/", "//p/a/@href|//p/img/@src")[:2] == [
+        "../../b/",
+        "../../pic.png",
+    ]
+    mkdocs.source("p/pic.png").unlink()
+    assert "pic.png has no target" in mkdocs.build(code=1)
+
+
+def test_an_alias_frees_a_url_at_once(mkdocs):
+    for title in ("Install Guide", "Other Title"):
+        mkdocs.page("a.md", title)
+        mkdocs.build()
+    mkdocs.page("b.md", "Install Guide", aliases=["/install-guide/"])
+    assert "now shows docs/b.md" in mkdocs.build()
+    assert "Commit" not in mkdocs.build()
+
+
+def test_a_slug_does_not_take_the_users_own_redirect_unnoticed(mkdocs):
+    mkdocs.write("docs/_redirects", "/old-name/ / 301\n")
+    mkdocs.page("a.md", "Old Name")
+    assert "_redirects:1: error [redirect] the redirect from /old-name/ no longer" in mkdocs.build(
+        code=1
+    )

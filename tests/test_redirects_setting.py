@@ -87,3 +87,15 @@ def test_a_dangerous_target_stops_the_build(mkdocs, target):
     mkdocs.configure({"redirects": {"/old/": target}})
     assert "urlhygiene: redirects: '/old/': " in mkdocs.build(code=1)
     assert not (mkdocs.root / "urls.lock").exists()
+
+
+def test_a_missing_anchor_and_a_url_that_was_never_public_are_reported(mkdocs):
+    mkdocs.build()
+    mkdocs.page("a.md", "Some Title")
+    mkdocs.write("docs/_redirects", "/x /a/ 301\n")
+    mkdocs.configure({"redirects": {"/y/": "a.md#none"}})
+    result = mkdocs.build(code=1)
+    assert (
+        "docs/_redirects:1: error [redirect] the redirect from /x loops or leads nowhere" in result
+    )
+    assert "/y/ redirects to /some-title/, which has no anchor #none" in result

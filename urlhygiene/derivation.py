@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from urlhygiene import urls
-from urlhygiene.history.model import Entry, History, target_owner
+from urlhygiene.history.model import Entry, History
 from urlhygiene.model import Problem
 from urlhygiene.prose import listed
 from urlhygiene.redirect_rules import OUR_SETTING, RedirectRule
@@ -29,7 +29,8 @@ def derive(
     work.add_history()
     if with_id:
         work.add_ids()
-    for rule in sorted(rules, key=lambda rule: rule.tree):  # a tree takes the others along
+    # A tree takes along the redirects below its target, so those come first.
+    for rule in sorted(rules, key=lambda rule: (rule.tree, -len(rule.old))):
         work.add_rule(rule)
     wildcards = sorted(work.wildcards, key=lambda each: (-len(each.prefix), each.prefix))
     redirects = Redirects(_spell_out(work.found, served), wildcards)
@@ -59,16 +60,11 @@ class _Derivation:
             target = self.resolver.destination(step or entry.url)
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
         except NoDestinationError as error:
-            chosen = self.history.fate(entry).target
-            # A dead end at a page of the history is reported as that page's loss.
-            is_told = (
-                isinstance(error, DeadEndError) and target_owner(chosen) in self.history.by_owner
-            )
-            if not chosen:
-                self.lost.append(entry)
-            elif not is_told:
+            if self.history.fate(entry).target:
                 fix = f"Choose another target: urlhygiene move {entry.url} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
+            else:
+                self.lost.append(entry)
 
     def add_ids(self) -> None:
         for wildcard in _id_wildcards(self.served):

@@ -1,6 +1,6 @@
 """The one pass over each HTML file: read it, repair its links, and set its canonical."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from urlhygiene import files, urls
@@ -38,6 +38,8 @@ class Repairs:
     """By file, the canonical to set, or None to have none. Other files keep what they have."""
     earlier_urls: Mapping[str, Sequence[str]]
     """By owner. An author may have written a relative link at any of them."""
+    kept: Collection[str]
+    """Files that this build did not write, and that may be the user's only copy."""
 
 
 class Reader:
@@ -57,14 +59,18 @@ class Reader:
                 canonicals = (Canonical(href, True, 0, 0),) if href else ()
             if page.meta.noindex:
                 edits += edit.set_noindex(found)
-        # What lies behind a link out of the output folder is the user's, not the build's.
-        if edits and (page.kind is not Kind.FILE or self._output.holds(page.file)):
+        if edits and self._may_edit(page):
             self._output.write(page.file, edit.apply(found, edits))
         if found.text.lstrip().startswith(("{%", "{#", "{{")):  # a template, copied as a file
             page = replace(page, kind=Kind.FILE)
         noindex = found.noindex or page.meta.noindex
         ids = frozenset(found.ids)
         return Document(page, ids, canonicals, noindex, found.title, found.heading, found.refresh)
+
+    def _may_edit(self, page: Page) -> bool:
+        """What lies behind a link out of the output folder is the user's, not the build's."""
+        is_kept = self._repairs is None or page.file in self._repairs.kept
+        return page.kind is not Kind.FILE or (not is_kept and self._output.holds(page.file))
 
     def _follow_links(self, page: Page, found: Scan) -> Iterator[Edit]:
         base = self._base(page, found)

@@ -19,7 +19,7 @@ MAX_TITLE = 10_000
 
 # MkDocs' idea of a block, which is stricter than python-frontmatter's and allows `...`.
 YAML_BLOCK = re.compile(r"---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
-_FIELD = re.compile(r" {0,3}(?P<key>[\w-]+):\s*(?P<value>.*)")
+_FIELD = re.compile(r" {0,3}(?P<key>[A-Za-z0-9_-]+):\s*(?P<value>.*)")
 _CONTINUATION = re.compile(r"(?: {4}|\t)\s*(?P<value>\S.*)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # resolves no types and runs no code
 _TRUE = ("true", "yes", "on", "1")

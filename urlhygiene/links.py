@@ -91,24 +91,26 @@ class Router:
         self, site: SiteUrl, served: Served, redirects: Redirects, users_rules: NetlifyRules
     ) -> None:
         self.site, self.served = site, served
-        self._redirects, self.users_rules = redirects, users_rules
+        self.redirects, self.users_rules = redirects, users_rules
 
-    def route(self, path: str, query: str = "", hops: int = 0) -> Destination:
+    def route(
+        self, path: str, query: str = "", hops: int = 0, *, by_id: bool = True
+    ) -> Destination:
         served = self.served
-        redirect = self._redirects.match(path, query)
+        redirect = self.redirects.match(path, query, by_id=by_id)
         if path in served.file_at and not (redirect and redirect.query):
             return Destination(State.LIVE, served.file_at[path])
         file = served.find(path)
         if file and not (redirect and redirect.query):
-            return Destination(
-                State.LIVE if f"{path}.html" in served.file_at else State.SLASH, file
-            )
+            is_whole = path.endswith("/") or f"{path}.html" in served.file_at
+            return Destination(State.LIVE if is_whole else State.SLASH, file)
         if redirect is None and not path.endswith("/"):
-            redirect = self._redirects.match(f"{path}.html", query)
+            redirect = self.redirects.match(f"{path}.html", query, by_id=by_id)
         if redirect and redirect.target is None:
             return Destination(State.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
-        target = redirect.target if redirect else served.natives.get(urls.key(path))
+        guess = None if hops else served.natives.get(urls.key(path))  # we can repair no rule
+        target = redirect.target if redirect else guess
         if target:
             file = served.find(urls.split(target)[0])
             if file or urls.is_external(target):
@@ -121,6 +123,7 @@ class Router:
             twin = self.served.find(path.removesuffix("/")) if path.endswith("/") else None
             # Netlify would drop the slash of `/page/` for `page.html`; nginx would not.
             is_twin = twin is not None and self.served.url_of(twin) == path.removesuffix("/")
+            is_twin = is_twin and not path.endswith(".html/")
             return Destination(State.SLASH, twin) if is_twin else Destination(State.MISSING)
         rule, target = matched
         if rule.status >= 400:
@@ -178,4 +181,7 @@ class Links:
         url = site.inside(path) if not href.origin or site.is_at(href.origin) else None
         if url is None:
             return Link(href, text, role, path, Destination(State.OUTSIDE))
-        return Link(href, text, role, url, self._router.route(urls.merge_slashes(url), href.query))
+        # Everything below a page's id leads to the page, but no image or sibling was meant to.
+        by_id = role == "link" and not href.relative
+        destination = self._router.route(urls.merge_slashes(url), href.query, by_id=by_id)
+        return Link(href, text, role, url, destination)

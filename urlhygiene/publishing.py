@@ -14,7 +14,7 @@ from urlhygiene.links import Router
 from urlhygiene.lint import gathering
 from urlhygiene.lint.survey import Survey
 from urlhygiene.model import Site
-from urlhygiene.planning import Plan
+from urlhygiene.planning import Inventory, Plan
 from urlhygiene.settings import Settings
 
 
@@ -29,15 +29,15 @@ class Publisher:
     def writes_sitemap(self) -> bool:
         return self.settings.sitemap and bool(self.site.canonical_url.origin)
 
-    def publish(
-        self, stale_files: Collection[str], hosts: Collection[str]
-    ) -> tuple[Survey, list[str]]:
+    def publish(self, inventory: Inventory, hosts: Collection[str]) -> tuple[Survey, list[str]]:
         """Write everything. Returns the site as lint should see it, and any notices."""
         site, plan, output = self.site, self.plan, self.output
-        stale.remove(output, stale_files, plan.redirects, plan.served)
+        stale.remove(output, inventory.stale, plan.redirects, plan.served)
+        if "netlify" not in self.settings.hosts and (output.path / netlify.FILE).exists():
+            netlify.install(output, "")  # an earlier build's rules could hide a page
         rules = NetlifyRules(netlify.users_rules(output.path))
         router = Router(site.url, plan.served, plan.redirects, rules)
-        reader = Reader(output, router, self._repairs())
+        reader = Reader(output, router, self._repairs(inventory))
         documents = gathering.read_documents(reader, plan.served, output)
 
         crawling = robots.Robots(self._write_robots())
@@ -56,6 +56,7 @@ class Publisher:
         )
         notices = [*self._notices(), *(text for host in hosts for text in HOSTS[host](deployment))]
 
+        rules_source = inventory.assets.get(netlify.FILE, netlify.FILE)
         survey = Survey(
             router,
             site.canonical_url,
@@ -63,16 +64,16 @@ class Publisher:
             reader.links.used(),
             crawling,
             entries,
-            [*plan.problems, *problems, *gathering.faulty_rules(router, documents, netlify.FILE)],
+            [*plan.problems, *problems, *gathering.faulty_rules(router, documents, rules_source)],
             wants_canonicals=self.settings.canonical and bool(site.canonical_url.origin),
         )
         return survey, notices
 
-    def _repairs(self) -> Repairs:
+    def _repairs(self, inventory: Inventory) -> Repairs:
         plan = self.plan
         pages = plan.served.pages if self.settings.canonical else ()
         earlier = {owner: plan.history.addresses(owner) for owner in plan.served.by_owner}
-        return Repairs(canonicals.choose(pages, self.site, plan.resolver), earlier)
+        return Repairs(canonicals.choose(pages, self.site, plan.resolver), earlier, inventory.kept)
 
     def _write_robots(self) -> str:
         text = gathering.read_robots(self.output)

@@ -29,7 +29,7 @@ class Wildcard:
     target: str | None
     keep_tail: bool = False
     spared: tuple[str, ...] = ()
-    """The live paths below it."""
+    """The live paths below it. Only the wildcard for a page's id has any."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Redirects:
     def __len__(self) -> int:
         return len(self.exact) + len(self.wildcards)
 
-    def match(self, path: str, query: str = "") -> Redirect | None:
+    def match(self, path: str, query: str = "", *, by_id: bool = True) -> Redirect | None:
         """The rule for a request. Only a rule with a query should outrank a live file."""
         if query:
             asked = set(urls.respell_query(query).split("&"))
@@ -52,7 +52,7 @@ class Redirects:
             if not redirect.query:
                 return redirect
         for prefix in urls.folders(path) if self.wildcards else ():
-            if wildcard := self._by_prefix.get(prefix):
+            if (wildcard := self._by_prefix.get(prefix)) and (by_id or not wildcard.spared):
                 tail = path[len(prefix) :] if wildcard.keep_tail else ""
                 return Redirect(path, wildcard.target and urls.extend(wildcard.target, tail))
         return None

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from urlhygiene import urls
+from urlhygiene import marked_block, urls
 from urlhygiene.urls import SiteUrl
 
 FILE = "robots.txt"
-_BLOCK = re.compile(r"\n?^# BEGIN urlhygiene$.*?^# END urlhygiene$\n?", re.MULTILINE | re.DOTALL)
 
 
 class Robots:
@@ -42,7 +41,7 @@ def _compile(rule: str) -> re.Pattern[str]:
 
 def extend(text: str, disallow: Iterable[str], site: SiteUrl, *, sitemap: bool) -> str:
     """The user's own file, followed by our block."""
-    own = _BLOCK.sub("", text)
+    own = marked_block.strip(text).rstrip("\n")
     rules = [
         f"Disallow: {urls.encode_pattern(site.base + rule if rule.startswith('/') else rule)}"
         for rule in disallow
@@ -51,7 +50,5 @@ def extend(text: str, disallow: Iterable[str], site: SiteUrl, *, sitemap: bool) 
     sitemap_line = f"Sitemap: {site.absolute('/sitemap.xml')}"
     if sitemap and sitemap_line.lower() not in own.lower():
         lines.append(sitemap_line)
-    if not lines:
-        return own
-    block = "\n".join(["# BEGIN urlhygiene", *lines, "# END urlhygiene", ""])
-    return f"{own.removesuffix(chr(10))}\n\n{block}" if own else block
+    parts = [f"{own}\n" if own else "", marked_block.wrap(lines) if lines else ""]
+    return "\n".join(filter(None, parts))

@@ -24,7 +24,8 @@ class Served:
 
     def find(self, path: str) -> str | None:
         """The file for a path, also where the host has to add a slash or `.html`."""
-        variants = (path,) if path.endswith("/") else (path, f"{path}.html", f"{path}/")
+        folder = path if path.endswith("/") else f"{path}/"
+        variants = (path, f"{path}.html", folder, f"{folder}index.htm", f"{folder}index.php")
         return next(filter(None, map(self.file_at.get, variants)), None)
 
     def url_of(self, file: str) -> str:
@@ -36,8 +37,11 @@ class Served:
 
     def page_named(self, typed: str) -> Page | None:
         """The page for an owner or a source, given from the root or from the content folder."""
-        names = (clean_name(typed), clean_name(f"{self._content}/{typed}"))
-        return next(filter(None, map(self._by_name.get, names)), None)
+        return next(filter(None, map(self._by_name.get, self.readings(typed))), None)
+
+    def readings(self, typed: str) -> list[str]:
+        """What a user may mean by a source's name."""
+        return [clean_name(typed), clean_name(f"{self._content}/{typed}")]
 
     @cached_property
     def _by_name(self) -> dict[str, Page]:
@@ -58,6 +62,6 @@ class Served:
         return {urls.blur(path): self.url_of(self.file_at[path]) for path in sorted(self.file_at)}
 
     @cached_property
-    def folded(self) -> set[str]:
-        """What a case-blind disk holds."""
-        return set(map(urls.fold, self.file_at))
+    def folded(self) -> dict[str, str]:
+        """What a case-blind disk holds, with the file of each."""
+        return {urls.fold(path): file for path, file in self.file_at.items()}

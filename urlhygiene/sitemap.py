@@ -1,16 +1,13 @@
-"""Writing the sitemap, and reading one that something else wrote."""
+"""Which pages belong in the sitemap, and its XML."""
 
 import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import BytesIO
 from typing import NamedTuple
 
 from lxml import etree
 
-from urlhygiene import files
 from urlhygiene.documents import Document
-from urlhygiene.errors import UserError
 from urlhygiene.model import Page, Status
 from urlhygiene.robots import Robots
 from urlhygiene.urls import SiteUrl
@@ -94,29 +91,3 @@ def _document(root_name: str, name: str, entries: Sequence[Item]) -> bytes:
             attributes = {"rel": "alternate", "hreflang": language, "href": href}
             etree.SubElement(element, f"{{{_XHTML}}}link", attributes)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
-
-
-class Listing(NamedTuple):
-    is_index: bool
-    locations: list[tuple[int, str]]
-    """Each with its line."""
-
-
-def parse(data: bytes, name: object) -> Listing:
-    try:
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(files.MAX_BYTES + 1)
-            files.check_size(len(data), name)
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
-        root = etree.fromstring(data.lstrip(), parser)
-    except (etree.XMLSyntaxError, OSError, EOFError) as error:
-        raise UserError(f"{name}: is not valid XML ({error}). Generate it again.") from None
-    if root.getroottree().docinfo.doctype:
-        raise UserError(f"{name}: has a DOCTYPE or entities, which no sitemap needs. Remove them.")
-    kind = etree.QName(root).localname
-    if kind not in ("urlset", "sitemapindex"):
-        raise UserError(f"{name}: is XML, but not a sitemap. Its root should be <urlset>.")
-    found = root.iterfind("{*}*/{*}loc")
-    return Listing(
-        kind == "sitemapindex", [(e.sourceline or 0, (e.text or "").strip()) for e in found]
-    )

@@ -28,8 +28,9 @@ def remove(output: Folder, stale: Collection[str], redirects: Redirects, served:
 
 def _is_a_live_file(file: str, output: Folder, served: Served) -> bool:
     """On a case-blind disk, `Setup/index.html` is the file that was just written to `setup/`."""
-    name = urls.fold(urls.from_file(file))
-    if name not in served.folded:
-        return False
-    twins = (output.path / live for live in served.files if urls.fold(urls.from_file(live)) == name)
-    return any(twin.exists() and twin.samefile(output.path / file) for twin in twins)
+    twin = served.folded.get(urls.fold(urls.from_file(file)))
+    return (
+        twin is not None
+        and (output.path / twin).exists()
+        and (output.path / twin).samefile(output.path / file)
+    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from urlhygiene import files, urls
+from urlhygiene import files, marked_block, urls
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.prose import listed
 from urlhygiene.redirects import Redirect, Redirects, Wildcard
@@ -12,9 +12,6 @@ from urlhygiene.served import Served
 from urlhygiene.urls import SiteUrl
 
 FILE = "_redirects"
-_BEGIN = "# BEGIN urlhygiene: rewritten by each build. Put your own rules after it."
-_END = "# END urlhygiene"
-_BLOCK = re.compile(r"^# BEGIN urlhygiene\b.*?^# END urlhygiene$\n?", re.MULTILINE | re.DOTALL)
 
 
 def write(deployment: Deployment) -> Iterable[str]:
@@ -22,8 +19,8 @@ def write(deployment: Deployment) -> Iterable[str]:
     install(deployment.output, render(redirects, deployment.served, deployment.site.url))
     if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
         return [
-            f"Netlify has no rule for {listed(skipped)}: it cannot match a parameter that is "
-            "empty, holds a space or starts with a colon."
+            f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
+            "parameter that is empty, holds a space or starts with a colon."
         ]
     return []
 
@@ -35,13 +32,15 @@ def install(folder: files.Folder, block: str) -> None:
 def users_rules(folder: Path) -> str:
     """The text of `_redirects` without our block."""
     path = folder / FILE
-    return _BLOCK.sub("", files.read_text(path, "cp1252")) if path.is_file() else ""
+    return marked_block.strip(files.read_text(path, "cp1252")) if path.is_file() else ""
 
 
 def render(redirects: Redirects, served: Served, site: SiteUrl) -> str:
     rules = [rule for redirect in redirects.exact for rule in _exact(redirect, served, site)]
     rules += (rule for wildcard in redirects.wildcards for rule in _wild(wildcard, site))
-    return "\n".join([_BEGIN, *dict.fromkeys(rules), _END, ""])
+    return marked_block.wrap(
+        dict.fromkeys(rules), ": rewritten by each build. Put your own rules after it."
+    )
 
 
 def _exact(redirect: Redirect, served: Served, site: SiteUrl) -> Iterator[str]:
@@ -72,6 +71,9 @@ def _sources(path: str, site: SiteUrl) -> list[str]:
 def _conditions(redirect: Redirect) -> list[str] | None:
     """The query's parameters, which Netlify compares decoded. None if it cannot."""
     pairs = urls.parameters(redirect.query) if redirect.query else []
+    paths = {urls.fold(urls.split(url)[0]) for url in (redirect.old, redirect.target or "gone")}
+    if pairs and len(paths) == 1:  # the query passes through, so the rule would loop
+        return None
     for name, value in pairs:
         if not re.fullmatch(r"[\w.\[\]-]+=[^\s:#&]([^\s#&]*)", f"{name}={value}"):
             return None

@@ -7,7 +7,8 @@
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
-from urlhygiene import urls
+from urlhygiene import files, urls
+from urlhygiene.errors import UserError
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.hosts.nginx_syntax import Rule, block, literal, table
 from urlhygiene.model import Kind
@@ -21,11 +22,12 @@ from urlhygiene.urls import SiteUrl
 _NAME = "uh_\0"
 _PATH, _QUERY, _FOLDER, _TREE, _TAIL = (f"{_NAME}_{letter}" for letter in "pqftr")
 _CASE, _KEPT, _ARGS, _IF_JUNK = (f"{_NAME}_{letter}" for letter in "ckaj")
+_SIGNATURE = "# Written by urlhygiene."
 _GONE = "410"
 _END = r"\z"
 _FOLDER_END = r"(?:/|/index\.html)?\z"
 _SERVER = f"""\
-# Written by urlhygiene. Include this in the site's `server` block.
+{_SIGNATURE} Include this in the site's `server` block.
 if (${_NAME} = {_GONE}) {{
     # Cleared, so that the request for an error_page is not refused as well.
     set ${_NAME} "";
@@ -41,6 +43,12 @@ def write(deployment: Deployment) -> Iterable[str]:
     rendered = render(
         deployment.redirects, deployment.served, deployment.site.url, normalize=deployment.normalize
     )
+    for name in rendered:
+        path = deployment.nginx_folder.path / name
+        if path.is_file() and not files.read_text(path, "cp1252").startswith(_SIGNATURE):
+            raise UserError(
+                f"{path}: is not ours to replace. Move it, or choose another nginx.dir."
+            )
     for name, text in rendered.items():
         deployment.nginx_folder.update(name, text.encode())
     return []
@@ -49,7 +57,7 @@ def write(deployment: Deployment) -> Iterable[str]:
 def render(
     redirects: Redirects, served: Served, site: SiteUrl, *, normalize: bool = False
 ) -> dict[str, str]:
-    header = "# Written by urlhygiene. Include this in the `http` block.\n"
+    header = f"{_SIGNATURE} Include this in the `http` block.\n"
     maps = "\n".join([header, *_Maps(redirects, served, site, normalize).blocks()])
     # Where two sites in one nginx share a variable, the last map silently wins. Names that come
     # from the content are shared only where that is harmless.

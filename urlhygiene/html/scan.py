@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from urlhygiene.html.tokens import Tag, every_token, notable_tags, parse_tag, unescape
 
-Role = Literal["link", "image", "script", "stylesheet", "file", "meta"]
+Role = Literal["link", "image", "script", "stylesheet", "file", "hint"]
 
 _URL_ATTRIBUTES: dict[str, tuple[Role, tuple[str, ...]]] = {
     "a": ("link", ("href", "xlink:href")),
@@ -28,10 +28,13 @@ _URL_ATTRIBUTES: dict[str, tuple[Role, tuple[str, ...]]] = {
     "embed": ("file", ("src",)),
     "object": ("file", ("data",)),
 }
+# On any tag. They follow a move, but may mean something else to a script, so are not linted.
+_ONLY_REPAIRED: dict[str, Role] = {"style": "hint", "data-src": "hint", "data-srcset": "hint"}
 _NOT_A_FILE = {"canonical", "preconnect", "dns-prefetch"}
 _OPAQUE_IN_HEAD = ("noscript", "template")
 _IN_HEAD = {"html", "head", "base", "link", "meta", "title", "script", "style", *_OPAQUE_IN_HEAD}
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
+_CSS_URL = re.compile(r"""url\(\s*(?:&quot;|['"])?([^'"()&\s]+)""")
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 _CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
@@ -133,18 +136,27 @@ def _facts(text: str) -> _Facts:
     elif "stylesheet" in relations:
         role = "stylesheet"
     elif tag.name == "meta" and tag.get("property") in ("og:url", "og:image"):
-        role, names = "meta", ("content",)
+        role, names = "hint", ("content",)
 
-    references = []
-    for name in (name for name in names if name in tag.attributes):
-        raw, start = tag.attributes[name]
-        spans = [url.span(1) for url in _SRCSET_URL.finditer(raw)] if name == "srcset" else None
-        for low, high in [(0, len(raw))] if spans is None else spans:
-            references.append(Reference(unescape(raw[low:high]), role, start + low, start + high))
+    wanted: dict[str, Role] = dict.fromkeys(names, role) | _ONLY_REPAIRED
+    references = [
+        Reference(unescape(raw[low:high]), wanted[name], start + low, start + high)
+        for name, (raw, start) in tag.attributes.items()
+        if name in wanted and not tag.name.startswith("/")
+        for low, high in _url_spans(name, raw)
+    ]
     ids = [tag.get("id"), tag.get("name") if tag.name == "a" else ""]
     is_end = tag.name.startswith("/")
     special = "canonical" in relations or tag.name.lstrip("/") in ("base", "meta", "h1", "template")
     return _Facts(tag, tuple(references), () if is_end else tuple(filter(None, ids)), special)
+
+
+def _url_spans(attribute: str, raw: str) -> list[tuple[int, int]]:
+    if attribute == "style":
+        return [url.span(1) for url in _CSS_URL.finditer(raw)]
+    if attribute.endswith("srcset"):
+        return [url.span(1) for url in _SRCSET_URL.finditer(raw)]
+    return [(0, len(raw))]
 
 
 class _Reader:

@@ -30,7 +30,7 @@ _FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 _DULL_TAG = (
     r"""<span class="[^"]*+">|</(?!template|h1|ul>)[a-z0-9]++>"""
     rf"|<(?!{_RAW_TEXT}|template|h1|meta)[a-z][a-z0-9]*+"
-    r"(?:[ \n]++(?!href|src|id\b|name|poster|data\b|xlink)[a-z-]++"
+    r"(?:[ \n]++(?!href|src|id\b|name|poster|data\b|xlink|style=[^>]*?url\()[a-z-]++"
     r"""(?:="[^"]*+"|=[\w-]++|))*[ /]*+>"""
 )
 _DULL = rf"(?-i:[^<]*+(?>(?:(?:{_DULL_TAG})[^<]*+){{0,500}}))"

@@ -3,7 +3,7 @@
 import msgspec
 
 from urlhygiene.lint.rule import Level, Rule
-from urlhygiene.lint.rules import indexing, links, paths
+from urlhygiene.lint.rules import indexing, links, paths, slashes
 from urlhygiene.schema import Section
 
 _RULES = [
@@ -11,7 +11,7 @@ _RULES = [
     Rule("url-length", "warning", "A URL is long or deep.", paths.length, paths.LengthOptions),
     Rule("url-keywords", "info", "A URL says nothing about its page.", paths.keywords),
     Rule("url-date", "info", "URLs hold dates.", paths.date),
-    Rule("url-trailing-slash", "warning", "Slashes are inconsistent.", paths.trailing_slash),
+    Rule("url-trailing-slash", "warning", "Slashes are inconsistent.", slashes.trailing_slash),
     Rule("url-repeated", "warning", "A URL repeats its segments.", paths.repeated),
     Rule("url-collision", "error", "Two pages or files share a URL.", acceptable=False),
     Rule("url-lost", "error", "A published URL leads nowhere.", acceptable=False),

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from urlhygiene import files, robots, sitemap, urls
+from urlhygiene import files, robots, sitemap, sitemap_reader, urls
 from urlhygiene.documents import Document, Reader
 from urlhygiene.errors import UserError
 from urlhygiene.links import Router, State
@@ -56,7 +56,7 @@ def read_sitemap(
     queue = [sitemap.FILE]
     for file in queue:
         try:
-            listing = sitemap.parse(files.read_bytes(output.path / file), "the sitemap")
+            listing = sitemap_reader.parse(files.read_bytes(output.path / file), "the sitemap")
         except UserError as error:
             return None, [Problem("sitemap", "", str(error), source=prefix + file)]
         for line, location in listing.locations:
@@ -76,8 +76,11 @@ def faulty_rules(router: Router, documents: Mapping[str, Document], name: str) -
         if url is None or not is_plain or not 300 <= rule.status < 400:
             continue
         file = router.served.find(url) or ""
-        if file in documents and rule.forced and documents[file].is_page:
-            fault = f"hides {documents[file].page.name}"
+        page = documents[file].page if file in documents and documents[file].is_page else None
+        if page and rule.forced:
+            fault = f"hides {page.name}"
+        elif page and page.slug and not page.meta.slug:
+            fault = f"no longer applies, as the title of {page.name} has put that page there"
         elif not file and router.route(url).state is State.MISSING:
             fault = f"loops or leads nowhere: {rule.target}"
         else:

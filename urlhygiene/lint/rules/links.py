@@ -37,7 +37,7 @@ def on_each_page(
 
 def _internal(survey: Survey) -> Iterator[Link]:
     for link in survey.links:
-        if link.destination.state is not State.OUTSIDE and link.role != "meta":
+        if link.destination.state is not State.OUTSIDE and link.role != "hint":
             is_unfilled = "{{" in link.text or "{%" in link.text
             if not (is_unfilled and all(_is_file(survey, page.file) for page in link.pages)):
                 yield link
@@ -61,6 +61,13 @@ def broken(survey: Survey, _: Options) -> Iterator[Problem]:
 
 
 def anchor(survey: Survey, _: Options) -> Iterator[Problem]:
+    for redirect in survey.router.redirects.exact:
+        path, _query, fragment = urls.split(redirect.target or "")
+        target = survey.documents.get(survey.router.served.file_at.get(path, ""))
+        if fragment and target and urls.decode(fragment) not in target.ids:
+            message = f"{redirect.old} redirects to {path}, which has no anchor #{fragment}."
+            fix = "Correct the redirect, or put the id back."
+            yield Problem("link-anchor", path, message, fix, subject=f"#{fragment}")
     for link in _internal(survey):
         # Text fragments and script routes name no id.
         fragment = link.href.fragment.partition(":~:")[0]

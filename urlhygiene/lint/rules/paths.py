@@ -1,4 +1,4 @@
-"""The `url-*` rules. They judge pages, not assets."""
+"""The `url-*` rules about a path's form. They judge pages, not assets."""
 
 import re
 import unicodedata
@@ -84,11 +84,13 @@ def length(survey: Survey, options: LengthOptions) -> Iterator[Problem]:
 
 def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
     headings = Counter(document.heading for document in survey.pages())
+    home = survey.documents.get(urls.INDEX)
     for document in survey.pages(Kind.CONTENT):
         page = document.page
         # Some themes head every page with the site's name, which most add to <title> as well.
         heading = document.heading if headings[document.heading] < 3 else ""
-        title = page.title or heading or re.split(r" [|–—·-] ", document.title)[0]
+        heading = "" if home and heading == home.heading else heading
+        title = page.title or heading or _own_part(document.title, home)
         segments = [part for part in urls.segments(page.url) if not is_locale(part, page.language)]
         is_home = re.fullmatch(r"/([a-z]{2}/)?", page.url)
         if is_home or (page.slug and not page.meta.slug):  # the latter we made from the title
@@ -97,6 +99,13 @@ def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
             suggestion = slugify(title, language=page.language)
             fix = f"Consider the slug {suggestion}." if suggestion else "Give it a slug in words."
             yield Problem("url-keywords", page.url, f"{page.url} {fault}.", fix)
+
+
+def _own_part(title: str, home: Document | None) -> str:
+    """A `<title>` without the site's name."""
+    separator = r" [|–—·-] "
+    shared = re.split(separator, home.title) if home else []
+    return next((part for part in re.split(separator, title) if part not in shared), "")
 
 
 def _keyword_fault(segments: list[str], title: str, language: str) -> str | None:
@@ -137,47 +146,6 @@ def date(survey: Survey, _: Options) -> Iterator[Problem]:
             "A date makes a page look old. Consider a pattern without one; old URLs will redirect."
         )
         yield Problem("url-date", "", message, fix)
-
-
-def trailing_slash(survey: Survey, _: Options) -> Iterator[Problem]:
-    rule = "url-trailing-slash"
-    for document in survey.pages():
-        url = document.page.url
-        for canonical in document.canonicals[:1]:
-            local = urls.drop_index(survey.canonical_url.local(canonical.href) or url)
-            if local != url and urls.key(local) == urls.key(url):
-                message = f"{url} has the canonical {local}, which differs by a slash."
-                fix = "Make the canonical the URL that the page is served at."
-                yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
-
-    for link in survey.links:
-        state, file, _moved_to, _keep = link.destination
-        if state is State.SLASH and file and link.role == "link":
-            message = f"the link to {link.url} needs a redirect for its slash."
-            yield from on_each_page(
-                rule, link, message, f"Link to {survey.router.served.url_of(file)}."
-            )
-
-    documents = list(survey.pages(Kind.CONTENT))
-    parents = {urls.folder(urls.key(document.page.url)) for document in survey.documents.values()}
-    leaves = sorted(d.page.url for d in documents if d.page.url not in parents and not _is_index(d))
-    styles = (
-        [url for url in leaves if url.endswith("/")],
-        [u for u in leaves if not u.endswith("/")],
-    )
-    if all(styles):
-        message = (
-            f"the site mixes styles: {count(len(styles[0]), 'URL')} like {styles[0][0]} "
-            f"and {len(styles[1])} like {styles[1][0]}."
-        )
-        yield Problem(rule, "", message, "Use one pattern for all pages.", subject="mixed")
-
-
-def _is_index(document: Document) -> bool:
-    """A folder's own page ends in a slash under any style."""
-    source = document.page.source
-    is_built = source.endswith(urls.PAGE_SUFFIXES)
-    return document.page.url == "/" or (not is_built and document.page.pattern is None)
 
 
 def repeated(survey: Survey, _: Options) -> Iterator[Problem]:

@@ -1,0 +1,59 @@
+"""The `url-trailing-slash` rule."""
+
+from collections.abc import Iterator
+
+from urlhygiene import urls
+from urlhygiene.documents import Document
+from urlhygiene.links import State
+from urlhygiene.lint.rule import Options
+from urlhygiene.lint.rules.links import on_each_page
+from urlhygiene.lint.survey import Survey
+from urlhygiene.model import Kind, Problem
+from urlhygiene.prose import count
+
+
+def trailing_slash(survey: Survey, _: Options) -> Iterator[Problem]:
+    rule = "url-trailing-slash"
+    for document in survey.pages():
+        url = document.page.url
+        for canonical in document.canonicals[:1]:
+            local = urls.drop_index(survey.canonical_url.local(canonical.href) or url)
+            if local != url and urls.key(local) == urls.key(url):
+                message = f"{url} has the canonical {local}, which differs by a slash."
+                fix = "Make the canonical the URL that the page is served at."
+                yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
+
+    for link in survey.links:
+        state, file, _moved_to, _keep = link.destination
+        if state is State.SLASH and file and link.role == "link":
+            message = f"the link to {link.url} needs a redirect for its slash."
+            yield from on_each_page(
+                rule, link, message, f"Link to {survey.router.served.url_of(file)}."
+            )
+
+    documents = list(survey.pages(Kind.CONTENT))
+    pages = (document.page for document in documents)
+    if bare := sorted(p.url for p in pages if urls.from_file(p.file) == f"{p.url}/"):
+        message = f"hosts add a slash to {count(len(bare), 'URL')} of a folder, such as {bare[0]}."
+        fix = "End the URL pattern with a slash, or save pages as NAME.html."
+        yield Problem(rule, "", message, fix, subject="folders")
+
+    parents = {urls.folder(urls.key(document.page.url)) for document in survey.documents.values()}
+    leaves = sorted(d.page.url for d in documents if d.page.url not in parents and not _is_index(d))
+    styles = (
+        [url for url in leaves if url.endswith("/")],
+        [u for u in leaves if not u.endswith("/")],
+    )
+    if all(styles):
+        message = (
+            f"the site mixes styles: {count(len(styles[0]), 'URL')} like {styles[0][0]} "
+            f"and {len(styles[1])} like {styles[1][0]}."
+        )
+        yield Problem(rule, "", message, "Use one pattern for all pages.", subject="mixed")
+
+
+def _is_index(document: Document) -> bool:
+    """A folder's own page ends in a slash under any style."""
+    source = document.page.source
+    is_built = source.endswith(urls.PAGE_SUFFIXES)
+    return document.page.url == "/" or (not is_built and document.page.pattern is None)

@@ -1,0 +1,14 @@
+"""Our part of a file that is also the user's, between two comment lines."""
+
+import re
+from collections.abc import Iterable
+
+_BLOCK = re.compile(r"^# BEGIN urlhygiene\b.*?^# END urlhygiene$\n?", re.MULTILINE | re.DOTALL)
+
+
+def wrap(lines: Iterable[str], remark: str = "") -> str:
+    return "\n".join([f"# BEGIN urlhygiene{remark}", *lines, "# END urlhygiene", ""])
+
+
+def strip(text: str) -> str:
+    return _BLOCK.sub("", text)
