@@ -77,10 +77,29 @@ def describe(content: Any, section: Section) -> Page:
         Path(content.source_path),
         meta,
         language=content.lang,
+        title_language=_title_language(content, section.site),
         pattern=_pattern(content, section),
         translation_group="" if is_foreign else min([source, *translations]),
         stands_in_for=() if is_foreign else tuple(f"{content.lang}:{t}" for t in translations),
     )
+
+
+def page_addresses(articles_generator: Any, section: Section) -> Iterator[Address]:
+    """Where the pages are. Pelican reads them after the posts, and no history knows them yet."""
+    generator, settings = articles_generator, section.settings
+    for name in generator.get_files(settings["PAGE_PATHS"], exclude=settings["PAGE_EXCLUDES"]):
+        try:
+            page = generator.readers.read_file(generator.path, name, context=generator.context)
+            yield section.address(page.save_as, page.url)
+        except Exception:  # Pelican reports it when it gets there
+            continue
+
+
+def _title_language(content: Any, site: Site) -> str:
+    """Pelican pairs translations by slug, so those with one title must get one slug."""
+    others = [other.lang for other in content.translations if other.title == content.title]
+    languages: list[str] = [content.lang, *others]
+    return site.language if site.language in languages else min(languages)
 
 
 def status_of(content: Any) -> Status:

@@ -21,9 +21,11 @@ def install(readers: Any) -> None:
 
 def read_fields(block: str) -> dict[str, Any]:
     fields = front_matter.read_block(block)
-    # Pelican reads `Title: Challenge #1` whole, and enabling us must not shorten it.
-    if title := re.search(r"""^title:[ \t]*([^\s"'|>\[{#].*\s#.*)""", block, re.I | re.M):
-        fields["title"] = title[1].strip()
+    # Pelican reads `Category: Issue #1` whole, and enabling us must not change that URL. So a
+    # comment needs a space after its "#", and a title has none.
+    for key, value in re.findall(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", block, re.M):
+        is_title = key.lower() == "title"
+        fields[key.lower()] = (value if is_title else re.split(r"\s#(?:\s|$)", value)[0]).strip()
     return {key: value for key, value in fields.items() if value not in ("", "~", "null", [])}
 
 

@@ -31,7 +31,14 @@ class Run:
         with located("SITEURL"):
             url = SiteUrl.parse(settings["SITEURL"])  # the context's is relative in some modes
         folder = Path(settings["OUTPUT_PATH"]).absolute()
-        site = Site(root, source_name(settings["PATH"], root), folder, url, url)
+        site = Site(
+            root,
+            source_name(settings["PATH"], root),
+            folder,
+            url,
+            url,
+            language=settings["DEFAULT_LANG"],
+        )
         self.build = Build(site, options, mode, previous=previous)
         self.history: History | None = previous
         self.static_generators: list[Any] = []
@@ -64,7 +71,10 @@ class Run:
                 if content.save_as and not is_leaving:
                     described.append((content, contents.describe(content, section)))
 
-        placed = self.build.place((page for _, page in described), self._reserved)
+        taken = list(self._reserved)
+        if self.build.planner.is_first and hasattr(generator, "articles"):
+            taken += contents.page_addresses(generator, section)
+        placed = self.build.place((page for _, page in described), taken)
         moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
         reserved = {address.file for address in self._reserved}
         for content, page in moved:
@@ -125,7 +135,18 @@ class Run:
                 f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
                 "Turn that one off, or set sitemap to False to keep it."
             )
-        return Inventory(pages, assets, stale, self._failed, self._problems, notices)
+        history = self.build.planner.history
+        has_moves = any(
+            history.latest(p.owner) not in (None, p.url) for p in self._written.values()
+        )
+        if has_moves and self._settings.get("DISQUS_SITENAME"):
+            notices.append(
+                "If your theme keys Disqus threads on article.url, as Pelican's own does, a moved "
+                "post loses its comments. Use article.first_url there, or pin the slugs."
+            )
+        return Inventory(
+            pages, assets, stale, old - stale - assets.keys(), self._failed, self._problems, notices
+        )
 
     def finish(self, *, strict: bool = False) -> Report:
         report = self.build.finish(self.inventory(), strict=strict)

@@ -231,7 +231,9 @@ def test_translations_stay_paired(pelican):
     pelican.page("a.md", "The Die Hard Review")
     pelican.page("a-de.md", "The Die Hard Review", lang="de")
     pelican.build()
-    assert f"{URL}/the-hard-review-de.html" in pelican.select("/die-hard-review/", "//a/@href")
+    assert "Pinned 2 pages" in pelican.cli("pin", "content/a.md")
+    assert "moved" not in pelican.build()
+    assert f"{URL}/die-hard-review-de.html" in pelican.select("/die-hard-review/", "//a/@href")
 
 
 def test_attached_files_move_with_their_post(pelican):
@@ -258,9 +260,9 @@ def test_a_stale_page_is_never_taken_for_a_live_one(pelican):
 
 def test_templates_get_the_first_url(pelican):
     pelican.write("theme/article.html", "<p>{{ article.first_url }} {{ article.url }}</p>")
-    pelican.configure(THEME_TEMPLATES_OVERRIDES=["theme"])
+    pelican.configure(THEME_TEMPLATES_OVERRIDES=["theme"], DISQUS_SITENAME="x")
     pelican.page("a.md", "The First Title")
-    pelican.build()
+    assert "Use article.first_url there" in pelican.build()
     pelican.page("a.md", "The Second Title")
     pelican.page("b.md", "Usurper", slug="the-first-title")
     pelican.build()
@@ -272,8 +274,10 @@ def test_both_configs_from_any_folder_leave_one_history(pelican, tmp_path):
     pelican.configure(url=None)
     publish = pelican.read("pelicanconf.py") + f"SITEURL = '{URL}/blog'\nFEED_ALL_ATOM = 'a.xml'\n"
     pelican.write("publishconf.py", publish + "DELETE_OUTPUT_DIRECTORY = True\n")
-    pelican.page("a.md", "The Post Title", tags=["x"], aliases=["/old/"])
-    pelican.build()
+    pelican.page(
+        "a.md", "The Post Title", tags=["x"], aliases=["/old/"], original_url=f"{URL}/blog/2019/"
+    )
+    pelican.build("-s", "publishconf.py")
     before = pelican.lock
     for config, cwd in [("publishconf.py", tmp_path), ("pelicanconf.py", pelican.root / "content")]:
         assert "Commit" not in run("pelican", "-s", pelican.root / config, cwd=cwd)
@@ -321,3 +325,32 @@ def test_a_site_fresh_from_the_quickstart_is_clean(folder):
     )
     folder.write("content/post.md", "Title: My First Post\nDate: 2024-01-01\n\nHello.\n")
     assert "no findings" in run("pelican", "content", "--fatal", "warnings", cwd=folder.root)
+
+
+def test_a_hash_sign_in_a_value_changes_no_url(pelican):
+    pelican.configure(**pattern("{category}/{slug}/", "{category}/{slug}/index.html"))
+    fields = "Title: Alpha\nDate: 2024-03-05 # a comment\nCategory: Issue #1\nTags: a #2, web"
+    pelican.write("content/a.md", f"---\n{fields}\n---\nx")
+    pelican.build()
+    assert {"/issue-1/alpha/", "/tag/a-2.html", "/tag/web.html"} <= set(pelican.sitemap())
+
+
+def test_a_post_does_not_take_a_pages_url_on_the_first_build(pelican):
+    pelican.page("a.md", "The Privacy Policy")
+    pelican.page("pages/b.md", "Privacy Policy")
+    assert "moved" not in pelican.build()
+    assert "Commit" not in pelican.build()
+
+
+def test_turning_netlify_off_takes_its_rules_out_of_the_output(pelican):
+    pelican.page("a.md", "The Some Post")
+    pelican.build()
+    pelican.configure({"hosts": ["nginx"]})
+    pelican.build()
+    assert pelican.html("/_redirects") == ""
+
+
+def test_a_folders_url_without_its_slash_is_a_warning(pelican):
+    pelican.configure(**pattern("{slug}", "{slug}/index.html"))
+    pelican.page("a.md", "Some Post")
+    assert "hosts add a slash to 1 URL of a folder, such as /some-post." in pelican.build()
