@@ -164,3 +164,29 @@ def test_history_shows_what_each_url_answers(bereaved):
         "docs/plans.md\n  /pricing/  301 to /plans/  (alias)\n  /plans/    live  (first)\n"
     )
     assert "/guide/old-title/  LOST" in bereaved.cli("history")
+
+
+def test_move_and_retire_respect_renames_that_a_failed_build_followed(mkdocs):
+    for name in "abd":
+        mkdocs.page(f"g/{name}.md", f"Page {name}{name}")
+    mkdocs.build()
+    mkdocs.rename("g/a.md", "h/c#.md")
+    mkdocs.source("g/b.md").unlink()
+    mkdocs.source("g/d.md").unlink()
+    lock = mkdocs.lock
+    mkdocs.cli("retire", "docs/g")
+    mkdocs.build()
+    mkdocs.assert_answers({"/g/page-aa/": "/h/page-aa/", "/g/page-bb/": 410})
+    mkdocs.write("urls.lock", lock)
+    mkdocs.cli("move", "/g/page-bb/", "h/c#.md")
+    mkdocs.cli("retire", "g/d.md")
+    mkdocs.build()
+    mkdocs.assert_answers({"/g/page-aa/": "/h/page-aa/", "/g/page-bb/": "/h/page-aa/"})
+
+
+def test_a_move_to_a_tag_that_later_goes_is_an_error(pelican):
+    pelican.page("a.md", "Post One", tags=["x"])
+    pelican.cli("move", "--add", "/old/", "/tag/x.html#top")
+    pelican.build()
+    pelican.page("a.md", "Post One")
+    assert "error [redirect] the redirect from /old/ leads to" in pelican.build(code=1)

@@ -146,3 +146,10 @@ def test_builds_at_once_leave_a_whole_file(mkdocs):
     (mkdocs.root / "urls.lock").unlink()
     mkdocs.build()
     assert raced == mkdocs.lock
+
+
+def test_a_history_that_git_has_is_not_restarted_in_silence(mkdocs):
+    mkdocs.build()
+    mkdocs.commit()
+    mkdocs.write("urls.lock", "")
+    assert "git restore urls.lock" in mkdocs.build()

@@ -162,3 +162,22 @@ def test_recover_works_out_old_titles_and_slugs_from_before_the_plugin(pelican):
     pelican.build()
     olds = dict.fromkeys(["/the-first-title/", "/chosen/"], "/newest-title/")
     pelican.assert_answers(olds | {"/a-draft/": 404, "/the-newest-title/": 404})
+
+
+def test_urls_without_a_scheme_or_outside_the_site(docs):
+    docs.configure(url=f"{URL}/docs/")
+    docs.write("a.csv", f"site.example/docs/a,/new/\n{URL}/blog/b,/new/\n")
+    assert f"a.csv:2: {URL}/blog/b lies outside {URL}/docs/" in docs.cli("import", "a.csv", code=1)
+    assert "\n/a\tdocs/new.md" in docs.lock
+
+
+def test_recover_does_not_join_a_deleted_page_to_a_later_file_of_its_name(mkdocs):
+    mkdocs.page("a.md", body=prose("wren"))
+    mkdocs.commit()
+    mkdocs.rename("a.md", "b.md")
+    mkdocs.commit()
+    mkdocs.source("b.md").unlink()
+    mkdocs.commit()
+    mkdocs.page("b.md", body=prose("crow"))
+    mkdocs.commit()
+    assert "/a/  (docs/a.md)\nRecovered 0 URLs" in mkdocs.cli("recover")

@@ -1,24 +1,20 @@
 """One build of a site. Adapters call `place` before rendering and `finish` after it."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 
-from urlhygiene import robots, sitemap
+from urlhygiene import robots, sitemap, verdict
 from urlhygiene.errors import UserError
 from urlhygiene.files import Folder
-from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
-from urlhygiene.hosts import netlify
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.model import Address, Page, Site
-from urlhygiene.netlify_build import PUBLISHED, NetlifyBuild
+from urlhygiene.netlify_build import NetlifyBuild
 from urlhygiene.planning import Inventory, Plan, Planner
-from urlhygiene.prose import count, cut
 from urlhygiene.publishing import Publisher
 from urlhygiene.redirect_rules import RedirectRule
 from urlhygiene.report import Report, tally
@@ -81,7 +77,7 @@ class Build:
             files = {*output.walk()} - {*inventory.stale}
             plan = self.settle(inventory, files | self._files_to_come())
             publisher = Publisher(self.site, self.settings, plan, output)
-            survey, notices = publisher.publish(inventory.stale, self._hosts())
+            survey, notices = publisher.publish(inventory, self._hosts())
             self.findings = lint(survey, self.settings.rules)
             accepted = baseline.read(self.site.root)
             fresh = baseline.subtract(self.findings, accepted, survey.router)
@@ -91,11 +87,7 @@ class Build:
                 findings=fresh,
                 moves=plan.moves,
                 followed=plan.followed,
-                notices=[
-                    *plan.notices,
-                    *notices,
-                    *(self._netlify.notices if self._netlify else ()),
-                ],
+                notices=[*plan.notices, *notices],
                 accepted=len(self.findings) - len(fresh),
             )
             self.report = (
@@ -106,61 +98,37 @@ class Build:
         return self.report
 
     def _conclude(self, report: Report, strict: bool, doomed: bool) -> Report:
-        plan = self.plan
-        failed = failing(report.findings, "warning" if strict else self.settings.fail_on)
-        failure = self._lock_failure() or (f"urlhygiene found {tally(failed)}." if failed else "")
-        advice = list(self._advice(failed))
-        saves = not self._is_locked() and (not self._netlify or self._netlify.request.production)
+        plan, settings, name, netlify = self.plan, self.settings, self.file.name, self._netlify
+        failed = failing(report.findings, "warning" if strict else settings.fail_on)
+        failure = f"urlhygiene found {tally(failed)}." if failed else ""
+        if locked := verdict.is_locked(settings):
+            failure = (
+                verdict.lock_failure(self._recorded, plan.history, name, self.site.version)
+                or failure
+            )
+
+        saves = not locked and (not netlify or netlify.request.production)
         if failure or doomed:
             # The generator's own URLs are public already, and files are about to be renamed.
             changed = saves and self.planner.is_first and self.file.save(plan.before)
         else:
             changed = saves and self.file.save(plan.history)
-            if self._netlify:
-                self._netlify.remember(plan.history, plan.served, self.site)
-                if "netlify" in self.settings.hosts:
-                    block = netlify.render(plan.redirects, plan.served, self.site.url)
-                    self._netlify.lift_redirects(block, self.site)
-        if changed and os.environ.get("CI") and not self._netlify:
-            advice.append(
-                f"{self.file.name} changed in CI, and needs committing: build on your own "
-                "machine and commit it. Set locked: true to fail here instead."
-            )
-        to_commit = self.file.name if changed and not self._netlify else ""
+            if netlify:
+                netlify.remember(plan, self.site, settings.hosts)
+
+        to_commit = name if changed and not netlify else ""
+        advice = [
+            *(
+                verdict.adoption_advice(plan, settings)
+                if self.planner.is_first and plan.moves
+                else ()
+            ),
+            *(verdict.restart_advice(self.site, name) if self.planner.is_first else ()),
+            *verdict.baseline_advice(failed, self.site),
+            *(verdict.ci_advice(name) if to_commit else ()),
+            *(netlify.advice(failed, self.site) if netlify else ()),
+        ]
         return replace(report, failure=failure, advice=advice, to_commit=to_commit)
-
-    def _advice(self, failed: Sequence[Finding]) -> Iterator[str]:
-        if self.planner.is_first and self.plan.moves:
-            yield from _adoption_advice(self.plan, self.settings)
-        if (
-            any(map(baseline.is_acceptable, failed))
-            and not (self.site.root / baseline.FILE).exists()
-        ):
-            yield "To accept today's findings and fail only on new ones: urlhygiene baseline"
-        if self._netlify and any(finding.rule == "url-lost" for finding in failed):
-            published = self.site.canonical_url.absolute(PUBLISHED)
-            yield f"If your history lacks that URL, first run: urlhygiene import {published}"
-
-    def _is_locked(self) -> bool:
-        variable = os.environ.get("URLHYGIENE_LOCKED", "").lower()
-        return self.settings.locked or variable not in ("", "0", "false", "no", "off")
-
-    def _lock_failure(self) -> str:
-        known = set(self._recorded.entries)
-        history = self.plan.history
-        missing = history.with_entries(entry for entry in history.entries if entry not in known)
-        if not (self._is_locked() and missing.entries):
-            return ""
-        wanted = {f"{entry.url}\t" for entry in missing.entries}
-        lines = lock_format.lines(history, self.site.version)
-        shown = [line for line in lines if line[: line.index("\t") + 1] in wanted]
-        return "\n".join(
-            [
-                f"{self.file.name} is locked, and lacks {count(len(shown), 'line')}. "
-                "Build without the lock, and commit the file.",
-                *cut([f"  {line}" for line in shown], 50),
-            ]
-        )
 
     def _hosts(self) -> Sequence[str]:
         # A preview's server reads no redirect file, and a real nginx must not get a preview's.
@@ -183,27 +151,14 @@ class Build:
 
 def _check_locations(site: Site, settings: Settings) -> None:
     output = site.output.resolve()
+    if site.root.is_relative_to(output):  # a site that is built into its own folder
+        return
     written = {"history": settings.history}
     if "nginx" in settings.hosts:
         written["nginx.dir"] = settings.nginx.dir
     for key, name in written.items():
-        if (site.root / name).resolve().is_relative_to(output) and not site.root.is_relative_to(
-            output
-        ):
+        if (site.root / name).resolve().is_relative_to(output):
             raise UserError(
                 f"{key}: {name} lies in the output folder, which is published and may be "
                 "emptied. Choose a place outside it."
             )
-
-
-def _adoption_advice(plan: Plan, settings: Settings) -> Iterator[str]:
-    deploy = {
-        "netlify": "_redirects for Netlify (in the output)",
-        "nginx": f"{settings.nginx.dir}/ for nginx",
-        "html": "refresh pages for other hosts (in the output)",
-    }
-    yield f"First build: {count(len(plan.moves), 'URL')} moved, and each old one redirects."
-    yield f"Commit {settings.history}. Deploy {'; '.join(deploy[host] for host in settings.hosts)}."
-    yield "To keep the old URLs instead, run `urlhygiene pin --all --first` or set `slugs: false`."
-    if explicit := sum(bool(page.meta.slug) for page in plan.served.by_owner.values()):
-        yield f"Left alone: {count(explicit, 'page')} with a slug of their own."

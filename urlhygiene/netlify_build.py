@@ -7,6 +7,7 @@ and the history to cache.
 """
 
 import os
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.hosts import netlify
+from urlhygiene.lint.findings import Finding
 from urlhygiene.model import Site, Status
+from urlhygiene.planning import Plan
 from urlhygiene.report import Report, describe_all
-from urlhygiene.served import Served
 from urlhygiene.urls import SiteUrl
 
 PUBLISHED = "/.well-known/urlhygiene.lock"
@@ -38,7 +40,7 @@ class NetlifyBuild:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.request = msgspec.json.decode(files.read_bytes(folder / "request.json"), type=Request)
-        self.notices: list[str] = []
+        self._notices: list[str] = []
         self._live_site = SiteUrl()
 
     @classmethod
@@ -68,7 +70,7 @@ class NetlifyBuild:
             )
         except UserError as error:
             cached = None
-            self.notices.append(f"The cached history was passed over: {error}")
+            self._notices.append(f"The cached history was passed over: {error}")
         try:
             published = self._download(version)
         except UserError as error:
@@ -80,7 +82,7 @@ class NetlifyBuild:
                     "set the plugin's input publish_history = false for one deploy."
                 ) from None
             published = History()
-            self.notices.append(f"The published history could not be read: {error}")
+            self._notices.append(f"The published history could not be read: {error}")
         return (cached or History()).merged(published)
 
     def _download(self, version: str) -> History:
@@ -98,8 +100,9 @@ class NetlifyBuild:
             raise UserError(f"{url} answered {response.status}.")
         return _parse(response.body, url, version)
 
-    def remember(self, history: History, served: Served, site: Site) -> None:
+    def remember(self, plan: Plan, site: Site, hosts: Collection[str]) -> None:
         """Leave the history for the cache, and publish what is public anyway."""
+        history, served = plan.history, plan.served
         files.replace(self._folder / _HISTORY, lock_format.dump({site.version: history}).encode())
         if self.request.publish_history:
             public = {
@@ -113,12 +116,16 @@ class NetlifyBuild:
             files.Folder(site.output).update(PUBLISHED[1:], text.encode())
         elif (site.output / PUBLISHED[1:]).exists():  # an earlier build's
             files.Folder(site.output).remove(PUBLISHED[1:])
-
-    def lift_redirects(self, served_block: str, site: Site) -> None:
-        """Netlify reads `_redirects` at the top only, and a site may be built below that."""
+        # Netlify reads `_redirects` at the top only, and a site may be built below that.
         top = Path(self.request.publish_dir).resolve()
-        if site.output.resolve() != top and site.output.resolve().is_relative_to(top):
-            netlify.install(files.Folder(top), served_block)
+        if "netlify" in hosts and top in site.output.resolve().parents:
+            netlify.install(files.Folder(top), netlify.render(plan.redirects, served, site.url))
+
+    def advice(self, failed: Sequence[Finding], site: Site) -> Iterator[str]:
+        yield from self._notices
+        if any(finding.rule == "url-lost" for finding in failed):
+            published = site.canonical_url.absolute(PUBLISHED)
+            yield f"If your history lacks that URL, first run: urlhygiene import {published}"
 
     def tell(self, outcome: Report | UserError) -> None:
         if isinstance(outcome, UserError):

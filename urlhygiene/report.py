@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 
 from urlhygiene.history.following import Followed
@@ -31,7 +31,7 @@ class Report:
     """The history file's name, if it changed."""
     failure: str = ""
     """Why the build fails, if it does."""
-    advice: Sequence[str] = field(default_factory=list)
+    advice: Sequence[str] = ()
 
     def summary(self, most: int | None = _MOST_MOVES) -> str:
         moved = [f"{len(self.moves):,} moved"] if self.moves else []
@@ -75,11 +75,15 @@ def describe_moves(moves: Sequence[Move], followed: Sequence[Followed]) -> list[
 
 def _cause(move: Move) -> str:
     page = move.page
-    if not (page.slug and page.pattern and page.pattern.slug_in(move.old)):
+    if page.pattern and not page.pattern.slug_in(move.old):
         return "URL pattern changed"
+    if move.old == page.native.url:
+        return (
+            "its own slug" if page.meta.slug else "slug from the title" if page.slug else "tidied"
+        )
     if page.meta.slug:
         return "slug changed"
-    return "slug from the title" if move.old == page.native.url else "title changed"
+    return "title changed" if page.slug else "the generator's URL"
 
 
 def describe(finding: Finding) -> str:

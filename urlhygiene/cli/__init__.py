@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from urlhygiene.cli import history, linting, pages, transfer
-from urlhygiene.cli.site import config_option
+from urlhygiene.cli.config import config_option
 from urlhygiene.errors import UserError
 from urlhygiene.report import printable
 

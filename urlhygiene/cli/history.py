@@ -1,19 +1,20 @@
 """The commands that edit and show the history: `move`, `retire` and `history`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from urlhygiene import urls
 from urlhygiene.build import Build
-from urlhygiene.cli.site import config_option, surveyed
+from urlhygiene.cli.config import config_option
+from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import say
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry
 from urlhygiene.maintenance.editing import Editor
 from urlhygiene.redirect_rules import GONE
-from urlhygiene.sources import clean_name, split_owner
+from urlhygiene.sources import split_owner
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
 
@@ -30,7 +31,7 @@ def move(old: str, new: str, add: bool, config: Path | None) -> None:
     a folder or an external URL.
     """
     with surveyed(config) as site:
-        editor = _editor(site.build, add)
+        editor = _editor(site.build, [old], add)
         editor.move(old, new)
         _save(editor, site.build)
 
@@ -42,14 +43,18 @@ def move(old: str, new: str, add: bool, config: Path | None) -> None:
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder."""
     with surveyed(config) as site:
-        editor = _editor(site.build, add)
+        editor = _editor(site.build, old, add)
         for each in old:
             editor.retire(each)
         _save(editor, site.build)
 
 
-def _editor(build: Build, add: bool) -> Editor:
-    return Editor(build.file.history, build.plan, build.site, add)
+def _editor(build: Build, olds: Sequence[str], add: bool) -> Editor:
+    """A failed build saves none of the renames that it followed. The user's word outranks them."""
+    editor = Editor(build.file.history, build.plan, build.site, add)
+    named = {owner for old in olds for owner in editor.owners_of(old)}
+    editor.history = build.planner.tracker.apply(editor.history, but=named)
+    return editor
 
 
 def _save(editor: Editor, build: Build) -> None:
@@ -85,7 +90,7 @@ def _about(subject: str, groups: dict[str, list[Entry]], build: Build) -> dict[s
             o for o, entries in groups.items() if any(urls.key(e.url) == key for e in entries)
         }
     else:
-        names = {clean_name(subject), clean_name(f"{build.site.content}/{subject}")}
+        names = set(build.plan.served.readings(subject))
         names |= {step.new for step in build.plan.followed if step.old in names}
         wanted = {owner for owner in groups if names & {owner, split_owner(owner)[1]}}
     if not wanted:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import config_option, read_config, surveyed
+from urlhygiene.cli.config import config_option, read_config
+from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.lint import baseline as baseline_file
 from urlhygiene.lint.any_site import survey_folder

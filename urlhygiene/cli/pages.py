@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from msgspec.structs import replace
 
 from urlhygiene import files
 from urlhygiene.adapter import Surveyed
-from urlhygiene.cli.site import config_option, read_config, surveyed
+from urlhygiene.cli.config import config_option, read_config
+from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.lint.findings import judge_plan
@@ -18,7 +20,7 @@ from urlhygiene.model import Kind, Page
 from urlhygiene.prose import count
 from urlhygiene.report import describe_moves
 from urlhygiene.settings import Slugs
-from urlhygiene.slugs import Script, slugify
+from urlhygiene.slugs import Script
 from urlhygiene.sources import source_name
 
 
@@ -38,15 +40,10 @@ def slug(
     """Print the slug for a title."""
     site = read_config(config)
     options = site.settings.slug_options or Slugs()
-    made = slugify(
-        " ".join(title),
-        language=language or site.language,
-        script=script or options.script,
-        max_length=max_length or options.max_length,
-        fillers=options.fillers,
-        keep=options.keep,
-        replace=options.replace,
+    options = replace(
+        options, script=script or options.script, max_length=max_length or options.max_length
     )
+    made = options.apply(" ".join(title), language or site.language)
     if not made:
         click.echo("urlhygiene: that title has no letter or digit to make a slug of.", err=True)
         raise SystemExit(1)
@@ -113,7 +110,7 @@ def pin(sources: tuple[str, ...], everything: bool, first: bool, config: Path | 
 
 def _chosen(site: Surveyed, sources: tuple[str, ...]) -> Iterator[Page]:
     served = site.build.plan.served
-    pages = [p for p in served.by_owner.values() if p.kind is Kind.CONTENT and not p.is_fallback]
+    pages = [p for p in served.by_owner.values() if p.kind is Kind.CONTENT and not p.is_copy]
     chosen = {} if sources else {page.source: page for page in pages}
     for typed in sources:
         name = source_name(Path(typed).absolute(), site.build.site.root)
@@ -123,4 +120,11 @@ def _chosen(site: Surveyed, sources: tuple[str, ...]) -> Iterator[Page]:
             hint = did_you_mean(name, (page.source for page in pages))
             raise UserError(f"{typed} is not a published page of this site.{hint}")
         chosen |= {page.source: page for page in found}
+    # Pelican pairs translations by slug, so those with one title are pinned together.
+    paired = {
+        (page.translation_group, page.title) for page in chosen.values() if page.title_language
+    }
+    chosen |= {
+        page.source: page for page in pages if (page.translation_group, page.title) in paired
+    }
     return (chosen[source] for source in sorted(chosen))

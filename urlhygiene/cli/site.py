@@ -1,54 +1,22 @@
-"""Finds the site that a command is about. Only this module loads an adapter."""
+"""Runs the site that a command is about. Only this module loads an adapter."""
 
-import runpy
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import chdir, contextmanager, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
 
-import click
-import yaml
-
-from urlhygiene import files, front_matter
 from urlhygiene.adapter import Survey, Surveyed
+from urlhygiene.cli.config import GENERATORS, find, running
 from urlhygiene.cli.terminal import status
-from urlhygiene.errors import UserError, located
-from urlhygiene.settings import Settings, parse_settings
-
-_GENERATORS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "pelicanconf.py")
-_OWN = "urlhygiene.yml"
-"""Bare settings, for `check` on the output of any other generator."""
-
-config_option = click.option(
-    "-f",
-    "--config-file",
-    "config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The site's config. Default: mkdocs.yml or pelicanconf.py in this folder.",
-)
-
-
-class Config(NamedTuple):
-    root: Path
-    settings: Settings
-    site_url: str | None = None
-    language: str = "en"
-
-
-def _find(given: Path | None, *names: str) -> Path | None:
-    given = given or click.get_current_context().obj
-    found = given or next((Path(name) for name in names if Path(name).is_file()), None)
-    return found.absolute() if found else None
+from urlhygiene.errors import UserError
 
 
 @contextmanager
 def surveyed(given: Path | None, *, render: bool = False) -> Iterator[Surveyed]:
     """The site as its next build would find it. Nothing is written outside a scratch folder."""
-    config = _find(given, *_GENERATORS)
+    config = find(given, *GENERATORS)
     if config is None:
         raise UserError(
             "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
@@ -57,18 +25,9 @@ def surveyed(given: Path | None, *, render: bool = False) -> Iterator[Surveyed]:
     survey = _load_adapter("pelican" if config.suffix == ".py" else "mkdocs")
     status("Building the site..." if render else "Reading the site...")
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        with _running(config):
+        with running(config):
             site = survey(config, Path(scratch), render=render)
         yield site
-
-
-@contextmanager
-def _running(config: Path) -> Iterator[None]:
-    """Run a site's own code as its generator would, but keep it out of our output."""
-    sys.dont_write_bytecode = True
-    sys.path.insert(0, str(config.parent))
-    with chdir(config.parent), redirect_stdout(sys.stderr):
-        yield
 
 
 def _load_adapter(generator: str) -> Survey:
@@ -80,53 +39,3 @@ def _load_adapter(generator: str) -> Survey:
         )
     survey: Survey = import_module(f"{generator}_urlhygiene.survey").survey
     return survey
-
-
-def read_config(given: Path | None) -> Config:
-    """The settings, without the generator, which need not be installed."""
-    path = _find(given, _OWN, *_GENERATORS)
-    if path is None:
-        return Config(Path.cwd(), Settings())
-    text = files.read_text(path)
-    with located(path.name):
-        raw, url, language = _from_python(path) if path.suffix == ".py" else _from_yaml(text, path)
-        url = url if isinstance(url, str) else None
-        return Config(path.parent, parse_settings(raw), url, str(language or "en"))
-
-
-def _from_python(path: Path) -> tuple[Any, Any, Any]:
-    try:
-        with _running(path):
-            names = runpy.run_path(str(path))
-    except Exception as error:  # a config can raise anything
-        raise UserError(f"cannot be run: {error!r}") from None
-    return names.get("URLHYGIENE"), names.get("SITEURL"), names.get("DEFAULT_LANG")
-
-
-class _AnyTag(yaml.SafeLoader):
-    """Reads tags such as `!ENV` and `!!python/name:` as nothing, and runs no code."""
-
-
-_AnyTag.add_multi_constructor("", lambda *_: None)
-
-
-def _from_yaml(text: str, path: Path) -> tuple[Any, Any, Any]:
-    front_matter.load_yaml(text, first_line=1)  # for its limits and its messages
-    try:
-        data = yaml.load(text, _AnyTag) or {}
-    except (yaml.YAMLError, ValueError) as error:
-        raise UserError(f"is not valid YAML ({error}).") from None
-    if not isinstance(data, dict):
-        raise UserError("is not a mapping of keys to values.")
-    if path.name == _OWN or not data.keys() & {"site_name", "plugins", "INHERIT"}:
-        return data, None, None
-    plugins = data.get("plugins") or []
-    entries = plugins if isinstance(plugins, list) else [plugins]
-    ours = (
-        each["urlhygiene"] for each in entries if isinstance(each, Mapping) and "urlhygiene" in each
-    )
-    raw = next(ours, None)
-    if isinstance(raw, dict):
-        raw.pop("enabled", None)
-    theme = data["theme"] if isinstance(data.get("theme"), dict) else {}
-    return raw, data.get("site_url"), theme.get("language") or theme.get("locale")

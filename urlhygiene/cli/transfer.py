@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import config_option, surveyed
+from urlhygiene.cli.config import config_option
+from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import progress, say
 from urlhygiene.errors import UserError
 from urlhygiene.git import Repository

@@ -42,6 +42,12 @@ class Editor:
     """Each URL that was settled, with its target."""
     unplaced: list[str] = field(default_factory=list)
 
+    def owners_of(self, old: str) -> set[str]:
+        """The pages that a user names by a URL or a source, as opposed to by a folder."""
+        url = None if old.endswith("*") else self._url(old)
+        found = (e for e in self.history.entries if url and urls.key(e.url) == urls.key(url))
+        return {entry.owner for entry in found} or self._named(old)
+
     def retire(self, old: str) -> None:
         self._settle(old, GONE)
 
@@ -126,9 +132,10 @@ class Editor:
 
     def _target(self, new: str) -> str:
         served = self.plan.served
-        page = served.page_named(new.partition("#")[0])
+        name, _, fragment = (new, "", "") if served.page_named(new) else new.partition("#")
+        page = served.page_named(name)
         try:
-            target = page_target(page.owner, urls.respell(urls.split(new)[2])) if page else None
+            target = page_target(page.owner, urls.respell(fragment)) if page else None
             destination = self.plan.resolver.destination(target or read_target(new, self.site.url))
         except NoDestinationError as error:
             names = [*served.by_owner, *(page.url for page in served.pages)]
@@ -144,8 +151,7 @@ class Editor:
         return self.site.url.parse_old(typed.removesuffix("*")) if is_url else None
 
     def _names(self, typed: str) -> list[str]:
-        typed = typed.removesuffix("*")
-        return [clean_name(typed), clean_name(f"{self.site.content}/{typed}")]
+        return self.plan.served.readings(typed.removesuffix("*"))
 
     def _named(self, typed: str) -> set[str]:
         names = self._names(typed)

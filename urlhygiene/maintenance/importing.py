@@ -1,5 +1,6 @@
 """`import`: takes old URLs from elsewhere into the history. Running it twice changes nothing."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from urlhygiene.maintenance.redirect_lists import RedirectList, Row
 from urlhygiene.redirect_rules import GONE, RedirectRule, read_target
 from urlhygiene.resolver import NoDestinationError, Resolver
 
+_HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
 _MOST_SITEMAPS = 1000
 _SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
 
@@ -106,7 +108,7 @@ class _Placer:
         base = urls.encode(self._url.base)
         has_base = found.from_host_root or all(old.startswith(f"{base}/") for old in rooted)
         self._base = base if has_base else ""
-        self._result = Imported(site.build.file.history)
+        self._result = Imported(site.build.planner.tracker.apply(site.build.file.history))
 
     def run(self) -> Imported:
         plan, result = self._plan, self._result
@@ -159,6 +161,10 @@ class _Placer:
         if row.fault or row.old.endswith("*"):
             self._unplaced(row, row.fault or "is a tree; write it in the redirects setting")
             return None
+        full = self._to_url(row.old) if _HOST.match(row.old) else row.old
+        if self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full):
+            self._unplaced(row, f"lies outside {self._url}")
+            return None
         with located(self._where(row)):
             new = row.new
             is_source = new.partition("#")[0].endswith(_SOURCE_SUFFIXES) and not urls.is_external(
@@ -177,6 +183,8 @@ class _Placer:
             return typed[len(self._base) :] if typed.startswith(f"{self._base}/") else typed
         if urls.has_scheme(typed):
             return typed
+        if _HOST.match(typed):
+            return f"https://{typed}"
         name = typed.replace("\\", "/")
         urls.check_path(name.removeprefix("./"), typed)
         if name.endswith(_SOURCE_SUFFIXES):

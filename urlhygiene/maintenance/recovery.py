@@ -65,7 +65,7 @@ def recover(site: Surveyed, since: str | None, progress: Progress) -> Recovered:
                 deleted.setdefault(url, path)
             elif url not in deleted:
                 added[url] = Entry(url, owner, alias=True)
-    history = build.file.history
+    history = build.planner.tracker.apply(build.file.history)
     return Recovered(
         history.with_entries([*added.values(), *history.entries]), [*added.values()], deleted
     )
@@ -97,10 +97,14 @@ def _versions(
     changes: Sequence[Change], fates: dict[str, str | None], ours: set[str]
 ) -> Iterator[_Version]:
     """Walk back in time, keeping track of what became of the file at each path."""
-    present = dict(fates)
+    added: dict[str, str | None] = {}
     renamed: dict[str, str | None] = {}
     for at, (commit, old_path, old_blob, path, blob) in enumerate(changes):
-        owner = fates.get(path) if path else present.get(old_path or "")
+        # A later file at a deleted one's path is the same page only if it was restored as it was.
+        is_restored = old_path is not None and added.get(old_path) == old_blob
+        owner = fates.get(path or old_path or "") if path or is_restored else None
+        if path and not old_path:
+            added[path] = blob
         if old_path and old_path != path:
             renamed[old_path] = owner
         if commit not in ours:

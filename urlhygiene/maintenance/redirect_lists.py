@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from urlhygiene import front_matter, sitemap, urls
+from urlhygiene import front_matter, sitemap_reader, urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.hosts import netlify_rules
 from urlhygiene.hosts.netlify_rules import NetlifyRule
@@ -33,7 +33,7 @@ class RedirectList(NamedTuple):
 
 def read_sitemap(data: bytes, name: str) -> tuple[RedirectList, list[str]]:
     """The pages of a sitemap, or the files of a sitemap index."""
-    listing = sitemap.parse(data, name)
+    listing = sitemap_reader.parse(data, name)
     if listing.is_index:
         return RedirectList([]), [location for _, location in listing.locations]
     return RedirectList([Row(line, url) for line, url in listing.locations]), []
