@@ -115,10 +115,10 @@ def move(content: Any, page: Page, first_url: str, section: Section) -> None:
     if section.address(content.save_as, content.url) != page.address:  # tidied folder names
         content.override_url = local(page.url)
         content.override_save_as = page.file.removeprefix(section.prefix)
-    first = local(first_url)
-    if content.url.endswith(urls.INDEX) and first.endswith("/"):
+    url, first = content.url, local(first_url)
+    if url.endswith(urls.INDEX) and first.endswith("/"):
         first += urls.INDEX
-    content.first_url = content.url if first_url == page.url else first
+    content.first_url = url if first_url == page.url else first
 
 
 def _pattern(content: Any, section: Section) -> Address | None:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from urlhygiene import robots, sitemap, verdict
 from urlhygiene.errors import UserError
 from urlhygiene.files import Folder
+from urlhygiene.garbage import uncollected
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.lint import baseline
@@ -61,6 +62,7 @@ class Build:
                 self.site, settings, self._recorded, inherited=previous, more_rules=more_rules
             )
 
+    @uncollected()
     def place(self, pages: Iterable[Page], occupied: Iterable[Address] = ()) -> Mapping[str, Page]:
         with self._told_to_netlify():
             return self.planner.place(pages, occupied)
@@ -70,6 +72,7 @@ class Build:
         self.plan = self.planner.settle(inventory, {*files, *inventory.assets})
         return self.plan
 
+    @uncollected()
     def finish(self, inventory: Inventory, *, strict: bool = False, doomed: bool = False) -> Report:
         """Write, lint and save. `strict` fails on warnings; `doomed` means the generator will."""
         with self._told_to_netlify():

@@ -1,7 +1,8 @@
 """Which URL each page gets. A new page never moves an old one or captures its links."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -11,6 +12,11 @@ from urlhygiene.history.model import History
 from urlhygiene.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.settings import Slugs
 from urlhygiene.slugs import is_locale, tidy
+
+_TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
+
+Choose = Callable[[Page], list[Page]]
+"""`candidates`, with the settings given."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,10 @@ def candidates(page: Page, slugs: Slugs | None) -> list[Page]:
 
 
 def place(
-    pages: Sequence[Page], slugs: Slugs | None, around: Surroundings
+    pages: Sequence[Page], slugs: Slugs | None, choose: Choose, around: Surroundings
 ) -> tuple[list[Page], list[Problem]]:
     """Give each page its first free URL, in a way that the order of the pages cannot affect."""
-    options = {page.owner: candidates(_held(page, around.history), slugs) for page in pages}
+    options = {page.owner: choose(_held(page, around.history)) for page in pages}
     board = _Board(around, options)
     for choices in options.values():
         if len(choices) == 1:
@@ -161,7 +167,8 @@ def _tidied(address: Address, page: Page, slugs: Slugs) -> Address:
             parts = [part if is_locale(part, page.language) else _tidy(part) for part in parts]
         return "/".join(parts)
 
-    if not slugs.tidy_paths and address.file.replace(SLUG, "").isascii():
+    name = address.file.replace(SLUG, "x")
+    if _TIDY.fullmatch(name) if slugs.tidy_paths else name.isascii():
         return address
     return Address.of(clean(address.file), clean(urls.decode(address.url)))
 

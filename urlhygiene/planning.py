@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from urlhygiene import collisions, losses, placement, urls
 from urlhygiene.derivation import derive
@@ -66,7 +67,8 @@ class Planner:
         self._owed = {entry.url for entry in history.entries}
         self.history = history.merged(inherited) if inherited else history
         self.rules = [*more_rules, *read_rules(settings.redirects, site.url)]
-        self.tracker = Tracker(site, settings.slug_options)
+        self._choose = cache(partial(placement.candidates, slugs=settings.slug_options))
+        self.tracker = Tracker(site, self._choose)
         self.placed: dict[str, Page] = {}
         self._problems: list[Problem] = []
 
@@ -83,7 +85,9 @@ class Planner:
             }
             taken = [*occupied, *(page.address for page in self.placed.values() if page.tracked)]
             around = placement.Surroundings(self.history, taken, redirecting)
-            placed, problems = placement.place(new, self._settings.slug_options, around)
+            placed, problems = placement.place(
+                new, self._settings.slug_options, self._choose, around
+            )
             self.placed |= {page.owner: page for page in placed}
             self._problems += problems
         return self.placed

@@ -92,8 +92,10 @@ def slugify(
         text = pattern.sub(name, text)
 
     if fillers is None:
-        fillers = FILLERS.get(language, "").split()
-    droppable = {_lower(word) for word in fillers} - {_lower(word) for word in keep}
+        droppable = set(FILLERS.get(language, "").split())
+    else:
+        droppable = set(map(_lower, fillers))
+    droppable -= set(map(_lower, keep))
     words = _split(text)
     meaningful = [
         word
@@ -179,6 +181,8 @@ def _shape(char: str) -> str:
 
 
 def _lower(word: str) -> str:
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFC", word.replace("İ", "I").lower())
 
 

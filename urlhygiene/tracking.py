@@ -2,20 +2,19 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from urlhygiene import placement
 from urlhygiene.front_matter import title_of
 from urlhygiene.git import Repository
 from urlhygiene.history.displacement import follow_displaced
 from urlhygiene.history.following import Clues, Followed, follow
 from urlhygiene.history.model import History
 from urlhygiene.model import Kind, Page, Site
-from urlhygiene.settings import Slugs
+from urlhygiene.placement import Choose
 from urlhygiene.sources import SourceTree, is_file, is_listing, read_source, split_owner
 
 
 class Tracker:
-    def __init__(self, site: Site, slugs: Slugs | None) -> None:
-        self._site, self._slugs = site, slugs
+    def __init__(self, site: Site, choose: Choose) -> None:
+        self._site, self._choose = site, choose
         self._repository = Repository(site.root)
         self._old_texts: dict[str, str] = {}
         self.tree = SourceTree(site.root)
@@ -95,7 +94,7 @@ class Tracker:
         return is_listing(owner) or self.tree.find(split_owner(owner)[1]) is None
 
     def _wanted(self, page: Page) -> list[str]:
-        return [option.url for option in placement.candidates(page, self._slugs)]
+        return [option.url for option in self._choose(page)]
 
     def _last_texts(self, vanished: Iterable[str]) -> dict[str, str]:
         names = {split_owner(owner)[1] for owner in vanished if _kind_of(owner) is Kind.CONTENT}

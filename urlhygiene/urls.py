@@ -57,7 +57,7 @@ def escape(text: str) -> str:
 
 
 def decode(text: str) -> str:
-    return unquote(text, errors="surrogateescape")
+    return unquote(text, errors="surrogateescape") if "%" in text else text
 
 
 def respell(text: str) -> str:
@@ -263,6 +263,7 @@ def split_origin(url: str) -> tuple[str, str]:
     return origin, "/" + url[len(origin) :].removeprefix("/")
 
 
+@lru_cache
 def _host(origin: str) -> str:
     return re.sub(r":(80|443)$", "", origin.partition("//")[2].lower())
 

@@ -7,6 +7,7 @@ string key needs a `map_hash_bucket_size` that an include cannot set.
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from urlhygiene.errors import UserError
@@ -33,6 +34,7 @@ def literal(text: str, *, any_case: bool = False) -> str:
     return _UNUSUAL.sub(lambda char: _character(char[0], any_case), text)
 
 
+@cache
 def _character(char: str, any_case: bool) -> str:
     if char.isalnum() or char in "/_-,=:@~!&":
         # nginx matches bytes, and so ignores the case of ASCII letters only.

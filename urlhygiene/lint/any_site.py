@@ -7,6 +7,7 @@ from pathlib import Path
 from urlhygiene import collisions, files, urls
 from urlhygiene.documents import Document, Reader
 from urlhygiene.errors import UserError
+from urlhygiene.garbage import uncollected
 from urlhygiene.hosts import netlify
 from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.html.scan import scan
@@ -35,6 +36,7 @@ _KINDS = [
 ]
 
 
+@uncollected()
 def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> Survey:
     output = files.Folder(folder)
     found = output.walk()

@@ -1,8 +1,6 @@
 """Reads an output folder into a survey. Builds and `urlhygiene check` both come through here."""
 
-import gc
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 
 from urlhygiene import files, robots, sitemap, sitemap_reader, urls
 from urlhygiene.documents import Document, Reader
@@ -15,19 +13,6 @@ from urlhygiene.served import Served
 from urlhygiene.urls import SiteUrl
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """The pass makes many small objects and no cycles, and a generator's heap is slow to search."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_no_garbage_collection()
 def read_documents(
     reader: Reader, served: Served, output: files.Folder, progress: Progress = silent
 ) -> dict[str, Document]:

@@ -1,0 +1,17 @@
+"""A pause in garbage collection, which the `pelican` benchmark depends on."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """We make many small objects and few cycles, and a generator's heap is slow to search."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
