@@ -1,6 +1,7 @@
 """YAML front matter for Markdown posts. Pelican alone would keep the quotes and drop the lists."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from pelican.readers import MarkdownReader
@@ -31,6 +32,9 @@ def read_fields(block: str) -> dict[str, Any]:
 
 class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
     def read(self, source_path: str) -> Any:
+        with Path(source_path).open("rb", buffering=0) as file:
+            if b"---" not in file.read(8):
+                return super().read(source_path)
         with pelican_open(source_path) as text:
             block = front_matter.YAML_BLOCK.match(text)
         try:

@@ -31,7 +31,7 @@ def check_size(size: int, name: object) -> None:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=0) as file:
             check_size(os.fstat(file.fileno()).st_size, path)
             return file.read()
     except OSError as error:

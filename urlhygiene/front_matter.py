@@ -186,6 +186,8 @@ def _text(value: object) -> str:
 
 
 def _items(value: object) -> list[str]:
+    if not value:
+        return []
     if isinstance(value, list | tuple):
         return [text for item in value if (text := _text(item))]
     # A comma inside a URL is followed by neither a space nor another URL. Brackets and quotes

@@ -213,9 +213,10 @@ class _Reader:
     def read_block(self, start: int) -> int:
         """Read up to the end of the next real `</ul>`, or of the page, and return that offset."""
         for token in notable_tags(self.page.text, start):
-            if token["tag"] == _BLOCK_END:
+            tag = token["tag"]
+            if tag == _BLOCK_END:
                 return token.end()
-            if token["tag"]:
+            if tag:
                 self.read_tag(token)
         return len(self.page.text)
 

@@ -21,8 +21,8 @@ def read_documents(
         page = served.page_of.get(file)
         is_html = file.endswith(urls.PAGE_SUFFIXES) or (page and page.kind is not Kind.FILE)
         if is_html and (output.path / file).is_file():
-            address = Address.of(file)
-            documents[file] = reader.read(page or Page(file, address, address, Kind.FILE))
+            page = page or Page(file, Address.of(file), Address.of(file), Kind.FILE)
+            documents[file] = reader.read(page)
     return documents
 
 
