@@ -7,7 +7,7 @@ from support.servers import mock_site
 from support.sites import URL, prose
 
 from urlhygiene import files
-from urlhygiene.maintenance.redirect_lists import read_text
+from urlhygiene.maintenance.importing.lists import read_text
 
 SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'
 

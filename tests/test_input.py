@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from urlhygiene import files, front_matter
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.netlify_rules import NetlifyRules
-from urlhygiene.maintenance import redirect_lists
+from urlhygiene.maintenance.importing import lists
 from urlhygiene.robots import Robots
 from urlhygiene.settings import parse_settings
 
@@ -174,9 +174,9 @@ def test_our_parsers_take_any_text(text):
     assert front_matter.title_of(f"# Title\n\n\n{text}") == "Title"
     assert Robots(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
     assert NetlifyRules(f"/a /b\n{text}").match("/a", text)[1] == "/b"
-    for read in (front_matter.read_block, lambda text: redirect_lists.read_text(text, "list")):
+    for read in (front_matter.read_block, lambda text: lists.read_text(text, "list")):
         try:
-            assert isinstance(read(text), dict | redirect_lists.RedirectList)
+            assert isinstance(read(text), dict | lists.RedirectList)
         except UserError:
             continue
 

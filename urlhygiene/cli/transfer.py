@@ -11,7 +11,7 @@ from urlhygiene.cli.terminal import progress, say
 from urlhygiene.errors import UserError
 from urlhygiene.git import Repository
 from urlhygiene.maintenance import recovery, verification
-from urlhygiene.maintenance.importing import import_from
+from urlhygiene.maintenance.importing.source import import_from
 from urlhygiene.prose import count
 from urlhygiene.urls import SiteUrl
 

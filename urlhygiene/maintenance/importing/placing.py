@@ -1,106 +1,23 @@
-"""`import`: takes old URLs from elsewhere into the history. Running it twice changes nothing."""
+"""Finds the page for each row of a list of old URLs."""
 
 import re
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 from urlhygiene.adapter import Surveyed
-from urlhygiene.errors import UserError, located
-from urlhygiene.fetch import fetch
-from urlhygiene.history import format as lock_format
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.reconcile import adopt
-from urlhygiene.maintenance import redirect_lists
+from urlhygiene.errors import located
+from urlhygiene.history.model import Entry
 from urlhygiene.maintenance.editing import alias_entry, stored_target
-from urlhygiene.maintenance.redirect_lists import RedirectList, Row
+from urlhygiene.maintenance.importing.lists import RedirectList, Row
+from urlhygiene.maintenance.importing.result import Imported
 from urlhygiene.redirect_rules import GONE, RedirectRule, read_target
 from urlhygiene.resolver import NoDestinationError, Resolver
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
-_MOST_SITEMAPS = 1000
 _SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
 
 
-@dataclass
-class Imported:
-    history: History
-    added: int = 0
-    known: int = 0
-    unplaced: list[str] = field(default_factory=list)
-
-
-def import_from(source: str, site: Surveyed) -> Imported:
-    data = _read(source)
-    text = "" if data.startswith(b"\x1f\x8b") else files.decode_text(data, source, "cp1252")
-    if "# urlhygiene history" in text:
-        versions = lock_format.parse(text, source)
-        return _merge(versions.get(site.build.site.version, History()), site)
-    is_xml = not text or text.lstrip().startswith("<")
-    found = _sitemaps(data, source) if data and is_xml else redirect_lists.read_text(text, source)
-    if not found.rows:
-        raise UserError(
-            f"{source}: holds no URLs. It should be a mkdocs.yml with redirect_maps, a "
-            "_redirects file, a sitemap, a CSV of old and new URLs, or a urls.lock."
-        )
-    return _Placer(site, source, found).run()
-
-
-def _read(source: str) -> bytes:
-    if not urls.is_external(source):
-        return files.read_bytes(Path(source))
-    response = fetch(urls.parse_external(source))
-    if response.status != 200:
-        raise UserError(f"{source}: answered {response.status}. Check the URL.")
-    return response.body
-
-
-def _sitemaps(data: bytes, source: str) -> RedirectList:
-    """An index's files are looked for beside it, and so never on another host."""
-    found, parts = redirect_lists.read_sitemap(data, source)
-    for part in parts[:_MOST_SITEMAPS]:
-        if urls.is_external(source):
-            name = urls.split_origin(source)[0] + urls.split_origin(part)[1]
-        else:
-            name = str(Path(source).parent / part.rpartition("/")[2])
-        found.rows.extend(redirect_lists.read_sitemap(_read(name), name)[0].rows)
-    found.rows.extend(
-        Row(None, part, fault="is one sitemap too many") for part in parts[_MOST_SITEMAPS:]
-    )
-    return found
-
-
-def _merge(other: History, site: Surveyed) -> Imported:
-    ours, pages = site.build.file.history, site.build.plan.served.by_owner
-    owners = {entry.url: entry.owner for entry in ours.entries}
-    # What the other file calls by a name that we have since followed.
-    renames = {
-        entry.owner: owners[entry.url]
-        for entry in other.entries
-        if owners.get(entry.url) and entry.owner
-        if entry.owner not in pages and entry.owner not in ours.by_owner
-    }
-    other = other.renamed(renames)
-    new = [
-        entry
-        for entry in other.entries
-        if entry.url not in owners or (entry.owner in pages and owners[entry.url] not in pages)
-    ]
-    history = ours.merged(other.with_entries(new))
-    if not ours.built and other.built:
-        history = adopt(
-            history, (page for page in pages.values() if page.owner not in other.by_owner)
-        )
-    added = len(history.entries) - len(ours.entries)
-    unplaced = [
-        f"{entry.url} was added, but its page {entry.owner} is not here. Move or retire it."
-        for entry in new
-        if entry.owner not in pages and not history.fate(entry).settled
-    ]
-    return Imported(history, added, len(other.entries) - len(new), unplaced)
-
-
-class _Placer:
+class Placer:
     def __init__(self, site: Surveyed, source: str, found: RedirectList) -> None:
         self._site, self._source, self._found = site, source, found
         self._plan, self._url = site.build.plan, site.build.site.url
