@@ -342,7 +342,8 @@ def test_serve_reports_on_each_save_and_never_saves_or_fails(mkdocs, flag):
         mkdocs.page("a.md", "Bad", slug="../x")
         wait_until(lambda: "'..' segment" in log())
         assert "Bad" in get("/a/")
-        assert log().count("Building documentation...") == 3
+        # One save can be seen as two changes. A rebuild loop would be dozens.
+        assert 3 <= log().count("Building documentation...") <= 5
     assert {path.name for path in mkdocs.root.iterdir()} == {"docs", "mkdocs.yml"}
 
 
