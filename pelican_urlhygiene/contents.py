@@ -10,9 +10,10 @@ from typing import Any
 from pelican_urlhygiene import reader
 from urlhygiene import front_matter, urls
 from urlhygiene.errors import located
+from urlhygiene.files import read_if_present
 from urlhygiene.front_matter import FrontMatter, InvalidYamlError
 from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.sources import read_source, source_name
+from urlhygiene.sources import source_name
 
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 _MARKDOWN = (".md", ".markdown", ".mkd", ".mdown")
@@ -149,7 +150,7 @@ def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
 
 def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     """A Markdown file's own fields as typed, and what Pelican drops of them."""
-    text = read_source(path) if path.suffix in _MARKDOWN else ""
+    text = read_if_present(path) if path.suffix in _MARKDOWN else ""
     block = front_matter.YAML_BLOCK.match(text)
     try:
         if block:

@@ -55,8 +55,13 @@ def decode_text(data: bytes, name: object, fallback: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path, fallback: str | None = None) -> str:
-    return decode_text(read_bytes(path), path, fallback)
+def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path), path)
+
+
+def read_if_present(path: Path | None) -> str:
+    """The text of a user's file in whatever encoding, or nothing if there is no such file."""
+    return decode_text(read_bytes(path), path, "cp1252") if path and path.is_file() else ""
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 
 _QUALIFIERS = re.compile(r"(?:[\w-]+:)*")
 
@@ -35,11 +35,6 @@ def is_listing(owner: str) -> bool:
 
 def is_file(owner: str) -> bool:
     return split_owner(owner)[0].endswith("file:")
-
-
-def read_source(path: Path | None) -> str:
-    """The text of a source. A generated page may have none."""
-    return files.read_text(path, "cp1252") if path and path.is_file() else ""
 
 
 class SourceTree:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from urlhygiene.files import read_if_present
 from urlhygiene.front_matter import title_of
 from urlhygiene.git import Repository
 from urlhygiene.history.displacement import follow_displaced
@@ -9,7 +10,7 @@ from urlhygiene.history.following import Clues, Followed, follow
 from urlhygiene.history.model import History
 from urlhygiene.model import Kind, Page, Site
 from urlhygiene.placement import Choose
-from urlhygiene.sources import SourceTree, is_file, is_listing, read_source, split_owner
+from urlhygiene.sources import SourceTree, is_file, is_listing, split_owner
 
 
 class Tracker:
@@ -105,7 +106,7 @@ class Tracker:
 
 
 def _read(page: Page) -> str:
-    return read_source(page.path) if page.kind is Kind.CONTENT else ""
+    return read_if_present(page.path) if page.kind is Kind.CONTENT else ""
 
 
 def _kind_of(owner: str) -> Kind:

@@ -31,8 +31,7 @@ def install(folder: files.Folder, block: str) -> None:
 
 def users_rules(folder: Path) -> str:
     """The text of `_redirects` without our block."""
-    path = folder / FILE
-    return marked_block.strip(files.read_text(path, "cp1252")) if path.is_file() else ""
+    return marked_block.strip(files.read_if_present(folder / FILE))
 
 
 def render(redirects: Redirects, served: Served, site: SiteUrl) -> str:

@@ -45,7 +45,7 @@ def write(deployment: Deployment) -> Iterable[str]:
     )
     for name in rendered:
         path = deployment.nginx_folder.path / name
-        if path.is_file() and not files.read_text(path, "cp1252").startswith(_SIGNATURE):
+        if path.is_file() and not files.read_if_present(path).startswith(_SIGNATURE):
             raise UserError(
                 f"{path}: is not ours to replace. Move it, or choose another nginx.dir."
             )

@@ -13,8 +13,8 @@ from urlhygiene.redirects import Redirect
 
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.
-OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
-_PAGE = f"""{OPENING}
+_OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
+_PAGE = f"""{_OPENING}
 <meta charset="utf-8">
 <title>This page has moved</title>
 {{canonical}}<meta http-equiv="refresh" content="0; url={{href}}">
@@ -49,7 +49,7 @@ def write(deployment: Deployment) -> Iterable[str]:
         existing = _start(path)
         if existing is None and _has_room(file, output):
             output.write(file, page)
-        elif existing and existing.startswith(OPENING.encode()) and output.holds(file):
+        elif existing and has_our_mark(existing) and output.holds(file):
             if existing != page:
                 output.write(file, page)
         elif b"http-equiv" not in (existing or b""):  # mkdocs-redirects' own will do
@@ -79,7 +79,11 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
 
 
 def is_ours(path: Path) -> bool:
-    return (_start(path) or b"").startswith(OPENING.encode())
+    return has_our_mark(_start(path) or b"")
+
+
+def has_our_mark(page: bytes) -> bool:
+    return page.startswith(_OPENING.encode())
 
 
 def _start(path: Path) -> bytes | None:

@@ -48,9 +48,8 @@ def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silen
         )
     site = site or _guess_site_url(pages, folder)
     served = Served(pages, found)
-    rules = folder / netlify.FILE
-    text = files.read_text(rules, "cp1252") if rules.is_file() else ""
-    router = Router(site, served, Redirects(), NetlifyRules(text))
+    rules = NetlifyRules(files.read_if_present(folder / netlify.FILE))
+    router = Router(site, served, Redirects(), rules)
     reader = Reader(output, router, None)
     documents = gathering.read_documents(reader, served, output, progress)
     real = [document.page for document in documents.values() if document.refresh is None]

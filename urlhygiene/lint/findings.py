@@ -9,11 +9,11 @@ from functools import lru_cache
 
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
+from urlhygiene.files import read_if_present
 from urlhygiene.lint import RULES
 from urlhygiene.lint.rule import Options, Rule
 from urlhygiene.lint.survey import Survey
 from urlhygiene.model import Kind, Page, Problem, Severity
-from urlhygiene.sources import read_source
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 TEMPLATE = "(template)"
@@ -74,7 +74,7 @@ class _Judge:
     def __init__(self, pages: Sequence[Page], *, has_sources: bool) -> None:
         self._has_sources = has_sources
         self._pages = {page.url: page for page in pages}
-        self._read: Callable[..., str] = lru_cache(maxsize=64)(read_source)
+        self._read: Callable[..., str] = lru_cache(maxsize=64)(read_if_present)
 
     def run(
         self, problems: Sequence[Problem], configured: object, survey: Survey | None

@@ -27,8 +27,7 @@ def read_documents(
 
 
 def read_robots(output: files.Folder) -> str:
-    path = output.path / robots.FILE
-    return files.read_text(path, "cp1252") if path.is_file() else ""
+    return files.read_if_present(output.path / robots.FILE)
 
 
 def read_sitemap(

@@ -95,7 +95,7 @@ class Verifier:
             return f"answered {status} to {location}, not {wanted}."
         if status == 200 and scan(response.body).refresh is not None:
             if expected.status == 200:  # a page of the site may itself be a refresh page
-                is_ours = response.body.startswith(refresh.OPENING.encode())
+                is_ours = refresh.has_our_mark(response.body)
                 return "is a refresh page, not the live page." if is_ours else None
             return f"is a refresh page, not a real {wanted}. The host does not use the rules."
         # Netlify serves such a twin as it is, and can have no rule for it.
