@@ -1,0 +1,16 @@
+PATH = 'content'
+SITEURL = 'https://site.example'
+TIMEZONE = 'UTC'
+THEME = 'simple'
+PLUGINS = ['pelican_urlhygiene', 'i18n_subsites']
+URLHYGIENE = {}
+ARTICLE_URL = '{slug}/'
+PAGE_URL = '{slug}/'
+ARTICLE_SAVE_AS = '{slug}/index.html'
+PAGE_SAVE_AS = '{slug}/index.html'
+FEED_ALL_ATOM = 'feeds/all.atom.xml'
+FEED_ALL_RSS = 'feeds/all.rss.xml'
+I18N_SUBSITES = {'fr': {}}
+ARTICLE_TRANSLATION_ID = 'key'
+YEAR_ARCHIVE_SAVE_AS = '{date:%Y}/index.html'
+YEAR_ARCHIVE_URL = '{date:%Y}/'
