@@ -9,13 +9,13 @@ from pathlib import Path
 
 from benchmarks.sites import URL, words, write
 from urlhygiene.build import Build
-from urlhygiene.files import Folder
-from urlhygiene.front_matter import FrontMatter
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.model import SLUG, Address, Page, Site
 from urlhygiene.planning import Inventory
 from urlhygiene.settings import Settings
+from urlhygiene.site.front_matter import FrontMatter
+from urlhygiene.site.model import SLUG, Address, Page, Site
+from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 _URLS_FOR_A_PAGE = 10

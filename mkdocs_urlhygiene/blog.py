@@ -7,7 +7,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from urlhygiene.model import SLUG, Address, Kind, Page, Status
+from urlhygiene.site.model import SLUG, Address, Kind, Page, Status
 
 _LISTINGS = {"Archive": "archive", "Category": "category", "Profile": "author"}
 

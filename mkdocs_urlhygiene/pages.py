@@ -12,11 +12,13 @@ from mkdocs.utils import meta as mkdocs_meta
 
 from mkdocs_urlhygiene import neighbours
 from mkdocs_urlhygiene.blog import Blogs
-from urlhygiene import files, front_matter, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.sources import clean_name
+from urlhygiene.site import front_matter
+from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
+from urlhygiene.site.model import SLUG, Address, Kind, Page, Site, Status
+from urlhygiene.site.sources import clean_name
+from urlhygiene.support import files
 
 _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
 

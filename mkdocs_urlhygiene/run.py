@@ -8,13 +8,13 @@ from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
 from urlhygiene.build import Build, Mode
-from urlhygiene.files import Folder
 from urlhygiene.history.model import History
 from urlhygiene.hosts import refresh
-from urlhygiene.model import Address, Kind, Page, Site, Status
 from urlhygiene.planning import Inventory
 from urlhygiene.settings import Settings
-from urlhygiene.sources import source_name
+from urlhygiene.site.model import Address, Kind, Page, Site, Status
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.files import Folder
 
 
 class Run:

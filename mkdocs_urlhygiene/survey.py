@@ -21,7 +21,7 @@ from urlhygiene import urls
 from urlhygiene.adapter import Surveyed
 from urlhygiene.build import Mode
 from urlhygiene.errors import UserError
-from urlhygiene.files import Folder
+from urlhygiene.support.files import Folder
 
 
 class _EnoughError(BaseException):

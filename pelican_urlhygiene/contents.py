@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene import reader
-from urlhygiene import front_matter, urls
+from urlhygiene import urls
 from urlhygiene.errors import located
-from urlhygiene.files import read_if_present
-from urlhygiene.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.sources import source_name
+from urlhygiene.site import front_matter
+from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
+from urlhygiene.site.model import SLUG, Address, Kind, Page, Site, Status
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.files import read_if_present
 
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 _MARKDOWN = (".md", ".markdown", ".mkd", ".mdown")

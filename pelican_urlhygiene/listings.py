@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene.model import Address, Kind, Page, Problem
-from urlhygiene.prose import listed
+from urlhygiene.site.model import Address, Kind, Page, Problem
+from urlhygiene.support.wording import listed
 
 _PERIODS = ("YEAR", "MONTH", "DAY")
 

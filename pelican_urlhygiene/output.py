@@ -7,8 +7,8 @@ from typing import Any
 
 from pelican_urlhygiene.contents import Section
 from urlhygiene import urls
-from urlhygiene.files import Folder
-from urlhygiene.model import Address, Kind, Page, Status
+from urlhygiene.site.model import Address, Kind, Page, Status
+from urlhygiene.support.files import Folder
 
 
 def snapshot(output: Path) -> dict[str, int]:

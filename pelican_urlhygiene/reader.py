@@ -7,8 +7,8 @@ from typing import Any
 from pelican.readers import MarkdownReader
 from pelican.utils import pelican_open
 
-from urlhygiene import front_matter
 from urlhygiene.errors import UserError
+from urlhygiene.site import front_matter
 
 _LISTS = ("tags", "authors")
 

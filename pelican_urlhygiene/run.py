@@ -10,12 +10,12 @@ from urlhygiene import sitemap, urls
 from urlhygiene.build import Build, Mode
 from urlhygiene.errors import located
 from urlhygiene.history.model import History
-from urlhygiene.model import Address, Page, Problem, Site
 from urlhygiene.placement import check_slug
 from urlhygiene.planning import Inventory
 from urlhygiene.report import Report
 from urlhygiene.settings import parse_settings
-from urlhygiene.sources import source_name
+from urlhygiene.site.model import Address, Page, Problem, Site
+from urlhygiene.site.sources import source_name
 from urlhygiene.urls import SiteUrl
 
 _ORIGINALS = ("articles", "hidden_articles", "drafts", "pages", "hidden_pages", "draft_pages")

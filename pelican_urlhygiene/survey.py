@@ -19,7 +19,7 @@ from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.plugin import NAME, plugin
 from urlhygiene.adapter import Surveyed
 from urlhygiene.errors import UserError
-from urlhygiene.files import Folder
+from urlhygiene.support.files import Folder
 
 
 def survey(config: Path, scratch: Path, *, render: bool) -> Surveyed:

@@ -9,13 +9,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from urlhygiene.front_matter import FrontMatter
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.maintenance.editing import Editor
-from urlhygiene.model import SLUG, Address, Page, Site
 from urlhygiene.planning import Inventory, Planner
 from urlhygiene.settings import Settings
+from urlhygiene.site.front_matter import FrontMatter
+from urlhygiene.site.model import SLUG, Address, Page, Site
 from urlhygiene.urls import SiteUrl
 
 picks = st.integers(0, 99)

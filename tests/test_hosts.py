@@ -16,13 +16,13 @@ from support.tools import program
 
 from urlhygiene import urls
 from urlhygiene.derivation import derive
-from urlhygiene.files import Folder
 from urlhygiene.history.model import Entry, History
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.model import Address, Page, Site
 from urlhygiene.redirect_rules import read_rules
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Address, Page, Site
+from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 

@@ -6,8 +6,8 @@ import pytest
 from support.servers import mock_site
 from support.sites import URL, prose
 
-from urlhygiene import files
 from urlhygiene.maintenance.importing.lists import read_text
+from urlhygiene.support import files
 
 SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'
 

@@ -5,12 +5,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from urlhygiene import files, front_matter
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.maintenance.importing import lists
 from urlhygiene.robots import Robots
 from urlhygiene.settings import parse_settings
+from urlhygiene.site import front_matter
+from urlhygiene.support import files
 
 BOMB = "a0: &a0 [x, x, x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30)

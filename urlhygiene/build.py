@@ -7,19 +7,19 @@ from enum import Enum, auto
 
 from urlhygiene import robots, sitemap, verdict
 from urlhygiene.errors import UserError
-from urlhygiene.files import Folder
-from urlhygiene.garbage import uncollected
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, failing, lint
-from urlhygiene.model import Address, Page, Site
 from urlhygiene.netlify_build import NetlifyBuild
 from urlhygiene.planning import Inventory, Plan, Planner
 from urlhygiene.publishing import Publisher
 from urlhygiene.redirect_rules import RedirectRule
 from urlhygiene.report import Report, tally
 from urlhygiene.settings import Settings
+from urlhygiene.site.model import Address, Page, Site
+from urlhygiene.support.files import Folder
+from urlhygiene.support.gc_pause import uncollected
 
 
 class Mode(Enum):

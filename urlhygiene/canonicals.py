@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from urlhygiene import urls
 from urlhygiene.errors import located
-from urlhygiene.model import Kind, Page, Site, Status
 from urlhygiene.redirect_rules import read_target
 from urlhygiene.resolver import NoDestinationError, Resolver
+from urlhygiene.site.model import Kind, Page, Site, Status
 
 
 def choose(pages: Iterable[Page], site: Site, resolver: Resolver) -> dict[str, str | None]:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.model import Page, Problem
-from urlhygiene.prose import listed
+from urlhygiene.site.model import Page, Problem
+from urlhygiene.support.wording import listed
 
 
 def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History
-from urlhygiene.model import Problem
-from urlhygiene.prose import listed
 from urlhygiene.redirect_rules import OUR_SETTING, RedirectRule
 from urlhygiene.redirects import Redirect, Redirects, Wildcard
 from urlhygiene.resolver import DeadEndError, NoDestinationError, Resolver
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Problem
+from urlhygiene.support.wording import listed
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 from urlhygiene.html import edit
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.scan import Canonical, Memory, Reference, Scan, scan
 from urlhygiene.links import Link, Links, Router, State, parse_href
-from urlhygiene.model import Kind, Page, Status
+from urlhygiene.site.model import Kind, Page, Status
+from urlhygiene.support import files
 
 _FINE = (State.LIVE, State.SLASH, State.OUTSIDE)
 

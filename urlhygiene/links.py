@@ -10,9 +10,9 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.html.scan import Reference, Role
-from urlhygiene.model import Page
 from urlhygiene.redirects import Redirects
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl
 
 _MOST_HOPS = 10

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from urlhygiene.history.displacement import OVERWRITTEN
 from urlhygiene.history.model import Entry
-from urlhygiene.model import Problem
-from urlhygiene.prose import listed
-from urlhygiene.sources import SourceTree, is_file, is_listing, split_owner
+from urlhygiene.site.model import Problem
+from urlhygiene.site.sources import SourceTree, is_file, is_listing, split_owner
+from urlhygiene.support.wording import listed
 
 
 def describe(

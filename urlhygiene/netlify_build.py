@@ -13,15 +13,16 @@ from pathlib import Path
 
 import msgspec
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.hosts import netlify
 from urlhygiene.lint.findings import Finding
-from urlhygiene.model import Site, Status
 from urlhygiene.planning import Plan
 from urlhygiene.report import Report, describe_all
+from urlhygiene.site.model import Site, Status
+from urlhygiene.support import files
 from urlhygiene.urls import SiteUrl
 
 PUBLISHED = "/.well-known/urlhygiene.lock"
@@ -86,7 +87,7 @@ class NetlifyBuild:
         return (cached or History()).merged(published)
 
     def _download(self, version: str) -> History:
-        from urlhygiene.fetch import fetch  # urllib is slow to import, and only needed here
+        from urlhygiene.support.http import fetch
 
         if not self.request.publish_history:
             return History()

@@ -9,8 +9,8 @@ from functools import lru_cache
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.history.model import History
-from urlhygiene.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.settings import Slugs
+from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import is_locale, tidy
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")

@@ -10,12 +10,12 @@ from urlhygiene.errors import located
 from urlhygiene.history.following import Followed
 from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.history.reconcile import Move, adopt, reconcile
-from urlhygiene.model import Address, Kind, Page, Problem, Site
 from urlhygiene.redirect_rules import RedirectRule, read_rules
 from urlhygiene.redirects import Redirects
 from urlhygiene.resolver import Resolver
-from urlhygiene.served import Served
 from urlhygiene.settings import Settings
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Address, Kind, Page, Problem, Site
 from urlhygiene.tracking import Tracker
 
 

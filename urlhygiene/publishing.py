@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from urlhygiene import canonicals, robots, sitemap, stale
 from urlhygiene.documents import Document, Reader, Repairs
-from urlhygiene.files import Folder
-from urlhygiene.git import Repository
 from urlhygiene.hosts import HOSTS, netlify
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.links import Router
 from urlhygiene.lint import gathering
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Site
 from urlhygiene.planning import Inventory, Plan
 from urlhygiene.settings import Settings
+from urlhygiene.site.model import Site
+from urlhygiene.support.files import Folder
+from urlhygiene.support.git import Repository
 
 
 @dataclass(frozen=True)

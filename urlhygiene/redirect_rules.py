@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.history.model import page_target
-from urlhygiene.sources import clean_name
+from urlhygiene.site.sources import clean_name
 from urlhygiene.urls import SiteUrl
 
 GONE = "gone"

@@ -8,9 +8,9 @@ from itertools import groupby
 from urlhygiene.history.following import Followed
 from urlhygiene.history.reconcile import Move
 from urlhygiene.lint.findings import SEVERITIES, Finding
-from urlhygiene.model import Severity
-from urlhygiene.prose import count, cut, listed
-from urlhygiene.sources import split_owner
+from urlhygiene.site.model import Severity
+from urlhygiene.site.sources import split_owner
+from urlhygiene.support.wording import count, cut, listed
 
 _MOST_MOVES = 20
 _MOST_FINDINGS = {"error": 50, "warning": 20, "info": 5}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History, target_owner
 from urlhygiene.redirect_rules import GONE, RedirectRule
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
 
 
 class NoDestinationError(Exception):

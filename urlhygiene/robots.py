@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from urlhygiene import marked_block, urls
+from urlhygiene import urls
+from urlhygiene.support import marked_block
 from urlhygiene.urls import SiteUrl
 
 FILE = "robots.txt"

@@ -10,8 +10,8 @@ from msgspec import Meta, field
 
 from urlhygiene.errors import UserError
 from urlhygiene.lint import Rules
-from urlhygiene.schema import Section, explain
 from urlhygiene.slugs import Script, slugify
+from urlhygiene.support.schema import Section, explain
 
 Name = Annotated[str, Meta(min_length=1)]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from urlhygiene.documents import Document
-from urlhygiene.model import Page, Status
 from urlhygiene.robots import Robots
+from urlhygiene.site.model import Page, Status
 from urlhygiene.urls import SiteUrl
 
 FILE = "sitemap.xml"

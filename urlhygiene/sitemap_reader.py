@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from urlhygiene import files
 from urlhygiene.errors import UserError
+from urlhygiene.support import files
 
 
 class Listing(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from urlhygiene import urls
-from urlhygiene.files import Folder
 from urlhygiene.hosts import refresh
 from urlhygiene.redirects import Redirects
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.support.files import Folder
 
 
 def remove(output: Folder, stale: Collection[str], redirects: Redirects, served: Served) -> None:

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from urlhygiene.files import read_if_present
-from urlhygiene.front_matter import title_of
-from urlhygiene.git import Repository
 from urlhygiene.history.displacement import follow_displaced
 from urlhygiene.history.following import Clues, Followed, follow
 from urlhygiene.history.model import History
-from urlhygiene.model import Kind, Page, Site
 from urlhygiene.placement import Choose
-from urlhygiene.sources import SourceTree, is_file, is_listing, split_owner
+from urlhygiene.site.front_matter import title_of
+from urlhygiene.site.model import Kind, Page, Site
+from urlhygiene.site.sources import SourceTree, is_file, is_listing, split_owner
+from urlhygiene.support.files import read_if_present
+from urlhygiene.support.git import Repository
 
 
 class Tracker:

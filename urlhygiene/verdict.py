@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from urlhygiene.git import Repository
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
-from urlhygiene.model import Site
 from urlhygiene.planning import Plan
-from urlhygiene.prose import count, cut
 from urlhygiene.settings import Settings
+from urlhygiene.site.model import Site
+from urlhygiene.support.git import Repository
+from urlhygiene.support.wording import count, cut
 
 _DEPLOYED = {
     "netlify": "_redirects for Netlify (in the output)",

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import click
 import yaml
 
-from urlhygiene import files, front_matter
 from urlhygiene.errors import UserError, located
 from urlhygiene.settings import Settings, parse_settings
+from urlhygiene.site import front_matter
+from urlhygiene.support import files
 
 GENERATORS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "pelicanconf.py")
 _OWN = "urlhygiene.yml"

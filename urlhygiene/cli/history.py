@@ -14,7 +14,7 @@ from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry
 from urlhygiene.maintenance.editing import Editor
 from urlhygiene.redirect_rules import GONE
-from urlhygiene.sources import split_owner
+from urlhygiene.site.sources import split_owner
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
 

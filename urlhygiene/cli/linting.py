@@ -14,8 +14,8 @@ from urlhygiene.lint import baseline as baseline_file
 from urlhygiene.lint.any_site import survey_folder
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.lint.formats import FORMATS
-from urlhygiene.prose import count
 from urlhygiene.report import tally
+from urlhygiene.support.wording import count
 from urlhygiene.urls import SiteUrl
 
 _folder_argument = click.argument(

@@ -8,7 +8,6 @@ from typing import get_args
 import click
 from msgspec.structs import replace
 
-from urlhygiene import files
 from urlhygiene.adapter import Surveyed
 from urlhygiene.cli.config import config_option, read_config
 from urlhygiene.cli.site import surveyed
@@ -16,12 +15,13 @@ from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.lint.findings import judge_plan
 from urlhygiene.maintenance import pinning
-from urlhygiene.model import Kind, Page
-from urlhygiene.prose import count
 from urlhygiene.report import describe_moves
 from urlhygiene.settings import Slugs
+from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.sources import source_name
 from urlhygiene.slugs import Script
-from urlhygiene.sources import source_name
+from urlhygiene.support import files
+from urlhygiene.support.wording import count
 
 
 @click.command()

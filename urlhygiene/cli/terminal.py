@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from urlhygiene.lint.findings import Finding
-from urlhygiene.progress import T
 from urlhygiene.report import describe_all, printable
+from urlhygiene.support.progress import T
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 

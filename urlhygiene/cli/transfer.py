@@ -9,10 +9,10 @@ from urlhygiene.cli.config import config_option
 from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import progress, say
 from urlhygiene.errors import UserError
-from urlhygiene.git import Repository
 from urlhygiene.maintenance import recovery, verification
 from urlhygiene.maintenance.importing.source import import_from
-from urlhygiene.prose import count
+from urlhygiene.support.git import Repository
+from urlhygiene.support.wording import count
 from urlhygiene.urls import SiteUrl
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from urlhygiene.history import similarity
 from urlhygiene.history.following import Followed
 from urlhygiene.history.model import History
-from urlhygiene.model import Page
+from urlhygiene.site.model import Page
 
 OVERWRITTEN = "~"
 """Ends the owner of a page that was deleted, and whose file name another page has taken."""

@@ -11,12 +11,12 @@ from functools import cache
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.front_matter import title_of
 from urlhygiene.history import similarity
 from urlhygiene.history.model import SAMPLE_POSTS, History
-from urlhygiene.model import Page
+from urlhygiene.site.front_matter import title_of
+from urlhygiene.site.model import Page
+from urlhygiene.site.sources import is_listing, split_owner
 from urlhygiene.slugs import slugify, tidy
-from urlhygiene.sources import is_listing, split_owner
 
 Keys = Callable[[str], Iterable[Hashable]]
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
-from urlhygiene import records, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import Entry, History, page_target, target_owner
-from urlhygiene.sources import clean_name
+from urlhygiene.site.sources import clean_name
+from urlhygiene.support import records
 
 FORMAT = 1
 _NOBODY = "-"

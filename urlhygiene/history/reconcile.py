@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.history.model import SAMPLE_POSTS, Entry, History
-from urlhygiene.model import Page, Problem
+from urlhygiene.site.model import Page, Problem
 
 
 class Move(NamedTuple):

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from urlhygiene import files
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
+from urlhygiene.support import files
 
 
 class HistoryFile:

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from urlhygiene.files import Folder
-from urlhygiene.model import Site
 from urlhygiene.redirects import Redirects
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Site
+from urlhygiene.support.files import Folder
 
 
 @dataclass(frozen=True)

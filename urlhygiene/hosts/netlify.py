@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from urlhygiene import files, marked_block, urls
+from urlhygiene import urls
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.prose import listed
 from urlhygiene.redirects import Redirect, Redirects, Wildcard
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.support import files, marked_block
+from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 FILE = "_redirects"

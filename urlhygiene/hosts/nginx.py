@@ -7,14 +7,15 @@
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.hosts.nginx_syntax import Rule, block, literal, table
-from urlhygiene.model import Kind
-from urlhygiene.parameters import JUNK_PATTERN
 from urlhygiene.redirects import Redirect, Redirects
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Kind
+from urlhygiene.site.parameters import JUNK_PATTERN
+from urlhygiene.support import files
 from urlhygiene.urls import SiteUrl
 
 # Variables. The NUL becomes an id for the site. A name of over 14 characters fills most of a

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.files import Folder
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.model import Site
-from urlhygiene.prose import listed
 from urlhygiene.redirects import Redirect
+from urlhygiene.site.model import Site
+from urlhygiene.support.files import Folder
+from urlhygiene.support.wording import listed
 
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.

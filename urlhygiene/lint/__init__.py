@@ -4,7 +4,7 @@ import msgspec
 
 from urlhygiene.lint.rule import Level, Rule
 from urlhygiene.lint.rules import indexing, links, paths, slashes
-from urlhygiene.schema import Section
+from urlhygiene.support.schema import Section
 
 _RULES = [
     Rule("url-structure", "error", "A URL has unsuitable characters.", paths.structure),

@@ -4,22 +4,23 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from urlhygiene import collisions, files, urls
+from urlhygiene import collisions, urls
 from urlhygiene.documents import Document, Reader
 from urlhygiene.errors import UserError
-from urlhygiene.garbage import uncollected
 from urlhygiene.hosts import netlify
 from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.html.scan import scan
 from urlhygiene.links import Router
 from urlhygiene.lint import gathering
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Address, Kind, Page
-from urlhygiene.progress import Progress, silent
 from urlhygiene.redirects import Redirects
 from urlhygiene.robots import Robots
-from urlhygiene.served import Served
-from urlhygiene.sources import source_name
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Address, Kind, Page
+from urlhygiene.site.sources import source_name
+from urlhygiene.support import files
+from urlhygiene.support.gc_pause import uncollected
+from urlhygiene.support.progress import Progress, silent
 from urlhygiene.urls import SiteUrl
 
 _KINDS = [

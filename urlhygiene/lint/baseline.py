@@ -7,11 +7,12 @@ through the redirects, so that it survives edits and moves.
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from urlhygiene import files, records, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.links import Router
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import Finding
+from urlhygiene.support import files, records
 
 FILE = "urls.baseline"
 FORMAT = 1

@@ -9,11 +9,11 @@ from functools import lru_cache
 
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
-from urlhygiene.files import read_if_present
 from urlhygiene.lint import RULES
 from urlhygiene.lint.rule import Options, Rule
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Kind, Page, Problem, Severity
+from urlhygiene.site.model import Kind, Page, Problem, Severity
+from urlhygiene.support.files import read_if_present
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 TEMPLATE = "(template)"

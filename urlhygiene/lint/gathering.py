@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from urlhygiene import files, robots, sitemap, sitemap_reader, urls
+from urlhygiene import robots, sitemap, sitemap_reader, urls
 from urlhygiene.documents import Document, Reader
 from urlhygiene.errors import UserError
 from urlhygiene.links import Router, State
 from urlhygiene.lint.survey import SitemapEntry
-from urlhygiene.model import Address, Kind, Page, Problem
-from urlhygiene.progress import Progress, silent
-from urlhygiene.served import Served
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Address, Kind, Page, Problem
+from urlhygiene.support import files
+from urlhygiene.support.progress import Progress, silent
 from urlhygiene.urls import SiteUrl
 
 

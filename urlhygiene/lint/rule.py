@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Problem, Severity
-from urlhygiene.schema import Section
+from urlhygiene.site.model import Problem, Severity
+from urlhygiene.support.schema import Section
 
 Level = Literal["error", "warning", "info", "off"]
 Threshold = Annotated[int, Meta(ge=1)]

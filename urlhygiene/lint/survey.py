@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from urlhygiene.documents import Document
 from urlhygiene.links import Link, Router
-from urlhygiene.model import Kind, Problem
 from urlhygiene.robots import Robots
+from urlhygiene.site.model import Kind, Problem
 from urlhygiene.urls import SiteUrl
 
 

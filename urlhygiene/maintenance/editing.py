@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry, History, page_target, target_owner
-from urlhygiene.model import Site
 from urlhygiene.planning import Plan
 from urlhygiene.redirect_rules import GONE, read_target
 from urlhygiene.resolver import NoDestinationError
-from urlhygiene.served import Served
-from urlhygiene.sources import clean_name, split_owner
+from urlhygiene.site.catalog import Served
+from urlhygiene.site.model import Site
+from urlhygiene.site.sources import clean_name, split_owner
 
 
 def stored_target(destination: str, served: Served) -> str:

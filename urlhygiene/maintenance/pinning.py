@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 import yaml
 
-from urlhygiene import front_matter
 from urlhygiene.errors import UserError
-from urlhygiene.front_matter import YAML_BLOCK, InvalidYamlError
-from urlhygiene.model import Page
 from urlhygiene.planning import Plan
+from urlhygiene.site import front_matter
+from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
+from urlhygiene.site.model import Page
 
 _BOM = "\ufeff"
 _REST_TITLE = re.compile(r"^.*\S.*\n([^\w\s])\1+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)

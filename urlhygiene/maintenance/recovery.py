@@ -9,10 +9,10 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.adapter import Surveyed
 from urlhygiene.errors import UserError
-from urlhygiene.front_matter import YAML_BLOCK
-from urlhygiene.git import Change, Repository
 from urlhygiene.history.model import Entry, History
-from urlhygiene.progress import Progress
+from urlhygiene.site.front_matter import YAML_BLOCK
+from urlhygiene.support.git import Change, Repository
+from urlhygiene.support.progress import Progress
 
 _BATCH = 200
 

@@ -10,11 +10,11 @@ from threading import Event
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.fetch import FetchError, Response, fetch
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import scan
 from urlhygiene.planning import Plan
-from urlhygiene.progress import Progress
+from urlhygiene.support.http import FetchError, Response, fetch
+from urlhygiene.support.progress import Progress
 from urlhygiene.urls import SiteUrl
 
 _RETRIED = (429, 502, 503, 504)

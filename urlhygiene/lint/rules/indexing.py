@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from urlhygiene import parameters, sitemap, urls
+from urlhygiene import sitemap, urls
 from urlhygiene.documents import Document
 from urlhygiene.links import State
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Kind, Problem, Severity
+from urlhygiene.site import parameters
+from urlhygiene.site.model import Kind, Problem, Severity
 
 
 def canonical(survey: Survey, _: Options) -> Iterator[Problem]:

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from urlhygiene import parameters, urls
+from urlhygiene import urls
 from urlhygiene.links import Link, State
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Kind, Problem
-from urlhygiene.prose import listed
+from urlhygiene.site import parameters
+from urlhygiene.site.model import Kind, Problem
+from urlhygiene.support.wording import listed
 
 
 def on_each_page(

@@ -11,9 +11,9 @@ from urlhygiene.links import State
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Kind, Problem
-from urlhygiene.prose import count, listed
+from urlhygiene.site.model import Kind, Problem
 from urlhygiene.slugs import is_locale, slugify, tidy
+from urlhygiene.support.wording import count, listed
 
 _DATE = re.compile(
     r"(?<=/)(?:19|20)\d\d(?:/(?:\d\d?|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"

@@ -8,8 +8,8 @@ from urlhygiene.links import State
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.lint.survey import Survey
-from urlhygiene.model import Kind, Problem
-from urlhygiene.prose import count
+from urlhygiene.site.model import Kind, Problem
+from urlhygiene.support.wording import count
 
 
 def trailing_slash(survey: Survey, _: Options) -> Iterator[Problem]:

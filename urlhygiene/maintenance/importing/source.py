@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from urlhygiene import files, urls
+from urlhygiene import urls
 from urlhygiene.adapter import Surveyed
 from urlhygiene.errors import UserError
-from urlhygiene.fetch import fetch
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.maintenance.importing import lists
@@ -13,6 +12,8 @@ from urlhygiene.maintenance.importing.lists import RedirectList, Row
 from urlhygiene.maintenance.importing.merging import merge
 from urlhygiene.maintenance.importing.placing import Placer
 from urlhygiene.maintenance.importing.result import Imported
+from urlhygiene.support import files
+from urlhygiene.support.http import fetch
 
 _MOST_SITEMAPS = 1000
 

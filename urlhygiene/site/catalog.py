@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from urlhygiene import urls
-from urlhygiene.model import Page, Status
-from urlhygiene.sources import clean_name
+from urlhygiene.site.model import Page, Status
+from urlhygiene.site.sources import clean_name
 
 
 class Served:

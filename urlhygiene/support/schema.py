@@ -8,7 +8,7 @@ import msgspec
 from msgspec import inspect
 
 from urlhygiene.errors import did_you_mean
-from urlhygiene.prose import listed
+from urlhygiene.support.wording import listed
 
 _WORDS: dict[type, str] = {
     inspect.BoolType: "true or false",

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from urlhygiene import files
 from urlhygiene.errors import UserError
+from urlhygiene.support import files
 
 TIME_LIMIT = 30.0
 

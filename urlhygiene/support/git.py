@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from urlhygiene import files, urls
+from urlhygiene import urls
+from urlhygiene.support import files
 
 _TIME_LIMIT = 120
 _RECENT = 6

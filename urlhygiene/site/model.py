@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.front_matter import FrontMatter
+from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.urls import SiteUrl
 
 SLUG = "\ue000"

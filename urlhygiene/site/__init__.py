@@ -1,0 +1,1 @@
+"""What a site is made of: its pages, their owners and their front matter."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of sites: files, git, HTTP and wording."""
