@@ -9,7 +9,7 @@ from mkdocs.structure.files import File
 
 from urlhygiene import urls
 from urlhygiene.errors import located
-from urlhygiene.redirect_rules import RedirectRule, read_target
+from urlhygiene.redirects.rules import RedirectRule, read_target
 from urlhygiene.site.model import Site
 from urlhygiene.urls import SiteUrl
 

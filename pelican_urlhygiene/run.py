@@ -6,10 +6,11 @@ from typing import Any
 
 from pelican_urlhygiene import contents, feeds, listings, output
 from pelican_urlhygiene.contents import Section
-from urlhygiene import sitemap, urls
+from urlhygiene import urls
 from urlhygiene.build import Build, Mode
 from urlhygiene.errors import located
 from urlhygiene.history.model import History
+from urlhygiene.output import sitemap
 from urlhygiene.placement import check_slug
 from urlhygiene.planning import Inventory
 from urlhygiene.report import Report

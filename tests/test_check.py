@@ -11,10 +11,10 @@ import pytest
 from lxml import etree
 from support.sites import URL, environment
 
-from urlhygiene import sitemap, sitemap_reader
 from urlhygiene.lint.any_site import survey_folder
 from urlhygiene.lint.findings import lint
-from urlhygiene.robots import Robots
+from urlhygiene.output import sitemap, sitemap_reader
+from urlhygiene.output.robots import Robots
 from urlhygiene.settings import parse_settings
 from urlhygiene.urls import SiteUrl
 

@@ -15,11 +15,11 @@ from support.servers import Answer, Netlify, nginx, nginx_test, running_nginx, s
 from support.tools import program
 
 from urlhygiene import urls
-from urlhygiene.derivation import derive
 from urlhygiene.history.model import Entry, History
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.redirect_rules import read_rules
+from urlhygiene.redirects.derivation import derive
+from urlhygiene.redirects.rules import read_rules
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Address, Page, Site
 from urlhygiene.support.files import Folder

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urlhygiene.errors import UserError
-from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.maintenance.importing import lists
-from urlhygiene.robots import Robots
+from urlhygiene.output.robots import Robots
+from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings import parse_settings
 from urlhygiene.site import front_matter
 from urlhygiene.support import files

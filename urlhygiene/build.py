@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 
-from urlhygiene import robots, sitemap, verdict
+from urlhygiene import verdict
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.netlify_build import NetlifyBuild
+from urlhygiene.output import robots, sitemap
 from urlhygiene.planning import Inventory, Plan, Planner
 from urlhygiene.publishing import Publisher
-from urlhygiene.redirect_rules import RedirectRule
+from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.report import Report, tally
 from urlhygiene.settings import Settings
 from urlhygiene.site.model import Address, Page, Site

@@ -4,7 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from urlhygiene.history.displacement import OVERWRITTEN
+from urlhygiene.changes.displacement import OVERWRITTEN
 from urlhygiene.history.model import Entry
 from urlhygiene.site.model import Problem
 from urlhygiene.site.sources import SourceTree, is_file, is_listing, split_owner

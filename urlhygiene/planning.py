@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from urlhygiene import collisions, losses, placement, urls
-from urlhygiene.derivation import derive
+from urlhygiene.changes.following import Followed
+from urlhygiene.changes.tracking import Tracker
 from urlhygiene.errors import located
-from urlhygiene.history.following import Followed
 from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.history.reconcile import Move, adopt, reconcile
-from urlhygiene.redirect_rules import RedirectRule, read_rules
-from urlhygiene.redirects import Redirects
-from urlhygiene.resolver import Resolver
+from urlhygiene.redirects.derivation import derive
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.resolver import Resolver
+from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings import Settings
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Address, Kind, Page, Problem, Site
-from urlhygiene.tracking import Tracker
 
 
 @dataclass(frozen=True)

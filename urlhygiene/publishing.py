@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from urlhygiene import canonicals, robots, sitemap, stale
-from urlhygiene.documents import Document, Reader, Repairs
-from urlhygiene.hosts import HOSTS, netlify
+from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.hosts.netlify_rules import NetlifyRules
-from urlhygiene.links import Router
 from urlhygiene.lint import gathering
 from urlhygiene.lint.survey import Survey
+from urlhygiene.output import canonicals, robots, sitemap
+from urlhygiene.output.documents import Document, Reader, Repairs
+from urlhygiene.output.links import Router
 from urlhygiene.planning import Inventory, Plan
+from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder

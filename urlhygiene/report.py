@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from urlhygiene.history.following import Followed
+from urlhygiene.changes.following import Followed
 from urlhygiene.history.reconcile import Move
 from urlhygiene.lint.findings import SEVERITIES, Finding
 from urlhygiene.site.model import Severity

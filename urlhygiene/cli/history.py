@@ -13,7 +13,7 @@ from urlhygiene.cli.terminal import say
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry
 from urlhygiene.maintenance.editing import Editor
-from urlhygiene.redirect_rules import GONE
+from urlhygiene.redirects.rules import GONE
 from urlhygiene.site.sources import split_owner
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from urlhygiene.redirects import Redirects
+from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.redirects import Redirect, Redirects, Wildcard
+from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Served
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.wording import listed

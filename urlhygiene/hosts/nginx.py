@@ -11,7 +11,7 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.hosts.nginx_syntax import Rule, block, literal, table
-from urlhygiene.redirects import Redirect, Redirects
+from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Kind
 from urlhygiene.site.parameters import JUNK_PATTERN

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.redirects import Redirect
+from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
 from urlhygiene.support.wording import listed

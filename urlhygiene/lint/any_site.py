@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from urlhygiene import collisions, urls
-from urlhygiene.documents import Document, Reader
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
-from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.html.scan import scan
-from urlhygiene.links import Router
 from urlhygiene.lint import gathering
 from urlhygiene.lint.survey import Survey
-from urlhygiene.redirects import Redirects
-from urlhygiene.robots import Robots
+from urlhygiene.output.documents import Document, Reader
+from urlhygiene.output.links import Router
+from urlhygiene.output.robots import Robots
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.sources import source_name

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.links import Router
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import Finding
+from urlhygiene.output.links import Router
 from urlhygiene.support import files, records
 
 FILE = "urls.baseline"

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from urlhygiene import robots, sitemap, sitemap_reader, urls
-from urlhygiene.documents import Document, Reader
+from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.links import Router, State
 from urlhygiene.lint.survey import SitemapEntry
+from urlhygiene.output import robots, sitemap, sitemap_reader
+from urlhygiene.output.documents import Document, Reader
+from urlhygiene.output.links import Router, State
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Address, Kind, Page, Problem
 from urlhygiene.support import files

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from urlhygiene.documents import Document
-from urlhygiene.links import Link, Router
-from urlhygiene.robots import Robots
+from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Link, Router
+from urlhygiene.output.robots import Robots
 from urlhygiene.site.model import Kind, Problem
 from urlhygiene.urls import SiteUrl
 

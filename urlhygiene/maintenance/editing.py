@@ -7,8 +7,8 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.planning import Plan
-from urlhygiene.redirect_rules import GONE, read_target
-from urlhygiene.resolver import NoDestinationError
+from urlhygiene.redirects.resolver import NoDestinationError
+from urlhygiene.redirects.rules import GONE, read_target
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Site
 from urlhygiene.site.sources import clean_name, split_owner

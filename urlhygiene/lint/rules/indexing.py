@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from urlhygiene import sitemap, urls
-from urlhygiene.documents import Document
-from urlhygiene.links import State
+from urlhygiene import urls
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.survey import Survey
+from urlhygiene.output import sitemap
+from urlhygiene.output.documents import Document
+from urlhygiene.output.links import State
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Problem, Severity
 

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from urlhygiene import sitemap_reader, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.hosts import netlify_rules
-from urlhygiene.hosts.netlify_rules import NetlifyRule
+from urlhygiene.output import sitemap_reader
+from urlhygiene.redirects import netlify_rules
+from urlhygiene.redirects.netlify_rules import NetlifyRule
 from urlhygiene.site import front_matter
 
 _OLD_HEADING = re.compile(r"\b(old|from|source|original|legacy|before)\b", re.IGNORECASE)

@@ -10,8 +10,8 @@ from urlhygiene.history.model import Entry
 from urlhygiene.maintenance.editing import alias_entry, stored_target
 from urlhygiene.maintenance.importing.lists import RedirectList, Row
 from urlhygiene.maintenance.importing.result import Imported
-from urlhygiene.redirect_rules import GONE, RedirectRule, read_target
-from urlhygiene.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.rules import GONE, RedirectRule, read_target
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
 _SOURCE_SUFFIXES = (".md", ".markdown", ".rst")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History
-from urlhygiene.redirect_rules import OUR_SETTING, RedirectRule
-from urlhygiene.redirects import Redirect, Redirects, Wildcard
-from urlhygiene.resolver import DeadEndError, NoDestinationError, Resolver
+from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
+from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
+from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Problem
 from urlhygiene.support.wording import listed

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
-from urlhygiene.redirects import Redirects
+from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Served
 from urlhygiene.support.files import Folder
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.hosts.netlify_rules import NetlifyRules
 from urlhygiene.html.scan import Reference, Role
-from urlhygiene.redirects import Redirects
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl

@@ -7,7 +7,7 @@ from urlhygiene import urls
 from urlhygiene.html import edit
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.scan import Canonical, Memory, Reference, Scan, scan
-from urlhygiene.links import Link, Links, Router, State, parse_href
+from urlhygiene.output.links import Link, Links, Router, State, parse_href
 from urlhygiene.site.model import Kind, Page, Status
 from urlhygiene.support import files
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from urlhygiene.history.displacement import follow_displaced
-from urlhygiene.history.following import Clues, Followed, follow
+from urlhygiene.changes.displacement import follow_displaced
+from urlhygiene.changes.following import Clues, Followed, follow
 from urlhygiene.history.model import History
 from urlhygiene.placement import Choose
 from urlhygiene.site.front_matter import title_of

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from urlhygiene import urls
 from urlhygiene.errors import located
-from urlhygiene.redirect_rules import read_target
-from urlhygiene.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.model import Kind, Page, Site, Status
 
 

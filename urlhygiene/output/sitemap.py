@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from urlhygiene.documents import Document
-from urlhygiene.robots import Robots
+from urlhygiene.output.documents import Document
+from urlhygiene.output.robots import Robots
 from urlhygiene.site.model import Page, Status
 from urlhygiene.urls import SiteUrl
 

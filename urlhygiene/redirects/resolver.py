@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History, target_owner
-from urlhygiene.redirect_rules import GONE, RedirectRule
+from urlhygiene.redirects.rules import GONE, RedirectRule
 from urlhygiene.site.catalog import Served
 
 

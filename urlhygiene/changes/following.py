@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.history import similarity
+from urlhygiene.changes import similarity
 from urlhygiene.history.model import SAMPLE_POSTS, History
 from urlhygiene.site.front_matter import title_of
 from urlhygiene.site.model import Page

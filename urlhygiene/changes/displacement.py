@@ -5,8 +5,8 @@ From the history alone that looks like a retitle, and the old URLs would go to t
 
 from collections.abc import Callable, Mapping, Sequence
 
-from urlhygiene.history import similarity
-from urlhygiene.history.following import Followed
+from urlhygiene.changes import similarity
+from urlhygiene.changes.following import Followed
 from urlhygiene.history.model import History
 from urlhygiene.site.model import Page
 

@@ -1,0 +1,1 @@
+"""What changed since the history was written, and on what evidence."""

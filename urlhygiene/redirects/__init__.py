@@ -1,0 +1,1 @@
+"""From the history and the settings to redirects of one hop each."""
