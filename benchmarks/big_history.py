@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
-from urlhygiene.build import Build
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.planning import Inventory
-from urlhygiene.settings import Settings
+from urlhygiene.pipeline.build import Build
+from urlhygiene.pipeline.planning import Inventory
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
 from urlhygiene.support.files import Folder

@@ -15,12 +15,12 @@ from mkdocs.utils import CountHandler
 
 from mkdocs_urlhygiene import neighbours
 from mkdocs_urlhygiene.run import Run
-from urlhygiene.adapter import callers
-from urlhygiene.build import Mode
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import History
-from urlhygiene.report import describe_all
-from urlhygiene.settings import Settings, parse_settings
+from urlhygiene.pipeline.build import Mode
+from urlhygiene.pipeline.dry_run import callers
+from urlhygiene.reporting.text import describe_all
+from urlhygiene.settings.schema import Settings, parse_settings
 
 # Named after whichever package runs us, MkDocs or its fork ProperDocs.
 log = logging.getLogger(f"{BasePlugin.__module__}.urlhygiene")

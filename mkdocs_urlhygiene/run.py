@@ -7,11 +7,11 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
-from urlhygiene.build import Build, Mode
 from urlhygiene.history.model import History
 from urlhygiene.hosts import refresh
-from urlhygiene.planning import Inventory
-from urlhygiene.settings import Settings
+from urlhygiene.pipeline.build import Build, Mode
+from urlhygiene.pipeline.planning import Inventory
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Kind, Page, Site, Status
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.files import Folder

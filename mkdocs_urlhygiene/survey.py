@@ -18,9 +18,9 @@ from mkdocs_urlhygiene import neighbours
 from mkdocs_urlhygiene.blog import blog_plugins
 from mkdocs_urlhygiene.plugin import UrlHygienePlugin, log
 from urlhygiene import urls
-from urlhygiene.adapter import Surveyed
-from urlhygiene.build import Mode
 from urlhygiene.errors import UserError
+from urlhygiene.pipeline.build import Mode
+from urlhygiene.pipeline.dry_run import Surveyed
 from urlhygiene.support.files import Folder
 
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from urlhygiene.adapter import callers
+from urlhygiene.pipeline.dry_run import callers
 
 
 def _running(function: str) -> int:

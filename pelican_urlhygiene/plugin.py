@@ -10,9 +10,9 @@ from pelican import signals
 
 from pelican_urlhygiene import invocation, reader
 from pelican_urlhygiene.run import Run
-from urlhygiene.build import Mode
 from urlhygiene.errors import UserError
-from urlhygiene.report import Report, describe_all
+from urlhygiene.pipeline.build import Mode
+from urlhygiene.reporting.text import Report, describe_all
 
 NAME = "pelican_urlhygiene"
 

@@ -7,14 +7,14 @@ from typing import Any
 from pelican_urlhygiene import contents, feeds, listings, output
 from pelican_urlhygiene.contents import Section
 from urlhygiene import urls
-from urlhygiene.build import Build, Mode
 from urlhygiene.errors import located
 from urlhygiene.history.model import History
 from urlhygiene.output import sitemap
-from urlhygiene.placement import check_slug
-from urlhygiene.planning import Inventory
-from urlhygiene.report import Report
-from urlhygiene.settings import parse_settings
+from urlhygiene.pipeline.build import Build, Mode
+from urlhygiene.pipeline.placement import check_slug
+from urlhygiene.pipeline.planning import Inventory
+from urlhygiene.reporting.text import Report
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.model import Address, Page, Problem, Site
 from urlhygiene.site.sources import source_name
 from urlhygiene.urls import SiteUrl

@@ -17,8 +17,8 @@ from pelican.settings import read_settings
 
 from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.plugin import NAME, plugin
-from urlhygiene.adapter import Surveyed
 from urlhygiene.errors import UserError
+from urlhygiene.pipeline.dry_run import Surveyed
 from urlhygiene.support.files import Folder
 
 

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-from urlhygiene import settings
+import urlhygiene
+from urlhygiene.settings import schema
 
 if __name__ == "__main__":
-    path = Path(settings.__file__).with_name("settings.schema.json")
-    path.write_text(json.dumps(settings.json_schema(), indent=2) + "\n")
+    path = Path(urlhygiene.__file__).with_name("settings.schema.json")
+    path.write_text(json.dumps(schema.json_schema(), indent=2) + "\n")

@@ -11,11 +11,11 @@ import pytest
 from lxml import etree
 from support.sites import URL, environment
 
-from urlhygiene.lint.any_site import survey_folder
 from urlhygiene.lint.findings import lint
 from urlhygiene.output import sitemap, sitemap_reader
 from urlhygiene.output.robots import Robots
-from urlhygiene.settings import parse_settings
+from urlhygiene.pipeline.folder import survey_folder
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.urls import SiteUrl
 
 BASE = f"{URL}/sub"

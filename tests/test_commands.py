@@ -2,8 +2,8 @@
 
 import pytest
 
+from urlhygiene.commands.pinning import with_slug
 from urlhygiene.errors import UserError
-from urlhygiene.maintenance.pinning import with_slug
 
 
 def test_slug_uses_the_sites_settings(folder):

@@ -9,11 +9,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
+from urlhygiene.commands.editing import Editor
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
-from urlhygiene.maintenance.editing import Editor
-from urlhygiene.planning import Inventory, Planner
-from urlhygiene.settings import Settings
+from urlhygiene.pipeline.planning import Inventory, Planner
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
 from urlhygiene.urls import SiteUrl

@@ -6,7 +6,7 @@ import pytest
 from support.servers import mock_site
 from support.sites import URL, prose
 
-from urlhygiene.maintenance.importing.lists import read_text
+from urlhygiene.commands.importing.lists import read_text
 from urlhygiene.support import files
 
 SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'

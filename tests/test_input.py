@@ -5,11 +5,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from urlhygiene.commands.importing import lists
 from urlhygiene.errors import UserError
-from urlhygiene.maintenance.importing import lists
 from urlhygiene.output.robots import Robots
 from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.settings import parse_settings
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site import front_matter
 from urlhygiene.support import files
 

@@ -12,7 +12,7 @@ from support.tools import REPOSITORY
 
 from urlhygiene.cli import main
 from urlhygiene.lint import RULES
-from urlhygiene.settings import Settings, Slugs, json_schema
+from urlhygiene.settings.schema import Settings, Slugs, json_schema
 
 PAGES = {p.name: p.read_text() for p in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]}
 TUNING, _, EACH_RULE = PAGES["rules.md"].partition("## Each rule")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from urlhygiene.changes.displacement import follow_displaced
 from urlhygiene.changes.following import Clues, Followed, follow
 from urlhygiene.history.model import History
-from urlhygiene.placement import Choose
+from urlhygiene.pipeline.placement import Choose
 from urlhygiene.site.front_matter import title_of
 from urlhygiene.site.model import Kind, Page, Site
 from urlhygiene.site.sources import SourceTree, is_file, is_listing, split_owner

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.build import Build
-from urlhygiene.cli.config import config_option
 from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import say
+from urlhygiene.commands.editing import Editor
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry
-from urlhygiene.maintenance.editing import Editor
+from urlhygiene.pipeline.build import Build
 from urlhygiene.redirects.rules import GONE
+from urlhygiene.settings.config import config_option
 from urlhygiene.site.sources import split_owner
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.config import config_option, read_config
 from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.lint import baseline as baseline_file
-from urlhygiene.lint.any_site import survey_folder
 from urlhygiene.lint.findings import Finding, failing, lint
-from urlhygiene.lint.formats import FORMATS
-from urlhygiene.report import tally
+from urlhygiene.pipeline.folder import survey_folder
+from urlhygiene.reporting.formats import FORMATS
+from urlhygiene.reporting.text import tally
+from urlhygiene.settings.config import config_option, read_config
 from urlhygiene.support.wording import count
 from urlhygiene.urls import SiteUrl
 

@@ -8,15 +8,15 @@ from typing import get_args
 import click
 from msgspec.structs import replace
 
-from urlhygiene.adapter import Surveyed
-from urlhygiene.cli.config import config_option, read_config
 from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import say, say_findings
+from urlhygiene.commands import pinning
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.lint.findings import judge_plan
-from urlhygiene.maintenance import pinning
-from urlhygiene.report import describe_moves
-from urlhygiene.settings import Slugs
+from urlhygiene.pipeline.dry_run import Surveyed
+from urlhygiene.reporting.text import describe_moves
+from urlhygiene.settings.config import config_option, read_config
+from urlhygiene.settings.schema import Slugs
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.sources import source_name
 from urlhygiene.slugs import Script

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from urlhygiene.adapter import Survey, Surveyed
-from urlhygiene.cli.config import GENERATORS, find, running
 from urlhygiene.cli.terminal import status
 from urlhygiene.errors import UserError
+from urlhygiene.pipeline.dry_run import Survey, Surveyed
+from urlhygiene.settings.config import GENERATORS, find, running
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from urlhygiene.lint.findings import Finding
-from urlhygiene.report import describe_all, printable
+from urlhygiene.reporting.text import describe_all, printable
 from urlhygiene.support.progress import T
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.config import config_option
 from urlhygiene.cli.site import surveyed
 from urlhygiene.cli.terminal import progress, say
+from urlhygiene.commands import recovery, verification
+from urlhygiene.commands.importing.source import import_from
 from urlhygiene.errors import UserError
-from urlhygiene.maintenance import recovery, verification
-from urlhygiene.maintenance.importing.source import import_from
+from urlhygiene.settings.config import config_option
 from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import count
 from urlhygiene.urls import SiteUrl

@@ -10,8 +10,8 @@ from functools import lru_cache
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
 from urlhygiene.lint import RULES
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.lint.rule import Options, Rule
-from urlhygiene.lint.survey import Survey
 from urlhygiene.site.model import Kind, Page, Problem, Severity
 from urlhygiene.support.files import read_if_present
 

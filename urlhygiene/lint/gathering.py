@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.lint.survey import SitemapEntry
+from urlhygiene.lint.built_site import SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
 from urlhygiene.output.documents import Document, Reader
 from urlhygiene.output.links import Router, State

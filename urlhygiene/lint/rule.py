@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from urlhygiene.lint.survey import Survey
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.site.model import Problem, Severity
 from urlhygiene.support.schema import Section
 

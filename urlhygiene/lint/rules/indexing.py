@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.lint.rule import Options
-from urlhygiene.lint.survey import Survey
 from urlhygiene.output import sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import State

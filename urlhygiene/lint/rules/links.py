@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from urlhygiene import urls
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.lint.rule import Options, Threshold
-from urlhygiene.lint.survey import Survey
 from urlhygiene.output.links import Link, State
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Problem

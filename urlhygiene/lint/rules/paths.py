@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from urlhygiene import urls
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
-from urlhygiene.lint.survey import Survey
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import State
 from urlhygiene.site.model import Kind, Problem

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.rules.links import on_each_page
-from urlhygiene.lint.survey import Survey
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import State
 from urlhygiene.site.model import Kind, Problem

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.model import Entry, History, page_target, target_owner
-from urlhygiene.planning import Plan
+from urlhygiene.pipeline.planning import Plan
 from urlhygiene.redirects.resolver import NoDestinationError
 from urlhygiene.redirects.rules import GONE, read_target
 from urlhygiene.site.catalog import Served

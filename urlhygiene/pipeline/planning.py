@@ -4,17 +4,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from urlhygiene import collisions, losses, placement, urls
+from urlhygiene import urls
 from urlhygiene.changes.following import Followed
 from urlhygiene.changes.tracking import Tracker
 from urlhygiene.errors import located
 from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.history.reconcile import Move, adopt, reconcile
+from urlhygiene.pipeline import collisions, lost_urls, placement
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.redirects.rules import RedirectRule, read_rules
-from urlhygiene.settings import Settings
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.catalog import Served
 from urlhygiene.site.model import Address, Kind, Page, Problem, Site
 
@@ -123,7 +124,7 @@ class Planner:
             *now.problems,
             *derived.problems,
             *collisions.find(pages, inventory.assets),
-            *losses.describe(
+            *lost_urls.describe(
                 derived.lost, self.tracker.tree, inventory.failed, self.tracker.candidates
             ),
         ]

@@ -19,8 +19,8 @@ from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.hosts import netlify
 from urlhygiene.lint.findings import Finding
-from urlhygiene.planning import Plan
-from urlhygiene.report import Report, describe_all
+from urlhygiene.pipeline.planning import Plan
+from urlhygiene.reporting.text import Report, describe_all
 from urlhygiene.site.model import Site, Status
 from urlhygiene.support import files
 from urlhygiene.urls import SiteUrl

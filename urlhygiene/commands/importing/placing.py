@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from urlhygiene import urls
-from urlhygiene.adapter import Surveyed
+from urlhygiene.commands.editing import alias_entry, stored_target
+from urlhygiene.commands.importing.lists import RedirectList, Row
+from urlhygiene.commands.importing.result import Imported
 from urlhygiene.errors import located
 from urlhygiene.history.model import Entry
-from urlhygiene.maintenance.editing import alias_entry, stored_target
-from urlhygiene.maintenance.importing.lists import RedirectList, Row
-from urlhygiene.maintenance.importing.result import Imported
+from urlhygiene.pipeline.dry_run import Surveyed
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import GONE, RedirectRule, read_target
 

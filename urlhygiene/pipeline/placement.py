@@ -9,7 +9,7 @@ from functools import lru_cache
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.history.model import History
-from urlhygiene.settings import Slugs
+from urlhygiene.settings.schema import Slugs
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import is_locale, tidy
 

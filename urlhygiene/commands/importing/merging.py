@@ -1,9 +1,9 @@
 """Importing another `urls.lock`."""
 
-from urlhygiene.adapter import Surveyed
+from urlhygiene.commands.importing.result import Imported
 from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import adopt
-from urlhygiene.maintenance.importing.result import Imported
+from urlhygiene.pipeline.dry_run import Surveyed
 
 
 def merge(other: History, site: Surveyed) -> Imported:

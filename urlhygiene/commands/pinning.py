@@ -7,7 +7,7 @@ from pathlib import PurePath
 import yaml
 
 from urlhygiene.errors import UserError
-from urlhygiene.planning import Plan
+from urlhygiene.pipeline.planning import Plan
 from urlhygiene.site import front_matter
 from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
 from urlhygiene.site.model import Page

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.adapter import Surveyed
+from urlhygiene.commands.importing import lists
+from urlhygiene.commands.importing.lists import RedirectList, Row
+from urlhygiene.commands.importing.merging import merge
+from urlhygiene.commands.importing.placing import Placer
+from urlhygiene.commands.importing.result import Imported
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
-from urlhygiene.maintenance.importing import lists
-from urlhygiene.maintenance.importing.lists import RedirectList, Row
-from urlhygiene.maintenance.importing.merging import merge
-from urlhygiene.maintenance.importing.placing import Placer
-from urlhygiene.maintenance.importing.result import Imported
+from urlhygiene.pipeline.dry_run import Surveyed
 from urlhygiene.support import files
 from urlhygiene.support.http import fetch
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.lint import gathering
-from urlhygiene.lint.survey import Survey
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.output import canonicals, robots, sitemap
 from urlhygiene.output.documents import Document, Reader, Repairs
 from urlhygiene.output.links import Router
-from urlhygiene.planning import Inventory, Plan
+from urlhygiene.pipeline.planning import Inventory, Plan
 from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.settings import Settings
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository

@@ -7,9 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.adapter import Surveyed
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import Entry, History
+from urlhygiene.pipeline.dry_run import Surveyed
 from urlhygiene.site.front_matter import YAML_BLOCK
 from urlhygiene.support.git import Change, Repository
 from urlhygiene.support.progress import Progress

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 
-from urlhygiene import verdict
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, failing, lint
-from urlhygiene.netlify_build import NetlifyBuild
 from urlhygiene.output import robots, sitemap
-from urlhygiene.planning import Inventory, Plan, Planner
-from urlhygiene.publishing import Publisher
+from urlhygiene.pipeline import judging
+from urlhygiene.pipeline.netlify import NetlifyBuild
+from urlhygiene.pipeline.planning import Inventory, Plan, Planner
+from urlhygiene.pipeline.writing import Publisher
 from urlhygiene.redirects.rules import RedirectRule
-from urlhygiene.report import Report, tally
-from urlhygiene.settings import Settings
+from urlhygiene.reporting.text import Report, tally
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Site
 from urlhygiene.support.files import Folder
 from urlhygiene.support.gc_pause import uncollected
@@ -105,9 +105,9 @@ class Build:
         plan, settings, name, netlify = self.plan, self.settings, self.file.name, self._netlify
         failed = failing(report.findings, "warning" if strict else settings.fail_on)
         failure = f"urlhygiene found {tally(failed)}." if failed else ""
-        if locked := verdict.is_locked(settings):
+        if locked := judging.is_locked(settings):
             failure = (
-                verdict.lock_failure(self._recorded, plan.history, name, self.site.version)
+                judging.lock_failure(self._recorded, plan.history, name, self.site.version)
                 or failure
             )
 
@@ -123,13 +123,13 @@ class Build:
         to_commit = name if changed and not netlify else ""
         advice = [
             *(
-                verdict.adoption_advice(plan, settings)
+                judging.adoption_advice(plan, settings)
                 if self.planner.is_first and plan.moves
                 else ()
             ),
-            *(verdict.restart_advice(self.site, name) if self.planner.is_first else ()),
-            *verdict.baseline_advice(failed, self.site),
-            *(verdict.ci_advice(name) if to_commit else ()),
+            *(judging.restart_advice(self.site, name) if self.planner.is_first else ()),
+            *judging.baseline_advice(failed, self.site),
+            *(judging.ci_advice(name) if to_commit else ()),
             *(netlify.advice(failed, self.site) if netlify else ()),
         ]
         return replace(report, failure=failure, advice=advice, to_commit=to_commit)

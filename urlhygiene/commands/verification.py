@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import scan
-from urlhygiene.planning import Plan
+from urlhygiene.pipeline.planning import Plan
 from urlhygiene.support.http import FetchError, Response, fetch
 from urlhygiene.support.progress import Progress
 from urlhygiene.urls import SiteUrl

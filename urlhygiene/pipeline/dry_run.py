@@ -7,7 +7,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Protocol
 
-from urlhygiene.build import Build
+from urlhygiene.pipeline.build import Build
 
 Locate = Callable[[str, str], str | None]
 """The URL that the generator alone gives a source with this name and text, if it is a page."""

@@ -7,8 +7,8 @@ from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
-from urlhygiene.planning import Plan
-from urlhygiene.settings import Settings
+from urlhygiene.pipeline.planning import Plan
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import count, cut

@@ -11,7 +11,7 @@ import click
 import yaml
 
 from urlhygiene.errors import UserError, located
-from urlhygiene.settings import Settings, parse_settings
+from urlhygiene.settings.schema import Settings, parse_settings
 from urlhygiene.site import front_matter
 from urlhygiene.support import files
 

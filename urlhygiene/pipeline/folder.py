@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from urlhygiene import collisions, urls
+from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
 from urlhygiene.html.scan import scan
 from urlhygiene.lint import gathering
-from urlhygiene.lint.survey import Survey
+from urlhygiene.lint.built_site import Survey
 from urlhygiene.output.documents import Document, Reader
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import Robots
+from urlhygiene.pipeline import collisions
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Served

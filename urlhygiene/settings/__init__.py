@@ -1,0 +1,1 @@
+"""The settings: one schema, and one loader for builds and commands."""
