@@ -284,7 +284,7 @@ def test_a_lost_url_cannot_be_accepted(mkdocs):
 
 
 def test_baseline_format_1_opens_however_it_was_saved(public):
-    released = (Path(__file__).parent / "cases/format-1.baseline").read_text()
+    released = (Path(__file__).parents[1] / "cases/format-1.baseline").read_text()
     public.cli("baseline", "public")
     assert public.read("urls.baseline") == released
     public.write(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import urlhygiene
 from urlhygiene import slugify
 
-with (Path(__file__).parent / "cases/slugs.tsv").open(encoding="utf-8") as file:
+with (Path(__file__).parents[1] / "cases/slugs.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 

@@ -16,7 +16,7 @@ from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.store import HistoryFile
 
-RELEASED = (Path(__file__).parent / "cases/format-1.lock").read_text(encoding="utf-8")
+RELEASED = (Path(__file__).parents[1] / "cases/format-1.lock").read_text(encoding="utf-8")
 HEADER = "# urlhygiene history, format 1\n"
 
 
