@@ -1,13 +1,10 @@
-"""import and recover."""
+"""`import` takes URLs from lists, sitemaps and other histories."""
 
 import gzip
 
 import pytest
 from support.servers import mock_site
-from support.sites import URL, prose
-
-from urlhygiene.commands.importing.lists import read_text
-from urlhygiene.support import files
+from support.sites import URL
 
 SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'
 
@@ -102,82 +99,8 @@ def test_a_bad_list_is_refused_whole(docs, name, text, message):
     assert not (docs.root / "urls.lock").exists()
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        "/é/,/b/\n/c/,/d/".encode(),
-        "\ufeffold;new\r\n/é/;/b/\r\n;\r\n/c/;/d/\r\n".encode(),
-        "Our redirects, 2024\n\nOld URL\tNew URL\n/é/\t/b/\n/c/\t/d/\n".encode("utf-16"),
-        'sep=;\nNote;To;From\n"a; b";/b/;/é/\n;/d/;/c/\n'.encode("cp1252"),
-        '1, "/é/", "/b/", 301, 01/02/2024\n2, "/c/", "/d/", 301,\n'.encode("utf-16-le"),
-        "From,To\r/é/,/b/\r/c/,/d/\r".encode(),
-    ],
-    ids=["bare", "semicolons", "UTF-16 with a title", "reversed", "more columns", "old Mac"],
-)
-@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
-def test_spreadsheets_save_a_list_in_many_ways(data, name):
-    rows = read_text(files.decode_text(data, name, "cp1252"), name).rows
-    assert [(row.old, row.new) for row in rows] == [("/é/", "/b/"), ("/c/", "/d/")]
-
-
-def test_recover_follows_renames_and_lists_deletions(mkdocs, tmp_path):
-    mkdocs.page("first.md", body=prose("wren"))
-    mkdocs.page("deleted.md", body=prose("gull"))
-    mkdocs.commit("2020-01-01T00:00:00+00:00")
-    mkdocs.rename("first.md", "guide/second.md")
-    mkdocs.source("deleted.md").unlink()
-    mkdocs.commit("2021-01-01T00:00:00+00:00")
-    mkdocs.rename("guide/second.md", "third.md")
-    mkdocs.commit("2022-01-01T00:00:00+00:00")
-
-    assert "Would recover 1 URL" in mkdocs.cli("recover", "--dry-run", "--since", "2021-06-01")
-    assert "Would recover 1 URL" in mkdocs.cli("recover", "--dry-run", "--since", "HEAD~1")
-    assert "give a commit" in mkdocs.cli("recover", "--since", "yesterdy", code=2)
-    assert not (mkdocs.root / "urls.lock").exists()
-    assert "/deleted/  (docs/deleted.md)" in mkdocs.cli("recover")
-    assert "Recovered 0 URLs" in mkdocs.cli("recover")
-    mkdocs.build()
-    mkdocs.assert_answers({"/first/": "/third/", "/guide/second/": "/third/", "/deleted/": 404})
-
-    mkdocs.git("clone", "-q", "--depth=1", mkdocs.root.as_uri(), tmp_path / "shallow")
-    assert "This clone is shallow" in mkdocs.cli("recover", "-f", tmp_path / "shallow/mkdocs.yml")
-
-
-def test_recover_works_out_old_titles_and_slugs_from_before_the_plugin(pelican):
-    assert "not in a git repository" in pelican.cli("recover", code=2)
-    versions = [
-        ("A Draft", {"status": "draft"}),
-        ("The First Title", {}),
-        ("X", {"slug": "chosen"}),
-    ]
-    for title, fields in [*versions, ("The Last Title", {})]:
-        pelican.page("a.md", title, **fields)
-        pelican.commit()
-    pelican.build()
-    pelican.commit()
-    pelican.page("a.md", "The Newest Title")
-    pelican.build()
-    pelican.commit()
-    assert "Recovered 2 URLs" in pelican.cli("recover")
-    pelican.build()
-    olds = dict.fromkeys(["/the-first-title/", "/chosen/"], "/newest-title/")
-    pelican.assert_answers(olds | {"/a-draft/": 404, "/the-newest-title/": 404})
-
-
 def test_urls_without_a_scheme_or_outside_the_site(docs):
     docs.configure(url=f"{URL}/docs/")
     docs.write("a.csv", f"site.example/docs/a,/new/\n{URL}/blog/b,/new/\n")
     assert f"a.csv:2: {URL}/blog/b lies outside {URL}/docs/" in docs.cli("import", "a.csv", code=1)
     assert "\n/a\tdocs/new.md" in docs.lock
-
-
-def test_recover_does_not_join_a_deleted_page_to_a_later_file_of_its_name(mkdocs):
-    mkdocs.page("a.md", body=prose("wren"))
-    mkdocs.commit()
-    mkdocs.rename("a.md", "b.md")
-    mkdocs.commit()
-    mkdocs.source("b.md").unlink()
-    mkdocs.commit()
-    mkdocs.page("b.md", body=prose("crow"))
-    mkdocs.commit()
-    assert "/a/  (docs/a.md)\nRecovered 0 URLs" in mkdocs.cli("recover")

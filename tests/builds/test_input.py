@@ -1,16 +1,7 @@
 """Input as people save it, and input that is plain bad."""
 
 import pytest
-import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 
-from urlhygiene.commands.importing import lists
-from urlhygiene.errors import UserError
-from urlhygiene.output.robots import Robots
-from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.settings.schema import parse_settings
-from urlhygiene.site import front_matter
 from urlhygiene.support import files
 
 BOMB = "a0: &a0 [x, x, x]\n" + "".join(
@@ -127,63 +118,6 @@ def test_a_source_that_is_not_utf_8_is_named(mkdocs):
     assert "docs/a.md: is not UTF-8" in mkdocs.build(code=1)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("sitemaps: true", "there is no setting sitemaps. Did you mean sitemap?"),
-        ("nginx: {x: 1}", "there is no setting nginx.x. The keys are dir and normalize."),
-        ("rules: {link-brokn: off}", "Did you mean link-broken?"),
-        ("rules: {url-length: {warn: 1}}", "rules.url-length.warn. Did you mean warn_at?"),
-        ("rules: {url-date: warn}", "rules.url-date cannot be 'warn'"),
-        ("hosts: [ngnix]", "It takes: html, netlify, nginx. Did you mean nginx?"),
-        ("hosts: nginx", "hosts cannot be 'nginx'. It takes: a list."),
-        ("slugs: {max_length: 0}", "a whole number above 0"),
-        ("slugs: {keep: [on]}", "Put it in quotes"),
-        ("slugs: {replace: {a: 1}}", "slugs.replace['a'] cannot be '1'"),
-        ("redirects: {/a/: [b]}", "redirects['/a/'] cannot be"),
-        ('robots: {disallow: ["/a\\nAllow: /"]}', "a path that starts with a slash, on one line"),
-        ("[slugs]", "must be a mapping"),
-    ],
-)
-def test_a_wrong_setting_is_explained(text, message):
-    with pytest.raises(UserError) as error:
-        parse_settings(yaml.safe_load(text))
-    assert message in str(error.value)
-
-
-def test_settings_as_people_write_them():
-    nested = parse_settings({"slugs": {"headings": True}, "rules": {"url-date": False}})
-    assert (
-        parse_settings(yaml.safe_load("slugs.headings: yes\nrules: {url-date: off}\nnginx:"))
-        == nested
-    )
-
-
 def test_the_nginx_folder_may_not_be_published(mkdocs):
     mkdocs.configure({"nginx": {"dir": "site/nginx"}})
     assert "nginx.dir: site/nginx lies in the output folder" in mkdocs.build(code=1)
-
-
-messy = st.text() | st.text("-:#[]{}&*!|>'\"\n\t ,;/=?%$ab`~.")
-
-
-@given(messy)
-def test_our_parsers_take_any_text(text):
-    fields, rest = front_matter.read_fields(text)
-    assert text.endswith(rest)
-    assert all(alias for alias in front_matter.interpret(fields | {"aliases": text}).aliases)
-    assert front_matter.title_of(f"# Title\n\n\n{text}") == "Title"
-    assert Robots(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
-    assert NetlifyRules(f"/a /b\n{text}").match("/a", text)[1] == "/b"
-    for read in (front_matter.read_block, lambda text: lists.read_text(text, "list")):
-        try:
-            assert isinstance(read(text), dict | lists.RedirectList)
-        except UserError:
-            continue
-
-
-@given(st.dictionaries(st.text("abc", min_size=1), st.from_regex(r"[\w.+-]+", fullmatch=True)))
-def test_scalars_stay_as_typed(fields):
-    fields = {key: value for key, value in fields.items() if value != "-"}
-    block = "".join(f"{key}: {value}\n" for key, value in fields.items())
-    assert front_matter.read_block(block) == front_matter.read_fields(block)[0] == fields

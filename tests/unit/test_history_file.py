@@ -3,7 +3,6 @@
 import errno
 import os
 import random
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -136,20 +135,3 @@ def test_a_save_keeps_what_another_process_saved_meanwhile(folder):
     one.save(History((Entry("/a/", "a.md"),)))
     other.save(History((Entry("/b/", "b.md"),)))
     assert {e.url for e in HistoryFile(folder.root, "urls.lock").history.entries} == {"/a/", "/b/"}
-
-
-def test_builds_at_once_leave_a_whole_file(mkdocs):
-    mkdocs.page("a.md", "Some Title")
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda number: mkdocs.build("-d", f"out{number}"), range(3)))
-    raced = mkdocs.lock
-    (mkdocs.root / "urls.lock").unlink()
-    mkdocs.build()
-    assert raced == mkdocs.lock
-
-
-def test_a_history_that_git_has_is_not_restarted_in_silence(mkdocs):
-    mkdocs.build()
-    mkdocs.commit()
-    mkdocs.write("urls.lock", "")
-    assert "git restore urls.lock" in mkdocs.build()

@@ -1,0 +1,34 @@
+"""Our parsers take any text, and keep what was typed."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urlhygiene.commands.importing import lists
+from urlhygiene.errors import UserError
+from urlhygiene.output.robots import Robots
+from urlhygiene.redirects.netlify_rules import NetlifyRules
+from urlhygiene.site import front_matter
+
+messy = st.text() | st.text("-:#[]{}&*!|>'\"\n\t ,;/=?%$ab`~.")
+
+
+@given(messy)
+def test_our_parsers_take_any_text(text):
+    fields, rest = front_matter.read_fields(text)
+    assert text.endswith(rest)
+    assert all(alias for alias in front_matter.interpret(fields | {"aliases": text}).aliases)
+    assert front_matter.title_of(f"# Title\n\n\n{text}") == "Title"
+    assert Robots(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
+    assert NetlifyRules(f"/a /b\n{text}").match("/a", text)[1] == "/b"
+    for read in (front_matter.read_block, lambda text: lists.read_text(text, "list")):
+        try:
+            assert isinstance(read(text), dict | lists.RedirectList)
+        except UserError:
+            continue
+
+
+@given(st.dictionaries(st.text("abc", min_size=1), st.from_regex(r"[\w.+-]+", fullmatch=True)))
+def test_scalars_stay_as_typed(fields):
+    fields = {key: value for key, value in fields.items() if value != "-"}
+    block = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    assert front_matter.read_block(block) == front_matter.read_fields(block)[0] == fields
