@@ -5,6 +5,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
+from support import forking  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
 from support.tools import REPOSITORY  # noqa: E402
 
@@ -13,9 +14,13 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
-    """Hundreds of builds import the packages, and Python may be set to cache no bytecode."""
+    """Many processes import the packages, and Python may be set to cache no bytecode."""
     for package in REPOSITORY.glob("*urlhygiene"):
         compileall.compile_dir(package, quiet=1)
+
+
+def pytest_sessionfinish():
+    forking.stop()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 def test_builds_at_once_leave_a_whole_file(mkdocs):
     mkdocs.page("a.md", "Some Title")
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda number: mkdocs.build("-d", f"out{number}"), range(3)))
+        list(pool.map(lambda number: mkdocs.build("-d", f"out{number}", fresh=True), range(3)))
     raced = mkdocs.lock
     (mkdocs.root / "urls.lock").unlink()
     mkdocs.build()

@@ -15,9 +15,11 @@ import pytest
 import yaml
 from lxml import etree
 
+from support import forking
 from support.servers import Answer, Netlify, nginx
 
 URL = "https://site.example"
+_TIMEOUT = 600
 _UNSET = ("CI", "URL", "NO_COLOR", "URLHYGIENE_LOCKED", "URLHYGIENE_NETLIFY")
 _GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -53,9 +55,13 @@ def run(*command, cwd, code=0, env=None):
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=600,
+        timeout=_TIMEOUT,
     )
-    result = Result(done.returncode, done.stdout + done.stderr, done.stdout)
+    return _checked(command, code, done.returncode, done.stdout, done.stderr)
+
+
+def _checked(command, code, status, stdout, stderr):
+    result = Result(status, stdout + stderr, stdout)
     if "Traceback" in result or code not in (None, result.code):
         pytest.fail(f"{' '.join(map(str, command))}: {result}")
     return result
@@ -67,6 +73,8 @@ def prose(topic, words=60):
 
 
 class Folder:
+    generator = "none"
+
     def __init__(self, root):
         self.root = root
         root.mkdir(parents=True, exist_ok=True)
@@ -81,8 +89,24 @@ class Folder:
     def read(self, name):
         return (self.root / name).read_text()
 
+    def run_module(self, module, *arguments, code=0, env=None, fresh=False):
+        """`python -m module`, in a fork of a warm process unless it needs a `fresh` one."""
+        command, env = (sys.executable, "-B", "-m", module, *arguments), env or {}
+        if fresh or not forking.can_set(env):
+            return run(*command, cwd=self.root, code=code, env=env)
+        outcome = forking.run_module(
+            self.generator,
+            module,
+            arguments,
+            cwd=self.root,
+            env=environment(**env),
+            start_env=environment(),
+            timeout=_TIMEOUT,
+        )
+        return _checked(command, code, *outcome)
+
     def cli(self, *arguments, **options):
-        return run(sys.executable, "-m", "urlhygiene", *arguments, cwd=self.root, **options)
+        return self.run_module("urlhygiene", *arguments, **options)
 
     def findings(self, *arguments):
         result = self.cli("check", *arguments, "--format", "json", code=None)
@@ -176,6 +200,7 @@ class Site(Folder):
 
 
 class MkDocs(Site):
+    generator = "mkdocs"
     content, output_name, config_name = "docs", "site", "mkdocs.yml"
 
     def __init__(self, root):
@@ -191,13 +216,14 @@ class MkDocs(Site):
         self.write("mkdocs.yml", yaml.safe_dump({k: v for k, v in data.items() if v is not None}))
 
     def build(self, *arguments, **options):
-        return run(sys.executable, "-m", "mkdocs", "build", *arguments, cwd=self.root, **options)
+        return self.run_module("mkdocs", "build", *arguments, **options)
 
     def build_strictly(self, **options):
         return self.build("--strict", **options)
 
 
 class Pelican(Site):
+    generator = "pelican"
     content, output_name, config_name = "content", "output", "pelicanconf.py"
 
     def __init__(self, root):
@@ -223,7 +249,7 @@ class Pelican(Site):
         self.write("pelicanconf.py", "".join(f"{k} = {v!r}\n" for k, v in data.items()))
 
     def build(self, *arguments, **options):
-        return run(sys.executable, "-B", "-m", "pelican", *arguments, cwd=self.root, **options)
+        return self.run_module("pelican", *arguments, **options)
 
     def build_strictly(self, **options):
         return self.build("--fatal", "warnings", **options)

@@ -1,0 +1,86 @@
+"""A Python that imports what a generator needs once, and forks for each command.
+
+`support.forking` runs this as a script, with the generator's name as its argument. Each line of
+standard input describes a `python -m` command, and is answered with the exit status. This process
+never builds anything, so each child starts with untouched signals, loggers and caches.
+"""
+
+import atexit
+import gc
+import importlib
+import json
+import os
+import pkgutil
+import runpy
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+# Importing Pelican changes the class of every logger, so the generators cannot share a process.
+PRELOADED = {
+    "mkdocs": """
+        mkdocs_urlhygiene.* mkdocs.__main__ mkdocs.commands.build mkdocs.contrib.search
+        material.plugins.search.plugin
+        """,
+    "pelican": "pelican_urlhygiene.* pelican markdown.extensions.*",
+    "none": "",
+}
+
+
+def preload(name):
+    """Import a module, or for `package.*` all that is in the package."""
+    module = importlib.import_module(name.removesuffix(".*"))
+    if name.endswith(".*"):
+        for found in pkgutil.walk_packages(module.__path__, f"{module.__name__}."):
+            if not found.name.endswith("__main__"):
+                importlib.import_module(found.name)
+    elif name.endswith("__main__"):
+        del sys.modules[name]  # runpy wants to be the first to load it
+
+
+def run_module(module, arguments, cwd, env, streams, timeout):
+    """Do in this process what `python -m` would, and give the exit status."""
+    signal.alarm(timeout)
+    for number, path in enumerate(streams):
+        with Path(path).open("r+b") as file:
+            os.dup2(file.fileno(), number)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.argv[1:] = arguments
+    sys.path.insert(0, cwd)
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    except SystemExit as stop:
+        if isinstance(stop.code, int | None):
+            return stop.code or 0
+        print(stop.code, file=sys.stderr)
+        return 1
+    except BaseException:
+        traceback.print_exc()
+        return 1
+    finally:
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+    return 0
+
+
+def main(generator):
+    for name in ("urlhygiene.*", *PRELOADED[generator].split()):
+        preload(name)
+    gc.freeze()  # or a child's collections would copy every page of memory
+    for line in sys.stdin:
+        if (child := os.fork()) == 0:
+            status = 1
+            try:
+                status = run_module(**json.loads(line))
+            finally:
+                os._exit(status)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
