@@ -65,3 +65,8 @@ def test_a_slow_answer_and_a_dead_host_are_reported(built):
     assert "/old/ gave no answer: timed out" in result
     dead = f"http://127.0.0.1:{free_port()}"
     assert "that the site is up" in built.cli("verify", dead, "--retries", "0", code=2)
+
+
+def test_a_retry_after_in_the_year_99999_is_reported_as_its_status(built):
+    with mock_site(lambda _: (429, {"Retry-After": "Fri, 31 Dec 99999 23:59:59 GMT"}, b"")) as site:
+        assert "/dead/ answered 429, not 410" in built.cli("verify", site, "--retries", "1", code=1)

@@ -1,25 +1,20 @@
 """`verify`: asks a deployed site for every URL that it should answer."""
 
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 from functools import partial
-from threading import Event
 from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import scan
 from urlhygiene.pipeline.planning import Plan
-from urlhygiene.support.http import FetchError, Response, fetch
+from urlhygiene.support.http import FetchError
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.urls import SiteUrl
 
-_RETRIED = (429, 502, 503, 504)
-_LONGEST_WAIT = 60.0
-_PAGE_START = 2**16
 _SILENT_IN_A_ROW = 10
 
 
@@ -55,8 +50,7 @@ class Verifier:
     retries: int
 
     def __post_init__(self) -> None:
-        self._resume_at = 0.0  # a 429 holds back every worker, not only the one that got it
-        self._answered, self._stopped = Event(), Event()
+        self._client = RetryingClient(self.time_limit, self.retries)
 
     def run(self, expected: Sequence[Expectation], progress: Progress) -> list[tuple[str, str]]:
         """Each URL that is wrong, with what is wrong."""
@@ -69,19 +63,19 @@ class Verifier:
                         faults.append((url, fault))
                     if (
                         len(faults) == min(len(jobs), _SILENT_IN_A_ROW)
-                        and not self._answered.is_set()
+                        and not self._client.has_had_answer
                     ):
                         raise FetchError(
                             f"{self.site} {fault} Check the URL, and that the site is up."
                         )
             finally:
-                self._stopped.set()
+                self._client.stop()
                 pool.shutdown(cancel_futures=True)
         return faults
 
     def _check(self, expected: Expectation) -> str | None:
         try:
-            response = self._ask(self.site.absolute(expected.url))
+            response = self._client.ask(self.site.absolute(expected.url))
         except FetchError as error:
             return f"gave no answer: {str(error).partition(': ')[2]}"
         status = response.status
@@ -120,33 +114,3 @@ class Verifier:
         return is_on_host and urls.decode(f"{path}#{fragment}") == urls.decode(
             f"{right_path}#{right_fragment}"
         )
-
-    def _ask(self, url: str) -> Response:
-        for attempt in range(self.retries):
-            wait = 0.5 * 2**attempt
-            try:
-                response = self._ask_once(url)
-                if response.status not in _RETRIED:
-                    return response
-                wait = min(_retry_after(response) or wait, _LONGEST_WAIT)
-                if response.status == 429:
-                    self._resume_at = max(self._resume_at, time.monotonic() + wait)
-            except FetchError:
-                pass
-            self._stopped.wait(wait)
-        return self._ask_once(url)
-
-    def _ask_once(self, url: str) -> Response:
-        if self._stopped.wait(max(0.0, self._resume_at - time.monotonic())):
-            raise FetchError(f"{url}: stopped.")
-        response = fetch(url, follow=False, time_limit=self.time_limit, head=_PAGE_START)
-        self._answered.set()
-        return response
-
-
-def _retry_after(response: Response) -> float:
-    value = response.headers.get("Retry-After", "").strip()
-    if value.isdecimal():
-        return float(value)
-    date = parsedate_tz(value)
-    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
