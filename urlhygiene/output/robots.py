@@ -1,6 +1,5 @@
 """robots.txt: what it blocks, and our additions to it."""
 
-import re
 from collections.abc import Iterable
 
 from urlhygiene import urls
@@ -14,30 +13,18 @@ class Robots:
     """The rules for every crawler, matched as RFC 9309 says: the longest one wins."""
 
     def __init__(self, text: str = "") -> None:
-        self._rules: list[tuple[int, bool, re.Pattern[str]]] = []
-        applies, naming = False, False
-        for line in text.split("\n"):
-            name, _, value = (part.strip() for part in line.partition("#")[0].partition(":"))
-            if name.lower() == "user-agent":
-                applies, naming = value == "*" or (applies and naming), True
-            elif name.lower() in ("allow", "disallow"):
-                naming = False
-                if applies and value:
-                    self._rules.append((len(value), name.lower() == "allow", _compile(value)))
-        self._rules.sort(key=lambda rule: rule[:2], reverse=True)
+        self._rules = None
+        if text:
+            from protego import Protego
+
+            self._rules = Protego.parse(text.encode(errors="replace").decode())
 
     def blocks(self, path: str) -> bool:
         """For a path from the host's root."""
-        path = urls.decode(path)
-        return not next((allow for _, allow, pattern in self._rules if pattern.match(path)), True)
-
-
-def _compile(rule: str) -> re.Pattern[str]:
-    first, *pieces = (re.escape(urls.decode(piece)) for piece in rule.removesuffix("$").split("*"))
-    end = r"\Z" if rule.endswith("$") else ""
-    # Atomic groups keep a rule with many stars from backtracking for ever.
-    middle = "".join(f"(?>.*?{piece})" for piece in pieces[:-1])
-    return re.compile(first + middle + (f".*{pieces[-1]}" if pieces else "") + end)
+        # With no host before it, a path that starts with two slashes would be read as one.
+        return self._rules is not None and not self._rules.can_fetch(
+            f"http://host{urls.encode(path)}", "*"
+        )
 
 
 def extend(text: str, disallow: Iterable[str], site: SiteUrl, *, sitemap: bool) -> str:
