@@ -9,6 +9,7 @@ percent-escaped: `%`, `?`, `#`, white space, unprintable characters, and text th
 import posixpath
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
@@ -20,6 +21,7 @@ PAGE_SUFFIXES = (".html", ".htm")
 MAX_LENGTH = 3000
 """Characters of an encoded URL. nginx cannot read a longer one from its configuration."""
 
+_MAX_HOST = 253
 _PLAIN = re.compile(r"[A-Za-z0-9/._~-]*")
 _UNUSUAL = re.compile(r"[^A-Za-z0-9/._~-]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -242,7 +244,7 @@ def parse_external(text: str) -> str:
     text = text.strip()
     try:
         parts = urlsplit(text)
-        host = parts.netloc.encode("idna").decode()
+        host = _ascii_host(parts.netloc)
     except ValueError:
         host = ""
     if not is_external(text) or not re.fullmatch(r"[\w.:\[\]-]+", host) or _CONTROL.search(text):
@@ -263,9 +265,30 @@ def split_origin(url: str) -> tuple[str, str]:
     return origin, "/" + url[len(origin) :].removeprefix("/")
 
 
+def _ascii_host(host: str) -> str:
+    """A host, with any port, as browsers send it. Raises ValueError if it can have no such form."""
+    if not host.isascii():
+        import idna
+
+        # `idna.encode` refuses underscores and emoji, which browsers accept.
+        name, colon, port = idna.uts46_remap(host, std3_rules=False).partition(":")
+        if len(name) > _MAX_HOST:
+            raise ValueError("the host name is too long")
+        labels = (
+            label if label.isascii() else "xn--" + label.encode("punycode").decode()
+            for label in name.split(".")
+        )
+        host = ".".join(labels) + colon + port
+    return host.encode("idna").decode()  # on ASCII, this only checks each label's length
+
+
 @lru_cache
 def _host(origin: str) -> str:
-    return re.sub(r":(80|443)$", "", origin.partition("//")[2].lower())
+    """What all spellings of a host share: in any case or script, with or without a usual port."""
+    host = origin.partition("//")[2]
+    with suppress(ValueError):
+        host = _ascii_host(decode(host))
+    return re.sub(r":(80|443)$", "", host.lower())
 
 
 @dataclass(frozen=True, slots=True)
