@@ -1,7 +1,7 @@
 """The front matter that we act on, read with every scalar as it was typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -18,7 +18,7 @@ MAX_DEPTH = 100
 MAX_TITLE = 10_000
 
 # MkDocs' idea of a block, which is stricter than python-frontmatter's and allows `...`.
-YAML_BLOCK = re.compile(r"---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+YAML_BLOCK = re.compile(r"\A---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _FIELD = re.compile(r" {0,3}(?P<key>[A-Za-z0-9_-]+):\s*(?P<value>.*)")
 _CONTINUATION = re.compile(r"(?: {4}|\t)\s*(?P<value>\S.*)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # resolves no types and runs no code
@@ -95,6 +95,33 @@ def read_block(block: str) -> dict[str, Any]:
     return {key.lower(): value for key, value in (data or {}).items()}
 
 
+def read(
+    text: str,
+    load: Callable[[str], dict[str, Any]] = read_block,
+    boundary: re.Pattern[str] = YAML_BLOCK,
+) -> tuple[dict[str, Any], str] | None:
+    """The fields of a source's YAML front matter and the text after it, or None if it has none.
+
+    A generator with rules of its own passes `load`, which turns the YAML into fields, or
+    `boundary`, which matches the whole block at the text's start and captures only the YAML.
+    """
+    # Not `frontmatter.parse`, which strips the text. It would accept a blank first line, as no
+    # generator does, and unindent a body that opens with a code block.
+    handler = YAMLHandler(boundary)
+    if not handler.detect(text):
+        return None
+    block, body = handler.split(text)
+    return load(block), body
+
+
+def _read_leniently(block: str) -> dict[str, Any]:
+    """A block as YAML or, failing that, as bare `Key: value` lines."""
+    try:
+        return read_block(block)
+    except UserError:
+        return read_fields(block)[0]
+
+
 def read_fields(text: str) -> tuple[dict[str, Any], str]:
     """The bare `Key: value` lines that open a page, and the text after them."""
     fields: dict[str, list[str]] = {}
@@ -125,13 +152,7 @@ def first_heading(markdown: str) -> str:
 
 def title_of(text: str) -> str:
     """The title of a source in any markup, for a file that no generator is going to read."""
-    if block := YAML_BLOCK.match(text):
-        try:
-            fields, body = read_block(block["yaml"]), text[block.end() :]
-        except UserError:
-            fields, body = read_fields(block["yaml"])[0], text[block.end() :]
-    else:
-        fields, body = read_fields(text)
+    fields, body = read(text, _read_leniently) or read_fields(text)
     overlined = re.match(r"\s*(?:([#=*~^-])\1+\n)?(.+)\n([#=*~^-])\3{2,}\n", body)  # reST
     title = _text(fields.get("title")) or (overlined[2] if overlined else first_heading(body))
     return title[:MAX_TITLE]
