@@ -117,14 +117,14 @@ def move(file: File, address: Address, config: MkDocsConfig) -> None:
 
 def read_front_matter(text: str) -> tuple[FrontMatter, str]:
     """Front matter and body. Where there is doubt that a page has any, MkDocs is right."""
-    if block := mkdocs_meta.YAML_RE.match(text):
-        try:
-            fields = front_matter.read_block(block[1])
-            if fields and not mkdocs_meta.get_data(block[0])[1]:
+    try:
+        if found := front_matter.read(text, boundary=mkdocs_meta.YAML_RE):
+            fields, body = found
+            if fields and not mkdocs_meta.get_data(text)[1]:
                 raise InvalidYamlError("has a tag or a date that YAML cannot read")
-        except InvalidYamlError as error:
-            return _dropped(f"it {error}", "Put a value in quotes if it holds a colon."), text
-        return front_matter.interpret(fields), text[block.end() :]
+            return front_matter.interpret(fields), body
+    except InvalidYamlError as error:
+        return _dropped(f"it {error}", "Put a value in quotes if it holds a colon."), text
     if _LOOKS_LIKE_FRONT_MATTER.match(text):
         fix = "Write YAML between two lines of just ---, from the file's first line."
         return _dropped("it does not have the form that MkDocs expects", fix), text

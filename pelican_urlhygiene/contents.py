@@ -152,13 +152,12 @@ def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
 def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     """A Markdown file's own fields as typed, and what Pelican drops of them."""
     text = read_if_present(path) if path.suffix in _MARKDOWN else ""
-    block = front_matter.YAML_BLOCK.match(text)
     try:
-        if block:
-            return reader.read_fields(block["yaml"]), []
-    except InvalidYamlError:
-        pass  # Pelican reads it as `Key: value` lines, as it always has
-    fields, rest = front_matter.read_fields(block["yaml"] if block else text)
+        if found := front_matter.read(text, reader.read_fields):
+            return found[0], []
+    except InvalidYamlError:  # Pelican reads the block as `Key: value` lines, as it always has
+        text = front_matter.YAML_BLOCK.split(text)[1]
+    fields, rest = front_matter.read_fields(text)
     fields = {key: value for key, value in fields.items() if value and isinstance(value, str)}
     return fields, list(_dropped(rest)) if fields else []
 

@@ -35,21 +35,21 @@ class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
         with Path(source_path).open("rb", buffering=0) as file:
             if b"---" not in file.read(8):
                 return super().read(source_path)
-        with pelican_open(source_path) as text:
-            block = front_matter.YAML_BLOCK.match(text)
         try:
-            fields = read_fields(block["yaml"]) if block else None
+            with pelican_open(source_path) as text:
+                found = front_matter.read(text, read_fields)
         except UserError:  # reported later; an exception here would only drop the post
-            fields = None
-        if block is None or fields is None:
+            found = None
+        if found is None:
             return super().read(source_path)
+        fields, body = found
 
         from markdown import Markdown  # Pelican works without it, for reST
 
         self._source_path = source_path
         self._md = Markdown(**self.settings["MARKDOWN"])
         # The blank line keeps a first paragraph such as "Note: ..." from passing for metadata.
-        content = self._md.convert("\n" + text[block.end() :])
+        content = self._md.convert("\n" + body)
         if isinstance(fields.get("author"), list):
             fields.setdefault("authors", fields.pop("author"))
         flat = {key: lines for key, value in fields.items() if (lines := _lines(key, value))}
