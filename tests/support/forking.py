@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict, deque
+from functools import cache
 from pathlib import Path
 
 # Python, the C library and Rich read these before any fork could set them.
@@ -17,8 +18,14 @@ def can_set(variables):
     return not any(name.startswith(_READ_AT_START) for name in variables)
 
 
+@cache
+def _template_folder():
+    return tempfile.TemporaryDirectory()
+
+
 def _start(generator, env):
-    command = [sys.executable, "-B", "-P", Path(__file__).with_name("warm_python.py"), generator]
+    script = Path(__file__).with_name("warm_python.py")
+    command = [sys.executable, "-B", "-P", script, generator, _template_folder().name]
     return subprocess.Popen(
         command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     )
@@ -52,3 +59,4 @@ def stop():
     for idle in _idle.values():
         while idle:
             idle.pop().communicate()
+    _template_folder().cleanup()

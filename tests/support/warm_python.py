@@ -1,8 +1,9 @@
 """A Python that imports what a generator needs once, and forks for each command.
 
-`support.forking` runs this as a script, with the generator's name as its argument. Each line of
-standard input describes a `python -m` command, and is answered with the exit status. This process
-never builds anything, so each child starts with untouched signals, loggers and caches.
+`support.forking` runs this as a script, given the generator's name and a folder for compiled
+templates. Each line of standard input describes a `python -m` command, and is answered with the
+exit status. This process never builds anything, so each child starts with untouched signals,
+loggers and caches.
 """
 
 import atexit
@@ -15,15 +16,19 @@ import runpy
 import signal
 import sys
 import traceback
+from functools import partialmethod
 from pathlib import Path
+
+import jinja2
+import markdown
 
 # Importing Pelican changes the class of every logger, so the generators cannot share a process.
 PRELOADED = {
     "mkdocs": """
         mkdocs_urlhygiene.* mkdocs.__main__ mkdocs.commands.build mkdocs.contrib.search
-        material.plugins.search.plugin
+        material.plugins.search.plugin colorama
         """,
-    "pelican": "pelican_urlhygiene.* pelican markdown.extensions.*",
+    "pelican": "pelican_urlhygiene.* pelican rich.status",
     "none": "",
 }
 
@@ -37,6 +42,34 @@ def preload(name):
                 importlib.import_module(found.name)
     elif name.endswith("__main__"):
         del sys.modules[name]  # runpy wants to be the first to load it
+
+
+class CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Jinja's cache checks a template's source. This one also checks the options it compiles by."""
+
+    def get_bucket(self, environment, name, filename, source):
+        options = (
+            environment.trim_blocks,
+            environment.lstrip_blocks,
+            environment.autoescape,
+            sorted(environment.extensions),
+        )
+        return super().get_bucket(environment, f"{name} {options}", filename, source)
+
+
+def cache_templates(folder):
+    """Compiling the theme is half of a small build, and neither generator keeps the result."""
+    jinja2.Environment.__init__ = partialmethod(
+        jinja2.Environment.__init__, bytecode_cache=CompiledTemplates(folder)
+    )
+
+
+def warm_up(generator):
+    for name in ("urlhygiene.*", "encodings.idna", *PRELOADED[generator].split()):
+        preload(name)
+    # These compile their regular expressions on first use.
+    markdown.markdown("Text.", extensions=["codehilite", "extra", "meta", "toc"])
+    jinja2.Template("", trim_blocks=generator == "pelican")
 
 
 def run_module(module, arguments, cwd, env, streams, timeout):
@@ -67,9 +100,9 @@ def run_module(module, arguments, cwd, env, streams, timeout):
     return 0
 
 
-def main(generator):
-    for name in ("urlhygiene.*", *PRELOADED[generator].split()):
-        preload(name)
+def main(generator, template_folder):
+    warm_up(generator)
+    cache_templates(template_folder)
     gc.freeze()  # or a child's collections would copy every page of memory
     for line in sys.stdin:
         if (child := os.fork()) == 0:
@@ -83,4 +116,4 @@ def main(generator):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
