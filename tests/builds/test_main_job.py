@@ -214,13 +214,15 @@ def test_a_wrong_setting_is_named_with_the_nearest_right_one(site):
 
 
 def test_warnings_fail_only_a_strict_build(site):
-    site.page("a.md", "Some Page", '<a href="#nowhere">x</a>')
+    site.page("the-new-page.md", "The New Page", '<a href="#nowhere">x</a>')
     assert "warning [link-anchor]" in site.build_strictly(code=1)
-    assert "/some-page/" not in site.lock or site.content == "content"
+    assert "/the-new-page/" in site.lock
+    assert "/new-page/" not in site.lock
     site.build()
+    assert "/new-page/" in site.lock
     site.configure({"fail_on": "warning"})
     site.build(code=1)
-    site.page("a.md", "Some Page", '<a href="/nowhere/">x</a>')
+    site.page("the-new-page.md", "The New Page", '<a href="/nowhere/">x</a>')
     site.configure({"fail_on": "never"})
     assert "error [link-broken]" in site.build()
 
