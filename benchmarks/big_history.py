@@ -46,7 +46,7 @@ def main(root: Path) -> None:
     plan = build.settle(Inventory(list(build.place(pages).values())))
     folders = Folder(root / "site"), Folder(root / "nginx")
     for write_host in HOSTS.values():
-        write_host(Deployment(build.site, plan.served, plan.redirects, HOSTS, *folders))
+        write_host(Deployment(build.site, plan.catalog, plan.redirects, HOSTS, *folders))
     build.file.save(plan.history)
 
 

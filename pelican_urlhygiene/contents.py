@@ -45,7 +45,11 @@ class Section:
         file = posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
         own = Address.of(file)
         named = own if url is None else Address.of(file, self.prefix + str(url).lstrip("/"))
-        return named if named == own or urls.blur(named.url) == urls.blur(own.url) else own
+        return (
+            named
+            if named == own or urls.ignoring_html(named.url) == urls.ignoring_html(own.url)
+            else own
+        )
 
     def is_foreign(self, content: Any) -> bool:
         """Whether another section is the home of this content's language."""

@@ -128,26 +128,26 @@ def merge_slashes(path: str) -> str:
     return re.sub("//+", "/", path) if "//" in path else path
 
 
-def key(url: str) -> str:
-    """What `/old`, `/old/` and `/old/index.html` have in common."""
+def ignoring_slash(url: str) -> str:
+    """A key that is equal for `/old`, `/old/` and `/old/index.html`."""
     path, query, _ = split(url)
     return join(drop_index(merge_slashes(path)).removesuffix("/") or "/", query)
 
 
 @lru_cache(maxsize=2**13)
-def fold(url: str) -> str:
-    """What URLs have in common that a case-blind disk or host cannot tell apart."""
-    return nfc(decode(key(url))).lower()
+def ignoring_case(url: str) -> str:
+    """Like `ignoring_slash`, and equal for `/Old/` too, as on a case-blind disk or host."""
+    return nfc(decode(ignoring_slash(url))).lower()
 
 
-def blur(url: str) -> str:
-    """Like `fold`, for hosts that also serve `page.html` at `/page`."""
-    return fold(url).removesuffix(".html")
+def ignoring_html(url: str) -> str:
+    """Like `ignoring_case`, and equal for `/old.html` too, which some hosts serve at `/old`."""
+    return ignoring_case(url).removesuffix(".html")
 
 
 def spellings(path: str) -> list[str]:
     """The paths by which visitors ask for a URL, itself first."""
-    stem = key(path).removesuffix("/")
+    stem = ignoring_slash(path).removesuffix("/")
     if posixpath.splitext(drop_index(path))[1] and not path.endswith(("/", "/" + INDEX)):
         return list(dict.fromkeys([path, stem, f"{stem}/"]))
     extensionless = [f"{stem}.html"] if path == stem else []
@@ -157,7 +157,7 @@ def spellings(path: str) -> list[str]:
 
 def segments(url: str) -> list[str]:
     """The decoded parts of the path, without a page's file extension."""
-    path = decode(key(split(url)[0]))
+    path = decode(ignoring_slash(split(url)[0]))
     if path.endswith(PAGE_SUFFIXES):
         path = path.rpartition(".")[0]
     return [segment for segment in path.split("/") if segment]

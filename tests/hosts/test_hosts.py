@@ -20,7 +20,7 @@ from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.rules import read_rules
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Page, Site
 from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
@@ -35,12 +35,14 @@ def deploy(root, pages, entries, *, base="", hosts=HOSTS, normalize=False, rules
         file = path[1:] + ("index.html" if path.endswith("/") else "" if "." in path else ".html")
         live.append(Page(f"p{number}", Address.of(file, path), Address.of(file, path)))
         output.write(file, f"p{number}".encode())
-    served = Served(live, ())
-    derived = derive(History(tuple(entries)), served, list(read_rules(rules or {}, url)))
+    catalog = Catalog(live, ())
+    derived = derive(History(tuple(entries)), catalog, list(read_rules(rules or {}, url)))
     assert derived.problems == derived.lost == []
     includes = Folder(root / "nginx")
     for host in hosts:
-        HOSTS[host](Deployment(site, served, derived.redirects, hosts, output, includes, normalize))
+        HOSTS[host](
+            Deployment(site, catalog, derived.redirects, hosts, output, includes, normalize)
+        )
     return includes.path, output.path
 
 
@@ -56,7 +58,9 @@ paths = st.lists(segments, min_size=1, max_size=2).map(lambda parts: f"/{'/'.joi
 
 @settings(max_examples=60)
 @given(
-    st.lists(paths, min_size=1, max_size=4, unique_by=lambda path: urls.fold(urls.escape(path))),
+    st.lists(
+        paths, min_size=1, max_size=4, unique_by=lambda path: urls.ignoring_case(urls.escape(path))
+    ),
     st.lists(st.tuples(paths, st.integers(-1, 3)), max_size=10, unique_by=lambda row: row[0]),
     st.sampled_from(["", "/sub"]),
     st.booleans(),
@@ -64,7 +68,7 @@ paths = st.lists(segments, min_size=1, max_size=2).map(lambda parts: f"/{'/'.joi
 def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, base, normalize):
     olds = {old: number for old, number in olds if old not in pages and number < len(pages)}
     entries = [Entry(urls.escape(old), f"p{n}", gone=n < 0) for old, n in olds.items()]
-    folded = {urls.fold(urls.escape(page)) for page in pages}
+    folded = {urls.ignoring_case(urls.escape(page)) for page in pages}
     with tempfile.TemporaryDirectory() as root:
         includes, output = deploy(Path(root), pages, entries, base=base, normalize=normalize)
         netlify = Netlify(output, base)
@@ -75,7 +79,7 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, bas
                 for page in pages:
                     assert host.get(base + quote(page)) == Answer(200), host.name
                 for old, number in olds.items():
-                    if host is netlify and urls.fold(urls.escape(old)) in folded:
+                    if host is netlify and urls.ignoring_case(urls.escape(old)) in folded:
                         continue  # Netlify serves a page without regard to case
                     right = Answer(410) if number < 0 else Answer(301, base + quote(pages[number]))
                     for spelling in (old, old[:-1], f"{old}index.html"):

@@ -70,7 +70,7 @@ class SiteLife(RuleBasedStateMachine):
 
     def build(self, expect_lost=()):
         plan = self.plan()
-        at = {n: plan.served.by_owner[source.owner].url for n, source in self.sources.items()}
+        at = {n: plan.catalog.by_owner[source.owner].url for n, source in self.sources.items()}
         if any(problem.rule == "url-collision" for problem in plan.problems):
             assert len(set(at.values())) < len(at)
             return False
@@ -138,7 +138,7 @@ class SiteLife(RuleBasedStateMachine):
 
     @rule(one=picks, other=picks)
     def swap_urls(self, one, other):
-        a, b, pages = self.pick(one), self.pick(other), self.plan().served.by_owner
+        a, b, pages = self.pick(one), self.pick(other), self.plan().catalog.by_owner
         first, second = self.sources[a], self.sources[b]
         slugs = [pages[source.owner].url.split("/")[-2] for source in (first, second)]
         self.attempt({a: replace(first, slug=slugs[1]), b: replace(second, slug=slugs[0])})

@@ -5,7 +5,7 @@ from lxml import etree
 from support.sites import URL
 
 from urlhygiene.output import sitemap, sitemap_reader
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.urls import SiteUrl
 
 
@@ -15,7 +15,7 @@ from urlhygiene.urls import SiteUrl
 )
 def test_robots_rules_match_by_length(path, blocked):
     text = "User-agent: x\nDisallow: /c\nUser-agent: *\nUser-agent: y\nDisallow: /a/\n"
-    assert Robots(text + "Allow: /a/open\nDisallow: /*.pdf$").blocks(path) == blocked
+    assert RobotsRules(text + "Allow: /a/open\nDisallow: /*.pdf$").blocks(path) == blocked
 
 
 def test_a_sitemap_becomes_an_index_past_50_000_urls():

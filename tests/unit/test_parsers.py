@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from urlhygiene.commands.importing import lists
 from urlhygiene.errors import UserError
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site import front_matter
 
@@ -18,7 +18,7 @@ def test_our_parsers_take_any_text(text):
     assert text.endswith(rest)
     assert all(alias for alias in front_matter.interpret(fields | {"aliases": text}).aliases)
     assert front_matter.title_of(f"# Title\n\n\n{text}") == "Title"
-    assert Robots(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
+    assert RobotsRules(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
     assert NetlifyRules(f"/a /b\n{text}").match("/a", text)[1] == "/b"
     for read in (front_matter.read_block, lambda text: lists.read_text(text, "list")):
         try:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 
 
 @pytest.mark.parametrize(
@@ -27,11 +27,11 @@ from urlhygiene.output.robots import Robots
     ],
 )
 def test_a_rule_matches_any_spelling_of_a_path(rule, path, blocked):
-    assert Robots(f"User-agent: *\nDisallow: {rule}").blocks(path) == blocked
+    assert RobotsRules(f"User-agent: *\nDisallow: {rule}").blocks(path) == blocked
 
 
 def test_rules_for_a_named_crawler_do_not_count():
-    assert not Robots("User-agent: Googlebot\nDisallow: /").blocks("/a")
+    assert not RobotsRules("User-agent: Googlebot\nDisallow: /").blocks("/a")
 
 
 def test_a_rule_with_many_stars_does_not_hang():

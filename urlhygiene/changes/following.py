@@ -136,8 +136,8 @@ class _Matcher:
             def keys(owner: str, span: slice = latest_only) -> Iterable[str]:
                 if owner in self.pages:
                     page = self.pages[owner]
-                    return map(urls.key, [page.native.url, *self.clues.wanted(page)])
-                return map(urls.key, self.history.addresses(owner)[span])
+                    return map(urls.ignoring_slash, [page.native.url, *self.clues.wanted(page)])
+                return map(urls.ignoring_slash, self.history.addresses(owner)[span])
 
             self.pair("same URL", keys, bystanders=False)
 

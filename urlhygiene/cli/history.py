@@ -85,12 +85,14 @@ def show(subject: str | None, config: Path | None) -> None:
 
 def _about(subject: str, groups: dict[str, list[Entry]], build: Build) -> dict[str, list[Entry]]:
     if subject.startswith("/") or urls.is_external(subject):
-        key = urls.key(build.site.url.parse_old(subject))
+        key = urls.ignoring_slash(build.site.url.parse_old(subject))
         wanted = {
-            o for o, entries in groups.items() if any(urls.key(e.url) == key for e in entries)
+            o
+            for o, entries in groups.items()
+            if any(urls.ignoring_slash(e.url) == key for e in entries)
         }
     else:
-        names = set(build.plan.served.readings(subject))
+        names = set(build.plan.catalog.readings(subject))
         names |= {step.new for step in build.plan.followed if step.old in names}
         wanted = {owner for owner in groups if names & {owner, split_owner(owner)[1]}}
     if not wanted:
@@ -104,10 +106,10 @@ def _lines(entries: list[Entry], recorded: set[str], build: Build) -> Iterator[s
     for entry in entries:
         path, query, _ = urls.split(entry.url)
         redirect = plan.redirects.match(path, query)
-        if redirect and (redirect.old == entry.url or path not in plan.served.file_at):
+        if redirect and (redirect.old == entry.url or path not in plan.catalog.file_at):
             answer = f"301 to {redirect.target}" if redirect.target else "410 gone"
         else:
-            answer = "live" if path in plan.served.file_at and not query else "LOST"
+            answer = "live" if path in plan.catalog.file_at and not query else "LOST"
         notes = {
             "first": plan.history.firsts.get(entry.owner) == entry.url,
             "alias": entry.alias,

@@ -56,7 +56,7 @@ def plan(config: Path | None) -> None:
     """Show what the next build would move, add and lose. Writes nothing."""
     with surveyed(config) as site:
         planned, is_first = site.build.plan, site.build.planner.is_first
-        findings = judge_plan(planned.served.pages, planned.problems, site.build.settings.rules)
+        findings = judge_plan(planned.catalog.pages, planned.problems, site.build.settings.rules)
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(
         f"The {'first' if is_first else 'next'} build would move "
@@ -109,12 +109,12 @@ def pin(sources: tuple[str, ...], everything: bool, first: bool, config: Path | 
 
 
 def _chosen(site: Surveyed, sources: tuple[str, ...]) -> Iterator[Page]:
-    served = site.build.plan.served
-    pages = [p for p in served.by_owner.values() if p.kind is Kind.CONTENT and not p.is_copy]
+    catalog = site.build.plan.catalog
+    pages = [p for p in catalog.by_owner.values() if p.kind is Kind.CONTENT and not p.is_copy]
     chosen = {} if sources else {page.source: page for page in pages}
     for typed in sources:
         name = source_name(Path(typed).absolute(), site.build.site.root)
-        named = served.page_named(name) or served.page_named(typed)
+        named = catalog.page_named(name) or catalog.page_named(typed)
         found = [named] if named else [page for page in pages if page.source.startswith(f"{name}/")]
         if not found:
             hint = did_you_mean(name, (page.source for page in pages))

@@ -46,7 +46,7 @@ def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
         build = site.build
         result = recovery.recover(site, since, progress)
     changed = not dry_run and build.file.save(result.history)
-    pages = build.plan.served.by_owner
+    pages = build.plan.catalog.by_owner
     say(*sorted(f"  {entry.url} -> {pages[entry.owner].url}" for entry in result.added))
     if result.deleted:
         say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")

@@ -9,15 +9,15 @@ from urlhygiene.history.model import Entry, History, page_target, target_owner
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.redirects.resolver import NoDestinationError
 from urlhygiene.redirects.rules import GONE, read_target
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
 from urlhygiene.site.sources import clean_name, split_owner
 
 
-def stored_target(destination: str, served: Served) -> str:
+def stored_target(destination: str, catalog: Catalog) -> str:
     """A destination as the history keeps it: by its page, so that it follows that page's moves."""
     path, query, fragment = urls.split(destination)
-    page = served.page_of.get(served.file_at.get(path, ""))
+    page = catalog.page_of.get(catalog.file_at.get(path, ""))
     return page_target(page.owner, fragment) if page and page.tracked and not query else destination
 
 
@@ -45,7 +45,11 @@ class Editor:
     def owners_of(self, old: str) -> set[str]:
         """The pages that a user names by a URL or a source, as opposed to by a folder."""
         url = None if old.endswith("*") else self._url(old)
-        found = (e for e in self.history.entries if url and urls.key(e.url) == urls.key(url))
+        found = (
+            e
+            for e in self.history.entries
+            if url and urls.ignoring_slash(e.url) == urls.ignoring_slash(url)
+        )
         return {entry.owner for entry in found} or self._named(old)
 
     def retire(self, old: str) -> None:
@@ -61,7 +65,11 @@ class Editor:
         url = self._url(old)
         if url is None or old.endswith("*"):
             owners = self._named(old) or self._in_folder(old)
-        elif found := [e for e in self.history.entries if urls.key(e.url) == urls.key(url)]:
+        elif found := [
+            e
+            for e in self.history.entries
+            if urls.ignoring_slash(e.url) == urls.ignoring_slash(url)
+        ]:
             owners = {entry.owner for entry in found if self._is_absent(entry.owner)}
             if not owners:
                 self._settle_url(found[0].url, target)
@@ -77,11 +85,15 @@ class Editor:
 
     def _settle_url(self, url: str, target: str) -> None:
         """One old URL of a page that lives on, or of none."""
-        served = self.plan.served
-        if not urls.split(url)[1] and (file := served.find(url)):
-            page = served.page_of.get(file)
+        catalog = self.plan.catalog
+        if not urls.split(url)[1] and (file := catalog.find(url)):
+            page = catalog.page_of.get(file)
             raise _still_live(page.name if page else file)
-        kept = [entry for entry in self.history.entries if urls.key(entry.url) != urls.key(url)]
+        kept = [
+            entry
+            for entry in self.history.entries
+            if urls.ignoring_slash(entry.url) != urls.ignoring_slash(url)
+        ]
         self.history = self.history.with_entries([alias_entry(url, target), *kept])
         self.done.append((url, target))
 
@@ -106,7 +118,7 @@ class Editor:
 
     def _move_folder(self, old: str, new: str) -> bool:
         """Send each page of a folder to its namesake in another, if `new` is such a folder."""
-        served, owners = self.plan.served, self._in_folder(old)
+        catalog, owners = self.plan.catalog, self._in_folder(old)
         old_url, new_url = self._url(old), self._url(new)
         if not owners or "#" in new or (urls.is_external(new) and not new_url):
             return False
@@ -115,13 +127,16 @@ class Editor:
             if old_url and new_url:
                 tails = _tails(reversed(self.history.addresses(owner)), old_url)
                 guesses = [f"{new_url.rstrip('/')}/{tail}" for tail in tails]
-                files = (served.find(served.natives.get(urls.key(url), url)) for url in guesses)
-                found = [served.page_of.get(file or "") for file in files]
+                files = (
+                    catalog.find(catalog.natives.get(urls.ignoring_slash(url), url))
+                    for url in guesses
+                )
+                found = [catalog.page_of.get(file or "") for file in files]
             else:
                 qualifiers, name = split_owner(owner)
                 tails = [tail for folder in self._names(old) for tail in _tails([name], folder)]
                 names = (f"{folder}/{tail}" for folder in self._names(new) for tail in tails)
-                found = [served.by_owner.get(qualifiers + name) for name in names]
+                found = [catalog.by_owner.get(qualifiers + name) for name in names]
             if page := next(filter(None, found), None):
                 targets[owner] = page_target(page.owner)
         if all(self.history.latest(owner) == old_url for owner in targets):  # one page at most
@@ -131,18 +146,18 @@ class Editor:
         return True
 
     def _target(self, new: str) -> str:
-        served = self.plan.served
-        name, _, fragment = (new, "", "") if served.page_named(new) else new.partition("#")
-        page = served.page_named(name)
+        catalog = self.plan.catalog
+        name, _, fragment = (new, "", "") if catalog.page_named(new) else new.partition("#")
+        page = catalog.page_named(name)
         try:
             target = page_target(page.owner, urls.respell(fragment)) if page else None
             destination = self.plan.resolver.destination(target or read_target(new, self.site.url))
         except NoDestinationError as error:
-            names = [*served.by_owner, *(page.url for page in served.pages)]
+            names = [*catalog.by_owner, *(page.url for page in catalog.pages)]
             raise UserError(f"that move {error}.{did_you_mean(new, names)}") from None
         if destination is None:
             raise UserError(f"{new} is retired. Name a live page.")
-        return stored_target(destination, served)
+        return stored_target(destination, catalog)
 
     def _url(self, typed: str) -> str | None:
         if urls.is_external(typed) and not self.site.url.local(typed):
@@ -151,7 +166,7 @@ class Editor:
         return self.site.url.parse_old(typed.removesuffix("*")) if is_url else None
 
     def _names(self, typed: str) -> list[str]:
-        return self.plan.served.readings(typed.removesuffix("*"))
+        return self.plan.catalog.readings(typed.removesuffix("*"))
 
     def _named(self, typed: str) -> set[str]:
         names = self._names(typed)
@@ -171,7 +186,7 @@ class Editor:
         }
 
     def _is_absent(self, owner: str) -> bool:
-        return bool(owner) and owner not in self.plan.served.by_owner
+        return bool(owner) and owner not in self.plan.catalog.by_owner
 
 
 def _tails(paths: Iterable[str], folder: str) -> list[str]:

@@ -42,12 +42,12 @@ def recover(site: Surveyed, since: str | None, progress: Progress) -> Recovered:
     pathspecs = [f":(glob){build.site.content}/**/*{suffix}" for suffix in site.suffixes]
     changes = repository.changes(pathspecs, "--find-renames", "-l0", *_limit(repository, since))
     fates: dict[str, str | None] = {
-        page.source: owner for owner, page in plan.served.by_owner.items() if owner == page.source
+        page.source: owner for owner, page in plan.catalog.by_owner.items() if owner == page.source
     }
     fates |= {step.old: step.new for step in plan.followed}
     versions = list(dict.fromkeys(_versions(changes, fates, _ours(repository, build.file.name))))
 
-    recorded = {urls.key(entry.url) for entry in plan.history.entries}
+    recorded = {urls.ignoring_slash(entry.url) for entry in plan.history.entries}
     added: dict[str, Entry] = {}
     deleted: dict[str, str] = {}
     locate = cache(site.locate)
@@ -57,9 +57,14 @@ def recover(site: Surveyed, since: str | None, progress: Progress) -> Recovered:
         for path, blob, owner in batch:
             url = locate(path, _head(texts.get(blob, "")))
             # The newest page to have had a URL is the one that its visitors expect.
-            if not url or url in added or urls.key(url) in recorded or not _is_usable(url):
+            if (
+                not url
+                or url in added
+                or urls.ignoring_slash(url) in recorded
+                or not _is_usable(url)
+            ):
                 continue
-            if plan.served.find(url) or plan.redirects.match(url):
+            if plan.catalog.find(url) or plan.redirects.match(url):
                 continue
             if owner is None:
                 deleted.setdefault(url, path)

@@ -34,11 +34,11 @@ def expectations(plan: Plan, recorded: Sequence[str]) -> list[Expectation]:
     targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
     for url in (*recorded, *targets):
         if url not in found:
-            known = plan.redirects.match(url) if url not in plan.served.file_at else None
+            known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
             if known:
                 found[url] = Expectation(url, 301 if known.target else 410, known.target or "")
             else:
-                found[url] = Expectation(url, 200 if plan.served.find(url) else None)
+                found[url] = Expectation(url, 200 if plan.catalog.find(url) else None)
     return sorted(found.values(), key=lambda each: each.url)
 
 
@@ -93,7 +93,9 @@ class Verifier:
                 return "is a refresh page, not the live page." if is_ours else None
             return f"is a refresh page, not a real {wanted}. The host does not use the rules."
         # Netlify serves such a twin as it is, and can have no rule for it.
-        is_twin = expected.target and urls.blur(expected.target) == urls.blur(expected.url)
+        is_twin = expected.target and urls.ignoring_html(expected.target) == urls.ignoring_html(
+            expected.url
+        )
         if status == expected.status or (status == 200 and is_twin):
             return None
         return f"answered {status}, not {wanted}."

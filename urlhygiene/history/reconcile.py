@@ -42,19 +42,19 @@ def reconcile(
     history: History, pages: Sequence[Page], aliases: Mapping[str, Sequence[str]]
 ) -> Reconciled:
     present = {page.owner: page for page in pages if page.tracked}
-    live = {urls.key(page.url): page for page in present.values()}
+    live = {urls.ignoring_slash(page.url): page for page in present.values()}
     entries = history.deciding(present)
     notices = []
 
     for entry in history.entries:
-        holder, chosen = live.get(urls.key(entry.url)), entries[entry.url]
+        holder, chosen = live.get(urls.ignoring_slash(entry.url)), entries[entry.url]
         if holder is None and entry.owner in present and entry.owner != chosen.owner:
             notices.append(
                 f"{entry.url} was recorded for both {chosen.owner} and {entry.owner}, and goes "
                 f"to the first. To change that: urlhygiene move {entry.url} {entry.owner}"
             )
     for url, entry in entries.items():
-        holder = live.get(urls.key(url))
+        holder = live.get(urls.ignoring_slash(url))
         if holder and holder.owner != entry.owner:
             entries[url] = Entry(url, holder.owner)
             if url not in history.addresses(holder.owner):
@@ -72,7 +72,7 @@ def reconcile(
         elif latest != page.url:
             moves.append(Move(latest, page))
         firsts.setdefault(owner, page.url)
-        if live[urls.key(page.url)] is page:
+        if live[urls.ignoring_slash(page.url)] is page:
             entries.pop(page.url, None)  # to put it last
             entries[page.url] = Entry(page.url, owner)
 
@@ -92,8 +92,10 @@ def _claim_aliases(
     for owner in sorted(aliases.keys() & present.keys()):
         page = present[owner]
         for url in aliases[owner]:
-            rival = live.get(urls.key(url)) or claims.setdefault(urls.key(url), page)
-            is_live = urls.key(url) in live
+            rival = live.get(urls.ignoring_slash(url)) or claims.setdefault(
+                urls.ignoring_slash(url), page
+            )
+            is_live = urls.ignoring_slash(url) in live
             if rival.source != page.source:
                 clash = "would hide the page" if is_live else "is also an alias of"
                 message = f"the alias {url} {clash} {rival.name}."

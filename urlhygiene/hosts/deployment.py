@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from urlhygiene.redirects.model import Redirects
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
 
@@ -12,7 +12,7 @@ from urlhygiene.support.files import Folder
 @dataclass(frozen=True)
 class Deployment:
     site: Site
-    served: Served
+    catalog: Catalog
     redirects: Redirects
     hosts: Collection[str]
     """All the outputs that this build writes."""

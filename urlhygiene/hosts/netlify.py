@@ -7,7 +7,7 @@ from pathlib import Path
 from urlhygiene import urls
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
@@ -17,7 +17,7 @@ FILE = "_redirects"
 
 def write(deployment: Deployment) -> Iterable[str]:
     redirects = deployment.redirects
-    install(deployment.output, render(redirects, deployment.served, deployment.site.url))
+    install(deployment.output, render(redirects, deployment.catalog, deployment.site.url))
     if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
         return [
             f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
@@ -35,22 +35,24 @@ def users_rules(folder: Path) -> str:
     return marked_block.strip(files.read_if_present(folder / FILE))
 
 
-def render(redirects: Redirects, served: Served, site: SiteUrl) -> str:
-    rules = [rule for redirect in redirects.exact for rule in _exact(redirect, served, site)]
+def render(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> str:
+    rules = [rule for redirect in redirects.exact for rule in _exact(redirect, catalog, site)]
     rules += (rule for wildcard in redirects.wildcards for rule in _wild(wildcard, site))
     return marked_block.wrap(
         dict.fromkeys(rules), ": rewritten by each build. Put your own rules after it."
     )
 
 
-def _exact(redirect: Redirect, served: Served, site: SiteUrl) -> Iterator[str]:
+def _exact(redirect: Redirect, catalog: Catalog, site: SiteUrl) -> Iterator[str]:
     conditions = _conditions(redirect)
     # Netlify ignores case and a trailing slash, so a rule between such twins would loop.
-    if conditions is None or urls.fold(redirect.old) == urls.fold(redirect.target or "gone"):
+    if conditions is None or urls.ignoring_case(redirect.old) == urls.ignoring_case(
+        redirect.target or "gone"
+    ):
         return
     for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
         # Forcing beats a stale file or a refresh page, but would also beat a live twin.
-        force = bool(conditions) or urls.blur(path) not in served.blurred
+        force = bool(conditions) or urls.ignoring_html(path) not in catalog.by_lenient_url
         for source in _sources(path, site):
             yield " ".join([source, *conditions, _action(redirect.target, "", force, site)])
 
@@ -71,7 +73,9 @@ def _sources(path: str, site: SiteUrl) -> list[str]:
 def _conditions(redirect: Redirect) -> list[str] | None:
     """The query's parameters, which Netlify compares decoded. None if it cannot."""
     pairs = urls.parameters(redirect.query) if redirect.query else []
-    paths = {urls.fold(urls.split(url)[0]) for url in (redirect.old, redirect.target or "gone")}
+    paths = {
+        urls.ignoring_case(urls.split(url)[0]) for url in (redirect.old, redirect.target or "gone")
+    }
     if pairs and len(paths) == 1:  # the query passes through, so the rule would loop
         return None
     for name, value in pairs:

@@ -10,9 +10,9 @@ from hashlib import blake2b
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.hosts.nginx_syntax import Rule, block, literal, table
+from urlhygiene.hosts.nginx_syntax import MapEntry, block, literal, table
 from urlhygiene.redirects.model import Redirect, Redirects
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
 from urlhygiene.site.parameters import JUNK_PATTERN
 from urlhygiene.support import files
@@ -42,7 +42,10 @@ if (${_NAME}) {{
 
 def write(deployment: Deployment) -> Iterable[str]:
     rendered = render(
-        deployment.redirects, deployment.served, deployment.site.url, normalize=deployment.normalize
+        deployment.redirects,
+        deployment.catalog,
+        deployment.site.url,
+        normalize=deployment.normalize,
     )
     for name in rendered:
         path = deployment.nginx_folder.path / name
@@ -56,10 +59,10 @@ def write(deployment: Deployment) -> Iterable[str]:
 
 
 def render(
-    redirects: Redirects, served: Served, site: SiteUrl, *, normalize: bool = False
+    redirects: Redirects, catalog: Catalog, site: SiteUrl, *, normalize: bool = False
 ) -> dict[str, str]:
     header = f"{_SIGNATURE} Include this in the `http` block.\n"
-    maps = "\n".join([header, *_Maps(redirects, served, site, normalize).blocks()])
+    maps = "\n".join([header, *_Maps(redirects, catalog, site, normalize).blocks()])
     # Where two sites in one nginx share a variable, the last map silently wins. Names that come
     # from the content are shared only where that is harmless.
     site_id = blake2b(maps.encode(), digest_size=4).hexdigest()
@@ -67,8 +70,13 @@ def render(
 
 
 class _Maps:
-    def __init__(self, redirects: Redirects, served: Served, site: SiteUrl, normalize: bool):
-        self.redirects, self.served, self.site, self.normalize = redirects, served, site, normalize
+    def __init__(self, redirects: Redirects, catalog: Catalog, site: SiteUrl, normalize: bool):
+        self.redirects, self.catalog, self.site, self.normalize = (
+            redirects,
+            catalog,
+            site,
+            normalize,
+        )
         self.query = f"${{{_ARGS}}}" if normalize else "$is_args$args"
 
     def blocks(self) -> Iterator[str]:
@@ -94,12 +102,12 @@ class _Maps:
             yield from table("$uri $args", _QUERY, f"${_PATH}", queries)
             yield block("$args", _NAME, f"${_PATH}", [("~.", f"${_QUERY}")])
 
-    def path_rules(self, redirect: Redirect) -> Iterator[Rule]:
+    def path_rules(self, redirect: Redirect) -> Iterator[MapEntry]:
         value = self.answer(redirect.target, self.query)
         for start, rest in self.spelled(redirect.paths):
-            yield Rule(start, rest, value)
+            yield MapEntry(start, rest, value)
 
-    def query_rules(self, redirect: Redirect) -> Iterator[Rule]:
+    def query_rules(self, redirect: Redirect) -> Iterator[MapEntry]:
         """One look-ahead for each parameter, so that their order is free."""
         pairs = urls.parameters(redirect.query) if redirect.query else []
         lookaheads = "".join(
@@ -108,13 +116,13 @@ class _Maps:
         )
         for start, rest in self.spelled(redirect.paths) if pairs else ():
             rest = rf"{rest.removesuffix(_END)} {lookaheads}\S*\z"
-            yield Rule(start, rest, self.answer(redirect.target, ""))
+            yield MapEntry(start, rest, self.answer(redirect.target, ""))
 
-    def folder_rules(self) -> Iterator[Rule]:
+    def folder_rules(self) -> Iterator[MapEntry]:
         for wildcard in self.redirects.wildcards:
             value = f"${_TREE}" if wildcard.keep_tail else None
             start = self.decoded(wildcard.prefix).removesuffix("/")
-            yield Rule(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
+            yield MapEntry(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
 
     def tree_rules(self) -> Iterator[tuple[str, str]]:
         """The tail comes from the raw request, and cannot start with a slash of either kind."""
@@ -125,22 +133,24 @@ class _Maps:
                 value = self.answer(wildcard.target, f"${{{_TAIL}}}{self.query}")
                 yield rf"~^{folder}(?:/++|(?=\?|\z)){tail}(?:\?|\z)", value
 
-    def page_rules(self) -> Iterator[Rule]:
-        for page in sorted(self.served.pages, key=lambda page: page.url):
+    def page_rules(self) -> Iterator[MapEntry]:
+        for page in sorted(self.catalog.pages, key=lambda page: page.url):
             if page.kind is not Kind.NOT_FOUND and page.url.isprintable():
                 for start, rest in self.spelled(urls.spellings(page.url)):
-                    yield Rule(start, rest, self.answer(page.url, self.query))
+                    yield MapEntry(start, rest, self.answer(page.url, self.query))
 
-    def live_rules(self) -> Iterator[Rule]:
+    def live_rules(self) -> Iterator[MapEntry]:
         """Live paths that a later table would otherwise catch."""
         spared = {path: "" for wildcard in self.redirects.wildcards for path in wildcard.spared}
         if self.normalize:
-            caught = {urls.blur(page.url) for page in self.served.pages}
-            caught.update(urls.blur(redirect.paths[0]) for redirect in self.redirects.exact)
-            for path, file in self.served.file_at.items():
-                if urls.blur(path) in caught:
-                    spared[path] = f"${_IF_JUNK}" if file in self.served.page_of else ""
-        return (Rule(self.decoded(path), _END, spared[path]) for path in sorted(spared))
+            caught = {urls.ignoring_html(page.url) for page in self.catalog.pages}
+            caught.update(
+                urls.ignoring_html(redirect.paths[0]) for redirect in self.redirects.exact
+            )
+            for path, file in self.catalog.file_at.items():
+                if urls.ignoring_html(path) in caught:
+                    spared[path] = f"${_IF_JUNK}" if file in self.catalog.page_of else ""
+        return (MapEntry(self.decoded(path), _END, spared[path]) for path in sorted(spared))
 
     def spelled(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Literal starts and regex ends, with `/old`, `/old/` and `/old/index.html` in one."""

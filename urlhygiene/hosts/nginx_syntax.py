@@ -21,7 +21,7 @@ _MOST_PARTS = 8
 """Each part is a variable, and a hundred of those in one nginx overflow `variables_hash`."""
 
 
-class Rule(NamedTuple):
+class MapEntry(NamedTuple):
     """Matches `start`, a literal text, then the regex `rest`."""
 
     start: str
@@ -51,7 +51,7 @@ def block(source: str, name: str, default: str, rules: Sequence[tuple[str, str]]
 
 
 def table(
-    source: str, name: str, default: str, rules: Sequence[Rule], *, any_case: bool = False
+    source: str, name: str, default: str, rules: Sequence[MapEntry], *, any_case: bool = False
 ) -> Iterator[str]:
     """Blocks that set `$name` to the value of the first rule that matches.
 
@@ -61,7 +61,7 @@ def table(
     """
     anchor = "~*^" if any_case else "~^"
 
-    def keyed(some: Sequence[Rule]) -> list[tuple[str, str]]:
+    def keyed(some: Sequence[MapEntry]) -> list[tuple[str, str]]:
         return [(anchor + literal(r.start, any_case=any_case) + r.rest, r.value) for r in some]
 
     if len(rules) <= _MOST_FOR_ONE_MAP:
@@ -76,8 +76,8 @@ def table(
     yield block(source, name, default, guards)
 
 
-def _guards(rules: Sequence[Rule], any_case: bool) -> Iterator[str]:
-    runs: list[list[Rule]] = [[]]
+def _guards(rules: Sequence[MapEntry], any_case: bool) -> Iterator[str]:
+    runs: list[list[MapEntry]] = [[]]
     length = 0
     for rule in rules:
         size = len((literal(rule.start, any_case=any_case) + rule.rest).encode()) + 1

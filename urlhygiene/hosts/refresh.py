@@ -33,7 +33,7 @@ location.replace(to);
 
 
 def write(deployment: Deployment) -> Iterable[str]:
-    served, output = deployment.served, deployment.output
+    catalog, output = deployment.catalog, deployment.output
     blocked = []
     for redirect in deployment.redirects.exact:
         file = page_file(redirect.old)
@@ -41,9 +41,12 @@ def write(deployment: Deployment) -> Iterable[str]:
             continue
         # On a case-blind disk the page would overwrite its live twin. On Netlify, `old.html`
         # would also be served in place of a live `/old/`.
-        if urls.fold(redirect.old) in served.folded:
+        if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
             continue
-        if "netlify" in deployment.hosts and urls.blur(redirect.old) in served.blurred:
+        if (
+            "netlify" in deployment.hosts
+            and urls.ignoring_html(redirect.old) in catalog.by_lenient_url
+        ):
             continue
         path, page = output.path / file, render(redirect, file, deployment.site).encode()
         existing = _start(path)
@@ -100,7 +103,7 @@ def _start(path: Path) -> bytes | None:
 def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
     if redirect.target is None:
         return False
-    file = deployment.served.file_at.get(urls.split(redirect.target)[0])
+    file = deployment.catalog.file_at.get(urls.split(redirect.target)[0])
     return file is None or file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/")
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.redirects.model import Redirects
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.files import Folder
 
 
-def remove(output: Folder, stale: Collection[str], redirects: Redirects, served: Served) -> None:
+def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog) -> None:
     """Delete old copies of moved pages, and our own refresh pages that nothing needs.
 
     A file at an alias is left: no build wrote it there, so it may be the user's.
@@ -22,13 +22,13 @@ def remove(output: Folder, stale: Collection[str], redirects: Redirects, served:
             is_leftover = file not in needed
         else:
             is_leftover = redirect is not None and redirect.was_page
-        if is_leftover and output.holds(file) and not _is_a_live_file(file, output, served):
+        if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
 
 
-def _is_a_live_file(file: str, output: Folder, served: Served) -> bool:
+def _is_a_live_file(file: str, output: Folder, catalog: Catalog) -> bool:
     """On a case-blind disk, `Setup/index.html` is the file that was just written to `setup/`."""
-    twin = served.folded.get(urls.fold(urls.from_file(file)))
+    twin = catalog.by_caseless_url.get(urls.ignoring_case(urls.from_file(file)))
     return (
         twin is not None
         and (output.path / twin).exists()

@@ -55,7 +55,7 @@ def subtract(
     for rule, page, subject in list(known):
         file = router.route(page).file if page.startswith("/") else None
         if file:
-            known.add((rule, router.served.url_of(file), subject))
+            known.add((rule, router.catalog.url_of(file), subject))
 
     def is_accepted(finding: Finding) -> bool:
         rule, page, subject = _key(finding)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link, Router
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.site.model import Kind, Problem
 from urlhygiene.urls import SiteUrl
 
@@ -18,13 +18,13 @@ class SitemapEntry:
 
 
 @dataclass(frozen=True)
-class Survey:
+class BuiltSite:
     router: Router
     canonical_url: SiteUrl
     documents: Mapping[str, Document]
     """By output file."""
     links: Sequence[Link]
-    robots: Robots
+    robots: RobotsRules
     sitemap: Sequence[SitemapEntry] | None
     """None if there is no sitemap to judge."""
     problems: Sequence[Problem]

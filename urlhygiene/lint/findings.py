@@ -10,7 +10,7 @@ from functools import lru_cache
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
 from urlhygiene.lint import RULES
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Rule
 from urlhygiene.site.model import Kind, Page, Problem, Severity
 from urlhygiene.support.files import read_if_present
@@ -36,11 +36,11 @@ class Finding:
     """The URLs of all the pages that have it, where one template is the likely cause."""
 
 
-def lint(survey: Survey, configured: object) -> list[Finding]:
+def lint(built: BuiltSite, configured: object) -> list[Finding]:
     """Run every rule. `configured` is the `rules` setting."""
-    pages = [*survey.router.served.pages, *(each.page for each in survey.documents.values())]
-    judge = _Judge(pages, has_sources=survey.has_sources)
-    return judge.run(survey.problems, configured, survey)
+    pages = [*built.router.catalog.pages, *(each.page for each in built.documents.values())]
+    judge = _Judge(pages, has_sources=built.has_sources)
+    return judge.run(built.problems, configured, built)
 
 
 def judge_plan(
@@ -77,7 +77,7 @@ class _Judge:
         self._read: Callable[..., str] = lru_cache(maxsize=64)(read_if_present)
 
     def run(
-        self, problems: Sequence[Problem], configured: object, survey: Survey | None
+        self, problems: Sequence[Problem], configured: object, built: BuiltSite | None
     ) -> list[Finding]:
         known = defaultdict(list)
         for problem in (*problems, *_front_matter_problems(self._pages.values())):
@@ -87,7 +87,7 @@ class _Judge:
             setting = getattr(configured, rule.id.replace("-", "_"))
             options = setting if isinstance(setting, Options) else rule.options(severity=setting)
             if options.severity not in (False, "off"):
-                checked = rule.check(survey, options) if rule.check and survey else ()
+                checked = rule.check(built, options) if rule.check and built else ()
                 findings += self.findings(rule, options, [*known[rule.id], *checked])
         return sorted(
             dict.fromkeys(findings),

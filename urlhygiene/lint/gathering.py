@@ -8,7 +8,7 @@ from urlhygiene.lint.built_site import SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
 from urlhygiene.output.documents import Document, Reader
 from urlhygiene.output.links import Router, State
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Problem
 from urlhygiene.support import files
 from urlhygiene.support.progress import Progress, silent
@@ -16,11 +16,11 @@ from urlhygiene.urls import SiteUrl
 
 
 def read_documents(
-    reader: Reader, served: Served, output: files.Folder, progress: Progress = silent
+    reader: Reader, catalog: Catalog, output: files.Folder, progress: Progress = silent
 ) -> dict[str, Document]:
     documents = {}
-    for file in progress(sorted(served.files), "Reading pages"):
-        page = served.page_of.get(file)
+    for file in progress(sorted(catalog.files), "Reading pages"):
+        page = catalog.page_of.get(file)
         is_html = file.endswith(urls.PAGE_SUFFIXES) or (page and page.kind is not Kind.FILE)
         if is_html and (output.path / file).is_file():
             page = page or Page(file, Address.of(file), Address.of(file), Kind.FILE)
@@ -33,10 +33,10 @@ def read_robots(output: files.Folder) -> str:
 
 
 def read_sitemap(
-    output: files.Folder, served: Served, site: SiteUrl, prefix: str = ""
+    output: files.Folder, catalog: Catalog, site: SiteUrl, prefix: str = ""
 ) -> tuple[list[SitemapEntry] | None, list[Problem]]:
     """The entries of the sitemap and of the files that it indexes."""
-    if sitemap.FILE not in served.files or not site.origin:
+    if sitemap.FILE not in catalog.files or not site.origin:
         return None, []
     entries: list[SitemapEntry] = []
     queue = [sitemap.FILE]
@@ -46,7 +46,7 @@ def read_sitemap(
         except UserError as error:
             return None, [Problem("sitemap", "", str(error), source=prefix + file)]
         for line, location in listing.locations:
-            part = served.file_at.get(site.local(location) or "") if listing.is_index else None
+            part = catalog.file_at.get(site.local(location) or "") if listing.is_index else None
             if part is None:
                 entries.append(SitemapEntry(prefix + file, line, location))
             elif part not in queue:
@@ -61,7 +61,7 @@ def faulty_rules(router: Router, documents: Mapping[str, Document], name: str) -
         is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
         if url is None or not is_plain or not 300 <= rule.status < 400:
             continue
-        file = router.served.find(url) or ""
+        file = router.catalog.find(url) or ""
         page = documents[file].page if file in documents and documents[file].is_page else None
         if page and rule.forced:
             fault = f"hides {page.name}"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.site.model import Problem, Severity
 from urlhygiene.support.schema import Section
 
@@ -27,7 +27,7 @@ class Rule:
     id: str
     severity: Severity
     summary: str
-    check: Callable[[Survey, Any], Iterable[Problem]] | None = None
+    check: Callable[[BuiltSite, Any], Iterable[Problem]] | None = None
     """None if the build finds all of this rule's problems on its way."""
     options: type[Options] = Options
     acceptable: bool = True

@@ -11,7 +11,7 @@ from urlhygiene import urls
 from urlhygiene.html.scan import Reference, Role
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl
 
@@ -88,31 +88,33 @@ class Router:
     """Answers for a URL of the site as its host would."""
 
     def __init__(
-        self, site: SiteUrl, served: Served, redirects: Redirects, users_rules: NetlifyRules
+        self, site: SiteUrl, catalog: Catalog, redirects: Redirects, users_rules: NetlifyRules
     ) -> None:
-        self.site, self.served = site, served
+        self.site, self.catalog = site, catalog
         self.redirects, self.users_rules = redirects, users_rules
 
     def route(
         self, path: str, query: str = "", hops: int = 0, *, by_id: bool = True
     ) -> Destination:
-        served = self.served
+        catalog = self.catalog
         redirect = self.redirects.match(path, query, by_id=by_id)
-        if path in served.file_at and not (redirect and redirect.query):
-            return Destination(State.LIVE, served.file_at[path])
-        file = served.find(path)
+        if path in catalog.file_at and not (redirect and redirect.query):
+            return Destination(State.LIVE, catalog.file_at[path])
+        file = catalog.find(path)
         if file and not (redirect and redirect.query):
-            is_whole = path.endswith("/") or f"{path}.html" in served.file_at
+            is_whole = path.endswith("/") or f"{path}.html" in catalog.file_at
             return Destination(State.LIVE if is_whole else State.SLASH, file)
         if redirect is None and not path.endswith("/"):
             redirect = self.redirects.match(f"{path}.html", query, by_id=by_id)
         if redirect and redirect.target is None:
             return Destination(State.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
-        guess = None if hops else served.natives.get(urls.key(path))  # we can repair no rule
+        guess = (
+            None if hops else catalog.natives.get(urls.ignoring_slash(path))
+        )  # we can repair no rule
         target = redirect.target if redirect else guess
         if target:
-            file = served.find(urls.split(target)[0])
+            file = catalog.find(urls.split(target)[0])
             if file or urls.is_external(target):
                 return Destination(State.MOVED, file, target, not (redirect and redirect.query))
         return self._by_users_rules(path, query, hops)
@@ -120,9 +122,9 @@ class Router:
     def _by_users_rules(self, path: str, query: str, hops: int) -> Destination:
         matched = self.users_rules.match(self.site.base + path, query)
         if matched is None or hops > _MOST_HOPS:
-            twin = self.served.find(path.removesuffix("/")) if path.endswith("/") else None
+            twin = self.catalog.find(path.removesuffix("/")) if path.endswith("/") else None
             # Netlify would drop the slash of `/page/` for `page.html`; nginx would not.
-            is_twin = twin is not None and self.served.url_of(twin) == path.removesuffix("/")
+            is_twin = twin is not None and self.catalog.url_of(twin) == path.removesuffix("/")
             is_twin = is_twin and not path.endswith(".html/")
             return Destination(State.SLASH, twin) if is_twin else Destination(State.MISSING)
         rule, target = matched

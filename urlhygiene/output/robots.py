@@ -9,7 +9,7 @@ from urlhygiene.urls import SiteUrl
 FILE = "robots.txt"
 
 
-class Robots:
+class RobotsRules:
     """The rules for every crawler, matched as RFC 9309 says: the longest one wins."""
 
     def __init__(self, text: str = "") -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from urlhygiene.output.documents import Document
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.site.model import Page, Status
 from urlhygiene.urls import SiteUrl
 
@@ -26,7 +26,7 @@ class Item(NamedTuple):
     """Each language with its URL, the item's own among them."""
 
 
-def belongs(document: Document, site: SiteUrl, robots: Robots) -> bool:
+def belongs(document: Document, site: SiteUrl, robots: RobotsRules) -> bool:
     """Whether a page is live, listed, open to crawlers and its own main copy."""
     page = document.page
     return (

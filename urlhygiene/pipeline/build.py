@@ -20,7 +20,7 @@ from urlhygiene.reporting.text import Report, tally
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Site
 from urlhygiene.support.files import Folder
-from urlhygiene.support.gc_pause import uncollected
+from urlhygiene.support.gc_pause import gc_paused
 
 
 class Mode(Enum):
@@ -63,7 +63,7 @@ class Build:
                 self.site, settings, self._recorded, inherited=previous, more_rules=more_rules
             )
 
-    @uncollected()
+    @gc_paused()
     def place(self, pages: Iterable[Page], occupied: Iterable[Address] = ()) -> Mapping[str, Page]:
         with self._told_to_netlify():
             return self.planner.place(pages, occupied)
@@ -73,7 +73,7 @@ class Build:
         self.plan = self.planner.settle(inventory, {*files, *inventory.assets})
         return self.plan
 
-    @uncollected()
+    @gc_paused()
     def finish(self, inventory: Inventory, *, strict: bool = False, doomed: bool = False) -> Report:
         """Write, lint and save. `strict` fails on warnings; `doomed` means the generator will."""
         with self._told_to_netlify():

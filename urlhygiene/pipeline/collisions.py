@@ -13,13 +13,13 @@ def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
     holders: dict[str, dict[str, tuple[str, Page | None]]] = defaultdict(dict)
     for page in pages:
         names = {page.url, urls.from_file(page.file), page.id_folder or page.url}
-        for name in map(urls.fold, names):
+        for name in map(urls.ignoring_case, names):
             holders[name][page.owner] = (page.url, page)
     tracked = {page.source for page in pages}
     for file, source in assets.items():
         url = urls.from_file(file)
-        if source not in tracked and urls.fold(url) in holders:
-            holders[urls.fold(url)][source] = (url, None)
+        if source not in tracked and urls.ignoring_case(url) in holders:
+            holders[urls.ignoring_case(url)][source] = (url, None)
 
     for rivals in {
         frozenset(group): group for group in holders.values() if len(group) > 1

@@ -9,18 +9,18 @@ from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
 from urlhygiene.html.scan import scan
 from urlhygiene.lint import gathering
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.output.documents import Document, Reader
 from urlhygiene.output.links import Router
-from urlhygiene.output.robots import Robots
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.pipeline import collisions
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
-from urlhygiene.support.gc_pause import uncollected
+from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress, silent
 from urlhygiene.urls import SiteUrl
 
@@ -38,8 +38,8 @@ _KINDS = [
 ]
 
 
-@uncollected()
-def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> Survey:
+@gc_paused()
+def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> BuiltSite:
     output = files.Folder(folder)
     found = output.walk()
     prefix = f"{source_name(folder, Path.cwd())}/".removeprefix("./")
@@ -49,20 +49,20 @@ def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silen
             f"{folder}: holds no HTML file. Build the site, and name its output folder."
         )
     site = site or _guess_site_url(pages, folder)
-    served = Served(pages, found)
+    catalog = Catalog(pages, found)
     rules = NetlifyRules(files.read_if_present(folder / netlify.FILE))
-    router = Router(site, served, Redirects(), rules)
+    router = Router(site, catalog, Redirects(), rules)
     reader = Reader(output, router, None)
-    documents = gathering.read_documents(reader, served, output, progress)
+    documents = gathering.read_documents(reader, catalog, output, progress)
     real = [document.page for document in documents.values() if document.refresh is None]
-    entries, problems = gathering.read_sitemap(output, served, site, prefix)
+    entries, problems = gathering.read_sitemap(output, catalog, site, prefix)
     problems += collisions.find(
         real, {file: prefix + file for file in found if file not in documents}
     )
     problems += gathering.faulty_rules(router, documents, prefix + netlify.FILE)
     documents = {file: _as_served(document, site) for file, document in documents.items()}
-    robots = Robots(gathering.read_robots(output))
-    return Survey(
+    robots = RobotsRules(gathering.read_robots(output))
+    return BuiltSite(
         router, site, documents, reader.links.used(), robots, entries, problems, has_sources=False
     )
 

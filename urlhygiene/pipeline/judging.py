@@ -41,7 +41,7 @@ def adoption_advice(plan: Plan, settings: Settings) -> Iterator[str]:
     yield f"First build: {count(len(plan.moves), 'URL')} moved, and each old one redirects."
     yield f"Commit {settings.history}. Deploy {deployed or 'the output'}."
     yield "To keep the old URLs instead, run `urlhygiene pin --all --first` or set `slugs: false`."
-    unmoved = (page for page in plan.served.by_owner.values() if page.address == page.native)
+    unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
     if explicit := sum(bool(page.meta.slug) for page in unmoved):
         yield f"Left alone, for having a slug already: {count(explicit, 'page')}."
 

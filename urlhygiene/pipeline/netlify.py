@@ -103,12 +103,12 @@ class NetlifyBuild:
 
     def remember(self, plan: Plan, site: Site, hosts: Collection[str]) -> None:
         """Leave the history for the cache, and publish what is public anyway."""
-        history, served = plan.history, plan.served
+        history, catalog = plan.history, plan.catalog
         files.replace(self._folder / _HISTORY, lock_format.dump({site.version: history}).encode())
         if self.request.publish_history:
             public = {
                 owner
-                for owner, page in served.by_owner.items()
+                for owner, page in catalog.by_owner.items()
                 if page.status is Status.LISTED and not page.meta.noindex
             }
             shown = history.only(public)
@@ -120,7 +120,7 @@ class NetlifyBuild:
         # Netlify reads `_redirects` at the top only, and a site may be built below that.
         top = Path(self.request.publish_dir).resolve()
         if "netlify" in hosts and top in site.output.resolve().parents:
-            netlify.install(files.Folder(top), netlify.render(plan.redirects, served, site.url))
+            netlify.install(files.Folder(top), netlify.render(plan.redirects, catalog, site.url))
 
     def advice(self, failed: Sequence[Finding], site: Site) -> Iterator[str]:
         yield from self._notices

@@ -77,7 +77,7 @@ def place(
         }
         bids = defaultdict(list)
         for owner, choices in waiting.items():
-            bids[urls.fold(choices[0].url)].append(owner)
+            bids[urls.ignoring_case(choices[0].url)].append(owner)
         for owners in bids.values():
             published = [owner for owner in owners if around.history.latest(owner)]
             if len(contenders := published or owners) == 1:
@@ -111,8 +111,10 @@ class _Board:
         self._claims: dict[str, set[str]] = defaultdict(set)
         for entry in self._entries.values():
             if not around.history.fate(entry).gone:
-                self._claims[urls.fold(entry.url)].add(entry.owner)
-        self._claims |= {urls.fold(url): {owner} for url, owner in around.redirecting.items()}
+                self._claims[urls.ignoring_case(entry.url)].add(entry.owner)
+        self._claims |= {
+            urls.ignoring_case(url): {owner} for url, owner in around.redirecting.items()
+        }
 
     def put(self, page: Page) -> None:
         self.placed[page.owner] = page
@@ -129,11 +131,11 @@ class _Board:
             holder = self._entries[page.url].owner
             wanted = (option.url for option in self._options.get(holder, ()))
             return holder == page.owner or page.url not in wanted
-        return self.is_vacant(page) and self._claims[urls.fold(page.url)] <= {page.owner}
+        return self.is_vacant(page) and self._claims[urls.ignoring_case(page.url)] <= {page.owner}
 
 
 def _names(address: Address) -> tuple[str, str]:
-    return urls.fold(address.url), urls.fold(urls.from_file(address.file))
+    return urls.ignoring_case(address.url), urls.ignoring_case(urls.from_file(address.file))
 
 
 def _title(page: Page, slugs: Slugs) -> str:

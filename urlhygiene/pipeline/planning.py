@@ -16,7 +16,7 @@ from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Problem, Site
 
 
@@ -39,7 +39,7 @@ class Inventory:
 
 @dataclass(frozen=True)
 class Plan:
-    served: Served
+    catalog: Catalog
     before: History
     """The history as it was, with vanished files followed to their new names."""
     history: History
@@ -102,25 +102,25 @@ class Planner:
         pages = inventory.pages
         self.history = self.tracker.catch_up(self.history, pages, (Kind.LISTING, Kind.FILE))
         self._adopt([page for page in pages if page.owner not in self.placed])
-        served = Served(pages, files, self._site.content)
-        before = self._owed_history(served)
+        catalog = Catalog(pages, files, self._site.content)
+        before = self._owed_history(catalog)
         aliases = {
             page.owner: self._aliases(page, certain=True) for page in pages if page.meta.aliases
         }
         unrecorded = [
             RedirectRule(url, page_target(page.owner), origin="aliases")
-            for page in served.by_owner.values()
+            for page in catalog.by_owner.values()
             for url in self._aliases(page, certain=False)
-            if not served.find(url)
+            if not catalog.find(url)
         ]
         now = reconcile(before, pages, aliases)
         slugs = self._settings.slug_options
         derived = derive(
-            now.history, served, [*unrecorded, *self.rules], with_id=bool(slugs and slugs.with_id)
+            now.history, catalog, [*unrecorded, *self.rules], with_id=bool(slugs and slugs.with_id)
         )
         problems = [
             *inventory.problems,
-            *(problem for problem in self._problems if problem.url in served.file_at),
+            *(problem for problem in self._problems if problem.url in catalog.file_at),
             *now.problems,
             *derived.problems,
             *collisions.find(pages, inventory.assets),
@@ -129,7 +129,7 @@ class Planner:
             ),
         ]
         return Plan(
-            served,
+            catalog,
             before,
             now.history,
             derived.redirects,
@@ -148,12 +148,12 @@ class Planner:
         if self.is_first:
             self.history = adopt(self.history, pages)
 
-    def _owed_history(self, served: Served) -> History:
+    def _owed_history(self, catalog: Catalog) -> History:
         """Without what was inherited for pages that are no longer here."""
 
         def is_kept(entry: Entry) -> bool:
-            leads_on = target_owner(entry.target) in served.by_owner
-            is_owed = entry.url in self._owed or entry.owner in served.by_owner
+            leads_on = target_owner(entry.target) in catalog.by_owner
+            is_owed = entry.url in self._owed or entry.owner in catalog.by_owner
             return is_owed or leads_on or entry.gone or urls.is_external(entry.target)
 
         return self.history.with_entries(filter(is_kept, self.history.entries))

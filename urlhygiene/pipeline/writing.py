@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.deployment import Deployment
 from urlhygiene.lint import gathering
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.output import canonicals, robots, sitemap
 from urlhygiene.output.documents import Document, Reader, Repairs
 from urlhygiene.output.links import Router
@@ -29,35 +29,35 @@ class Publisher:
     def writes_sitemap(self) -> bool:
         return self.settings.sitemap and bool(self.site.canonical_url.origin)
 
-    def publish(self, inventory: Inventory, hosts: Collection[str]) -> tuple[Survey, list[str]]:
+    def publish(self, inventory: Inventory, hosts: Collection[str]) -> tuple[BuiltSite, list[str]]:
         """Write everything. Returns the site as lint should see it, and any notices."""
         site, plan, output = self.site, self.plan, self.output
-        stale.remove(output, inventory.stale, plan.redirects, plan.served)
+        stale.remove(output, inventory.stale, plan.redirects, plan.catalog)
         if "netlify" not in self.settings.hosts and (output.path / netlify.FILE).exists():
             netlify.install(output, "")  # an earlier build's rules could hide a page
         rules = NetlifyRules(netlify.users_rules(output.path))
-        router = Router(site.url, plan.served, plan.redirects, rules)
+        router = Router(site.url, plan.catalog, plan.redirects, rules)
         reader = Reader(output, router, self._repairs(inventory))
-        documents = gathering.read_documents(reader, plan.served, output)
+        documents = gathering.read_documents(reader, plan.catalog, output)
 
-        crawling = robots.Robots(self._write_robots())
+        crawling = robots.RobotsRules(self._write_robots())
         if self.writes_sitemap:
             self._write_sitemap(documents, crawling)
         entries, problems = (
             (None, [])  # ours is made of just the pages that belong in it
             if self.writes_sitemap
-            else gathering.read_sitemap(output, plan.served, site.canonical_url)
+            else gathering.read_sitemap(output, plan.catalog, site.canonical_url)
         )
 
         nginx = self.settings.nginx
         nginx_folder = Folder(site.root / nginx.dir / site.version)
         deployment = Deployment(
-            site, plan.served, plan.redirects, hosts, output, nginx_folder, nginx.normalize
+            site, plan.catalog, plan.redirects, hosts, output, nginx_folder, nginx.normalize
         )
         notices = [*self._notices(), *(text for host in hosts for text in HOSTS[host](deployment))]
 
         rules_source = inventory.assets.get(netlify.FILE, netlify.FILE)
-        survey = Survey(
+        built = BuiltSite(
             router,
             site.canonical_url,
             documents,
@@ -67,18 +67,18 @@ class Publisher:
             [*plan.problems, *problems, *gathering.faulty_rules(router, documents, rules_source)],
             wants_canonicals=self.settings.canonical and bool(site.canonical_url.origin),
         )
-        return survey, notices
+        return built, notices
 
     def _repairs(self, inventory: Inventory) -> Repairs:
         plan = self.plan
-        pages = plan.served.pages if self.settings.canonical else ()
-        earlier = {owner: plan.history.addresses(owner) for owner in plan.served.by_owner}
+        pages = plan.catalog.pages if self.settings.canonical else ()
+        earlier = {owner: plan.history.addresses(owner) for owner in plan.catalog.by_owner}
         return Repairs(canonicals.choose(pages, self.site, plan.resolver), earlier, inventory.kept)
 
     def _write_robots(self) -> str:
         text = gathering.read_robots(self.output)
         if options := self.settings.robots_options:
-            has_sitemap = self.writes_sitemap or sitemap.FILE in self.plan.served.files
+            has_sitemap = self.writes_sitemap or sitemap.FILE in self.plan.catalog.files
             url = self.site.canonical_url
             text = robots.extend(
                 text, options.disallow, url, sitemap=has_sitemap and bool(url.origin)
@@ -86,7 +86,9 @@ class Publisher:
             self.output.update(robots.FILE, text.encode())
         return text
 
-    def _write_sitemap(self, documents: Mapping[str, Document], crawling: robots.Robots) -> None:
+    def _write_sitemap(
+        self, documents: Mapping[str, Document], crawling: robots.RobotsRules
+    ) -> None:
         url = self.site.canonical_url
         pages = [
             document.page

@@ -9,7 +9,7 @@ from urlhygiene.history.model import Entry, History
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.support.wording import listed
 
@@ -23,9 +23,9 @@ class Derived:
 
 
 def derive(
-    history: History, served: Served, rules: Sequence[RedirectRule], *, with_id: bool = False
+    history: History, catalog: Catalog, rules: Sequence[RedirectRule], *, with_id: bool = False
 ) -> Derived:
-    work = _Derivation(history, served, rules)
+    work = _Derivation(history, catalog, rules)
     work.add_history()
     if with_id:
         work.add_ids()
@@ -33,26 +33,28 @@ def derive(
     for rule in sorted(rules, key=lambda rule: (rule.tree, -len(rule.old))):
         work.add_rule(rule)
     wildcards = sorted(work.wildcards, key=lambda each: (-len(each.prefix), each.prefix))
-    redirects = Redirects(_spell_out(work.found, served), wildcards)
+    redirects = Redirects(_spell_out(work.found, catalog), wildcards)
     return Derived(redirects, work.resolver, work.lost, work.problems)
 
 
 class _Derivation:
-    def __init__(self, history: History, served: Served, rules: Sequence[RedirectRule]) -> None:
-        self.history, self.served, self.rules = history, served, rules
-        self.resolver = Resolver(history, served, rules)
-        self.published = {urls.key(entry.url) for entry in history.entries if not entry.alias}
+    def __init__(self, history: History, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
+        self.history, self.catalog, self.rules = history, catalog, rules
+        self.resolver = Resolver(history, catalog, rules)
+        self.published = {
+            urls.ignoring_slash(entry.url) for entry in history.entries if not entry.alias
+        }
         self.found: dict[str, Redirect] = {}
         self.wildcards: list[Wildcard] = []
         self.lost: list[Entry] = []
         self.problems: list[Problem] = []
 
     def add_history(self) -> None:
-        ruled = {urls.key(rule.old) for rule in self.rules if not rule.tree}
+        ruled = {urls.ignoring_slash(rule.old) for rule in self.rules if not rule.tree}
         for entry in self.history.entries:
-            if not (_is_live(entry, self.served) or urls.key(entry.url) in ruled):
+            if not (_is_live(entry, self.catalog) or urls.ignoring_slash(entry.url) in ruled):
                 self.add_entry(entry)
-        self.add_unless_taken(list(_companions(self.history, self.served, self.found)))
+        self.add_unless_taken(list(_companions(self.history, self.catalog, self.found)))
 
     def add_entry(self, entry: Entry) -> None:
         step = self.resolver.step(entry)
@@ -67,34 +69,34 @@ class _Derivation:
                 self.lost.append(entry)
 
     def add_ids(self) -> None:
-        for wildcard in _id_wildcards(self.served):
+        for wildcard in _id_wildcards(self.catalog):
             self.wildcards.append(wildcard)
             self.add_unless_taken([Redirect(wildcard.prefix, wildcard.target)])
 
     def add_rule(self, rule: RedirectRule) -> None:
         try:
-            if hidden := _hidden_by(rule, self.served):
+            if hidden := _hidden_by(rule, self.catalog):
                 raise NoDestinationError(f"would hide {listed(hidden)}")
             if rule.keep_tail:
-                self.wildcards.append(tree := _moved_tree(rule, self.rules, self.served))
-                self.add_unless_taken(_known_below(tree, self.served, self.found.values()))
+                self.wildcards.append(tree := _moved_tree(rule, self.rules, self.catalog))
+                self.add_unless_taken(_known_below(tree, self.catalog, self.found.values()))
             elif rule.tree:
                 self.wildcards.append(Wildcard(rule.old, self.resolver.destination(rule.target)))
             else:
                 target = self.resolver.destination(rule.target, rule.old)
-                was_page = urls.key(rule.old) in self.published
+                was_page = urls.ignoring_slash(rule.old) in self.published
                 self.found[rule.old] = Redirect(rule.old, target, was_page)
         except NoDestinationError as error:
             fix = f"Correct it in the {rule.origin} setting."
             problem = _fault(rule.old + "*" * rule.tree, error, fix)
             # The other plugin only warns of a dead target, and enabling us must not stop a build.
             is_mild = isinstance(error, DeadEndError) and rule.origin != OUR_SETTING
-            is_mild = is_mild and urls.key(rule.old) not in self.published
+            is_mild = is_mild and urls.ignoring_slash(rule.old) not in self.published
             self.problems.append(replace(problem, severity="warning") if is_mild else problem)
 
     def add_unless_taken(self, redirects: Iterable[Redirect]) -> None:
         for redirect in redirects:
-            if redirect.old not in self.served.file_at:
+            if redirect.old not in self.catalog.file_at:
                 self.found.setdefault(redirect.old, redirect)
 
 
@@ -102,37 +104,37 @@ def _fault(old: str, error: NoDestinationError, fix: str) -> Problem:
     return Problem("redirect", old, f"the redirect from {old} {error}.", fix)
 
 
-def _is_live(entry: Entry, served: Served) -> bool:
+def _is_live(entry: Entry, catalog: Catalog) -> bool:
     """`/post.html` is not, once its page has moved to `/post` with the same file."""
-    file = served.file_at.get(entry.url)
-    return file is not None and served.url_of(file) == entry.url
+    file = catalog.file_at.get(entry.url)
+    return file is not None and catalog.url_of(file) == entry.url
 
 
 def _companions(
-    history: History, served: Served, found: Mapping[str, Redirect]
+    history: History, catalog: Catalog, found: Mapping[str, Redirect]
 ) -> Iterator[Redirect]:
     """Other plugins write copies beside a page, such as `index.md`. They move with it."""
-    for file in served.files - served.page_of.keys():
+    for file in catalog.files - catalog.page_of.keys():
         stem, suffix = posixpath.splitext(file)
-        page = served.page_of.get(f"{stem}.html")
+        page = catalog.page_of.get(f"{stem}.html")
         for url in filter(found.__contains__, history.addresses(page.owner) if page else ()):
             old = urls.from_file(urls.to_file(url).removesuffix(".html") + suffix)
             yield Redirect(old, urls.from_file(file))
 
 
-def _hidden_by(rule: RedirectRule, served: Served) -> list[str]:
+def _hidden_by(rule: RedirectRule, catalog: Catalog) -> list[str]:
     if urls.split(rule.old)[1]:
         return []
     if rule.tree:
-        files = {file for path, file in served.file_at.items() if path.startswith(rule.old)}
+        files = {file for path, file in catalog.file_at.items() if path.startswith(rule.old)}
     else:
-        stem = urls.key(rule.old)
-        files = set(filter(None, map(served.file_at.get, (stem, f"{stem}/"))))
-    names = (served.page_of[file].name if file in served.page_of else file for file in files)
+        stem = urls.ignoring_slash(rule.old)
+        files = set(filter(None, map(catalog.file_at.get, (stem, f"{stem}/"))))
+    names = (catalog.page_of[file].name if file in catalog.page_of else file for file in files)
     return sorted(names)
 
 
-def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], served: Served) -> Wildcard:
+def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], catalog: Catalog) -> Wildcard:
     """The wildcard for `/v1/*: /v2/*`, straight to `/v3/` if `/v2/*` moved on."""
     trees = {other.old: other for other in rules if other.keep_tail}
     target, trail = rule.target, [rule.old]
@@ -141,14 +143,14 @@ def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], served: Serve
             raise NoDestinationError(f"is a loop: {'* -> '.join([*trail, onward.old])}*")
         trail.append(onward.old)
         target = urls.extend(onward.target, target[len(onward.old) :])
-    if not urls.is_external(target) and not any(p.startswith(target) for p in served.file_at):
+    if not urls.is_external(target) and not any(p.startswith(target) for p in catalog.file_at):
         raise DeadEndError(f"leads to {target}*, where there is nothing")
     return Wildcard(rule.old, target, keep_tail=True)
 
 
-def _known_below(tree: Wildcard, served: Served, redirects: Iterable[Redirect]) -> list[Redirect]:
+def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]) -> list[Redirect]:
     """Rules of their own for a moved tree's pages, for one hop and for refresh pages."""
-    ends = [(page.url, page.url) for page in served.by_owner.values()]
+    ends = [(page.url, page.url) for page in catalog.by_owner.values()]
     folder = tree.target or ""
     return [
         Redirect(tree.prefix + url[len(folder) :], target)
@@ -157,18 +159,18 @@ def _known_below(tree: Wildcard, served: Served, redirects: Iterable[Redirect]) 
     ]
 
 
-def _id_wildcards(served: Served) -> Iterator[Wildcard]:
-    pages = {folder: page for page in served.by_owner.values() if (folder := page.id_folder)}
+def _id_wildcards(catalog: Catalog) -> Iterator[Wildcard]:
+    pages = {folder: page for page in catalog.by_owner.values() if (folder := page.id_folder)}
     spared: dict[str, list[str]] = {folder: [] for folder in pages}
-    for path in sorted(served.file_at):
+    for path in sorted(catalog.file_at):
         for folder in spared.keys() & set(urls.folders(path)):
             spared[folder].append(path)
     return (Wildcard(folder, pages[folder].url, spared=tuple(spared[folder])) for folder in pages)
 
 
-def _spell_out(found: dict[str, Redirect], served: Served) -> list[Redirect]:
+def _spell_out(found: dict[str, Redirect], catalog: Catalog) -> list[Redirect]:
     """Share out the spellings, so that no two rules and no rule and live file have the same."""
-    claimed = {*found, *served.file_at}
+    claimed = {*found, *catalog.file_at}
     spelled = []
     # A rule with more parameters must be tried before one with some of them.
     for old in sorted(found, key=lambda old: (-old.count("&") if "?" in old else 1, old)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History, target_owner
 from urlhygiene.redirects.rules import GONE, RedirectRule
-from urlhygiene.site.catalog import Served
+from urlhygiene.site.catalog import Catalog
 
 
 class NoDestinationError(Exception):
@@ -17,11 +17,15 @@ class DeadEndError(NoDestinationError):
 
 
 class Resolver:
-    def __init__(self, history: History, served: Served, rules: Sequence[RedirectRule]) -> None:
-        self._history, self._served = history, served
+    def __init__(self, history: History, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
+        self._history, self._served = history, catalog
         self._trees = {rule.old: rule for rule in rules if rule.tree}
-        self._steps = {urls.key(entry.url): self.step(entry) for entry in history.entries}
-        self._steps |= {urls.key(rule.old): rule.target for rule in rules if not rule.tree}
+        self._steps = {
+            urls.ignoring_slash(entry.url): self.step(entry) for entry in history.entries
+        }
+        self._steps |= {
+            urls.ignoring_slash(rule.old): rule.target for rule in rules if not rule.tree
+        }
 
     def step(self, entry: Entry) -> str | None:
         """Where a recorded URL goes next. None if it is lost."""
@@ -51,19 +55,19 @@ class Resolver:
         return None
 
     def _next(self, target: str) -> str | None:
-        served, (path, query, _) = self._served, urls.split(target)
+        catalog, (path, query, _) = self._served, urls.split(target)
         if (owner := target_owner(target)) is not None:
-            page = served.page_named(owner)
+            page = catalog.page_named(owner)
             if latest := page.url if page else self._history.latest(owner):
                 return latest
             raise DeadEndError(f"leads to {owner}, which is no page of this site")
-        if query and (step := self._steps.get(urls.key(target))):
+        if query and (step := self._steps.get(urls.ignoring_slash(target))):
             return step
-        if path in served.file_at:
+        if path in catalog.file_at:
             return None
-        if urls.key(path) in self._steps:
-            return self._steps[urls.key(path)]
-        return served.natives.get(urls.key(path)) or self._tree_step(path)
+        if urls.ignoring_slash(path) in self._steps:
+            return self._steps[urls.ignoring_slash(path)]
+        return catalog.natives.get(urls.ignoring_slash(path)) or self._tree_step(path)
 
     def _tree_step(self, url: str) -> str | None:
         path = urls.split(url)[0]

@@ -48,7 +48,7 @@ class Nginx(Section, frozen=True):
     normalize: bool = False
 
 
-class Robots(Section, frozen=True):
+class RobotsOptions(Section, frozen=True):
     """What to add to robots.txt."""
 
     disallow: tuple[Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")], ...] = ()
@@ -65,7 +65,7 @@ class Settings(Section, frozen=True):
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     canonical: bool = True
     sitemap: bool = True
-    robots: Robots | bool = False
+    robots: RobotsOptions | bool = False
     rules: Rules = Rules()  # type: ignore[valid-type]
     fail_on: Literal["error", "warning", "never"] = "error"
 
@@ -75,8 +75,8 @@ class Settings(Section, frozen=True):
         return Slugs() if self.slugs is True else self.slugs or None
 
     @property
-    def robots_options(self) -> Robots | None:
-        return Robots() if self.robots is True else self.robots or None
+    def robots_options(self) -> RobotsOptions | None:
+        return RobotsOptions() if self.robots is True else self.robots or None
 
 
 def parse_settings(raw: object) -> Settings:

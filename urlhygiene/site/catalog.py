@@ -1,4 +1,4 @@
-"""What a build serves. The output folder cannot tell, since it may hold stale files."""
+"""The pages and files that a build serves. The output folder may hold stale ones as well."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -8,7 +8,7 @@ from urlhygiene.site.model import Page, Status
 from urlhygiene.site.sources import clean_name
 
 
-class Served:
+class Catalog:
     def __init__(self, pages: Sequence[Page], files: Iterable[str], content: str = ".") -> None:
         self.pages = pages
         self.page_of = {page.file: page for page in pages}
@@ -33,7 +33,7 @@ class Served:
 
     def twin_of(self, path: str) -> str | None:
         """The live URL that differs from a path only by case, a slash or `.html`."""
-        return self.blurred.get(urls.blur(path))
+        return self.by_lenient_url.get(urls.ignoring_html(path))
 
     def page_named(self, typed: str) -> Page | None:
         """The page for an owner or a source, given from the root or from the content folder."""
@@ -51,17 +51,20 @@ class Served:
     def natives(self) -> dict[str, str]:
         """Where the generator alone would have put each page, and where the page is."""
         return {
-            urls.key(page.native.url): page.url
+            urls.ignoring_slash(page.native.url): page.url
             for page in self.pages
             if page.native.url != page.url and page.status is not Status.DRAFT
         }
 
     @cached_property
-    def blurred(self) -> dict[str, str]:
-        """What a lenient host serves, with the proper URL of each."""
-        return {urls.blur(path): self.url_of(self.file_at[path]) for path in sorted(self.file_at)}
+    def by_lenient_url(self) -> dict[str, str]:
+        """Each proper URL, by its `urls.ignoring_html` key."""
+        return {
+            urls.ignoring_html(path): self.url_of(self.file_at[path])
+            for path in sorted(self.file_at)
+        }
 
     @cached_property
-    def folded(self) -> dict[str, str]:
-        """What a case-blind disk holds, with the file of each."""
-        return {urls.fold(path): file for path, file in self.file_at.items()}
+    def by_caseless_url(self) -> dict[str, str]:
+        """Each output file, by the `urls.ignoring_case` key of its URL."""
+        return {urls.ignoring_case(path): file for path, file in self.file_at.items()}

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def uncollected() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """We make many small objects and few cycles, and a generator's heap is slow to search."""
     was_enabled = gc.isenabled()
     gc.disable()

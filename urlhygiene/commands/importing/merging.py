@@ -7,7 +7,7 @@ from urlhygiene.pipeline.dry_run import Surveyed
 
 
 def merge(other: History, site: Surveyed) -> Imported:
-    ours, pages = site.build.file.history, site.build.plan.served.by_owner
+    ours, pages = site.build.file.history, site.build.plan.catalog.by_owner
     owners = {entry.url: entry.owner for entry in ours.entries}
     # What the other file calls by a name that we have since followed.
     renames = {

@@ -31,11 +31,11 @@ class Placer:
         plan, result = self._plan, self._result
         rules = {row: rule for row in self._found.rows if (rule := self._read(row))}
         chains = [*self._site.build.planner.rules, *(r for r in rules.values() if r.target)]
-        resolver = Resolver(plan.history, plan.served, chains)
-        recorded = {urls.key(entry.url): entry for entry in plan.history.entries}
+        resolver = Resolver(plan.history, plan.catalog, chains)
+        recorded = {urls.ignoring_slash(entry.url): entry for entry in plan.history.entries}
         changes: dict[str, Entry] = {}
         for row, (old, target, *_) in rules.items():
-            entry = recorded.get(urls.key(old))
+            entry = recorded.get(urls.ignoring_slash(old))
             try:
                 destination = resolver.destination(target or old, old if target else "")
             except NoDestinationError as error:
@@ -45,16 +45,18 @@ class Placer:
                 continue
             current = self._current(old, entry)
             if current is None:
-                stored = GONE if destination is None else stored_target(destination, plan.served)
+                stored = GONE if destination is None else stored_target(destination, plan.catalog)
                 made = alias_entry(old, stored)
                 if entry:  # a lost URL, now settled
                     made = replace(entry, gone=made.gone, target="" if made.gone else stored)
-                changes[made.url] = recorded[urls.key(old)] = made
+                changes[made.url] = recorded[urls.ignoring_slash(old)] = made
             elif current == (destination or GONE):
                 result.known += 1
             else:
                 state = (
-                    "is a live page" if urls.key(current) == urls.key(old) else f"goes to {current}"
+                    "is a live page"
+                    if urls.ignoring_slash(current) == urls.ignoring_slash(old)
+                    else f"goes to {current}"
                 )
                 self._unplaced(row, f"already {state}")
         kept = [entry for entry in result.history.entries if entry.url not in changes]
@@ -64,15 +66,15 @@ class Placer:
 
     def _current(self, old: str, entry: Entry | None) -> str | None:
         """Where a URL leads without this import, if anywhere."""
-        served, resolver = self._plan.served, self._plan.resolver
+        catalog, resolver = self._plan.catalog, self._plan.resolver
         step = resolver.step(entry) if entry else None
         try:
             if step:
                 return resolver.destination(step) or GONE
         except NoDestinationError:
             return None
-        file = None if urls.split(old)[1] else served.find(old)
-        return file and served.url_of(file)
+        file = None if urls.split(old)[1] else catalog.find(old)
+        return file and catalog.url_of(file)
 
     def _read(self, row: Row) -> RedirectRule | None:
         if row.fault or row.old.endswith("*"):
@@ -87,7 +89,7 @@ class Placer:
             is_source = new.partition("#")[0].endswith(_SOURCE_SUFFIXES) and not urls.is_external(
                 new
             )
-            if is_source and not self._plan.served.page_named(new.partition("#")[0]):
+            if is_source and not self._plan.catalog.page_named(new.partition("#")[0]):
                 name, mark, fragment = new.partition("#")
                 new = self._to_url(name) + mark + fragment  # it may be a link in a chain
             elif new and not is_source and new.lower() not in (GONE, "410"):

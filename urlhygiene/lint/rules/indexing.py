@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options
 from urlhygiene.output import sitemap
 from urlhygiene.output.documents import Document
@@ -12,21 +12,21 @@ from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Problem, Severity
 
 
-def canonical(survey: Survey, _: Options) -> Iterator[Problem]:
-    for document in survey.pages():
+def canonical(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for document in built.pages():
         url = document.page.url
-        for subject, fault, fix in _canonical_faults(document, survey):
+        for subject, fault, fix in _canonical_faults(document, built):
             severity: Severity | None = "warning" if subject == "missing" else None
-            clues = ("canonical",) if document.page.meta.canonical or not survey.has_sources else ()
+            clues = ("canonical",) if document.page.meta.canonical or not built.has_sources else ()
             message = f"{url} {fault}."
             yield Problem(
                 "canonical", url, message, fix, "", severity, subject, clues=clues, group=subject
             )
 
 
-def _canonical_faults(document: Document, survey: Survey) -> Iterator[tuple[str, str, str]]:
+def _canonical_faults(document: Document, built: BuiltSite) -> Iterator[tuple[str, str, str]]:
     found = document.canonicals
-    if not found and survey.wants_canonicals and not document.noindex:
+    if not found and built.wants_canonicals and not document.noindex:
         yield "missing", "has no canonical", 'Add <link rel="canonical"> to the head.'
     if len(found) > 1:
         yield "several", f"has {len(found)} canonicals", "Keep one."
@@ -38,7 +38,7 @@ def _canonical_faults(document: Document, survey: Survey) -> Iterator[tuple[str,
             yield "junk", f"has a canonical with junk parameters, {href}", "Remove them."
         if not urls.is_external(href):
             yield "relative", f"has a relative canonical, {href!r}", "Write the full URL."
-        elif (local := survey.canonical_url.local(href)) and (fault := _unserved(local, survey)):
+        elif (local := built.canonical_url.local(href)) and (fault := _unserved(local, built)):
             yield (
                 f"target:{local}",
                 f"has the canonical {local}, which {fault}",
@@ -46,22 +46,22 @@ def _canonical_faults(document: Document, survey: Survey) -> Iterator[tuple[str,
             )
 
 
-def _unserved(url: str, survey: Survey) -> str | None:
-    destination = survey.router.route(*urls.split(url)[:2])
-    target = survey.documents.get(destination.file or "")
+def _unserved(url: str, built: BuiltSite) -> str | None:
+    destination = built.router.route(*urls.split(url)[:2])
+    target = built.documents.get(destination.file or "")
     if destination.state is State.MOVED or (target and target.refresh is not None):
         return "redirects"
     return "does not exist" if destination.state in (State.MISSING, State.GONE) else None
 
 
-def sitemap_entries(survey: Survey, _: Options) -> Iterator[Problem]:
-    if survey.sitemap is None:
+def sitemap_entries(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    if built.sitemap is None:
         return
-    site, listed = survey.canonical_url, set()
-    for entry in survey.sitemap:
+    site, listed = built.canonical_url, set()
+    for entry in built.sitemap:
         url = site.local(entry.location)
-        listed.add(url and survey.router.route(urls.split(url)[0]).file)
-        if fault := _entry_fault(url, survey) if url else f"is not on {site}":
+        listed.add(url and built.router.route(urls.split(url)[0]).file)
+        if fault := _entry_fault(url, built) if url else f"is not on {site}":
             yield Problem(
                 "sitemap",
                 url or "",
@@ -71,8 +71,8 @@ def sitemap_entries(survey: Survey, _: Options) -> Iterator[Problem]:
                 subject=fault if url else entry.location,
                 line=entry.line,
             )
-    for document in survey.pages(Kind.CONTENT):
-        if document.page.file not in listed and sitemap.belongs(document, site, survey.robots):
+    for document in built.pages(Kind.CONTENT):
+        if document.page.file not in listed and sitemap.belongs(document, site, built.robots):
             url = document.page.url
             fix = "Add it, or mark the page noindex."
             yield Problem(
@@ -80,14 +80,14 @@ def sitemap_entries(survey: Survey, _: Options) -> Iterator[Problem]:
             )
 
 
-def _entry_fault(url: str, survey: Survey) -> str | None:
-    site = survey.canonical_url
-    if fault := _unserved(url, survey):
+def _entry_fault(url: str, built: BuiltSite) -> str | None:
+    site = built.canonical_url
+    if fault := _unserved(url, built):
         return fault
-    if survey.robots.blocks(site.base + url):
+    if built.robots.blocks(site.base + url):
         return "is blocked by robots.txt"
-    destination = survey.router.route(urls.split(url)[0])
-    document = survey.documents.get(destination.file or "")
+    destination = built.router.route(urls.split(url)[0])
+    document = built.documents.get(destination.file or "")
     if document and document.noindex:
         return "is marked noindex"
     full = (

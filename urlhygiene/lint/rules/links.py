@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from urlhygiene import urls
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.output.links import Link, State
 from urlhygiene.site import parameters
@@ -36,43 +36,43 @@ def on_each_page(
         )
 
 
-def _internal(survey: Survey) -> Iterator[Link]:
-    for link in survey.links:
+def _internal(built: BuiltSite) -> Iterator[Link]:
+    for link in built.links:
         if link.destination.state is not State.OUTSIDE and link.role != "hint":
             is_unfilled = "{{" in link.text or "{%" in link.text
-            if not (is_unfilled and all(_is_file(survey, page.file) for page in link.pages)):
+            if not (is_unfilled and all(_is_file(built, page.file) for page in link.pages)):
                 yield link
 
 
-def _is_file(survey: Survey, file: str) -> bool:
-    return survey.documents[file].page.kind is Kind.FILE
+def _is_file(built: BuiltSite, file: str) -> bool:
+    return built.documents[file].page.kind is Kind.FILE
 
 
-def broken(survey: Survey, _: Options) -> Iterator[Problem]:
-    for link in _internal(survey):
+def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for link in _internal(built):
         if link.destination.state is State.GONE:
             message = f"the {link.role} {link.url} leads to a retired page."
             yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
         elif link.destination.state is State.MISSING:
             message = f"the {link.role} {link.url} has no target."
-            twin = survey.router.served.twin_of(link.url)
+            twin = built.router.catalog.twin_of(link.url)
             fix = f"Did you mean {twin}?" if twin else "Correct it, or add what it points to."
             name = urls.decode(posixpath.basename(link.url))
             yield from on_each_page("link-broken", link, message, fix, "", name)
 
 
-def anchor(survey: Survey, _: Options) -> Iterator[Problem]:
-    for redirect in survey.router.redirects.exact:
+def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for redirect in built.router.redirects.exact:
         path, _query, fragment = urls.split(redirect.target or "")
-        target = survey.documents.get(survey.router.served.file_at.get(path, ""))
+        target = built.documents.get(built.router.catalog.file_at.get(path, ""))
         if fragment and target and urls.decode(fragment) not in target.ids:
             message = f"{redirect.old} redirects to {path}, which has no anchor #{fragment}."
             fix = "Correct the redirect, or put the id back."
             yield Problem("link-anchor", path, message, fix, subject=f"#{fragment}")
-    for link in _internal(survey):
+    for link in _internal(built):
         # Text fragments and script routes name no id.
         fragment = link.href.fragment.partition(":~:")[0]
-        target = survey.documents.get(link.destination.file or "")
+        target = built.documents.get(link.destination.file or "")
         if link.role != "link" or target is None or target.refresh is not None:
             continue
         if fragment.lower() in ("", "top") or fragment.startswith(("!", "/")):
@@ -84,15 +84,15 @@ def anchor(survey: Survey, _: Options) -> Iterator[Problem]:
             yield from on_each_page("link-anchor", link, message, fix, name, name)
 
 
-def redirected(survey: Survey, _: Options) -> Iterator[Problem]:
-    for link in _internal(survey):
+def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for link in _internal(built):
         state, file, moved_to, _keep = link.destination
-        target = survey.documents.get(file or "")
+        target = built.documents.get(file or "")
         if state is State.MOVED or (target and target.refresh and target.page not in link.pages):
-            new = moved_to or (file and state is State.MOVED and survey.router.served.url_of(file))
+            new = moved_to or (file and state is State.MOVED and built.router.catalog.url_of(file))
             message = f"the link to {link.url} uses an old URL."
             fix = f"Link to {new}." if new else "Link to where it redirects."
-            if moved_to and survey.has_sources:
+            if moved_to and built.has_sources:
                 fix = f"The built page leads to {moved_to}. Update the source when it suits you."
             yield from on_each_page("link-redirected", link, message, fix)
 
@@ -104,10 +104,10 @@ class ParameterOptions(Options, frozen=True):
     max_variants: Threshold = 5
 
 
-def parameter_use(survey: Survey, options: ParameterOptions) -> Iterator[Problem]:
+def parameter_use(built: BuiltSite, options: ParameterOptions) -> Iterator[Problem]:
     rule = "link-parameters"
     variants: dict[str, set[tuple[tuple[str, str], ...]]] = defaultdict(set)
-    for link in _internal(survey):
+    for link in _internal(built):
         if link.role != "link" or not link.href.query:
             continue
         pairs = urls.parameters(link.href.query)
@@ -126,7 +126,7 @@ def parameter_use(survey: Survey, options: ParameterOptions) -> Iterator[Problem
             message = f"the link to {link.url} has {len(names)} parameters."
             fix = f"Keep it to {options.max_parameters}."
             yield from on_each_page(rule, link, message, fix, query, f"?{names[0]}=")
-        if pairs and (target := survey.documents.get(link.destination.file or "")):
+        if pairs and (target := built.documents.get(link.destination.file or "")):
             variants[target.page.url].add(tuple(sorted(pairs)))
     for url, queries in variants.items():
         if len(queries) > options.max_variants:
@@ -135,13 +135,13 @@ def parameter_use(survey: Survey, options: ParameterOptions) -> Iterator[Problem
             yield Problem(rule, url, message, fix, subject="variants")
 
 
-def encoding(survey: Survey, _: Options) -> Iterator[Problem]:
-    for link in _internal(survey):
+def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for link in _internal(built):
         written = link.text.strip().partition("#")[0]
         if link.role == "link" and (" " in written or not written.isascii()):
             # Pelican writes the URLs of its own pages raw, which no author can help.
-            pages = survey.router.served.page_of
-            if not (survey.has_sources and link.destination.file in pages and " " not in written):
+            pages = built.router.catalog.page_of
+            if not (built.has_sources and link.destination.file in pages and " " not in written):
                 fault = "a raw space" if " " in written else "raw non-ASCII characters"
                 fix = f"Write it as {urls.encode_pattern(written)}."
                 yield from on_each_page(

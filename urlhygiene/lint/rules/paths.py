@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from urlhygiene import urls
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.output.documents import Document
@@ -28,8 +28,8 @@ _OPAQUE = re.compile(
 )
 
 
-def structure(survey: Survey, _: Options) -> Iterator[Problem]:
-    for document in survey.pages(Kind.CONTENT, Kind.LISTING):
+def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    for document in built.pages(Kind.CONTENT, Kind.LISTING):
         page = document.page
         first, slash, rest = urls.decode(page.url[1:]).partition("/")
         path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
@@ -44,7 +44,7 @@ def structure(survey: Survey, _: Options) -> Iterator[Problem]:
         if found := [fault for fault, present in faults.items() if present]:
             if page.meta.slug and page.meta.slug != tidy(page.meta.slug):
                 fix = f"Change its slug to {tidy(page.meta.slug)}; the old URL will redirect."
-            elif survey.has_sources and page.kind is Kind.CONTENT:
+            elif built.has_sources and page.kind is Kind.CONTENT:
                 fix = "Rename it, give it a title, or set slugs.tidy_paths. The URL will redirect."
             else:
                 fix = "Use lower-case words and hyphens, and redirect the old URL."
@@ -64,8 +64,8 @@ class LengthOptions(Options, frozen=True):
     max_depth: Threshold = 4
 
 
-def length(survey: Survey, options: LengthOptions) -> Iterator[Problem]:
-    for document in survey.pages(Kind.CONTENT, Kind.LISTING):
+def length(built: BuiltSite, options: LengthOptions) -> Iterator[Problem]:
+    for document in built.pages(Kind.CONTENT, Kind.LISTING):
         url = document.page.url
         size, depth = len(urls.decode(url)), len(urls.segments(_DATE.sub("date", url)))
         if size >= options.warn_at or size > options.error_above:
@@ -82,10 +82,10 @@ def length(survey: Survey, options: LengthOptions) -> Iterator[Problem]:
             yield Problem("url-length", url, f"{url} is {depth} levels deep.", fix, subject="depth")
 
 
-def keywords(survey: Survey, _: Options) -> Iterator[Problem]:
-    headings = Counter(document.heading for document in survey.pages())
-    home = survey.documents.get(urls.INDEX)
-    for document in survey.pages(Kind.CONTENT):
+def keywords(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    headings = Counter(document.heading for document in built.pages())
+    home = built.documents.get(urls.INDEX)
+    for document in built.pages(Kind.CONTENT):
         page = document.page
         # Some themes head every page with the site's name, which most add to <title> as well.
         heading = document.heading if headings[document.heading] < 3 else ""
@@ -138,8 +138,8 @@ def _keyword_fault(segments: list[str], title: str, language: str) -> str | None
     return f"has no word of its title, {title!r}"
 
 
-def date(survey: Survey, _: Options) -> Iterator[Problem]:
-    dated = sorted(d.page.url for d in survey.pages(Kind.CONTENT) if _DATE.search(d.page.url))
+def date(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    dated = sorted(d.page.url for d in built.pages(Kind.CONTENT) if _DATE.search(d.page.url))
     if dated:
         message = f"{count(len(dated), 'URL')} with a date, such as {dated[0]}."
         fix = (
@@ -148,15 +148,15 @@ def date(survey: Survey, _: Options) -> Iterator[Problem]:
         yield Problem("url-date", "", message, fix)
 
 
-def repeated(survey: Survey, _: Options) -> Iterator[Problem]:
+def repeated(built: BuiltSite, _: Options) -> Iterator[Problem]:
     fix = "Look for a relative link or a base URL that should start with a slash."
-    for document in survey.pages():
+    for document in built.pages():
         url = document.page.url
         segments = urls.segments(url)
         # `guide/guide.md` is a fair name for a page.
         if run := _repeated_run(segments[:-1]) or _repeated_run(segments, shortest=2):
             yield Problem("url-repeated", url, f"{url} repeats /{run}/.", fix)
-    for link in survey.links:
+    for link in built.links:
         if link.destination.state is State.MISSING and (
             run := _repeated_run(urls.segments(link.url))
         ):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
-from urlhygiene.lint.built_site import Survey
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.output.documents import Document
@@ -12,33 +12,35 @@ from urlhygiene.site.model import Kind, Problem
 from urlhygiene.support.wording import count
 
 
-def trailing_slash(survey: Survey, _: Options) -> Iterator[Problem]:
+def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
     rule = "url-trailing-slash"
-    for document in survey.pages():
+    for document in built.pages():
         url = document.page.url
         for canonical in document.canonicals[:1]:
-            local = urls.drop_index(survey.canonical_url.local(canonical.href) or url)
-            if local != url and urls.key(local) == urls.key(url):
+            local = urls.drop_index(built.canonical_url.local(canonical.href) or url)
+            if local != url and urls.ignoring_slash(local) == urls.ignoring_slash(url):
                 message = f"{url} has the canonical {local}, which differs by a slash."
                 fix = "Make the canonical the URL that the page is served at."
                 yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
 
-    for link in survey.links:
+    for link in built.links:
         state, file, _moved_to, _keep = link.destination
         if state is State.SLASH and file and link.role == "link":
             message = f"the link to {link.url} needs a redirect for its slash."
             yield from on_each_page(
-                rule, link, message, f"Link to {survey.router.served.url_of(file)}."
+                rule, link, message, f"Link to {built.router.catalog.url_of(file)}."
             )
 
-    documents = list(survey.pages(Kind.CONTENT))
+    documents = list(built.pages(Kind.CONTENT))
     pages = (document.page for document in documents)
     if bare := sorted(p.url for p in pages if urls.from_file(p.file) == f"{p.url}/"):
         message = f"hosts add a slash to {count(len(bare), 'URL')} of a folder, such as {bare[0]}."
         fix = "End the URL pattern with a slash, or save pages as NAME.html."
         yield Problem(rule, "", message, fix, subject="folders")
 
-    parents = {urls.folder(urls.key(document.page.url)) for document in survey.documents.values()}
+    parents = {
+        urls.folder(urls.ignoring_slash(document.page.url)) for document in built.documents.values()
+    }
     leaves = sorted(d.page.url for d in documents if d.page.url not in parents and not _is_index(d))
     styles = (
         [url for url in leaves if url.endswith("/")],
