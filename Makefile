@@ -14,6 +14,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: $(VENV)/.has-bench
 	command -v lychee >/dev/null || test -x .venv-lychee/bin/lychee || \

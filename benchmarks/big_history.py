@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
-from urlhygiene.hosts import HOSTS
-from urlhygiene.hosts.deployment import Deployment
-from urlhygiene.pipeline.build import Build
-from urlhygiene.pipeline.planning import Inventory
+from urlhygiene.hosts.host import Deployment
+from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.inventory import Inventory
+from urlhygiene.pipeline.job import Mode, open_job
+from urlhygiene.pipeline.session import Build
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
@@ -34,20 +35,27 @@ def prepare(folder: Path, urls: int) -> None:
 
 def main(root: Path) -> None:
     url = SiteUrl.parse(URL)
-    build = Build(Site(root, "docs", root / "site", url, url), Settings())
+    site = Site(root, "docs", root / "site", url, url)
+    job = open_job(site, Settings(), Mode.BUILD, Environment({}))
+    build = Build(job)
     pattern = Address.of(f"blog/{SLUG}/index.html")
     pages = (
         Page(
-            owner, native, native, source=owner, meta=FrontMatter(f"The Post {n}"), pattern=pattern
+            owner,
+            native,
+            native,
+            source=owner.name,
+            meta=FrontMatter(f"The Post {n}"),
+            pattern=pattern,
         )
-        for n, owner in enumerate(build.file.history.by_owner)
+        for n, owner in enumerate(job.file.history.by_owner)
         for native in [pattern.with_slug(str(n))]
     )
-    plan = build.settle(Inventory(list(build.place(pages).values())))
-    folders = Folder(root / "site"), Folder(root / "nginx")
-    for write_host in HOSTS.values():
-        write_host(Deployment(build.site, plan.catalog, plan.redirects, HOSTS, *folders))
-    build.file.save(plan.history)
+    plan = build.plan(Inventory(list(build.place(pages).values())))
+    deployment = Deployment(site, plan.catalog, plan.redirects, Folder(site.output), job.hosts)
+    for host, options in job.hosts.items():
+        host.write(deployment, options)
+    job.file.save(plan.history)
 
 
 if __name__ == "__main__":

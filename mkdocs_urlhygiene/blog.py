@@ -1,4 +1,4 @@
-"""Material's blog, known by its shape so that Material need not be installed."""
+"""The posts and listings of Material's blog."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,13 +7,14 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from urlhygiene.site.model import SLUG, Address, Kind, Page, Status
+from mkdocs_urlhygiene.internals import blog_plugins
+from urlhygiene.pipeline.facade import SLUG, Address, Kind, Owner, OwnerKind, Page, Status
 
-_LISTINGS = {"Archive": "archive", "Category": "category", "Profile": "author"}
-
-
-def blog_plugins(config: MkDocsConfig) -> list[Any]:
-    return [plugin for plugin in config.plugins.values() if hasattr(plugin, "_resolve_post")]
+_LISTINGS = {
+    "Archive": OwnerKind.ARCHIVE,
+    "Category": OwnerKind.CATEGORY,
+    "Profile": OwnerKind.AUTHOR,
+}
 
 
 class Blogs:
@@ -32,10 +33,10 @@ class Blogs:
         if id(file) not in self._views:
             return page
         if item.pages and item.pages[0] is not item:
-            return _generated(page, Kind.AUXILIARY, f"page:{file.src_uri}")
+            return _generated(page, Kind.AUXILIARY, Owner(file.src_uri, OwnerKind.TEMPLATE))
         if kind := _LISTINGS.get(type(item).__name__):
-            listing = _generated(page, Kind.LISTING, f"{kind}:{file.src_uri.removesuffix('.md')}")
-            return replace(listing, members=tuple(source_of(post.file) for post in item.posts))
+            listing = _generated(page, Kind.LISTING, Owner(file.src_uri.removesuffix(".md"), kind))
+            return replace(listing, members=tuple(Owner(source_of(p.file)) for p in item.posts))
         return page
 
 
@@ -46,7 +47,7 @@ def _views(view: Any) -> Iterator[Any]:
         yield from _views(inner)
 
 
-def _generated(page: Page, kind: Kind, owner: str) -> Page:
+def _generated(page: Page, kind: Kind, owner: Owner) -> Page:
     """A later page of a listing is a copy of the first, front matter and all."""
     meta = replace(page.meta, aliases=(), canonical="") if kind is Kind.AUXILIARY else page.meta
     return replace(page, owner=owner, kind=kind, source="", path=None, pattern=None, meta=meta)

@@ -7,11 +7,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from urlhygiene import urls
-from urlhygiene.errors import located
-from urlhygiene.redirects.rules import RedirectRule, read_target
-from urlhygiene.site.model import Site
-from urlhygiene.urls import SiteUrl
+from urlhygiene.pipeline.facade import RedirectRule, Site, SiteUrl, located, read_target, urls
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:

@@ -10,15 +10,26 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.utils import meta as mkdocs_meta
 
-from mkdocs_urlhygiene import neighbours
+from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import Blogs
-from urlhygiene import urls
-from urlhygiene.errors import UserError, located
-from urlhygiene.site import front_matter
-from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.site.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.site.sources import clean_name
-from urlhygiene.support import files
+from urlhygiene.pipeline.facade import (
+    SLUG,
+    Address,
+    FrontMatter,
+    InvalidYamlError,
+    Kind,
+    Owner,
+    OwnerKind,
+    Page,
+    Site,
+    Status,
+    UserError,
+    check_size,
+    clean_name,
+    front_matter,
+    located,
+    urls,
+)
 
 _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
 
@@ -55,7 +66,7 @@ class Describer:
             return None
         address, source = Address.of(file.dest_uri), self.source_of(file)
         kind = Kind.NOT_FOUND if file.name == "404" else Kind.FILE
-        return Page(f"file:{source}", address, address, kind, source=source, path=path)
+        return Page(Owner(source, OwnerKind.FILE), address, address, kind, source=source, path=path)
 
     def _describe(self, file: File) -> Page:
         source, address = self.source_of(file), Address.of(file.dest_uri)
@@ -67,7 +78,7 @@ class Describer:
         is_draft = is_draft or neighbours.is_navigation(file, self._config)
         is_top = "/" not in getattr(file, "norm_src_uri", file.src_uri)
         page = Page(
-            source,
+            Owner(source),
             address,
             address,
             Kind.NOT_FOUND if is_top and file.name == "404" else Kind.CONTENT,
@@ -92,11 +103,11 @@ class Describer:
             return [clean_name(f"{self._site.content}/{name}") for name in names]
 
         if file.locale != language:
-            owner = f"{language}:{page.source}"
-            return replace(page, owner=owner, stands_in_for=tuple(sources(language)))
+            owner = Owner(page.source, language=language)
+            return replace(page, owner=owner, stands_in_for=tuple(map(Owner, sources(language))))
         default = neighbours.i18n_plugin(self._config).default_language
         originals = [*sources(default), clean_name(f"{self._site.content}/{plain}")]
-        fallbacks = tuple(f"{language}:{source}" for source in originals)
+        fallbacks = tuple(Owner(source, language=language) for source in originals)
         return replace(page, translation_group=plain, stands_in_for=fallbacks)
 
 
@@ -108,11 +119,9 @@ def pattern_of(address: Address) -> Address:
 
 def move(file: File, address: Address, config: MkDocsConfig) -> None:
     file.dest_uri = address.file
-    vars(file).pop("url", None)
     # Not from `dest_dir`: static-i18n gives files one that lies in the project's folder.
     file.abs_dest_path = str(Path(config.site_dir, address.file))
-    if file.page:  # blog posts have their page already
-        file.page._set_canonical_url(config.site_url)
+    internals.refresh_url(file, config)
 
 
 def read_front_matter(text: str) -> tuple[FrontMatter, str]:
@@ -140,7 +149,7 @@ def _dropped(cause: str, fix: str) -> FrontMatter:
 def _text(file: File, path: Path | None) -> str:
     try:
         if path:
-            files.check_size(path.stat().st_size, "the file")
+            check_size(path.stat().st_size, "the file")
         return file.content_string
     except UnicodeDecodeError:
         raise UserError("is not UTF-8, which MkDocs needs. Save the file as UTF-8.") from None

@@ -7,29 +7,32 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
-from urlhygiene.history.model import History
-from urlhygiene.hosts import refresh
-from urlhygiene.pipeline.build import Build, Mode
-from urlhygiene.pipeline.planning import Inventory
-from urlhygiene.settings.schema import Settings
-from urlhygiene.site.model import Address, Kind, Page, Site, Status
-from urlhygiene.site.sources import source_name
-from urlhygiene.support.files import Folder
+from urlhygiene.pipeline.facade import (
+    Address,
+    Inventory,
+    Kind,
+    Owner,
+    OwnerKind,
+    Page,
+    Session,
+    Settings,
+    Site,
+    Status,
+    source_name,
+)
 
 
 class Run:
-    def __init__(
-        self, config: MkDocsConfig, settings: Settings, mode: Mode, previous: History | None
-    ) -> None:
+    def __init__(self, session: Session, config: MkDocsConfig, settings: Settings) -> None:
         self._config = config
         root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         url, canonical_url, version = neighbours.site_urls(config)
         content, output = source_name(config.docs_dir, root), Path(config.site_dir)
         site = Site(root, content, output, url, canonical_url, version, compress_sitemap=True)
         self._stubs = neighbours.redirect_pages(config, site)
-        self.build = Build(site, settings, mode, more_rules=self._stubs.values(), previous=previous)
+        self.build = session.open(site, settings, self._stubs.values())
         self._describer = pages.Describer(config, site)
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[Owner, Page] = {}
         self._assets: dict[str, str] = {}
 
     def place(self, files: Files) -> None:
@@ -53,18 +56,17 @@ class Run:
         """Note what this language's build is going to write."""
         for file in files.documentation_pages(inclusion=InclusionLevel.is_in_serve):
             if file.inclusion.is_included() or (file.page and file.page.content is not None):
-                page = self._describer.describe(file)
-                page = self.build.planner.placed.get(page.owner, page)
+                page = self.build.placed(self._describer.describe(file))
                 # Another plugin may have moved it after us.
                 self._pages[page.owner] = page = replace(page, address=Address.of(file.dest_uri))
-                first = self.build.planner.first_url(page)
+                first = self.build.first_url(page)
                 neighbours.keep_first_url(file, first, page.url, self._config, self.build.site)
         for file in _assets(files):
             self._assets[file.dest_uri] = self._describer.source_of(file)
             if static := self._describer.describe_static(file):
                 self._pages[static.owner] = static
 
-    def inventory(self, *, dirty: bool = False) -> Inventory:
+    def inventory(self, is_dirty: bool = False) -> Inventory:
         found = list(self._pages.values())
         taken = {page.file for page in found}
         for name in sorted(self._config.theme.static_templates - taken):
@@ -73,12 +75,16 @@ class Run:
                     Kind.NOT_FOUND if name == "404.html" else Kind.AUXILIARY,
                     Address.of(name),
                 )
-                found.append(Page(f"page:{name}", address, address, kind, Status.UNLISTED))
-        stale = set(self._stubs)
-        if dirty:
-            output = Folder(self.build.site.output)
-            stale.update(file for file in output.walk() if refresh.is_ours(output.path / file))
-        return Inventory(found, self._assets, stale - taken)
+                found.append(
+                    Page(Owner(name, OwnerKind.TEMPLATE), address, address, kind, Status.UNLISTED)
+                )
+        return Inventory(
+            found,
+            self._assets,
+            redirect_pages=self._stubs,
+            is_incremental=is_dirty,
+            has_sitemap=True,
+        )
 
 
 def _assets(files: Files) -> list[File]:

@@ -8,13 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene import reader
-from urlhygiene import urls
-from urlhygiene.errors import located
-from urlhygiene.site import front_matter
-from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.site.model import SLUG, Address, Kind, Page, Site, Status
-from urlhygiene.site.sources import source_name
-from urlhygiene.support.files import read_if_present
+from urlhygiene.pipeline.facade import (
+    SLUG,
+    Address,
+    FrontMatter,
+    InvalidYamlError,
+    Kind,
+    Owner,
+    OwnerKind,
+    Page,
+    Site,
+    Status,
+    front_matter,
+    located,
+    read_if_present,
+    source_name,
+    urls,
+)
 
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 _MARKDOWN = (".md", ".markdown", ".mkd", ".mdown")
@@ -62,9 +72,13 @@ class Section:
     def source_of(self, content: Any) -> str:
         return source_name(content.source_path, self.site.root)
 
-    def owner_of(self, content: Any) -> str:
-        source = self.source_of(content)
-        return f"{self.language}:{source}" if self.is_foreign(content) else source
+    def owner_of(self, content: Any) -> Owner:
+        language = self.language if self.is_foreign(content) else ""
+        return Owner(self.source_of(content), language=language)
+
+    def own(self, name: str, kind: OwnerKind) -> Owner:
+        """The owner of a listing or a file, which each section has for itself."""
+        return Owner(name, kind, self.language if self.prefix else "")
 
 
 def describe(content: Any, section: Section) -> Page:
@@ -86,7 +100,9 @@ def describe(content: Any, section: Section) -> Page:
         title_language=_title_language(content, section.site),
         pattern=_pattern(content, section),
         translation_group="" if is_foreign else min([source, *translations]),
-        stands_in_for=() if is_foreign else tuple(f"{content.lang}:{t}" for t in translations),
+        stands_in_for=()
+        if is_foreign
+        else tuple(Owner(t, language=content.lang) for t in translations),
     )
 
 

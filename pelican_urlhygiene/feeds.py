@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene import urls
+from urlhygiene.pipeline.facade import urls
 
 
 def url_of(item: dict[str, Any], section: Section) -> str:

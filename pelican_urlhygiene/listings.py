@@ -7,44 +7,45 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene.site.model import Address, Kind, Page, Problem
-from urlhygiene.support.wording import listed
+from urlhygiene.pipeline.facade import Address, Kind, Owner, OwnerKind, Page, Problem, listed
 
+_GROUPS = {"tag": OwnerKind.TAG, "category": OwnerKind.CATEGORY, "author": OwnerKind.AUTHOR}
 _PERIODS = ("YEAR", "MONTH", "DAY")
 
 
 def describe(context: Any, section: Section) -> Page:
     """From a template's context. The signal that brings it carries no URL."""
     file = context["output_file"]
-    name, url, has_posts = _identify(context, section.settings)
+    name, owner_kind, url = _identify(context, section.settings)
     number = getattr(context.get("articles_page"), "number", 1)
     if number > 1:
-        name, url = f"page:{file}", context["articles_page"].url
+        name, owner_kind, url = file, OwnerKind.TEMPLATE, context["articles_page"].url
     kind = Kind.NOT_FOUND if file == "404.html" else Kind.AUXILIARY if number > 1 else Kind.LISTING
     address = section.address(file, url)
-    posts = context["articles"] if has_posts and number == 1 else ()
+    posts = context["articles"] if owner_kind is not OwnerKind.TEMPLATE else ()
     return Page(
-        f"{section.language}:{name}" if section.prefix else name,
+        section.own(name, owner_kind),
         address,
         address,
         kind,
         language=section.language,
-        members=tuple(map(section.source_of, posts)),
+        members=tuple(Owner(section.source_of(post)) for post in posts),
     )
 
 
-def _identify(context: Any, settings: dict[str, Any]) -> tuple[str, str | None, bool]:
-    for kind in ("tag", "category", "author"):
-        if hasattr(context.get(kind), "save_as"):
-            return f"{kind}:{context[kind].slug}", context[kind].url, True
+def _identify(context: Any, settings: dict[str, Any]) -> tuple[str, OwnerKind, str | None]:
+    """A listing's name, its kind, and its URL if a setting gives one."""
+    for key, kind in _GROUPS.items():
+        if hasattr(context.get(key), "save_as"):
+            return context[key].slug, kind, context[key].url
     if period := context.get("period_num"):
         url = settings[f"{_PERIODS[len(period) - 1]}_ARCHIVE_URL"] or ""
         name = "-".join(f"{part:02}" for part in period)
-        return f"archive:{name}", url.format(date=context["dates"][0].date), True
+        return name, OwnerKind.ARCHIVE, url.format(date=context["dates"][0].date)
     for template, file in _direct_templates(settings).items():
         if context.get("page_name") == posixpath.splitext(file)[0]:
-            return f"page:{template}", settings.get(f"{template.upper()}_URL"), False
-    return f"page:{context['output_file']}", None, False
+            return template, OwnerKind.TEMPLATE, settings.get(f"{template.upper()}_URL")
+    return context["output_file"], OwnerKind.TEMPLATE, None
 
 
 def _direct_templates(settings: dict[str, Any]) -> dict[str, str]:

@@ -1,28 +1,42 @@
 """Pelican signals in, core calls out."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from blinker import ANY
 from pelican import signals
 
-from pelican_urlhygiene import invocation, reader
+from pelican_urlhygiene import internals, reader
 from pelican_urlhygiene.run import Run
-from urlhygiene.errors import UserError
-from urlhygiene.pipeline.build import Mode
-from urlhygiene.reporting.text import Report, describe_all
+from urlhygiene.pipeline.facade import Mode, Session, Severity, Strictness
 
 NAME = "pelican_urlhygiene"
 
 
+class _Terminal:
+    """Pelican shows any exception with a traceback, so we print and exit."""
+
+    def show(self, messages: Sequence[tuple[Severity, str]], *, is_urgent: bool) -> None:
+        if is_urgent or not internals.is_quiet():
+            for _, text in messages:
+                internals.say(text)
+
+    def fail(self, message: str) -> NoReturn:
+        internals.say(message)
+        raise SystemExit(1) from None
+
+
 class Plugin:
     def __init__(self) -> None:
-        self.run: Run | None = None
-        self.surveyed_root: Path | None = None
-        """Set by the command line, which finishes the run itself."""
-        self._mode = Mode.BUILD
+        self.session = Session(_Terminal())
+        self.dry_run_root: Path | None = None
+        """Set by a command, which finishes the run itself."""
+        self._run: Run | None = None
+
+    @property
+    def run(self) -> Run | None:
+        return self._run if self.session.is_running else None
 
     def register(self) -> None:
         signals.initialized.connect(self.take_our_turn)
@@ -49,21 +63,18 @@ class Plugin:
             reader.install(readers)
 
     def start(self, pelican: Any) -> None:
-        if invocation.is_subsite():
+        if internals.is_subsite():
             return
-        # A preview's open tab should follow its page's retitle.
-        previous = self.run.history if self.run and invocation.is_watching() else None
-        self.run = None
-        self._mode = Mode.PREVIEW if invocation.is_watching() else Mode.BUILD
-        if self.surveyed_root:
-            self._mode = Mode.SURVEY
+        self._run = None
         if _is_enabled(pelican.settings):
-            with self._guard():
-                root = self.surveyed_root or invocation.site_root(pelican.settings)
-                self.run = Run(pelican.settings, root, self._mode, previous)
+            mode = Mode.PREVIEW if internals.is_watching() else Mode.BUILD
+            with self.session.guard():
+                self.session.start(Mode.DRY_RUN if self.dry_run_root else mode)
+                root = self.dry_run_root or internals.site_root(pelican.settings)
+                self._run = Run(self.session, pelican.settings, root)
 
     def place(self, generator: Any) -> None:
-        with self._guard():
+        with self.session.guard():
             if self.run:
                 self.run.place(generator)
 
@@ -76,38 +87,15 @@ class Plugin:
             self.run.keep_feed_ids(context, feed)
 
     def note_written(self, path: str, context: Any) -> None:
-        with self._guard():
+        with self.session.guard():
             if self.run:
                 self.run.note_written(path, context)
 
     def finish(self, _pelican: Any) -> None:
-        if self.run and not invocation.is_subsite() and self._mode is not Mode.SURVEY:
-            with self._guard():
-                _tell(self.run.finish(strict=invocation.warnings_are_fatal()))
-
-    @contextmanager
-    def _guard(self) -> Iterator[None]:
-        """Pelican shows any exception with a traceback, and under -r would rebuild for ever."""
-        try:
-            yield
-        except UserError as error:
-            if self._mode is Mode.SURVEY:
-                raise
-            self.run = None
-            invocation.say(f"urlhygiene: {error}")
-            if self._mode is Mode.BUILD:
-                raise SystemExit(1) from None
-
-
-def _tell(report: Report) -> None:
-    is_quiet = invocation.is_quiet() and not report.failure
-    if not is_quiet:
-        for _, text in describe_all(report.findings):
-            invocation.say(text)
-        invocation.say(report.summary())
-    if report.failure:
-        invocation.say(report.failure)
-        raise SystemExit(1)
+        if self.run and not internals.is_subsite() and not self.dry_run_root:
+            strictness = Strictness(internals.warnings_are_fatal())
+            with self.session.guard():
+                self.session.finish(self.run.build, self.run.inventory(), strictness)
 
 
 def _is_enabled(settings: dict[str, Any]) -> bool:

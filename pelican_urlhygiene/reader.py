@@ -7,8 +7,8 @@ from typing import Any
 from pelican.readers import MarkdownReader
 from pelican.utils import pelican_open
 
-from urlhygiene.errors import UserError
-from urlhygiene.site import front_matter
+from pelican_urlhygiene import internals
+from urlhygiene.pipeline.facade import UserError, front_matter
 
 _LISTS = ("tags", "authors")
 
@@ -43,17 +43,12 @@ class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
         if found is None:
             return super().read(source_path)
         fields, body = found
-
-        from markdown import Markdown  # Pelican works without it, for reST
-
-        self._source_path = source_path
-        self._md = Markdown(**self.settings["MARKDOWN"])
-        # The blank line keeps a first paragraph such as "Note: ..." from passing for metadata.
-        content = self._md.convert("\n" + body)
         if isinstance(fields.get("author"), list):
             fields.setdefault("authors", fields.pop("author"))
         flat = {key: lines for key, value in fields.items() if (lines := _lines(key, value))}
-        return content, {**fields, **self._parse_metadata(flat)}
+        # The blank line keeps a first paragraph such as "Note: ..." from passing for metadata.
+        content, metadata = internals.convert(self, source_path, "\n" + body, flat)
+        return content, {**fields, **metadata}
 
 
 def _lines(key: str, value: object) -> list[str] | None:

@@ -4,29 +4,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pelican_urlhygiene import contents, feeds, listings, output
+from pelican_urlhygiene import contents, feeds, internals, listings, statics
 from pelican_urlhygiene.contents import Section
-from urlhygiene import urls
-from urlhygiene.errors import located
-from urlhygiene.history.model import History
-from urlhygiene.output import sitemap
-from urlhygiene.pipeline.build import Build, Mode
-from urlhygiene.pipeline.placement import check_slug
-from urlhygiene.pipeline.planning import Inventory
-from urlhygiene.reporting.text import Report
-from urlhygiene.settings.schema import parse_settings
-from urlhygiene.site.model import Address, Page, Problem, Site
-from urlhygiene.site.sources import source_name
-from urlhygiene.urls import SiteUrl
+from urlhygiene.pipeline.facade import (
+    Address,
+    Inventory,
+    Owner,
+    Page,
+    Problem,
+    Session,
+    Site,
+    SiteUrl,
+    file_dates,
+    located,
+    parse_settings,
+    source_name,
+    urls,
+)
 
 _ORIGINALS = ("articles", "hidden_articles", "drafts", "pages", "hidden_pages", "draft_pages")
 _TRANSLATIONS = ("translations", "hidden_translations", "drafts_translations", "draft_translations")
+_DISQUS = (
+    "If your theme keys Disqus threads on article.url, as Pelican's own does, a moved post loses "
+    "its comments. Use article.first_url there, or pin the slugs."
+)
 
 
 class Run:
-    def __init__(
-        self, settings: dict[str, Any], root: Path, mode: Mode, previous: History | None
-    ) -> None:
+    def __init__(self, session: Session, settings: dict[str, Any], root: Path) -> None:
         with located("URLHYGIENE"):
             options = parse_settings(settings.get("URLHYGIENE"))
         with located("SITEURL"):
@@ -40,19 +45,18 @@ class Run:
             url,
             language=settings["DEFAULT_LANG"],
         )
-        self.build = Build(site, options, mode, previous=previous)
-        self.history: History | None = previous
+        self.build = session.open(site, options)
         self.static_generators: list[Any] = []
         self._settings = settings
-        self._before = output.snapshot(folder)
+        self._before = file_dates(folder)
         self._placed: dict[int, tuple[Any, Page]] = {}
         self._by_url: dict[str, Page] = {}
         self._reserved: list[Address] = []
         self._files: set[str] = set()
-        self._written: dict[str, Page] = {}
+        self._written: dict[Owner, Page] = {}
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
-        self._failed: set[str] = set()
+        self._failed: dict[str, str] = {}
         self._problems: list[Problem] = []
 
     def place(self, generator: Any) -> None:
@@ -60,7 +64,7 @@ class Run:
         section = Section.of(generator.settings, self.build.site)
         if section is None:
             return
-        _detach_from_cache(generator)
+        internals.detach_from_cache(generator)
         self._note_failures(generator)
         self._reserved += listings.foreseen(getattr(generator, "articles", ()), section)
         described = []
@@ -73,7 +77,7 @@ class Run:
                     described.append((content, contents.describe(content, section)))
 
         taken = list(self._reserved)
-        if self.build.planner.is_first and hasattr(generator, "articles"):
+        if self.build.is_first and hasattr(generator, "articles"):
             taken += contents.page_addresses(generator, section)
         placed = self.build.place((page for _, page in described), taken)
         moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
@@ -81,7 +85,7 @@ class Run:
         for content, page in moved:
             if hasattr(content, "override_save_as"):
                 self._overridden.add(page.file)  # the documented way to replace a listing
-            contents.move(content, page, self.build.planner.first_url(page), section)
+            contents.move(content, page, self.build.first_url(page), section)
             self._placed[id(content)] = (content, page)
             self._by_url[page.url] = page
             if page.file in self._files or (
@@ -112,7 +116,7 @@ class Run:
         if section := Section.of(context, self.build.site):
             for item in feed.items:
                 if page := self._by_url.get(feeds.url_of(item, section)):
-                    feeds.keep_id(item, page.url, self.build.planner.first_url(page))
+                    feeds.keep_id(item, page.url, self.build.first_url(page))
 
     def inventory(self) -> Inventory:
         site = self.build.site
@@ -121,38 +125,18 @@ class Run:
         assets: dict[str, str] = {}
         for generator in self.static_generators:
             if section := Section.of(generator.settings, site):
-                statics = generator.staticfiles
-                assets |= {section.address(s.save_as).file: section.source_of(s) for s in statics}
-                pages += output.static_pages(statics, self._placed.values(), section)
-        old = output.untouched(site.output, self._before)
-        published = {entry.url for entry in self.build.planner.history.entries}
-        stale = output.stale(
-            old - {*assets, *(page.file for page in pages)}, published, self._settings
-        )
-        notices = []
-        is_rewritten = (site.output / sitemap.FILE).exists() and sitemap.FILE not in old
-        if is_rewritten and self.build.settings.sitemap and site.canonical_url.origin:
-            notices.append(
-                f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
-                "Turn that one off, or set sitemap to False to keep it."
-            )
-        history = self.build.planner.history
-        has_moves = any(
-            history.latest(p.owner) not in (None, p.url) for p in self._written.values()
-        )
-        if has_moves and self._settings.get("DISQUS_SITENAME"):
-            notices.append(
-                "If your theme keys Disqus threads on article.url, as Pelican's own does, a moved "
-                "post loses its comments. Use article.first_url there, or pin the slugs."
-            )
+                copied = generator.staticfiles
+                assets |= {section.address(s.save_as).file: section.source_of(s) for s in copied}
+                pages += statics.static_pages(copied, self._placed.values(), section)
         return Inventory(
-            pages, assets, stale, old - stale - assets.keys(), self._failed, self._problems, notices
+            pages,
+            assets,
+            self._before,
+            retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
+            failed=self._failed,
+            problems=self._problems,
+            if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],
         )
-
-    def finish(self, *, strict: bool = False) -> Report:
-        report = self.build.finish(self.inventory(), strict=strict)
-        self.history = self.build.plan.history
-        return report
 
     def _note_failures(self, generator: Any) -> None:
         """Pelican drops a post that it cannot read, and exits 0."""
@@ -160,19 +144,5 @@ class Run:
             if content is None:
                 path = Path(generator.path, name)
                 source = source_name(path, self.build.site.root)
-                self._failed.add(source)
                 with located(source):
-                    if slug := contents.read_typed(path)[0].get("slug"):
-                        check_slug(str(slug), "slug")
-
-
-def _detach_from_cache(generator: Any) -> None:
-    """Cache contents as they were read. A slug of ours would later pass for the author's."""
-    if generator.settings["CONTENT_CACHING_LAYER"] != "generator":
-        return
-    if hasattr(generator, "articles"):  # the pages' cache has been saved by now
-        generator.save_cache()
-        generator._cache_data_policy = False
-    for content in generator.context["generated_content"].values():
-        if content is not None:  # a cached one brings the settings and neighbours of its day
-            content.settings, content._context = generator.settings, generator.context
+                    self._failed[source] = str(contents.read_typed(path)[0].get("slug") or "")

@@ -16,14 +16,21 @@ from support.tools import program
 
 from urlhygiene import urls
 from urlhygiene.history.model import Entry, History
+from urlhygiene.history.target import GONE
 from urlhygiene.hosts import HOSTS
-from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.host import Deployment
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.rules import read_rules
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Page, Site
+from urlhygiene.site.owner import Owner
 from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
+
+
+def entry(url, owner, gone=False):
+    return Entry(url, Owner(owner), target=GONE if gone else None)
 
 
 def deploy(root, pages, entries, *, base="", hosts=HOSTS, normalize=False, rules=None):
@@ -33,17 +40,16 @@ def deploy(root, pages, entries, *, base="", hosts=HOSTS, normalize=False, rules
     live = []
     for number, path in enumerate(pages):
         file = path[1:] + ("index.html" if path.endswith("/") else "" if "." in path else ".html")
-        live.append(Page(f"p{number}", Address.of(file, path), Address.of(file, path)))
+        live.append(Page(Owner(f"p{number}"), Address.of(file, path), Address.of(file, path)))
         output.write(file, f"p{number}".encode())
     catalog = Catalog(live, ())
     derived = derive(History(tuple(entries)), catalog, list(read_rules(rules or {}, url)))
     assert derived.problems == derived.lost == []
-    includes = Folder(root / "nginx")
-    for host in hosts:
-        HOSTS[host](
-            Deployment(site, catalog, derived.redirects, hosts, output, includes, normalize)
-        )
-    return includes.path, output.path
+    nginx_options = {"dir": "nginx", "normalize": normalize}
+    chosen = parse_settings({"hosts": list(hosts), "nginx": nginx_options}).host_options
+    for host, options in chosen.items():
+        host.write(Deployment(site, catalog, derived.redirects, output, chosen), options)
+    return root / "nginx", output.path
 
 
 segments = st.one_of(
@@ -67,7 +73,7 @@ paths = st.lists(segments, min_size=1, max_size=2).map(lambda parts: f"/{'/'.joi
 )
 def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, base, normalize):
     olds = {old: number for old, number in olds if old not in pages and number < len(pages)}
-    entries = [Entry(urls.escape(old), f"p{n}", gone=n < 0) for old, n in olds.items()]
+    entries = [entry(urls.escape(old), f"p{n}", gone=n < 0) for old, n in olds.items()]
     folded = {urls.ignoring_case(urls.escape(page)) for page in pages}
     with tempfile.TemporaryDirectory() as root:
         includes, output = deploy(Path(root), pages, entries, base=base, normalize=normalize)
@@ -105,14 +111,14 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, bas
 
 
 def test_a_browser_leaves_some_punctuation_raw(tmp_path):
-    includes, output = deploy(tmp_path, ["/new/"], [Entry("/a,b+c(d)/", "p0")])
+    includes, output = deploy(tmp_path, ["/new/"], [entry("/a,b+c(d)/", "p0")])
     with nginx(includes, output) as server:
         for host in (server, Netlify(output)):
             assert host.get("/a,b+c(d)/") == host.get("/a%2Cb%2Bc%28d%29/") == (301, "/new/")
 
 
 def test_twins_that_differ_by_a_slash_or_html_never_loop_on_netlify(tmp_path):
-    entries = [Entry("/manual", "p0"), Entry("/flat.html", "p1"), Entry("/bare/", "p2")]
+    entries = [entry("/manual", "p0"), entry("/flat.html", "p1"), entry("/bare/", "p2")]
     includes, output = deploy(tmp_path, ["/manual/", "/flat/", "/bare"], entries)
     netlify = Netlify(output)
     assert {(rule["from"], rule["force"]) for rule in netlify.rules} == {("/flat.html", False)}
@@ -126,7 +132,7 @@ def test_twins_that_differ_by_a_slash_or_html_never_loop_on_netlify(tmp_path):
 
 
 def test_a_410_reaches_the_users_error_page(tmp_path):
-    includes, output = deploy(tmp_path, ["/gone.html"], [Entry("/old/", "x", gone=True)])
+    includes, output = deploy(tmp_path, ["/gone.html"], [entry("/old/", "x", gone=True)])
     with nginx(includes, output, extra="error_page 410 /gone.html;") as server:
         response, body = servers.request(server.port, "/old/")
     assert (response.status, body) == (410, "p0")
@@ -142,7 +148,7 @@ def test_a_request_cannot_steer_a_trees_redirect(tmp_path):
 
 def test_normalize_corrects_case_and_strips_junk_parameters(tmp_path):
     includes, output = deploy(
-        tmp_path, ["/guide/", "/мир/"], [Entry("/old/", "p0")], normalize=True
+        tmp_path, ["/guide/", "/мир/"], [entry("/old/", "p0")], normalize=True
     )
     with nginx(includes, output) as server:
         for asked, right in {
@@ -160,10 +166,10 @@ def test_normalize_corrects_case_and_strips_junk_parameters(tmp_path):
 
 def test_nginx_needs_no_tuning_with_none_or_100_000_redirects_beside_a_users_map(tmp_path):
     long = "/" + "x" * 120 + "/"
-    many = [Entry(f"/blog/post-number-{n}/", f"p{n % 2}") for n in range(100_000)]
+    many = [entry(f"/blog/post-number-{n}/", f"p{n % 2}") for n in range(100_000)]
     sites = [
         deploy(tmp_path / name, ["/a/", "/b/"], entries, hosts=["nginx"])
-        for name, entries in {"none": [], "one": [Entry(long, "p1")], "many": many}.items()
+        for name, entries in {"none": [], "one": [entry(long, "p1")], "many": many}.items()
     ]
     ports = [servers.free_port() for _ in sites]
     http = "map $host $mine { default 1; site.example 2; }" + "".join(
@@ -182,14 +188,14 @@ def test_nginx_needs_no_tuning_with_none_or_100_000_redirects_beside_a_users_map
 def test_every_rule_of_a_split_table_is_reached(tmp_path, normalize):
     olds = [f"/é{n}/" if n % 3 else f"/x.{n}.html" for n in range(1100)]
     olds += [f"/?p={n}" for n in range(1100)]
-    entries = [Entry(old, "p0") for old in olds]
+    entries = [entry(old, "p0") for old in olds]
     includes, output = deploy(tmp_path, ["/a/"], entries, hosts=["nginx"], normalize=normalize)
     with nginx(includes, output) as server:
         assert {server.get(quote(old, "/?=")) for old in olds} == {(301, "/a/")}
 
 
 def test_a_refresh_page_takes_a_browser_along_with_its_query_and_fragment(tmp_path):
-    _, output = deploy(tmp_path, ["/new é/"], [Entry("/old/", "p0")], hosts=["html"])
+    _, output = deploy(tmp_path, ["/new é/"], [entry("/old/", "p0")], hosts=["html"])
     shows_its_url = b"<body><script>document.body.append(location.href)</script>"
 
     def answer(path):
@@ -211,7 +217,7 @@ def test_a_refresh_page_takes_a_browser_along_with_its_query_and_fragment(tmp_pa
 
 
 def test_a_query_that_leads_to_its_own_path_gets_no_netlify_rule(tmp_path):
-    includes, output = deploy(tmp_path, ["/"], [Entry("/?page_id=2", "p0")])
+    includes, output = deploy(tmp_path, ["/"], [entry("/?page_id=2", "p0")])
     assert Netlify(output).rules == []
     with nginx(includes, output) as server:
         assert server.get("/?page_id=2") == (301, "/")

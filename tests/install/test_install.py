@@ -1,6 +1,5 @@
 """Installs into new environments outside the checkout, and the shape of the package."""
 
-import ast
 import os
 import shutil
 import sys
@@ -83,18 +82,3 @@ def test_the_wheel_ships_types_and_the_schema(clone):
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {"urlhygiene/settings.schema.json", *(f"{name}/py.typed" for name in PACKAGES)} <= names
     assert not [name for name in names if name.startswith("pelican/")]
-
-
-def test_the_core_imports_no_generator_and_no_adapter():
-    imported = set()
-    for path in (REPOSITORY / "urlhygiene").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    [node.module]
-                    if isinstance(node, ast.ImportFrom)
-                    else [n.name for n in node.names]
-                )
-                imported.update(name.partition(".")[0] for name in names)
-    assert "lxml" in imported
-    assert not imported & {"mkdocs", "pelican", *PACKAGES[1:]}

@@ -14,6 +14,8 @@ from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.store import HistoryFile
+from urlhygiene.history.target import GONE, ExternalTarget, PageTarget
+from urlhygiene.site.owner import Owner, OwnerKind
 
 RELEASED = (Path(__file__).parents[1] / "cases/format-1.lock").read_text(encoding="utf-8")
 HEADER = "# urlhygiene history, format 1\n"
@@ -27,19 +29,21 @@ def load(folder, data):
 def test_format_1_opens_whole():
     versions = lock_format.parse(RELEASED, "urls.lock")
     assert set(versions[""].entries) == {
-        Entry("/old/", "docs/My Page.md"),
-        Entry("/новый/", "docs/My Page.md"),
-        Entry("/?p=1", "docs/My Page.md", alias=True),
-        Entry("/second/", "docs/b.md"),
-        Entry("/dead/", "docs/dead.md", gone=True),
-        Entry("/costs/", "docs/costs.md", target="docs/b.md#costs"),
-        Entry("/forum/", alias=True, target="https://forum.example/"),
-        Entry("/tag/py.html", "tag:py"),
+        Entry("/old/", Owner("docs/My Page.md")),
+        Entry("/новый/", Owner("docs/My Page.md")),
+        Entry("/?p=1", Owner("docs/My Page.md"), alias=True),
+        Entry("/second/", Owner("docs/b.md")),
+        Entry("/dead/", Owner("docs/dead.md"), target=GONE),
+        Entry("/costs/", Owner("docs/costs.md"), target=PageTarget(Owner("docs/b.md"), "costs")),
+        Entry("/forum/", alias=True, target=ExternalTarget("https://forum.example/")),
+        Entry("/tag/py.html", Owner("py", OwnerKind.TAG)),
     }
-    assert versions[""].latest("docs/My Page.md") == "/новый/"
-    assert versions[""].firsts["docs/b.md"] == "/taken/"
-    assert versions[""].posts == {"tag:py": ("docs/b.md", "docs/My Page.md")}
-    assert versions["1.0"].entries == (Entry("/old/", "fr:docs/b.md"),)
+    assert versions[""].latest(Owner("docs/My Page.md")) == "/новый/"
+    assert versions[""].firsts[Owner("docs/b.md")] == "/taken/"
+    assert versions[""].posts == {
+        Owner("py", OwnerKind.TAG): (Owner("docs/b.md"), Owner("docs/My Page.md"))
+    }
+    assert versions["1.0"].entries == (Entry("/old/", Owner("docs/b.md", language="fr")),)
     assert sorted(lock_format.dump(versions).split("\n")) == sorted(RELEASED.split("\n"))
 
 
@@ -93,7 +97,10 @@ words = st.text(
 
 @given(st.lists(st.tuples(words, words, st.booleans()), unique_by=lambda row: row[0]))
 def test_any_history_survives_being_written(rows):
-    entries = [Entry("/" + urls.escape(u), urls.nfc(f"docs/{o}"), gone=g) for u, o, g in rows]
+    entries = [
+        Entry("/" + urls.escape(u), Owner(urls.nfc(f"docs/{o}.md")), target=GONE if g else None)
+        for u, o, g in rows
+    ]
     parsed = lock_format.parse(lock_format.dump({"": History(tuple(entries))}), "urls.lock")
     assert set(parsed.get("", History()).entries) == set(entries)
 
@@ -125,13 +132,13 @@ def test_a_full_disk_or_an_interruption_leaves_the_old_file(folder, monkeypatch,
 
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
-        file.save(History((Entry("/new/", "docs/new.md"),)))
+        file.save(History((Entry("/new/", Owner("docs/new.md")),)))
     assert folder.read("urls.lock") == RELEASED
     assert [path.name for path in folder.root.iterdir()] == ["urls.lock"]
 
 
 def test_a_save_keeps_what_another_process_saved_meanwhile(folder):
     one, other = load(folder, HEADER), load(folder, HEADER)
-    one.save(History((Entry("/a/", "a.md"),)))
-    other.save(History((Entry("/b/", "b.md"),)))
+    one.save(History((Entry("/a/", Owner("a.md")),)))
+    other.save(History((Entry("/b/", Owner("b.md")),)))
     assert {e.url for e in HistoryFile(folder.root, "urls.lock").history.entries} == {"/a/", "/b/"}

@@ -4,18 +4,22 @@ import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import SimpleNamespace
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from urlhygiene.commands.editing import Editor
+from urlhygiene.commands import editing
 from urlhygiene.history import format as lock_format
-from urlhygiene.history.model import History
-from urlhygiene.pipeline.planning import Inventory, Planner
+from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.inventory import Inventory
+from urlhygiene.pipeline.job import Mode, open_job
+from urlhygiene.pipeline.session import Build
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
+from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl
 
 picks = st.integers(0, 99)
@@ -30,13 +34,13 @@ class Source:
 
     @property
     def owner(self):
-        return f"docs/{self.folder}{self.name}.md"
+        return Owner(f"docs/{self.folder}{self.name}.md")
 
     def page(self):
         native = Address.of(f"{self.folder}{self.name}/index.html")
         pattern = Address.of(f"{self.folder}{SLUG}/index.html")
         meta = FrontMatter(self.title, self.slug)
-        return Page(self.owner, native, native, source=self.owner, meta=meta, pattern=pattern)
+        return Page(self.owner, native, native, source=self.owner.name, meta=meta, pattern=pattern)
 
 
 class SiteLife(RuleBasedStateMachine):
@@ -60,13 +64,14 @@ class SiteLife(RuleBasedStateMachine):
         keys = sorted(self.sources if among is None else among)
         return keys[number % len(keys)]
 
-    def history(self):
-        return lock_format.parse(self.text, "urls.lock").get("", History())
+    def dry_run(self):
+        (self.root / "urls.lock").write_text(self.text)
+        build = Build(open_job(self.site, Settings(), Mode.DRY_RUN, Environment({})))
+        placed = build.place(source.page() for source in self.sources.values())
+        return SimpleNamespace(job=build.job, plan=build.plan(Inventory(list(placed.values()))))
 
     def plan(self):
-        planner = Planner(self.site, Settings(), self.history())
-        placed = planner.place(source.page() for source in self.sources.values())
-        return planner.settle(Inventory(list(placed.values())), ())
+        return self.dry_run().plan
 
     def build(self, expect_lost=()):
         plan = self.plan()
@@ -74,7 +79,7 @@ class SiteLife(RuleBasedStateMachine):
         if any(problem.rule == "url-collision" for problem in plan.problems):
             assert len(set(at.values())) < len(at)
             return False
-        lost = {problem.source for problem in plan.problems if problem.rule == "url-lost"}
+        lost = {Owner(problem.source) for problem in plan.problems if problem.rule == "url-lost"}
         assert lost == set(expect_lost)
         assert {*self.last_shown} <= {entry.url for entry in plan.history.entries}
         for url, number in self.last_shown.items():
@@ -158,9 +163,8 @@ class SiteLife(RuleBasedStateMachine):
         number = self.pick(which)
         self.deleted[number] = source = self.sources.pop(number)
         assert self.build(expect_lost=[source.owner])
-        editor = Editor(self.history(), self.plan(), self.site)
-        editor.retire(source.owner)
-        self.text = lock_format.dump({"": editor.history})
+        retired = editing.retire(self.dry_run(), [source.owner.name])
+        self.text = lock_format.dump({"": retired.history})
         assert self.build()
 
     @precondition(lambda self: self.deleted)

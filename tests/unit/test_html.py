@@ -7,6 +7,7 @@ from lxml import etree
 
 from urlhygiene.html import edit
 from urlhygiene.html.scan import Memory, scan
+from urlhygiene.support.text import decode
 
 WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
 
@@ -28,6 +29,12 @@ class Collector:
 def found(markup):
     page = scan(markup.encode())
     return [reference.href for _, reference in page.references], page.ids
+
+
+def with_canonical(data):
+    page = scan(data)
+    edits = edit.set_canonical(page.canonicals, page.head_end, "https://e.example/")
+    return edit.apply(data, decode(data), edits)
 
 
 values = st.text("ab/>< =é\n", max_size=5) | st.sampled_from(["?a=1&amp;b=2", "?a&copy=2", "&#39;"])
@@ -88,7 +95,8 @@ class Forgetful(Memory):
 
 @given(st.binary() | st.text("<>a hre=f\"'!-/").map(str.encode))
 def test_any_bytes_survive_a_scan(data):
-    assert edit.apply(scan(data), []) == data
+    assert edit.apply(data, decode(data), []) == data
+    assert with_canonical(data) != data
 
 
 @pytest.mark.parametrize(
@@ -120,8 +128,23 @@ def test_other_encodings_are_read_and_kept(encoding):
     markup = f'<title>{word}</title><meta charset="{encoding}"><a href="{word}">'
     page = scan(markup.encode(encoding))
     assert [reference.href for _, reference in page.references] == [word]
-    edited = edit.apply(page, edit.set_canonical(page, "https://e.example/")).decode(encoding)
+    edited = with_canonical(markup.encode(encoding)).decode(encoding)
     assert edited == markup.replace("<a ", '<link rel="canonical" href="https://e.example/"><a ')
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"\xef\xbb\xbf<title>caf\xc3\xa9</title>",
+        b"<title>caf\xc3\xa9 \xff \x81</title>",
+        b'<meta charset="cp932"><title>\x87\x90 \x81\xe0</title>',
+        b'<meta charset="no-such"><title>\xe9</title>',
+    ],
+    ids=["BOM", "stray bytes", "two spellings of one sign", "unknown charset"],
+)
+def test_an_edit_changes_no_other_byte(start):
+    tag, end = b'<link rel="canonical" href="https://e.example/">', b"<p>" + start[-12:] + b"\r\n"
+    assert with_canonical(start + end) == start + tag + end
 
 
 @pytest.mark.parametrize(
@@ -138,8 +161,7 @@ def test_other_encodings_are_read_and_kept(encoding):
     ],
 )
 def test_a_page_gets_one_canonical_in_its_head(before, after):
-    page = scan(before.encode())
-    result = edit.apply(page, edit.set_canonical(page, "https://e.example/")).decode()
+    result = with_canonical(before.encode()).decode()
     assert result == after.replace("@", '<link rel="canonical" href="https://e.example/">')
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from urlhygiene.commands.importing.lists import read_text
-from urlhygiene.support import files
+from urlhygiene.support.text import lines_of
 
 
 @pytest.mark.parametrize(
@@ -20,5 +20,5 @@ from urlhygiene.support import files
 )
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])
 def test_spreadsheets_save_a_list_in_many_ways(data, name):
-    rows = read_text(files.decode_text(data, name, "cp1252"), name).rows
+    rows = read_text(lines_of(data), name).rows
     assert [(row.old, row.new) for row in rows] == [("/é/", "/b/"), ("/c/", "/d/")]

@@ -36,8 +36,8 @@ def test_rules_for_a_named_crawler_do_not_count():
 
 def test_a_rule_with_many_stars_does_not_hang():
     code = (
-        "from urlhygiene.output.robots import Robots\n"
-        "rules = Robots('User-agent: *\\nDisallow: /' + '*a' * 200 + '*b$')\n"
+        "from urlhygiene.output.robots import RobotsRules\n"
+        "rules = RobotsRules('User-agent: *\\nDisallow: /' + '*a' * 200 + '*b$')\n"
         "assert not rules.blocks('/' + 'a' * 2000) and rules.blocks('/' + 'a' * 2000 + 'b')"
     )
     subprocess.run([sys.executable, "-c", code], check=True, timeout=20)
@@ -45,7 +45,7 @@ def test_a_rule_with_many_stars_does_not_hang():
 
 def test_a_site_with_no_robots_txt_does_not_import_protego():
     code = (
-        "import sys; from urlhygiene.output.robots import Robots\n"
-        "assert not Robots('').blocks('/') and 'protego' not in sys.modules"
+        "import sys; from urlhygiene.output.robots import RobotsRules\n"
+        "assert not RobotsRules('').blocks('/') and 'protego' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,7 +5,7 @@ from support.sites import URL
 
 from urlhygiene.lint.findings import lint
 from urlhygiene.output import sitemap
-from urlhygiene.pipeline.folder import survey_folder
+from urlhygiene.pipeline.folder import read_folder
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.urls import SiteUrl
 
@@ -25,8 +25,8 @@ def check(folder, files, rule, **settings):
     """The messages of one rule. A file given as None is a plain page."""
     for name, text in ({"index.html": None} | files).items():
         folder.write(name, page("/" + name.removesuffix("index.html")) if text is None else text)
-    survey = survey_folder(folder.root, SiteUrl.parse(BASE))
-    findings = lint(survey, parse_settings(settings).rules)
+    built = read_folder(folder.root, SiteUrl.parse(BASE))
+    findings = lint(built, parse_settings(settings).rules)
     return [
         f"{finding.severity}: {finding.message}" for finding in findings if finding.rule == rule
     ]

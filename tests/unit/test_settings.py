@@ -20,6 +20,8 @@ from urlhygiene.settings.schema import parse_settings
         ("slugs: {max_length: 0}", "a whole number above 0"),
         ("slugs: {keep: [on]}", "Put it in quotes"),
         ("slugs: {replace: {a: 1}}", "slugs.replace['a'] cannot be '1'"),
+        ("slugs: {replace: {a: b, gone: 410}}", "slugs.replace['gone'] cannot be '410'"),
+        ("redirects: {/a/: 410, /b/: 404}", "redirects['/b/'] cannot be '404'"),
         ("redirects: {/a/: [b]}", "redirects['/a/'] cannot be"),
         ('robots: {disallow: ["/a\\nAllow: /"]}', "a path that starts with a slash, on one line"),
         ("[slugs]", "must be a mapping"),

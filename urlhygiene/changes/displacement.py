@@ -6,20 +6,18 @@ From the history alone that looks like a retitle, and the old URLs would go to t
 from collections.abc import Callable, Mapping, Sequence
 
 from urlhygiene.changes import similarity
-from urlhygiene.changes.following import Followed
+from urlhygiene.changes.model import Renamed
 from urlhygiene.history.model import History
 from urlhygiene.site.model import Page
-
-OVERWRITTEN = "~"
-"""Ends the owner of a page that was deleted, and whose file name another page has taken."""
+from urlhygiene.site.owner import Owner
 
 
 def follow_displaced(
     history: History,
     pages: Sequence[Page],
-    old_texts: Mapping[str, str],
+    old_texts: Mapping[Owner, str],
     read: Callable[[Page], str],
-) -> tuple[list[Followed], dict[str, str]]:
+) -> tuple[list[Renamed], dict[Owner, Owner]]:
     """The moves, and their renames. `old_texts` are of retitled pages and of vanished ones."""
     reused = {page.owner for page in pages if page.owner in old_texts}
     heirs = reused | {
@@ -33,7 +31,9 @@ def follow_displaced(
         {owner: now[owner] for owner in heirs},
         (now[owner] for owner in now.keys() - heirs),
     )
-    moves = [Followed(a, b, why) for a, b, why in matches if a != b and reused & {a, b}]
+    moves = [Renamed(a, b, why) for a, b, why in matches if a != b and reused & {a, b}]
     renames = {move.old: move.new for move in moves}
-    renames |= {new: new + OVERWRITTEN for new in reused & {*renames.values()} - renames.keys()}
+    renames |= {
+        new: new._replace(superseded=1) for new in reused & {*renames.values()} - renames.keys()
+    }
     return moves, renames

@@ -8,36 +8,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.changes import similarity
+from urlhygiene.changes.model import Clue, Evidence, Renamed
 from urlhygiene.history.model import SAMPLE_POSTS, History
 from urlhygiene.site.front_matter import title_of
 from urlhygiene.site.model import Page
-from urlhygiene.site.sources import is_listing, split_owner
+from urlhygiene.site.owner import Owner
 from urlhygiene.slugs import slugify, tidy
 
-Keys = Callable[[str], Iterable[Hashable]]
+Keys = Callable[[Owner], Iterable[Hashable]]
 
 _UNRELATED = 0.1
 _FEW_PHRASES = 10
 _DEEPEST = 6
 _MOST_TO_RANK = 250_000
-
-
-class Followed(NamedTuple):
-    old: str
-    new: str
-    evidence: str
-
-    @property
-    def folders(self) -> tuple[str, str]:
-        """The two paths without the end that they share. A plain rename shares none."""
-        old, new = self.old.split("/"), self.new.split("/")
-        while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
-            del old[-1], new[-1]
-        return "/".join(old), "/".join(new)
 
 
 @dataclass(frozen=True)
@@ -50,23 +36,23 @@ class Clues:
 
 
 def follow(
-    history: History, vanished: Collection[str], pages: Sequence[Page], clues: Clues
-) -> tuple[list[Followed], dict[str, list[str]]]:
+    history: History, vanished: Collection[Owner], pages: Sequence[Page], clues: Clues
+) -> tuple[list[Renamed], dict[Owner, list[Owner]]]:
     """The moves that are clear, and the likely candidates for each owner that is left."""
     moves = _recorded_moves(history, vanished, pages)
     left = set(vanished) - {move.old for move in moves}
     taken = {move.new for move in moves}
-    candidates: dict[str, list[str]] = {}
+    candidates: dict[Owner, list[Owner]] = {}
     # A tag can only become a tag, and a French page a French one.
-    for qualifiers in sorted({split_owner(owner)[0] for owner in left}):
+    for family in sorted({owner.named("") for owner in left}):
         matcher = _Matcher(
             history,
-            {owner for owner in left if split_owner(owner)[0] == qualifiers},
-            {page.owner: page for page in pages if split_owner(page.owner)[0] == qualifiers},
+            {owner for owner in left if owner.named("") == family},
+            {page.owner: page for page in pages if page.owner.named("") == family},
             taken,
             clues,
         )
-        if is_listing(qualifiers):
+        if family.is_listing:
             matcher.match_listings()
         else:
             matcher.match_sources()
@@ -76,21 +62,30 @@ def follow(
 
 
 def _recorded_moves(
-    history: History, vanished: Collection[str], pages: Sequence[Page]
-) -> list[Followed]:
+    history: History, vanished: Collection[Owner], pages: Sequence[Page]
+) -> list[Renamed]:
     """Renames that one side of a merge had followed already."""
     present = {page.owner for page in pages}
     heirs = {owner: present.intersection(history.twins.get(owner, ())) for owner in vanished}
-    return [Followed(o, heirs[o].pop(), "same URL") for o in sorted(heirs) if len(heirs[o]) == 1]
+    return [
+        Renamed(o, heirs[o].pop(), Evidence(Clue.SAME_URL))
+        for o in sorted(heirs)
+        if len(heirs[o]) == 1
+    ]
 
 
 class _Matcher:
     def __init__(
-        self, history: History, old: set[str], pages: dict[str, Page], taken: set[str], clues: Clues
+        self,
+        history: History,
+        old: set[Owner],
+        pages: dict[Owner, Page],
+        taken: set[Owner],
+        clues: Clues,
     ) -> None:
         self.history, self.old, self.pages, self.clues = history, old, pages, clues
         self.new = {owner for owner in pages.keys() - taken if not history.latest(owner)}
-        self.moves: list[Followed] = []
+        self.moves: list[Renamed] = []
         self.text, self.phrases = cache(self._text), cache(self._phrases)
         self.titles, self.names = cache(self._titles), cache(self._names)
 
@@ -103,7 +98,7 @@ class _Matcher:
             for post in posts:
                 listings[post].add(owner)
 
-        def heirs(owner: str) -> Iterable[str]:
+        def heirs(owner: Owner) -> Iterable[Owner]:
             if owner in members:
                 return [owner]
             sample = set(self.history.posts.get(owner, ()))
@@ -111,7 +106,7 @@ class _Matcher:
             # A short sample is all the posts that the listing had.
             return [h for h in homes if len(sample) == SAMPLE_POSTS or members[h] == sample]
 
-        self.pair("same posts", heirs, bystanders=False)
+        self.pair(Evidence(Clue.SAME_POSTS), heirs, bystanders=False)
 
     def match_sources(self) -> None:
         self.match_urls()
@@ -119,11 +114,13 @@ class _Matcher:
             # A page can take one old page's URL and another's text.
             at_old_urls = {move.new for move in self.moves}
             self.new |= at_old_urls
-            self.pair("same content", lambda owner: filter(None, [self.text(owner).strip()]))
+            self.pair(
+                Evidence(Clue.SAME_TEXT), lambda owner: filter(None, [self.text(owner).strip()])
+            )
             self.match_content()
             self.new -= at_old_urls
         self.match_folders()
-        self.pair("same title", self.titles, unless=self.namesakes)
+        self.pair(Evidence(Clue.SAME_TITLE), self.titles, unless=self.namesakes)
         for depth in range(_DEEPEST, 0, -1):
             self.match_names(slice(-depth, None))
         for depth in range(_DEEPEST, 0, -1):  # en/intro.md and fr/intro.md keep to their folders
@@ -133,13 +130,13 @@ class _Matcher:
     def match_urls(self) -> None:
         for latest_only in (slice(-1, None), slice(None)):
 
-            def keys(owner: str, span: slice = latest_only) -> Iterable[str]:
+            def keys(owner: Owner, span: slice = latest_only) -> Iterable[str]:
                 if owner in self.pages:
                     page = self.pages[owner]
                     return map(urls.ignoring_slash, [page.native.url, *self.clues.wanted(page)])
                 return map(urls.ignoring_slash, self.history.addresses(owner)[span])
 
-            self.pair("same URL", keys, bystanders=False)
+            self.pair(Evidence(Clue.SAME_URL), keys, bystanders=False)
 
     def match_content(self) -> None:
         if self.old and self.new:
@@ -151,10 +148,10 @@ class _Matcher:
                 self.accept(old, new, evidence)
 
     def match_names(self, context: slice) -> None:
-        def keys(owner: str) -> Iterable[Hashable]:
+        def keys(owner: Owner) -> Iterable[Hashable]:
             return [(self.names(owner)[context], self.names(owner)[-1])]
 
-        self.pair("same file name", keys, unless=self.unrelated)
+        self.pair(Evidence(Clue.SAME_NAME), keys, unless=self.unrelated)
 
     def match_folders(self) -> None:
         """A page goes where the other pages of its folder went."""
@@ -162,20 +159,22 @@ class _Matcher:
         for move in self.moves:
             folders[move.folders[0]].add(move.folders[1])
         for owner in sorted(self.old):
-            parents = (owner[:at] for at, char in enumerate(owner) if char == "/")
+            parents = (owner.name[:at] for at, char in enumerate(owner.name) if char == "/")
             heirs = self.new & {
-                there + owner[len(here) :] for here in parents for there in folders.get(here, ())
+                owner.named(there + owner.name[len(here) :])
+                for here in parents
+                for there in folders.get(here, ())
             }
             if len(heirs) == 1:
-                self.accept(owner, heirs.pop(), "moved with its folder")
+                self.accept(owner, heirs.pop(), Evidence(Clue.WITH_FOLDER))
 
     def pair(
         self,
-        evidence: str,
+        evidence: Evidence,
         keys: Keys,
         *,
         bystanders: bool = True,
-        unless: Callable[[str, str], bool] = lambda old, new: False,
+        unless: Callable[[Owner, Owner], bool] = lambda old, new: False,
     ) -> None:
         """Match the old and the new owner that alone share a key.
 
@@ -184,11 +183,11 @@ class _Matcher:
         """
         if not (self.old and self.new):
             return
-        holders: dict[Hashable, set[str]] = defaultdict(set)
+        holders: dict[Hashable, set[Owner]] = defaultdict(set)
         for owner in (*self.old, *self.new, *(self.staying() if bystanders else ())):
             for key in keys(owner):
                 holders[key].add(owner)
-        pairs, mentions = set(), Counter[str]()
+        pairs, mentions = set(), Counter[Owner]()
         for owners in holders.values():
             old, new = owners & self.old, owners & self.new
             if old and new:
@@ -202,33 +201,33 @@ class _Matcher:
             if mentions[before] == mentions[after] == 1 and not unless(before, after):
                 self.accept(before, after, evidence)
 
-    def accept(self, old: str, new: str, evidence: str) -> None:
-        self.moves.append(Followed(old, new, evidence))
+    def accept(self, old: Owner, new: Owner, evidence: Evidence) -> None:
+        self.moves.append(Renamed(old, new, evidence))
         self.old.discard(old)
         self.new.discard(new)
 
-    def staying(self) -> set[str]:
+    def staying(self) -> set[Owner]:
         return self.pages.keys() - self.new - {move.new for move in self.moves}
 
-    def namesakes(self, old: str, new: str) -> bool:
+    def namesakes(self, old: Owner, new: Owner) -> bool:
         """Whether git shows that two pages share only a stock title, such as "Getting Started"."""
         is_stock = all(title.count("-") < 2 for title in self.titles(old))
         return is_stock and self.names(old)[-1] != self.names(new)[-1] and self.differ(old, new)
 
-    def differ(self, old: str, new: str) -> bool:
+    def differ(self, old: Owner, new: Owner) -> bool:
         before, after = self.phrases(old), self.phrases(new)
         return len(before) > _FEW_PHRASES and similarity.overlap(before, after) < _UNRELATED
 
-    def unrelated(self, old: str, new: str) -> bool:
+    def unrelated(self, old: Owner, new: Owner) -> bool:
         """Whether git shows that a file of the same name is another page altogether."""
         return not self.titles(old) & self.titles(new) and self.differ(old, new)
 
-    def candidates(self) -> dict[str, list[str]]:
+    def candidates(self) -> dict[Owner, list[Owner]]:
         """For each owner that is left, the new pages that resemble it most."""
         if len(self.old) * len(self.new) > _MOST_TO_RANK:
             return {}
 
-        def likeness(old: str, new: str) -> float:
+        def likeness(old: Owner, new: Owner) -> float:
             return (
                 similarity.overlap(self.phrases(old), self.phrases(new))
                 + bool(self.titles(old) & self.titles(new))
@@ -242,15 +241,15 @@ class _Matcher:
             for old, scores in ranked.items()
         }
 
-    def _text(self, owner: str) -> str:
+    def _text(self, owner: Owner) -> str:
         if owner in self.pages:
             return self.clues.read(self.pages[owner])
-        return self.clues.old_texts.get(split_owner(owner)[1], "")
+        return self.clues.old_texts.get(owner.name, "")
 
-    def _phrases(self, owner: str) -> frozenset[int]:
+    def _phrases(self, owner: Owner) -> frozenset[int]:
         return similarity.phrases(self.text(owner))
 
-    def _titles(self, owner: str) -> frozenset[str]:
+    def _titles(self, owner: Owner) -> frozenset[str]:
         """A title as its slugs. Without git, an old page's URL is all that is left of its title."""
         page = self.pages.get(owner)
         if page is None and not self.text(owner):
@@ -259,7 +258,7 @@ class _Matcher:
         short = slugify(title, language=page.language) if page else ""
         return frozenset({short, slugify(title, fillers=())} - {""})
 
-    def _names(self, owner: str) -> tuple[str, ...]:
+    def _names(self, owner: Owner) -> tuple[str, ...]:
         """The parts of a path, with `guide/index.md` the same as `Guide.md`."""
-        parts = [tidy(part) for part in posixpath.splitext(split_owner(owner)[1])[0].split("/")]
+        parts = [tidy(part) for part in posixpath.splitext(owner.name)[0].split("/")]
         return tuple(parts[:-1] if parts[-1] in ("index", "readme") and parts[1:] else parts)

@@ -4,6 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from urlhygiene.changes.model import Clue, Evidence
+from urlhygiene.site.owner import Owner
+
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
 _ENOUGH = 0.4
 """The share of their own phrases that two versions of a page have in common."""
@@ -23,10 +26,10 @@ def overlap(old: frozenset[int], new: frozenset[int]) -> float:
 
 
 def clear_matches(
-    old: Mapping[str, frozenset[int]],
-    new: Mapping[str, frozenset[int]],
+    old: Mapping[Owner, frozenset[int]],
+    new: Mapping[Owner, frozenset[int]],
     staying: Iterable[frozenset[int]],
-) -> Iterator[tuple[str, str, str]]:
+) -> Iterator[tuple[Owner, Owner, Evidence]]:
     """An old and a new name that resemble each other and nothing else, with the evidence.
 
     A phrase counts only if one old page and one new page have it, and no other page does. That
@@ -57,11 +60,11 @@ def clear_matches(
         if score >= _ENOUGH and shared >= _FEWEST_PHRASES:
             rivals = old_rivals[before] + new_rivals[after]
             if sum(other * _MARGIN > shared for other in rivals) == 2:  # the pair, from each side
-                yield before, after, f"{score:.0%} the same content"
+                yield before, after, Evidence(Clue.SIMILAR_TEXT, score)
 
 
-def _sole_holders(texts: Mapping[str, frozenset[int]]) -> dict[int, str | None]:
-    holders: dict[int, str | None] = {}
+def _sole_holders(texts: Mapping[Owner, frozenset[int]]) -> dict[int, Owner | None]:
+    holders: dict[int, Owner | None] = {}
     for name, found in texts.items():
         for phrase in found:
             holders[phrase] = None if phrase in holders else name

@@ -1,113 +1,101 @@
 """Keeps the history's owners up to date with the source files, asking git where it can."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from urlhygiene.changes.displacement import follow_displaced
-from urlhygiene.changes.following import Clues, Followed, follow
+from urlhygiene.changes.following import Clues, follow
+from urlhygiene.changes.model import Renamed
 from urlhygiene.history.model import History
-from urlhygiene.pipeline.placement import Choose
 from urlhygiene.site.front_matter import title_of
-from urlhygiene.site.model import Kind, Page, Site
-from urlhygiene.site.sources import SourceTree, is_file, is_listing, split_owner
+from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import read_if_present
 from urlhygiene.support.git import Repository
 
 
-class Tracker:
-    def __init__(self, site: Site, choose: Choose) -> None:
-        self._site, self._choose = site, choose
-        self._repository = Repository(site.root)
-        self._old_texts: dict[str, str] = {}
-        self.tree = SourceTree(site.root)
-        self.followed: list[Followed] = []
-        self.candidates: dict[str, list[str]] = {}
-        """The likely new pages of each owner that could not be followed."""
-        self._renames: list[Mapping[str, str]] = []
+@dataclass(frozen=True)
+class Tracked:
+    history: History
+    renamed: tuple[Renamed, ...] = ()
+    steps: tuple[Mapping[Owner, Owner], ...] = ()
+    """The renames that were made, in order, to make them in another history too."""
+    candidates: Mapping[Owner, list[Owner]] = field(default_factory=dict)
+    """The likely new pages of each owner that could not be followed."""
 
-    def catch_up(self, history: History, known: Sequence[Page], kinds: Collection[Kind]) -> History:
-        """Follow the owners of these kinds to the pages that they have become."""
+    def then(self, step: Mapping[Owner, Owner], renamed: Iterable[Renamed] = ()) -> "Tracked":
+        history, steps = self.history.renamed(step), (*self.steps, step)
+        return replace(self, history=history, renamed=(*self.renamed, *renamed), steps=steps)
+
+
+@dataclass(frozen=True)
+class Tracker:
+    tree: SourceTree
+    content: str
+    repository: Repository | None
+    wanted: Callable[[Page], list[str]]
+
+    def catch_up(self, so_far: Tracked, known: Sequence[Page], *, sources: bool) -> Tracked:
+        """Follow the owners of sources, or else of listings and files, to today's pages."""
         pages = [page for page in known if page.tracked]
         present = {page.owner for page in known}
-        stand_ins = {
-            owner: page.owner
-            for page in pages
-            for owner in page.stands_in_for
-            if owner in history.by_owner and owner not in present
-            if self._is_vanished(owner) or split_owner(owner)[0]
-        }
-        history = self._rename(history, stand_ins)
-        if Kind.CONTENT in kinds:
-            vanished = self._vanished(history, present, kinds)
-            history = self._follow_displaced(history, [p for p in pages if not p.is_copy], vanished)
-        vanished = self._vanished(history, present, kinds)
-        if not vanished:
-            return history
-        clues = Clues(self._wanted, self._last_texts(vanished), _read)
-        moves, candidates = follow(history, vanished, pages, clues)
-        self.followed += moves
-        self.candidates |= candidates
-        return self._rename(history, {move.old: move.new for move in moves})
+        so_far = so_far.then(
+            {
+                owner: page.owner
+                for page in pages
+                for owner in page.stands_in_for
+                if owner in so_far.history.by_owner and owner not in present
+                if self.tree.lacks(owner) or owner.language
+            }
+        )
+        if sources:
+            vanished = self._vanished(so_far.history, present, sources)
+            so_far = self._follow_displaced(so_far, [p for p in pages if not p.is_copy], vanished)
+        if not (vanished := self._vanished(so_far.history, present, sources)):
+            return so_far
+        clues = Clues(self.wanted, self._last_texts(vanished), _read)
+        renamed, candidates = follow(so_far.history, vanished, pages, clues)
+        so_far = replace(so_far, candidates={**so_far.candidates, **candidates})
+        return so_far.then({each.old: each.new for each in renamed}, renamed)
 
-    def apply(self, history: History, but: Collection[str] = ()) -> History:
-        """The same renames for another history, leaving the vanished owners in `but` alone."""
-        kept = set(filter(self._is_vanished, but))
-        for renames in self._renames:
-            history = history.renamed({old: new for old, new in renames.items() if old not in kept})
-        return history
-
-    def _vanished(self, history: History, present: set[str], kinds: Collection[Kind]) -> list[str]:
+    def _vanished(self, history: History, present: set[Owner], sources: bool) -> list[Owner]:
         return [
             owner
             for owner, entries in history.by_owner.items()
-            if owner not in present and _kind_of(owner) in kinds
-            if self._is_vanished(owner) and not any(entry.settled for entry in entries)
+            if owner not in present and (owner.kind is OwnerKind.SOURCE) == sources
+            if self.tree.lacks(owner) and not any(entry.settled for entry in entries)
         ]
 
     def _follow_displaced(
-        self, history: History, pages: Sequence[Page], vanished: list[str]
-    ) -> History:
+        self, so_far: Tracked, pages: Sequence[Page], vanished: list[Owner]
+    ) -> Tracked:
+        history = so_far.history
         leaving = {
             page.source: page
             for page in pages
-            if (latest := history.latest(page.owner)) and latest not in self._wanted(page)
+            if (latest := history.latest(page.owner)) and latest not in self.wanted(page)
         }
         has_newcomer = any(not history.latest(page.owner) for page in pages)
-        if not (leaving and (len(leaving) > 1 or has_newcomer or vanished or history.twins)):
-            return history
+        is_possible = leaving and (len(leaving) > 1 or has_newcomer or vanished or history.twins)
+        if not (is_possible and self.repository):
+            return so_far
         old_texts = {}
-        for source, texts in self._repository.recent_versions(self._site.content, leaving).items():
+        for source, texts in self.repository.recent_versions(self.content, leaving).items():
             title = title_of(_read(leaving[source]))
             if text := next((text for text in texts if title_of(text) != title), None):
-                old_texts[source] = text
+                old_texts[Owner(source)] = text
         if not old_texts:
-            return history
+            return so_far
         gone = self._last_texts(vanished)
-        old_texts |= {owner: gone[owner] for owner in vanished if owner in gone}
-        moves, renames = follow_displaced(history, pages, old_texts, _read)
-        self.followed += moves
-        return self._rename(history, renames)
+        old_texts |= {Owner(name): text for name, text in gone.items()}
+        renamed, step = follow_displaced(history, pages, old_texts, _read)
+        return so_far.then(step, renamed)
 
-    def _rename(self, history: History, renames: Mapping[str, str]) -> History:
-        self._renames.append(renames)
-        return history.renamed(renames)
-
-    def _is_vanished(self, owner: str) -> bool:
-        return is_listing(owner) or self.tree.find(split_owner(owner)[1]) is None
-
-    def _wanted(self, page: Page) -> list[str]:
-        return [option.url for option in self._choose(page)]
-
-    def _last_texts(self, vanished: Iterable[str]) -> dict[str, str]:
-        names = {split_owner(owner)[1] for owner in vanished if _kind_of(owner) is Kind.CONTENT}
-        if unknown := sorted(names - self._old_texts.keys()):
-            found = self._repository.last_versions(unknown)
-            self._old_texts |= {name: found.get(name, "") for name in unknown}
-        return {name: text for name, text in self._old_texts.items() if text}
+    def _last_texts(self, vanished: Iterable[Owner]) -> dict[str, str]:
+        names = {o.name for o in vanished if o.kind is OwnerKind.SOURCE and not o.superseded}
+        return self.repository.last_versions(sorted(names)) if names and self.repository else {}
 
 
 def _read(page: Page) -> str:
     return read_if_present(page.path) if page.kind is Kind.CONTENT else ""
-
-
-def _kind_of(owner: str) -> Kind:
-    return Kind.LISTING if is_listing(owner) else Kind.FILE if is_file(owner) else Kind.CONTENT

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from urlhygiene.cli import history, linting, pages, transfer
+from urlhygiene.cli.site import config_option
 from urlhygiene.errors import UserError
-from urlhygiene.reporting.text import printable
-from urlhygiene.settings.config import config_option
+from urlhygiene.support.wording import printable
 
 
 class _Commands(click.Group):

@@ -6,15 +6,13 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import surveyed
+from urlhygiene.cli.site import config_option, opened
 from urlhygiene.cli.terminal import say
-from urlhygiene.commands.editing import Editor
-from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.history.model import Entry
-from urlhygiene.pipeline.build import Build
-from urlhygiene.redirects.rules import GONE
-from urlhygiene.settings.config import config_option
-from urlhygiene.site.sources import split_owner
+from urlhygiene.commands import editing
+from urlhygiene.commands.overview import Row, Standing, overview
+from urlhygiene.history.format import spell_owner, spell_target
+from urlhygiene.history.target import GONE
+from urlhygiene.pipeline.dry_run import DryRun
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
 
@@ -30,10 +28,8 @@ def move(old: str, new: str, add: bool, config: Path | None) -> None:
     OLD is a URL, a vanished source or a folder. NEW is a page, a URL with an optional fragment,
     a folder or an external URL.
     """
-    with surveyed(config) as site:
-        editor = _editor(site.build, [old], add)
-        editor.move(old, new)
-        _save(editor, site.build)
+    with opened(config) as site:
+        _save(editing.move(site, old, new, add=add), site)
 
 
 @click.command()
@@ -42,28 +38,17 @@ def move(old: str, new: str, add: bool, config: Path | None) -> None:
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder."""
-    with surveyed(config) as site:
-        editor = _editor(site.build, old, add)
-        for each in old:
-            editor.retire(each)
-        _save(editor, site.build)
+    with opened(config) as site:
+        _save(editing.retire(site, old, add=add), site)
 
 
-def _editor(build: Build, olds: Sequence[str], add: bool) -> Editor:
-    """A failed build saves none of the renames that it followed. The user's word outranks them."""
-    editor = Editor(build.file.history, build.plan, build.site, add)
-    named = {owner for old in olds for owner in editor.owners_of(old)}
-    editor.history = build.planner.tracker.apply(editor.history, but=named)
-    return editor
-
-
-def _save(editor: Editor, build: Build) -> None:
-    changed = build.file.save(editor.history)
-    for url, target in editor.done:
-        say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(target)}")
-    say(*(f"  {owner} has no namesake there. Move or retire it." for owner in editor.unplaced))
-    say(f"Build, and commit {build.file.name}." if changed else "The history says so already.")
-    raise SystemExit(bool(editor.unplaced))
+def _save(result: editing.Decided, site: DryRun) -> None:
+    changed = site.job.file.save(result.history)
+    for url, target in result.done:
+        say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
+    say(*(f"  {spell_owner(o)} has no namesake there. Move or retire it." for o in result.unplaced))
+    say(f"Build, and commit {site.job.file.name}." if changed else "The history says so already.")
+    raise SystemExit(bool(result.unplaced))
 
 
 @click.command("history")
@@ -71,49 +56,20 @@ def _save(editor: Editor, build: Build) -> None:
 @config_option
 def show(subject: str | None, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
-    with surveyed(config) as site:
-        build = site.build
-    recorded = {entry.url for entry in build.file.history.entries}
-    groups: dict[str, list[Entry]] = {}
-    for entry in build.plan.history.entries:
-        groups.setdefault(entry.owner or "(no page)", []).append(entry)
-    if subject:
-        groups = _about(subject, groups, build)
-    for owner, entries in sorted(groups.items()):
-        say(owner, *_lines(entries, recorded, build))
+    with opened(config) as site:
+        rows = overview(site, subject)
+    named = {spell_owner(owner) if owner else "(no page)": found for owner, found in rows.items()}
+    for name in sorted(named):
+        say(name, *_lines(named[name]))
 
 
-def _about(subject: str, groups: dict[str, list[Entry]], build: Build) -> dict[str, list[Entry]]:
-    if subject.startswith("/") or urls.is_external(subject):
-        key = urls.ignoring_slash(build.site.url.parse_old(subject))
-        wanted = {
-            o
-            for o, entries in groups.items()
-            if any(urls.ignoring_slash(e.url) == key for e in entries)
-        }
-    else:
-        names = set(build.plan.catalog.readings(subject))
-        names |= {step.new for step in build.plan.followed if step.old in names}
-        wanted = {owner for owner in groups if names & {owner, split_owner(owner)[1]}}
-    if not wanted:
-        known = [*groups, *(entry.url for entry in build.plan.history.entries)]
-        raise UserError(f"{subject} is not in the history.{did_you_mean(subject, known)}")
-    return {owner: groups[owner] for owner in wanted}
-
-
-def _lines(entries: list[Entry], recorded: set[str], build: Build) -> Iterator[str]:
-    plan, width = build.plan, max(len(entry.url) for entry in entries)
-    for entry in entries:
-        path, query, _ = urls.split(entry.url)
-        redirect = plan.redirects.match(path, query)
-        if redirect and (redirect.old == entry.url or path not in plan.catalog.file_at):
-            answer = f"301 to {redirect.target}" if redirect.target else "410 gone"
+def _lines(rows: Sequence[Row]) -> Iterator[str]:
+    width = max(len(row.entry.url) for row in rows)
+    for entry, answer, is_first, is_recorded in rows:
+        if isinstance(answer, Standing):
+            words = "live" if answer is Standing.LIVE else "LOST"
         else:
-            answer = "live" if path in plan.catalog.file_at and not query else "LOST"
-        notes = {
-            "first": plan.history.firsts.get(entry.owner) == entry.url,
-            "alias": entry.alias,
-            "not yet recorded": entry.url not in recorded,
-        }
+            words = f"301 to {answer.target}" if answer.target else "410 gone"
+        notes = {"first": is_first, "alias": entry.alias, "not yet recorded": not is_recorded}
         noted = ", ".join(note for note, applies in notes.items() if applies)
-        yield f"  {entry.url:{width}}  {answer}{f'  ({noted})' if noted else ''}"
+        yield f"  {entry.url:{width}}  {words}{f'  ({noted})' if noted else ''}"

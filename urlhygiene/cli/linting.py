@@ -1,22 +1,18 @@
 """The commands that lint: `check` and `baseline`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from urlhygiene import urls
-from urlhygiene.cli.site import surveyed
+from urlhygiene.cli.site import config_option, named_config, opened
 from urlhygiene.cli.terminal import progress, say, say_findings
+from urlhygiene.commands.checking import Checked, accept, check_build, check_folder
 from urlhygiene.lint import baseline as baseline_file
-from urlhygiene.lint.findings import Finding, failing, lint
-from urlhygiene.pipeline.folder import survey_folder
+from urlhygiene.lint.findings import failing
+from urlhygiene.reporting.findings import tally
 from urlhygiene.reporting.formats import FORMATS
-from urlhygiene.reporting.text import tally
-from urlhygiene.settings.config import config_option, read_config
+from urlhygiene.settings.config import load_config
 from urlhygiene.support.wording import count
-from urlhygiene.urls import SiteUrl
 
 _folder_argument = click.argument(
     "folder",
@@ -29,30 +25,13 @@ _site_url_option = click.option(
 )
 
 
-class _Linted(NamedTuple):
-    root: Path
-    pages: int
-    findings: Sequence[Finding]
-    fresh: Sequence[Finding]
-    """Those that are not in the baseline."""
-    fail_on: str
-
-
-def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> _Linted:
-    if folder is None:
-        if site_url:
-            raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
-        with surveyed(config, render=True) as site:
-            build, report = site.build, site.build.report
-        return _Linted(
-            build.site.root, report.pages, build.findings, report.findings, build.settings.fail_on
-        )
-    root, settings, configured_url, _ = read_config(config)
-    url = urls.parse_external(site_url) if site_url else configured_url
-    survey = survey_folder(folder, SiteUrl.parse(url) if url else None, progress)
-    findings = lint(survey, settings.rules)
-    fresh = baseline_file.subtract(findings, baseline_file.read(root), survey.router)
-    return _Linted(root, len(list(survey.pages())), findings, fresh, settings.fail_on)
+def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Checked:
+    if folder:
+        return check_folder(folder, site_url, load_config(named_config(config)), progress)
+    if site_url:
+        raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
+    with opened(config, render=True) as site:
+        return check_build(site)
 
 
 @click.command()
@@ -91,11 +70,10 @@ def check(
 def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> None:
     """Accept today's findings into urls.baseline, so that only new ones fail."""
     linted = _lint(folder, site_url, config)
-    accepted = [each for each in linted.findings if baseline_file.is_acceptable(each)]
-    refused = [each for each in linted.findings if not baseline_file.is_acceptable(each)]
-    baseline_file.write(linted.root, accepted)
+    refused = accept(linted)
     say_findings(refused)
-    say(f"Accepted {count(len(accepted), 'finding')}. Commit {baseline_file.FILE}.")
+    accepted = count(len(linted.findings) - len(refused), "finding")
+    say(f"Accepted {accepted}. Commit {baseline_file.FILE}.")
     if refused:
         say(f"Lost URLs, collisions and redirect faults cannot be accepted: {tally(refused)} left.")
     raise SystemExit(bool(failing(refused, linted.fail_on)))

@@ -1,26 +1,20 @@
 """The commands about pages and their slugs: `slug`, `plan` and `pin`."""
 
-import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
 import click
 from msgspec.structs import replace
 
-from urlhygiene.cli.site import surveyed
+from urlhygiene.cli.site import config_option, named_config, opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import pinning
-from urlhygiene.errors import UserError, did_you_mean
+from urlhygiene.history.format import name_of
 from urlhygiene.lint.findings import judge_plan
-from urlhygiene.pipeline.dry_run import Surveyed
-from urlhygiene.reporting.text import describe_moves
-from urlhygiene.settings.config import config_option, read_config
+from urlhygiene.reporting.changes import describe_changes
+from urlhygiene.settings.config import load_config
 from urlhygiene.settings.schema import Slugs
-from urlhygiene.site.model import Kind, Page
-from urlhygiene.site.sources import source_name
 from urlhygiene.slugs import Script
-from urlhygiene.support import files
 from urlhygiene.support.wording import count
 
 
@@ -38,7 +32,7 @@ def slug(
     config: Path | None,
 ) -> None:
     """Print the slug for a title."""
-    site = read_config(config)
+    site = load_config(named_config(config))
     options = site.settings.slug_options or Slugs()
     options = replace(
         options, script=script or options.script, max_length=max_length or options.max_length
@@ -54,19 +48,19 @@ def slug(
 @config_option
 def plan(config: Path | None) -> None:
     """Show what the next build would move, add and lose. Writes nothing."""
-    with surveyed(config) as site:
-        planned, is_first = site.build.plan, site.build.planner.is_first
-        findings = judge_plan(planned.catalog.pages, planned.problems, site.build.settings.rules)
+    with opened(config) as site:
+        planned, changes, is_first = site.plan, site.plan.changes, site.job.is_first
+        findings = judge_plan(planned.catalog.pages, planned.problems, site.job.settings.rules)
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(
         f"The {'first' if is_first else 'next'} build would move "
-        f"{count(len(planned.moves), 'page')}, add {len(planned.added):,} and lose {lost:,}.",
-        *describe_moves(planned.moves, planned.followed),
-        *(f"  + {page.url}  ({page.name})" for page in sorted(planned.added, key=lambda p: p.url)),
+        f"{count(len(changes.moved), 'page')}, add {len(changes.added):,} and lose {lost:,}.",
+        *describe_changes(changes),
+        *(f"  + {page.url}  ({name_of(page)})" for page in changes.added),
         *(f"  {notice}" for notice in planned.notices),
     )
     say_findings(findings, whole=True)
-    if is_first and planned.moves:
+    if is_first and changes.moved:
         say("Each old URL will redirect. To keep them as they are: urlhygiene pin --all")
     raise SystemExit(any(finding.severity == "error" for finding in findings))
 
@@ -80,51 +74,14 @@ def pin(sources: tuple[str, ...], everything: bool, first: bool, config: Path | 
     """Write each page's published slug into its front matter, so that a retitle leaves it."""
     if everything == bool(sources):
         raise click.UsageError("Name some files, or pass --all.")
-    pinned, failed = 0, False
-    with surveyed(config) as site:
-        content = os.path.normpath(site.build.site.root / site.build.site.content)
-        for page in _chosen(site, sources):
-            published = pinning.published_slug(page, site.build.plan, first=first)
-            path = page.path
-            if page.meta.slug or not (published and path and path.is_relative_to(content)):
-                if sources:
-                    say(f"{page.source}: left alone, as a retitle does not move it.")
-                continue
-            try:
-                if page.meta.unreadable:
-                    raise UserError("its front matter cannot be read. Mend it first.")
-                data = files.read_bytes(path)
-                data = pinning.with_slug(
-                    data, page.source, published, prefers_yaml=site.prefers_yaml
-                )
-                files.replace(path.resolve(), data, durable=True)
-            except UserError as error:
-                say(f"{page.source}: not pinned: {error}")
-                failed = True
-            else:
-                say(f"{page.source}: slug: {published}")
-                pinned += 1
-    say(f"Pinned {count(pinned, 'page')}.")
-    raise SystemExit(failed)
-
-
-def _chosen(site: Surveyed, sources: tuple[str, ...]) -> Iterator[Page]:
-    catalog = site.build.plan.catalog
-    pages = [p for p in catalog.by_owner.values() if p.kind is Kind.CONTENT and not p.is_copy]
-    chosen = {} if sources else {page.source: page for page in pages}
-    for typed in sources:
-        name = source_name(Path(typed).absolute(), site.build.site.root)
-        named = catalog.page_named(name) or catalog.page_named(typed)
-        found = [named] if named else [page for page in pages if page.source.startswith(f"{name}/")]
-        if not found:
-            hint = did_you_mean(name, (page.source for page in pages))
-            raise UserError(f"{typed} is not a published page of this site.{hint}")
-        chosen |= {page.source: page for page in found}
-    # Pelican pairs translations by slug, so those with one title are pinned together.
-    paired = {
-        (page.translation_group, page.title) for page in chosen.values() if page.title_language
-    }
-    chosen |= {
-        page.source: page for page in pages if (page.translation_group, page.title) in paired
-    }
-    return (chosen[source] for source in sorted(chosen))
+    with opened(config) as site:
+        results = list(pinning.pin(site, sources, first=first))
+    for source, pinned, refusal in results:
+        if refusal:
+            say(f"{source}: not pinned: {refusal}")
+        elif pinned:
+            say(f"{source}: slug: {pinned}")
+        elif sources:
+            say(f"{source}: left alone, as a retitle does not move it.")
+    say(f"Pinned {count(sum(bool(result.slug) for result in results), 'page')}.")
+    raise SystemExit(any(result.refusal for result in results))

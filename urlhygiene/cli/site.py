@@ -1,41 +1,28 @@
-"""Runs the site that a command is about. Only this module loads an adapter."""
+"""How a command line names its site."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib import import_module
-from importlib.util import find_spec
+from contextlib import AbstractContextManager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+import click
 
 from urlhygiene.cli.terminal import status
-from urlhygiene.errors import UserError
-from urlhygiene.pipeline.dry_run import Survey, Surveyed
-from urlhygiene.settings.config import GENERATORS, find, running
+from urlhygiene.commands.dry_run import dry_run
+from urlhygiene.pipeline.dry_run import DryRun
+
+config_option = click.option(
+    "-f",
+    "--config-file",
+    "config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The site's config. Default: mkdocs.yml or pelicanconf.py in this folder.",
+)
 
 
-@contextmanager
-def surveyed(given: Path | None, *, render: bool = False) -> Iterator[Surveyed]:
-    """The site as its next build would find it. Nothing is written outside a scratch folder."""
-    config = find(given, *GENERATORS)
-    if config is None:
-        raise UserError(
-            "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
-            "name its config with -f."
-        )
-    survey = _load_adapter("pelican" if config.suffix == ".py" else "mkdocs")
+def named_config(config: Path | None) -> Path | None:
+    """`-f` may stand before the command, or after it."""
+    return config or click.get_current_context().obj
+
+
+def opened(config: Path | None, *, render: bool = False) -> AbstractContextManager[DryRun]:
     status("Building the site..." if render else "Reading the site...")
-    with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        with running(config):
-            site = survey(config, Path(scratch), render=render)
-        yield site
-
-
-def _load_adapter(generator: str) -> Survey:
-    if generator == "mkdocs" and not find_spec("mkdocs") and find_spec("properdocs"):
-        import_module("properdocs.replacement")  # makes the fork answer to the name mkdocs
-    elif not find_spec(generator):
-        raise UserError(
-            f"this command needs {generator}, which is not installed beside urlhygiene."
-        )
-    survey: Survey = import_module(f"{generator}_urlhygiene.survey").survey
-    return survey
+    return dry_run(named_config(config), render=render)

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from urlhygiene.lint.findings import Finding
-from urlhygiene.reporting.text import describe_all, printable
+from urlhygiene.reporting.findings import describe_all
 from urlhygiene.support.progress import T
+from urlhygiene.support.wording import printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 

@@ -5,13 +5,10 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import surveyed
+from urlhygiene.cli.site import config_option, opened
 from urlhygiene.cli.terminal import progress, say
 from urlhygiene.commands import recovery, verification
 from urlhygiene.commands.importing.source import import_from
-from urlhygiene.errors import UserError
-from urlhygiene.settings.config import config_option
-from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import count
 from urlhygiene.urls import SiteUrl
 
@@ -25,13 +22,13 @@ def import_(source: str, config: Path | None) -> None:
     It may be a mkdocs.yml with redirect_maps, a _redirects file, a sitemap, a CSV of old and new
     URLs, or another urls.lock.
     """
-    with surveyed(config) as site:
+    with opened(config) as site:
         result = import_from(source, site)
-        changed = site.build.file.save(result.history)
+        changed = site.job.file.save(result.history)
     say(
         *result.unplaced,
         f"Imported {count(result.added, 'URL')}; {result.known:,} known already, "
-        f"{len(result.unplaced):,} not placed." + f" Commit {site.build.file.name}." * changed,
+        f"{len(result.unplaced):,} not placed." + f" Commit {site.job.file.name}." * changed,
     )
     raise SystemExit(bool(result.unplaced))
 
@@ -42,19 +39,17 @@ def import_(source: str, config: Path | None) -> None:
 @config_option
 def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     """Add the URLs that pages had before the plugin, from git."""
-    with surveyed(config) as site:
-        build = site.build
+    with opened(config) as site:
         result = recovery.recover(site, since, progress)
-    changed = not dry_run and build.file.save(result.history)
-    pages = build.plan.catalog.by_owner
-    say(*sorted(f"  {entry.url} -> {pages[entry.owner].url}" for entry in result.added))
+    changed = not dry_run and site.job.file.save(result.history)
+    say(*sorted(f"  {url} -> {page.url}" for url, page in result.added.items()))
     if result.deleted:
         say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")
         say(*sorted(f"  {url}  ({source})" for url, source in result.deleted.items()))
-    if Repository(build.site.root).is_shallow():
+    if result.is_shallow:
         say("This clone is shallow, so older URLs are missing. Run: git fetch --unshallow")
     verb = "Would recover" if dry_run else "Recovered"
-    say(f"{verb} {count(len(result.added), 'URL')}." + f" Commit {build.file.name}." * changed)
+    say(f"{verb} {count(len(result.added), 'URL')}." + f" Commit {site.job.file.name}." * changed)
 
 
 @click.command()
@@ -74,13 +69,9 @@ def verify(
 ) -> None:
     """Ask the site deployed at BASE_URL for every URL in the history."""
     deployed = SiteUrl.parse(urls.parse_external(base_url))
-    with surveyed(config) as site:
-        build = site.build
-    recorded = [entry.url for entry in build.file.history.entries]
-    if not recorded:
-        raise UserError(f"{build.file.name} holds no URL yet. Build and deploy the site first.")
-    deployed = SiteUrl(deployed.origin, deployed.base or build.site.url.base)
-    expected = verification.expectations(build.plan, recorded)
+    with opened(config) as site:
+        expected = verification.expectations(site)
+    deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     faults = verification.Verifier(deployed, concurrency, timeout, retries).run(expected, progress)
     say(*(f"{url} {fault}" for url, fault in faults))
     say(f"Asked {deployed} for {count(len(expected), 'URL')}: {len(faults) or 'none'} wrong.")

@@ -1,197 +1,172 @@
 """`move` and `retire`: the user says what became of URLs that lead nowhere."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
+from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.history.model import Entry, History, page_target, target_owner
-from urlhygiene.pipeline.planning import Plan
+from urlhygiene.history.format import name_of, read_owner, spell_owner
+from urlhygiene.history.model import Entry, History
+from urlhygiene.history.target import GONE, PageTarget, Target, target_at
+from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.resolver import NoDestinationError
-from urlhygiene.redirects.rules import GONE, read_target
+from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Site
-from urlhygiene.site.sources import clean_name, split_owner
-
-
-def stored_target(destination: str, catalog: Catalog) -> str:
-    """A destination as the history keeps it: by its page, so that it follows that page's moves."""
-    path, query, fragment = urls.split(destination)
-    page = catalog.page_of.get(catalog.file_at.get(path, ""))
-    return page_target(page.owner, fragment) if page and page.tracked and not query else destination
-
-
-def alias_entry(url: str, target: str) -> Entry:
-    """The entry for a URL that no page of the history owns."""
-    owner = target_owner(target)
-    if target == GONE:
-        return Entry(url, alias=True, gone=True)
-    if owner and not urls.split(target)[2]:
-        return Entry(url, owner, alias=True)
-    return Entry(url, alias=True, target=target)
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner
+from urlhygiene.site.sources import clean_name
 
 
 @dataclass
-class Editor:
+class Decided:
     history: History
-    plan: Plan
-    site: Site
-    add: bool = False
-    """Whether a URL that the history lacks may be added. Otherwise it is taken for a typo."""
-    done: list[tuple[str, str]] = field(default_factory=list)
+    done: list[tuple[str, Target]] = field(default_factory=list)
     """Each URL that was settled, with its target."""
-    unplaced: list[str] = field(default_factory=list)
+    unplaced: list[Owner] = field(default_factory=list)
+    """The pages of a moved folder that have no namesake in the new one."""
 
-    def owners_of(self, old: str) -> set[str]:
-        """The pages that a user names by a URL or a source, as opposed to by a folder."""
-        url = None if old.endswith("*") else self._url(old)
-        found = (
-            e
-            for e in self.history.entries
-            if url and urls.ignoring_slash(e.url) == urls.ignoring_slash(url)
-        )
-        return {entry.owner for entry in found} or self._named(old)
 
-    def retire(self, old: str) -> None:
-        self._settle(old, GONE)
+def retire(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
+    """With `add`, a URL that the history lacks is added. Otherwise it is taken for a typo."""
+    editor = _Editor(site, olds, add)
+    for old in olds:
+        editor.send(old, GONE)
+    return editor.result
 
-    def move(self, old: str, new: str) -> None:
-        if new.strip().lower() == GONE:
-            raise UserError(f"to answer 410, run: urlhygiene retire {old}")
-        if not self._move_folder(old, new):
-            self._settle(old, self._target(new))
 
-    def _settle(self, old: str, target: str) -> None:
-        url = self._url(old)
+def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
+    if new.strip().lower() == "gone":
+        raise UserError(f"to answer 410, run: urlhygiene retire {old}")
+    editor = _Editor(site, [old], add)
+    if not editor.move_folder(old, new):
+        editor.send(old, _live_target(new, site))
+    return editor.result
+
+
+def followed_history(site: DryRun, but: Collection[Owner] = ()) -> History:
+    """The file's history with the renames that a build would follow, except of some owners."""
+    history, kept = site.job.file.history, set(filter(site.job.tree.lacks, but))
+    for step in site.plan.tracked.steps:
+        history = history.renamed({old: new for old, new in step.items() if old not in kept})
+    return history
+
+
+def stored_target(destination: str | None, catalog: Catalog) -> Target:
+    """A destination as the history keeps it: by its page, so that it follows that page's moves."""
+    if destination is None:
+        return GONE
+    path, query, fragment = urls.split(destination)
+    page = catalog.page_of.get(catalog.file_at.get(path, ""))
+    is_page = page and page.tracked and not query
+    return PageTarget(page.owner, fragment) if page and is_page else target_at(destination)
+
+
+def alias_entry(url: str, target: Target) -> Entry:
+    """The entry for a URL that no page of the history owns."""
+    if isinstance(target, PageTarget) and not target.fragment:
+        return Entry(url, target.owner, alias=True)
+    return Entry(url, alias=True, target=target)
+
+
+def _live_target(new: str, site: DryRun) -> Target:
+    catalog = site.plan.catalog
+    # A file's name may hold a "#".
+    name, _, fragment = (new, "", "") if catalog.page_named(read_owner(new)) else new.partition("#")
+    page = catalog.page_named(read_owner(name))
+    try:
+        named = page and PageTarget(page.owner, urls.respell(fragment))
+        destination = site.plan.resolver.destination(named or read_target(new, site.job.site.url))
+    except NoDestinationError as error:
+        names = [*map(spell_owner, catalog.by_owner), *(page.url for page in catalog.pages)]
+        raise UserError(f"that move {error}.{did_you_mean(new, names)}") from None
+    if destination is None:
+        raise UserError(f"{new} is retired. Name a live page.")
+    return stored_target(destination, catalog)
+
+
+class _Editor:
+    def __init__(self, site: DryRun, olds: Sequence[str], add: bool) -> None:
+        self._catalog, self._add = site.plan.catalog, add
+        self._names = names = Names(self._catalog, site.job.site.url)
+        # The user's word on a page outranks a rename that a build would follow.
+        named = {owner for old in olds for owner in names.owners(old, site.job.file.history)}
+        self.result = Decided(followed_history(site, but=named))
+
+    def send(self, old: str, target: Target) -> None:
+        """Send all that the user means by `old` to one target."""
+        history, names, url = self.result.history, self._names, self._names.url(old)
         if url is None or old.endswith("*"):
-            owners = self._named(old) or self._in_folder(old)
-        elif found := [
-            e
-            for e in self.history.entries
-            if urls.ignoring_slash(e.url) == urls.ignoring_slash(url)
-        ]:
-            owners = {entry.owner for entry in found if self._is_absent(entry.owner)}
+            owners = names.sources(old, history) or names.absent_in_folder(old, history)
+        elif found := names.entries(old, history):
+            owners = {e.owner for e in found if e.owner and e.owner not in self._catalog.by_owner}
             if not owners:
-                self._settle_url(found[0].url, target)
-                return
-        elif not (owners := self._in_folder(old)) and self.add:
-            self._settle_url(url, target)
-            return
+                return self._send_url(found[0].url, target)
+        elif not (owners := names.absent_in_folder(old, history)) and self._add:
+            return self._send_url(url, target)
         if not owners:
-            names = [*self.history.by_owner, *(entry.url for entry in self.history.entries)]
-            hint = did_you_mean(url or clean_name(old), names)
+            known = [*map(spell_owner, history.by_owner), *(e.url for e in history.entries)]
+            hint = did_you_mean(url or clean_name(old), known)
             raise UserError(f"{old} is not in the history.{hint} To add a URL, pass --add.")
-        self._settle_owners(dict.fromkeys(owners, target))
+        return self._send_pages(dict.fromkeys(owners, target))
 
-    def _settle_url(self, url: str, target: str) -> None:
-        """One old URL of a page that lives on, or of none."""
-        catalog = self.plan.catalog
-        if not urls.split(url)[1] and (file := catalog.find(url)):
-            page = catalog.page_of.get(file)
-            raise _still_live(page.name if page else file)
-        kept = [
-            entry
-            for entry in self.history.entries
-            if urls.ignoring_slash(entry.url) != urls.ignoring_slash(url)
-        ]
-        self.history = self.history.with_entries([alias_entry(url, target), *kept])
-        self.done.append((url, target))
-
-    def _settle_owners(self, targets: dict[str, str]) -> None:
-        renames: dict[str, str] = {}
-        for owner, target in sorted(targets.items()):
-            if not self._is_absent(owner):
-                raise _still_live(owner)
-            self.done += ((entry.url, target) for entry in self.history.by_owner[owner])
-            heir = target_owner(target) if target != GONE and "#" not in target else None
-            # A page with no past of its own is the same page, renamed, and keeps its feed id.
-            if heir and not self.history.latest(heir) and heir not in renames.values():
-                renames[owner] = heir
-
-        def settle(entry: Entry) -> Entry:
-            if entry.owner not in targets:
-                return entry
-            target = "" if entry.owner in renames else targets[entry.owner]
-            return replace(entry, gone=target == GONE, target="" if target == GONE else target)
-
-        self.history = self.history.with_entries(map(settle, self.history.entries)).renamed(renames)
-
-    def _move_folder(self, old: str, new: str) -> bool:
+    def move_folder(self, old: str, new: str) -> bool:
         """Send each page of a folder to its namesake in another, if `new` is such a folder."""
-        catalog, owners = self.plan.catalog, self._in_folder(old)
-        old_url, new_url = self._url(old), self._url(new)
-        if not owners or "#" in new or (urls.is_external(new) and not new_url):
+        history, names = self.result.history, self._names
+        owners = names.absent_in_folder(old, history)
+        if not owners or "#" in new or (urls.is_external(new) and not names.url(new)):
             return False
-        targets = {}
-        for owner in sorted(owners):
-            if old_url and new_url:
-                tails = _tails(reversed(self.history.addresses(owner)), old_url)
-                guesses = [f"{new_url.rstrip('/')}/{tail}" for tail in tails]
-                files = (
-                    catalog.find(catalog.natives.get(urls.ignoring_slash(url), url))
-                    for url in guesses
-                )
-                found = [catalog.page_of.get(file or "") for file in files]
-            else:
-                qualifiers, name = split_owner(owner)
-                tails = [tail for folder in self._names(old) for tail in _tails([name], folder)]
-                names = (f"{folder}/{tail}" for folder in self._names(new) for tail in tails)
-                found = [catalog.by_owner.get(qualifiers + name) for name in names]
-            if page := next(filter(None, found), None):
-                targets[owner] = page_target(page.owner)
-        if all(self.history.latest(owner) == old_url for owner in targets):  # one page at most
+        targets: dict[Owner, Target] = {
+            owner: PageTarget(page.owner)
+            for owner in owners
+            if (page := next(filter(None, self._namesakes(owner, old, new)), None))
+        }
+        if all(history.latest(owner) == names.url(old) for owner in targets):  # one page at most
             return False
-        self._settle_owners(targets)
-        self.unplaced += sorted(owners - targets.keys())
+        self._send_pages(targets)
+        self.result.unplaced += sorted(owners - targets.keys())
         return True
 
-    def _target(self, new: str) -> str:
-        catalog = self.plan.catalog
-        name, _, fragment = (new, "", "") if catalog.page_named(new) else new.partition("#")
-        page = catalog.page_named(name)
-        try:
-            target = page_target(page.owner, urls.respell(fragment)) if page else None
-            destination = self.plan.resolver.destination(target or read_target(new, self.site.url))
-        except NoDestinationError as error:
-            names = [*catalog.by_owner, *(page.url for page in catalog.pages)]
-            raise UserError(f"that move {error}.{did_you_mean(new, names)}") from None
-        if destination is None:
-            raise UserError(f"{new} is retired. Name a live page.")
-        return stored_target(destination, catalog)
+    def _namesakes(self, owner: Owner, old: str, new: str) -> Iterable[Page | None]:
+        catalog, names = self._catalog, self._names
+        if (old_url := names.url(old)) and (new_url := names.url(new)):
+            for tail in tails(reversed(self.result.history.addresses(owner)), old_url):
+                url = f"{new_url.rstrip('/')}/{tail}"
+                file = catalog.find(catalog.natives.get(urls.ignoring_slash(url), url))
+                yield catalog.page_of.get(file or "")
+        else:
+            ends = [tail for folder in names.paths(old) for tail in tails([owner.name], folder)]
+            paths = (f"{folder}/{end}" for folder in names.paths(new) for end in ends)
+            yield from (catalog.by_owner.get(owner.named(path)) for path in paths)
 
-    def _url(self, typed: str) -> str | None:
-        if urls.is_external(typed) and not self.site.url.local(typed):
-            return None
-        is_url = typed.startswith("/") or urls.is_external(typed)
-        return self.site.url.parse_old(typed.removesuffix("*")) if is_url else None
+    def _send_url(self, url: str, target: Target) -> None:
+        """One old URL of a page that lives on, or of none."""
+        history, key = self.result.history, urls.ignoring_slash(url)
+        if not urls.split(url)[1] and (file := self._catalog.find(url)):
+            page = self._catalog.page_of.get(file)
+            raise _still_live(name_of(page) if page else file)
+        kept = [entry for entry in history.entries if urls.ignoring_slash(entry.url) != key]
+        self.result.history = history.with_entries([alias_entry(url, target), *kept])
+        self.result.done.append((url, target))
 
-    def _names(self, typed: str) -> list[str]:
-        return self.plan.catalog.readings(typed.removesuffix("*"))
+    def _send_pages(self, targets: dict[Owner, Target]) -> None:
+        history = self.result.history
+        renames: dict[Owner, Owner] = {}
+        for owner, target in sorted(targets.items(), key=lambda item: item[0]):
+            if owner in self._catalog.by_owner:
+                raise _still_live(spell_owner(owner))
+            self.result.done += ((entry.url, target) for entry in history.by_owner[owner])
+            heir = target.owner if isinstance(target, PageTarget) and not target.fragment else None
+            # A page with no past of its own is the same page, renamed, and keeps its feed id.
+            if heir and not history.latest(heir) and heir not in renames.values():
+                renames[owner] = heir
 
-    def _named(self, typed: str) -> set[str]:
-        names = self._names(typed)
-        return {o for o in self.history.by_owner if o in names or split_owner(o)[1] in names}
+        def send(entry: Entry) -> Entry:
+            if entry.owner is None or entry.owner not in targets:
+                return entry
+            return replace(entry, target=None if entry.owner in renames else targets[entry.owner])
 
-    def _in_folder(self, typed: str) -> set[str]:
-        """The absent owners whose source or last URL lies in a folder."""
-        url, folders = self._url(typed), self._names(typed)
-        return {
-            owner
-            for owner in filter(self._is_absent, self.history.by_owner)
-            if (
-                _tails([self.history.latest(owner) or ""], url)
-                if url
-                else any(_tails([split_owner(owner)[1]], folder) for folder in folders)
-            )
-        }
-
-    def _is_absent(self, owner: str) -> bool:
-        return bool(owner) and owner not in self.plan.catalog.by_owner
-
-
-def _tails(paths: Iterable[str], folder: str) -> list[str]:
-    folder = f"{folder.rstrip('/')}/"
-    return [path[len(folder) :] for path in paths if path.startswith(folder)]
+        self.result.history = history.with_entries(map(send, history.entries)).renamed(renames)
 
 
 def _still_live(name: str) -> UserError:

@@ -1,23 +1,71 @@
-"""`pin`: writes a page's slug into its front matter, and changes no other byte."""
+"""`pin`: gives pages the slug that they were published with, so that a retitle leaves them."""
 
-import json
-import re
-from pathlib import PurePath
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-import yaml
-
-from urlhygiene.errors import UserError
+from urlhygiene.commands.slug_field import with_slug
+from urlhygiene.errors import UserError, did_you_mean
+from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.planning import Plan
-from urlhygiene.site import front_matter
-from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
-from urlhygiene.site.model import Page
-
-_BOM = "\ufeff"
-_REST_TITLE = re.compile(r"^.*\S.*\n([^\w\s])\1+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
-_NOT_MARKDOWN = (".html", ".htm", ".ipynb", ".adoc", ".org")
+from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.owner import Owner
+from urlhygiene.site.sources import source_name
+from urlhygiene.support import files
 
 
-def published_slug(page: Page, plan: Plan, *, first: bool = False) -> str | None:
+class Pinned(NamedTuple):
+    """With neither a slug nor a refusal, the page needed no pin."""
+
+    source: str
+    slug: str = ""
+    refusal: str = ""
+
+
+def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
+    """Pin these files and folders, or every page if none is named."""
+    content = os.path.normpath(site.job.site.root / site.job.site.content)
+    for page in _chosen(site, sources):
+        slug, path = _published_slug(page, site.plan, first=first), page.path
+        if page.meta.slug or not (slug and path and path.is_relative_to(content)):
+            yield Pinned(page.source)
+            continue
+        try:
+            if page.meta.unreadable:
+                raise UserError("its front matter cannot be read. Mend it first.")
+            data = files.read_bytes(path)
+            data = with_slug(data, page.source, slug, prefers_yaml=site.prefers_yaml)
+            files.replace(path.resolve(), data, durable=True)
+        except UserError as error:
+            yield Pinned(page.source, refusal=str(error))
+        else:
+            yield Pinned(page.source, slug)
+
+
+def _chosen(site: DryRun, sources: Sequence[str]) -> list[Page]:
+    catalog = site.plan.catalog
+    pages = [p for p in catalog.by_owner.values() if p.kind is Kind.CONTENT and not p.is_copy]
+    chosen = {} if sources else {page.source: page for page in pages}
+    for typed in sources:
+        name = source_name(Path(typed).absolute(), site.job.site.root)
+        named = catalog.page_named(Owner(name)) or catalog.page_named(Owner(typed))
+        found = [named] if named else [page for page in pages if page.source.startswith(f"{name}/")]
+        if not found:
+            hint = did_you_mean(name, (page.source for page in pages))
+            raise UserError(f"{typed} is not a published page of this site.{hint}")
+        chosen |= {page.source: page for page in found}
+    # Pelican pairs translations by slug, so those with one title are pinned together.
+    paired = {
+        (page.translation_group, page.title) for page in chosen.values() if page.title_language
+    }
+    chosen |= {
+        page.source: page for page in pages if (page.translation_group, page.title) in paired
+    }
+    return [chosen[source] for source in sorted(chosen)]
+
+
+def _published_slug(page: Page, plan: Plan, *, first: bool = False) -> str | None:
     """The slug of a page's last published URL, or of its first. None for an index page."""
     if page.pattern is None:
         return None
@@ -26,71 +74,3 @@ def published_slug(page: Page, plan: Plan, *, first: bool = False) -> str | None
     # If the folder or the pattern has changed since, the URL moves whatever we write.
     slug = slug or page.pattern.slug_in(page.url)
     return slug.removeprefix(f"{page.meta.id}/") if slug and page.id_folder else slug
-
-
-def with_slug(data: bytes, name: str, slug: str, *, prefers_yaml: bool) -> bytes:
-    text = data.decode(errors="surrogateescape")
-    bom, text = (_BOM, text[1:]) if text.startswith(_BOM) else ("", text)
-    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
-    suffix = PurePath(name).suffix
-    if suffix in _NOT_MARKDOWN or "\0" in text:
-        raise UserError(
-            f"only UTF-8 Markdown and reST can be pinned. Set its slug to {slug} by hand."
-        )
-    if suffix == ".rst":
-        text = _in_rest(text, slug, newline)
-    elif block := YAML_BLOCK.match(text):
-        text = _in_yaml(text, block, slug, newline, typed=prefers_yaml)
-    elif (end := len(text) - len(front_matter.read_fields(text)[1])) > 0:
-        key = "Slug" if text.lstrip()[0].isupper() else "slug"
-        text = _set(text, 0, end, key, slug, newline)
-    elif prefers_yaml:
-        text = newline.join(["---", f"slug: {_yaml_scalar(slug, typed=True)}", "---", "", text])
-    else:
-        text = newline.join([f"Slug: {slug}", "", text])
-    return (bom + text).encode(errors="surrogateescape")
-
-
-def _set(text: str, start: int, end: int, key: str, value: str, newline: str) -> str:
-    """Fill in an empty field between two offsets, or add one as the last."""
-    pattern = rf"""^[ \t]*{key}:(?P<blank>[ \t]*(?:""|''|~|null)?)(?=[ \t]*(?:#.*|\r)?$)"""
-    if empty := re.compile(pattern, re.IGNORECASE | re.MULTILINE).search(text, start, end):
-        return f"{text[: empty.start('blank')]} {value}{text[empty.end() :]}"
-    line = f"{key}: {value}"
-    line = line + newline if text.endswith("\n", 0, end) else newline + line
-    return text[:end] + line + text[end:]
-
-
-def _in_yaml(text: str, block: re.Match[str], slug: str, newline: str, *, typed: bool) -> str:
-    try:
-        fields = front_matter.read_block(block["yaml"])
-    except InvalidYamlError:  # Pelican reads it as `Key: value` lines
-        return _set(text, *block.span("yaml"), "slug", slug, newline)
-    pinned = _set(text, *block.span("yaml"), "slug", _yaml_scalar(slug, typed=typed), newline)
-    try:
-        result = YAML_BLOCK.match(pinned)
-        if result and front_matter.read_block(result["yaml"]) == {**fields, "slug": slug}:
-            return pinned
-    except InvalidYamlError:
-        pass
-    raise UserError(f"its front matter has an unusual layout. Set its slug to {slug} by hand.")
-
-
-def _yaml_scalar(slug: str, *, typed: bool) -> str:
-    """Quoted only if it must be: without us, Pelican would keep the quotes."""
-    is_bare = re.fullmatch(r"\w[\w./-]*", slug) and slug != "null"
-    if is_bare and typed:
-        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, slug, (True, False))
-        is_bare = tag.endswith(":str")
-    return slug if is_bare else json.dumps(slug, ensure_ascii=False)
-
-
-def _in_rest(text: str, slug: str, newline: str) -> str:
-    title = _REST_TITLE.search(text)
-    start = title.end() if title else 0
-    subtitle = r"(?:\s*.*\S.*\n([^\w\s])\1+[ \t]*\r?\n)?"
-    fields = re.compile(rf"{subtitle}\s*^(?P<list>(?::[^:\n]+:.*\n?(?:[ \t]+\S.*\n?)*)+)", re.M)
-    if found := fields.match(text, start):
-        return _set(text, *found.span("list"), ":slug", slug, newline)
-    gap = "" if text.startswith(("\n", "\r\n"), start) else newline
-    return f"{text[:start]}{newline}:slug: {slug}{newline}{gap}{text[start:]}"

@@ -7,10 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.commands.editing import followed_history
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import Entry, History
-from urlhygiene.pipeline.dry_run import Surveyed
+from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.site.front_matter import YAML_BLOCK
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner
 from urlhygiene.support.git import Change, Repository
 from urlhygiene.support.progress import Progress
 
@@ -27,25 +30,28 @@ class _Version(NamedTuple):
 @dataclass(frozen=True)
 class Recovered:
     history: History
-    added: Sequence[Entry]
+    added: Mapping[str, Page]
     deleted: Mapping[str, str]
     """The source of each URL whose page no longer exists."""
+    is_shallow: bool
 
 
-def recover(site: Surveyed, since: str | None, progress: Progress) -> Recovered:
-    build, plan = site.build, site.build.plan
-    repository = Repository(build.site.root)
-    if not repository.exists():
-        raise UserError(
-            f"{build.site.root} is not in a git repository, so there is nothing to read."
-        )
-    pathspecs = [f":(glob){build.site.content}/**/*{suffix}" for suffix in site.suffixes]
-    changes = repository.changes(pathspecs, "--find-renames", "-l0", *_limit(repository, since))
+def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
+    job, plan = site.job, site.plan
+    repository = job.repository
+    if repository is None:
+        raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
+    pathspecs = [f":(glob){job.site.content}/**/*{suffix}" for suffix in site.suffixes]
+    changes = repository.changes(
+        pathspecs, "--find-renames", "-l0", revisions=_limit(repository, since)
+    )
     fates: dict[str, str | None] = {
-        page.source: owner for owner, page in plan.catalog.by_owner.items() if owner == page.source
+        page.source: page.source
+        for owner, page in plan.catalog.by_owner.items()
+        if owner == Owner(page.source)
     }
-    fates |= {step.old: step.new for step in plan.followed}
-    versions = list(dict.fromkeys(_versions(changes, fates, _ours(repository, build.file.name))))
+    fates |= {old.name: new.name for old, new, _ in plan.changes.renamed if new == Owner(new.name)}
+    versions = list(dict.fromkeys(_versions(changes, fates, _ours(repository, job.file.name))))
 
     recorded = {urls.ignoring_slash(entry.url) for entry in plan.history.entries}
     added: dict[str, Entry] = {}
@@ -69,23 +75,26 @@ def recover(site: Surveyed, since: str | None, progress: Progress) -> Recovered:
             if owner is None:
                 deleted.setdefault(url, path)
             elif url not in deleted:
-                added[url] = Entry(url, owner, alias=True)
-    history = build.planner.tracker.apply(build.file.history)
+                added[url] = Entry(url, Owner(owner), alias=True)
+    history = followed_history(site)
     return Recovered(
-        history.with_entries([*added.values(), *history.entries]), [*added.values()], deleted
+        history.with_entries([*added.values(), *history.entries]),
+        {url: plan.catalog.by_owner[e.owner] for url, e in added.items() if e.owner},
+        deleted,
+        repository.is_shallow,
     )
 
 
 def _limit(repository: Repository, since: str | None) -> list[str]:
     if since is None:
-        return []
+        return ["HEAD"]
     if not since.startswith("-") and repository.commits("-1", since):
         return [f"{since}..HEAD"]
     # git takes any text for a date, and a typo for "now".
     if re.fullmatch(r"\d{4}-\d\d-\d\d", since):
-        return [f"--since={since}T00:00:00"]
+        return [f"--since={since}T00:00:00", "HEAD"]
     if re.fullmatch(r"\d+[ .](day|week|month|year)s?[ .]ago", since):
-        return [f"--since={since}"]
+        return [f"--since={since}", "HEAD"]
     raise UserError(f"--since {since}: give a commit, a tag, or a date such as 2024-01-31.")
 
 

@@ -7,9 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.errors import UserError
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import scan
-from urlhygiene.pipeline.planning import Plan
+from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.support.http import FetchError
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.retrying import RetryingClient
@@ -25,8 +26,12 @@ class Expectation(NamedTuple):
     target: str = ""
 
 
-def expectations(plan: Plan, recorded: Sequence[str]) -> list[Expectation]:
+def expectations(site: DryRun) -> list[Expectation]:
     """For each recorded URL, each redirect, and each page that a redirect leads to."""
+    plan, file = site.plan, site.job.file
+    recorded = [entry.url for entry in file.history.entries]
+    if not recorded:
+        raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
     found: dict[str, Expectation] = {}
     for redirect in plan.redirects.exact:
         target = redirect.target or ""

@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from urlhygiene import urls
+from urlhygiene.history.target import PageTarget, Target
+from urlhygiene.site.owner import Owner
 
 SAMPLE_POSTS = 3
 
@@ -13,36 +14,25 @@ SAMPLE_POSTS = 3
 @dataclass(frozen=True, slots=True)
 class Entry:
     url: str
-    owner: str = ""
+    owner: Owner | None = None
     alias: bool = False
     """It comes from front matter, an import or git, not from a build of ours."""
-    gone: bool = False
-    target: str = ""
-    """The user's choice, for as long as the owner is absent. See `page_target`."""
+    target: Target | None = None
+    """The user's choice, for as long as the owner is absent."""
 
     @property
     def settled(self) -> bool:
-        return self.gone or bool(self.target)
-
-
-def page_target(owner: str, fragment: str = "") -> str:
-    """A target that names a page. Any other is a rooted or an external URL."""
-    return urls.join(urls.escape(owner), fragment=fragment)
-
-
-def target_owner(target: str) -> str | None:
-    if not target or target.startswith("/") or urls.is_external(target):
-        return None
-    return urls.decode(urls.split(target)[0])
+        """Whether the user has said what became of it."""
+        return self.target is not None
 
 
 @dataclass(frozen=True)
 class History:
     entries: tuple[Entry, ...] = ()
     """An owner's last entry is where it was last published. A merge can repeat a URL."""
-    firsts: Mapping[str, str] = field(default_factory=dict)
+    firsts: Mapping[Owner, str] = field(default_factory=dict)
     """Each owner's first URL, which feed ids and comment threads depend on."""
-    posts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    posts: Mapping[Owner, tuple[Owner, ...]] = field(default_factory=dict)
     """A few posts of each listing, to show where it went if it is renamed."""
 
     @property
@@ -51,7 +41,7 @@ class History:
         return bool(self.firsts)
 
     @cached_property
-    def by_owner(self) -> Mapping[str, list[Entry]]:
+    def by_owner(self) -> Mapping[Owner, list[Entry]]:
         grouped = defaultdict(list)
         for entry in self.entries:
             if entry.owner:
@@ -59,43 +49,44 @@ class History:
         return dict(grouped)
 
     @cached_property
-    def twins(self) -> Mapping[str, list[str]]:
+    def twins(self) -> Mapping[Owner, list[Owner]]:
         """For an owner, the others that a merge has left with a line for the same first URL.
 
         That is one page, under its names from before and after a rename.
         """
         sharing = defaultdict(list)
         for entry in self.entries:
-            if self.firsts.get(entry.owner) == entry.url:
+            if entry.owner and self.firsts.get(entry.owner) == entry.url:
                 sharing[entry.url].append(entry.owner)
         groups = (owners for owners in sharing.values() if len(owners) > 1)
         return {owner: [o for o in group if o != owner] for group in groups for owner in group}
 
-    def addresses(self, owner: str) -> list[str]:
+    def addresses(self, owner: Owner) -> list[str]:
         """The URLs at which a page has been, oldest first."""
         return [entry.url for entry in self.by_owner.get(owner, ()) if not entry.alias]
 
-    def latest(self, owner: str) -> str | None:
+    def latest(self, owner: Owner) -> str | None:
         return next(reversed(self.addresses(owner)), None)
 
     def fate(self, entry: Entry) -> Entry:
         """The entry that settles this one. A URL from another branch shares its page's fate."""
-        siblings = () if entry.settled else reversed(self.by_owner.get(entry.owner, ()))
+        siblings = () if entry.settled or not entry.owner else reversed(self.by_owner[entry.owner])
         return next((sibling for sibling in siblings if sibling.settled), entry)
 
     def with_entries(self, entries: Iterable[Entry]) -> "History":
         return replace(self, entries=tuple(entries))
 
-    def renamed(self, owners: Mapping[str, str]) -> "History":
+    def renamed(self, owners: Mapping[Owner, Owner]) -> "History":
         """The history after pages went to new files."""
         if not owners:
             return self
 
         def rename(entry: Entry) -> Entry:
             target = entry.target
-            if (owner := target_owner(target)) and owner in owners:
-                target = page_target(owners[owner], urls.split(target)[2])
-            return replace(entry, owner=owners.get(entry.owner, entry.owner), target=target)
+            if isinstance(target, PageTarget) and target.owner in owners:
+                target = replace(target, owner=owners[target.owner])
+            owner = entry.owner and owners.get(entry.owner, entry.owner)
+            return replace(entry, owner=owner, target=target)
 
         # Where the new owner has entries already, they are the later ones.
         ordered = sorted(self.entries, key=lambda entry: entry.owner not in owners)
@@ -126,14 +117,14 @@ class History:
             (*self.entries, *more), {**other.firsts, **self.firsts}, {**other.posts, **self.posts}
         )
 
-    def only(self, owners: Container[str]) -> "History":
+    def only(self, owners: Container[Owner]) -> "History":
         return History(
             tuple(entry for entry in self.entries if entry.owner in owners),
             {owner: url for owner, url in self.firsts.items() if owner in owners},
             {owner: posts for owner, posts in self.posts.items() if owner in owners},
         )
 
-    def deciding(self, present: Container[str]) -> dict[str, Entry]:
+    def deciding(self, present: Container[Owner]) -> dict[str, Entry]:
         """One entry for each URL: an existing page's, else a settled one, else the first."""
 
         def weight(entry: Entry) -> tuple[bool, bool]:

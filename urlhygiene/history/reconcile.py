@@ -2,23 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.history.format import name_of, spell_owner
 from urlhygiene.history.model import SAMPLE_POSTS, Entry, History
 from urlhygiene.site.model import Page, Problem
-
-
-class Move(NamedTuple):
-    old: str
-    page: Page
+from urlhygiene.site.owner import Owner
 
 
 @dataclass(frozen=True)
 class Reconciled:
     history: History
-    moves: list[Move]
-    added: list[Page]
     notices: list[str]
     problems: list[Problem]
 
@@ -39,7 +33,7 @@ def adopt(history: History, pages: Iterable[Page]) -> History:
 
 
 def reconcile(
-    history: History, pages: Sequence[Page], aliases: Mapping[str, Sequence[str]]
+    history: History, pages: Sequence[Page], aliases: Mapping[Owner, Sequence[str]]
 ) -> Reconciled:
     present = {page.owner: page for page in pages if page.tracked}
     live = {urls.ignoring_slash(page.url): page for page in present.values()}
@@ -48,29 +42,28 @@ def reconcile(
 
     for entry in history.entries:
         holder, chosen = live.get(urls.ignoring_slash(entry.url)), entries[entry.url]
-        if holder is None and entry.owner in present and entry.owner != chosen.owner:
+        is_rival = entry.owner in present and entry.owner != chosen.owner
+        if holder is None and is_rival and entry.owner and chosen.owner:
+            winner, loser = spell_owner(chosen.owner), spell_owner(entry.owner)
             notices.append(
-                f"{entry.url} was recorded for both {chosen.owner} and {entry.owner}, and goes "
-                f"to the first. To change that: urlhygiene move {entry.url} {entry.owner}"
+                f"{entry.url} was recorded for both {winner} and {loser}, and goes "
+                f"to the first. To change that: urlhygiene move {entry.url} {loser}"
             )
     for url, entry in entries.items():
         holder = live.get(urls.ignoring_slash(url))
         if holder and holder.owner != entry.owner:
             entries[url] = Entry(url, holder.owner)
             if url not in history.addresses(holder.owner):
-                before = f"belonged to {entry.owner}" if entry.owner else "was a redirect"
-                notices.append(f"{url} {before}, and now shows {holder.name}.")
+                before = (
+                    f"belonged to {spell_owner(entry.owner)}" if entry.owner else "was a redirect"
+                )
+                notices.append(f"{url} {before}, and now shows {name_of(holder)}.")
         elif entry.settled and entry.owner in present:  # the page is back
             entries[url] = Entry(url, entry.owner, alias=entry.alias)
 
     problems = _claim_aliases(entries, present, live, aliases)
-    moves, added, firsts = [], [], dict(history.firsts)
+    firsts = dict(history.firsts)
     for owner, page in present.items():
-        latest = history.latest(owner)
-        if latest is None:
-            added.append(page)
-        elif latest != page.url:
-            moves.append(Move(latest, page))
         firsts.setdefault(owner, page.url)
         if live[urls.ignoring_slash(page.url)] is page:
             entries.pop(page.url, None)  # to put it last
@@ -78,14 +71,14 @@ def reconcile(
 
     posts = {owner: _sample(page, history) for owner, page in present.items() if page.members}
     result = History(tuple(entries.values()), firsts, {**history.posts, **posts})
-    return Reconciled(result, sorted(moves, key=lambda move: move.old), added, notices, problems)
+    return Reconciled(result, notices, problems)
 
 
 def _claim_aliases(
     entries: dict[str, Entry],
-    present: Mapping[str, Page],
+    present: Mapping[Owner, Page],
     live: Mapping[str, Page],
-    aliases: Mapping[str, Sequence[str]],
+    aliases: Mapping[Owner, Sequence[str]],
 ) -> list[Problem]:
     problems = []
     claims: dict[str, Page] = {}
@@ -98,7 +91,7 @@ def _claim_aliases(
             is_live = urls.ignoring_slash(url) in live
             if rival.source != page.source:
                 clash = "would hide the page" if is_live else "is also an alias of"
-                message = f"the alias {url} {clash} {rival.name}."
+                message = f"the alias {url} {clash} {name_of(rival)}."
                 problems.append(
                     Problem("redirect", page.url, message, "Remove it.", page.source, clues=(url,))
                 )
@@ -107,7 +100,7 @@ def _claim_aliases(
     return problems
 
 
-def _sample(listing: Page, history: History) -> tuple[str, ...]:
+def _sample(listing: Page, history: History) -> tuple[Owner, ...]:
     """Posts to know a listing by. Those on record stay, so that its line rarely changes."""
     members = set(listing.members)
     kept = [post for post in history.posts.get(listing.owner, ()) if post in members]

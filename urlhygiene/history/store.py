@@ -5,6 +5,7 @@ from pathlib import Path
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.support import files
+from urlhygiene.support.text import unicode_lines_of
 
 
 class HistoryFile:
@@ -42,7 +43,7 @@ class HistoryFile:
     def _read(self) -> str:
         if not self._path.exists():
             return ""
-        return files.decode_text(files.read_bytes(self._path), self.name)
+        return unicode_lines_of(files.read_bytes(self._path), self.name)
 
 
 def _meaning(history: History) -> object:

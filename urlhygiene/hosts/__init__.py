@@ -1,13 +1,14 @@
-"""The redirect outputs. A new host is a module with a `write` function, and a line here."""
+"""The redirect outputs. A new host is a module with a `HOST`, and a line here."""
 
-from collections.abc import Callable, Iterable
+from importlib import import_module
 
-from urlhygiene.hosts import netlify, nginx, refresh
-from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.host import Host
 
-HOSTS: dict[str, Callable[[Deployment], Iterable[str]]] = {
-    "netlify": netlify.write,
-    "nginx": nginx.write,
-    "html": refresh.write,
+_MODULES = (
+    "netlify",
+    "nginx",
+    "refresh",
+)
+HOSTS: dict[str, Host] = {
+    host.name: host for host in (import_module(f"{__name__}.{name}").HOST for name in _MODULES)
 }
-"""Each writes its files, and returns notices about what it could not express."""

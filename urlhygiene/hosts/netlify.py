@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support import files, marked_block
@@ -15,7 +15,7 @@ from urlhygiene.urls import SiteUrl
 FILE = "_redirects"
 
 
-def write(deployment: Deployment) -> Iterable[str]:
+def write(deployment: Deployment, _options: None) -> Iterable[str]:
     redirects = deployment.redirects
     install(deployment.output, render(redirects, deployment.catalog, deployment.site.url))
     if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
@@ -87,3 +87,13 @@ def _conditions(redirect: Redirect) -> list[str] | None:
 def _action(target: str | None, tail: str, force: bool, site: SiteUrl) -> str:
     status = f"{301 if target else 410}{'!' if force else ''}"
     return f"{site.rooted(target or '/404.html')}{tail} {status}"
+
+
+HOST = Host(
+    "netlify",
+    write,
+    files=(FILE,),
+    abilities=frozenset(Ability) - {Ability.CASE},
+    deploy_hint=f"{FILE} for Netlify (in the output)",
+    is_default=True,
+)

@@ -9,13 +9,14 @@ from hashlib import blake2b
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
 from urlhygiene.hosts.nginx_syntax import MapEntry, block, literal, table
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
 from urlhygiene.site.parameters import JUNK_PATTERN
 from urlhygiene.support import files
+from urlhygiene.support.schema import Name
 from urlhygiene.urls import SiteUrl
 
 # Variables. The NUL becomes an id for the site. A name of over 14 characters fills most of a
@@ -24,6 +25,7 @@ _NAME = "uh_\0"
 _PATH, _QUERY, _FOLDER, _TREE, _TAIL = (f"{_NAME}_{letter}" for letter in "pqftr")
 _CASE, _KEPT, _ARGS, _IF_JUNK = (f"{_NAME}_{letter}" for letter in "ckaj")
 _SIGNATURE = "# Written by urlhygiene."
+_MAPS_FILE, _SERVER_FILE = "maps.conf", "server.conf"
 _GONE = "410"
 _END = r"\z"
 _FOLDER_END = r"(?:/|/index\.html)?\z"
@@ -40,21 +42,26 @@ if (${_NAME}) {{
 """
 
 
-def write(deployment: Deployment) -> Iterable[str]:
+class Nginx(OwnFolder, frozen=True):
+    """The includes for nginx."""
+
+    dir: Name = "nginx-redirects"
+    normalize: bool = False
+
+
+def write(deployment: Deployment, options: Nginx) -> Iterable[str]:
+    folder = deployment.folder(options)
     rendered = render(
-        deployment.redirects,
-        deployment.catalog,
-        deployment.site.url,
-        normalize=deployment.normalize,
+        deployment.redirects, deployment.catalog, deployment.site.url, normalize=options.normalize
     )
     for name in rendered:
-        path = deployment.nginx_folder.path / name
+        path = folder.path / name
         if path.is_file() and not files.read_if_present(path).startswith(_SIGNATURE):
             raise UserError(
                 f"{path}: is not ours to replace. Move it, or choose another nginx.dir."
             )
     for name, text in rendered.items():
-        deployment.nginx_folder.update(name, text.encode())
+        folder.update(name, text.encode())
     return []
 
 
@@ -66,7 +73,7 @@ def render(
     # Where two sites in one nginx share a variable, the last map silently wins. Names that come
     # from the content are shared only where that is harmless.
     site_id = blake2b(maps.encode(), digest_size=4).hexdigest()
-    return {"maps.conf": maps.replace("\0", site_id), "server.conf": _SERVER.replace("\0", site_id)}
+    return {_MAPS_FILE: maps.replace("\0", site_id), _SERVER_FILE: _SERVER.replace("\0", site_id)}
 
 
 class _Maps:
@@ -194,3 +201,14 @@ def _parameter_blocks() -> Iterator[str]:
     yield block("$args&", _KEPT, "", [(f"~*^{runs}(.*)", "$1$2$3$4$5$6$7$8$9")])
     yield block(f"${_KEPT}", _ARGS, "", [(r"~^(.+)&\z", "?$1")])
     yield block("&$args&", _IF_JUNK, "", [(f"~*&{junk}", f"${_CASE}")])
+
+
+HOST = Host(
+    "nginx",
+    write,
+    files=(_MAPS_FILE, _SERVER_FILE),
+    abilities=frozenset(Ability) - {Ability.HTML_AT_FOLDER},
+    deploy_hint="{options.dir}/ for nginx",
+    options=Nginx,
+    is_default=True,
+)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.hosts.deployment import Deployment
+from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
@@ -32,8 +32,9 @@ location.replace(to);
 """
 
 
-def write(deployment: Deployment) -> Iterable[str]:
+def write(deployment: Deployment, _options: None) -> Iterable[str]:
     catalog, output = deployment.catalog, deployment.output
+    html_hides_folders = any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
     blocked = []
     for redirect in deployment.redirects.exact:
         file = page_file(redirect.old)
@@ -43,10 +44,7 @@ def write(deployment: Deployment) -> Iterable[str]:
         # would also be served in place of a live `/old/`.
         if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
             continue
-        if (
-            "netlify" in deployment.hosts
-            and urls.ignoring_html(redirect.old) in catalog.by_lenient_url
-        ):
+        if html_hides_folders and urls.ignoring_html(redirect.old) in catalog.by_lenient_url:
             continue
         path, page = output.path / file, render(redirect, file, deployment.site).encode()
         existing = _start(path)
@@ -110,3 +108,13 @@ def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
 def _has_room(file: str, output: Folder) -> bool:
     longest = max(map(len, file.encode(errors="surrogateescape").split(b"/")))
     return longest <= 255 and output.holds(file)
+
+
+HOST = Host(
+    "html",
+    write,
+    files=(),
+    abilities=frozenset(),
+    deploy_hint="refresh pages for other hosts (in the output)",
+    is_default=True,
+)

@@ -4,9 +4,11 @@ from collections.abc import Collection
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
+from urlhygiene.hosts.host import Host
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.support.files import Folder
+from urlhygiene.support import marked_block
+from urlhygiene.support.files import Folder, read_if_present
 
 
 def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog) -> None:
@@ -24,6 +26,13 @@ def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog
             is_leftover = redirect is not None and redirect.was_page
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
+
+
+def withdraw(output: Folder, host: Host) -> None:
+    """Take our rules out of the files of a host that was turned off. They could hide a page."""
+    for file in () if host.has_own_folder else host.files:
+        if text := read_if_present(output.path / file):
+            output.update(file, marked_block.strip(text).encode())
 
 
 def _is_a_live_file(file: str, output: Folder, catalog: Catalog) -> bool:

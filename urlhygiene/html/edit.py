@@ -2,10 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from urlhygiene.html.scan import Reference, Scan
+from urlhygiene.html.scan import Canonical, Reference
+from urlhygiene.support.text import Decoded
 
 # The "#" of an entity such as "&#39;" starts no fragment.
 _RAW_PARTS = re.compile(r"(?:&#|[^?#])*(?P<query>\?(?:&#|[^#])*)?(?P<fragment>#.*)?", re.DOTALL)
@@ -17,21 +18,30 @@ class Edit(NamedTuple):
     text: str
 
 
-def apply(page: Scan, edits: Iterable[Edit]) -> bytes:
-    pieces: list[str] = []
-    at = 0
-    for start, end, text in sorted(edits):
-        pieces += (page.text[at:start], text)
-        at = end
-    return "".join([*pieces, page.text[at:]]).encode(page.encoding, "surrogateescape")
+def apply(data: bytes, page: Decoded, edits: Iterable[Edit]) -> bytes:
+    """Splice edits of the decoded text into the page's own bytes, so that no other byte changes.
+
+    Offsets are measured from the end, where no byte order mark can shift them.
+    """
+
+    def size(start: int, end: int) -> int:
+        return len(page.text[start:end].encode(page.encoding))
+
+    pieces: list[bytes] = []
+    at, byte = len(page.text), len(data)
+    for start, end, text in sorted(edits, reverse=True):
+        kept_from = byte - size(end, at)
+        pieces += (data[kept_from:byte], text.encode(page.encoding))
+        at, byte = start, kept_from - size(start, end)
+    return b"".join([data[:byte], *reversed(pieces)])
 
 
 def redirect_link(
-    page: Scan, offset: int, reference: Reference, href: str, *, keep_query: bool
+    text: str, offset: int, reference: Reference, href: str, *, keep_query: bool
 ) -> Edit:
     """Point a link at `href`, leaving its query and fragment as they were written."""
     start, end = offset + reference.start, offset + reference.end
-    old = _RAW_PARTS.match(page.text[start:end].strip())
+    old = _RAW_PARTS.match(text[start:end].strip())
     assert old is not None
     path, mark, fragment = href.partition("#")
     query = old["query"] if keep_query and "?" not in path else None
@@ -39,20 +49,21 @@ def redirect_link(
     return Edit(start, end, html.escape(path) + tail)
 
 
-def set_canonical(page: Scan, href: str | None) -> Iterator[Edit]:
+def set_canonical(
+    canonicals: Sequence[Canonical], head_end: int, href: str | None
+) -> Iterator[Edit]:
     """Leave exactly one canonical, in the head, or none if `href` is None."""
     tag = f'<link rel="canonical" href="{html.escape(href or "")}">'
-    in_head = (canonical for canonical in page.canonicals if canonical.in_head)
+    in_head = (canonical for canonical in canonicals if canonical.in_head)
     kept = next(in_head, None) if href else None
-    for canonical in page.canonicals:
+    for canonical in canonicals:
         if canonical is not kept:
             yield Edit(canonical.start, canonical.end, "")
         elif canonical.href != href:
             yield Edit(canonical.start, canonical.end, tag)
     if href and kept is None:
-        yield Edit(page.head_end, page.head_end, tag)
+        yield Edit(head_end, head_end, tag)
 
 
-def set_noindex(page: Scan) -> Iterator[Edit]:
-    if not page.noindex:
-        yield Edit(page.head_end, page.head_end, '<meta name="robots" content="noindex">')
+def add_noindex(head_end: int) -> Edit:
+    return Edit(head_end, head_end, '<meta name="robots" content="noindex">')

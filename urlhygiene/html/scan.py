@@ -1,6 +1,5 @@
 """One pass over a page: its links, ids, canonicals and robots tag, and where they stand."""
 
-import codecs
 import html
 import re
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from urlhygiene.html.tokens import Tag, every_token, notable_tags, parse_tag, unescape
+from urlhygiene.support.text import decode
 
 Role = Literal["link", "image", "script", "stylesheet", "file", "hint"]
 
@@ -36,7 +36,6 @@ _IN_HEAD = {"html", "head", "base", "link", "meta", "title", "script", "style", 
 _SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
 _CSS_URL = re.compile(r"""url\(\s*(?:&quot;|['"])?([^'"()&\s]+)""")
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
-_CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
 _BLOCK_END = "</ul>"
 _MOST_REMEMBERED = 4 * 2**20
@@ -68,7 +67,6 @@ class _Facts(NamedTuple):
 @dataclass(slots=True)
 class Scan:
     text: str
-    encoding: str
     references: list[tuple[int, Reference]] = field(default_factory=list)
     """Each with the offset of its tag."""
     ids: list[str] = field(default_factory=list)
@@ -101,28 +99,10 @@ class Memory(dict[str, _Block]):
 
 
 def scan(data: bytes, memory: Memory | None = None) -> Scan:
-    reader = _Reader(Scan(*_decode(data)), Memory() if memory is None else memory)
+    reader = _Reader(Scan(decode(data).text), Memory() if memory is None else memory)
     reader.read_head()
     reader.read_body()
     return reader.page
-
-
-def _decode(data: bytes) -> tuple[str, str]:
-    """The text, and an encoding that turns it back into the same bytes."""
-    boms = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    try:
-        encoding = boms.get(data[:2], "utf-8")
-        return data.decode(encoding), encoding
-    except UnicodeError:
-        declared = _CHARSET.search(data, 0, 4096)
-    try:
-        encoding = declared[1].decode() if declared else "cp1252"
-        text = data.decode(encoding)
-        if text.encode(encoding) == data and "<a>".encode(encoding) == b"<a>":
-            return text, encoding
-    except (LookupError, UnicodeError):
-        pass
-    return data.decode(errors="surrogateescape"), "utf-8"
 
 
 @lru_cache(maxsize=2**13)

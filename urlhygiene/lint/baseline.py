@@ -13,6 +13,7 @@ from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import Finding
 from urlhygiene.output.links import Router
 from urlhygiene.support import files, records
+from urlhygiene.support.text import unicode_lines_of
 
 FILE = "urls.baseline"
 FORMAT = 1
@@ -24,7 +25,7 @@ Accepted = tuple[str, str, str]
 
 def read(root: Path) -> list[Accepted]:
     path = root / FILE
-    text = files.decode_text(files.read_bytes(path), FILE) if path.exists() else ""
+    text = unicode_lines_of(files.read_bytes(path), FILE) if path.exists() else ""
     accepted = []
     for number, words in records.read(text, FILE, "baseline", FORMAT):
         if len(words) != 3 or words[0] not in RULES:

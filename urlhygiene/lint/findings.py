@@ -65,7 +65,9 @@ def _front_matter_problems(pages: Iterable[Page]) -> Iterator[Problem]:
             for name in page.meta.ignored_rules
             if name not in RULES
         )
-        for message, fix in (*page.meta.faults, *unknown) if page.owner == page.source else ():
+        for message, fix in (
+            (*page.meta.faults, *unknown) if page.source and not page.is_copy else ()
+        ):
             subject = re.sub(r"\d+", "", message)
             yield Problem("front-matter", page.url, message, fix, page.source, subject=subject)
 

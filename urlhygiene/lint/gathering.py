@@ -1,31 +1,18 @@
-"""Reads an output folder into a survey. Builds and `urlhygiene check` both come through here."""
+"""Reads what the rules judge besides pages: robots.txt, the sitemap and `_redirects`."""
 
 from collections.abc import Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.history.format import name_of
 from urlhygiene.lint.built_site import SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
-from urlhygiene.output.documents import Document, Reader
+from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Router, State
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Address, Kind, Page, Problem
+from urlhygiene.site.model import Problem
 from urlhygiene.support import files
-from urlhygiene.support.progress import Progress, silent
 from urlhygiene.urls import SiteUrl
-
-
-def read_documents(
-    reader: Reader, catalog: Catalog, output: files.Folder, progress: Progress = silent
-) -> dict[str, Document]:
-    documents = {}
-    for file in progress(sorted(catalog.files), "Reading pages"):
-        page = catalog.page_of.get(file)
-        is_html = file.endswith(urls.PAGE_SUFFIXES) or (page and page.kind is not Kind.FILE)
-        if is_html and (output.path / file).is_file():
-            page = page or Page(file, Address.of(file), Address.of(file), Kind.FILE)
-            documents[file] = reader.read(page)
-    return documents
 
 
 def read_robots(output: files.Folder) -> str:
@@ -64,9 +51,9 @@ def faulty_rules(router: Router, documents: Mapping[str, Document], name: str) -
         file = router.catalog.find(url) or ""
         page = documents[file].page if file in documents and documents[file].is_page else None
         if page and rule.forced:
-            fault = f"hides {page.name}"
+            fault = f"hides {name_of(page)}"
         elif page and page.slug and not page.meta.slug:
-            fault = f"no longer applies, as the title of {page.name} has put that page there"
+            fault = f"no longer applies, as the title of {name_of(page)} has put that page there"
         elif not file and router.route(url).state is State.MISSING:
             fault = f"loops or leads nowhere: {rule.target}"
         else:

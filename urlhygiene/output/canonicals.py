@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from urlhygiene import urls
 from urlhygiene.errors import located
+from urlhygiene.history.format import name_of, spell_target
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.model import Kind, Page, Site, Status
@@ -25,10 +26,10 @@ def choose(pages: Iterable[Page], site: Site, resolver: Resolver) -> dict[str, s
 def _main_copy(page: Page, site: Site, resolver: Resolver) -> str:
     if not page.meta.canonical:
         return page.url
-    with located(f"{page.name}: canonical"):
+    with located(f"{name_of(page)}: canonical"):
         target = read_target(page.meta.canonical, site.canonical_url)
     try:
         found = resolver.destination(target)
     except NoDestinationError:
         found = None  # the canonical rule reports it
-    return (found or f"/{target.lstrip('/')}").partition("#")[0]
+    return (found or f"/{spell_target(target).lstrip('/')}").partition("#")[0]

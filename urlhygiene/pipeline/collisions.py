@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from urlhygiene import urls
+from urlhygiene.history.format import name_of, spell_owner
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.support.wording import listed
 
@@ -14,7 +15,7 @@ def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
     for page in pages:
         names = {page.url, urls.from_file(page.file), page.id_folder or page.url}
         for name in map(urls.ignoring_case, names):
-            holders[name][page.owner] = (page.url, page)
+            holders[name][spell_owner(page.owner)] = (page.url, page)
     tracked = {page.source for page in pages}
     for file, source in assets.items():
         url = urls.from_file(file)
@@ -24,7 +25,9 @@ def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
     for rivals in {
         frozenset(group): group for group in holders.values() if len(group) > 1
     }.values():
-        named = [(page.name if page else n, url, page) for n, (url, page) in sorted(rivals.items())]
+        named = [
+            (name_of(page) if page else n, url, page) for n, (url, page) in sorted(rivals.items())
+        ]
         spellings = sorted({url for _, url, _ in named})
         if len(spellings) == 1:
             clash = f"are all at {spellings[0]}" if named[2:] else f"are both at {spellings[0]}"

@@ -1,21 +1,24 @@
-"""What the command line needs of an adapter, and what adapters need to know of their caller."""
+"""A site as its next build would find it, which is what the commands work on."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from types import FrameType
 from typing import Protocol
 
-from urlhygiene.pipeline.build import Build
+from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.judging import Outcome
+from urlhygiene.pipeline.planning import Plan
 
 Locate = Callable[[str, str], str | None]
 """The URL that the generator alone gives a source with this name and text, if it is a page."""
 
 
 @dataclass(frozen=True)
-class Surveyed:
-    build: Build
+class DryRun:
+    job: Job
+    plan: Plan
+    outcome: Outcome | None
+    """None unless the pages were rendered."""
     locate: Locate
     suffixes: tuple[str, ...]
     """The endings of source files."""
@@ -23,18 +26,11 @@ class Surveyed:
     """The style for front matter in a file that has none."""
 
 
-class Survey(Protocol):
-    def __call__(self, config: Path, scratch: Path, *, render: bool) -> Surveyed:
-        """Run the generator in `Mode.SURVEY`, whether or not the config enables our plugin.
+class DryRunner(Protocol):
+    """The function `dry_run` of an adapter's module `dry_run`."""
+
+    def __call__(self, config: Path, scratch: Path, *, render: bool) -> DryRun:
+        """Run the generator in `Mode.DRY_RUN`, whether or not the config enables our plugin.
 
         Without `render`, the build need only get as far as its plan.
         """
-
-
-def callers(module_suffix: str) -> Iterator[FrameType]:
-    """The running functions of a module. No setting tells that a generator is previewing."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame:
-        if f".{frame.f_globals.get('__name__')}".endswith(f".{module_suffix}"):
-            yield frame
-        frame = frame.f_back

@@ -10,14 +10,16 @@ from urlhygiene.hosts import netlify
 from urlhygiene.html.scan import scan
 from urlhygiene.lint import gathering
 from urlhygiene.lint.built_site import BuiltSite
-from urlhygiene.output.documents import Document, Reader
+from urlhygiene.output.documents import Document, read_documents
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import RobotsRules
+from urlhygiene.output.tracing import trace_links
 from urlhygiene.pipeline import collisions
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page
+from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 from urlhygiene.support.gc_pause import gc_paused
@@ -39,7 +41,7 @@ _KINDS = [
 
 
 @gc_paused()
-def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> BuiltSite:
+def read_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> BuiltSite:
     output = files.Folder(folder)
     found = output.walk()
     prefix = f"{source_name(folder, Path.cwd())}/".removeprefix("./")
@@ -52,8 +54,8 @@ def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silen
     catalog = Catalog(pages, found)
     rules = NetlifyRules(files.read_if_present(folder / netlify.FILE))
     router = Router(site, catalog, Redirects(), rules)
-    reader = Reader(output, router, None)
-    documents = gathering.read_documents(reader, catalog, output, progress)
+    documents = read_documents(catalog, output, progress)
+    links = trace_links(documents.values(), router)
     real = [document.page for document in documents.values() if document.refresh is None]
     entries, problems = gathering.read_sitemap(output, catalog, site, prefix)
     problems += collisions.find(
@@ -62,15 +64,13 @@ def survey_folder(folder: Path, site: SiteUrl | None, progress: Progress = silen
     problems += gathering.faulty_rules(router, documents, prefix + netlify.FILE)
     documents = {file: _as_served(document, site) for file, document in documents.items()}
     robots = RobotsRules(gathering.read_robots(output))
-    return BuiltSite(
-        router, site, documents, reader.links.used(), robots, entries, problems, has_sources=False
-    )
+    return BuiltSite(router, site, documents, links, robots, entries, problems, has_sources=False)
 
 
 def _page(file: str, folder: Path, prefix: str) -> Page:
     address = Address.of(file)
     kind = next((kind for kind, pattern in _KINDS if pattern.fullmatch(file)), Kind.CONTENT)
-    return Page(file, address, address, kind, source=prefix + file, path=folder / file)
+    return Page(Owner(file), address, address, kind, source=prefix + file, path=folder / file)
 
 
 def _guess_site_url(pages: list[Page], folder: Path) -> SiteUrl:

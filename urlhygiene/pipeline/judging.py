@@ -1,69 +1,115 @@
-"""Whether a build fails, whether it may save, and what it advises."""
+"""The last step: lint the site, decide whether the build fails, and save the history if not."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from urlhygiene.history import format as lock_format
-from urlhygiene.history.model import History
-from urlhygiene.lint import baseline
-from urlhygiene.lint.findings import Finding
+from urlhygiene.hosts import netlify
+from urlhygiene.lint import baseline, gathering
+from urlhygiene.lint.built_site import BuiltSite
+from urlhygiene.lint.findings import Finding, failing, lint
+from urlhygiene.output.editing import Edited
+from urlhygiene.pipeline.advice import advise
+from urlhygiene.pipeline.inventory import Inventory
+from urlhygiene.pipeline.job import Job, Mode
 from urlhygiene.pipeline.planning import Plan
-from urlhygiene.settings.schema import Settings
-from urlhygiene.site.model import Site
-from urlhygiene.support.git import Repository
+from urlhygiene.pipeline.writing import Written
+from urlhygiene.reporting.findings import tally
+from urlhygiene.reporting.report import Report
 from urlhygiene.support.wording import count, cut
 
-_DEPLOYED = {
-    "netlify": "_redirects for Netlify (in the output)",
-    "nginx": "{}/ for nginx",
-    "html": "refresh pages for other hosts (in the output)",
-}
+
+class Strictness(NamedTuple):
+    """How the generator was told to treat warnings."""
+
+    fails_on_warnings: bool = False
+    will_fail: bool = False
+    """It is going to fail for warnings of its own, whatever we find."""
 
 
-def is_locked(settings: Settings) -> bool:
-    variable = os.environ.get("URLHYGIENE_LOCKED", "").lower()
-    return settings.locked or variable not in ("", "0", "false", "no", "off")
+class Outcome(NamedTuple):
+    plan: Plan
+    findings: Sequence[Finding]
+    """All of them. The report has only those that are not in the baseline."""
+    report: Report
 
 
-def lock_failure(recorded: History, wanted: History, name: str, version: str) -> str:
+def judge(
+    job: Job,
+    plan: Plan,
+    inventory: Inventory,
+    edited: Edited,
+    written: Written,
+    strictness: Strictness,
+) -> Outcome:
+    built = _built_site(job, plan, inventory, edited, written)
+    findings = lint(built, job.settings.rules)
+    fresh = baseline.subtract(findings, baseline.read(job.site.root), built.router)
+    report = Report(
+        pages=len(list(built.pages())),
+        redirects=len(plan.redirects),
+        findings=fresh,
+        changes=plan.changes,
+        notices=list(dict.fromkeys([*plan.notices, *written.notices])),
+        accepted=len(findings) - len(fresh),
+    )
+    if job.mode is Mode.BUILD:
+        report = _conclude(job, plan, written, report, strictness)
+    return Outcome(plan, findings, report)
+
+
+def _built_site(
+    job: Job, plan: Plan, inventory: Inventory, edited: Edited, written: Written
+) -> BuiltSite:
+    url = job.site.canonical_url
+    entries, problems = (
+        (None, [])  # ours is made of just the pages that belong in it
+        if job.writes_sitemap
+        else gathering.read_sitemap(written.deployment.output, plan.catalog, url)
+    )
+    rules_source = inventory.assets.get(netlify.FILE, netlify.FILE)
+    problems += gathering.faulty_rules(edited.router, edited.documents, rules_source)
+    return BuiltSite(
+        edited.router,
+        url,
+        edited.documents,
+        edited.links,
+        written.robots,
+        entries,
+        [*plan.problems, *problems],
+        wants_canonicals=job.settings.canonical and bool(url.origin),
+    )
+
+
+def _conclude(
+    job: Job, plan: Plan, written: Written, report: Report, strictness: Strictness
+) -> Report:
+    settings, environment = job.settings, job.environment
+    fail_on = "warning" if strictness.fails_on_warnings else settings.fail_on
+    failed = failing(report.findings, fail_on)
+    is_locked = settings.locked or environment.is_locked
+    failure = _missing_lines(job, plan) if is_locked else ""
+    failure = failure or (f"urlhygiene found {tally(failed)}." if failed else "")
+
+    saves = environment.may_save and not is_locked
+    if failure or strictness.will_fail:
+        # The generator's own URLs are public already, and files are about to be renamed.
+        changed = saves and job.is_first and job.file.save(plan.before)
+    else:
+        changed = saves and job.file.save(plan.history)
+        environment.remember(plan.history, written.deployment)
+    to_commit = job.file.name if changed and environment.can_commit else ""
+    advice = list(advise(job, plan, failed, needs_commit=bool(to_commit)))
+    return replace(report, failure=failure, advice=advice, to_commit=to_commit)
+
+
+def _missing_lines(job: Job, plan: Plan) -> str:
     """Why a locked history will not do, if it will not."""
-    missing = {entry.url for entry in set(wanted.entries) - set(recorded.entries)}
-    lines = lock_format.lines(wanted, version) if missing else ()
+    missing = {entry.url for entry in set(plan.history.entries) - set(job.recorded.entries)}
+    lines = lock_format.lines(plan.history, job.site.version) if missing else ()
     shown = [f"  {line}" for line in lines if line.partition("\t")[0] in missing]
     if not shown:
         return ""
-    cause = f"{name} is locked, and lacks {count(len(shown), 'line')}."
+    cause = f"{job.file.name} is locked, and lacks {count(len(shown), 'line')}."
     return "\n".join([f"{cause} Build without the lock, and commit the file.", *cut(shown, 50)])
-
-
-def adoption_advice(plan: Plan, settings: Settings) -> Iterator[str]:
-    deployed = "; ".join(_DEPLOYED[host].format(settings.nginx.dir) for host in settings.hosts)
-    yield f"First build: {count(len(plan.moves), 'URL')} moved, and each old one redirects."
-    yield f"Commit {settings.history}. Deploy {deployed or 'the output'}."
-    yield "To keep the old URLs instead, run `urlhygiene pin --all --first` or set `slugs: false`."
-    unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
-    if explicit := sum(bool(page.meta.slug) for page in unmoved):
-        yield f"Left alone, for having a slug already: {count(explicit, 'page')}."
-
-
-def restart_advice(site: Site, name: str) -> Iterator[str]:
-    """For a first build. It is none if git knows of a history that builds have written."""
-    committed = Repository(site.root).texts([f"HEAD:./{name}"])
-    if not site.version and any("\tfirst" in text for text in committed.values()):
-        yield (
-            f"{name} was missing or empty, so the URLs in its committed version have no redirect. "
-            f"To get them back: git restore {name}"
-        )
-
-
-def baseline_advice(failed: Sequence[Finding], site: Site) -> Iterator[str]:
-    if any(map(baseline.is_acceptable, failed)) and not (site.root / baseline.FILE).exists():
-        yield "To accept today's findings and fail only on new ones: urlhygiene baseline"
-
-
-def ci_advice(name: str) -> Iterator[str]:
-    if os.environ.get("CI"):
-        yield (
-            f"{name} changed in CI, and needs committing: build on your own machine and commit "
-            "it. Set locked: true to fail here instead."
-        )

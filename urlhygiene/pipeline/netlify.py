@@ -6,8 +6,7 @@ the two halves talk: it leaves `request.json` and any cached history there, and 
 and the history to cache.
 """
 
-import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,13 +17,17 @@ from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
 from urlhygiene.hosts import netlify
+from urlhygiene.hosts.host import Deployment
 from urlhygiene.lint.findings import Finding
-from urlhygiene.pipeline.planning import Plan
-from urlhygiene.reporting.text import Report, describe_all
+from urlhygiene.pipeline.environment import Environment, Recalled
+from urlhygiene.reporting.findings import describe_all
+from urlhygiene.reporting.report import Report
 from urlhygiene.site.model import Site, Status
 from urlhygiene.support import files
+from urlhygiene.support.text import unicode_lines_of
 from urlhygiene.urls import SiteUrl
 
+VARIABLE = "URLHYGIENE_NETLIFY"
 PUBLISHED = "/.well-known/urlhygiene.lock"
 _HISTORY = "urls.lock"
 
@@ -37,45 +40,37 @@ class Request(msgspec.Struct, frozen=True):
     deploy_urls: tuple[str, ...] = ()
 
 
-class NetlifyBuild:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.request = msgspec.json.decode(files.read_bytes(folder / "request.json"), type=Request)
-        self._notices: list[str] = []
-        self._live_site = SiteUrl()
+class Netlify(Environment):
+    can_commit = False
 
-    @classmethod
-    def current(cls) -> "NetlifyBuild | None":
-        folder = os.environ.get("URLHYGIENE_NETLIFY")
-        return cls(Path(folder)) if folder else None
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        super().__init__(variables)
+        self._folder = Path(variables[VARIABLE])
+        request = files.read_bytes(self._folder / "request.json")
+        self._request = msgspec.json.decode(request, type=Request)
+        self._production = SiteUrl.parse(self._request.production_url)
+        self.may_save = self._request.production
 
     def adjust(self, site: Site) -> Site:
         """A preview's canonicals are production's, even if its site URL is its own."""
-        production = SiteUrl.parse(self.request.production_url)
-        self._live_site = SiteUrl(
-            production.origin or site.url.origin, production.base or site.url.base
-        )
-        is_deploys = any(site.url.is_at(urls.split_origin(u)[0]) for u in self.request.deploy_urls)
-        if production.origin and (is_deploys or not site.url.origin):
-            return replace(site, canonical_url=SiteUrl(production.origin, site.canonical_url.base))
+        origin = self._production.origin
+        is_deploys = any(site.url.is_at(urls.split_origin(u)[0]) for u in self._request.deploy_urls)
+        if origin and (is_deploys or not site.url.origin):
+            return replace(site, canonical_url=SiteUrl(origin, site.canonical_url.base))
         return site
 
-    def recall(self, version: str) -> History:
-        """What earlier builds knew: the published copy, which is never behind, and the cache."""
-        cache = self._folder / _HISTORY
+    def recall(self, site: Site) -> Recalled:
+        """The cache, and the published copy, which is never behind."""
+        cache, cached, notices = self._folder / _HISTORY, None, []
         try:
-            cached = (
-                _parse(files.read_bytes(cache), "the build cache", version)
-                if cache.exists()
-                else None
-            )
+            if cache.exists():
+                cached = _parse(files.read_bytes(cache), "the build cache", site.version)
         except UserError as error:
-            cached = None
-            self._notices.append(f"The cached history was passed over: {error}")
+            notices.append(f"The cached history was passed over: {error}")
         try:
-            published = self._download(version)
+            published = self._download(site)
         except UserError as error:
-            if cached is None and self.request.production:
+            if cached is None and self._request.production:
                 raise UserError(
                     f"cannot read the history that the live site holds: {error} There is no build "
                     "cache either, so this deploy would overwrite the only copy.\n"
@@ -83,29 +78,31 @@ class NetlifyBuild:
                     "set the plugin's input publish_history = false for one deploy."
                 ) from None
             published = History()
-            self._notices.append(f"The published history could not be read: {error}")
-        return (cached or History()).merged(published)
+            notices.append(f"The published history could not be read: {error}")
+        return Recalled((cached or History()).merged(published), notices)
 
-    def _download(self, version: str) -> History:
+    def _download(self, site: Site) -> History:
         from urlhygiene.support.http import fetch
 
-        if not self.request.publish_history:
+        if not self._request.publish_history:
             return History()
-        if not self._live_site.origin:
+        production = self._production
+        live = SiteUrl(production.origin or site.url.origin, production.base or site.url.base)
+        if not live.origin:
             raise UserError("the site's URL is unknown; set the plugin's input site_url.")
-        url = self._live_site.absolute(PUBLISHED)
+        url = live.absolute(PUBLISHED)
         response = fetch(url)
         if response.status == 404:  # a first deploy
             return History()
         if response.status != 200:
             raise UserError(f"{url} answered {response.status}.")
-        return _parse(response.body, url, version)
+        return _parse(response.body, url, site.version)
 
-    def remember(self, plan: Plan, site: Site, hosts: Collection[str]) -> None:
+    def remember(self, history: History, deployment: Deployment) -> None:
         """Leave the history for the cache, and publish what is public anyway."""
-        history, catalog = plan.history, plan.catalog
+        site, catalog = deployment.site, deployment.catalog
         files.replace(self._folder / _HISTORY, lock_format.dump({site.version: history}).encode())
-        if self.request.publish_history:
+        if self._request.publish_history:
             public = {
                 owner
                 for owner, page in catalog.by_owner.items()
@@ -114,16 +111,17 @@ class NetlifyBuild:
             shown = history.only(public)
             posts = {o: tuple(p for p in ps if p in public) for o, ps in shown.posts.items()}
             text = lock_format.dump({site.version: replace(shown, posts=posts)})
-            files.Folder(site.output).update(PUBLISHED[1:], text.encode())
+            deployment.output.update(PUBLISHED[1:], text.encode())
         elif (site.output / PUBLISHED[1:]).exists():  # an earlier build's
-            files.Folder(site.output).remove(PUBLISHED[1:])
+            deployment.output.remove(PUBLISHED[1:])
         # Netlify reads `_redirects` at the top only, and a site may be built below that.
-        top = Path(self.request.publish_dir).resolve()
-        if "netlify" in hosts and top in site.output.resolve().parents:
-            netlify.install(files.Folder(top), netlify.render(plan.redirects, catalog, site.url))
+        top = Path(self._request.publish_dir).resolve()
+        if netlify.HOST in deployment.hosts and top in site.output.resolve().parents:
+            netlify.install(
+                files.Folder(top), netlify.render(deployment.redirects, catalog, site.url)
+            )
 
-    def advice(self, failed: Sequence[Finding], site: Site) -> Iterator[str]:
-        yield from self._notices
+    def advise(self, failed: Sequence[Finding], site: Site) -> Iterator[str]:
         if any(finding.rule == "url-lost" for finding in failed):
             published = site.canonical_url.absolute(PUBLISHED)
             yield f"If your history lacks that URL, first run: urlhygiene import {published}"
@@ -140,7 +138,7 @@ class NetlifyBuild:
 
 
 def _parse(data: bytes, name: str, version: str) -> History:
-    versions = lock_format.parse(files.decode_text(data, name), name)
+    versions = lock_format.parse(unicode_lines_of(data, name), name)
     if not versions and not data.startswith(b"# urlhygiene"):
         raise UserError(f"{name} holds no history.")
     return versions.get(version, History())

@@ -1,194 +1,107 @@
-"""Which URL each page gets. A new page never moves an old one or captures its links."""
+"""The first step: know each page by its past, and give it its URL.
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+Generators hand over their pages in batches, so the step takes its own last result.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
-from urlhygiene.errors import UserError, located
+from urlhygiene.changes.tracking import Tracked, Tracker
+from urlhygiene.errors import located
+from urlhygiene.history.format import name_of
 from urlhygiene.history.model import History
-from urlhygiene.settings.schema import Slugs
-from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
-from urlhygiene.slugs import is_locale, tidy
-
-_TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
-
-Choose = Callable[[Page], list[Page]]
-"""`candidates`, with the settings given."""
+from urlhygiene.history.reconcile import adopt
+from urlhygiene.pipeline.allotment import Surroundings, allot
+from urlhygiene.pipeline.candidates import fallback_problem
+from urlhygiene.pipeline.job import Job
+from urlhygiene.site.model import Address, Page, Problem
+from urlhygiene.site.owner import Owner
+from urlhygiene.support.gc_pause import gc_paused
+from urlhygiene.support.git import Repository
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    """What else has a claim on URLs."""
+class Placement:
+    tracked: Tracked
+    """What was published before, with its owners followed to the pages so far."""
+    pages: Mapping[Owner, Page] = field(default_factory=dict)
+    problems: Sequence[Problem] = ()
+    notices: Sequence[str] = ()
 
-    history: History
-    occupied: Iterable[Address]
-    """Files, and pages that are not ours to place."""
-    redirecting: Mapping[str, str]
-    """Old URLs outside the history, each with the page that it leads to, if that is known."""
+    @property
+    def history(self) -> History:
+        return self.tracked.history
 
-
-def candidates(page: Page, slugs: Slugs | None) -> list[Page]:
-    """The page at each URL that it could take, best first. The last is the fall-back."""
-    if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
-        return [page]
-    pattern = page.pattern and _tidied(page.pattern, page, slugs)
-
-    def at(slug: str) -> Page:
-        assert pattern is not None
-        with located(page.name):
-            check_slug(slug, "slug")
-            if slugs.with_id and page.meta.id:
-                slug = f"{check_slug(page.meta.id, 'id')}/{slug}"
-        return replace(page, address=pattern.with_slug(slug), pattern=pattern, slug=slug)
-
-    if pattern and page.meta.slug:
-        return [at(page.meta.slug.rstrip("/") or "/")]
-    titled = [
-        at(slug)
-        for slug in _title_slugs(_title(page, slugs), page.title_language or page.language, slugs)
-    ]
-    # A page called "Index" must not become its folder's index.
-    titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
-    own = _tidied(page.native, page, slugs)
-    if pattern and slugs.with_id and page.meta.id and (slug := pattern.slug_in(own.url)):
-        return [*titled, at(slug)]
-    return [*titled, replace(page, address=own), *([page] if own != page.native else [])]
+    def first_url(self, page: Page) -> str:
+        """Where a page was first published, which for a new page is where it is now."""
+        return self.history.firsts.get(page.owner, page.url)
 
 
+def begin(job: Job) -> Placement:
+    return Placement(Tracked(job.recorded.merged(job.inherited)), notices=job.notices)
+
+
+@gc_paused()
 def place(
-    pages: Sequence[Page], slugs: Slugs | None, choose: Choose, around: Surroundings
-) -> tuple[list[Page], list[Problem]]:
-    """Give each page its first free URL, in a way that the order of the pages cannot affect."""
-    options = {page.owner: choose(_held(page, around.history)) for page in pages}
-    board = _Board(around, options)
-    for choices in options.values():
-        if len(choices) == 1:
-            board.put(choices[0])
+    job: Job, so_far: Placement, pages: Iterable[Page], occupied: Iterable[Address] = ()
+) -> Placement:
+    """Add a batch of pages. `occupied` are the addresses of files and pages that are not ours."""
+    new = [page for page in pages if page.owner not in so_far.pages]
+    if not new:
+        return so_far
+    so_far = identify(job, so_far, new, sources=True)
+    redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
+    redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
+    taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
+    options = {page.owner: job.candidates(_held(page, so_far.history)) for page in new}
+    placed = allot(options, Surroundings(so_far.history, taken, redirecting))
+    slugs = job.settings.slug_options
+    problems = (fallback_problem(page, options[owner], slugs) for owner, page in placed.items())
+    return replace(
+        so_far,
+        pages={**so_far.pages, **placed},
+        problems=[*so_far.problems, *filter(None, problems)],
+    )
 
-    waiting = {owner: choices for owner, choices in options.items() if owner not in board.placed}
-    while waiting:
-        waiting = {
-            owner: free
-            for owner, choices in waiting.items()
-            if (free := [choice for choice in choices if board.is_free(choice)])
-        }
-        bids = defaultdict(list)
-        for owner, choices in waiting.items():
-            bids[urls.ignoring_case(choices[0].url)].append(owner)
-        for owners in bids.values():
-            published = [owner for owner in owners if around.history.latest(owner)]
-            if len(contenders := published or owners) == 1:
-                board.put(waiting.pop(contenders[0])[0])
-            waiting |= {owner: waiting[owner][1:] for owner in owners if owner in waiting}
 
-    # With no free URL left, a page takes one that only redirects. If pages still share a URL,
-    # that is for the url-collision rule to report.
-    stranded = [choices for owner, choices in options.items() if owner not in board.placed]
-    for choice in [next(filter(board.is_vacant, choices), choices[-1]) for choices in stranded]:
-        board.put(choice)
+def identify(job: Job, so_far: Placement, new: Sequence[Page], *, sources: bool) -> Placement:
+    """Follow the history's vanished sources, or else its listings and files, to new pages."""
+    for page in new:
+        with located(name_of(page)):
+            urls.check_path(urls.decode(page.native.url), page.native.url)
 
-    placed = [board.placed[page.owner] for page in pages]
-    fallbacks = (_fallback(page, options[page.owner], slugs) for page in placed)
-    return placed, [problem for problem in fallbacks if problem]
+    def track(repository: Repository | None) -> Tracked:
+        tracker = Tracker(
+            job.tree,
+            job.site.content,
+            repository,
+            lambda page: [option.url for option in job.candidates(page)],
+        )
+        return tracker.catch_up(so_far.tracked, [*so_far.pages.values(), *new], sources=sources)
+
+    tracked, notices = job.with_git(track)
+    if job.is_first:
+        tracked = replace(tracked, history=adopt(tracked.history, new))
+    return replace(so_far, tracked=tracked, notices=[*so_far.notices, *notices])
+
+
+def aliases(job: Job, page: Page, *, certain: bool) -> list[str]:
+    """The old URLs in a page's front matter: those whose path is certain, or the others.
+
+    Without the site's URL, the path of a full URL may or may not hold a sub-path.
+    """
+    site = job.site.url
+    with located(f"{page.source}: aliases"):
+        return [
+            site.parse_old(alias)
+            for alias in (() if page.is_copy else page.meta.aliases)
+            if certain == (bool(site.origin) or not urls.is_external(alias))
+        ]
 
 
 def _held(page: Page, history: History) -> Page:
-    """A typo in its front matter must not move a page."""
+    """Hold a page with unreadable front matter at its URL, as a typo must not move it."""
     latest = history.latest(page.owner) if page.meta.unreadable else None
     slug = latest and page.pattern and page.pattern.slug_in(latest)
     return replace(page, meta=replace(page.meta, slug=slug)) if slug else page
-
-
-class _Board:
-    def __init__(self, around: Surroundings, options: Mapping[str, Sequence[Page]]) -> None:
-        self.placed: dict[str, Page] = {}
-        self._history, self._options = around.history, options
-        self._occupied = {name for address in around.occupied for name in _names(address)}
-        self._entries = around.history.deciding(options)
-        self._claims: dict[str, set[str]] = defaultdict(set)
-        for entry in self._entries.values():
-            if not around.history.fate(entry).gone:
-                self._claims[urls.ignoring_case(entry.url)].add(entry.owner)
-        self._claims |= {
-            urls.ignoring_case(url): {owner} for url, owner in around.redirecting.items()
-        }
-
-    def put(self, page: Page) -> None:
-        self.placed[page.owner] = page
-        if page.tracked:
-            self._occupied.update(_names(page.address))
-
-    def is_vacant(self, page: Page) -> bool:
-        return self._occupied.isdisjoint(_names(page.address))
-
-    def is_free(self, page: Page) -> bool:
-        if self._history.latest(page.owner) == page.url:
-            # It is there already, and whoever else wants the URL is the newcomer. Only a merge
-            # can leave two pages that were both there.
-            holder = self._entries[page.url].owner
-            wanted = (option.url for option in self._options.get(holder, ()))
-            return holder == page.owner or page.url not in wanted
-        return self.is_vacant(page) and self._claims[urls.ignoring_case(page.url)] <= {page.owner}
-
-
-def _names(address: Address) -> tuple[str, str]:
-    return urls.ignoring_case(address.url), urls.ignoring_case(urls.from_file(address.file))
-
-
-def _title(page: Page, slugs: Slugs) -> str:
-    if page.pattern is None:
-        return ""
-    return page.meta.title or (page.heading if slugs.headings else "")
-
-
-def _title_slugs(title: str, language: str, slugs: Slugs) -> list[str]:
-    """The short slug, and the slug with its fillers."""
-    made = (slugs.apply(title, language), slugs.apply(title, language, whole=True)) if title else ()
-    return [slug for slug in dict.fromkeys(made) if slug]
-
-
-def check_slug(slug: str, key: str) -> str:
-    urls.check_path(slug, slug)
-    parts = slug.split("/")
-    if "" in parts or "\\" in slug or SLUG in slug or (key == "id" and len(parts) > 1):
-        raise UserError(f"{key}: {slug!r} is not a part of a URL. Write it like 'my-page'.")
-    if max(len(part.encode(errors="replace")) for part in parts) > 250:
-        raise UserError(f"{key}: {slug[:40]!r}... is too long for a file name. Shorten it.")
-    return slug
-
-
-def _tidied(address: Address, page: Page, slugs: Slugs) -> Address:
-    """The address with composed accents and, if the user asks, tidy names."""
-
-    def clean(path: str) -> str:
-        parts = urls.nfc(path).split("/")
-        if slugs.tidy_paths:
-            parts = [part if is_locale(part, page.language) else _tidy(part) for part in parts]
-        return "/".join(parts)
-
-    name = address.file.replace(SLUG, "x")
-    if _TIDY.fullmatch(name) if slugs.tidy_paths else name.isascii():
-        return address
-    return Address.of(clean(address.file), clean(urls.decode(address.url)))
-
-
-@lru_cache(maxsize=2**12)
-def _tidy(name: str) -> str:
-    marker = "0slug0"
-    return tidy(name.replace(SLUG, marker)).replace(marker, SLUG)
-
-
-def _fallback(page: Page, options: Sequence[Page], slugs: Slugs | None) -> Problem | None:
-    title = _title(page, slugs) if slugs and page.tracked else ""
-    if not title or page.slug or page.kind is not Kind.CONTENT:
-        return None
-    wanted = [option.url for option in options if option.slug]
-    if page.url in wanted:
-        return None
-    cause = f"{wanted[0]} is not free" if wanted else f"the title {title!r} gives no usable slug"
-    message = f"{cause}, so this page is at {page.url}."
-    fix = "Change the title, or give the page a slug."
-    return Problem("slug-fallback", page.url, message, fix, page.source, clues=(title,))

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from urlhygiene import urls
+from urlhygiene.history.format import name_of
 from urlhygiene.history.model import Entry, History
+from urlhygiene.history.target import UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
@@ -59,10 +61,10 @@ class _Derivation:
     def add_entry(self, entry: Entry) -> None:
         step = self.resolver.step(entry)
         try:
-            target = self.resolver.destination(step or entry.url)
+            target = self.resolver.destination(step or UrlTarget(entry.url))
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
         except NoDestinationError as error:
-            if self.history.fate(entry).target:
+            if self.history.fate(entry).settled:
                 fix = f"Choose another target: urlhygiene move {entry.url} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
             else:
@@ -130,19 +132,19 @@ def _hidden_by(rule: RedirectRule, catalog: Catalog) -> list[str]:
     else:
         stem = urls.ignoring_slash(rule.old)
         files = set(filter(None, map(catalog.file_at.get, (stem, f"{stem}/"))))
-    names = (catalog.page_of[file].name if file in catalog.page_of else file for file in files)
+    names = (name_of(catalog.page_of[file]) if file in catalog.page_of else file for file in files)
     return sorted(names)
 
 
 def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], catalog: Catalog) -> Wildcard:
     """The wildcard for `/v1/*: /v2/*`, straight to `/v3/` if `/v2/*` moved on."""
     trees = {other.old: other for other in rules if other.keep_tail}
-    target, trail = rule.target, [rule.old]
+    target, trail = rule.new_folder, [rule.old]
     while onward := next(filter(None, map(trees.get, urls.folders(target))), None):
         if onward.old in trail:
             raise NoDestinationError(f"is a loop: {'* -> '.join([*trail, onward.old])}*")
         trail.append(onward.old)
-        target = urls.extend(onward.target, target[len(onward.old) :])
+        target = urls.extend(onward.new_folder, target[len(onward.old) :])
     if not urls.is_external(target) and not any(p.startswith(target) for p in catalog.file_at):
         raise DeadEndError(f"leads to {target}*, where there is nothing")
     return Wildcard(rule.old, target, keep_tail=True)

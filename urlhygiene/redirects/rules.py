@@ -5,24 +5,29 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.history.model import page_target
+from urlhygiene.history.format import read_owner
+from urlhygiene.history.target import GONE, ExternalTarget, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.site.sources import clean_name
 from urlhygiene.urls import SiteUrl
 
-GONE = "gone"
 OUR_SETTING = "redirects"
 
 
 class RedirectRule(NamedTuple):
     old: str
-    target: str
-    """`GONE`, or a target as the history has them."""
+    target: Target
     tree: bool = False
     """`old` is a folder, and the rule covers all below it."""
     keep_tail: bool = False
     """`target` is a folder too, and the rest of the path carries over."""
     origin: str = OUR_SETTING
     """The setting that it comes from."""
+
+    @property
+    def new_folder(self) -> str:
+        """The URL of the folder that a tree moves to."""
+        assert isinstance(self.target, UrlTarget | ExternalTarget)
+        return self.target.url
 
 
 def read_rules(setting: Mapping[str, str | int], site: SiteUrl) -> Iterator[RedirectRule]:
@@ -37,19 +42,24 @@ def read_rule(old: str, new: str, site: SiteUrl) -> RedirectRule:
     if keep_tail and not tree:
         raise UserError("only a tree can move to a tree. End both sides with /*.")
     target = read_target(new.removesuffix("*") if keep_tail else new, site)
-    if keep_tail and not (target.endswith("/") and target == urls.split(target)[0]):
+    if keep_tail and not _is_folder(target):
         raise UserError("a tree moves to a URL that ends in /*, such as /v2/*.")
     return RedirectRule(
         site.parse_old(old.removesuffix("*") if tree else old), target, tree, keep_tail
     )
 
 
-def read_target(typed: str, site: SiteUrl) -> str:
-    """`gone`, a URL of this site or of another, or a source file."""
-    if typed.lower() in (GONE, "410"):
+def _is_folder(target: Target) -> bool:
+    url = target.url if isinstance(target, UrlTarget | ExternalTarget) else ""
+    return url.endswith("/") and url == urls.split(url)[0]
+
+
+def read_target(typed: str, site: SiteUrl) -> Target:
+    """What a user typed: `gone`, a URL of this site or of another, or a source file."""
+    if typed.lower() in ("gone", "410"):
         return GONE
     if not typed or typed.startswith("/") or urls.has_scheme(typed):
-        return site.parse_target(typed)
+        return target_at(site.parse_target(typed))
     name, _, fragment = typed.partition("#")
     urls.check_path(name.lstrip("./\\") + fragment, typed)
-    return page_target(clean_name(name), urls.respell(fragment))
+    return PageTarget(read_owner(clean_name(name)), urls.respell(fragment))

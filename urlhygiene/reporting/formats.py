@@ -7,7 +7,8 @@ from importlib.metadata import version
 from urlhygiene import urls
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import TEMPLATE, Finding
-from urlhygiene.reporting.text import message_of, printable
+from urlhygiene.reporting.findings import message_of
+from urlhygiene.support.wording import printable
 
 
 def as_json(findings: Sequence[Finding]) -> str:

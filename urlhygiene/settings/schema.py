@@ -3,17 +3,28 @@
 import re
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
 
 from urlhygiene.errors import UserError
+from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts.host import Host
 from urlhygiene.lint import Rules
 from urlhygiene.slugs import Script, slugify
-from urlhygiene.support.schema import Section, explain
+from urlhygiene.support.schema import Name, Section, explain
 
-Name = Annotated[str, Meta(min_length=1)]
+if TYPE_CHECKING:
+    _HostName = str
+    _HostOptions = Section
+else:  # each host brings its name and its options
+    _HostName = Literal[*HOSTS]
+    _HostOptions = msgspec.defstruct(
+        "HostOptions",
+        [(name, host.options, host.options()) for name, host in HOSTS.items() if host.options],
+        bases=(Section,),
+    )
 
 
 class Slugs(Section, frozen=True):
@@ -41,27 +52,19 @@ class Slugs(Section, frozen=True):
         )
 
 
-class Nginx(Section, frozen=True):
-    """The includes for nginx."""
-
-    dir: Name = "nginx-redirects"
-    normalize: bool = False
-
-
 class RobotsOptions(Section, frozen=True):
     """What to add to robots.txt."""
 
     disallow: tuple[Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")], ...] = ()
 
 
-class Settings(Section, frozen=True):
+class Settings(_HostOptions, frozen=True):
     """The settings of urlhygiene, in mkdocs.yml or as URLHYGIENE in pelicanconf.py."""
 
     slugs: Slugs | bool = True
     history: Name = "urls.lock"
     locked: bool = False
-    hosts: tuple[Literal["netlify", "nginx", "html"], ...] = ("netlify", "nginx", "html")
-    nginx: Nginx = Nginx()
+    hosts: tuple[_HostName, ...] = tuple(name for name, host in HOSTS.items() if host.is_default)
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     canonical: bool = True
     sitemap: bool = True
@@ -77,6 +80,12 @@ class Settings(Section, frozen=True):
     @property
     def robots_options(self) -> RobotsOptions | None:
         return RobotsOptions() if self.robots is True else self.robots or None
+
+    @property
+    def host_options(self) -> dict[Host, Any]:
+        """Each chosen host, with its options if it has any."""
+        chosen = (HOSTS[name] for name in self.hosts)
+        return {host: getattr(self, host.name) if host.options else None for host in chosen}
 
 
 def parse_settings(raw: object) -> Settings:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.site.model import Page, Status
+from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import clean_name
 
 
@@ -35,17 +36,18 @@ class Catalog:
         """The live URL that differs from a path only by case, a slash or `.html`."""
         return self.by_lenient_url.get(urls.ignoring_html(path))
 
-    def page_named(self, typed: str) -> Page | None:
-        """The page for an owner or a source, given from the root or from the content folder."""
-        return next(filter(None, map(self._by_name.get, self.readings(typed))), None)
+    def page_named(self, typed: Owner) -> Page | None:
+        """The page that a user means, who may name a source from the content folder too."""
+        owners = [typed, *(typed._replace(name=name) for name in self.readings(typed.name))]
+        return next(filter(None, map(self._by_name.get, owners)), None)
 
     def readings(self, typed: str) -> list[str]:
         """What a user may mean by a source's name."""
         return [clean_name(typed), clean_name(f"{self._content}/{typed}")]
 
     @cached_property
-    def _by_name(self) -> dict[str, Page]:
-        return {page.source: page for page in self.by_owner.values()} | self.by_owner
+    def _by_name(self) -> dict[Owner, Page]:
+        return {Owner(page.source): page for page in self.by_owner.values()} | self.by_owner
 
     @cached_property
     def natives(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.site.front_matter import FrontMatter
+from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl
 
 SLUG = "\ue000"
@@ -73,8 +74,7 @@ class Status(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    owner: str
-    """Its name in the history: a source path, or such as `tag:python` or `fr:docs/intro.md`."""
+    owner: Owner
     native: Address
     """Where the generator alone would put it."""
     address: Address
@@ -95,9 +95,9 @@ class Page:
     """The slug in `address`, where we chose it."""
     translation_group: str = ""
     """Shared by the translations of one page."""
-    members: tuple[str, ...] = ()
+    members: tuple[Owner, ...] = ()
     """The owners of the posts on a listing."""
-    stands_in_for: tuple[str, ...] = ()
+    stands_in_for: tuple[Owner, ...] = ()
     """Owners whose URLs it inherits: a translation replaces a fallback page, and the reverse."""
 
     @property
@@ -113,10 +113,6 @@ class Page:
         return self.meta.title or self.heading
 
     @property
-    def name(self) -> str:
-        return self.source or self.owner
-
-    @property
     def id_folder(self) -> str | None:
         """The folder that stands for its id, under `slugs.with_id`."""
         if self.pattern and self.meta.id and self.slug.startswith(f"{self.meta.id}/"):
@@ -126,7 +122,7 @@ class Page:
     @property
     def is_copy(self) -> bool:
         """Whether it is an untranslated page, copied into another language's part of a site."""
-        return self.kind is Kind.CONTENT and self.owner != self.source
+        return self.kind is Kind.CONTENT and bool(self.owner.language)
 
     @property
     def tracked(self) -> bool:

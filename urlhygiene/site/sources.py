@@ -2,13 +2,11 @@
 
 import os
 import posixpath
-import re
 from functools import lru_cache
 from pathlib import Path
 
 from urlhygiene import urls
-
-_QUALIFIERS = re.compile(r"(?:[\w-]+:)*")
+from urlhygiene.site.owner import Owner
 
 
 @lru_cache(maxsize=2**12)
@@ -22,27 +20,16 @@ def clean_name(typed: str) -> str:
     return posixpath.normpath(urls.nfc(typed).replace("\\", "/"))
 
 
-def split_owner(owner: str) -> tuple[str, str]:
-    """An owner's qualifiers, such as `fr:` or `tag:`, and the name after them."""
-    match = _QUALIFIERS.match(owner)
-    qualifiers = match[0] if match else ""
-    return qualifiers, owner[len(qualifiers) :]
-
-
-def is_listing(owner: str) -> bool:
-    return split_owner(owner)[0].endswith(("tag:", "category:", "author:", "archive:", "page:"))
-
-
-def is_file(owner: str) -> bool:
-    return split_owner(owner)[0].endswith("file:")
-
-
 class SourceTree:
     """Answers by exact name, so that a change of case is a rename on a case-blind disk too."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._folders: dict[str, dict[str, Path]] = {}
+
+    def lacks(self, owner: Owner) -> bool:
+        """Whether the owner has no file here. A listing never has one."""
+        return owner.is_listing or owner.superseded > 0 or self.find(owner.name) is None
 
     def find(self, name: str) -> Path | None:
         parent, base = posixpath.split(name)

@@ -1,6 +1,5 @@
 """Reading users' files and writing ours, with the limits and guards that all of them need."""
 
-import codecs
 import os
 import stat
 from collections.abc import Iterator
@@ -10,15 +9,10 @@ from itertools import accumulate
 from pathlib import Path
 
 from urlhygiene.errors import UserError
+from urlhygiene.support.text import lines_of
 
 MAX_BYTES = 100 * 2**20
 """The largest page, history, baseline or import that we read."""
-
-_BOMS = [
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
 
 def check_size(size: int, name: object) -> None:
@@ -40,28 +34,9 @@ def read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def decode_text(data: bytes, name: object, fallback: str | None = None) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, with any line ending."""
-    encoding = next((encoding for bom, encoding in _BOMS if data.startswith(bom)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:2]:  # UTF-16 without its mark
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if fallback is None:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise UserError(f"{name}:{line}: is not UTF-8. Save the file as UTF-8.") from None
-        text = data.decode(fallback, "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path), path)
-
-
 def read_if_present(path: Path | None) -> str:
     """The text of a user's file in whatever encoding, or nothing if there is no such file."""
-    return decode_text(read_bytes(path), path, "cp1252") if path and path.is_file() else ""
+    return lines_of(read_bytes(path)) if path and path.is_file() else ""
 
 
 @contextmanager

@@ -1,18 +1,28 @@
-"""What we ask git. Outside a repository, or without git, every answer is empty."""
+"""What we ask git. A failure raises, so that it cannot pass for an empty history.
+
+Only plumbing commands are run. Unlike `git log` and `git diff`, they ignore a user's preferences.
+"""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.support import files
+from urlhygiene.errors import UserError
+from urlhygiene.support.text import lines_of
 
 _TIME_LIMIT = 120
 _RECENT = 6
 _NO_BLOB = frozenset("0")
+
+
+class GitError(UserError):
+    """git is there, and so is a repository, but it gave no answer."""
 
 
 class Change(NamedTuple):
@@ -31,76 +41,88 @@ class Repository:
 
     root: Path
 
+    @classmethod
+    def around(cls, folder: Path) -> "Repository | None":
+        """None outside a repository, or if git is not installed."""
+        folders = (folder, *folder.resolve().parents)
+        is_inside = "GIT_DIR" in os.environ or any((each / ".git").exists() for each in folders)
+        return cls(folder) if is_inside and shutil.which("git") else None
+
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        inherited = {k: v for k, v in os.environ.items() if not k.endswith("_PATHSPECS")}
         try:
             result = subprocess.run(
-                ["git", "-c", "log.showSignature=false", "-c", "log.follow=false", *arguments],
+                ["git", "-c", "i18n.logOutputEncoding=UTF-8", *arguments],
                 cwd=self.root,
                 input=stdin,
                 capture_output=True,
                 timeout=_TIME_LIMIT,
-                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"},
-                check=True,
+                env={**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"},
             )
-        except (OSError, subprocess.SubprocessError):
-            return b""
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise GitError(f"git {arguments[0]} failed: {error}.") from None
+        if result.returncode:
+            said = " ".join(result.stderr.decode(errors="replace").split())[-400:]
+            raise GitError(f"git {arguments[0]} failed: {said}")
         return result.stdout
 
-    def _fields(self, *arguments: str) -> Iterator[str]:
-        output = self._run(*arguments).decode(errors="surrogateescape")
-        return (field.lstrip("\n") for field in output.split("\0"))
+    @cached_property
+    def _facts(self) -> list[str]:
+        asked = ("--is-shallow-repository", "--show-prefix", "--revs-only", "HEAD")
+        return os.fsdecode(self._run("rev-parse", *asked)).split("\n")
 
-    def _place(self) -> tuple[bool, str] | None:
-        """Whether the clone is shallow, and our folder's path in it."""
-        answer = self._run("rev-parse", "--is-shallow-repository", "--show-prefix")
-        shallow, _, prefix = os.fsdecode(answer).partition("\n")
-        return (shallow == "true", prefix.rstrip("\n")) if answer else None
-
-    def exists(self) -> bool:
-        return self._place() is not None
-
+    @property
     def is_shallow(self) -> bool:
-        place = self._place()
-        return place is not None and place[0]
+        return self._facts[0] == "true"
+
+    @property
+    def head(self) -> str:
+        """The commit that is checked out. Nothing before the first commit."""
+        return self._facts[2]
+
+    def _log(
+        self, revisions: Sequence[str], diff: Sequence[str], paths: Sequence[str]
+    ) -> Iterator[str]:
+        """The fields of each commit's diff, after a line in the `--format` that `diff` gives."""
+        commits = self._run("rev-list", *revisions, "--", *paths) if self.head else b""
+        command = ("diff-tree", "--stdin", "-r", "--root", "-z", *diff, "--", *paths)
+        output = self._run(*command, stdin=commits).decode(errors="surrogateescape")
+        return (field.lstrip("\n") for field in output.split("\0"))
 
     def last_changed(self, folder: str) -> dict[str, str]:
         """When each file was last committed. A shallow clone would give false dates, so none."""
-        place = self._place()
-        if place is None or place[0]:
+        if self.is_shallow:
             return {}
         dates: dict[str, str] = {}
         date = ""
-        for field in self._fields(
-            "log", "-z", "--format=%x01%cI", "--name-only", "--no-renames", "--", folder
-        ):
+        for field in self._log(["HEAD"], ["--format=%x01%cI", "--name-only"], [literal(folder)]):
             if field.startswith("\x01"):
                 date = field[1:]
             elif field:
                 dates.setdefault(field, date)
-        return {_from_folder(path, place[1]): date for path, date in dates.items()}
+        return {_from_folder(path, self._facts[1]): date for path, date in dates.items()}
 
-    def changes(self, pathspecs: Sequence[str], *options: str) -> list[Change]:
+    def changes(
+        self, pathspecs: Sequence[str], *options: str, revisions: Sequence[str] = ("HEAD",)
+    ) -> list[Change]:
         """What commits did to files, newest first, with children before their parents."""
-        place = self._place()
-        if place is None:
-            return []
-        log = ("log", "-z", "--format=%x01%H", "--raw", "--no-abbrev", "--topo-order")
-        fields = self._fields(*log, *options, "--", *pathspecs)
+        diff = ("--format=%x01%H", "--raw", "--no-abbrev", *options)
+        fields, prefix = self._log(["--topo-order", *revisions], diff, pathspecs), self._facts[1]
         changes, commit = [], ""
         for field in fields:
             if field.startswith("\x01"):
                 commit = field[1:]
             elif field.startswith(":"):
                 _, _, before, after, status = field.split()
-                old_path = _from_folder(next(fields), place[1])
-                path = _from_folder(next(fields), place[1]) if status[0] == "R" else old_path
+                old_path = _from_folder(next(fields), prefix)
+                path = _from_folder(next(fields), prefix) if status[0] == "R" else old_path
                 old = (None, None) if set(before) == _NO_BLOB else (old_path, before)
                 new = (None, None) if set(after) == _NO_BLOB else (path, after)
                 changes.append(Change(commit, *old, *new))
         return changes
 
     def commits(self, *revisions: str) -> set[str]:
-        return set(self._run("rev-list", *revisions, "--").decode().split())
+        return set(self._run("rev-list", "--ignore-missing", *revisions, "--").decode().split())
 
     def texts(self, objects: Iterable[str]) -> dict[str, str]:
         """The content of blobs, by id or as `REVISION:./path`. Missing ones are left out."""
@@ -113,14 +135,16 @@ class Repository:
             size = output[at:end].rpartition(b" ")[2]
             at = end + 1
             if size.isdigit():
-                texts[name] = files.decode_text(output[at : at + int(size)], name, "cp1252")
+                texts[name] = lines_of(output[at : at + int(size)])
                 at += int(size) + 1
+            elif ":" not in name:
+                raise GitError(f"git lacks the object {name}. Fetch it, or clone the site in full.")
         return texts
 
     def recent_versions(self, folder: str, paths: Collection[str]) -> dict[str, list[str]]:
         """The staged text of some files in a folder, then their last few, newest first."""
         objects = {path: [f":./{path}"] for path in paths}
-        for change in self.changes([f":(literal){folder}"], "--no-renames"):
+        for change in self.changes([literal(folder)], "--no-renames"):
             found = objects.get(change.path or "", ())
             if change.path and change.blob and 0 < len(found) < _RECENT:
                 objects[change.path].append(change.blob)
@@ -134,7 +158,7 @@ class Repository:
             names = {f"{revision}:./{path}": path for path in paths if path not in found}
             found |= {names[name]: text for name, text in self.texts(names).items()}
         if missing := set(paths) - set(found):
-            folders = sorted({f":(literal){path.partition('/')[0]}" for path in missing})
+            folders = sorted({literal(path.partition("/")[0]) for path in missing})
             blobs: dict[str, str] = {}
             for change in self.changes(folders, "--no-renames", "--diff-filter=D"):
                 if change.old_path in missing and change.old_blob:
@@ -142,6 +166,11 @@ class Repository:
             texts = self.texts(blobs.values())
             found |= {path: texts[blob] for path, blob in blobs.items() if blob in texts}
         return found
+
+
+def literal(path: str) -> str:
+    """The pathspec for just this file or folder."""
+    return f":(literal){path}"
 
 
 def _from_folder(path: str, prefix: str) -> str:

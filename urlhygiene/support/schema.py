@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import inspect
@@ -19,9 +19,11 @@ _WORDS: dict[type, str] = {
     inspect.StructType: "a mapping",
 }
 
+Name = Annotated[str, msgspec.Meta(min_length=1)]
+
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """A group of settings."""
 
 
 def explain(error: msgspec.ValidationError, schema: type, data: Mapping[str, Any]) -> str:
@@ -54,9 +56,16 @@ def _descend(kind: inspect.Type, value: Any, key: str, index: str) -> tuple[insp
         return next(f.type for f in fields if f.encode_name == key), value[key], f".{key}"
     if index.isdigit():
         return _only(kind, inspect.VarTupleType).item_type, list(value)[int(index)], ""
-    # msgspec does not say which key of a mapping. All of ours hold text.
-    key = next(key for key, item in value.items() if not isinstance(item, str) and item != 410)
-    return _only(kind, inspect.DictType).value_type, value[key], f"[{key!r}]"
+    # msgspec does not say which key of a mapping.
+    wanted = _only(kind, inspect.DictType).value_type
+    key = next(key for key, item in value.items() if not _takes(wanted, item))
+    return wanted, value[key], f"[{key!r}]"
+
+
+def _takes(kind: inspect.Type, value: object) -> bool:
+    """For a mapping's values, which are text or one of some literals."""
+    literals = (o.values for o in _options(kind) if isinstance(o, inspect.LiteralType))
+    return isinstance(value, str) or (type(value) is int and any(value in v for v in literals))
 
 
 def _options(kind: inspect.Type) -> Iterator[inspect.Type]:

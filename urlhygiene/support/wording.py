@@ -20,3 +20,10 @@ def cut(lines: list[str], most: int | None, indent: str = "  ") -> list[str]:
     if most is None or len(lines) <= most + 1:
         return lines
     return [*lines[:most], f"{indent}... and {len(lines) - most:,} more"]
+
+
+def printable(text: str) -> str:
+    """Text from a site, made harmless to a terminal and to a CI log."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

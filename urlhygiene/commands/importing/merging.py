@@ -1,19 +1,20 @@
 """Importing another `urls.lock`."""
 
 from urlhygiene.commands.importing.result import Imported
+from urlhygiene.history.format import spell_owner
 from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import adopt
-from urlhygiene.pipeline.dry_run import Surveyed
+from urlhygiene.pipeline.dry_run import DryRun
 
 
-def merge(other: History, site: Surveyed) -> Imported:
-    ours, pages = site.build.file.history, site.build.plan.catalog.by_owner
+def merge(other: History, site: DryRun) -> Imported:
+    ours, pages = site.job.file.history, site.plan.catalog.by_owner
     owners = {entry.url: entry.owner for entry in ours.entries}
     # What the other file calls by a name that we have since followed.
     renames = {
-        entry.owner: owners[entry.url]
+        entry.owner: owner
         for entry in other.entries
-        if owners.get(entry.url) and entry.owner
+        if (owner := owners.get(entry.url)) and entry.owner
         if entry.owner not in pages and entry.owner not in ours.by_owner
     }
     other = other.renamed(renames)
@@ -29,8 +30,9 @@ def merge(other: History, site: Surveyed) -> Imported:
         )
     added = len(history.entries) - len(ours.entries)
     unplaced = [
-        f"{entry.url} was added, but its page {entry.owner} is not here. Move or retire it."
+        f"{entry.url} was added, but its page {spell_owner(entry.owner)} is not here. "
+        "Move or retire it."
         for entry in new
-        if entry.owner not in pages and not history.fate(entry).settled
+        if entry.owner and entry.owner not in pages and not history.fate(entry).settled
     ]
     return Imported(history, added, len(other.entries) - len(new), unplaced)

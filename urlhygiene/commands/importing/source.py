@@ -11,19 +11,20 @@ from urlhygiene.commands.importing.result import Imported
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.model import History
-from urlhygiene.pipeline.dry_run import Surveyed
+from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.support import files
 from urlhygiene.support.http import fetch
+from urlhygiene.support.text import lines_of
 
 _MOST_SITEMAPS = 1000
 
 
-def import_from(source: str, site: Surveyed) -> Imported:
+def import_from(source: str, site: DryRun) -> Imported:
     data = _read(source)
-    text = "" if data.startswith(b"\x1f\x8b") else files.decode_text(data, source, "cp1252")
+    text = "" if data.startswith(b"\x1f\x8b") else lines_of(data)
     if "# urlhygiene history" in text:
         versions = lock_format.parse(text, source)
-        return merge(versions.get(site.build.site.version, History()), site)
+        return merge(versions.get(site.job.site.version, History()), site)
     is_xml = not text or text.lstrip().startswith("<")
     found = _sitemaps(data, source) if data and is_xml else lists.read_text(text, source)
     if not found.rows:

@@ -11,21 +11,19 @@ from typing import Any
 from pelican import Pelican
 from pelican.contents import Article
 from pelican.contents import Page as PelicanPage
-from pelican.plugins._utils import get_namespace_plugins
 from pelican.readers import Readers
 from pelican.settings import read_settings
 
+from pelican_urlhygiene import internals
 from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.plugin import NAME, plugin
-from urlhygiene.errors import UserError
-from urlhygiene.pipeline.dry_run import Surveyed
-from urlhygiene.support.files import Folder
+from urlhygiene.pipeline.facade import DryRun, Folder, Strictness, UserError
 
 
-def survey(config: Path, scratch: Path, *, render: bool) -> Surveyed:
+def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
     logging.disable(logging.WARNING)
     override = {"OUTPUT_PATH": str(scratch / "site"), "CACHE_CONTENT": False}
-    plugin.surveyed_root = config.parent
+    plugin.dry_run_root = config.parent
     try:
         settings = read_settings(str(config), override=override)
         if (
@@ -33,7 +31,8 @@ def survey(config: Path, scratch: Path, *, render: bool) -> Surveyed:
             and (config.parent / "content").is_dir()
         ):
             settings["PATH"] = str(config.parent / "content")  # as in `pelican content`
-        others = settings["PLUGINS"] if settings["PLUGINS"] is not None else get_namespace_plugins()
+        listed = settings["PLUGINS"]
+        others = internals.installed_plugins() if listed is None else listed
         settings["PLUGINS"] = list(dict.fromkeys([*others, NAME]))
         with redirect_stdout(io.StringIO()):
             Pelican(settings).run()
@@ -42,20 +41,19 @@ def survey(config: Path, scratch: Path, *, render: bool) -> Surveyed:
     except Exception as error:  # the config, the theme and other plugins can raise anything
         raise UserError(f"{config.name}: Pelican cannot build the site: {error!r}") from None
     finally:
-        plugin.surveyed_root = None
+        plugin.dry_run_root = None
     run = plugin.run
     assert run is not None
     if render:
-        run.finish()
-    else:
-        inventory = run.inventory()
-        run.build.settle(inventory, Folder(run.build.site.output).walk())
+        plugin.session.finish(run.build, run.inventory(), Strictness())
+    outcome = plugin.session.outcome if render else None
+    plan = outcome.plan if outcome else run.build.plan(run.inventory())
 
     old = Folder(scratch / "old")
     readers = Readers({**settings, "PATH": str(old.path)})
     suffixes = tuple(f".{extension}" for extension in readers.extensions if extension != "static")
     locate = partial(_locate, Section(run.build.site, readers.settings, ""), readers, old)
-    return Surveyed(run.build, locate, suffixes, prefers_yaml=False)
+    return DryRun(run.build.job, plan, outcome, locate, suffixes, prefers_yaml=False)
 
 
 def _locate(section: Section, readers: Any, old: Folder, name: str, text: str) -> str | None:

@@ -6,22 +6,17 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from mkdocs import config as mkdocs_config
 from mkdocs.commands.build import build
-from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException, PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, set_exclusions
 from mkdocs.utils import markdown_extensions
 
-from mkdocs_urlhygiene import neighbours
-from mkdocs_urlhygiene.blog import blog_plugins
-from mkdocs_urlhygiene.plugin import UrlHygienePlugin, log
-from urlhygiene import urls
-from urlhygiene.errors import UserError
-from urlhygiene.pipeline.build import Mode
-from urlhygiene.pipeline.dry_run import Surveyed
-from urlhygiene.support.files import Folder
+from mkdocs_urlhygiene import internals, neighbours
+from mkdocs_urlhygiene.plugin import UrlHygienePlugin
+from urlhygiene.pipeline.facade import DryRun, Folder, Mode, UserError, load_config, urls
 
 
 class _EnoughError(BaseException):
@@ -40,34 +35,40 @@ class _StopBeforeRendering(BasePlugin):  # type: ignore[type-arg]
         raise _EnoughError
 
 
-def survey(config: Path, scratch: Path, *, render: bool) -> Surveyed:
-    for name in {log.name.partition(".")[0], "mkdocs"}:
+def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
+    for name in {internals.RUNNER, "mkdocs"}:
         logging.getLogger(name).setLevel(logging.ERROR)
     try:
-        loaded = load_config(str(config), site_dir=str(scratch / "site"), strict=False)
-        plugin = _our_plugin(loaded)
+        loaded = mkdocs_config.load_config(
+            str(config), site_dir=str(scratch / "site"), strict=False
+        )
+        plugin = _our_plugin(loaded, config)
         loaded.plugins.on_startup(command="build", dirty=False)
-        plugin.mode = Mode.SURVEY
+        plugin.mode = Mode.DRY_RUN
         try:
-            build(loaded) if render else _plan(loaded, plugin)
+            build(loaded) if render else _collect(loaded, plugin)
         finally:
             loaded.plugins.on_shutdown()
     except MkDocsException as error:
         raise UserError(f"{config.name}: MkDocs cannot build the site. {error.message}") from None
-    assert plugin.run is not None
-    locate = partial(_locate, loaded, plugin.run.build.site.content, Folder(scratch / "old"))
-    return Surveyed(plugin.run.build, locate, tuple(markdown_extensions), prefers_yaml=True)
+    run, outcome = plugin.run, plugin.session.outcome
+    assert run is not None
+    plan = outcome.plan if outcome else run.build.plan(run.inventory())
+    locate = partial(_locate, loaded, run.build.site.content, Folder(scratch / "old"))
+    suffixes = tuple(markdown_extensions)
+    return DryRun(run.build.job, plan, outcome, locate, suffixes, prefers_yaml=True)
 
 
-def _our_plugin(config: MkDocsConfig) -> UrlHygienePlugin:
-    if "urlhygiene" not in config.plugins:
-        config.plugins["urlhygiene"] = UrlHygienePlugin()
+def _our_plugin(config: MkDocsConfig, path: Path) -> UrlHygienePlugin:
+    if "urlhygiene" not in config.plugins:  # not listed, or not enabled in this environment
+        added = config.plugins["urlhygiene"] = UrlHygienePlugin()
+        added.settings = load_config(path).settings
     plugin = config.plugins["urlhygiene"]
     assert isinstance(plugin, UrlHygienePlugin)
     return plugin
 
 
-def _plan(config: MkDocsConfig, plugin: UrlHygienePlugin) -> None:
+def _collect(config: MkDocsConfig, plugin: UrlHygienePlugin) -> None:
     config.plugins["urlhygiene/stop"] = _StopBeforeRendering(plugin)
     _build_until_stopped(config)
     if i18n := neighbours.i18n_plugin(config):
@@ -75,8 +76,6 @@ def _plan(config: MkDocsConfig, plugin: UrlHygienePlugin) -> None:
         for language in [each for each in i18n.build_languages if each != i18n.current_language]:
             i18n.current_language = language
             _build_until_stopped(config)
-    assert plugin.run is not None
-    plugin.run.build.settle(plugin.run.inventory())
 
 
 def _build_until_stopped(config: MkDocsConfig) -> None:
@@ -91,12 +90,12 @@ def _locate(config: MkDocsConfig, content: str, old: Folder, name: str, text: st
     set_exclusions([file], config)
     if file.inclusion.is_excluded():
         return None
-    for blog in blog_plugins(config):
+    for blog in internals.blog_plugins(config):
         posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
         if hasattr(blog, "blog") and file.src_uri.startswith(f"{posts}/"):
             old.write(file.src_uri, text.encode())
             try:
-                if blog._is_excluded(blog._resolve_post(file, config)):
+                if internals.resolve_post(blog, file, config) is None:
                     return None
             except (PluginError, TypeError, AttributeError):  # that version could not be built
                 return None

@@ -1,36 +1,12 @@
-"""What is in Pelican's output folder, which it does not empty between builds."""
+"""Pelican's static files as the core's pages."""
 
 import posixpath
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene import urls
-from urlhygiene.site.model import Address, Kind, Page, Status
-from urlhygiene.support.files import Folder
-
-
-def snapshot(output: Path) -> dict[str, int]:
-    """When each file was last changed."""
-    return {file: (output / file).lstat().st_mtime_ns for file in Folder(output).walk()}
-
-
-def untouched(output: Path, before: dict[str, int]) -> set[str]:
-    return {file for file, time in snapshot(output).items() if before.get(file) == time}
-
-
-def stale(
-    untouched: Iterable[str], published: Container[str], settings: dict[str, Any]
-) -> set[str]:
-    """Old pages, and old files that we track. Other old files may be some plugin's cache."""
-    kept = (*settings["OUTPUT_RETENTION"], settings["THEME_STATIC_DIR"])
-    return {
-        file
-        for file in untouched
-        if file.partition("/")[0] not in kept
-        and (file.endswith(urls.PAGE_SUFFIXES) or urls.from_file(file) in published)
-    }
+from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Status, urls
 
 
 def static_pages(
@@ -52,7 +28,7 @@ def static_pages(
         elif not address.file.endswith(urls.PAGE_SUFFIXES):
             continue
         kind = Kind.NOT_FOUND if posixpath.basename(address.file) == "404.html" else Kind.FILE
-        owner = f"{section.language}:file:{source}" if section.prefix else f"file:{source}"
+        owner = section.own(source, OwnerKind.FILE)
         yield Page(owner, native, address, kind, status, source, Path(static.source_path))
 
 

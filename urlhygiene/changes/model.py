@@ -1,0 +1,67 @@
+"""Changes as data, each with its evidence. `reporting` puts them into words."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner
+
+
+class Clue(Enum):
+    SAME_TEXT = auto()
+    SIMILAR_TEXT = auto()
+    SAME_URL = auto()
+    SAME_TITLE = auto()
+    SAME_NAME = auto()
+    WITH_FOLDER = auto()
+    SAME_POSTS = auto()
+
+
+class Evidence(NamedTuple):
+    """Why an old page and a new one are taken for the same."""
+
+    clue: Clue
+    share: float = 1.0
+    """How much of their text they share, for `Clue.SIMILAR_TEXT`."""
+
+
+class Renamed(NamedTuple):
+    """A page that is now in another file, or a listing that has another name."""
+
+    old: Owner
+    new: Owner
+    evidence: Evidence
+
+    @property
+    def folders(self) -> tuple[str, str]:
+        """The two paths without the end that they share. A plain rename shares none."""
+        old, new = self.old.name.split("/"), self.new.name.split("/")
+        while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+            del old[-1], new[-1]
+        return "/".join(old), "/".join(new)
+
+
+class Cause(Enum):
+    """Why a page's URL changed."""
+
+    PATTERN = auto()
+    OWN_SLUG = auto()
+    TITLE_SLUG = auto()
+    TIDIED = auto()
+    NEW_SLUG = auto()
+    NEW_TITLE = auto()
+    GENERATOR = auto()
+
+
+class Moved(NamedTuple):
+    """A page that is now at another URL."""
+
+    old: str
+    page: Page
+    cause: Cause
+
+
+class Changes(NamedTuple):
+    renamed: tuple[Renamed, ...] = ()
+    moved: tuple[Moved, ...] = ()
+    added: tuple[Page, ...] = ()

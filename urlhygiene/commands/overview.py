@@ -1,0 +1,62 @@
+"""`history`: each URL that a page has had, and what it answers today."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError, did_you_mean
+from urlhygiene.history.format import read_owner, spell_owner
+from urlhygiene.history.model import Entry
+from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.planning import Plan
+from urlhygiene.redirects.model import Redirect
+from urlhygiene.site.owner import Owner
+
+
+class Standing(Enum):
+    LIVE = auto()
+    LOST = auto()
+
+
+class Row(NamedTuple):
+    entry: Entry
+    answer: Redirect | Standing
+    is_first: bool
+    is_recorded: bool
+
+
+def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, list[Row]]:
+    """The rows of every owner, or of those that a page's name or a URL picks."""
+    history = site.plan.history
+    recorded = {entry.url for entry in site.job.file.history.entries}
+    wanted = _owners_meant(subject, site) if subject else None
+    rows: dict[Owner | None, list[Row]] = {}
+    for entry in history.entries:
+        if wanted is None or entry.owner in wanted:
+            is_first = entry.owner is not None and history.firsts.get(entry.owner) == entry.url
+            row = Row(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
+            rows.setdefault(entry.owner, []).append(row)
+    return rows
+
+
+def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:
+    plan, history = site.plan, site.plan.history
+    if subject.startswith("/") or urls.is_external(subject):
+        key = urls.ignoring_slash(site.job.site.url.parse_old(subject))
+        owners = {e.owner for e in history.entries if urls.ignoring_slash(e.url) == key}
+    else:
+        names = set(plan.catalog.readings(subject))
+        names |= {rename.new.name for rename in plan.changes.renamed if rename.old.name in names}
+        owners = {o for o in history.by_owner if o.name in names or o == read_owner(subject)}
+    if not owners:
+        known = [*map(spell_owner, history.by_owner), *(entry.url for entry in history.entries)]
+        raise UserError(f"{subject} is not in the history.{did_you_mean(subject, known)}")
+    return owners
+
+
+def _answer(url: str, plan: Plan) -> Redirect | Standing:
+    path, query, _ = urls.split(url)
+    redirect, has_file = plan.redirects.match(path, query), path in plan.catalog.file_at
+    if redirect and (redirect.old == url or not has_file):
+        return redirect
+    return Standing.LIVE if has_file and not query else Standing.LOST

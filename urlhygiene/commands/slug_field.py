@@ -1,0 +1,83 @@
+"""Writes a page's slug into its front matter, and changes no other byte."""
+
+import json
+import re
+from pathlib import PurePath
+
+import yaml
+
+from urlhygiene.errors import UserError
+from urlhygiene.site import front_matter
+from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
+
+_BOM = "\ufeff"
+_REST_TITLE = re.compile(r"^.*\S.*\n([^\w\s])\1+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_NOT_MARKDOWN = (".html", ".htm", ".ipynb", ".adoc", ".org")
+
+
+def with_slug(data: bytes, name: str, slug: str, *, prefers_yaml: bool) -> bytes:
+    text = data.decode(errors="surrogateescape")
+    bom, text = (_BOM, text[1:]) if text.startswith(_BOM) else ("", text)
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    suffix = PurePath(name).suffix
+    if suffix in _NOT_MARKDOWN or "\0" in text:
+        raise UserError(
+            f"only UTF-8 Markdown and reST can be pinned. Set its slug to {slug} by hand."
+        )
+    if suffix == ".rst":
+        text = _in_rest(text, slug, newline)
+    elif block := YAML_BLOCK.match(text):
+        text = _in_yaml(text, block, slug, newline, typed=prefers_yaml)
+    elif (end := len(text) - len(front_matter.read_fields(text)[1])) > 0:
+        key = "Slug" if text.lstrip()[0].isupper() else "slug"
+        text = _set(text, 0, end, key, slug, newline)
+    elif prefers_yaml:
+        text = newline.join(["---", f"slug: {_yaml_scalar(slug, typed=True)}", "---", "", text])
+    else:
+        text = newline.join([f"Slug: {slug}", "", text])
+    return (bom + text).encode(errors="surrogateescape")
+
+
+def _set(text: str, start: int, end: int, key: str, value: str, newline: str) -> str:
+    """Fill in an empty field between two offsets, or add one as the last."""
+    pattern = rf"""^[ \t]*{key}:(?P<blank>[ \t]*(?:""|''|~|null)?)(?=[ \t]*(?:#.*|\r)?$)"""
+    if empty := re.compile(pattern, re.IGNORECASE | re.MULTILINE).search(text, start, end):
+        return f"{text[: empty.start('blank')]} {value}{text[empty.end() :]}"
+    line = f"{key}: {value}"
+    line = line + newline if text.endswith("\n", 0, end) else newline + line
+    return text[:end] + line + text[end:]
+
+
+def _in_yaml(text: str, block: re.Match[str], slug: str, newline: str, *, typed: bool) -> str:
+    try:
+        fields = front_matter.read_block(block["yaml"])
+    except InvalidYamlError:  # Pelican reads it as `Key: value` lines
+        return _set(text, *block.span("yaml"), "slug", slug, newline)
+    pinned = _set(text, *block.span("yaml"), "slug", _yaml_scalar(slug, typed=typed), newline)
+    try:
+        result = YAML_BLOCK.match(pinned)
+        if result and front_matter.read_block(result["yaml"]) == {**fields, "slug": slug}:
+            return pinned
+    except InvalidYamlError:
+        pass
+    raise UserError(f"its front matter has an unusual layout. Set its slug to {slug} by hand.")
+
+
+def _yaml_scalar(slug: str, *, typed: bool) -> str:
+    """Quoted only if it must be: without us, Pelican would keep the quotes."""
+    is_bare = re.fullmatch(r"\w[\w./-]*", slug) and slug != "null"
+    if is_bare and typed:
+        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, slug, (True, False))
+        is_bare = tag.endswith(":str")
+    return slug if is_bare else json.dumps(slug, ensure_ascii=False)
+
+
+def _in_rest(text: str, slug: str, newline: str) -> str:
+    title = _REST_TITLE.search(text)
+    start = title.end() if title else 0
+    subtitle = r"(?:\s*.*\S.*\n([^\w\s])\1+[ \t]*\r?\n)?"
+    fields = re.compile(rf"{subtitle}\s*^(?P<list>(?::[^:\n]+:.*\n?(?:[ \t]+\S.*\n?)*)+)", re.M)
+    if found := fields.match(text, start):
+        return _set(text, *found.span("list"), ":slug", slug, newline)
+    gap = "" if text.startswith(("\n", "\r\n"), start) else newline
+    return f"{text[:start]}{newline}:slug: {slug}{newline}{gap}{text[start:]}"

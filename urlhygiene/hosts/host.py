@@ -1,0 +1,65 @@
+"""What a host is, and what its writer is given."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Site
+from urlhygiene.support.files import Folder
+from urlhygiene.support.schema import Name, Section
+
+
+class Ability(Enum):
+    PERMANENT = auto()
+    """It answers 301 itself, rather than leave the redirect to the browser."""
+    GONE = auto()
+    """It answers 410."""
+    QUERIES = auto()
+    """It can match an old URL's query."""
+    TREES = auto()
+    """One rule can cover a whole folder."""
+    CASE = auto()
+    """It tells apart URLs that differ only by case or by a slash."""
+    HTML_AT_FOLDER = auto()
+    """It answers `/page/` with `page.html`, where there is such a file."""
+
+
+class OwnFolder(Section, frozen=True):
+    """The options of a host whose files must not be published with the site."""
+
+    dir: Name
+
+
+@dataclass(frozen=True)
+class Deployment:
+    site: Site
+    catalog: Catalog
+    redirects: Redirects
+    output: Folder
+    hosts: Collection["Host"]
+    """All the hosts that this build writes for."""
+
+    def folder(self, options: OwnFolder) -> Folder:
+        return Folder(self.site.root / options.dir / self.site.version)
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    """Its word in the `hosts` setting, and the key of its options."""
+    write: Callable[[Deployment, Any], Iterable[str]]
+    """Given its options, writes its files, and returns notices of what it could not express."""
+    files: tuple[str, ...]
+    """What it writes into the output folder, or into its `OwnFolder`."""
+    abilities: frozenset[Ability]
+    deploy_hint: str
+    """Completes "Deploy ...". `{options.NAME}` stands for one of its options."""
+    options: type[Section] | None = None
+    is_default: bool = False
+
+    @property
+    def has_own_folder(self) -> bool:
+        return self.options is not None and issubclass(self.options, OwnFolder)

@@ -1,0 +1,44 @@
+"""What a build suggests doing next."""
+
+from collections.abc import Iterator, Sequence
+
+from urlhygiene.lint import baseline
+from urlhygiene.lint.findings import Finding
+from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.planning import Plan
+from urlhygiene.support.wording import count
+
+
+def advise(job: Job, plan: Plan, failed: Sequence[Finding], *, needs_commit: bool) -> Iterator[str]:
+    if job.is_first:
+        yield from _on_adoption(job, plan) if plan.changes.moved else ()
+        yield from _on_restart(job)
+    if any(map(baseline.is_acceptable, failed)) and not (job.site.root / baseline.FILE).exists():
+        yield "To accept today's findings and fail only on new ones: urlhygiene baseline"
+    if needs_commit and job.environment.is_ci:
+        yield (
+            f"{job.file.name} changed in CI, and needs committing: build on your own machine and "
+            "commit it. Set locked: true to fail here instead."
+        )
+    yield from job.environment.advise(failed, job.site)
+
+
+def _on_adoption(job: Job, plan: Plan) -> Iterator[str]:
+    hints = (host.deploy_hint.format(options=options) for host, options in job.hosts.items())
+    yield f"First build: {count(len(plan.changes.moved), 'URL')} moved, and each old one redirects."
+    yield f"Commit {job.file.name}. Deploy {'; '.join(hints) or 'the output'}."
+    yield "To keep the old URLs instead, run `urlhygiene pin --all --first` or set `slugs: false`."
+    unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
+    if explicit := sum(bool(page.meta.slug) for page in unmoved):
+        yield f"Left alone, for having a slug already: {count(explicit, 'page')}."
+
+
+def _on_restart(job: Job) -> Iterator[str]:
+    """A build is not really the first if git knows of a history that builds have written."""
+    name = job.file.name
+    committed, _ = job.with_git(lambda git: git.texts([f"HEAD:./{name}"]) if git else {})
+    if not job.site.version and any("\tfirst" in text for text in committed.values()):
+        yield (
+            f"{name} was missing or empty, so the URLs in its committed version have no redirect. "
+            f"To get them back: git restore {name}"
+        )

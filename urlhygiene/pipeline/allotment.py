@@ -1,0 +1,92 @@
+"""Shares out URLs. A new page never moves an old one or captures its links."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from urlhygiene import urls
+from urlhygiene.history.model import History
+from urlhygiene.history.target import GONE
+from urlhygiene.site.model import Address, Page
+from urlhygiene.site.owner import Owner
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What else has a claim on URLs."""
+
+    history: History
+    occupied: Iterable[Address]
+    """Files, and pages that are not ours to place."""
+    redirecting: Mapping[str, Owner | None]
+    """Old URLs outside the history, each with the page that it leads to, if that is known."""
+
+
+def allot(options: Mapping[Owner, Sequence[Page]], around: Surroundings) -> dict[Owner, Page]:
+    """Give each page its first free URL, in a way that the order of the pages cannot affect."""
+    board = _Board(around, options)
+    for choices in options.values():
+        if len(choices) == 1:
+            board.put(choices[0])
+
+    waiting = {owner: choices for owner, choices in options.items() if owner not in board.placed}
+    while waiting:
+        waiting = {
+            owner: free
+            for owner, choices in waiting.items()
+            if (free := [choice for choice in choices if board.is_free(choice)])
+        }
+        bids = defaultdict(list)
+        for owner, choices in waiting.items():
+            bids[urls.ignoring_case(choices[0].url)].append(owner)
+        for owners in bids.values():
+            published = [owner for owner in owners if around.history.latest(owner)]
+            if len(contenders := published or owners) == 1:
+                board.put(waiting.pop(contenders[0])[0])
+            waiting |= {owner: waiting[owner][1:] for owner in owners if owner in waiting}
+
+    # With no free URL left, a page takes one that only redirects. If pages still share a URL,
+    # that is for the url-collision rule to report.
+    stranded = [choices for owner, choices in options.items() if owner not in board.placed]
+    for choice in [next(filter(board.is_vacant, choices), choices[-1]) for choices in stranded]:
+        board.put(choice)
+
+    return {owner: board.placed[owner] for owner in options}
+
+
+class _Board:
+    """The URLs that are taken or claimed so far."""
+
+    def __init__(self, around: Surroundings, options: Mapping[Owner, Sequence[Page]]) -> None:
+        self.placed: dict[Owner, Page] = {}
+        self._history, self._options = around.history, options
+        self._occupied = {name for address in around.occupied for name in _names(address)}
+        self._entries = around.history.deciding(options)
+        self._claims: dict[str, set[Owner | None]] = defaultdict(set)
+        for entry in self._entries.values():
+            if around.history.fate(entry).target != GONE:
+                self._claims[urls.ignoring_case(entry.url)].add(entry.owner)
+        self._claims |= {
+            urls.ignoring_case(url): {owner} for url, owner in around.redirecting.items()
+        }
+
+    def put(self, page: Page) -> None:
+        self.placed[page.owner] = page
+        if page.tracked:
+            self._occupied.update(_names(page.address))
+
+    def is_vacant(self, page: Page) -> bool:
+        return self._occupied.isdisjoint(_names(page.address))
+
+    def is_free(self, page: Page) -> bool:
+        if self._history.latest(page.owner) == page.url:
+            # It is there already, and whoever else wants the URL is the newcomer. Only a merge
+            # can leave two pages that were both there.
+            holder = self._entries[page.url].owner
+            wanted = (option.url for option in self._options.get(holder or page.owner, ()))
+            return holder == page.owner or page.url not in wanted
+        return self.is_vacant(page) and self._claims[urls.ignoring_case(page.url)] <= {page.owner}
+
+
+def _names(address: Address) -> tuple[str, str]:
+    return urls.ignoring_case(address.url), urls.ignoring_case(urls.from_file(address.file))

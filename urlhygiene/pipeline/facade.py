@@ -1,0 +1,67 @@
+"""All that an adapter may import of the core.
+
+An adapter describes a `Site` and its `Page`s, and drives a `Session`:
+
+    with session.guard():
+        session.start(mode)
+        build = session.open(site, settings)
+        placed = build.place(pages)      # before rendering, once or in batches
+        ...
+        session.finish(build, inventory, strictness)
+"""
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError, located
+from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.inventory import Inventory, file_dates
+from urlhygiene.pipeline.job import Mode
+from urlhygiene.pipeline.judging import Strictness
+from urlhygiene.pipeline.session import Session
+from urlhygiene.redirects.rules import RedirectRule, read_target
+from urlhygiene.settings.config import load_config
+from urlhygiene.settings.schema import Settings, parse_settings
+from urlhygiene.site import front_matter
+from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
+from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem, Severity, Site, Status
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.sources import clean_name, source_name
+from urlhygiene.support.files import Folder, check_size, read_if_present
+from urlhygiene.support.wording import listed
+from urlhygiene.urls import SiteUrl
+
+__all__ = [
+    "SLUG",
+    "Address",
+    "DryRun",
+    "Folder",
+    "FrontMatter",
+    "InvalidYamlError",
+    "Inventory",
+    "Kind",
+    "Mode",
+    "Owner",
+    "OwnerKind",
+    "Page",
+    "Problem",
+    "RedirectRule",
+    "Session",
+    "Settings",
+    "Severity",
+    "Site",
+    "SiteUrl",
+    "Status",
+    "Strictness",
+    "UserError",
+    "check_size",
+    "clean_name",
+    "file_dates",
+    "front_matter",
+    "listed",
+    "load_config",
+    "located",
+    "parse_settings",
+    "read_if_present",
+    "read_target",
+    "source_name",
+    "urls",
+]

@@ -1,0 +1,82 @@
+"""What a generator made, and which of the files in its output folder are live."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.history.model import History
+from urlhygiene.hosts import refresh
+from urlhygiene.output import robots, sitemap
+from urlhygiene.pipeline.job import Job
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page, Problem
+from urlhygiene.support.files import Folder
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """An adapter's account of a build."""
+
+    pages: Sequence[Page]
+    assets: Mapping[str, str] = field(default_factory=dict)
+    """The source of each copied file, by output file."""
+    dates_before: Mapping[str, int] = field(default_factory=dict)
+    """The `file_dates` of an output folder that the generator did not empty first."""
+    retained: Collection[str] = ()
+    """Names at the top of the output folder that the user has the generator keep."""
+    redirect_pages: Collection[str] = ()
+    """Files that another plugin writes for its redirects."""
+    is_incremental: bool = False
+    """Whether the generator skipped the pages that had not changed."""
+    has_sitemap: bool = False
+    """Whether the generator always writes a sitemap, so that one is no sign of another plugin."""
+    failed: Mapping[str, str] = field(default_factory=dict)
+    """Sources that exist but could not be built, each with any slug that it asks for."""
+    problems: Sequence[Problem] = ()
+    if_pages_move: Sequence[str] = ()
+    """Notices for a build that moves a page."""
+
+
+class Stock(NamedTuple):
+    catalog: Catalog
+    stale: Collection[str]
+    """Files that are in the output folder, but no part of the site."""
+    kept: Collection[str]
+    """Old files that are live, and not ours to edit."""
+    notices: Sequence[str]
+
+
+def file_dates(output: Path) -> dict[str, int]:
+    """When each file of a folder was last changed."""
+    return {file: (output / file).lstat().st_mtime_ns for file in Folder(output).walk()}
+
+
+def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
+    settings, output = job.settings, job.site.output
+    found, before = Folder(output).walk(), inventory.dates_before
+    old = {f for f in found if f in before and before[f] == (output / f).lstat().st_mtime_ns}
+    # Other old files may be some plugin's cache.
+    published = {entry.url for entry in history.entries}
+    stale = {
+        file
+        for file in old - inventory.assets.keys()
+        if file.partition("/")[0] not in inventory.retained
+        if file.endswith(urls.PAGE_SUFFIXES) or urls.from_file(file) in published
+    }
+    stale.update(inventory.redirect_pages)
+    if inventory.is_incremental:
+        stale.update(file for file in found if refresh.is_ours(output / file))
+    stale -= {page.file for page in inventory.pages}
+
+    # A page may link to these, even under a development config that lacks the site's URL.
+    to_come = [sitemap.FILE] * settings.sitemap + [robots.FILE] * bool(settings.robots)
+    live = {*found, *to_come} - stale | inventory.assets.keys()
+    has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
+    notices = [
+        f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
+        "Turn that one off, or set sitemap to False to keep it."
+    ] * (has_rival and job.writes_sitemap)
+    catalog = Catalog(inventory.pages, live, job.site.content)
+    return Stock(catalog, stale, old - stale - inventory.assets.keys(), notices)

@@ -1,0 +1,127 @@
+"""What a build is given. Every step reads it, and none changes it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
+
+from urlhygiene.errors import UserError
+from urlhygiene.history.model import History
+from urlhygiene.history.store import HistoryFile
+from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts.host import Ability, Host
+from urlhygiene.pipeline import candidates
+from urlhygiene.pipeline.environment import Environment
+from urlhygiene.redirects.rules import RedirectRule, read_rules
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site.model import Page, Site
+from urlhygiene.site.sources import SourceTree
+from urlhygiene.support.git import GitError, Repository
+
+T = TypeVar("T")
+
+
+class Mode(Enum):
+    BUILD = auto()
+    PREVIEW = auto()
+    """Reports, but never saves and never fails."""
+    DRY_RUN = auto()
+    """For a command, which does its own reporting: a preview in a scratch folder."""
+
+
+@dataclass(frozen=True)
+class Job:
+    site: Site
+    settings: Settings
+    mode: Mode
+    environment: Environment
+    file: HistoryFile
+    recorded: History
+    """The file's history, with whatever the environment remembers."""
+    inherited: History
+    """From other versions of the site, or from the last preview. Its loss is no fault."""
+    rules: Sequence[RedirectRule]
+    repository: Repository | None
+    tree: SourceTree
+    notices: Sequence[str]
+
+    @property
+    def is_first(self) -> bool:
+        """Whether no build has recorded this site yet."""
+        return not self.recorded.built
+
+    @property
+    def writes_sitemap(self) -> bool:
+        return self.settings.sitemap and bool(self.site.canonical_url.origin)
+
+    @property
+    def hosts(self) -> dict[Host, Any]:
+        """The hosts to write for, with their options."""
+        if self.mode is Mode.BUILD:
+            return self.settings.host_options
+        # A preview's server reads no redirect file, and a real server must not get a preview's.
+        return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
+
+    @cached_property
+    def candidates(self) -> Callable[[Page], list[Page]]:
+        """A page at each URL that it could take, best first."""
+        return cache(partial(candidates.for_page, slugs=self.settings.slug_options))
+
+    def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
+        """Do work that git can help with. If git fails, a build does without and gives a notice."""
+        try:
+            return work(self.repository), []
+        except GitError as error:
+            if self.mode is Mode.DRY_RUN:
+                raise
+            return work(None), [f"No old text and no dates could be read, as {error}"]
+
+
+def open_job(
+    site: Site,
+    settings: Settings,
+    mode: Mode,
+    environment: Environment,
+    more_rules: Iterable[RedirectRule] = (),
+    previewed: History | None = None,
+) -> Job:
+    """`more_rules` are another plugin's redirects, and `previewed` the last preview's history."""
+    site = environment.adjust(site)
+    _check_locations(site, settings)
+    file = HistoryFile(site.root, settings.history, site.version)
+    recalled = environment.recall(site)
+    recorded = file.history.merged(recalled.history)
+    inherited = previewed or History()
+    if not recorded.built:  # a new version starts from what the others know
+        inherited = file.other_versions().merged(inherited)
+    return Job(
+        site,
+        settings,
+        mode,
+        environment,
+        file,
+        recorded,
+        inherited,
+        [*more_rules, *read_rules(settings.redirects, site.url)],
+        Repository.around(site.root),
+        SourceTree(site.root),
+        recalled.notices,
+    )
+
+
+def _check_locations(site: Site, settings: Settings) -> None:
+    output = site.output.resolve()
+    if site.root.is_relative_to(output):  # a site that is built into its own folder
+        return
+    private = {"history": settings.history} | {
+        f"{host.name}.dir": options.dir
+        for host, options in settings.host_options.items()
+        if host.has_own_folder
+    }
+    for key, name in private.items():
+        if (site.root / name).resolve().is_relative_to(output):
+            raise UserError(
+                f"{key}: {name} lies in the output folder, which is published and may be "
+                "emptied. Choose a place outside it."
+            )

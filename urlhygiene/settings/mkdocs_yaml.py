@@ -1,0 +1,67 @@
+"""Reads `mkdocs.yml` as MkDocs does, with `!ENV` and `INHERIT`, but runs none of its code."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import mergedeep
+import yaml
+from yaml_env_tag import construct_env_tag
+
+from urlhygiene.errors import UserError, located
+from urlhygiene.site import front_matter
+from urlhygiene.support import files
+from urlhygiene.support.text import unicode_lines_of
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads other tags, such as `!!python/name:`, as nothing."""
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda *_: None)
+
+
+def _from_disk(path: Path) -> str:
+    return unicode_lines_of(files.read_bytes(path), path)
+
+
+def load(
+    path: Path, read: Callable[[Path], str] = _from_disk, heirs: tuple[Path, ...] = ()
+) -> dict[str, Any]:
+    """A config, on top of what it inherits. `heirs` are the files that inherit from it."""
+    data = _parse(read(path))
+    if (name := data.pop("INHERIT", None)) is None:
+        return data
+    parent = Path(os.path.normpath(path.parent / str(name)))
+    with located(f"INHERIT: {name}"):
+        if parent in (path, *heirs):
+            raise UserError("inherits from itself. Remove one INHERIT.")
+        merged: dict[str, Any] = mergedeep.merge(load(parent, read, (path, *heirs)), data)
+    return merged
+
+
+def plugins(config: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of each listed plugin, without MkDocs' own key `enabled`."""
+    listed = config.get("plugins") or []
+    found: dict[str, Any] = {}
+    for entry in listed if isinstance(listed, list) else [listed]:
+        found |= entry if isinstance(entry, dict) else {str(entry): None}
+    return {
+        name: {key: value for key, value in options.items() if key != "enabled"}
+        if isinstance(options, dict)
+        else options
+        for name, options in found.items()
+    }
+
+
+def _parse(text: str) -> dict[str, Any]:
+    front_matter.load_yaml(text, first_line=1)  # for its limits and its messages
+    try:
+        data = yaml.load(text, _Loader) or {}
+    except (yaml.YAMLError, ValueError) as error:
+        raise UserError(f"is not valid YAML ({error}).") from None
+    if not isinstance(data, dict):
+        raise UserError("is not a mapping of keys to values.")
+    return data

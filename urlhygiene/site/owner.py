@@ -1,0 +1,40 @@
+"""Who a URL belongs to. The history points old URLs at owners, so they follow every move."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+
+class OwnerKind(StrEnum):
+    SOURCE = auto()
+    """A page that is rendered from a source file."""
+    FILE = auto()
+    """A file that is copied as it is."""
+    TAG = auto()
+    CATEGORY = auto()
+    AUTHOR = auto()
+    ARCHIVE = auto()
+    TEMPLATE = auto()
+    """A page that a template alone makes, such as a blog's front page."""
+
+
+class Owner(NamedTuple):
+    name: str
+    """The path of its file from the site's root, or a listing's name."""
+    kind: OwnerKind = OwnerKind.SOURCE
+    language: str = ""
+    """Set for a copy in the part of the site that is in another language."""
+    superseded: int = 0
+    """Above 0 for a page that is gone, and whose file name another page has taken."""
+
+    @property
+    def is_listing(self) -> bool:
+        return self.kind not in (OwnerKind.SOURCE, OwnerKind.FILE)
+
+    @property
+    def source(self) -> str:
+        """The path of its file, if it has one."""
+        return "" if self.is_listing else self.name
+
+    def named(self, name: str) -> "Owner":
+        """The owner of the same kind and language that has this name today."""
+        return Owner(name, self.kind, self.language)
