@@ -1,0 +1,89 @@
+"""Following renames, as tables of the sources before, the sources after, and the result."""
+
+import shutil
+
+import pytest
+from support.sites import prose
+
+WREN, GULL, CROW, TEMPLATE = prose("wren"), prose("gull"), prose("crow"), prose("shared", 400)
+LOST = None
+
+
+def page(heading, *paragraphs):
+    return "\n\n".join([f"# {heading}", *paragraphs])
+
+
+# A result maps each file that lost its page to the file that has it now.
+CASES = {
+    "renamed": ({"a": page("A", WREN)}, {"b": page("A", WREN)}, {"a": "b"}),
+    "renamed, retitled and edited": (
+        {"a": page("A", WREN)},
+        {"b": page("B", prose("wren", 45), "More."), "c": page("C", CROW)},
+        {"a": "b"},
+    ),
+    "two renamed at once": (
+        {"a": page("Notes", WREN), "b": page("Notes", GULL)},
+        {"c": page("Notes", GULL), "d": page("Notes", WREN)},
+        {"a": "d", "b": "c"},
+    ),
+    "told apart in spite of a template": (
+        {"a": page("A", WREN, TEMPLATE), "b": page("B", GULL, TEMPLATE)},
+        {"x/b": page("X", WREN, TEMPLATE), "x/a": page("Y", GULL, TEMPLATE)},
+        {"a": "x/b", "b": "x/a"},
+    ),
+    "became its folder's index": ({"a": page("A", WREN)}, {"a/index": page("A", GULL)}, {}),
+    "moved with its folder": (
+        {"x/a": page("A", WREN), "x/b": "", "z/b": ""},
+        {"y/a": page("A", WREN), "y/b": "", "z/b": ""},
+        {"x/a": "y/a", "x/b": "y/b"},
+    ),
+    "rewritten in place": ({"a": page("A", WREN)}, {"a": page("B", GULL)}, {}),
+    "deleted": ({"a": page("A", WREN)}, {}, {"a": LOST}),
+    "deleted beside a new page": ({"a": page("A", WREN)}, {"b": page("B", GULL)}, {"a": LOST}),
+    "only a template in common": (
+        {"a": page("A", WREN, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
+        {"b": page("B", GULL, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
+        {"a": LOST},
+    ),
+    "only a name in common": ({"x/a": page("A", WREN)}, {"y/a": page("B", GULL)}, {"x/a": LOST}),
+    "only a title in common": ({"a": page("FAQ", WREN)}, {"b": page("FAQ", GULL)}, {"a": LOST}),
+    "copied twice": (
+        {"a": page("A", WREN)},
+        {"b": page("A", WREN), "c": page("A", WREN)},
+        {"a": LOST},
+    ),
+    "split in halves": (
+        {"a": page("A", WREN, GULL)},
+        {"b": page("B", WREN), "c": page("C", GULL)},
+        {"a": LOST},
+    ),
+    "two merged into one": (
+        {"a": page("A", WREN), "b": page("B", GULL)},
+        {"c": page("C", WREN, GULL)},
+        {"a": LOST, "b": LOST},
+    ),
+}
+
+
+def lay_out(site, sources):
+    shutil.rmtree(site.root / "docs")
+    site.write("docs/index.md", "# Home\n")
+    for name, text in sources.items():
+        site.write(f"docs/{name}.md", text)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_following(mkdocs, case):
+    before, after, result = CASES[case]
+    mkdocs.configure({"fail_on": "never"})
+    lay_out(mkdocs, before)
+    mkdocs.build()
+    mkdocs.commit()
+    lay_out(mkdocs, after)
+    output = mkdocs.build()
+
+    lost = {name for name in before if f"docs/{name}.md: error [url-lost]" in output}
+    assert lost == {name for name, new in result.items() if new is LOST}
+    answers = {f"/{name}/": 200 for name in before}
+    answers |= {f"/{old}/": f"/{new}/" if new else 404 for old, new in result.items()}
+    mkdocs.assert_answers(answers)
