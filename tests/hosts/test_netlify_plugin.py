@@ -6,9 +6,10 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from support.netlify_runner import netlify_runner
 from support.servers import Netlify, free_port, mock_site, nginx_test
 from support.sites import URL, Folder, prose, run
-from support.tools import NODE_FOLDER, REPOSITORY, node
+from support.tools import REPOSITORY
 
 PUBLISHED = "/.well-known/urlhygiene.lock"
 SAMPLES = {
@@ -18,8 +19,14 @@ SAMPLES = {
 FIRST_SLUGS = {"mkdocs": "installing-linux", "pelican": "growing-tomatoes-cold-frame"}
 
 
+@pytest.fixture(scope="module")
+def runner(tmp_path_factory):
+    with netlify_runner(tmp_path_factory.mktemp("runner") / "log") as build:
+        yield build
+
+
 class Sample(Folder):
-    def __init__(self, top, name):
+    def __init__(self, top, name, runner=None):
         built = shutil.ignore_patterns("site", "output", "nginx-redirects", ".netlify")
         for part in ("plugins", f"sample_sites/{name}"):
             shutil.copytree(REPOSITORY / part, top / part, ignore=built)
@@ -27,6 +34,7 @@ class Sample(Folder):
         output, self.page, self.title, self.shape = SAMPLES[name]
         self.name, self.output, self.committed = name, self.root / output, self.read("urls.lock")
         self.live_copy, self.live_status = None, 404
+        self.runner = runner
 
     def retitle(self, title):
         self.write(self.page, self.read(self.page).replace(self.title, title))
@@ -45,8 +53,7 @@ class Sample(Folder):
         """Like Netlify, start from what is committed."""
         self.write("urls.lock", self.committed)
         shutil.rmtree(self.output, ignore_errors=True)
-        command = [node(), NODE_FOLDER / "build.js", self.root, context]
-        return run(*command, cwd=self.root, code=code, env={"URL": self.address, **env})
+        return self.runner(self.root, context, code=code, env={"URL": self.address, **env})
 
     def go_live(self):
         self.live_copy, self.live_status = (self.output / PUBLISHED[1:]).read_bytes(), 200
@@ -80,8 +87,8 @@ def test_the_demo_shows_redirects_and_leaves_the_samples_alone():
 
 
 @pytest.mark.parametrize(("name", "memory"), [("mkdocs", "cache"), ("pelican", "published copy")])
-def test_two_retitles_with_no_commit_both_redirect(tmp_path, name, memory):
-    sample = Sample(tmp_path, name)
+def test_two_retitles_with_no_commit_both_redirect(tmp_path, runner, name, memory):
+    sample = Sample(tmp_path, name, runner)
     with sample.live_site():
         sample.deploy()
         for title in ("Middle Title", "Last Title"):
@@ -95,8 +102,8 @@ def test_two_retitles_with_no_commit_both_redirect(tmp_path, name, memory):
     assert f"    {sample.shape.format('middle-title')} -> {last}" in result  # the deploy summary
 
 
-def test_previews_and_failed_deploys_leave_no_trace(tmp_path):
-    sample = Sample(tmp_path, "mkdocs")
+def test_previews_and_failed_deploys_leave_no_trace(tmp_path, runner):
+    sample = Sample(tmp_path, "mkdocs", runner)
     with sample.live_site():
         sample.retitle("Preview Title")
         sample.deploy("deploy-preview")
@@ -107,12 +114,12 @@ def test_previews_and_failed_deploys_leave_no_trace(tmp_path):
             "netlify.toml", sample.read("netlify.toml").replace('build"', 'build || true"')
         )
         result = sample.deploy(code=1)
-    assert "error [link-broken]" in result.text.partition("onPostBuild")[2]
+    assert "error [link-broken]" in result.text.partition("Error message")[2]
     assert not list((sample.root / ".netlify").rglob("urls.lock"))
 
 
-def test_a_deploy_fails_if_the_python_plugin_did_not_run(tmp_path):
-    sample = Sample(tmp_path, "pelican")
+def test_a_deploy_fails_if_the_python_plugin_did_not_run(tmp_path, runner):
+    sample = Sample(tmp_path, "pelican", runner)
     sample.write(
         "pelicanconf.py", sample.read("pelicanconf.py").replace("pelican_urlh", "misspelt")
     )

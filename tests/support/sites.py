@@ -19,7 +19,7 @@ from support import forking
 from support.servers import Answer, Netlify, nginx
 
 URL = "https://site.example"
-_TIMEOUT = 600
+TIMEOUT = 600
 _UNSET = ("CI", "URL", "NO_COLOR", "URLHYGIENE_LOCKED", "URLHYGIENE_NETLIFY")
 _GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -55,12 +55,13 @@ def run(*command, cwd, code=0, env=None):
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=_TIMEOUT,
+        timeout=TIMEOUT,
     )
-    return _checked(command, code, done.returncode, done.stdout, done.stderr)
+    return checked(command, code, done.returncode, done.stdout, done.stderr)
 
 
-def _checked(command, code, status, stdout, stderr):
+def checked(command, code, status, stdout, stderr):
+    """Fail the test on a traceback, or on another status than `code`. None allows any."""
     result = Result(status, stdout + stderr, stdout)
     if "Traceback" in result or code not in (None, result.code):
         pytest.fail(f"{' '.join(map(str, command))}: {result}")
@@ -101,9 +102,9 @@ class Folder:
             cwd=self.root,
             env=environment(**env),
             start_env=environment(),
-            timeout=_TIMEOUT,
+            timeout=TIMEOUT,
         )
-        return _checked(command, code, *outcome)
+        return checked(command, code, *outcome)
 
     def cli(self, *arguments, **options):
         return self.run_module("urlhygiene", *arguments, **options)
