@@ -19,6 +19,12 @@ def uv(*arguments, cwd):
     return run(sys.executable, "-m", "uv", "--quiet", *arguments, cwd=cwd, env=env)
 
 
+@pytest.fixture(autouse=True)
+def _keep_bytecode(monkeypatch):
+    """uv compiles nothing, so without this each command would compile all that it imports."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("clone"))
