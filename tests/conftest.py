@@ -19,6 +19,11 @@ def pytest_sessionstart():
         compileall.compile_dir(package, quiet=1)
 
 
+def pytest_collection_modifyitems(items):
+    """End with the many short builds, so that no worker waits for another's long test."""
+    items.sort(key=lambda item: item.path.parent.name == "builds")
+
+
 def pytest_sessionfinish():
     forking.stop()
 
