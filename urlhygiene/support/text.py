@@ -1,5 +1,6 @@
 """Bytes to text, for every file that we read."""
 
+import codecs
 import json
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ def decode(data: bytes) -> Decoded:
     """Read UTF-8, UTF-16, the encoding that an HTML page declares, or Windows-1252."""
     from bs4.dammit import EncodingDetector, UnicodeDammit  # slow to import
 
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return Decoded("", "utf-8")  # the library would log an empty text as a failure
     declared = EncodingDetector.find_declared_encoding(data, is_html=True)
     # Latin-1 takes any bytes, so the result never depends on which guessers are installed.
     choices = [json.detect_encoding(data), declared or "cp1252", "cp1252", "latin-1"]
