@@ -44,7 +44,25 @@ def test_format_1_opens_whole():
         Owner("py", OwnerKind.TAG): (Owner("docs/b.md"), Owner("docs/My Page.md"))
     }
     assert versions["1.0"].entries == (Entry("/old/", Owner("docs/b.md", language="fr")),)
-    assert sorted(lock_format.dump(versions).split("\n")) == sorted(RELEASED.split("\n"))
+    assert sorted(lock_format.dump(versions).split("\n")) == sorted(
+        RELEASED.replace("format 1", "format 2").split("\n")
+    )
+
+
+def test_format_2_opens_whole_and_keeps_the_lines_that_it_does_not_act_on():
+    text = (Path(__file__).parents[1] / "cases/format-2.lock").read_text(encoding="utf-8")
+    versions = lock_format.parse(text, "urls.lock")
+    assert set(versions[""].entries) == {
+        Entry("/a/", Owner("docs/a.md")),
+        Entry("/earlier/", Owner("docs/a.md", superseded=2), target=GONE),
+        Entry("/reinvent/", Owner("re:invent.md")),
+        Entry("/backup/", Owner("docs/b~")),
+    }
+    assert versions[""].forgotten == {"/secret/"}
+    assert len(versions[""].carried) == 6
+    assert sorted(lock_format.dump(versions).split("\n")) == sorted(text.split("\n"))
+    both = lock_format.parse(f"{RELEASED}{text}/secret/ docs/a.md\n", "urls.lock")[""]
+    assert both.urls == versions[""].urls | lock_format.parse(RELEASED, "")[""].urls
 
 
 @pytest.mark.parametrize(
@@ -79,7 +97,7 @@ def test_the_way_it_was_saved_makes_no_difference(folder, variant):
         (HEADER + "/a/ - to=//evil.example\n", "urls.lock:2: '//evil.example' is not a usable"),
         (HEADER + "/a/ - to=javascript:x\n", "urls.lock:2: 'javascript:x' is not a usable"),
         ("/a/ a.md\n", "urls.lock:1: the header is missing"),
-        ("\n# urlhygiene history, format 2\n?\n", "urls.lock:2: is in format 2, from a newer"),
+        ("\n# urlhygiene history, format 3\n?\n", "urls.lock:2: is in format 3, from a newer"),
         (HEADER.encode() + b"/caf\xe9/ a.md\n", "urls.lock:2: is not UTF-8"),
     ],
 )
@@ -98,7 +116,7 @@ words = st.text(
 @given(st.lists(st.tuples(words, words, st.booleans()), unique_by=lambda row: row[0]))
 def test_any_history_survives_being_written(rows):
     entries = [
-        Entry("/" + urls.escape(u), Owner(urls.nfc(f"docs/{o}.md")), target=GONE if g else None)
+        Entry("/" + urls.escape(u), Owner(urls.nfc(o)), target=GONE if g else None)
         for u, o, g in rows
     ]
     parsed = lock_format.parse(lock_format.dump({"": History(tuple(entries))}), "urls.lock")

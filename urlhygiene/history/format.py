@@ -5,23 +5,23 @@ No other module spells an owner or a target. Messages and commands borrow the sp
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import blake2b
+from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.history.model import Entry, History
+from urlhygiene.history.model import Entry, History, Line
 from urlhygiene.history.target import GONE, Gone, PageTarget, Target, target_at
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import clean_name
 from urlhygiene.support import records
 
-FORMAT = 1
+FORMAT = 2
 _NOBODY = "-"
 _ADVICE = "# Commit this file. In a merge conflict, keep both sides."
-_FLAGS = ("first", "alias", "gone")
+_FLAGS = ("first", "alias", "gone", "lost", "forgotten")
 _VALUED = ("first", "to", "post", "version")
 _KINDS = {
     "file": OwnerKind.FILE,
@@ -30,10 +30,15 @@ _KINDS = {
     "author": OwnerKind.AUTHOR,
     "archive": OwnerKind.ARCHIVE,
     "page": OwnerKind.TEMPLATE,
+    "feed": OwnerKind.FEED,
+    "built": OwnerKind.BUILT,
+    "site": OwnerKind.SITE,
 }
+_CARRIED_KINDS = (OwnerKind.FEED, OwnerKind.BUILT, OwnerKind.SITE)
 _PREFIXES = {kind: f"{word}:" for word, kind in _KINDS.items()}
 _KIND = f"(?:{'|'.join(_KINDS)})"
 _OWNER = re.compile(rf"(?:(?!{_KIND}:)([\w-]+):)?(?:({_KIND}):)?(.*)", re.DOTALL)
+_AMBIGUOUS = re.compile(r"^([\w-]+):|~$")
 
 
 def spell_owner(owner: Owner) -> str:
@@ -42,12 +47,13 @@ def spell_owner(owner: Owner) -> str:
     return language + _PREFIXES.get(owner.kind, "") + owner.name + "~" * owner.superseded
 
 
-def read_owner(spelled: str) -> Owner:
+def read_owner(spelled: str, *, is_escaped: bool = False) -> Owner:
     match = _OWNER.fullmatch(spelled)
     assert match is not None
     language, kind, rest = match.groups("")
     name = rest.rstrip("~")
     superseded = len(rest) - len(name)
+    name = urls.decode(name) if is_escaped else name
     if not urls.is_plain(name) or "./" in name:
         name = clean_name(name)
     return Owner(name, _KINDS.get(kind, OwnerKind.SOURCE), language, superseded)
@@ -60,63 +66,86 @@ def name_of(page: Page) -> str:
 
 def spell_target(target: Target) -> str:
     if isinstance(target, PageTarget):
-        return urls.join(urls.escape(spell_owner(target.owner)), fragment=target.fragment)
+        return urls.join(_word(target.owner), fragment=target.fragment)
     return "gone" if isinstance(target, Gone) else target.url
 
 
-@dataclass
-class _Draft:
-    entries: dict[Entry, None] = field(default_factory=dict)
-    firsts: dict[Owner, str] = field(default_factory=dict)
-    posts: dict[Owner, tuple[Owner, ...]] = field(default_factory=dict)
+class Forgotten(NamedTuple):
+    url: str
+
+
+class Carried(NamedTuple):
+    text: str
+
+
+Record = Line | Forgotten | Carried
+
+
+def format_of(text: str) -> int | None:
+    return records.format_of(text, "history")
 
 
 def parse(text: str, name: object) -> dict[str, History]:
     """The history of each version of a site. Most sites have one, named `""`."""
-    drafts: dict[str, _Draft] = defaultdict(_Draft)
+    found: dict[str, list[Record]] = defaultdict(list)
+    is_format_1 = format_of(text) == 1
     for number, words in records.read(text, name, "history", FORMAT):
         try:
-            _parse_line(words, drafts)
+            version, record = parse_line(words, is_format_1=is_format_1)
         except UserError as error:
             raise UserError(
                 f"{name}:{number}: {error} Mend the line, or restore it from git."
             ) from None
-    return {
-        version: History(tuple(draft.entries), draft.firsts, draft.posts)
-        for version, draft in drafts.items()
-    }
+        found[version].append(record)
+    return {version: assemble(some) for version, some in found.items()}
 
 
-def _parse_line(words: list[str], drafts: Mapping[str, _Draft]) -> None:
+def assemble(found: Collection[Record]) -> History:
+    return History.of(
+        (record for record in found if isinstance(record, Line)),
+        (record.url for record in found if isinstance(record, Forgotten)),
+        (record.text for record in found if isinstance(record, Carried)),
+    )
+
+
+def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
+    """The version of the site that a line belongs to, and what it says."""
     if len(words) < 2:
         raise UserError("a line needs a URL, then the page that owns it.")
-    url = urls.parse(words[0]).partition("#")[0]
     owner = None if words[1] == _NOBODY else _parse_owner(words[1])
+    is_address = owner is not None and owner.kind is OwnerKind.SITE
+    url = urls.parse_external(words[0]) if is_address else urls.parse(words[0])
+    url = url.partition("#")[0] if is_format_1 else url
+    notes = _parse_notes(words[2:])
+    version = urls.decode(notes["version"][0]) if "version" in notes else ""
+    target = _parse_target(notes["to"][0]) if "to" in notes else None
+    if "forgotten" in notes:
+        return version, Forgotten(url)
+    if "#" in url or "lost" in notes or (owner and owner.kind in _CARRIED_KINDS):
+        return version, Carried("\t".join(w for w in words if not w.startswith("version=")))
+
+    entry = Entry(url, owner, "alias" in notes, GONE if "gone" in notes else target)
+    if not owner and not entry.settled:
+        raise UserError("a URL with no owner needs the note 'gone', 'to=TARGET' or 'forgotten'.")
+    first = (urls.parse(taken) if (taken := notes["first"][0]) else url) if "first" in notes else ""
+    return version, Line(entry, first, tuple(map(_parse_owner, notes.get("post", ()))))
+
+
+def _parse_notes(words: list[str]) -> dict[str, list[str]]:
     notes: dict[str, list[str]] = {}
-    for word in words[2:]:
+    for word in words:
         note, equals, value = word.partition("=")
         if note not in (_VALUED if equals else _FLAGS) or (equals and not value):
             raise UserError(f"{word[:80]!r} is not a note. A space in a name is written %20.")
         notes.setdefault(note, []).append(value)
-
-    target = _parse_target(notes["to"][0]) if "to" in notes else None
-    entry = Entry(url, owner, "alias" in notes, GONE if "gone" in notes else target)
-    if not owner and not entry.settled:
-        raise UserError("a URL with no owner needs the note 'gone' or 'to=TARGET'.")
-    draft = drafts[urls.decode(notes["version"][0]) if "version" in notes else ""]
-    draft.entries[entry] = None
-    if owner and "first" in notes:
-        first = notes["first"][0]
-        draft.firsts.setdefault(owner, urls.parse(first) if first else url)
-    if owner and "post" in notes:
-        draft.posts[owner] = tuple(map(_parse_owner, notes["post"]))
+    return notes
 
 
 def _parse_owner(word: str) -> Owner:
     spelled = urls.decode(word)
     if spelled.startswith("/") or urls.is_external(spelled):
         raise UserError(f"{word[:80]!r} is no page. To name a URL, write '- to={word[:80]}'.")
-    owner = read_owner(spelled)
+    owner = read_owner(word, is_escaped=True)
     # The sources may lie beside or above the config file, so leading ".." is in order.
     urls.check_path(owner.name.lstrip("./"), word)
     return owner
@@ -141,30 +170,36 @@ def lines(history: History, version: str = "") -> Iterator[str]:
     same place, and always conflict.
     """
 
-    def position(entry: Entry) -> bytes:
-        name = spell_owner(entry.owner) if entry.owner else entry.url
-        return blake2b(name.encode(errors="surrogateescape"), digest_size=8).digest()
+    def position(row: tuple[str, str]) -> bytes:
+        return blake2b(row[0].encode(errors="surrogateescape"), digest_size=8).digest()
 
-    for entry in sorted(history.entries, key=position):
-        words = [entry.url, _word(entry.owner), *_notes(entry, history)]
-        yield "\t".join([*words, f"version={urls.escape(version)}"] if version else words)
+    rows = [
+        (spell_owner(owner) if (owner := line.entry.owner) else line.entry.url, _spell_line(line))
+        for line in history.lines()
+    ]
+    rows += ((urls.decode(text.split("\t")[1]), text) for text in history.carried)
+    rows += ((url, f"{url}\t{_NOBODY}\tforgotten") for url in history.forgotten - history.urls)
+    ending = f"\tversion={urls.escape(version)}" if version else ""
+    return (text + ending for _, text in sorted(rows, key=position))
 
 
 def _word(owner: Owner | None) -> str:
-    return urls.escape(spell_owner(owner)) if owner else _NOBODY
+    """An owner as one word, with any sign of its name escaped that would read as part of it."""
+    if owner is None:
+        return _NOBODY
+    name = _AMBIGUOUS.sub(
+        lambda sign: f"{sign[1] or ''}%{ord(sign[0][-1]):X}", urls.escape(owner.name)
+    )
+    return spell_owner(owner._replace(name=name))
 
 
-def _notes(entry: Entry, history: History) -> Iterator[str]:
-    owner = entry.owner
-    siblings = history.by_owner[owner] if owner else []
-    first = history.firsts.get(owner) if owner else None
-    if entry.url == first:
-        yield "first"
-    elif first and entry is siblings[0] and all(other.url != first for other in siblings):
-        yield f"first={first}"  # another page has since taken that URL
+def _spell_line(line: Line) -> str:
+    entry, first, posts = line
+    words = [entry.url, _word(entry.owner)]
+    if first:
+        words.append("first" if first == entry.url else f"first={first}")
     if entry.alias:
-        yield "alias"
+        words.append("alias")
     if entry.target:
-        yield "gone" if entry.target == GONE else f"to={spell_target(entry.target)}"
-    if owner and entry is siblings[0]:
-        yield from (f"post={_word(post)}" for post in history.posts.get(owner, ()))
+        words.append("gone" if entry.target == GONE else f"to={spell_target(entry.target)}")
+    return "\t".join([*words, *(f"post={_word(post)}" for post in posts)])

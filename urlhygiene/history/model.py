@@ -1,9 +1,11 @@
 """The history as data. Old URLs point at pages, not at URLs, so no chain or loop can form."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
+from typing import NamedTuple
 
 from urlhygiene.history.target import PageTarget, Target
 from urlhygiene.site.owner import Owner
@@ -26,6 +28,14 @@ class Entry:
         return self.target is not None
 
 
+class Line(NamedTuple):
+    """An entry, with the facts about its owner that are stored beside it."""
+
+    entry: Entry
+    first: str = ""
+    posts: tuple[Owner, ...] = ()
+
+
 @dataclass(frozen=True)
 class History:
     entries: tuple[Entry, ...] = ()
@@ -34,6 +44,43 @@ class History:
     """Each owner's first URL, which feed ids and comment threads depend on."""
     posts: Mapping[Owner, tuple[Owner, ...]] = field(default_factory=dict)
     """A few posts of each listing, to show where it went if it is renamed."""
+    forgotten: frozenset[str] = frozenset()
+    """URLs that the user has dropped for good, which no older record may bring back."""
+    carried: tuple[str, ...] = ()
+    """Lines of the kinds that the format allows and this version does not act on."""
+
+    @classmethod
+    def of(
+        cls, lines: Iterable[Line], forgotten: Iterable[str] = (), carried: Iterable[str] = ()
+    ) -> "History":
+        dropped = frozenset(forgotten)
+        entries: dict[Entry, None] = {}
+        firsts: dict[Owner, str] = {}
+        posts: dict[Owner, tuple[Owner, ...]] = {}
+        for entry, first, sample in lines:
+            if entry.url not in dropped:
+                entries[entry] = None
+            if entry.owner and first and first not in dropped:
+                firsts.setdefault(entry.owner, first)
+            if entry.owner and sample:
+                posts[entry.owner] = sample
+        return cls(tuple(entries), firsts, posts, dropped, tuple(dict.fromkeys(carried)))
+
+    def lines(self) -> Iterator[Line]:
+        """The reverse of `of`. A first URL that another page has taken goes on the top line."""
+        for entry in self.entries:
+            if entry.owner is None:
+                yield Line(entry)
+                continue
+            siblings, first = self.by_owner[entry.owner], self.firsts.get(entry.owner, "")
+            is_top = entry is siblings[0]
+            has_first = entry.url == first or (is_top and all(e.url != first for e in siblings))
+            posts = self.posts.get(entry.owner, ()) if is_top else ()
+            yield Line(entry, first if has_first else "", posts)
+
+    @cached_property
+    def urls(self) -> frozenset[str]:
+        return frozenset(entry.url for entry in self.entries)
 
     @property
     def built(self) -> bool:
@@ -91,14 +138,20 @@ class History:
         # Where the new owner has entries already, they are the later ones.
         ordered = sorted(self.entries, key=lambda entry: entry.owner not in owners)
         older_last = sorted(self.firsts.items(), key=lambda item: item[0] in owners)
-        return History(
-            tuple(dict.fromkeys(map(rename, ordered))),
-            {owners.get(owner, owner): url for owner, url in older_last},
-            {
+        return replace(
+            self,
+            entries=tuple(dict.fromkeys(map(rename, ordered))),
+            firsts={owners.get(owner, owner): url for owner, url in older_last},
+            posts={
                 owners.get(owner, owner): tuple(owners.get(post, post) for post in posts)
                 for owner, posts in self.posts.items()
             },
         )
+
+    def superseded(self, owner: Owner) -> Owner:
+        """A free name for a page whose file now holds another."""
+        names = (owner._replace(superseded=number) for number in count(1))
+        return next(name for name in names if name not in self.by_owner)
 
     def merged(self, other: "History") -> "History":
         """Both histories. This one wins a conflict.
@@ -107,14 +160,18 @@ class History:
         how the next build learns that one file was renamed to the other.
         """
         pairs = {(entry.url, entry.owner) for entry in self.entries}
-        settled = {entry.url for entry in self.entries if entry.settled}
+        settled = {entry.url for entry in self.entries if entry.settled} | self.forgotten
         more = [
             entry
             for entry in other.entries
             if (entry.url, entry.owner) not in pairs and entry.url not in settled
         ]
         return History(
-            (*self.entries, *more), {**other.firsts, **self.firsts}, {**other.posts, **self.posts}
+            (*self.entries, *more),
+            {**other.firsts, **self.firsts},
+            {**other.posts, **self.posts},
+            self.forgotten | (other.forgotten - self.urls),
+            tuple(dict.fromkeys((*self.carried, *other.carried))),
         )
 
     def only(self, owners: Container[Owner]) -> "History":

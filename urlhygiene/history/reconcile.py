@@ -70,7 +70,9 @@ def reconcile(
             entries[page.url] = Entry(page.url, owner)
 
     posts = {owner: _sample(page, history) for owner, page in present.items() if page.members}
-    result = History(tuple(entries.values()), firsts, {**history.posts, **posts})
+    result = replace(
+        history, entries=tuple(entries.values()), firsts=firsts, posts={**history.posts, **posts}
+    )
     return Reconciled(result, notices, problems)
 
 

@@ -22,6 +22,11 @@ class HistoryFile:
     def history(self) -> History:
         return self.versions.get(self._version, History())
 
+    @property
+    def format(self) -> int | None:
+        """None if the file is missing or empty."""
+        return lock_format.format_of(self._text)
+
     def other_versions(self) -> History:
         combined = History()
         for version in sorted(self.versions.keys() - {self._version}):
@@ -29,11 +34,11 @@ class HistoryFile:
         return combined
 
     def save(self, history: History) -> bool:
-        """Write the history if it says anything new, and tell whether it did."""
+        """Write the history if it says anything new or the format is old. Tell whether it did."""
         if (text := self._read()) != self._text:  # another build or command got there first
             self._text, self.versions = text, lock_format.parse(text, self.name)
             history = self.history.merged(history)
-        if _meaning(history) == _meaning(self.history):
+        if _meaning(history) == _meaning(self.history) and self.format != 1:
             return False
         self.versions = {**self.versions, self._version: history}
         self._text = lock_format.dump(self.versions)
@@ -48,7 +53,11 @@ class HistoryFile:
 
 def _meaning(history: History) -> object:
     """What a history says, whatever the order of its lines."""
-    return set(history.entries), {
-        owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
-        for owner in history.by_owner
-    }
+    return (
+        set(history.entries),
+        history.forgotten - history.urls,
+        {
+            owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
+            for owner in history.by_owner
+        },
+    )

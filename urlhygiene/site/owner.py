@@ -15,6 +15,11 @@ class OwnerKind(StrEnum):
     ARCHIVE = auto()
     TEMPLATE = auto()
     """A page that a template alone makes, such as a blog's front page."""
+    FEED = auto()
+    BUILT = auto()
+    """A page with no known source, named by its file in the output."""
+    SITE = auto()
+    """The site's own address, named by the config file that gives it."""
 
 
 class Owner(NamedTuple):

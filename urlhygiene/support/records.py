@@ -12,6 +12,18 @@ def header(kind: str, version: int) -> str:
     return f"# urlhygiene {kind}, format {version}"
 
 
+def format_of(text: str, kind: str) -> int | None:
+    """The newest format that a header names. A merge may have kept the headers of both sides."""
+    found = re.findall(rf"^[\ufeff \t]*# urlhygiene {kind}, format (\d{{1,9}})\b", text, re.M)
+    return max(map(int, found), default=None)
+
+
+def words(line: str) -> list[str]:
+    """Nothing for a blank line or a comment."""
+    line = line.strip("\ufeff \t")
+    return re.split(r"[ \t]+", line) if line and not line.startswith("#") else []
+
+
 def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int, list[str]]]:
     """The number and the words of each line. A merge may have moved or repeated the header."""
     lines = list(enumerate((line.strip("\ufeff \t") for line in text.split("\n")), 1))
@@ -30,10 +42,10 @@ def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int
                     "Upgrade urlhygiene to read it."
                 )
     for number, line in lines:
-        if line and not line.startswith("#"):
+        if found_words := words(line):
             if not has_header:
                 raise UserError(
                     f"{name}:{number}: the header is missing. If this is a urlhygiene {kind}, "
                     f"make its first line '{header(kind, version)}'."
                 )
-            yield number, re.split(r"[ \t]+", line)
+            yield number, found_words
