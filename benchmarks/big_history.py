@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.sites import URL, words, write
 from urlhygiene.hosts.host import Deployment
 from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.generator import OldConfig, ReadFile
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Mode, open_job
 from urlhygiene.pipeline.session import Build
@@ -20,6 +21,19 @@ from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 _URLS_FOR_A_PAGE = 10
+
+
+class _NoOldSources:
+    """Stands for a generator, as this site has a history and no sources."""
+
+    config_files = suffixes = ()
+    prefers_yaml = True
+
+    def read_config(self, read: ReadFile) -> None:
+        return None
+
+    def describe(self, config: OldConfig, root: Path, source: str) -> None:
+        return None
 
 
 def prepare(folder: Path, urls: int) -> None:
@@ -36,7 +50,7 @@ def prepare(folder: Path, urls: int) -> None:
 def main(root: Path) -> None:
     url = SiteUrl.parse(URL)
     site = Site(root, "docs", root / "site", url, url)
-    job = open_job(site, Settings(), Mode.BUILD, Environment({}))
+    job = open_job(site, Settings(), Mode.BUILD, Environment({}), _NoOldSources())
     build = Build(job)
     pattern = Address.of(f"blog/{SLUG}/index.html")
     pages = (

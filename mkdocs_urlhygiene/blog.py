@@ -8,13 +8,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from mkdocs_urlhygiene.internals import blog_plugins
-from urlhygiene.pipeline.facade import SLUG, Address, Kind, Owner, OwnerKind, Page, Status
+from urlhygiene.pipeline.facade import SLUG, Address, Kind, Owner, OwnerKind, Page, Status, UrlPart
 
 _LISTINGS = {
     "Archive": OwnerKind.ARCHIVE,
     "Category": OwnerKind.CATEGORY,
     "Profile": OwnerKind.AUTHOR,
 }
+_URL_PARTS = {"{date}": UrlPart.DATE, "{categories}": UrlPart.CATEGORY}
 
 
 class Blogs:
@@ -29,7 +30,7 @@ class Blogs:
     def refine(self, page: Page, file: File, source_of: Callable[[File], str]) -> Page:
         item: Any = file.page
         if plugin := self._posts.get(id(file)):
-            return _post(page, item, plugin.config)
+            return as_post(page, item, plugin.config)
         if id(file) not in self._views:
             return page
         if item.pages and item.pages[0] is not item:
@@ -53,7 +54,7 @@ def _generated(page: Page, kind: Kind, owner: Owner) -> Page:
     return replace(page, owner=owner, kind=kind, source="", path=None, pattern=None, meta=meta)
 
 
-def _post(page: Page, post: Any, options: Any) -> Page:
+def as_post(page: Page, post: Any, options: Any) -> Page:
     """The blog makes its own slug from the title, wherever it finds that. So do we."""
     slug = post.config.slug or options.post_slugify(str(post.title), options.post_slugify_separator)
     stem = page.file.removesuffix("/index.html").removesuffix(".html")
@@ -63,5 +64,8 @@ def _post(page: Page, post: Any, options: Any) -> Page:
         page,
         status=Status.DRAFT if post.config.draft else page.status,
         meta=replace(page.meta, title=page.title),
+        url_parts=tuple(
+            part for word, part in _URL_PARTS.items() if word in options.post_url_format
+        ),
         pattern=Address.of(before + SLUG + after + page.file[len(stem) :]) if has_slug else None,
     )

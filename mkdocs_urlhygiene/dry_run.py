@@ -1,22 +1,18 @@
 """Runs MkDocs for the command line."""
 
 import logging
-import posixpath
-from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from mkdocs import config as mkdocs_config
 from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException, PluginError
+from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, set_exclusions
-from mkdocs.utils import markdown_extensions
+from mkdocs.structure.files import Files
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.plugin import UrlHygienePlugin
-from urlhygiene.pipeline.facade import DryRun, Folder, Mode, UserError, load_config, urls
+from urlhygiene.pipeline.facade import DryRun, Mode, UserError, load_config
 
 
 class _EnoughError(BaseException):
@@ -54,9 +50,7 @@ def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
     run, outcome = plugin.run, plugin.session.outcome
     assert run is not None
     plan = outcome.plan if outcome else run.build.plan(run.inventory())
-    locate = partial(_locate, loaded, run.build.site.content, Folder(scratch / "old"))
-    suffixes = tuple(markdown_extensions)
-    return DryRun(run.build.job, plan, outcome, locate, suffixes, prefers_yaml=True)
+    return DryRun(run.build.job, plan, outcome)
 
 
 def _our_plugin(config: MkDocsConfig, path: Path) -> UrlHygienePlugin:
@@ -83,24 +77,3 @@ def _build_until_stopped(config: MkDocsConfig) -> None:
         build(config)
     except _EnoughError:
         return
-
-
-def _locate(config: MkDocsConfig, content: str, old: Folder, name: str, text: str) -> str | None:
-    file = File(posixpath.relpath(name, content), str(old.path), "", config.use_directory_urls)
-    set_exclusions([file], config)
-    if file.inclusion.is_excluded():
-        return None
-    for blog in internals.blog_plugins(config):
-        posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
-        if hasattr(blog, "blog") and file.src_uri.startswith(f"{posts}/"):
-            old.write(file.src_uri, text.encode())
-            try:
-                if internals.resolve_post(blog, file, config) is None:
-                    return None
-            except (PluginError, TypeError, AttributeError):  # that version could not be built
-                return None
-    if i18n := neighbours.i18n_plugin(config):
-        create = import_module(f"mkdocs_static_i18n.{i18n.config.docs_structure}").create_i18n_file
-        languages = (i18n.default_language, i18n.all_languages, config)
-        file = create(file, create(file, i18n.default_language, *languages).locale, *languages)
-    return urls.from_file(file.dest_uri)

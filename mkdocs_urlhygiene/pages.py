@@ -23,6 +23,7 @@ from urlhygiene.pipeline.facade import (
     Page,
     Site,
     Status,
+    UrlPart,
     UserError,
     check_size,
     clean_name,
@@ -53,7 +54,7 @@ class Describer:
         """The page as it was when first seen, before any move."""
         key = (file.src_uri, getattr(file, "locale_alternate_of", ""))
         if key not in self._known:
-            self._known[key] = self._blogs.refine(self._describe(file), file, self.source_of)
+            self._known[key] = self._blogs.refine(self.describe_plain(file), file, self.source_of)
         return self._known[key]
 
     def describe_static(self, file: File) -> Page | None:
@@ -68,7 +69,8 @@ class Describer:
         kind = Kind.NOT_FOUND if file.name == "404" else Kind.FILE
         return Page(Owner(source, OwnerKind.FILE), address, address, kind, source=source, path=path)
 
-    def _describe(self, file: File) -> Page:
+    def describe_plain(self, file: File) -> Page:
+        """The page, without what a blog makes of it."""
         source, address = self.source_of(file), Address.of(file.dest_uri)
         path = Path(file.abs_src_path) if file.abs_src_path else None
         with located(source):
@@ -88,6 +90,7 @@ class Describer:
             meta,
             heading="" if meta.title else front_matter.first_heading(body),
             language=meta.language or str(theme.get("language") or theme.locale),
+            url_parts=(UrlPart.FOLDER,),
             pattern=None if file.name == "index" else pattern_of(address),
         )
         return self._translated(page, file) if hasattr(file, "locale_alternate_of") else page

@@ -7,6 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
+from mkdocs_urlhygiene.old_sources import OldSources
 from urlhygiene.pipeline.facade import (
     Address,
     Inventory,
@@ -30,7 +31,7 @@ class Run:
         content, output = source_name(config.docs_dir, root), Path(config.site_dir)
         site = Site(root, content, output, url, canonical_url, version, compress_sitemap=True)
         self._stubs = neighbours.redirect_pages(config, site)
-        self.build = session.open(site, settings, self._stubs.values())
+        self.build = session.open(site, settings, OldSources(config, site), self._stubs.values())
         self._describer = pages.Describer(config, site)
         self._pages: dict[Owner, Page] = {}
         self._assets: dict[str, str] = {}

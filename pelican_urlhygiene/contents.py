@@ -19,6 +19,7 @@ from urlhygiene.pipeline.facade import (
     Page,
     Site,
     Status,
+    UrlPart,
     front_matter,
     located,
     read_if_present,
@@ -26,8 +27,8 @@ from urlhygiene.pipeline.facade import (
     urls,
 )
 
+_URL_PARTS = {"{date": UrlPart.DATE, "{category": UrlPart.CATEGORY}
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
-_MARKDOWN = (".md", ".markdown", ".mkd", ".mdown")
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ def describe(content: Any, section: Section) -> Page:
         language=content.lang,
         title_language=_title_language(content, section.site),
         pattern=_pattern(content, section),
+        url_parts=_url_parts(content, section.settings),
         translation_group="" if is_foreign else min([source, *translations]),
         stands_in_for=()
         if is_foreign
@@ -154,6 +156,11 @@ def _pattern(content: Any, section: Section) -> Address | None:
     return pattern if pattern.file.count(SLUG) == 1 else None
 
 
+def _url_parts(content: Any, settings: dict[str, Any]) -> tuple[UrlPart, ...]:
+    pattern = str(settings.get(f"{type(content).__name__.upper()}_SAVE_AS"))
+    return tuple(part for field, part in _URL_PARTS.items() if field in pattern)
+
+
 def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
     fields = {key.lower(): value for key, value in content.metadata.items()}
     typed, faults = read_typed(Path(content.source_path))
@@ -171,7 +178,7 @@ def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
 
 def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     """A Markdown file's own fields as typed, and what Pelican drops of them."""
-    text = read_if_present(path) if path.suffix in _MARKDOWN else ""
+    text = read_if_present(path) if path.suffix in front_matter.MARKDOWN else ""
     try:
         if found := front_matter.read(text, reader.read_fields):
             return found[0], []

@@ -47,15 +47,14 @@ def is_quiet() -> bool:
     return getattr(_arguments(), "verbosity", None) == logging.CRITICAL
 
 
-def site_root(settings: dict[str, Any]) -> Path:
-    """The folder of the config file."""
+def config_file(settings: dict[str, Any]) -> Path:
     if named := getattr(_arguments(), "settings", None):
-        return Path(named).absolute().parent
+        return Path(named).absolute()
     content = Path(settings["PATH"]).absolute()
     holders = (
         folder for folder in (content, *content.parents) if (folder / "pelicanconf.py").exists()
     )
-    return next(holders, Path.cwd())
+    return next(holders, Path.cwd()) / "pelicanconf.py"
 
 
 def installed_plugins() -> list[str]:

@@ -30,7 +30,7 @@ class _Terminal:
 class Plugin:
     def __init__(self) -> None:
         self.session = Session(_Terminal())
-        self.dry_run_root: Path | None = None
+        self.dry_run_config: Path | None = None
         """Set by a command, which finishes the run itself."""
         self._run: Run | None = None
 
@@ -69,9 +69,9 @@ class Plugin:
         if _is_enabled(pelican.settings):
             mode = Mode.PREVIEW if internals.is_watching() else Mode.BUILD
             with self.session.guard():
-                self.session.start(Mode.DRY_RUN if self.dry_run_root else mode)
-                root = self.dry_run_root or internals.site_root(pelican.settings)
-                self._run = Run(self.session, pelican.settings, root)
+                self.session.start(Mode.DRY_RUN if self.dry_run_config else mode)
+                config = self.dry_run_config or internals.config_file(pelican.settings)
+                self._run = Run(self.session, pelican.settings, config)
 
     def place(self, generator: Any) -> None:
         with self.session.guard():
@@ -92,7 +92,7 @@ class Plugin:
                 self.run.note_written(path, context)
 
     def finish(self, _pelican: Any) -> None:
-        if self.run and not internals.is_subsite() and not self.dry_run_root:
+        if self.run and not internals.is_subsite() and not self.dry_run_config:
             strictness = Strictness(internals.warnings_are_fatal())
             with self.session.guard():
                 self.session.finish(self.run.build, self.run.inventory(), strictness)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pelican_urlhygiene import contents, feeds, internals, listings, statics
 from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.pipeline.facade import (
     Address,
     Inventory,
@@ -31,7 +32,8 @@ _DISQUS = (
 
 
 class Run:
-    def __init__(self, session: Session, settings: dict[str, Any], root: Path) -> None:
+    def __init__(self, session: Session, settings: dict[str, Any], config: Path) -> None:
+        root = config.parent
         with located("URLHYGIENE"):
             options = parse_settings(settings.get("URLHYGIENE"))
         with located("SITEURL"):
@@ -45,7 +47,7 @@ class Run:
             url,
             language=settings["DEFAULT_LANG"],
         )
-        self.build = session.open(site, options)
+        self.build = session.open(site, options, OldSources(settings, site, config.name))
         self.static_generators: list[Any] = []
         self._settings = settings
         self._before = file_dates(folder)

@@ -34,7 +34,10 @@ def renamed(folder):
 def test_a_users_preferences_change_nothing(renamed):
     for key, value in PREFERENCES.items():
         renamed.git("config", key, value)
-    env = {"GIT_LITERAL_PATHSPECS": "1"}
+    env = {
+        "GIT_LITERAL_PATHSPECS": "1",
+        "GIT_DIR": str(renamed.root.parent / ".git"),
+    }  # as in a hook
     assert "/old/ -> /new/\nRecovered 1 URL" in renamed.cli("recover", env=env)
     renamed.build(env=env)
     assert [date[:4] for date in renamed.sitemap().values()] == ["2021", "2022"]
@@ -70,7 +73,7 @@ def test_a_blobless_clone_with_no_remote_is_named(renamed, folder, tmp_path_fact
     folder.git("clone", "-q", "--filter=blob:none", folder.root.as_uri(), clone)
     shutil.rmtree(folder.root / ".git")
     renamed.root = clone / "website"
-    assert "git cat-file failed" in renamed.build(code=1)
+    assert "No old text and no dates could be read, as git " in renamed.build(code=1)
     assert "urlhygiene: git " in renamed.cli("recover", code=2)
 
 

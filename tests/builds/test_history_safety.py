@@ -17,4 +17,4 @@ def test_a_history_that_git_has_is_not_restarted_in_silence(mkdocs):
     mkdocs.build()
     mkdocs.commit()
     mkdocs.write("urls.lock", "")
-    assert "git restore urls.lock" in mkdocs.build()
+    assert "urls.lock had lost 1 URL, now back from git: /." in mkdocs.build()

@@ -1,5 +1,6 @@
 """`recover` finds old URLs in git's history."""
 
+import pytest
 from support.sites import prose
 
 
@@ -57,3 +58,114 @@ def test_recover_does_not_join_a_deleted_page_to_a_later_file_of_its_name(mkdocs
     mkdocs.page("b.md", body=prose("crow"))
     mkdocs.commit()
     assert "/a/  (docs/a.md)\nRecovered 0 URLs" in mkdocs.cli("recover")
+
+
+def test_recover_follows_a_rename_past_a_branch_that_edited_the_old_path(mkdocs):
+    mkdocs.page("old.md", body=prose("wren").replace(" ", "\n"))
+    mkdocs.commit()
+    mkdocs.git("branch", "work")
+    mkdocs.rename("old.md", "new.md")
+    mkdocs.commit()
+    mkdocs.git("checkout", "-q", "work")
+    mkdocs.write("docs/old.md", mkdocs.read("docs/old.md") + "More.\n")
+    mkdocs.commit()
+    mkdocs.git("checkout", "-q", "main")
+    mkdocs.git("merge", "-q", "-m", "Merge", "work")
+    assert mkdocs.cli("recover").stdout.startswith("  /old/ -> /new/\nRecovered 1 URL.")
+
+
+@pytest.mark.parametrize("body", [prose("crust"), "Quite *other* words of no use."])
+def test_recover_knows_a_converted_post_by_its_title_and_date(pelican, body):
+    pelican.configure(
+        ARTICLE_URL="{category}/{slug}/", ARTICLE_SAVE_AS="{category}/{slug}/index.html"
+    )
+    pelican.write("content/bread.rst", f"Bread\n#####\n\n:date: 2024-03-05\n\n{prose('crust')}\n")
+    pelican.commit()
+    pelican.source("bread.rst").unlink()
+    pelican.page("food/2024-bread.md", "Bread", body)
+    pelican.commit()
+    assert "/misc/bread/ -> /food/bread/" in pelican.cli("recover")
+
+
+def test_recover_reads_the_settings_of_the_time_and_never_runs_them(pelican):
+    def commit(config):
+        pelican.write("pelicanconf.py", today + config)
+        pelican.commit()
+
+    pelican.configure(enabled=False)
+    today = pelican.read("pelicanconf.py")
+    pelican.page("a.md", "Some Post")
+    pelican.page("a-fr.md", "Some Post", lang="fr")
+    pelican.page("pages/p.md", "About")
+    commit("open('ran', 'w')\nTOP = 'blog'\nARTICLE_URL = ARTICLE_SAVE_AS = TOP + '/{slug}.html'\n")
+    commit(
+        "ARTICLE_LANG_URL = '{lang}/{slug}/'\n"
+        "ARTICLE_LANG_SAVE_AS = f'{ARTICLE_LANG_URL}index.html'"
+    )
+    commit("This is no Python.")
+    pelican.page("pages/p.md", "About", save_as="me.html", url="me.html")
+    commit("")
+    assert pelican.cli("recover").stdout.splitlines()[:-1] == [
+        "  /about/ -> /me.html",
+        "  /blog/some-post.html -> /some-post/",
+        "  /fr/some-post/ -> /some-post-fr.html",
+    ]
+    assert not (pelican.root / "ran").exists()
+
+
+def test_recover_reads_an_old_mkdocs_config(mkdocs):
+    mkdocs.configure(enabled=False, docs_dir="pages", use_directory_urls=False, exclude_docs="b.md")
+    for name in "ab":
+        mkdocs.write(f"pages/{name}.md", prose(name))
+    mkdocs.commit()
+    for name in "ab":
+        (mkdocs.root / f"pages/{name}.md").rename(mkdocs.source(f"{name}2.md"))
+    mkdocs.configure()
+    mkdocs.commit()
+    assert mkdocs.cli("recover").stdout.startswith("  /a.html -> /a2/\nRecovered 1 URL.")
+
+
+def test_recover_reads_the_old_options_of_materials_blog(mkdocs):
+    mkdocs.write("docs/blog/posts/a.md", "---\ndate: 2024-03-05\n---\n# Some Post\n")
+    for options in ({"post_url_format": "{file}"}, {}):
+        mkdocs.configure(theme={"name": "material", "font": False}, plugins=[{"blog": options}])
+        mkdocs.commit()
+    assert "/blog/a/ -> /blog/2024/03/05/some-post/" in mkdocs.cli("recover")
+
+
+def test_recover_finds_what_no_build_recorded_since_the_plugin(site):
+    for title in ("First Title", "The Middle Title", "Last Title"):
+        site.page("a.md", title, prose("wren"))
+        site.publish() if title == "First Title" else site.commit()
+    assert "/middle-title/ -> /last-title/\nRecovered 1 URL." in site.cli("recover")
+    assert "Recovered 0 URLs" in site.cli("recover")
+
+
+def test_recover_makes_no_url_of_a_post_that_had_no_slug(pelican):
+    urls = dict.fromkeys(["ARTICLE_URL", "ARTICLE_SAVE_AS"], "blog/{slug}.html")
+    pelican.configure(SLUGIFY_SOURCE="metadata", INDEX_SAVE_AS="blog/index.html", **urls)
+    for fields in ({}, {"slug": "some-post"}):
+        pelican.page("a.md", "Some Post", **fields)
+        pelican.commit()
+    assert pelican.cli("recover").stdout == "Recovered 0 URLs.\n"
+
+
+@pytest.mark.parametrize("old", ["/blog/.html", "/blog.html", "/.html"])
+def test_no_refresh_page_shadows_a_live_one(mkdocs, old):
+    mkdocs.configure({"hosts": ["html"]})
+    mkdocs.page("blog/index.md")
+    mkdocs.page("a.md", aliases=[old])
+    mkdocs.build()
+    assert not (mkdocs.output / old[1:]).exists()
+
+
+def test_recover_reads_both_sides_of_a_pull_from_before_the_plugin(pelican):
+    pelican.page("a.md", "First Title", prose("wren"))
+    pelican.commit()
+    pelican.git("checkout", "-qb", "theirs")
+    for title in ("Their Title", "Last Title"):
+        pelican.page("a.md", title, prose("wren"))
+        pelican.commit()
+    pelican.git("checkout", "-q", "main")
+    pelican.git("merge", "-q", "--no-ff", "-m", "Merge", "theirs")
+    assert "/their-title/ -> /last-title/\nRecovered 2 URLs" in pelican.cli("recover")

@@ -38,11 +38,41 @@ CASES = {
         {"x/a": "y/a", "x/b": "y/b"},
     ),
     "rewritten in place": ({"a": page("A", WREN)}, {"a": page("B", GULL)}, {}),
+    "rewritten in place beside a new page": (
+        {"a": page("A", WREN)},
+        {"a": page("B", GULL), "c": page("C", CROW)},
+        {},
+    ),
+    "archived, and edited further": (
+        {"a": page("A", WREN)},
+        {"a": page("A", prose("wren", 40), CROW), "v1/a": page("A", WREN)},
+        {},
+    ),
+    "moved with its folder, and rewritten": (
+        {"x/a": page("A", WREN), "x/b": page("B", GULL)},
+        {"y/a": page("A", WREN), "y/b": page("B", CROW)},
+        {"x/a": "y/a", "x/b": "y/b"},
+    ),
+    "renamed, with one section split off": (
+        {"a": page("A", prose("wren", 300), GULL)},
+        {"b": page("B", prose("wren", 300)), "c": page("C", GULL)},
+        {"a": "b"},
+    ),
+    "only a name and a title in common": (
+        {"x/overview": page("Overview", WREN)},
+        {"y/overview": page("Overview", GULL)},
+        {"x/overview": LOST},
+    ),
     "deleted": ({"a": page("A", WREN)}, {}, {"a": LOST}),
     "deleted beside a new page": ({"a": page("A", WREN)}, {"b": page("B", GULL)}, {"a": LOST}),
     "only a template in common": (
         {"a": page("A", WREN, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
         {"b": page("B", GULL, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
+        {"a": LOST},
+    ),
+    "only a stub's words in common": (
+        {"a": page("Kafka", "This page is not written yet. Come back soon.")},
+        {"b": page("Billing", "This page is not written yet. Come back soon.")},
         {"a": LOST},
     ),
     "only a name in common": ({"x/a": page("A", WREN)}, {"y/a": page("B", GULL)}, {"x/a": LOST}),

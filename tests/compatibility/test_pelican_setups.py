@@ -354,3 +354,12 @@ def test_a_folders_url_without_its_slash_is_a_warning(pelican):
     pelican.configure(**pattern("{slug}", "{slug}/index.html"))
     pelican.page("a.md", "Some Post")
     assert "hosts add a slash to 1 URL of a folder, such as /some-post." in pelican.build()
+
+
+def test_a_format_1_source_with_a_colon_keeps_its_urls(pelican):
+    pelican.configure(PATH=".", ARTICLE_EXCLUDES=["output"])
+    pelican.write("re:invent.md", "Title: The Big Show\nDate: 2024-03-05\n\nText.")
+    pelican.build()
+    pelican.write("urls.lock", pelican.lock.replace("%3A", ":").replace("format 2", "format 1"))
+    pelican.build_strictly(env={"URLHYGIENE_LOCKED": "1"})
+    pelican.assert_answers({"/the-big-show/": "/big-show/"})

@@ -30,8 +30,9 @@ def clone(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("clone"))
     for name in PACKAGES:
         shutil.copytree(REPOSITORY / name, folder.root / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(REPOSITORY / name, folder.root)
+    folder.git("init", "-q")
     folder.commit()
     uv("build", "--wheel", cwd=folder.root)
     return folder.root

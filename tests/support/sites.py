@@ -23,6 +23,7 @@ TIMEOUT = 600
 _UNSET = ("CI", "URL", "NO_COLOR", "URLHYGIENE_LOCKED", "URLHYGIENE_NETLIFY")
 _GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_PARAMETERS": "'maintenance.auto=false' 'core.fsync=none'",
     **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{who}_EMAIL": "test@site.example" for who in ("AUTHOR", "COMMITTER")},
 }
@@ -47,11 +48,12 @@ def environment(**more):
     return {**kept, **_GIT, **quiet, "PATH": path, **more}
 
 
-def run(*command, cwd, code=0, env=None):
+def run(*command, cwd, code=0, env=None, stdin=None):
     done = subprocess.run(
         list(map(str, command)),
         cwd=cwd,
         env=environment(**(env or {})),
+        input=stdin,
         capture_output=True,
         text=True,
         errors="replace",
@@ -125,6 +127,11 @@ class Folder:
         dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
         self.git("commit", "-q", "--allow-empty", "-m", "Edit", env=dates)
 
+    def clone(self, folder, *options):
+        """Go on in a clone of this repository."""
+        self.git("clone", "-q", *options, self.root.as_uri(), folder)
+        self.root = folder
+
     def snapshot(self):
         paths = (p for p in self.root.rglob("*") if p.is_file() and ".git" not in p.parts)
         return {path: path.read_bytes() for path in paths}
@@ -159,6 +166,11 @@ class Site(Folder):
     def rename(self, old, new):
         self.source(new).parent.mkdir(parents=True, exist_ok=True)
         self.source(old).rename(self.source(new))
+
+    def publish(self):
+        result = self.build()
+        self.commit()
+        return result
 
     def html(self, url):
         return (self.output / (url[1:] + ("index.html" if url.endswith("/") else ""))).read_text()

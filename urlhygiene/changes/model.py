@@ -8,8 +8,11 @@ from urlhygiene.site.owner import Owner
 
 
 class Clue(Enum):
+    SAME_FILE = auto()
     SAME_TEXT = auto()
     SIMILAR_TEXT = auto()
+    HUB = auto()
+    """The page was split, and this part or overview has its title."""
     SAME_URL = auto()
     SAME_TITLE = auto()
     SAME_NAME = auto()
@@ -45,6 +48,9 @@ class Cause(Enum):
     """Why a page's URL changed."""
 
     PATTERN = auto()
+    FOLDER = auto()
+    DATE = auto()
+    CATEGORY = auto()
     OWN_SLUG = auto()
     TITLE_SLUG = auto()
     TIDIED = auto()
@@ -59,6 +65,32 @@ class Moved(NamedTuple):
     old: str
     page: Page
     cause: Cause
+
+
+class Trace(Enum):
+    """What is known of a lost page."""
+
+    NONE = auto()
+    """Its candidates, if it has any, are just the few pages that are new."""
+    RESEMBLANCE = auto()
+    SPLIT = auto()
+    MERGED = auto()
+    UNVERIFIED = auto()
+    """It was retitled, or else its file has changed hands. Only its old text could tell."""
+
+
+class Candidate(NamedTuple):
+    owner: Owner
+    section: str = ""
+    """The heading under which a merged page's text stands."""
+
+
+class Lost(NamedTuple):
+    """A page with no clear heir."""
+
+    owner: Owner
+    trace: Trace = Trace.NONE
+    candidates: tuple[Candidate, ...] = ()
 
 
 class Changes(NamedTuple):

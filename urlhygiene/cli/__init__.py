@@ -35,6 +35,7 @@ for _command in (
     pages.pin,
     history.move,
     history.retire,
+    history.forget,
     history.show,
     transfer.import_,
     transfer.recover,

@@ -1,4 +1,4 @@
-"""The commands that edit and show the history: `move`, `retire` and `history`."""
+"""The commands that edit and show the history: `move`, `retire`, `forget` and `history`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -42,10 +42,22 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
         _save(editing.retire(site, old, add=add), site)
 
 
+@click.command()
+@click.argument("old", nargs=-1, required=True)
+@config_option
+def forget(old: tuple[str, ...], config: Path | None) -> None:
+    """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
+    with opened(config) as site:
+        _save(editing.forget(site, old), site)
+
+
 def _save(result: editing.Decided, site: DryRun) -> None:
     changed = site.job.file.save(result.history)
     for url, target in result.done:
-        say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
+        if target is None:
+            say(f"  {url} is forgotten")
+        else:
+            say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
     say(*(f"  {spell_owner(o)} has no namesake there. Move or retire it." for o in result.unplaced))
     say(f"Build, and commit {site.job.file.name}." if changed else "The history says so already.")
     raise SystemExit(bool(result.unplaced))

@@ -49,7 +49,7 @@ def slug(
 def plan(config: Path | None) -> None:
     """Show what the next build would move, add and lose. Writes nothing."""
     with opened(config) as site:
-        planned, changes, is_first = site.plan, site.plan.changes, site.job.is_first
+        planned, changes, is_first = site.plan, site.plan.changes, site.plan.is_first
         findings = judge_plan(planned.catalog.pages, planned.problems, site.job.settings.rules)
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(

@@ -38,11 +38,11 @@ def import_(source: str, config: Path | None) -> None:
 @click.option("--since", metavar="DATE_OR_COMMIT", help="Read the git history from here on.")
 @config_option
 def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
-    """Add the URLs that pages had before the plugin, from git."""
+    """Add the URLs that git shows were published, before the plugin and since."""
     with opened(config) as site:
         result = recovery.recover(site, since, progress)
     changed = not dry_run and site.job.file.save(result.history)
-    say(*sorted(f"  {url} -> {page.url}" for url, page in result.added.items()))
+    say(*sorted(f"  {url} -> {to or '410 Gone'}" for url, to in result.added.items()))
     if result.deleted:
         say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")
         say(*sorted(f"  {url}  ({source})" for url, source in result.deleted.items()))

@@ -1,4 +1,4 @@
-"""`move` and `retire`: the user says what became of URLs that lead nowhere."""
+"""`move`, `retire` and `forget`: the user says what became of URLs that lead nowhere."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,8 +21,8 @@ from urlhygiene.site.sources import clean_name
 @dataclass
 class Decided:
     history: History
-    done: list[tuple[str, Target]] = field(default_factory=list)
-    """Each URL that was settled, with its target."""
+    done: list[tuple[str, Target | None]] = field(default_factory=list)
+    """Each URL that was settled, with its target, or with None if it was forgotten."""
     unplaced: list[Owner] = field(default_factory=list)
     """The pages of a moved folder that have no namesake in the new one."""
 
@@ -44,12 +44,50 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
     return editor.result
 
 
+def forget(site: DryRun, olds: Sequence[str]) -> Decided:
+    """Drop URLs for good. A source or a folder stands for all the URLs of its pages."""
+    history, names = followed_history(site), Names(site.plan.catalog, site.job.site.url)
+    dropped = dict.fromkeys(url for old in olds for url in _to_forget(old, history, names, site))
+    for url in dropped:
+        if not urls.split(url)[1] and (file := site.plan.catalog.file_at.get(url)):
+            raise _still_live(file, site.plan.catalog)
+    result = History.of(history.lines(), {*history.forgotten, *dropped}, history.carried)
+    # A page that has lost its first URL starts with the next, so that its feed id is stable.
+    firsts = {o: found[0] for o in history.firsts if (found := result.addresses(o))}
+    return Decided(
+        replace(result, firsts={**firsts, **result.firsts}), [(u, None) for u in dropped]
+    )
+
+
+def _to_forget(old: str, history: History, names: Names, site: DryRun) -> list[str]:
+    url = names.url(old)
+    if url and (url in history.forgotten or url in site.plan.orphaned):
+        return [url]
+    entries = names.entries(old, history)
+    if not entries:
+        owners = names.sources(old, history) or names.absent_in_folder(old, history)
+        entries = [entry for owner in sorted(owners) for entry in history.by_owner[owner]]
+    if not entries:
+        raise UserError(f"{old} is not in the history.{_nearest(old, history, names)}")
+    return [entry.url for entry in entries]
+
+
 def followed_history(site: DryRun, but: Collection[Owner] = ()) -> History:
-    """The file's history with the renames that a build would follow, except of some owners."""
-    history, kept = site.job.file.history, set(filter(site.job.tree.lacks, but))
-    for step in site.plan.tracked.steps:
-        history = history.renamed({old: new for old, new in step.items() if old not in kept})
-    return history
+    """The file's history, with all that a build would learn of the past, and nothing of today.
+
+    The vanished owners in `but` are left as the file has them.
+    """
+    plan, stored = site.plan, site.job.file.history
+    own = {*stored.urls, *plan.from_git}
+    history = plan.before.with_entries(e for e in plan.before.entries if e.url in own)
+    if plan.is_first:  # the generator's own URLs are for a build to record
+        history = replace(history, firsts={}, posts={})
+    undone = {
+        new: old
+        for old, new, _ in plan.changes.renamed
+        if old in but and site.job.tree.lacks(old) and new not in stored.by_owner
+    }
+    return history.renamed(undone)
 
 
 def stored_target(destination: str | None, catalog: Catalog) -> Target:
@@ -105,8 +143,7 @@ class _Editor:
         elif not (owners := names.absent_in_folder(old, history)) and self._add:
             return self._send_url(url, target)
         if not owners:
-            known = [*map(spell_owner, history.by_owner), *(e.url for e in history.entries)]
-            hint = did_you_mean(url or clean_name(old), known)
+            hint = _nearest(old, history, names)
             raise UserError(f"{old} is not in the history.{hint} To add a URL, pass --add.")
         return self._send_pages(dict.fromkeys(owners, target))
 
@@ -143,10 +180,11 @@ class _Editor:
         """One old URL of a page that lives on, or of none."""
         history, key = self.result.history, urls.ignoring_slash(url)
         if not urls.split(url)[1] and (file := self._catalog.find(url)):
-            page = self._catalog.page_of.get(file)
-            raise _still_live(name_of(page) if page else file)
-        kept = [entry for entry in history.entries if urls.ignoring_slash(entry.url) != key]
-        self.result.history = history.with_entries([alias_entry(url, target), *kept])
+            raise _still_live(file, self._catalog)
+        spellings = {url, *(e.url for e in history.entries if urls.ignoring_slash(e.url) == key)}
+        kept = [entry for entry in history.entries if entry.url not in spellings]
+        sent = [alias_entry(each, target) for each in sorted(spellings)]
+        self.result.history = history.with_entries([*sent, *kept])
         self.result.done.append((url, target))
 
     def _send_pages(self, targets: dict[Owner, Target]) -> None:
@@ -154,11 +192,13 @@ class _Editor:
         renames: dict[Owner, Owner] = {}
         for owner, target in sorted(targets.items(), key=lambda item: item[0]):
             if owner in self._catalog.by_owner:
-                raise _still_live(spell_owner(owner))
+                raise _still_live(self._catalog.by_owner[owner].file, self._catalog)
             self.result.done += ((entry.url, target) for entry in history.by_owner[owner])
             heir = target.owner if isinstance(target, PageTarget) and not target.fragment else None
             # A page with no past of its own is the same page, renamed, and keeps its feed id.
-            if heir and not history.latest(heir) and heir not in renames.values():
+            # In its own old file, that would only undo what led to the question.
+            is_free = heir and not history.latest(heir) and heir not in renames.values()
+            if heir and is_free and heir != owner.named(owner.name):
                 renames[owner] = heir
 
         def send(entry: Entry) -> Entry:
@@ -169,7 +209,13 @@ class _Editor:
         self.result.history = history.with_entries(map(send, history.entries)).renamed(renames)
 
 
-def _still_live(name: str) -> UserError:
+def _nearest(old: str, history: History, names: Names) -> str:
+    known = [*map(spell_owner, history.by_owner), *(entry.url for entry in history.entries)]
+    return did_you_mean(names.url(old) or clean_name(old), known)
+
+
+def _still_live(file: str, catalog: Catalog) -> UserError:
+    name = name_of(catalog.page_of[file]) if file in catalog.page_of else file
     return UserError(
         f"{name} is still part of the site. Delete it first, or give it a slug to change its URL."
     )

@@ -35,7 +35,7 @@ def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned
             if page.meta.unreadable:
                 raise UserError("its front matter cannot be read. Mend it first.")
             data = files.read_bytes(path)
-            data = with_slug(data, page.source, slug, prefers_yaml=site.prefers_yaml)
+            data = with_slug(data, page.source, slug, prefers_yaml=site.job.generator.prefers_yaml)
             files.replace(path.resolve(), data, durable=True)
         except UserError as error:
             yield Pinned(page.source, refusal=str(error))

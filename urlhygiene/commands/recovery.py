@@ -1,36 +1,32 @@
-"""`recover`: the URLs that pages had before the plugin, worked out from git."""
+"""`recover`: every URL that git shows to have been published, before the plugin and since."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
 from urlhygiene import urls
-from urlhygiene.commands.editing import followed_history
+from urlhygiene.changes.catching_up import CaughtUp, catch_up
+from urlhygiene.changes.git_past import GitPast
+from urlhygiene.changes.git_reader import GitReader
+from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import Entry, History
+from urlhygiene.history.target import PageTarget, Target
 from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.site.front_matter import YAML_BLOCK
-from urlhygiene.site.model import Page
-from urlhygiene.site.owner import Owner
-from urlhygiene.support.git import Change, Repository
+from urlhygiene.pipeline.git_history import last_step, layout_of
+from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.unrecorded import with_copies
+from urlhygiene.redirects.resolver import NoDestinationError
+from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
-
-_BATCH = 200
-
-
-class _Version(NamedTuple):
-    path: str
-    blob: str
-    owner: str | None
-    """The page that it became. None if it was deleted."""
 
 
 @dataclass(frozen=True)
 class Recovered:
     history: History
-    added: Mapping[str, Page]
+    added: Mapping[str, str | None]
+    """Where each URL now leads. None for one that shares a retired page's 410."""
     deleted: Mapping[str, str]
     """The source of each URL whose page no longer exists."""
     is_shallow: bool
@@ -38,110 +34,63 @@ class Recovered:
 
 def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     job, plan = site.job, site.plan
-    repository = job.repository
-    if repository is None:
+    if job.repository is None:
         raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
-    pathspecs = [f":(glob){job.site.content}/**/*{suffix}" for suffix in site.suffixes]
-    changes = repository.changes(
-        pathspecs, "--find-renames", "-l0", revisions=_limit(repository, since)
-    )
-    fates: dict[str, str | None] = {
-        page.source: page.source
-        for owner, page in plan.catalog.by_owner.items()
-        if owner == Owner(page.source)
-    }
-    fates |= {old.name: new.name for old, new, _ in plan.changes.renamed if new == Owner(new.name)}
-    versions = list(dict.fromkeys(_versions(changes, fates, _ours(repository, job.file.name))))
-
-    recorded = {urls.ignoring_slash(entry.url) for entry in plan.history.entries}
-    added: dict[str, Entry] = {}
+    known = _read_git(job, job.repository, _limit(job.repository, since), progress)
+    restored = [entry for entry in known.history.entries if entry.url in known.restored]
+    answered = {urls.ignoring_slash(url) for url in plan.history.urls - {*plan.from_git}}
+    added: dict[str, str | None] = {}
     deleted: dict[str, str] = {}
-    locate = cache(site.locate)
-    batches = [versions[at : at + _BATCH] for at in range(0, len(versions), _BATCH)]
-    for batch in progress(batches, "Reading git history"):
-        texts = repository.texts(version.blob for version in batch)
-        for path, blob, owner in batch:
-            url = locate(path, _head(texts.get(blob, "")))
-            # The newest page to have had a URL is the one that its visitors expect.
-            if (
-                not url
-                or url in added
-                or urls.ignoring_slash(url) in recorded
-                or not _is_usable(url)
-            ):
-                continue
-            if plan.catalog.find(url) or plan.redirects.match(url):
-                continue
-            if owner is None:
-                deleted.setdefault(url, path)
-            elif url not in deleted:
-                added[url] = Entry(url, Owner(owner), alias=True)
+    for entry in (*restored, *with_copies(known.unrecorded, plan.catalog)):
+        url = entry.url
+        is_ruled = url not in plan.from_git and plan.redirects.match(url)
+        if urls.ignoring_slash(url) in answered or plan.catalog.find(url) or is_ruled:
+            continue
+        try:
+            added[url] = plan.resolver.destination(_target(entry, known, site))
+        except NoDestinationError:
+            deleted[url] = known.sources.get(url) or (entry.owner.name if entry.owner else "")
     history = followed_history(site)
-    return Recovered(
-        history.with_entries([*added.values(), *history.entries]),
-        {url: plan.catalog.by_owner[e.owner] for url, e in added.items() if e.owner},
-        deleted,
-        repository.is_shallow,
-    )
+    new = (url for url in added if url not in history.urls)
+    entries = [alias_entry(url, stored_target(added[url], plan.catalog)) for url in new]
+    history = history.with_entries([*entries, *history.entries])
+    return Recovered(history, added, deleted, job.repository.is_shallow)
+
+
+def _read_git(job: Job, repository: Repository, limit: list[str], progress: Progress) -> CaughtUp:
+    layout = layout_of(job)
+    reader = GitReader(repository, layout)
+    configs = [path for path in job.generator.config_files if repository.holds(path)]
+    commits = repository.log(configs, *limit, "HEAD") if configs else []
+    old = (job.generator.read_config(partial(reader.read, commit.id)) for commit in commits)
+    folders = sorted({*layout.folders, *(each.content for each in old if each)})
+    reader = GitReader(repository, replace(layout, folders=folders, before_lock=True))
+    commits = list(reader.commits(*limit))
+    if repository.is_shallow and commits and not commits[-1].parents:
+        commits.pop()  # it only seems to add every file
+    today = last_step(job, job.recorded)
+    past = GitPast(reader, commits, reader.uncommitted(), today)
+    return catch_up(job.recorded, past, progress=progress)
+
+
+def _target(entry: Entry, known: CaughtUp, site: DryRun) -> Target:
+    """The entry's page, or what the user has said became of it."""
+    if entry.owner and entry.owner in site.plan.catalog.by_owner:
+        return PageTarget(entry.owner)
+    siblings = known.history.by_owner.get(entry.owner, ()) if entry.owner else ()
+    if target := next(filter(None, (each.target for each in (entry, *siblings))), None):
+        return target
+    raise NoDestinationError
 
 
 def _limit(repository: Repository, since: str | None) -> list[str]:
     if since is None:
-        return ["HEAD"]
-    if not since.startswith("-") and repository.commits("-1", since):
-        return [f"{since}..HEAD"]
+        return []
+    if repository.is_commit(since):
+        return [f"^{since}"]
     # git takes any text for a date, and a typo for "now".
     if re.fullmatch(r"\d{4}-\d\d-\d\d", since):
-        return [f"--since={since}T00:00:00", "HEAD"]
+        return [f"--since={since}T00:00:00"]
     if re.fullmatch(r"\d+[ .](day|week|month|year)s?[ .]ago", since):
-        return [f"--since={since}", "HEAD"]
+        return [f"--since={since}"]
     raise UserError(f"--since {since}: give a commit, a tag, or a date such as 2024-01-31.")
-
-
-def _ours(repository: Repository, history_file: str) -> set[str]:
-    """The commits from the history's first on, whose URLs were ours and are recorded."""
-    additions = repository.changes([history_file], "--diff-filter=A")
-    if not additions:
-        return set()
-    first = additions[-1].commit
-    return {first, *repository.commits("--ancestry-path", f"{first}..HEAD")}
-
-
-def _versions(
-    changes: Sequence[Change], fates: dict[str, str | None], ours: set[str]
-) -> Iterator[_Version]:
-    """Walk back in time, keeping track of what became of the file at each path."""
-    added: dict[str, str | None] = {}
-    renamed: dict[str, str | None] = {}
-    for at, (commit, old_path, old_blob, path, blob) in enumerate(changes):
-        # A later file at a deleted one's path is the same page only if it was restored as it was.
-        is_restored = old_path is not None and added.get(old_path) == old_blob
-        owner = fates.get(path or old_path or "") if path or is_restored else None
-        if path and not old_path:
-            added[path] = blob
-        if old_path and old_path != path:
-            renamed[old_path] = owner
-        if commit not in ours:
-            if path and blob:
-                yield _Version(path, blob, owner)
-            if old_path and old_blob:
-                yield _Version(old_path, old_blob, owner)
-        # One commit can rename a to b and b to c, so its renames take effect together.
-        if at + 1 == len(changes) or changes[at + 1].commit != commit:
-            fates |= renamed
-            renamed = {}
-
-
-def _head(text: str) -> str:
-    """Enough of a source to tell its URL, so that most of its versions look alike."""
-    block = YAML_BLOCK.match(text)
-    start = block.end() if block else 0
-    paragraphs = re.split(r"\n\s*\n", text[start:].lstrip("\n"), maxsplit=3)
-    return text[:start] + "\n\n".join(paragraphs[: 1 if block else 3]) + "\n"
-
-
-def _is_usable(url: str) -> bool:
-    try:
-        return urls.parse(url) == url
-    except UserError:
-        return False

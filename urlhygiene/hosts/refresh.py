@@ -40,11 +40,14 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         file = page_file(redirect.old)
         if redirect.query or not _leads_to_a_page(redirect, deployment):
             continue
-        # On a case-blind disk the page would overwrite its live twin. On Netlify, `old.html`
-        # would also be served in place of a live `/old/`.
+        # On a case-blind disk the page would overwrite its live twin.
         if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
             continue
-        if html_hides_folders and urls.ignoring_html(redirect.old) in catalog.by_lenient_url:
+        # A server that tries `$uri.html` would answer a live `/old` with `old.html`.
+        twin = catalog.twin_of(redirect.old.removesuffix(".html"))
+        if twin and (
+            html_hides_folders or twin != redirect.target or f"/{file}".endswith("/.html")
+        ):
             continue
         path, page = output.path / file, render(redirect, file, deployment.site).encode()
         existing = _start(path)

@@ -12,7 +12,7 @@ from urlhygiene.errors import did_you_mean
 from urlhygiene.lint import RULES
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Rule
-from urlhygiene.site.model import Kind, Page, Problem, Severity
+from urlhygiene.site.model import Kind, Page, Problem, Remedy, Severity
 from urlhygiene.support.files import read_if_present
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
@@ -34,6 +34,7 @@ class Finding:
     subject: str
     pages: tuple[str, ...] = ()
     """The URLs of all the pages that have it, where one template is the likely cause."""
+    remedy: Remedy | None = None
 
 
 def lint(built: BuiltSite, configured: object) -> list[Finding]:
@@ -114,6 +115,7 @@ class _Judge:
                     problem.fix,
                     problem.subject,
                     pages,
+                    problem.remedy,
                 )
 
     def _place(self, group: list[Problem]) -> Iterable[tuple[Problem, tuple[str, ...]]]:

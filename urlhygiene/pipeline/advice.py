@@ -10,9 +10,8 @@ from urlhygiene.support.wording import count
 
 
 def advise(job: Job, plan: Plan, failed: Sequence[Finding], *, needs_commit: bool) -> Iterator[str]:
-    if job.is_first:
-        yield from _on_adoption(job, plan) if plan.changes.moved else ()
-        yield from _on_restart(job)
+    if plan.is_first and plan.changes.moved:
+        yield from _on_adoption(job, plan)
     if any(map(baseline.is_acceptable, failed)) and not (job.site.root / baseline.FILE).exists():
         yield "To accept today's findings and fail only on new ones: urlhygiene baseline"
     if needs_commit and job.environment.is_ci:
@@ -31,14 +30,3 @@ def _on_adoption(job: Job, plan: Plan) -> Iterator[str]:
     unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
     if explicit := sum(bool(page.meta.slug) for page in unmoved):
         yield f"Left alone, for having a slug already: {count(explicit, 'page')}."
-
-
-def _on_restart(job: Job) -> Iterator[str]:
-    """A build is not really the first if git knows of a history that builds have written."""
-    name = job.file.name
-    committed, _ = job.with_git(lambda git: git.texts([f"HEAD:./{name}"]) if git else {})
-    if not job.site.version and any("\tfirst" in text for text in committed.values()):
-        yield (
-            f"{name} was missing or empty, so the URLs in its committed version have no redirect. "
-            f"To get them back: git restore {name}"
-        )

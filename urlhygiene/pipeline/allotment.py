@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
-from urlhygiene.history.target import GONE
+from urlhygiene.history.target import GONE, PageTarget, Target
 from urlhygiene.site.model import Address, Page
 from urlhygiene.site.owner import Owner
 
@@ -64,8 +64,9 @@ class _Board:
         self._entries = around.history.deciding(options)
         self._claims: dict[str, set[Owner | None]] = defaultdict(set)
         for entry in self._entries.values():
-            if around.history.fate(entry).target != GONE:
-                self._claims[urls.ignoring_case(entry.url)].add(entry.owner)
+            target = around.history.fate(entry).target
+            if target != GONE:
+                self._claims[urls.ignoring_case(entry.url)].add(_claimant(entry.owner, target))
         self._claims |= {
             urls.ignoring_case(url): {owner} for url, owner in around.redirecting.items()
         }
@@ -86,6 +87,12 @@ class _Board:
             wanted = (option.url for option in self._options.get(holder or page.owner, ()))
             return holder == page.owner or page.url not in wanted
         return self.is_vacant(page) and self._claims[urls.ignoring_case(page.url)] <= {page.owner}
+
+
+def _claimant(owner: Owner | None, target: Target | None) -> Owner | None:
+    """A page that we parted from its file is that file's again, if the user moves it there."""
+    is_back = owner and isinstance(target, PageTarget) and target.owner == owner.named(owner.name)
+    return owner.named(owner.name) if owner and is_back else owner
 
 
 def _names(address: Address) -> tuple[str, str]:

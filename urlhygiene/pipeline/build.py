@@ -15,7 +15,7 @@ from urlhygiene.support.gc_pause import gc_paused
 def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Strictness) -> Outcome:
     stock = take_stock(job, inventory, placement.history)
     documents = read_documents(stock.catalog, Folder(job.site.output))
-    plan = make_plan(job, placement, inventory, stock)
+    plan = make_plan(job, placement, inventory, stock, documents)
     edited = edit(job, plan, documents, stock)
     written = write(job, plan, edited, stock)
     return judge(job, plan, inventory, edited, written, strictness)
@@ -23,4 +23,4 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
 
 def plan_only(job: Job, placement: Placement, inventory: Inventory) -> Plan:
     """As far as a build can get with no page rendered."""
-    return make_plan(job, placement, inventory, take_stock(job, inventory, placement.history))
+    return make_plan(job, placement, inventory, take_stock(job, inventory, placement.history), {})

@@ -1,6 +1,5 @@
 """A site as its next build would find it, which is what the commands work on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -9,9 +8,6 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.judging import Outcome
 from urlhygiene.pipeline.planning import Plan
 
-Locate = Callable[[str, str], str | None]
-"""The URL that the generator alone gives a source with this name and text, if it is a page."""
-
 
 @dataclass(frozen=True)
 class DryRun:
@@ -19,11 +15,6 @@ class DryRun:
     plan: Plan
     outcome: Outcome | None
     """None unless the pages were rendered."""
-    locate: Locate
-    suffixes: tuple[str, ...]
-    """The endings of source files."""
-    prefers_yaml: bool
-    """The style for front matter in a file that has none."""
 
 
 class DryRunner(Protocol):

@@ -4,7 +4,7 @@ An adapter describes a `Site` and its `Page`s, and drives a `Session`:
 
     with session.guard():
         session.start(mode)
-        build = session.open(site, settings)
+        build = session.open(site, settings, generator)
         placed = build.place(pages)      # before rendering, once or in batches
         ...
         session.finish(build, inventory, strictness)
@@ -13,16 +13,28 @@ An adapter describes a `Site` and its `Page`s, and drives a `Session`:
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.generator import OldConfig, ReadFile
 from urlhygiene.pipeline.inventory import Inventory, file_dates
 from urlhygiene.pipeline.job import Mode
 from urlhygiene.pipeline.judging import Strictness
 from urlhygiene.pipeline.session import Session
 from urlhygiene.redirects.rules import RedirectRule, read_target
+from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import load_config
 from urlhygiene.settings.schema import Settings, parse_settings
 from urlhygiene.site import front_matter
 from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem, Severity, Site, Status
+from urlhygiene.site.model import (
+    SLUG,
+    Address,
+    Kind,
+    Page,
+    Problem,
+    Severity,
+    Site,
+    Status,
+    UrlPart,
+)
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import clean_name, source_name
 from urlhygiene.support.files import Folder, check_size, read_if_present
@@ -39,10 +51,12 @@ __all__ = [
     "Inventory",
     "Kind",
     "Mode",
+    "OldConfig",
     "Owner",
     "OwnerKind",
     "Page",
     "Problem",
+    "ReadFile",
     "RedirectRule",
     "Session",
     "Settings",
@@ -51,6 +65,7 @@ __all__ = [
     "SiteUrl",
     "Status",
     "Strictness",
+    "UrlPart",
     "UserError",
     "check_size",
     "clean_name",
@@ -59,6 +74,7 @@ __all__ = [
     "listed",
     "load_config",
     "located",
+    "mkdocs_yaml",
     "parse_settings",
     "read_if_present",
     "read_target",

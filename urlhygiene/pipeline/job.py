@@ -13,11 +13,14 @@ from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
 from urlhygiene.pipeline import candidates
 from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.generator import Generator
+from urlhygiene.pipeline.url_rules import RuleBook
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import SourceTree
-from urlhygiene.support.git import GitError, Repository
+from urlhygiene.support.git import Repository
+from urlhygiene.support.git_process import GitError
 
 T = TypeVar("T")
 
@@ -42,14 +45,10 @@ class Job:
     inherited: History
     """From other versions of the site, or from the last preview. Its loss is no fault."""
     rules: Sequence[RedirectRule]
+    generator: Generator
     repository: Repository | None
     tree: SourceTree
     notices: Sequence[str]
-
-    @property
-    def is_first(self) -> bool:
-        """Whether no build has recorded this site yet."""
-        return not self.recorded.built
 
     @property
     def writes_sitemap(self) -> bool:
@@ -68,6 +67,10 @@ class Job:
         """A page at each URL that it could take, best first."""
         return cache(partial(candidates.for_page, slugs=self.settings.slug_options))
 
+    @cached_property
+    def rule_book(self) -> RuleBook:
+        return RuleBook(self.generator, self.site.content, self.settings.slug_options)
+
     def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
         """Do work that git can help with. If git fails, a build does without and gives a notice."""
         try:
@@ -83,6 +86,7 @@ def open_job(
     settings: Settings,
     mode: Mode,
     environment: Environment,
+    generator: Generator,
     more_rules: Iterable[RedirectRule] = (),
     previewed: History | None = None,
 ) -> Job:
@@ -104,6 +108,7 @@ def open_job(
         recorded,
         inherited,
         [*more_rules, *read_rules(settings.redirects, site.url)],
+        generator,
         Repository.around(site.root),
         SourceTree(site.root),
         recalled.notices,

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.history import format as lock_format
+from urlhygiene.history.format import spell_owner
+from urlhygiene.history.model import Entry
 from urlhygiene.hosts import netlify
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
@@ -95,7 +97,7 @@ def _conclude(
     saves = environment.may_save and not is_locked
     if failure or strictness.will_fail:
         # The generator's own URLs are public already, and files are about to be renamed.
-        changed = saves and job.is_first and job.file.save(plan.before)
+        changed = saves and plan.is_first and job.file.save(plan.before)
     else:
         changed = saves and job.file.save(plan.history)
         environment.remember(plan.history, written.deployment)
@@ -106,7 +108,19 @@ def _conclude(
 
 def _missing_lines(job: Job, plan: Plan) -> str:
     """Why a locked history will not do, if it will not."""
-    missing = {entry.url for entry in set(plan.history.entries) - set(job.recorded.entries)}
+
+    def spelled(entry: Entry) -> tuple[str, str, bool]:
+        return entry.url, spell_owner(entry.owner) if entry.owner else "", entry.settled
+
+    # An old URL needs no line if git has it, nor a new owner, as the build serves it regardless.
+    recorded, live = set(map(spelled, job.recorded.entries)), plan.catalog.by_owner
+    missing = {
+        entry.url
+        for entry in plan.history.entries
+        if spelled(entry) not in recorded
+        if (entry.owner in live and live[entry.owner].url == entry.url)
+        or not (entry.url in job.recorded.urls or entry.url in plan.from_git)
+    }
     lines = lock_format.lines(plan.history, job.site.version) if missing else ()
     shown = [f"  {line}" for line in lines if line.partition("\t")[0] in missing]
     if not shown:

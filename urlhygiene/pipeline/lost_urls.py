@@ -1,54 +1,119 @@
 """What to tell the user about a published URL that now leads nowhere."""
 
+import re
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from urlhygiene.changes.model import Candidate, Lost, Trace
 from urlhygiene.history.format import spell_owner
 from urlhygiene.history.model import Entry
-from urlhygiene.site.model import Problem
+from urlhygiene.output.documents import Document
+from urlhygiene.pipeline.git_history import missing_evidence
+from urlhygiene.pipeline.inventory import Inventory
+from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.placement import Placement, make_follower
+from urlhygiene.site.model import Problem, Remedy
 from urlhygiene.site.owner import Owner, OwnerKind
-from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import listed
 
+_HINTS = {
+    Trace.SPLIT: "Its text was split between {both}.",
+    Trace.MERGED: "Its text is now in {either}.",
+}
 
-def describe(
-    lost: Iterable[Entry],
-    tree: SourceTree,
-    failed: Collection[str],
-    candidates: Mapping[Owner, list[Owner]],
-) -> Iterator[Problem]:
-    """One problem for each page, however many URLs it had."""
-    by_owner: dict[Owner, list[str]] = defaultdict(list)
-    for entry in lost:
+
+def report(
+    job: Job,
+    placement: Placement,
+    inventory: Inventory,
+    entries: Iterable[Entry],
+    documents: Mapping[str, Document],
+) -> tuple[list[Problem], list[str]]:
+    """A problem for each page, however many URLs it had, and notices of missing evidence."""
+    urls: dict[Owner, list[str]] = defaultdict(list)
+    for entry in entries:
         assert entry.owner is not None  # a URL with no owner has a target
-        by_owner[entry.owner].append(entry.url)
-    for owner, found in sorted(by_owner.items()):
-        source, url = owner.source, found[-1]
-        published = f"{listed(reversed(found))} {'were' if found[1:] else 'was'} published"
-        likely = list(map(spell_owner, candidates.get(owner, [])))
-        fixes = [
-            *(f"moved:    urlhygiene move {shlex.quote(url)} {shlex.quote(to)}" for to in likely),
-            *([] if likely else [f"moved:    urlhygiene move {shlex.quote(url)} <new page>"]),
-            f"removed:  urlhygiene retire {shlex.quote(url)}",
-        ]
-        is_file = owner.kind is OwnerKind.FILE
-        if owner.superseded:
-            cause = "its file now holds another page"
-        elif source in failed:
-            cause = "its source failed to build"
-            fixes = ["The file is still there. Mend the error that the generator reported for it."]
-        elif not (is_file or tree.lacks(owner)):
-            cause = "its page is now a draft or is left out of the build"
-            fixes.insert(0, "by error: publish the page again")
-        else:
-            cause = "the site no longer has that file" if is_file else "its page is gone"
-        hint = f" It may have become {' or '.join(likely)}." if likely else ""
-        yield Problem(
-            "url-lost",
-            url,
-            f"{published}, and {cause}.{hint}",
-            "\n".join(fixes),
-            source or spell_owner(owner),
-            severity=None if owner.kind is OwnerKind.SOURCE else "warning",
+        urls[entry.owner].append(entry.url)
+    traces = {lost.owner: lost for lost in placement.followed.doubted}
+    gone = [owner for owner in urls if job.tree.lacks(owner) and owner not in traces]
+    found, notices = job.with_git(
+        lambda git: make_follower(job, placement, git, inventory.pages).explain(
+            placement.history, gone
         )
+    )
+    traces |= {lost.owner: lost for lost in found}
+    ids = {each.page.owner: each.ids for each in documents.values()} if urls else {}
+    problems = [
+        _problem(traces.get(owner, Lost(owner)), urls[owner], job, inventory.failed, ids)
+        for owner in sorted(urls)
+    ]
+    untraced = (
+        o for o in gone if o.kind is OwnerKind.SOURCE and traces.get(o, Lost(o)).trace not in _HINTS
+    )
+    return problems, [*notices, *filter(None, (missing_evidence(job, o.name) for o in untraced))]
+
+
+def _problem(
+    lost: Lost,
+    urls: Sequence[str],
+    job: Job,
+    failed: Collection[str],
+    ids: Mapping[Owner, Collection[str]],
+) -> Problem:
+    owner, url = lost.owner, shlex.quote(urls[-1])
+    targets = [_target(each, ids.get(each.owner)) for each in lost.candidates]
+    fixes = [
+        *(f"moved:    urlhygiene move {url} {to}" for to in map(shlex.quote, targets)),
+        *([] if targets else [f"moved:    urlhygiene move {url} <new page>"]),
+        f"removed:  urlhygiene retire {url}",
+        f"never public:  urlhygiene forget {shlex.join(urls)}",
+    ]
+    # Without a doubt about where it went, it can join a block of commands.
+    heirs = [] if lost.trace is Trace.NONE else targets
+    remedy = None if heirs[1:] else Remedy(urls[-1], *heirs)
+    if lost.trace is Trace.UNVERIFIED:
+        cause = "either its title changed or its file now holds another page"
+    elif owner.superseded:
+        cause = "its file now holds another page"
+    elif owner.source in failed:
+        cause, remedy = "its source failed to build", None
+        fixes = ["The file is still there. Mend the error that the generator reported for it."]
+    elif owner.kind is OwnerKind.FILE:
+        cause = "the site no longer has that file"
+    elif not job.tree.lacks(owner):
+        cause = "its page is now a draft or is left out of the build"
+        fixes.insert(0, "by error: publish the page again")
+    else:
+        cause = "its page is gone"
+    published = f"{listed(reversed(urls))} {'were' if urls[1:] else 'was'} published"
+    return Problem(
+        "url-lost",
+        urls[-1],
+        f"{published}, and {cause}.{_hint(lost, targets)}",
+        "\n".join(fixes),
+        owner.source or spell_owner(owner),
+        severity=None if owner.kind is OwnerKind.SOURCE else "warning",
+        remedy=remedy,
+    )
+
+
+def _hint(lost: Lost, targets: Sequence[str]) -> str:
+    if not targets:
+        return ""
+    names = [spell_owner(each.owner) for each in lost.candidates]
+    if section := lost.candidates[0].section:
+        names[0] += f", under {section!r}"
+    words = _HINTS.get(lost.trace, "It may have become {either}.")
+    return " " + words.format(both=listed(names), either=" or ".join(names))
+
+
+def _target(candidate: Candidate, ids: Collection[str] | None) -> str:
+    """A candidate as `move` takes it, with its section's id if the built page has one."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.lower())
+
+    section = letters(candidate.section)
+    found = sorted(each for each in ids or () if section and letters(each) == section)
+    return spell_owner(candidate.owner) + (f"#{found[0]}" if found else "")

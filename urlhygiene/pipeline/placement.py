@@ -3,35 +3,41 @@
 Generators hand over their pages in batches, so the step takes its own last result.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
-from urlhygiene.changes.tracking import Tracked, Tracker
+from urlhygiene.changes.catching_up import CaughtUp
+from urlhygiene.changes.following import Followed, Follower, doubt
 from urlhygiene.errors import located
 from urlhygiene.history.format import name_of
 from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import adopt
 from urlhygiene.pipeline.allotment import Surroundings, allot
 from urlhygiene.pipeline.candidates import fallback_problem
+from urlhygiene.pipeline.git_history import Recollection, missing_evidence, recollect
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Address, Page, Problem
-from urlhygiene.site.owner import Owner
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
 
 
 @dataclass(frozen=True)
 class Placement:
-    tracked: Tracked
+    followed: Followed
     """What was published before, with its owners followed to the pages so far."""
+    is_first: bool
+    """Whether no build has recorded this site yet."""
+    recollection: Recollection | None = None
+    """What git knows. It is asked once, with the first batch of pages."""
     pages: Mapping[Owner, Page] = field(default_factory=dict)
     problems: Sequence[Problem] = ()
     notices: Sequence[str] = ()
 
     @property
     def history(self) -> History:
-        return self.tracked.history
+        return self.followed.history
 
     def first_url(self, page: Page) -> str:
         """Where a page was first published, which for a new page is where it is now."""
@@ -39,7 +45,8 @@ class Placement:
 
 
 def begin(job: Job) -> Placement:
-    return Placement(Tracked(job.recorded.merged(job.inherited)), notices=job.notices)
+    history = job.recorded.merged(job.inherited)
+    return Placement(Followed(history, History()), not job.recorded.built, notices=job.notices)
 
 
 @gc_paused()
@@ -50,7 +57,7 @@ def place(
     new = [page for page in pages if page.owner not in so_far.pages]
     if not new:
         return so_far
-    so_far = identify(job, so_far, new, sources=True)
+    so_far = identify(job, so_far, new, [OwnerKind.SOURCE])
     redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
     redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
     taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
@@ -65,25 +72,63 @@ def place(
     )
 
 
-def identify(job: Job, so_far: Placement, new: Sequence[Page], *, sources: bool) -> Placement:
-    """Follow the history's vanished sources, or else its listings and files, to new pages."""
+def identify(
+    job: Job, so_far: Placement, new: Sequence[Page], kinds: Collection[OwnerKind]
+) -> Placement:
+    """Follow the history's owners of some kinds to new pages."""
     for page in new:
         with located(name_of(page)):
             urls.check_path(urls.decode(page.native.url), page.native.url)
+    so_far = so_far if so_far.recollection else _recollect(job, so_far, new)
+    assert so_far.recollection
+    witnessed = so_far.recollection.witnessed
 
-    def track(repository: Repository | None) -> Tracked:
-        tracker = Tracker(
-            job.tree,
-            job.site.content,
-            repository,
-            lambda page: [option.url for option in job.candidates(page)],
-        )
-        return tracker.catch_up(so_far.tracked, [*so_far.pages.values(), *new], sources=sources)
+    def follow(repository: Repository | None) -> tuple[Followed, list[str]]:
+        follower = make_follower(job, so_far, repository, [*so_far.pages.values(), *new])
+        followed, notices = so_far.followed, list[str]()
+        if OwnerKind.SOURCE in kinds:
+            followed = follower.check_returns(followed, new)
+            displaced = follower.displaced(followed.history, new)
+            unseen = {o: rival for o, rival in displaced.items() if o.name not in witnessed}
+            followed, notices = _ask_if_unsure(job, followed, unseen)
+        return follower.follow(followed, kinds), notices
 
-    tracked, notices = job.with_git(track)
-    if job.is_first:
-        tracked = replace(tracked, history=adopt(tracked.history, new))
-    return replace(so_far, tracked=tracked, notices=[*so_far.notices, *notices])
+    (followed, notices), failures = job.with_git(follow)
+    if so_far.is_first:
+        followed = replace(followed, history=adopt(followed.history, new))
+    return replace(so_far, followed=followed, notices=[*so_far.notices, *failures, *notices])
+
+
+def make_follower(
+    job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
+) -> Follower:
+    def options(page: Page) -> list[str]:
+        return [option.url for option in job.candidates(page)]
+
+    known = so_far.recollection.caught_up if so_far.recollection and repository else None
+    return Follower(pages, job.tree, options, (known or CaughtUp(History())).old_texts)
+
+
+def _recollect(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:
+    recollection, failures = job.with_git(lambda repository: recollect(job, repository, pages))
+    known = recollection.caught_up
+    return Placement(
+        Followed(known.history, History(tuple(known.unrecorded)), tuple(known.renamed)),
+        so_far.is_first and not (known.restored and known.history.built),
+        recollection,
+        notices=[*so_far.notices, *failures, *recollection.notices],
+    )
+
+
+def _ask_if_unsure(
+    job: Job, followed: Followed, displaced: Mapping[Owner, Owner]
+) -> tuple[Followed, list[str]]:
+    """Files that swap or shift their names look like retitles, unless git shows their old text."""
+    gaps = {owner: gap for owner in displaced if (gap := missing_evidence(job, owner.name))}
+    notices = list(set(gaps.values()))
+    # With no repository at all, no cure would bring the old text, so they count as retitled.
+    unsure = {owner: displaced[owner] for owner in gaps if job.repository}
+    return doubt(followed, unsure), notices
 
 
 def aliases(job: Job, page: Page, *, certain: bool) -> list[str]:

@@ -10,6 +10,7 @@ from urlhygiene.history.model import History
 from urlhygiene.pipeline import netlify
 from urlhygiene.pipeline.build import finish, plan_only
 from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.generator import Generator
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job, Mode, open_job
 from urlhygiene.pipeline.judging import Outcome, Strictness
@@ -41,7 +42,7 @@ class Build:
     @property
     def is_first(self) -> bool:
         """If so, no history reserves the URLs of pages that are still to be placed."""
-        return self.job.is_first
+        return self.placement.is_first
 
     def place(
         self, pages: Iterable[Page], occupied: Iterable[Address] = ()
@@ -74,10 +75,17 @@ class Session:
         self.mode, self.is_running = mode, True
         self._environment = _environment(mode)
 
-    def open(self, site: Site, settings: Settings, rules: Iterable[RedirectRule] = ()) -> Build:
+    def open(
+        self,
+        site: Site,
+        settings: Settings,
+        generator: Generator,
+        rules: Iterable[RedirectRule] = (),
+    ) -> Build:
         """`rules` are another plugin's redirects."""
         previewed = self._previewed if self.mode is Mode.PREVIEW else None
-        return Build(open_job(site, settings, self.mode, self._environment, rules, previewed))
+        job = open_job(site, settings, self.mode, self._environment, generator, rules, previewed)
+        return Build(job)
 
     def finish(self, build: Build, inventory: Inventory, strictness: Strictness) -> None:
         """Do all that follows rendering, show how it ended, and fail the build if it must."""

@@ -9,6 +9,8 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.support.wording import count, listed
 
 _CLUES = {
+    Clue.SAME_FILE: "same file",
+    Clue.HUB: "split, and this page has its title",
     Clue.SAME_TEXT: "same content",
     Clue.SIMILAR_TEXT: "same content",
     Clue.SAME_URL: "same URL",
@@ -19,6 +21,9 @@ _CLUES = {
 }
 _CAUSES = {
     Cause.PATTERN: "URL pattern changed",
+    Cause.FOLDER: "folder changed",
+    Cause.DATE: "date changed",
+    Cause.CATEGORY: "category changed",
     Cause.OWN_SLUG: "its own slug",
     Cause.TITLE_SLUG: "slug from the title",
     Cause.TIDIED: "tidied",

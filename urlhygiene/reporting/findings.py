@@ -1,5 +1,7 @@
 """Findings in words."""
 
+import shlex
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,6 +12,8 @@ from urlhygiene.support.wording import count, listed, printable
 
 _MOST_FINDINGS = {"error": 50, "warning": 20, "info": 5}
 """For each rule."""
+_MANY_LOSSES = 4
+_COMMAND_WIDTH = 100
 
 
 def tally(findings: Sequence[Finding], accepted: int = 0) -> str:
@@ -40,6 +44,10 @@ def describe_all(
     """The text of each finding, with a long list for one rule cut short."""
     for (severity, rule), group in groupby(findings, lambda f: (f.severity, f.rule)):
         found = list(group)
+        alike = [finding for finding in found if finding.remedy]
+        if len(alike) >= _MANY_LOSSES:
+            yield severity, _describe_losses(alike)
+            found = [finding for finding in found if not finding.remedy]
         most = (
             len(found)
             if whole or len(found) <= _MOST_FINDINGS[severity] + 1
@@ -49,3 +57,21 @@ def describe_all(
         if found[most:]:
             more = f"... and {len(found) - most:,} more [{rule}]. See all: urlhygiene check --all"
             yield severity, more
+
+
+def _describe_losses(findings: Sequence[Finding]) -> str:
+    """One block of commands, in place of a question for each page."""
+    remedies = [finding.remedy for finding in findings if finding.remedy]
+    commands = [shlex.join(["urlhygiene", "move", url, heir]) for url, heir in remedies if heir]
+    retired = " ".join(shlex.quote(url) for url, heir in remedies if not heir)
+    rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
+    commands += (f"urlhygiene retire {row}" for row in rows)
+    first, sources = findings[0], listed(finding.source for finding in findings)
+    lines = [
+        f"{sources}: {first.severity} [{first.rule}] "
+        f"{count(len(findings), 'page')} were published, and are gone.",
+        "  These commands move each that has a likely heir, and retire the rest. Check them, then",
+        "  paste them. For a URL that was never public, write `forget` in place of `retire`.",
+        *(f"    {each}" for each in commands),
+    ]
+    return printable("\n".join(lines))

@@ -1,7 +1,7 @@
 """Reads `mkdocs.yml` as MkDocs does, with `!ENV` and `INHERIT`, but runs none of its code."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from urlhygiene.support import files
 from urlhygiene.support.text import unicode_lines_of
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """Reads other tags, such as `!!python/name:`, as nothing."""
 
 
@@ -42,17 +42,20 @@ def load(
     return merged
 
 
+def plugin_entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The name and the options of each listed plugin. One may be listed several times."""
+    listed = config.get("plugins") or []
+    for entry in listed if isinstance(listed, list) else [listed]:
+        yield from entry.items() if isinstance(entry, dict) else [(str(entry), None)]
+
+
 def plugins(config: Mapping[str, Any]) -> dict[str, Any]:
     """The options of each listed plugin, without MkDocs' own key `enabled`."""
-    listed = config.get("plugins") or []
-    found: dict[str, Any] = {}
-    for entry in listed if isinstance(listed, list) else [listed]:
-        found |= entry if isinstance(entry, dict) else {str(entry): None}
     return {
         name: {key: value for key, value in options.items() if key != "enabled"}
         if isinstance(options, dict)
         else options
-        for name, options in found.items()
+        for name, options in plugin_entries(config)
     }
 
 

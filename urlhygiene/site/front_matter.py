@@ -1,7 +1,7 @@
 """The front matter that we act on, read with every scalar as it was typed."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -16,6 +16,7 @@ MAX_CHARACTERS = 2**20
 MAX_VALUES = 100_000
 MAX_DEPTH = 100
 MAX_TITLE = 10_000
+MARKDOWN = (".md", ".markdown", ".mkd", ".mdown", ".mkdn")
 
 # MkDocs' idea of a block, which is stricter than python-frontmatter's and allows `...`.
 YAML_BLOCK = re.compile(r"\A---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
@@ -136,18 +137,42 @@ def read_fields(text: str) -> tuple[dict[str, Any], str]:
     return {key: found if found[1:] else found[0] for key, found in fields.items()}, text[at:]
 
 
-def first_heading(markdown: str) -> str:
-    """The text of the first top-level heading outside code blocks and comments."""
+def _headings(markdown: str) -> Iterator[re.Match[str]]:
+    """The top-level headings outside code blocks and comments."""
     pattern = (
         r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|<!--(?s:.*?)(?:-->|\Z)"
         r"|^#(?!#)(?P<hashed>.+)|^(?P<underlined>\S.*)\n=+[ \t]*$"
     )
-    for match in re.finditer(pattern, markdown, re.MULTILINE):
-        if heading := (match["hashed"] or match["underlined"] or "").strip()[:MAX_TITLE]:
-            heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
-            heading = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\S):[a-z][\w+-]*:(?!\w)", "", heading)
-            return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
-    return ""
+    matches = re.finditer(pattern, markdown, re.MULTILINE)
+    return (match for match in matches if (match["hashed"] or match["underlined"] or "").strip())
+
+
+def first_heading(markdown: str) -> str:
+    """The text of the first top-level heading."""
+    if (match := next(_headings(markdown), None)) is None:
+        return ""
+    heading = (match["hashed"] or match["underlined"]).strip()[:MAX_TITLE]
+    heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
+    heading = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\S):[a-z][\w+-]*:(?!\w)", "", heading)
+    return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
+
+
+def body_of(text: str) -> str:
+    """A source without its front matter, of either style."""
+    block = YAML_BLOCK.match(text)
+    return text[block.end() :] if block else read_fields(text)[1]
+
+
+def head_of(name: str, text: str) -> str:
+    """Enough of a source to tell its URL, so that most of its versions have the same head."""
+    if name.endswith(MARKDOWN):
+        body = body_of(text)
+        fields = text[: len(text) - len(body)]
+        has_title = re.search(r"^title:[ \t]*\S", fields, re.IGNORECASE | re.MULTILINE)
+        heading = None if has_title else next(_headings(body), None)
+        return f"{fields}\n{heading[0] if heading else '.'}\n"
+    fields_end = re.search(r"^:[\w -]+:.*(?:\n.+)*", text, re.M) if name.endswith(".rst") else None
+    return f"{text[: fields_end.end()]}\n\nText.\n" if fields_end else text
 
 
 def title_of(text: str) -> str:

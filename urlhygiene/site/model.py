@@ -66,6 +66,14 @@ class Kind(Enum):
     NOT_FOUND = auto()
 
 
+class UrlPart(Enum):
+    """What a page's URL is made of, besides its slug."""
+
+    FOLDER = auto()
+    DATE = auto()
+    CATEGORY = auto()
+
+
 class Status(Enum):
     LISTED = auto()
     UNLISTED = auto()
@@ -91,6 +99,7 @@ class Page:
     """Whose fillers to drop, where the title is that of the page in another language."""
     pattern: Address | None = None
     """The address with `SLUG` in it, if the page has a slug."""
+    url_parts: tuple[UrlPart, ...] = ()
     slug: str = ""
     """The slug in `address`, where we chose it."""
     translation_group: str = ""
@@ -131,6 +140,14 @@ class Page:
         return recorded and self.status is not Status.DRAFT
 
 
+class Remedy(NamedTuple):
+    """The one likely way to settle a lost URL."""
+
+    url: str
+    heir: str = ""
+    """Where to move it. With none, it is to be retired."""
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """Something wrong, before settings and the baseline have had their say."""
@@ -153,3 +170,4 @@ class Problem:
     group: str = ""
     """Equal on many pages if one template may be the cause."""
     line: int | None = None
+    remedy: Remedy | None = None

@@ -1,38 +1,39 @@
-"""What we ask git. A failure raises, so that it cannot pass for an empty history.
+"""What we ask git.
 
 Only plumbing commands are run. Unlike `git log` and `git diff`, they ignore a user's preferences.
 """
 
 import os
+import posixpath
+import re
 import shutil
-import subprocess
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.errors import UserError
-from urlhygiene.support.text import lines_of
+from urlhygiene.support.git_process import GitError, ObjectReader, is_in_work_tree, run
 
-_TIME_LIMIT = 120
-_RECENT = 6
-_NO_BLOB = frozenset("0")
-
-
-class GitError(UserError):
-    """git is there, and so is a repository, but it gave no answer."""
+_MOST_PATHSPECS = 50
+_FILE_MODES = ("100644", "100755")
+_USUAL_DEFAULTS = ("main", "master", "trunk")
 
 
-class Change(NamedTuple):
-    """One file in one commit. An added file has no `old_path`, a deleted one no `path`."""
+class FileChange(NamedTuple):
+    """The ids of a file's content. An added file has no `before`, a deleted one no `after`."""
 
-    commit: str
-    old_path: str | None
-    old_blob: str | None
-    path: str | None
-    blob: str | None
+    before: str | None
+    after: str | None
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    files: dict[str, FileChange]
+    """Against its first parent."""
 
 
 @dataclass(frozen=True)
@@ -44,27 +45,11 @@ class Repository:
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
         """None outside a repository, or if git is not installed."""
-        folders = (folder, *folder.resolve().parents)
-        is_inside = "GIT_DIR" in os.environ or any((each / ".git").exists() for each in folders)
+        is_inside = "GIT_DIR" in os.environ or is_in_work_tree(folder)
         return cls(folder) if is_inside and shutil.which("git") else None
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        inherited = {k: v for k, v in os.environ.items() if not k.endswith("_PATHSPECS")}
-        try:
-            result = subprocess.run(
-                ["git", "-c", "i18n.logOutputEncoding=UTF-8", *arguments],
-                cwd=self.root,
-                input=stdin,
-                capture_output=True,
-                timeout=_TIME_LIMIT,
-                env={**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"},
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise GitError(f"git {arguments[0]} failed: {error}.") from None
-        if result.returncode:
-            said = " ".join(result.stderr.decode(errors="replace").split())[-400:]
-            raise GitError(f"git {arguments[0]} failed: {said}")
-        return result.stdout
+        return run(self.root, *arguments, stdin=stdin)
 
     @cached_property
     def _facts(self) -> list[str]:
@@ -80,100 +65,181 @@ class Repository:
         """The commit that is checked out. Nothing before the first commit."""
         return self._facts[2]
 
-    def _log(
-        self, revisions: Sequence[str], diff: Sequence[str], paths: Sequence[str]
-    ) -> Iterator[str]:
-        """The fields of each commit's diff, after a line in the `--format` that `diff` gives."""
-        commits = self._run("rev-list", *revisions, "--", *paths) if self.head else b""
-        command = ("diff-tree", "--stdin", "-r", "--root", "-z", *diff, "--", *paths)
-        output = self._run(*command, stdin=commits).decode(errors="surrogateescape")
-        return (field.lstrip("\n") for field in output.split("\0"))
+    def _fields(self, *arguments: str, stdin: bytes = b"") -> Iterator[str]:
+        output = self._run(*arguments, stdin=stdin).decode(errors="surrogateescape")
+        return (field.lstrip("\n") for field in output.split("\0") if field)
+
+    def _diffs(self, commits: bytes, options: Sequence[str], paths: Iterable[str]) -> Iterator[str]:
+        command = ("diff-tree", "--stdin", "-r", "--root", "-z", *options, "--", *_literal(paths))
+        return self._fields(*command, stdin=commits) if commits else iter(())
+
+    def _list(self, revisions: Sequence[str], paths: Iterable[str] = ()) -> bytes:
+        return self._run("rev-list", *revisions, "--", *_literal(paths)) if self.head else b""
+
+    def _local(self, path: str) -> str:
+        """Turn a path from the repository's top into one from our folder."""
+        prefix = self._facts[1]
+        inside = path.startswith(prefix)
+        return urls.nfc(path[len(prefix) :] if inside else urls.relative(f"/{path}", f"/{prefix}"))
+
+    def holds(self, path: str) -> bool:
+        """Whether a path lies in this repository, and not beside it or in a submodule."""
+        if posixpath.normpath(self._facts[1] + path).startswith(".."):
+            return False
+        folders = [path, *map(str, PurePosixPath(path).parents)]
+        below_root = (each for each in folders if posixpath.basename(each) not in (".", ".."))
+        return not any((self.root / folder / ".git").exists() for folder in below_root)
+
+    def is_commit(self, name: str) -> bool:
+        return not name.startswith("-") and bool(self._list(["--ignore-missing", "-1", name]))
 
     def last_changed(self, folder: str) -> dict[str, str]:
         """When each file was last committed. A shallow clone would give false dates, so none."""
-        if self.is_shallow:
+        if self.is_shallow or not self.holds(folder):
             return {}
         dates: dict[str, str] = {}
-        date = ""
-        for field in self._log(["HEAD"], ["--format=%x01%cI", "--name-only"], [literal(folder)]):
+        date, commits = "", self._list(["HEAD"], [folder])
+        for field in self._diffs(commits, ["--format=%x01%cI", "--name-only"], [folder]):
             if field.startswith("\x01"):
                 date = field[1:]
-            elif field:
+            else:
                 dates.setdefault(field, date)
-        return {_from_folder(path, self._facts[1]): date for path, date in dates.items()}
+        return {self._local(path): date for path, date in dates.items()}
 
-    def changes(
-        self, pathspecs: Sequence[str], *options: str, revisions: Sequence[str] = ("HEAD",)
-    ) -> list[Change]:
-        """What commits did to files, newest first, with children before their parents."""
-        diff = ("--format=%x01%H", "--raw", "--no-abbrev", *options)
-        fields, prefix = self._log(["--topo-order", *revisions], diff, pathspecs), self._facts[1]
-        changes, commit = [], ""
+    def log(self, paths: Collection[str], *revisions: str) -> list[Commit]:
+        """The commits that changed some paths, newest first, along first parents."""
+        return self._commits(paths, "--first-parent", *revisions)
+
+    def merged_by(self, merge: Commit, paths: Collection[str]) -> list[Commit]:
+        """The commits that a merge brought in, oldest first, without any merges among them."""
+        main, *sides = merge.parents
+        return self._commits(paths, "--no-merges", "--topo-order", "--reverse", *sides, f"^{main}")
+
+    def _commits(self, paths: Collection[str], *revisions: str) -> list[Commit]:
+        listed = self._list(["--format=%H %P", *revisions], paths).decode()
+        rows = [line.split() for line in listed.splitlines() if not line.startswith("commit")]
+        commits = {row[0]: Commit(row[0], tuple(row[1:]), {}) for row in rows}
+        pairs = "".join(f"{' '.join(row[:2])}\n" for row in rows).encode()
+        fields = self._diffs(pairs, ["--format=%x01%H", "--raw", "--no-abbrev"], paths)
         for field in fields:
             if field.startswith("\x01"):
-                commit = field[1:]
+                commit = commits[field[1:]]
             elif field.startswith(":"):
-                _, _, before, after, status = field.split()
-                old_path = _from_folder(next(fields), prefix)
-                path = _from_folder(next(fields), prefix) if status[0] == "R" else old_path
-                old = (None, None) if set(before) == _NO_BLOB else (old_path, before)
-                new = (None, None) if set(after) == _NO_BLOB else (path, after)
-                changes.append(Change(commit, *old, *new))
-        return changes
+                old_mode, mode, before, after, _ = field[1:].split()
+                commit.files[self._local(next(fields))] = FileChange(
+                    before if old_mode in _FILE_MODES else None,
+                    after if mode in _FILE_MODES else None,
+                )
+        return list(commits.values())
 
-    def commits(self, *revisions: str) -> set[str]:
-        return set(self._run("rev-list", "--ignore-missing", *revisions, "--").decode().split())
+    def removed_lines(self, path: str, most: int) -> dict[str, list[str]]:
+        """The lines that each of the newest commits to a file took out of it."""
+        if self._promisor:
+            commits = self.log([path], f"-{most}", "HEAD")
+            self.expect(each for commit in commits for ids in commit.files.values() for each in ids)
+        listed = self._list(["--first-parent", "--parents", f"-{most}", "HEAD"], [path])
+        pairs = b"".join(b" ".join(line.split()[:2]) + b"\n" for line in listed.splitlines())
+        removed: dict[str, list[str]] = {}
+        for field in self._diffs(pairs, ["--format=%x01%H", "--patch", "-U0", "--text"], [path]):
+            for line in field.split("\n"):
+                if line.startswith("\x01"):
+                    lines = removed[line[1:]] = []
+                elif line.startswith("-") and not line.startswith("---"):
+                    lines.append(line[1:])
+        return removed
 
-    def texts(self, objects: Iterable[str]) -> dict[str, str]:
-        """The content of blobs, by id or as `REVISION:./path`. Missing ones are left out."""
-        names = [name for name in dict.fromkeys(objects) if "\n" not in name]
-        request = os.fsencode("".join(f"{name}\n" for name in names))
-        output = self._run("cat-file", "--batch", stdin=request) if names else b""
-        texts, at = {}, 0
-        for name in names if output else ():
-            end = output.index(b"\n", at)
-            size = output[at:end].rpartition(b" ")[2]
-            at = end + 1
-            if size.isdigit():
-                texts[name] = lines_of(output[at : at + int(size)])
-                at += int(size) + 1
-            elif ":" not in name:
-                raise GitError(f"git lacks the object {name}. Fetch it, or clone the site in full.")
-        return texts
+    def last_versions(self, paths: Collection[str], commit: str) -> dict[str, str]:
+        """For files that were deleted before a commit, the id of each one's last content."""
+        wanted = paths if len(paths) <= _MOST_PATHSPECS else {p.partition("/")[0] for p in paths}
+        wanted = list(filter(self.holds, wanted))
+        commits = self.log(wanted, commit) if wanted and commit else []
+        return {
+            path: before
+            for each in reversed(commits)
+            for path, (before, after) in each.files.items()
+            if before and not after and path in paths
+        }
 
-    def recent_versions(self, folder: str, paths: Collection[str]) -> dict[str, list[str]]:
-        """The staged text of some files in a folder, then their last few, newest first."""
-        objects = {path: [f":./{path}"] for path in paths}
-        for change in self.changes([literal(folder)], "--no-renames"):
-            found = objects.get(change.path or "", ())
-            if change.path and change.blob and 0 < len(found) < _RECENT:
-                objects[change.path].append(change.blob)
-        texts = self.texts(name for names in objects.values() for name in names)
-        return {path: [texts[n] for n in names if n in texts] for path, names in objects.items()}
+    def committed(self, paths: Collection[str]) -> dict[str, str]:
+        """The id of each file's content at `HEAD`."""
+        listed = self._fields("ls-tree", "-r", "-z", "HEAD", "--", *paths) if self.head else ()
+        return _ids(listed, column=2)
 
-    def last_versions(self, paths: Sequence[str]) -> dict[str, str]:
-        """The last known text of files that are gone from the working tree."""
-        found: dict[str, str] = {}
-        for revision in ("", "HEAD"):  # after a plain `mv`, and after a staged one
-            names = {f"{revision}:./{path}": path for path in paths if path not in found}
-            found |= {names[name]: text for name, text in self.texts(names).items()}
-        if missing := set(paths) - set(found):
-            folders = sorted({literal(path.partition("/")[0]) for path in missing})
-            blobs: dict[str, str] = {}
-            for change in self.changes(folders, "--no-renames", "--diff-filter=D"):
-                if change.old_path in missing and change.old_blob:
-                    blobs.setdefault(change.old_path, change.old_blob)
-            texts = self.texts(blobs.values())
-            found |= {path: texts[blob] for path, blob in blobs.items() if blob in texts}
-        return found
+    def staged(self, paths: Collection[str]) -> dict[str, str]:
+        return _ids(self._fields("ls-files", "-z", "--stage", "--", *_literal(paths)), column=1)
+
+    def unstaged(self, paths: Collection[str]) -> list[str]:
+        """The files that are new, changed or deleted since they were staged, as named on disk."""
+        options = ("-z", "--modified", "--others", "--exclude-standard")
+        return list(self._fields("ls-files", *options, "--", *_literal(paths)))
+
+    @cached_property
+    def _default_line(self) -> set[str] | None:
+        """The default branch's first-parent commits. None if `HEAD` has to stand for it."""
+        listed = self._run(
+            "for-each-ref",
+            "--format=%(objectname) %(refname) %(symref)",
+            "refs/heads",
+            "refs/remotes",
+        )
+        refs = [line.split() for line in os.fsdecode(listed).splitlines()]
+        announced = sorted(
+            (row for row in refs if row[2:]), key=lambda row: "/origin/" not in row[1]
+        )
+        for name in (*(_branch(row[2]) for row in announced), *_USUAL_DEFAULTS):
+            if tips := {row[0] for row in refs if _branch(row[1]) == name}:
+                is_ours = self.head in tips
+                return (
+                    None if is_ours else set(self._list(["--first-parent", *tips]).decode().split())
+                )
+        return None
+
+    def is_on_default_branch(self, commit: str) -> bool:
+        """For one of the first-parent commits of `HEAD`."""
+        return self._default_line is None or commit in self._default_line
+
+    @cached_property
+    def _objects(self) -> ObjectReader:
+        return ObjectReader(self.root)
+
+    def content(self, object_id: str) -> bytes:
+        if (data := self._objects.read(object_id)) is None:
+            raise GitError(
+                f"git lacks the object {object_id}. Fetch it, or clone the site in full."
+            )
+        return data
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        """None if the commit has no such file."""
+        is_askable = self.holds(path) and "\n" not in path
+        return self._objects.read(f"{commit}:./{path}") if is_askable else None
+
+    @cached_property
+    def _promisor(self) -> str | None:
+        """The remote that holds the old files of a partial clone."""
+        settings = os.fsdecode(self._run("config", "--list"))
+        found = re.search(r"^remote\.(.+)\.promisor=true$", settings, re.MULTILINE)
+        return found[1] if found else None
+
+    def expect(self, object_ids: Iterable[str | None]) -> None:
+        """Have a partial clone get these in one request, in place of one for each."""
+        if self._promisor and (wanted := "\n".join(set(filter(None, object_ids)))):
+            options = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
+            with suppress(GitError):  # reading one that is missing will say why
+                command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin")
+                self._run(*command, "--", self._promisor, stdin=wanted.encode())
 
 
-def literal(path: str) -> str:
-    """The pathspec for just this file or folder."""
-    return f":(literal){path}"
+def _literal(paths: Iterable[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
 
 
-def _from_folder(path: str, prefix: str) -> str:
-    """Turn a path from the repository's top into one from the folder at `prefix`."""
-    inside = path.startswith(prefix)
-    return urls.nfc(path[len(prefix) :] if inside else urls.relative(f"/{path}", f"/{prefix}"))
+def _ids(rows: Iterable[str], column: int) -> dict[str, str]:
+    """From rows of a mode and other words, then a tab and a path. Links are left out."""
+    split = (row.partition("\t") for row in rows if row.startswith(_FILE_MODES))
+    return {urls.nfc(path): words.split()[column] for words, _, path in split}
+
+
+def _branch(ref: str) -> str:
+    """`main`, for `refs/heads/main` and for `refs/remotes/origin/main`."""
+    return ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]

@@ -1,5 +1,6 @@
 """Importing another `urls.lock`."""
 
+from urlhygiene.commands.editing import followed_history
 from urlhygiene.commands.importing.result import Imported
 from urlhygiene.history.format import spell_owner
 from urlhygiene.history.model import History
@@ -8,7 +9,7 @@ from urlhygiene.pipeline.dry_run import DryRun
 
 
 def merge(other: History, site: DryRun) -> Imported:
-    ours, pages = site.job.file.history, site.plan.catalog.by_owner
+    ours, pages = followed_history(site), site.plan.catalog.by_owner
     owners = {entry.url: entry.owner for entry in ours.entries}
     # What the other file calls by a name that we have since followed.
     renames = {
@@ -21,6 +22,7 @@ def merge(other: History, site: DryRun) -> Imported:
     new = [
         entry
         for entry in other.entries
+        if entry.url not in ours.forgotten
         if entry.url not in owners or (entry.owner in pages and owners[entry.url] not in pages)
     ]
     history = ours.merged(other.with_entries(new))

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from urlhygiene import urls
+from urlhygiene.changes.state import Text
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.commands.importing.lists import RedirectList, Row
 from urlhygiene.commands.importing.result import Imported
@@ -118,7 +119,8 @@ class Placer:
         if name.endswith(_SOURCE_SUFFIXES):
             content = self._site.job.site.content
             source = name if name.startswith(f"{content}/") else f"{content}/{name}"
-            return self._site.locate(source, "") or f"/{name}"
+            found = self._site.job.rule_book.native.urls(source, Text(""))
+            return found[0] if found else f"/{name}"
         return f"/{name}"
 
     def _where(self, row: Row) -> str:

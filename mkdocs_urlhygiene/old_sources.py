@@ -1,0 +1,141 @@
+"""The pages that old sources made, under the `mkdocs.yml` of their time."""
+
+import posixpath
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.config_options import PathSpec
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, set_exclusions
+from mkdocs.utils import markdown_extensions
+
+from mkdocs_urlhygiene import internals, neighbours
+from mkdocs_urlhygiene.blog import as_post
+from mkdocs_urlhygiene.pages import Describer
+from urlhygiene.pipeline.facade import (
+    OldConfig,
+    Page,
+    ReadFile,
+    Site,
+    UserError,
+    clean_name,
+    mkdocs_yaml,
+    read_if_present,
+)
+
+_DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}
+_BLOG_OPTIONS = (
+    "blog_dir",
+    "post_dir",
+    "post_url_format",
+    "post_url_date_format",
+    "post_url_max_categories",
+)
+
+
+class OldSources:
+    suffixes = tuple(markdown_extensions)
+    prefers_yaml = True
+
+    def __init__(self, config: MkDocsConfig, site: Site) -> None:
+        self._config, self._site = config, site
+        self._name = Path(config.config_file_path or "mkdocs.yml").name
+
+    @cached_property
+    def _today(self) -> tuple[dict[str, Any], list[str]]:
+        """Today's config as it is written, and the files that it is read from."""
+        names: list[str] = []
+
+        def read(name: str) -> str:
+            names.append(name)
+            return read_if_present(self._site.root / name)
+
+        return self._load(read) or {}, names
+
+    @property
+    def config_files(self) -> list[str]:
+        return self._today[1]
+
+    def read_config(self, read: ReadFile) -> OldConfig | None:
+        old, new = self._load(read), self._today[0]
+        if not old:
+            return None
+        options = {
+            key: old.get(key, default)
+            for key, default in _DEFAULTS.items()
+            if old.get(key, default) != new.get(key, default)
+        }
+        if _blogs(old) != _blogs(new):
+            options["blogs"] = _blogs(old)
+        content = self._site.content
+        if old.get("docs_dir") != new.get("docs_dir"):
+            content = clean_name(str(old.get("docs_dir") or "docs"))
+        was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
+        ours = (
+            None if was.get("urlhygiene") == now.get("urlhygiene") else was.get("urlhygiene") or {}
+        )
+        return OldConfig(content, options, "urlhygiene" in was, ours)
+
+    def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
+        name, then = posixpath.relpath(source, config.content), self._config_with(config.options)
+        then["docs_dir"] = str(root / config.content)  # static-i18n looks for its files there
+        file = File(name, then.docs_dir, "", then.use_directory_urls)
+        set_exclusions([file], then)
+        if name.startswith("../") or file.inclusion.is_excluded():
+            return None
+        describer = Describer(then, replace(self._site, content=config.content))
+        for blog in self._blogs_with(config.options):
+            posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
+            if name.startswith(f"{posts}/"):
+                post = internals.resolve_post(blog, file, then)
+                return post and as_post(describer.describe_plain(file), post, blog.config)
+        if i18n := neighbours.i18n_plugin(then):
+            create = import_module(
+                f"mkdocs_static_i18n.{i18n.config.docs_structure}"
+            ).create_i18n_file
+            languages = (i18n.default_language, i18n.all_languages, then)
+            file = create(file, create(file, i18n.default_language, *languages).locale, *languages)
+            set_exclusions([file], then)
+        return describer.describe_plain(file)
+
+    def _load(self, read: ReadFile) -> dict[str, Any] | None:
+        try:
+            return mkdocs_yaml.load(Path(self._name), lambda path: read(path.as_posix()) or "")
+        except UserError:
+            return None
+
+    def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
+        config = copy(self._config)
+        for key in options.keys() & _DEFAULTS.keys():
+            is_patterns = key.endswith("_docs")
+            config[key] = (
+                PathSpec().run_validation(options[key] or "") if is_patterns else options[key]
+            )
+        return config
+
+    def _blogs_with(self, options: Mapping[str, Any]) -> list[Any]:
+        blogs = [blog for blog in internals.blog_plugins(self._config) if hasattr(blog, "blog")]
+        if "blogs" not in options:
+            return blogs
+        copies = [copy(blog) for blog in blogs[:1] * len(options["blogs"])]
+        for blog, written in zip(copies, options["blogs"], strict=False):
+            defaults = type(blog.config)
+            blog.config = copy(blog.config)
+            blog.config.update(
+                {key: getattr(defaults, key).default for key in _BLOG_OPTIONS} | written
+            )
+        return copies
+
+
+def _blogs(config: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """For each of Material's blogs, the options that shape its posts' URLs."""
+    return [
+        {key: options[key] for key in _BLOG_OPTIONS if isinstance(options, dict) and key in options}
+        for name, options in mkdocs_yaml.plugin_entries(config)
+        if name in ("blog", "material/blog")
+    ]

@@ -1,0 +1,116 @@
+"""The pages that old sources made, under the Pelican config of their time."""
+
+import posixpath
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pelican import signals
+from pelican.contents import Article
+from pelican.contents import Page as PelicanPage
+from pelican.readers import Readers
+from pelican.settings import DEFAULT_CONFIG
+
+from pelican_urlhygiene import contents
+from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
+from urlhygiene.pipeline.facade import OldConfig, Page, ReadFile, Site, clean_name, read_if_present
+
+_URL_SETTINGS = (
+    *(
+        f"{kind}_{ending}"
+        for kind in ("ARTICLE", "PAGE")
+        for ending in ("URL", "SAVE_AS", "LANG_URL", "LANG_SAVE_AS", "PATHS", "EXCLUDES")
+    ),
+    *("SLUGIFY_SOURCE", "SLUGIFY_USE_UNICODE", "SLUGIFY_PRESERVE_CASE", "SLUG_REGEX_SUBSTITUTIONS"),
+    *("DEFAULT_LANG", "DEFAULT_CATEGORY", "USE_FOLDER_AS_CATEGORY", "DEFAULT_METADATA"),
+    *("FILENAME_METADATA", "PATH_METADATA"),
+)
+
+
+class OldSources:
+    prefers_yaml = False
+
+    def __init__(self, settings: dict[str, Any], site: Site, config: str) -> None:
+        self._settings, self._site, self._config = settings, site, config
+        self._readers: dict[str, Any] = {}
+
+    @cached_property
+    def _today(self) -> tuple[dict[str, Any], list[str]]:
+        """Today's settings as they are written, and the files that they are read from."""
+        names: list[str] = []
+
+        def read(name: str) -> str:
+            names.append(name)
+            return read_if_present(self._site.root / name)
+
+        return read_settings(self._config, read) or {}, names
+
+    @property
+    def config_files(self) -> list[str]:
+        return self._today[1]
+
+    @cached_property
+    def suffixes(self) -> tuple[str, ...]:
+        extensions = self._readers_for(OldConfig(self._site.content, {})).extensions
+        return tuple(f".{extension}" for extension in extensions if extension != "static")
+
+    def read_config(self, read: ReadFile) -> OldConfig | None:
+        # A publishconf.py may be younger than the pelicanconf.py that it imports.
+        old = next(filter(None, (read_settings(name, read) for name in self.config_files)), None)
+        if old is None:
+            return None
+        changed = {
+            key: old.get(key, DEFAULT_CONFIG.get(key))
+            for key in (*_URL_SETTINGS, "PATH", "URLHYGIENE")
+            if old.get(key) is not UNKNOWN and old.get(key) != self._today[0].get(key)
+        }
+        # With no PATH, the folder comes from the command line.
+        content = clean_name(str(old["PATH"])) if "PATH" in old.keys() & changed else None
+        changed.pop("PATH", None)
+        ours = (changed.pop("URLHYGIENE") or {}) if "URLHYGIENE" in changed else None
+        is_enabled = any("pelican_urlhygiene" in (read(name) or "") for name in self.config_files)
+        return OldConfig(content or self._site.content, changed, is_enabled, ours)
+
+    def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
+        readers, name = self._readers_for(config), posixpath.relpath(source, config.content)
+        settings = readers.settings
+        is_page, is_article = _is_a("PAGE", name, settings), _is_a("ARTICLE", name, settings)
+        if name.startswith("../") or not (is_page or is_article):
+            return None
+        settings["PATH"] = str(root / config.content)
+        with signals.content_object_init.muted():  # other plugins must not take it for today's
+            content = readers.read_file(settings["PATH"], name, PelicanPage if is_page else Article)
+        if not (content.is_valid() and content.save_as and _has_its_slug(content)):
+            return None
+        section = Section(replace(self._site, root=root), settings, "")
+        if section.is_foreign(content):
+            content.in_default_lang, section = True, replace(section, prefix=f"{content.lang}/")
+        return contents.describe(content, section)
+
+    def _readers_for(self, config: OldConfig) -> Any:
+        key = repr(config.options)
+        if key not in self._readers:
+            uncached = {"CACHE_CONTENT": False, "LOAD_CONTENT_CACHE": False}
+            self._readers[key] = Readers({**self._settings, **uncached, **config.options})
+        return self._readers[key]
+
+
+def _is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
+    """Whether Pelican comes upon a file as it walks the folders of articles, or those of pages."""
+
+    def holds(folder: str, path: str) -> bool:
+        return PurePosixPath(path).is_relative_to(folder)
+
+    excluded = [folder for folder in settings[f"{kind}_EXCLUDES"] if holds(folder, name)]
+    # An excluded folder at or above the start of a walk excludes nothing.
+    return any(
+        holds(top, name) and all(holds(folder, top) for folder in excluded)
+        for top in settings[f"{kind}_PATHS"]
+    )
+
+
+def _has_its_slug(content: Any) -> bool:
+    """With no slug, Pelican writes a page to a path such as `blog/.html`, which is no URL."""
+    return bool(getattr(content, "slug", "")) or hasattr(content, "override_save_as")

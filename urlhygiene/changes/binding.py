@@ -1,0 +1,82 @@
+"""Which page a line means that has just entered the lock.
+
+It names a file, and nearly always means the page that is in that file now. But a line may have been
+written on a branch, or before the last edits of its commit, when another page had the file.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from urlhygiene.changes.lineage import Life, Lineage
+from urlhygiene.history.model import Entry, Line
+from urlhygiene.site.owner import Owner, OwnerKind
+
+
+@dataclass(frozen=True)
+class Binder:
+    """What is known as one version of the lock is read."""
+
+    lineage: Lineage
+    holder: Callable[[str], Life | None]
+    """The page that last had a URL."""
+    standing_urls: Collection[str]
+    """Those that keep their line. A merge can add a second one, under a page's old name."""
+    is_unnamed: Callable[[Life], bool]
+    """Whether a page has been renamed to a name that the lock does not have."""
+    settled: Mapping[Life, Life]
+    """The pages that this version moves or retires, each with a copy of it from before the step."""
+
+    def bind(self, lines: Iterable[Line]) -> Iterator[tuple[Line, Life | None]]:
+        """Each line with its page. Listings, files and URLs with no owner have none."""
+        groups: dict[tuple[Owner | None, bool], list[Line]] = defaultdict(list)
+        for line in lines:
+            groups[line.entry.owner, line.entry.settled].append(line)
+        for (owner, is_settled), group in groups.items():
+            if owner is None or owner.kind is not OwnerKind.SOURCE:
+                yield from ((line, None) for line in group)
+            elif is_settled or owner.superseded:
+                departed = self._departed_page(owner, group)
+                yield from ((line, departed) for line in group)
+            else:
+                yield from zip(group, self._pages(owner, group), strict=True)
+
+    def _pages(self, owner: Owner, lines: Sequence[Line]) -> list[Life]:
+        """Each line goes by its URL if that tells, and otherwise with the lines beside it."""
+        rivals, in_file = self.lineage.once_at(owner.name), self.lineage.alive.get(owner.name)
+        doubled = (line.entry.url for line in lines if line.entry.url in self.standing_urls)
+        doubles = set(filter(None, map(self.holder, doubled)))
+        if len(rivals) < 2 and not doubles:
+            return [rivals[0] if rivals else self._unseen_page(owner, lines)] * len(lines)
+
+        live = {url: p for p in rivals if p.is_alive for url in self.lineage.urls(p)[:1]}
+        possible = doubles | {p for p in rivals if p.is_alive or p.path == owner.name}
+
+        def by_url(entry: Entry) -> Life | None:
+            page = live.get(entry.url) or self.holder(entry.url)
+            # An alias may be the user's word against the page that had the URL.
+            return page if page in possible and (page is in_file or not entry.alias) else None
+
+        pages = [by_url(line.entry) for line in lines]
+        usual = in_file if in_file and in_file in pages else next(filter(None, pages), in_file)
+        usual = usual or (rivals[-1] if rivals else self._unseen_page(owner, lines))
+        return [page or usual for page in pages]
+
+    def _unseen_page(self, owner: Owner, lines: Sequence[Line]) -> Life:
+        """For a name that no step has: a generated page's, or one that lasted between commits."""
+        held = self._any_holder(lines)
+        if held and held.is_alive and self.is_unnamed(held):
+            return held
+        return self.lineage.absent(owner)
+
+    def _departed_page(self, owner: Owner, lines: Sequence[Line]) -> Life:
+        """The page of lines that say it is gone. They do not follow a rename that we saw."""
+        held = self._any_holder(lines)
+        if held and not (held.is_alive and lines[0].entry.settled):
+            return held
+        if held and held in self.settled:
+            return self.settled[held]
+        return self.lineage.absent(owner)
+
+    def _any_holder(self, lines: Iterable[Line]) -> Life | None:
+        return next(filter(None, (self.holder(line.entry.url) for line in lines)), None)

@@ -1,0 +1,77 @@
+"""The past according to git: first-parent commits, then what is staged, then what is on disk."""
+
+from collections import ChainMap
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from urlhygiene.changes.git_reader import GitReader, rewind
+from urlhygiene.changes.past import Lock, Step
+from urlhygiene.changes.state import Text
+from urlhygiene.support.git import Commit, FileChange
+
+
+class GitPast:
+    def __init__(
+        self,
+        reader: GitReader,
+        commits: Sequence[Commit],
+        uncommitted: Sequence[Mapping[str, FileChange]],
+        today: Step,
+    ) -> None:
+        """From just before the newest commits, through them, to `today`'s lock and rules."""
+        self._reader, self._layout, self._repository = reader, reader.layout, reader.repository
+        self._start = next(iter(commits[-1].parents), "") if commits else self._repository.head
+        tree = dict(reader.committed)
+        steps = [step for commit in commits for step in self._undo(commit, tree)]
+        sources = {path: tree[path] for path in filter(self._layout.is_source, tree)}
+        empty = Step({}, today.rules, Lock())
+        steps.append(self._step(self._start, sources, tree) if self._start else empty)
+        staged, on_disk = map(self._sources, uncommitted)
+        index = Step(staged, today.rules, steps[0].lock)
+        deleted = {path for step in (*steps, index) for path, t in step.files.items() if not t}
+        on_disk = reader.ignored(deleted) | on_disk
+        self.steps = [*reversed(steps), index, replace(today, files=on_disk)]
+
+    @property
+    def is_whole(self) -> bool:
+        return not self._repository.is_shallow
+
+    def text(self, text_id: str) -> Text:
+        return self._reader.text(text_id)
+
+    def last_versions(self, paths: Collection[str]) -> Mapping[str, str]:
+        return self._repository.last_versions(paths, self._start)
+
+    def _undo(self, commit: Commit, tree: dict[str, str]) -> list[Step]:
+        """A commit as steps, newest first. `tree` has its files, and then those of its parent."""
+        step = self._step(commit.id, self._sources(commit.files), tree)
+        rewind(tree, commit.files)
+        if not commit.parents[1:]:
+            return [step]
+        if step.lock.format or self._layout.lock in commit.files:
+            return [replace(step, merged_locks=list(map(self._reader.lock_at, commit.parents[1:])))]
+        return [*self._side_steps(commit, step, tree)][::-1] if self._layout.before_lock else [step]
+
+    def _side_steps(self, merge: Commit, step: Step, tree: Mapping[str, str]) -> Iterator[Step]:
+        """A merge from before the lock, with the commits that it brought in played one by one.
+
+        On a site that people published from their own clones, either side may have been live.
+        """
+        played: dict[str, str | None] = {}
+        files = ChainMap[str, str | None](played, dict(tree))
+        for commit in self._repository.merged_by(merge, self._reader.paths):
+            # An edit of a file that the other side has renamed is no new page.
+            changes = {p: ids for p, ids in commit.files.items() if files.get(p) or not ids.before}
+            played |= self._sources(changes)
+            yield replace(step, files=self._sources(changes))
+        merged = {**{path: tree.get(path) for path in played}, **step.files}
+        yield replace(step, files={path: t for path, t in merged.items() if t != files.get(path)})
+
+    def _step(self, commit: str, files: Mapping[str, str | None], tree: Mapping[str, str]) -> Step:
+        lock = self._reader.lock(tree.get(self._layout.lock))
+        counts = self._layout.before_lock or lock.format is not None
+        is_published = counts and self._repository.is_on_default_branch(commit)
+        return Step(files, self._reader.rules(commit, tree), lock, is_published)
+
+    def _sources(self, changes: Mapping[str, FileChange]) -> dict[str, str | None]:
+        return {path: after for path, (_, after) in changes.items() if self._layout.is_source(path)}

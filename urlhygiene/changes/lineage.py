@@ -1,0 +1,187 @@
+"""Follows each page through the steps of the past, whatever its file is called."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from urlhygiene.changes.comparison import compare
+from urlhygiene.changes.model import Clue, Evidence
+from urlhygiene.changes.past import Past, Step, UrlRules
+from urlhygiene.changes.state import PageState, Text
+from urlhygiene.site.owner import Owner
+
+_RECENT_STEPS = 20
+"""With no lock to tell which pages are new, those added this recently count as new."""
+_REWRITTEN = 0.5
+
+
+@dataclass(eq=False)
+class Life:
+    """One page, under all its names."""
+
+    path: str
+    text_id: str | None
+    """None for a page that the past does not hold, such as a generated one."""
+    is_alive: bool = True
+    born: int = 0
+    evidence: Evidence | None = None
+    """Of its last rename."""
+    is_recorded: bool = False
+    """Whether the lock has had a line for it."""
+    is_settled: bool = False
+    """Whether it is gone, and the user has moved or retired it."""
+    became: "Life | None" = None
+    """The page that it turned out to be, by later evidence or by the user's word."""
+
+    def final(self) -> "Life":
+        return self.became.final() if self.became and not self.is_alive else self
+
+
+class Lineage:
+    def __init__(self, past: Past, earlier_texts: Mapping[str, str]) -> None:
+        """`earlier_texts` are the last of pages that had left before the first step."""
+        self._earlier_texts = earlier_texts
+        self._superseded: dict[tuple[str, int], Life] = {}
+        self._past, self._step, self._number = past, past.steps[0], 0
+        files = self._step.files.items()
+        self.alive = {path: Life(path, text_id) for path, text_id in files}
+        self.gone: list[Life] = []
+        """The deleted pages, with which each new one is compared."""
+        self._by_path: dict[str, list[Life]] = {path: [life] for path, life in self.alive.items()}
+
+    def text(self, life: Life) -> Text | None:
+        return self._past.text(life.text_id) if life.text_id else None
+
+    def urls(self, life: Life, rules: UrlRules | None = None) -> Sequence[str]:
+        """The URLs that a page could take, under the rules of the current step or others."""
+        text = self.text(life)
+        return (rules or self._step.rules).urls(life.path, text) if text else ()
+
+    def once_at(self, path: str) -> Sequence[Life]:
+        """The pages that have had a file name, in that order."""
+        return self._by_path.get(path, ())
+
+    def absent(self, owner: Owner) -> Life:
+        """The page that is gone from a file, which may be one that no step has had."""
+        path, known = owner.name, self.once_at(owner.name)
+        if owner.superseded:
+            return self._superseded.setdefault((path, owner.superseded), Life(path, None, False))
+        if gone := [life for life in known if not life.is_alive and life.path == path]:
+            return gone[-1]
+        life = Life(path, self._earlier_texts.get(path), is_alive=False, is_settled=True)
+        if not known:
+            self._by_path[path] = [life]
+            self.gone += [life] if life.text_id else []
+        return life
+
+    def advance(self, step: Step, settled: Collection[Life]) -> None:
+        """`settled` are the pages that the user moved or retired in this step."""
+        rules, self._step, self._number = self._step.rules, step, self._number + 1
+        old = [self.alive.pop(path) for path in step.files if path in self.alive]
+        new = [Life(path, t, born=self._number) for path, t in step.files.items() if t]
+        for life in settled:
+            life.is_settled = True
+        old += self._put_back(old, new)
+        if self._is_one_edit(old, new, settled):
+            self._put(old[0], new[0], None)
+            return
+
+        newcomers = self._newcomers() if self._may_have_left(old, new) else []
+        for life in newcomers:
+            del self.alive[life.path]
+        new += newcomers
+        matches = self._match(old, new, rules, settled)
+        # A file that was wholly rewritten may rather hold a page that has come back.
+        vacant = [
+            life for life in new if life not in matches or self._is_rewrite(life, matches[life])
+        ]
+        matches |= self._match(self.gone, vacant, rules, self.gone)
+        for life in old:
+            life.is_alive = False
+        for place in new:
+            life, evidence = matches.get(place, (place, None))
+            self._put(life, place, evidence)
+        self.gone = [life for life in (*self.gone, *old) if not life.is_alive]
+
+    def _put_back(self, old: list[Life], new: list[Life]) -> list[Life]:
+        """Take from the deleted pages those that return to their file with their title.
+
+        If the user has said nothing of the deletion, the two steps are as good as one edit.
+        """
+        taken = {life.path for life in old}
+        added = {life.path: life for life in new if life.path not in taken}
+        back = {
+            life.path: life
+            for life in self.gone
+            if life.path in added and not life.is_settled
+            if self._state(life).titles & self._state(added[life.path]).titles
+        }
+        self.gone = [life for life in self.gone if back.get(life.path) is not life]
+        return list(back.values())
+
+    def _is_rewrite(self, place: Life, match: tuple[Life, Evidence]) -> bool:
+        life, evidence = match
+        return (
+            bool(self.gone)
+            and evidence.clue is Clue.SAME_FILE
+            and self._may_have_left([life], [place])
+        )
+
+    def _is_one_edit(self, old: list[Life], new: list[Life], settled: Collection[Life]) -> bool:
+        is_one = len(old) == len(new) == 1 and old[0].path == new[0].path
+        return is_one and old[0] not in settled and not self._may_have_left(old, new)
+
+    def _may_have_left(self, old: list[Life], new: list[Life]) -> bool:
+        """Whether a file was deleted, or lost most of its lines."""
+        now = {life.path: life for life in new}
+        for life in old:
+            before, after = self.text(life), life.path in now and self.text(now[life.path])
+            if not (before and after):
+                return True
+            lines = set(before.body.split("\n"))
+            lost = sum(map(len, lines - set(after.body.split("\n"))))
+            if lost > _REWRITTEN * sum(map(len, lines)):
+                return True
+        return False
+
+    def _newcomers(self) -> list[Life]:
+        """Pages that an earlier step added, and that could yet prove to be an old one's heir."""
+        has_lock = self._past.steps[self._number - 1].lock.format is not None
+        since = 0 if has_lock else max(1, self._number - _RECENT_STEPS)
+        new = [life for life in self.alive.values() if not life.is_recorded and life.born >= since]
+        return list(filter(self.urls, new))
+
+    def _match(
+        self, old: list[Life], new: list[Life], rules: UrlRules, left: Collection[Life]
+    ) -> dict[Life, tuple[Life, Evidence]]:
+        """For new files, the old page that each holds. Those in `left` go by text alone."""
+        if not (old and new):
+            return {}
+        left = set(left)
+        lives = {self._state(life, rules, life in left): life for life in old}
+        before = list(lives)
+        lives |= {self._state(life): life for life in new}
+
+        def unchanged() -> list[PageState]:
+            return [self._state(life) for life in self.alive.values()]
+
+        matches = compare(before, list(lives)[len(before) :], unchanged)
+        return {lives[now]: (lives[was], evidence) for was, now, evidence in matches}
+
+    def _put(self, life: Life, place: Life, evidence: Evidence | None) -> None:
+        """Put a page in the file that `place` stands for."""
+        if life.path != place.path:
+            life.evidence = evidence
+        if place is not life:
+            place.is_alive, place.became = False, life
+        others = [each for each in self.once_at(place.path) if each not in (life, place)]
+        self._by_path[place.path] = [*others, life]
+        life.path, life.text_id = place.path, place.text_id
+        life.is_alive, life.is_settled = True, False
+        self.alive[life.path] = life
+
+    def _state(
+        self, life: Life, rules: UrlRules | None = None, has_left: bool = False
+    ) -> PageState:
+        return PageState(
+            Owner(life.path), lambda: self.text(life), lambda: self.urls(life, rules), has_left
+        )

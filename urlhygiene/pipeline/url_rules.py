@@ -1,0 +1,81 @@
+"""The URLs that a source would get under today's settings, or under those of an old commit."""
+
+import logging
+import posixpath
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from urlhygiene import urls
+from urlhygiene.changes.state import Text
+from urlhygiene.errors import UserError
+from urlhygiene.pipeline import candidates
+from urlhygiene.pipeline.generator import Generator, OldConfig, ReadFile
+from urlhygiene.settings.schema import Slugs, parse_settings
+from urlhygiene.site.front_matter import head_of
+from urlhygiene.support.files import Folder
+
+
+class SourceUrls:
+    """The `UrlRules` of one config."""
+
+    def __init__(self, generator: Generator, config: OldConfig, slugs: Slugs | None) -> None:
+        self._generator, self._config, self._slugs = generator, config, slugs
+        self._by_head = cache(self._work_out)
+
+    def urls(self, path: str, text: Text) -> Sequence[str]:
+        return self._by_head(path, head_of(path, text.whole))
+
+    def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
+        heads = head_of(path, one.whole), head_of(path, other.whole)
+        return heads[0] == heads[1] or self._by_head(path, heads[0]) == self._by_head(
+            path, heads[1]
+        )
+
+    def _work_out(self, path: str, head: str) -> Sequence[str]:
+        # What a generator logs of an old source is no news, and could fail a strict build.
+        level = logging.root.manager.disable
+        logging.disable(logging.CRITICAL)
+        try:
+            with TemporaryDirectory(prefix="urlhygiene-") as scratch:
+                # The sources may lie above the site's root, so the root goes deep enough.
+                inner = "site/" * (1 + path.count("../"))
+                root = Path(scratch, inner)
+                root.mkdir(parents=True)
+                Folder(Path(scratch)).write(posixpath.normpath(inner + path), head.encode())
+                page = self._generator.describe(self._config, root, path)
+            options = candidates.for_page(page, self._slugs) if page and page.tracked else []
+            return [each.url for each in options if urls.parse(each.url) == each.url]
+        except Exception:  # that version could not be built, whatever it raised
+            return []
+        finally:
+            logging.disable(level)
+
+
+class RuleBook:
+    """Hands out one object for all the configs that give the same URLs."""
+
+    def __init__(self, generator: Generator, content: str, slugs: Slugs | None) -> None:
+        self._generator, self._slugs = generator, slugs
+        self._unchanged = OldConfig(content, {})
+        self._known: dict[str, SourceUrls] = {}
+        self.today = self._rules(self._unchanged, slugs)
+
+    @property
+    def native(self) -> SourceUrls:
+        """Today's generator, without us."""
+        return self._rules(self._unchanged, None)
+
+    def of_commit(self, read: ReadFile, is_ours: bool) -> SourceUrls:
+        config = self._generator.read_config(read) or self._unchanged
+        slugs = self._slugs
+        if config.settings is not None:
+            with suppress(UserError):  # then that commit was never built
+                slugs = parse_settings(config.settings).slug_options
+        return self._rules(config, slugs if is_ours and config.is_enabled else None)
+
+    def _rules(self, config: OldConfig, slugs: Slugs | None) -> SourceUrls:
+        key = repr((config.content, config.options, slugs))
+        return self._known.setdefault(key, SourceUrls(self._generator, config, slugs))

@@ -1,0 +1,89 @@
+"""Runs git. A failure raises, so that it cannot pass for an empty history."""
+
+import os
+import subprocess
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from urlhygiene.errors import UserError
+
+_TIME_LIMIT = 120
+_GIT = ("git", "-c", "i18n.logOutputEncoding=UTF-8")
+
+
+class GitError(UserError):
+    """git is there, and so is a repository, but it gave no answer."""
+
+
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    try:
+        result = subprocess.run(
+            [*_GIT, *arguments],
+            cwd=folder,
+            input=stdin,
+            capture_output=True,
+            timeout=_TIME_LIMIT,
+            env=_environment(folder),
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git {arguments[0]} failed: {error}.") from None
+    if result.returncode:
+        raise _failure(arguments[0], result.stderr)
+    return result.stdout
+
+
+class ObjectReader:
+    """One `git cat-file` for all the files that a build reads, as starting git costs the most."""
+
+    def __init__(self, folder: Path) -> None:
+        self._errors = TemporaryFile()  # noqa: SIM115  (closed with the process)
+        process = subprocess.Popen(
+            [*_GIT, "cat-file", "--batch"],
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env=_environment(folder),
+        )
+        assert process.stdin
+        assert process.stdout
+        self._requests, self._answers = process.stdin, process.stdout
+        weakref.finalize(self, _stop, process, self._errors)
+
+    def read(self, name: str) -> bytes | None:
+        """An object, by id or as `COMMIT:./path`. None if there is no such object."""
+        header = b""
+        with suppress(OSError):
+            self._requests.write(os.fsencode(f"{name}\n"))
+            self._requests.flush()
+            header = self._answers.readline()
+        if not header:
+            self._errors.seek(0)
+            raise _failure("cat-file", self._errors.read())
+        size = header.split()[-1]
+        return self._answers.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+
+def _stop(process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> None:
+    # Not by closing its input, which a worker that the generator has forked may hold open.
+    with suppress(OSError), errors, process:
+        process.kill()
+
+
+def is_in_work_tree(folder: Path) -> bool:
+    return any((each / ".git").exists() for each in (folder, *folder.resolve().parents))
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    inherited = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
+    if "GIT_DIR" in inherited and "GIT_WORK_TREE" not in inherited and is_in_work_tree(folder):
+        del inherited["GIT_DIR"]  # a hook sets it, and git would take our folder for the top
+    return {**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def _failure(command: str, stderr: bytes) -> GitError:
+    said = " ".join(stderr.decode(errors="replace").split())[-400:]
+    return GitError(f"git {command} failed: {said}")
