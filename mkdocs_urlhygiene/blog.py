@@ -63,7 +63,7 @@ def as_post(page: Page, post: Any, options: Any) -> Page:
     return replace(
         page,
         status=Status.DRAFT if post.config.draft else page.status,
-        meta=replace(page.meta, title=page.title),
+        is_named_by_heading=True,
         url_parts=tuple(
             part for word, part in _URL_PARTS.items() if word in options.post_url_format
         ),

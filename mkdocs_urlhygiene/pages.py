@@ -28,6 +28,7 @@ from urlhygiene.pipeline.facade import (
     check_size,
     clean_name,
     front_matter,
+    headings,
     located,
     urls,
 )
@@ -88,7 +89,7 @@ class Describer:
             source,
             path,
             meta,
-            heading="" if meta.title else front_matter.first_heading(body),
+            heading="" if meta.title else headings.first(body),
             language=meta.language or str(theme.get("language") or theme.locale),
             url_parts=(UrlPart.FOLDER,),
             pattern=None if file.name == "index" else pattern_of(address),

@@ -14,8 +14,43 @@ with (Path(__file__).parents[1] / "cases/slugs.tsv").open(encoding="utf-8") as f
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["slug"] or "nothing")
-def test_released_slugs_never_change(case):
-    assert slugify(case["title"], language=case["language"], script=case["script"]) == case["slug"]
+@pytest.mark.parametrize("edition", [1, 2])
+def test_titles(case, edition):
+    options = {"language": case["language"], "script": case["script"], "edition": edition}
+    assert slugify(case["title"], **options) == case["slug"]
+
+
+@pytest.mark.parametrize(
+    ("language", "title", "first", "second"),
+    [
+        ("en", "Vitamin A and D", "vitamin-d", "vitamin-a-d"),
+        ("en", "Plan A or Plan B", "plan-plan-b", "plan-a-plan-b"),
+        ("en", "Retinol A Deficiency", "retinol-deficiency", "retinol-a-deficiency"),
+        ("en", "Add an A Record", "add-record", "add-a-record"),
+        ("en", "A to Z of Cheese", "z-cheese", "a-z-cheese"),
+        ("en", "Appendix A: The Sources", "appendix-sources", "appendix-a-sources"),
+        ("es", "La vitamina E en casa", "vitamina-e-casa", None),
+        ("it", "Carlo I di Spagna", "carlo-spagna", "carlo-i-spagna"),
+        ("en", "How To Bake A Cake", "how-bake-cake", None),
+        ("en", "Building A Shed", "building-shed", None),
+        ("en", "Python: A Short Tour", "python-short-tour", None),
+        ("en", "Sign in with Apple", "sign-apple", "sign-in-apple"),
+        ("en", "Logging in to the Server", "logging-server", "logging-in-server"),
+        ("en", "Turn on Dark Mode", "turn-dark-mode", "turn-on-dark-mode"),
+        ("en", "Logging in Python", "logging-python", None),
+        ("en", "From Jekyll to Hugo", "jekyll-hugo", None),
+        ("en", "With or Without a Proxy", "without-proxy", "with-without-proxy"),
+        ("en", "Off and On Again", "off-again", "off-on-again"),
+        ("en", "for vs while Loops", "vs-while-loops", "for-vs-while-loops"),
+        ("fr", "Pour ou contre le nucléaire", "contre-nucleaire", "pour-contre-nucleaire"),
+        ("de", "Mit oder ohne Zucker", "ohne-zucker", "mit-ohne-zucker"),
+        ("zh", "關於C++模板", "關於c-模板", "關於cpp模板"),
+        ("ja", "C#と.NETの話", "csharpと-netの話", "csharpと-dotnetの話"),
+    ],
+)
+def test_the_second_edition_keeps_what_the_first_lost(language, title, first, second):
+    assert slugify(title, language=language, edition=1) == first
+    assert slugify(title, language=language) == (second or first)
 
 
 @pytest.mark.parametrize(

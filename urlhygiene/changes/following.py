@@ -75,7 +75,7 @@ class Follower:
 
         def is_same(page: Page) -> bool:
             if page.owner not in texts:  # then only a title or a slug can speak for it
-                is_named = bool(page.meta.title or page.meta.slug)
+                is_named = bool(page.meta.title or page.meta.slug or page.is_named_by_heading)
                 return is_named and history.latest(page.owner) in self.options(page)
             old = PageState(page.owner, lambda: texts[page.owner], tuple, has_left=True)
             others = [self._state(each) for each in self.pages if each.source != page.source]

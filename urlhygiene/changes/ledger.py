@@ -173,7 +173,9 @@ class Ledger:
         entry = new.line.entry
         if new.page and entry.owner:
             self.recorded_as[new.page] = entry.owner.name
-            new.page.is_recorded |= not (entry.settled or entry.alias)
+            if not (entry.settled or entry.alias):
+                new.page.is_recorded = True
+                new.page.addresses |= {entry.url}
 
     def _is_at(self, page: Life, url: str) -> bool:
         return page.is_alive and url in self._lineage.urls(page)

@@ -27,6 +27,8 @@ class Life:
     """Of its last rename."""
     is_recorded: bool = False
     """Whether the lock has had a line for it."""
+    addresses: frozenset[str] = frozenset()
+    """The URLs of those lines."""
     is_settled: bool = False
     """Whether it is gone, and the user has moved or retired it."""
     became: "Life | None" = None
@@ -53,8 +55,12 @@ class Lineage:
 
     def urls(self, life: Life, rules: UrlRules | None = None) -> Sequence[str]:
         """The URLs that a page could take, under the rules of the current step or others."""
-        text = self.text(life)
-        return (rules or self._step.rules).urls(life.path, text) if text else ()
+        text, rules = self.text(life), rules or self._step.rules
+        if text is None:
+            return ()
+        today, former = rules.urls(life.path, text), rules.former_urls(life.path, text)
+        has_stayed = former and former[0] in life.addresses and life.addresses.isdisjoint(today[:1])
+        return former if has_stayed else today
 
     def once_at(self, path: str) -> Sequence[Life]:
         """The pages that have had a file name, in that order."""

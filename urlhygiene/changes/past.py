@@ -14,6 +14,9 @@ class UrlRules(Protocol):
     def urls(self, path: str, text: Text) -> Sequence[str]:
         """The URLs that a source could take, best first. None for a draft."""
 
+    def former_urls(self, path: str, text: Text) -> Sequence[str]:
+        """The same by the first edition of the slug rules, if that prefers another."""
+
     def give_same_urls(self, path: str, one: Text, other: Text) -> bool: ...
 
 

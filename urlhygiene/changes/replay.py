@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from urlhygiene.changes.ledger import Ledger
 from urlhygiene.changes.lineage import Life, Lineage
-from urlhygiene.changes.past import Past, UrlRules
+from urlhygiene.changes.past import Past, Step, UrlRules
 from urlhygiene.support.progress import Progress
 
 
@@ -39,7 +39,18 @@ def replay(past: Past, progress: Progress) -> tuple[Lineage, Ledger]:
         arrived |= {page: number for page in returned if page and page not in before}
         rules_since = rules_since if step.rules is previous.rules else number
         ledger.read(step.lock, step.merged_locks, settled)
+        if step.is_published and step.lock.format == 1:
+            _note_former_urls(step, lineage, ledger)
     return lineage, ledger
+
+
+def _note_former_urls(step: Step, lineage: Lineage, ledger: Ledger) -> None:
+    """A version that wrote format 1 published a commit's pages by the slug rules of its day."""
+    for page in filter(None, map(lineage.alive.get, step.files)):
+        text = lineage.text(page)
+        former = step.rules.former_urls(page.path, text) if text else ()
+        if page.addresses.isdisjoint(former[:1]):
+            ledger.note_departure(page, page.path, former)
 
 
 def _has_stayed(page: Life, was: Life, lineage: Lineage, rules: UrlRules) -> bool:

@@ -87,9 +87,7 @@ class _Judge:
             known[problem.rule].append(problem)
         findings: list[Finding] = []
         for rule in RULES.values():
-            setting = getattr(configured, rule.id.replace("-", "_"))
-            options = setting if isinstance(setting, Options) else rule.options(severity=setting)
-            if options.severity not in (False, "off"):
+            if options := rule.configured(configured):
                 checked = rule.check(built, options) if rule.check and built else ()
                 findings += self.findings(rule, options, [*known[rule.id], *checked])
         return sorted(

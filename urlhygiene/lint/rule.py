@@ -32,3 +32,9 @@ class Rule:
     options: type[Options] = Options
     acceptable: bool = True
     """Whether a baseline or a page's front matter may silence it."""
+
+    def configured(self, rules: object) -> Any:
+        """Its options under the `rules` setting. None if it is off."""
+        setting = getattr(rules, self.id.replace("-", "_"))
+        options = setting if isinstance(setting, Options) else self.options(severity=setting)
+        return None if options.severity in (False, "off") else options

@@ -22,12 +22,23 @@ class Surroundings:
     """Old URLs outside the history, each with the page that it leads to, if that is known."""
 
 
-def allot(options: Mapping[Owner, Sequence[Page]], around: Surroundings) -> dict[Owner, Page]:
-    """Give each page its first free URL, in a way that the order of the pages cannot affect."""
+Options = Mapping[Owner, Sequence[Page]]
+
+
+def allot(options: Options, former: Options, around: Surroundings) -> dict[Owner, Page]:
+    """Give each page its first free URL, in a way that the order of the pages cannot affect.
+
+    A page keeps to its `former` options, those of older slug rules, if they leave it where it is.
+    """
     board = _Board(around, options)
-    for choices in options.values():
-        if len(choices) == 1:
+    for owner, choices in options.items():
+        if len(choices) == 1 and owner not in former:
             board.put(choices[0])
+    kept = {owner: choices for owner, choices in former.items() if board.would_stay(choices)}
+    options = {**options, **kept}
+    for owner in former:
+        if len(options[owner]) == 1:
+            board.put(options[owner][0])
 
     waiting = {owner: choices for owner, choices in options.items() if owner not in board.placed}
     while waiting:
@@ -57,7 +68,7 @@ def allot(options: Mapping[Owner, Sequence[Page]], around: Surroundings) -> dict
 class _Board:
     """The URLs that are taken or claimed so far."""
 
-    def __init__(self, around: Surroundings, options: Mapping[Owner, Sequence[Page]]) -> None:
+    def __init__(self, around: Surroundings, options: Options) -> None:
         self.placed: dict[Owner, Page] = {}
         self._history, self._options = around.history, options
         self._occupied = {name for address in around.occupied for name in _names(address)}
@@ -78,6 +89,10 @@ class _Board:
 
     def is_vacant(self, page: Page) -> bool:
         return self._occupied.isdisjoint(_names(page.address))
+
+    def would_stay(self, choices: Sequence[Page]) -> bool:
+        first = next(filter(self.is_free, choices), choices[-1])
+        return first.url == self._history.latest(first.owner)
 
     def is_free(self, page: Page) -> bool:
         if self._history.latest(page.owner) == page.url:

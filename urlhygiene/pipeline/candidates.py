@@ -2,56 +2,109 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from msgspec import structs
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.settings.schema import Slugs
+from urlhygiene.settings.schema import Settings, Slugs
+from urlhygiene.site import headings
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
-from urlhygiene.slugs import is_locale, tidy
+from urlhygiene.slugs import Edition, is_locale, tidy
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
+_TEMPLATE = re.compile(r"\{\{.*\}\}|\{%.*%\}")
+_SHORTEST_CUT = 8
+"""With less room than this, a slug that fits would say nothing."""
 
 
-def for_page(page: Page, slugs: Slugs | None) -> list[Page]:
-    """The page at each URL that it could take, best first. The last is the fall-back."""
-    if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
-        return [page]
-    pattern = page.pattern and _tidied(page.pattern, page, slugs)
+@dataclass(frozen=True)
+class SlugRules:
+    slugs: Slugs | None = None
+    """None if URLs are left to the generator."""
+    longest_url: int | None = None
+    edition: Edition = 2
 
-    def at(slug: str) -> Page:
-        assert pattern is not None
-        with located(page.source):
-            check_slug(slug, "slug")
-            if slugs.with_id and page.meta.id:
-                slug = f"{check_slug(page.meta.id, 'id')}/{slug}"
-        return replace(page, address=pattern.with_slug(slug), pattern=pattern, slug=slug)
+    @classmethod
+    def of(cls, settings: Settings) -> "SlugRules":
+        slugs = settings.slug_options
+        return cls(slugs, settings.longest_url if slugs else None)
 
-    if pattern and page.meta.slug:
-        return [at(page.meta.slug.rstrip("/") or "/")]
-    titled = [
-        at(slug)
-        for slug in _title_slugs(_title(page, slugs), page.title_language or page.language, slugs)
-    ]
-    # A page called "Index" must not become its folder's index.
-    titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
-    own = _tidied(page.native, page, slugs)
-    if pattern and slugs.with_id and page.meta.id and (slug := pattern.slug_in(own.url)):
-        return [*titled, at(slug)]
-    return [*titled, replace(page, address=own), *([page] if own != page.native else [])]
+    @cached_property
+    def first_edition(self) -> "SlugRules":
+        """A page stays where these put it, so that an upgrade moves none."""
+        return SlugRules(self.slugs, edition=1)
 
+    def options(self, page: Page) -> list[Page]:
+        """The page at each URL that it could take, best first. The last is the fall-back."""
+        slugs = self.slugs
+        if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
+            return [page]
+        pattern = page.pattern and _tidied(page.pattern, page, slugs)
 
-def _title(page: Page, slugs: Slugs) -> str:
-    if page.pattern is None:
-        return ""
-    return page.meta.title or (page.heading if slugs.headings else "")
+        def at(slug: str) -> Page:
+            assert pattern is not None
+            with located(page.source):
+                check_slug(slug, "slug")
+                if slugs.with_id and page.meta.id:
+                    slug = f"{check_slug(page.meta.id, 'id')}/{slug}"
+            return replace(page, address=pattern.with_slug(slug), pattern=pattern, slug=slug)
 
+        if pattern and page.meta.slug:
+            return [at(page.meta.slug.rstrip("/") or "/")]
+        titled = list(map(at, self._title_slugs(page, slugs)))
+        if titled and (room := self._room(titled)) is not None:
+            titled = list(map(at, self._title_slugs(page, structs.replace(slugs, max_length=room))))
+        # A page called "Index" must not become its folder's index.
+        titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
+        own = _tidied(page.native, page, slugs)
+        if pattern and slugs.with_id and page.meta.id and (slug := pattern.slug_in(own.url)):
+            return [*titled, at(slug)]
+        return [*titled, replace(page, address=own), *([page] if own != page.native else [])]
 
-def _title_slugs(title: str, language: str, slugs: Slugs) -> list[str]:
-    """The short slug, and the slug with its fillers."""
-    made = (slugs.apply(title, language), slugs.apply(title, language, whole=True)) if title else ()
-    return [slug for slug in dict.fromkeys(made) if slug]
+    def title(self, page: Page) -> str:
+        """The text to make a slug of, if any."""
+        if self.slugs is None or page.pattern is None:
+            return ""
+        heading = page.heading if self.slugs.headings or page.is_named_by_heading else ""
+        if self.edition == 1:
+            return page.meta.title or headings.first_edition_text(heading)
+        title = page.meta.title or headings.text(heading)
+        is_chosen = page.meta.title or page.is_named_by_heading
+        # Another plugin fills in a template, after the URLs have to be known.
+        is_template = _TEMPLATE.search(re.sub("`[^`]*`", "", title))
+        return "" if is_template or (not is_chosen and headings.is_generic(title)) else title
+
+    def _title_slugs(self, page: Page, slugs: Slugs) -> list[str]:
+        """The short slug, and the slug with its fillers."""
+        title, language = self.title(page), page.title_language or page.language
+        if self.edition == 1:
+            language = page.first_edition_language or language
+        wholes = (False, True) if title else ()
+        made = (slugs.apply(title, language, whole=each, edition=self.edition) for each in wholes)
+        return [slug for slug in dict.fromkeys(made) if slug]
+
+    def _room(self, titled: Sequence[Page]) -> int | None:
+        """How long a slug may be, if one of these is too long and a shorter one would do."""
+        longest = max(titled, key=lambda option: len(option.slug))
+        excess = len(urls.decode(longest.url)) - self.longest_url if self.longest_url else 0
+        room = len(longest.slug.rpartition("/")[2]) - excess
+        return room if excess > 0 and room >= _SHORTEST_CUT else None
+
+    def fallback_problem(self, page: Page, options: Sequence[Page]) -> Problem | None:
+        """Why a placed page is at none of the URLs that its title gives, if it is not."""
+        title = self.title(page) if page.tracked and page.kind is Kind.CONTENT else ""
+        wanted = [option.url for option in options if option.slug]
+        if not title or page.slug or page.url in wanted:
+            return None
+        cause = (
+            f"{wanted[0]} is not free" if wanted else f"the title {title!r} gives no usable slug"
+        )
+        message = f"{cause}, so this page is at {page.url}."
+        fix = "Change the title, or give the page a slug."
+        return Problem("slug-fallback", page.url, message, fix, page.source, clues=(title,))
 
 
 def check_slug(slug: str, key: str) -> str:
@@ -83,17 +136,3 @@ def _tidied(address: Address, page: Page, slugs: Slugs) -> Address:
 def _tidy(name: str) -> str:
     marker = "0slug0"
     return tidy(name.replace(SLUG, marker)).replace(marker, SLUG)
-
-
-def fallback_problem(page: Page, options: Sequence[Page], slugs: Slugs | None) -> Problem | None:
-    """Why a placed page is at none of the URLs that its title gives, if it is not."""
-    title = _title(page, slugs) if slugs and page.tracked else ""
-    if not title or page.slug or page.kind is not Kind.CONTENT:
-        return None
-    wanted = [option.url for option in options if option.slug]
-    if page.url in wanted:
-        return None
-    cause = f"{wanted[0]} is not free" if wanted else f"the title {title!r} gives no usable slug"
-    message = f"{cause}, so this page is at {page.url}."
-    fix = "Change the title, or give the page a slug."
-    return Problem("slug-fallback", page.url, message, fix, page.source, clues=(title,))

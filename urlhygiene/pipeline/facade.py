@@ -22,7 +22,7 @@ from urlhygiene.redirects.rules import RedirectRule, read_target
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import load_config
 from urlhygiene.settings.schema import Settings, parse_settings
-from urlhygiene.site import front_matter
+from urlhygiene.site import front_matter, headings
 from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
 from urlhygiene.site.model import (
     SLUG,
@@ -71,6 +71,7 @@ __all__ = [
     "clean_name",
     "file_dates",
     "front_matter",
+    "headings",
     "listed",
     "load_config",
     "located",

@@ -37,7 +37,7 @@ def recollect(job: Job, repository: Repository | None, pages: Iterable[Page]) ->
         page.source
         for page in pages
         if page.tracked and history.built and not page.is_copy
-        if history.latest(page.owner) not in [option.url for option in job.candidates(page)]
+        if history.latest(page.owner) not in job.possible_urls(page)
     ]
     reach = reach_back(reader, uncommitted, today.rules, today.lock, behind)
     past = GitPast(reader, reach.commits, uncommitted, today)

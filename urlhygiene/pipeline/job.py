@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from urlhygiene.errors import UserError
@@ -11,7 +11,7 @@ from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
-from urlhygiene.pipeline import candidates
+from urlhygiene.pipeline.candidates import SlugRules
 from urlhygiene.pipeline.environment import Environment
 from urlhygiene.pipeline.generator import Generator
 from urlhygiene.pipeline.url_rules import RuleBook
@@ -63,13 +63,26 @@ class Job:
         return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
 
     @cached_property
+    def slug_rules(self) -> SlugRules:
+        return SlugRules.of(self.settings)
+
+    @cached_property
     def candidates(self) -> Callable[[Page], list[Page]]:
         """A page at each URL that it could take, best first."""
-        return cache(partial(candidates.for_page, slugs=self.settings.slug_options))
+        return cache(self.slug_rules.options)
+
+    def possible_urls(self, page: Page) -> list[str]:
+        """Those of its candidates. A recorded one that only the first edition gives comes first."""
+        options = [option.url for option in self.candidates(page)]
+        if self.recorded.latest(page.owner) == options[0]:
+            return options
+        former = (option.url for option in self.slug_rules.first_edition.options(page))
+        kept = [url for url in former if url not in options and url in self.recorded.urls]
+        return [*kept, *options]
 
     @cached_property
     def rule_book(self) -> RuleBook:
-        return RuleBook(self.generator, self.site.content, self.settings.slug_options)
+        return RuleBook(self.generator, self.site.content, self.slug_rules)
 
     def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
         """Do work that git can help with. If git fails, a build does without and gives a notice."""

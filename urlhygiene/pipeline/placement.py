@@ -14,7 +14,6 @@ from urlhygiene.history.format import name_of
 from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import adopt
 from urlhygiene.pipeline.allotment import Surroundings, allot
-from urlhygiene.pipeline.candidates import fallback_problem
 from urlhygiene.pipeline.git_history import Recollection, missing_evidence, recollect
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Address, Page, Problem
@@ -62,9 +61,17 @@ def place(
     redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
     taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
     options = {page.owner: job.candidates(_held(page, so_far.history)) for page in new}
-    placed = allot(options, Surroundings(so_far.history, taken, redirecting))
-    slugs = job.settings.slug_options
-    problems = (fallback_problem(page, options[owner], slugs) for owner, page in placed.items())
+    former = {
+        page.owner: job.slug_rules.first_edition.options(_held(page, so_far.history))
+        for page in new
+        if so_far.history.latest(page.owner) not in (None, options[page.owner][0].url)
+    }
+    placed = allot(options, former, Surroundings(so_far.history, taken, redirecting))
+    problems = (
+        job.slug_rules.fallback_problem(page, options[owner])
+        for owner, page in placed.items()
+        if options[owner][0].url != page.url
+    )
     return replace(
         so_far,
         pages={**so_far.pages, **placed},
@@ -102,11 +109,8 @@ def identify(
 def make_follower(
     job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
 ) -> Follower:
-    def options(page: Page) -> list[str]:
-        return [option.url for option in job.candidates(page)]
-
     known = so_far.recollection.caught_up if so_far.recollection and repository else None
-    return Follower(pages, job.tree, options, (known or CaughtUp(History())).old_texts)
+    return Follower(pages, job.tree, job.possible_urls, (known or CaughtUp(History())).old_texts)
 
 
 def _recollect(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from urlhygiene import urls
 from urlhygiene.changes.state import Text
 from urlhygiene.errors import UserError
-from urlhygiene.pipeline import candidates
+from urlhygiene.pipeline.candidates import SlugRules
 from urlhygiene.pipeline.generator import Generator, OldConfig, ReadFile
-from urlhygiene.settings.schema import Slugs, parse_settings
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import head_of
 from urlhygiene.support.files import Folder
 
@@ -21,20 +21,23 @@ from urlhygiene.support.files import Folder
 class SourceUrls:
     """The `UrlRules` of one config."""
 
-    def __init__(self, generator: Generator, config: OldConfig, slugs: Slugs | None) -> None:
+    def __init__(self, generator: Generator, config: OldConfig, slugs: SlugRules) -> None:
         self._generator, self._config, self._slugs = generator, config, slugs
         self._by_head = cache(self._work_out)
 
     def urls(self, path: str, text: Text) -> Sequence[str]:
-        return self._by_head(path, head_of(path, text.whole))
+        return self._by_head(path, head_of(path, text.whole))[0]
+
+    def former_urls(self, path: str, text: Text) -> Sequence[str]:
+        today, former = self._by_head(path, head_of(path, text.whole))
+        return () if former[:1] == today[:1] else former
 
     def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
-        heads = head_of(path, one.whole), head_of(path, other.whole)
-        return heads[0] == heads[1] or self._by_head(path, heads[0]) == self._by_head(
-            path, heads[1]
-        )
+        is_same_head = head_of(path, one.whole) == head_of(path, other.whole)
+        return is_same_head or self.urls(path, one) == self.urls(path, other)
 
-    def _work_out(self, path: str, head: str) -> Sequence[str]:
+    def _work_out(self, path: str, head: str) -> list[list[str]]:
+        """The URLs by today's slug rules, and by the first edition."""
         # What a generator logs of an old source is no news, and could fail a strict build.
         level = logging.root.manager.disable
         logging.disable(logging.CRITICAL)
@@ -46,10 +49,11 @@ class SourceUrls:
                 root.mkdir(parents=True)
                 Folder(Path(scratch)).write(posixpath.normpath(inner + path), head.encode())
                 page = self._generator.describe(self._config, root, path)
-            options = candidates.for_page(page, self._slugs) if page and page.tracked else []
-            return [each.url for each in options if urls.parse(each.url) == each.url]
+            editions = (self._slugs, self._slugs.first_edition)
+            found = (rules.options(page) if page and page.tracked else [] for rules in editions)
+            return [[p.url for p in options if urls.parse(p.url) == p.url] for options in found]
         except Exception:  # that version could not be built, whatever it raised
-            return []
+            return [[], []]
         finally:
             logging.disable(level)
 
@@ -57,7 +61,7 @@ class SourceUrls:
 class RuleBook:
     """Hands out one object for all the configs that give the same URLs."""
 
-    def __init__(self, generator: Generator, content: str, slugs: Slugs | None) -> None:
+    def __init__(self, generator: Generator, content: str, slugs: SlugRules) -> None:
         self._generator, self._slugs = generator, slugs
         self._unchanged = OldConfig(content, {})
         self._known: dict[str, SourceUrls] = {}
@@ -66,16 +70,16 @@ class RuleBook:
     @property
     def native(self) -> SourceUrls:
         """Today's generator, without us."""
-        return self._rules(self._unchanged, None)
+        return self._rules(self._unchanged, SlugRules())
 
     def of_commit(self, read: ReadFile, is_ours: bool) -> SourceUrls:
         config = self._generator.read_config(read) or self._unchanged
         slugs = self._slugs
         if config.settings is not None:
             with suppress(UserError):  # then that commit was never built
-                slugs = parse_settings(config.settings).slug_options
-        return self._rules(config, slugs if is_ours and config.is_enabled else None)
+                slugs = SlugRules.of(parse_settings(config.settings))
+        return self._rules(config, slugs if is_ours and config.is_enabled else SlugRules())
 
-    def _rules(self, config: OldConfig, slugs: Slugs | None) -> SourceUrls:
+    def _rules(self, config: OldConfig, slugs: SlugRules) -> SourceUrls:
         key = repr((config.content, config.options, slugs))
         return self._known.setdefault(key, SourceUrls(self._generator, config, slugs))

@@ -11,8 +11,8 @@ from msgspec import Meta, field
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Host
-from urlhygiene.lint import Rules
-from urlhygiene.slugs import Script, slugify
+from urlhygiene.lint import RULES, Rules
+from urlhygiene.slugs import Edition, Script, slugify
 from urlhygiene.support.schema import Name, Section, explain
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Slugs(Section, frozen=True):
     max_length: Annotated[int, Meta(ge=1)] = 60
     with_id: bool = False
 
-    def apply(self, title: str, language: str, *, whole: bool = False) -> str:
+    def apply(self, title: str, language: str, *, whole: bool = False, edition: Edition = 2) -> str:
         """A title's slug under these settings. `whole` keeps its fillers."""
         return slugify(
             title,
@@ -49,6 +49,7 @@ class Slugs(Section, frozen=True):
             fillers=() if whole else self.fillers,
             keep=self.keep,
             replace=self.replace,
+            edition=edition,
         )
 
 
@@ -76,6 +77,12 @@ class Settings(_HostOptions, frozen=True):
     def slug_options(self) -> Slugs | None:
         """None if URLs are left to the generator."""
         return Slugs() if self.slugs is True else self.slugs or None
+
+    @property
+    def longest_url(self) -> int | None:
+        """The most characters that the url-length rule passes. None if it is off."""
+        options = RULES["url-length"].configured(self.rules)
+        return min(options.warn_at - 1, options.error_above) if options else None
 
     @property
     def robots_options(self) -> RobotsOptions | None:

@@ -1,7 +1,7 @@
 """The front matter that we act on, read with every scalar as it was typed."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -11,6 +11,7 @@ from frontmatter.default_handlers import YAMLHandler
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.site import headings
 
 MAX_CHARACTERS = 2**20
 MAX_VALUES = 100_000
@@ -137,26 +138,6 @@ def read_fields(text: str) -> tuple[dict[str, Any], str]:
     return {key: found if found[1:] else found[0] for key, found in fields.items()}, text[at:]
 
 
-def _headings(markdown: str) -> Iterator[re.Match[str]]:
-    """The top-level headings outside code blocks and comments."""
-    pattern = (
-        r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|<!--(?s:.*?)(?:-->|\Z)"
-        r"|^#(?!#)(?P<hashed>.+)|^(?P<underlined>\S.*)\n=+[ \t]*$"
-    )
-    matches = re.finditer(pattern, markdown, re.MULTILINE)
-    return (match for match in matches if (match["hashed"] or match["underlined"] or "").strip())
-
-
-def first_heading(markdown: str) -> str:
-    """The text of the first top-level heading."""
-    if (match := next(_headings(markdown), None)) is None:
-        return ""
-    heading = (match["hashed"] or match["underlined"]).strip()[:MAX_TITLE]
-    heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
-    heading = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|(?<!\S):[a-z][\w+-]*:(?!\w)", "", heading)
-    return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
-
-
 def body_of(text: str) -> str:
     """A source without its front matter, of either style."""
     block = YAML_BLOCK.match(text)
@@ -169,7 +150,7 @@ def head_of(name: str, text: str) -> str:
         body = body_of(text)
         fields = text[: len(text) - len(body)]
         has_title = re.search(r"^title:[ \t]*\S", fields, re.IGNORECASE | re.MULTILINE)
-        heading = None if has_title else next(_headings(body), None)
+        heading = None if has_title else headings.find(body)
         return f"{fields}\n{heading[0] if heading else '.'}\n"
     fields_end = re.search(r"^:[\w -]+:.*(?:\n.+)*", text, re.M) if name.endswith(".rst") else None
     return f"{text[: fields_end.end()]}\n\nText.\n" if fields_end else text
@@ -179,7 +160,9 @@ def title_of(text: str) -> str:
     """The title of a source in any markup, for a file that no generator is going to read."""
     fields, body = read(text, _read_leniently) or read_fields(text)
     overlined = re.match(r"\s*(?:([#=*~^-])\1+\n)?(.+)\n([#=*~^-])\3{2,}\n", body)  # reST
-    title = _text(fields.get("title")) or (overlined[2] if overlined else first_heading(body))
+    title = _text(fields.get("title")) or (
+        overlined[2] if overlined else headings.text(headings.first(body))
+    )
     return title[:MAX_TITLE]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.site import headings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl
@@ -94,9 +95,14 @@ class Page:
     """The source file on disk."""
     meta: FrontMatter = field(default_factory=FrontMatter)
     heading: str = ""
+    """Its first, as written, where it has no title."""
+    is_named_by_heading: bool = False
+    """Whether the generator itself makes a slug from the heading."""
     language: str = "en"
     title_language: str = ""
     """Whose fillers to drop, where the title is that of the page in another language."""
+    first_edition_language: str = ""
+    """Whose fillers the first edition of the slug rules dropped, if not the same."""
     pattern: Address | None = None
     """The address with `SLUG` in it, if the page has a slug."""
     url_parts: tuple[UrlPart, ...] = ()
@@ -119,7 +125,7 @@ class Page:
 
     @property
     def title(self) -> str:
-        return self.meta.title or self.heading
+        return self.meta.title or headings.text(self.heading)
 
     @property
     def id_folder(self) -> str | None:

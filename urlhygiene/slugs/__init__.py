@@ -1,28 +1,19 @@
-"""Titles to slugs. A released title's slug never changes, so neither do these rules."""
+"""Titles to slugs. A better rule is a new edition, as published pages keep to the old one."""
 
 import html
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from anyascii import anyascii
 
-Script = Literal["auto", "ascii", "unicode"]
+from urlhygiene.slugs.fillers import AND, FILLERS, Title
+from urlhygiene.slugs.words import lower, normalise, shape_of, split
 
-# Articles, "and", "or" and the commonest prepositions. Never a negation, nor a word that looks
-# like one, which keeps out the Portuguese "no".
-FILLERS = {
-    "en": "a an the and or of to in on for with at by from",
-    "de": "der die das den dem des ein eine und oder von zu in im für mit",
-    "es": "el la los las un una y o de del a al en con por para",
-    "fr": "le la les un une et ou de du des à au en pour avec par",
-    "it": "il lo la i gli le un una e o di del a in con per da",
-    "nl": "de het een en of van te in op voor met aan bij door",
-    "pt": "o a os as um uma e ou de do da em com por para",
-}
-_AND = {"de": "und", "es": "y", "fr": "et", "it": "e", "nl": "en", "pt": "e"}
+Script = Literal["auto", "ascii", "unicode"]
+Edition = Literal[1, 2]
+
 _NORDIC = str.maketrans({"å": "aa", "ø": "oe"})
 _DIGRAPHS = {
     "de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"}),
@@ -35,28 +26,13 @@ _ELEMENTS = (
     "|span|strong|style|sub|sup|time|tt|u|var|wbr"
 )
 _TAG = re.compile(rf"`[^`]*`|<(/?)({_ELEMENTS})(\s[^<>]*=[^<>]*|\s*/?)>", re.IGNORECASE)
-_VANISHING = re.compile(
-    "['‘’‛ʼʻ′´™®©℠\u034f\u115f\u1160\u180b-\u180f\u20e3\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
-)
-# Ligatures, width variants, raised and lowered digits, Roman numerals and mathematical letters.
-_COMPATIBILITY = re.compile(
-    "[ªº²³¹Ĳĳ\u2070-\u2089\u2160-\u217f\ufb00-\ufdff\ufe70-\ufefc\uff00-\uffef"
-    "\U0001d400-\U0001d7ff]+"
-)
 _NAMES = [
-    (re.compile(r"(?<!\w)([Cc])\+\+"), r"\1pp"),
-    (re.compile(r"(?<!\w)([CcFf])#"), r"\1sharp"),
-    (re.compile(r"(?:\.NET|(?<![\w.])\.[Nn]et)(?![^\W\d])"), " dotnet"),
-    (re.compile(r"(?<=\d),(?=\d{3}(?!\d))"), ""),
+    (r"(?<!\w)([Cc])\+\+", r"\1pp"),
+    (r"(?<!\w)([CcFf])#", r"\1sharp"),
+    (r"(?:\.NET|(?<![\w.])\.[Nn]et)(?![^\W\d])", " dotnet"),
 ]
-_JOINERS = frozenset("-‐‑/&_.+")
-
-
-class _Word(NamedTuple):
-    text: str
-    bound: bool
-    """Part of a compound or of a code span."""
+# Chinese and Japanese put no space around a name, so only an ASCII letter makes it part of a word.
+_NAME_FLAGS = {1: re.UNICODE, 2: re.ASCII}
 
 
 def slugify(
@@ -68,6 +44,7 @@ def slugify(
     fillers: Iterable[str] | None = None,
     keep: Iterable[str] = (),
     replace: Mapping[str, str] | None = None,
+    edition: Edition = 2,
 ) -> str:
     """Make one URL segment from a title, or `""` if the title has no letter or digit.
 
@@ -75,7 +52,7 @@ def slugify(
     'complete-guide-react-hooks'
 
     `fillers` replaces the language's list of words to drop, and `keep` exempts words from it.
-    `replace` swaps text before any other rule sees it.
+    `replace` swaps text before any other rule sees it. `edition=1` gives the slugs of version 0.1.
     """
     if script not in get_args(Script):
         raise ValueError(f"script must be one of {get_args(Script)}, not {script!r}")
@@ -85,26 +62,16 @@ def slugify(
     text = plain_text(title)
     if replace:
         text = _swap(text, replace)
-    text = _normalise(text)
-    shouting = text.isupper()
-    text = re.sub(r"(?<!\S)&(?!\S)", _AND.get(language, "and"), text)
+    text = normalise(text)
+    is_shouted = text.isupper()
+    text = re.sub(r"(?<!\S)&(?!\S)", AND.get(language, "and"), text)
     for pattern, name in _NAMES:
-        text = pattern.sub(name, text)
+        text = re.sub(pattern, name, text, flags=_NAME_FLAGS[edition])
+    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
 
-    if fillers is None:
-        droppable = set(FILLERS.get(language, "").split())
-    else:
-        droppable = set(map(_lower, fillers))
-    droppable -= set(map(_lower, keep))
-    words = _split(text)
-    meaningful = [
-        word
-        for word in words[:-1]
-        if word.bound
-        or _lower(word.text) not in droppable
-        or (len(word.text) > 1 and word.text.isupper() and not shouting)
-    ] + words[-1:]
-    chosen = meaningful if len(meaningful) >= 2 else words
+    listed = FILLERS.get(language, "").split() if fillers is None else fillers
+    droppable = set(map(lower, listed)) - set(map(lower, keep))
+    chosen = Title(split(text), droppable, language, is_shouted).essence(reads_context=edition > 1)
     return _shorten([_spell(word.text, language, script) for word in chosen], max_length)
 
 
@@ -130,8 +97,8 @@ def tidy(name: str) -> str:
     """A file or folder name in lower case with hyphens. It keeps its letters, and `v1.2`."""
     if re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
         return name
-    parts = (_split(part) for part in _normalise(name).split("."))
-    tidied = ".".join("-".join(_lower(word.text) for word in words) for words in parts if words)
+    parts = (split(part) for part in normalise(name).split("."))
+    tidied = ".".join("-".join(lower(word.text) for word in words) for words in parts if words)
     return tidied or name
 
 
@@ -148,51 +115,13 @@ def _swap(text: str, replace: Mapping[str, str]) -> str:
     return re.sub(pattern, lambda old: swaps[old[0]], unicodedata.normalize("NFC", text))
 
 
-def _normalise(text: str) -> str:
-    if text.isascii():
-        return text.replace("'", "")
-    # Blanket NFKC would also alter ordinary letters of Thai and Lao.
-    text = _COMPATIBILITY.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    visible = (char for char in _VANISHING.sub("", text) if unicodedata.category(char) != "Cf")
-    return unicodedata.normalize("NFC", "".join(visible))
-
-
-def _split(text: str) -> list[_Word]:
-    shape = "".join(map(_shape, text))
-    code = {at for span in re.finditer("`[^`]+`", text) for at in range(*span.span())}
-    return [
-        _Word(
-            text[word.start() : word.end()],
-            word.start() in code
-            or shape.startswith("-w", word.end())
-            or shape.endswith(("w-", "m-"), 0, word.start()),
-        )
-        for word in re.finditer("w[wm]*", shape)
-    ]
-
-
-@cache
-def _shape(char: str) -> str:
-    """`w` for a letter or digit, `m` for a mark, `-` for what joins a compound, else a space."""
-    category = unicodedata.category(char)
-    if category[0] == "L" or category in ("Nd", "Nl"):
-        return "w"
-    return "m" if category[0] == "M" else "-" if char in _JOINERS else " "
-
-
-def _lower(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return unicodedata.normalize("NFC", word.replace("İ", "I").lower())
-
-
 def _spell(word: str, language: str, script: Script) -> str:
-    word = _lower(word)
+    word = lower(word)
     if word.isascii() or script == "unicode":
         return word
     letters, folding = [], False
     for char in word.translate(_DIGRAPHS.get(language, {})):
-        if _shape(char) != "m":  # a mark goes the way of its letter
+        if shape_of(char) != "m":  # a mark goes the way of its letter
             latin = char.isascii() or unicodedata.name(char, "").startswith("LATIN")
             folding = latin or script == "ascii"
         letters.append(re.sub("[^a-z0-9]", "", anyascii(char).lower()) if folding else char)

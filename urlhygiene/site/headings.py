@@ -1,0 +1,60 @@
+"""A Markdown page's first heading, and what its readers see of it."""
+
+import re
+from functools import lru_cache
+
+_LONGEST = 10_000
+_BLOCKS = re.compile(
+    r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|<!--(?s:.*?)(?:-->|\Z)"
+    r"|^#(?!#)(?P<hashed>.+)|^(?P<underlined>\S.*)\n=+[ \t]*$",
+    re.MULTILINE,
+)
+_EMOJI = r"(?<!\S):[a-z][\w+-]*:(?!\w)"
+_TARGET = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
+_ATTRIBUTES = r"(?<!\{)\{(?![{%])(?::|\s*[#.]|\s*[\w-]+=)[^{}]*\}"
+_UNSEEN = re.compile(
+    rf"(`+).+?\1|{_ATTRIBUTES}|\[\^[^\[\]]*\]|!\[[^\[\]]*\]{_TARGET}|{_EMOJI}|<!--.*?-->|\s#+$"
+)
+_LINK = re.compile(rf"(`+).+?\1|\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]{_TARGET}")
+
+# fmt: off
+_GENERIC = frozenset([
+    "overview", "introduction", "intro", "index", "readme", "home", "welcome", "summary", "general",
+    "contents", "table of contents", "description", "untitled",
+    "übersicht", "überblick", "einführung", "einleitung", "aperçu", "présentation",
+    "vue d'ensemble", "introducción", "resumen", "descripción general", "panoramica",
+    "introduzione", "overzicht", "inleiding", "visão geral", "introdução", "обзор", "введение",
+    "概述", "概览", "概覽", "简介", "簡介", "介绍", "概要", "はじめに", "개요", "소개",
+])
+# fmt: on
+
+
+def find(markdown: str) -> re.Match[str] | None:
+    """The first top-level heading outside code blocks and comments."""
+    found = _BLOCKS.finditer(markdown)
+    return next((m for m in found if (m["hashed"] or m["underlined"] or "").strip()), None)
+
+
+def first(markdown: str) -> str:
+    """That heading as it is written, without the marks that make it one."""
+    match = find(markdown)
+    return (match["hashed"] or match["underlined"]).strip()[:_LONGEST] if match else ""
+
+
+@lru_cache(maxsize=2**12)
+def text(heading: str) -> str:
+    """Without attributes, footnotes, images, icons and the targets of links. Code stays."""
+    seen = _UNSEEN.sub(lambda match: match[0] if match[1] else "", heading)
+    return _LINK.sub(lambda match: match[0] if match[1] else match["label"], seen).strip()
+
+
+def first_edition_text(heading: str) -> str:
+    """What the first edition of the slug rules took for a heading's text."""
+    heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
+    heading = re.sub(rf"!\[[^\[\]]*\]\([^()]*\)|{_EMOJI}", "", heading)
+    return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
+
+
+def is_generic(title: str) -> bool:
+    """Whether a title could head any page, so that the file's name says more."""
+    return title.lower().replace("’", "'").strip(" *_.:!") in _GENERIC
