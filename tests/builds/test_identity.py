@@ -275,3 +275,30 @@ def test_another_page_from_its_template_does_not_revive_a_retired_one(mkdocs, fi
     mkdocs.page(file, "About Bob", f"{WREN}\n\nHe sails a boat.")
     mkdocs.build()
     mkdocs.assert_answers({"/about-alice/": 410})
+
+
+def test_a_page_that_came_and_went_in_a_retired_pages_file_does_not_revive_it(birds):
+    birds.source("a.md").unlink()
+    birds.cli("retire", "a.md")
+    birds.publish()
+    birds.page("a.md", "Crow Page", CROW)
+    birds.commit()
+    birds.source("a.md").unlink()
+    for number in range(3):
+        birds.page(f"filler{number}.md", body=prose(f"filler{number}x"))
+        birds.publish()
+    birds.page("a.md", "Crow Page", CROW)
+    birds.build()
+    birds.assert_answers({"/wren-page/": 410})
+
+
+def test_reverting_a_retirement_asks_again(birds):
+    birds.source("a.md").unlink()
+    birds.commit()
+    birds.page("a.md", "Crow Page", CROW)
+    birds.commit()
+    birds.cli("retire", "/wren-page/")
+    birds.publish()
+    birds.git("revert", "--no-edit", "HEAD")
+    assert "/wren-page/ -> /crow-page/" not in birds.build(code=None)
+    birds.assert_answers({"/wren-page/": 404})

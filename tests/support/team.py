@@ -29,6 +29,10 @@ class Team:
         self.seen = {}
         """The same for builds of any branch."""
         self.retired, self.were_split = set(), set()
+        self.cut_from = {}
+        """For a part of a split page, that page's marker, and a word of the part's text."""
+        self.on_branch = {}
+        """The markers that builds of the current branch have shown, if that is not main."""
         self.told = ""
         """All that builds have said since the last check."""
         site.write(".gitattributes", "urls.lock merge=union\n")
@@ -154,6 +158,7 @@ class Team:
             middle = len(paragraphs) // 2
             for part, half in zip(parts, (paragraphs[:middle], paragraphs[middle:]), strict=True):
                 self.put(part, self.new_text("\n\n".join(half)))
+                self.cut_from[marker_in(self.text(part))] = marker, half[0].split()[0]
 
     def change_setting(self):
         self.log.append("  toggle directory URLs")
@@ -186,6 +191,8 @@ class Team:
         for _ in range(self.random.randint(1, 3)):
             self.any_edit()
             self.settle()
+            self.on_branch |= self.pages()
+        self.on_branch = {}
         self.log.append(" back on main")
         told_on_branch = self.told
         self.site.git("checkout", "-q", "main")
@@ -238,7 +245,7 @@ class Team:
         raise AssertionError("the questions do not end")
 
     def answer(self, url):
-        marker = self.published.get(url) or self.seen.get(url)
+        marker = self.on_branch.get(url) or self.published.get(url) or self.seen.get(url)
         name = self.markers().get(marker)
         self.counts["questions", "page exists" if name else "page gone"] += 1
         self.log.append(f"  answer {url} {marker} {name}")
@@ -260,6 +267,10 @@ class Team:
                 found[f"/{file.relative_to(self.site.output)}".removesuffix("index.html")] = marker
         return found
 
+    def is_rejoined(self, part, shown):
+        whole, word = self.cut_from.get(part, ("", ""))
+        return whole == shown and word in self.text(self.markers()[whole])
+
     def check(self):
         pages, rules = self.pages(), self.site.html("/_redirects")
         redirects = {
@@ -270,11 +281,17 @@ class Team:
             target = url if url in pages else redirects.get(url, url)
             if pages.get(target) == marker:
                 self.counts["live" if url in pages else "one hop"] += 1
+            elif url not in pages and self.is_rejoined(marker, pages.get(target)):
+                self.counts["one hop to the page that it was cut from"] += 1
+                del self.published[url]
             elif target is None:
                 assert {url, marker} & self.retired, f"{url} is gone, and nobody said so"
                 self.counts["gone"] += 1
             else:
-                said = re.escape(url) + "( belonged to| was a redirect|.* came and went)"
+                # A branch may have had the other URL style when it was told.
+                stem = re.escape(url.removesuffix(".html").removesuffix("/"))
+                spelled = rf"{stem}(/|\.html)" if url in pages else re.escape(url)
+                said = spelled + "( belonged to| was a redirect|.* came and went)"
                 assert re.search(said, self.told), (
                     f"{url} showed {marker}, and now {pages.get(target)}"
                 )

@@ -18,7 +18,7 @@ class Binder:
     """What is known as one version of the lock is read."""
 
     lineage: Lineage
-    holder: Callable[[str], Life | None]
+    last_page: Callable[[str], Life | None]
     """The page that last had a URL."""
     standing_urls: Collection[str]
     """Those that keep their line. A merge can add a second one, under a page's old name."""
@@ -44,7 +44,7 @@ class Binder:
     def _pages(self, owner: Owner, lines: Sequence[Line]) -> list[Life]:
         """Each line goes by its URL if that tells, and otherwise with the lines beside it."""
         rivals, in_file = self.lineage.once_at(owner.name), self.lineage.alive.get(owner.name)
-        doubled = (line.entry.url for line in lines if line.entry.url in self.standing_urls)
+        doubled = (e.url for e, *_ in lines if e.url in self.standing_urls or in_file is None)
         doubles = set(filter(None, map(self.holder, doubled)))
         if len(rivals) < 2 and not doubles:
             return [rivals[0] if rivals else self._unseen_page(owner, lines)] * len(lines)
@@ -71,12 +71,20 @@ class Binder:
 
     def _departed_page(self, owner: Owner, lines: Sequence[Line]) -> Life:
         """The page of lines that say it is gone. They do not follow a rename that we saw."""
-        held = self._any_holder(lines)
-        if held and not (held.is_alive and lines[0].entry.settled):
-            return held
-        if held and held in self.settled:
-            return self.settled[held]
+        # A revert can give a superseded page, which has no text, its plain name back.
+        held = self._any_holder(lines) if owner.superseded else self.last_page(lines[0].entry.url)
+        if held and (held.path == owner.name or held in self.lineage.once_at(owner.name)):
+            has_left_file = held.path != owner.name and not lines[0].entry.settled
+            if has_left_file or not held.is_alive:
+                return held
+            if held in self.settled:
+                return self.settled[held]
         return self.lineage.absent(owner)
+
+    def holder(self, url: str) -> Life | None:
+        """The page that last had a URL, unless it is one that the past knows only by name."""
+        page = self.last_page(url)
+        return page if page and page.text_id else None
 
     def _any_holder(self, lines: Iterable[Line]) -> Life | None:
         return next(filter(None, (self.holder(line.entry.url) for line in lines)), None)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from urlhygiene.changes.git_reader import GitReader, rewind
 from urlhygiene.changes.past import Lock, Step
 from urlhygiene.changes.state import Text
+from urlhygiene.site.owner import Owner
 from urlhygiene.support.git import Commit, FileChange
 
 
@@ -40,7 +41,18 @@ class GitPast:
         return self._reader.text(text_id)
 
     def last_versions(self, paths: Collection[str]) -> Mapping[str, str]:
-        return self._repository.last_versions(paths, self._start)
+        deletions = self._repository.deletions(paths, self._start).items()
+        last = {path: self._last_recorded(path, commits).files[path] for path, commits in deletions}
+        return {path: change.before for path, change in last.items() if change.before}
+
+    def _last_recorded(self, path: str, deletions: Sequence[Commit]) -> Commit:
+        """A file may have held other pages since, which came and went with no build."""
+
+        def was_recorded(deletion: Commit) -> bool:
+            entries = (line.entry for line in self._reader.lock_at(f"{deletion.id}^").lines)
+            return any(e.owner == Owner(path) and not e.settled for e in entries)
+
+        return next(filter(was_recorded, deletions if deletions[1:] else ()), deletions[0])
 
     def _undo(self, commit: Commit, tree: dict[str, str]) -> list[Step]:
         """A commit as steps, newest first. `tree` has its files, and then those of its parent."""

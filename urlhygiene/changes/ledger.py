@@ -38,7 +38,7 @@ class Ledger:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
         self._lock = Lock()
-        self._ever: set[_Key] = set()
+        self._ever: dict[_Key, Meaning] = {}
         self.standing: dict[_Key, Meaning] = {}
         self.last: dict[str, Meaning] = {}
         """The newest line for each URL that the lock has had, even if it has since left."""
@@ -88,15 +88,16 @@ class Ledger:
 
         self._lock = lock
         standing_urls = {entry.url for entry, _ in self.standing.keys() & lines.keys()}
-        binder = Binder(self._lineage, self._holder, standing_urls, self._is_unnamed, settled)
+        binder = Binder(self._lineage, self._last_page, standing_urls, self._is_unnamed, settled)
         bound = binder.bind([*left_out, *entering])
         new = {(line.entry, line.first): self._mean(line, page) for line, page in bound}
+        new |= {key: self._ever[key] for key in new.keys() & self._ever.keys() if key[0].alias}
         self.standing = {key: new.get(key) or self._kept(key, line) for key, line in lines.items()}
         # No build leaves a lock with URLs gone, old lines back, or pages under their old names.
-        is_stale = bool(gone or self._ever & new.keys()) or self._has_old_names(new.values())
+        is_stale = bool(gone or self._ever.keys() & new.keys()) or self._has_old_names(new.values())
         self._weigh(new.values(), is_stale)
 
-        self._ever.update(lines)
+        self._ever.update(self.standing)
         departed = (m for m in (*self.last.values(), *new.values()) if m.line.entry.url not in kept)
         heirs = self._listings_renamed(new.values())
         departed = (each.given_to(heirs) for each in departed)
@@ -166,7 +167,8 @@ class Ledger:
         entry, page, before = new.line.entry, new.page, self._holder(new.line.entry.url)
         self.shown.pop(entry.url, None)
         is_given = page and page.is_alive and not (page.is_recorded or entry.settled or entry.alias)
-        if page and is_given and before and not (before.is_alive or self._is_at(page, entry.url)):
+        is_lost = before and not (before.is_alive or before.is_settled)
+        if page and before and is_given and is_lost and not self._is_at(page, entry.url):
             before.became = page  # the user has moved a lost page to one with no past
 
     def _note_recorded(self, new: Meaning) -> None:
@@ -205,10 +207,14 @@ class Ledger:
         own = (each.line.entry.url for each in self.standing.values() if each.page is page)
         return not options or options[0] in own
 
+    def _last_page(self, url: str) -> Life | None:
+        page = self.shown.get(url) or (self.last[url].page if url in self.last else None)
+        return page and page.final()
+
     def _holder(self, url: str) -> Life | None:
         """The page that last had a URL, unless it is one that the past knows only by name."""
-        page = self.shown.get(url) or (self.last[url].page if url in self.last else None)
-        return page.final() if page and page.text_id else None
+        page = self._last_page(url)
+        return page if page and page.text_id else None
 
     def _mean(self, line: Line, page: Life | None) -> Meaning:
         target, lineage = line.entry.target, self._lineage

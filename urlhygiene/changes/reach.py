@@ -87,12 +87,15 @@ def _lock_commits(reader: GitReader, today: Lock) -> tuple[set[str], str | None]
 
 
 def _is_a_builds(before: Lock, after: Lock) -> bool:
-    """Whether a lock gained a page's URL and lost none, which is what a build does."""
+    """Whether a lock gained a page's URL, lost none and has none twice, as after a build."""
     old = {line.entry.url for line in before.lines}
     gained = (line.entry for line in after.lines if line.entry.url not in old)
     kept = {*(line.entry.url for line in after.lines), *after.forgotten}
     is_whole = before.format == 1 or old <= kept
-    return is_whole and any(not (entry.alias or entry.settled) for entry in gained)
+    is_merged = len({line.entry.url for line in after.lines}) < len(after.lines)
+    return (
+        is_whole and not is_merged and any(not (entry.alias or entry.settled) for entry in gained)
+    )
 
 
 def _affected(reader: GitReader, changes: Mapping[str, FileChange], rules: UrlRules) -> set[str]:

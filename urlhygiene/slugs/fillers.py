@@ -67,7 +67,7 @@ class Title:
         fillers = set(filter(self._is_filler, range(len(self.words))))
         if len(self.words) - len(fillers) < 2:
             return self.words
-        fillers -= set(filter(self._gives_meaning_to, fillers if reads_context else ()))
+        fillers -= {at for at in fillers if reads_context and self._gives_meaning_to(at)}
         return [word for at, word in enumerate(self.words) if at not in fillers]
 
     def _is_filler(self, at: int) -> bool:

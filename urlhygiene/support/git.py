@@ -148,17 +148,16 @@ class Repository:
                     lines.append(line[1:])
         return removed
 
-    def last_versions(self, paths: Collection[str], commit: str) -> dict[str, str]:
-        """For files that were deleted before a commit, the id of each one's last content."""
+    def deletions(self, paths: Collection[str], commit: str) -> dict[str, list[Commit]]:
+        """The commits up to this one that deleted each of some files, newest first."""
         wanted = paths if len(paths) <= _MOST_PATHSPECS else {p.partition("/")[0] for p in paths}
         wanted = list(filter(self.holds, wanted))
-        commits = self.log(wanted, commit) if wanted and commit else []
-        return {
-            path: before
-            for each in reversed(commits)
-            for path, (before, after) in each.files.items()
-            if before and not after and path in paths
-        }
+        found: dict[str, list[Commit]] = {}
+        for each in self.log(wanted, commit) if wanted and commit else ():
+            for path, (before, after) in each.files.items():
+                if before and not after and path in paths:
+                    found.setdefault(path, []).append(each)
+        return found
 
     def committed(self, paths: Collection[str]) -> dict[str, str]:
         """The id of each file's content at `HEAD`."""
