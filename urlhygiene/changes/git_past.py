@@ -3,10 +3,12 @@
 from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from urlhygiene.changes.git_reader import GitReader, rewind
 from urlhygiene.changes.past import Lock, Step
 from urlhygiene.changes.state import Text
+from urlhygiene.history.model import History
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.git import Commit, FileChange
 
@@ -22,6 +24,7 @@ class GitPast:
         """From just before the newest commits, through them, to `today`'s lock and rules."""
         self._reader, self._layout, self._repository = reader, reader.layout, reader.repository
         self._start = next(iter(commits[-1].parents), "") if commits else self._repository.head
+        self._entries = cache(lambda commit: History.of(reader.lock_at(commit).lines).by_owner)
         tree = dict(reader.committed)
         steps = [step for commit in commits for step in self._undo(commit, tree)]
         sources = {path: tree[path] for path in filter(self._layout.is_source, tree)}
@@ -42,17 +45,20 @@ class GitPast:
 
     def last_versions(self, paths: Collection[str]) -> Mapping[str, str]:
         deletions = self._repository.deletions(paths, self._start).items()
-        last = {path: self._last_recorded(path, commits).files[path] for path, commits in deletions}
-        return {path: change.before for path, change in last.items() if change.before}
+        found = {path: self._last_text(path, commits) for path, commits in deletions}
+        return {path: text_id for path, text_id in found.items() if text_id}
 
-    def _last_recorded(self, path: str, deletions: Sequence[Commit]) -> Commit:
-        """A file may have held other pages since, which came and went with no build."""
-
-        def was_recorded(deletion: Commit) -> bool:
-            entries = (line.entry for line in self._reader.lock_at(f"{deletion.id}^").lines)
-            return any(e.owner == Owner(path) and not e.settled for e in entries)
-
-        return next(filter(was_recorded, deletions if deletions[1:] else ()), deletions[0])
+    def _last_text(self, path: str, deletions: Sequence[Commit]) -> str | None:
+        """Several pages may have left one file. We want the one that the lock has by its name."""
+        wanted = {entry.url for entry in self._entries(self._start).get(Owner(path), ())}
+        unrecorded = []
+        for commit in deletions:
+            entries = self._entries(f"{commit.id}^").get(Owner(path), ())
+            urls = {entry.url for entry in entries if not entry.settled}
+            if urls & wanted or not wanted:
+                return commit.files[path].before
+            unrecorded += [] if urls else [commit.files[path].before]
+        return next(iter(unrecorded), None)
 
     def _undo(self, commit: Commit, tree: dict[str, str]) -> list[Step]:
         """A commit as steps, newest first. `tree` has its files, and then those of its parent."""
