@@ -32,6 +32,30 @@ def is_navigation(file: File, config: MkDocsConfig) -> bool:
     return plugin is not None and posixpath.basename(file.src_uri) == plugin.config["nav_file"]
 
 
+def included_folders(config: MkDocsConfig) -> dict[str, str]:
+    """The folders that mkdocs-monorepo-plugin copies into `docs_dir`, by their place there."""
+    found = (getattr(plugin, "resolvedPaths", ()) for plugin in config.plugins.values())
+    return {place.strip("/"): folder for paths in found for place, folder, *_ in paths}
+
+
+def inherited_fields(file: File, config: MkDocsConfig) -> dict[str, Any]:
+    """The front matter that Material's `.meta.yml` files give a page, the nearest winning."""
+    files = getattr(config.plugins.get("material/meta"), "meta", {})
+    return {
+        str(key).lower(): value
+        for name in sorted(files, key=len)
+        if file.src_path.startswith(os.path.dirname(name))  # noqa: PTH120  (as Material does)
+        for key, value in (files[name] or {}).items()
+    }
+
+
+def with_usual_braces(title: str, config: MkDocsConfig) -> str:
+    """A title with `{{` and `}}` in place of the marks that mkdocs-macros was told to use."""
+    options = config.plugins["macros"].config if "macros" in config.plugins else {}
+    start, end = (options.get(f"j2_variable_{side}_string") for side in ("start", "end"))
+    return title.replace(start, "{{").replace(end, "}}") if start and end else title
+
+
 def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
     """Where the build is served, where its canonicals point, and its version under mike."""
     with located("site_url"):
@@ -67,6 +91,14 @@ def keep_first_url(file: File, first: str, url: str, config: MkDocsConfig, site:
         return
     page.first_url = page.url if first == url else urls.encode(first)[1:]
     for plugin in config.plugins.values() if first != url else ():
-        for item in getattr(plugin, "pages_to_filter", ()):
+        items = getattr(plugin, "pages_to_filter", [])
+        for at, item in enumerate(items):
             if item.guid and item.guid == page.canonical_url:
-                item.guid = site.canonical_url.absolute(first)
+                items[at] = _with_guid(item, site.canonical_url.absolute(first))
+
+
+def _with_guid(item: Any, guid: str) -> Any:
+    if isinstance(item, tuple):  # as in version 1.16
+        return item._replace(guid=guid)  # type: ignore[attr-defined]
+    item.guid = guid
+    return item

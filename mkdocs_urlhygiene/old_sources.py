@@ -17,11 +17,11 @@ from mkdocs.utils import markdown_extensions
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import as_post
 from mkdocs_urlhygiene.pages import Describer
+from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.pipeline.facade import (
     OldConfig,
     Page,
     ReadFile,
-    Site,
     UserError,
     clean_name,
     mkdocs_yaml,
@@ -42,8 +42,8 @@ class OldSources:
     suffixes = tuple(markdown_extensions)
     prefers_yaml = True
 
-    def __init__(self, config: MkDocsConfig, site: Site) -> None:
-        self._config, self._site = config, site
+    def __init__(self, config: MkDocsConfig, folders: SourceFolders) -> None:
+        self._config, self._folders = config, folders
         self._name = Path(config.config_file_path or "mkdocs.yml").name
 
     @cached_property
@@ -53,7 +53,7 @@ class OldSources:
 
         def read(name: str) -> str:
             names.append(name)
-            return read_if_present(self._site.root / name)
+            return read_if_present(self._folders.root / name)
 
         return self._load(read) or {}, names
 
@@ -72,7 +72,7 @@ class OldSources:
         }
         if _blogs(old) != _blogs(new):
             options["blogs"] = _blogs(old)
-        content = self._site.content
+        content = self._folders.content
         if old.get("docs_dir") != new.get("docs_dir"):
             content = clean_name(str(old.get("docs_dir") or "docs"))
         was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
@@ -82,13 +82,17 @@ class OldSources:
         return OldConfig(content, options, "urlhygiene" in was, ours)
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
-        name, then = posixpath.relpath(source, config.content), self._config_with(config.options)
+        folders = replace(self._folders, root=root, content=config.content, is_copied=False)
+        name, then = folders.uri(source), self._config_with(config.options)
+        if name is None:
+            return None
         then["docs_dir"] = str(root / config.content)  # static-i18n looks for its files there
         file = File(name, then.docs_dir, "", then.use_directory_urls)
+        file.abs_src_path = str(root / source)
         set_exclusions([file], then)
-        if name.startswith("../") or file.inclusion.is_excluded():
+        if file.inclusion.is_excluded():
             return None
-        describer = Describer(then, replace(self._site, content=config.content))
+        describer = Describer(then, folders)
         for blog in self._blogs_with(config.options):
             posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
             if name.startswith(f"{posts}/"):

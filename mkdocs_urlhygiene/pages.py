@@ -12,6 +12,7 @@ from mkdocs.utils import meta as mkdocs_meta
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import Blogs
+from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.pipeline.facade import (
     SLUG,
     Address,
@@ -21,7 +22,6 @@ from urlhygiene.pipeline.facade import (
     Owner,
     OwnerKind,
     Page,
-    Site,
     Status,
     UrlPart,
     UserError,
@@ -37,8 +37,8 @@ _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\
 
 
 class Describer:
-    def __init__(self, config: MkDocsConfig, site: Site) -> None:
-        self._config, self._site = config, site
+    def __init__(self, config: MkDocsConfig, folders: SourceFolders) -> None:
+        self._config, self._folders = config, folders
         self._blogs = Blogs(config)
         self._known: dict[tuple[str, str], Page] = {}
 
@@ -49,7 +49,7 @@ class Describer:
         return file.inclusion.is_in_serve() or self._blogs.has(file)
 
     def source_of(self, file: File) -> str:
-        return clean_name(f"{self._site.content}/{file.src_uri}")
+        return self._folders.source(file.src_uri)
 
     def describe(self, file: File) -> Page:
         """The page as it was when first seen, before any move."""
@@ -68,15 +68,23 @@ class Describer:
             return None
         address, source = Address.of(file.dest_uri), self.source_of(file)
         kind = Kind.NOT_FOUND if file.name == "404" else Kind.FILE
-        return Page(Owner(source, OwnerKind.FILE), address, address, kind, source=source, path=path)
+        owner = Owner(source, OwnerKind.FILE)
+        return Page(owner, address, address, kind, source=source, path=self._path(file))
+
+    def _path(self, file: File) -> Path | None:
+        """The user's own file, rather than a plugin's copy of it."""
+        is_copy = self._folders.is_copied or file.generated_by
+        own = self._folders.root / self.source_of(file) if is_copy else None
+        return own if own and own.is_file() else Path(p) if (p := file.abs_src_path) else None
 
     def describe_plain(self, file: File) -> Page:
         """The page, without what a blog makes of it."""
         source, address = self.source_of(file), Address.of(file.dest_uri)
-        path = Path(file.abs_src_path) if file.abs_src_path else None
+        path, inherited = self._path(file), neighbours.inherited_fields(file, self._config)
         with located(source):
             meta, body = read_front_matter(_text(file, path))
-        theme = self._config.theme
+        meta = replace(meta, title=neighbours.with_usual_braces(meta.title, self._config))
+        usual_language = str(self._config.theme.get("language") or self._config.theme.locale)
         is_draft = not (file.inclusion.is_included() or self._blogs.has(file))
         is_draft = is_draft or neighbours.is_navigation(file, self._config)
         is_top = "/" not in getattr(file, "norm_src_uri", file.src_uri)
@@ -90,7 +98,9 @@ class Describer:
             path,
             meta,
             heading="" if meta.title else headings.first(body),
-            language=meta.language or str(theme.get("language") or theme.locale),
+            language=meta.language or str(inherited.get("lang") or usual_language),
+            first_edition_language=meta.language or usual_language,
+            copied_to=clean_name(f"{self._folders.content}/{file.src_uri}"),
             url_parts=(UrlPart.FOLDER,),
             pattern=None if file.name == "index" else pattern_of(address),
         )
@@ -99,20 +109,28 @@ class Describer:
     def _translated(self, page: Page, file: Any) -> Page:
         """What static-i18n adds: it builds an untranslated page once for each language."""
         language, plain = file.locale_alternate_of, file.norm_src_uri
-        page = replace(page, language=page.meta.language or file.locale)
+        page = replace(page, language=page.meta.language or file.locale, first_edition_language="")
         stem, suffix = posixpath.splitext(plain)
 
         def sources(locale: str) -> list[str]:
             names = (f"{stem}.{locale}{suffix}", f"{locale}/{plain}")
-            return [clean_name(f"{self._site.content}/{name}") for name in names]
+            return list(map(self._folders.source, names))
 
         if file.locale != language:
             owner = Owner(page.source, language=language)
             return replace(page, owner=owner, stands_in_for=tuple(map(Owner, sources(language))))
         default = neighbours.i18n_plugin(self._config).default_language
-        originals = [*sources(default), clean_name(f"{self._site.content}/{plain}")]
+        originals = [*sources(default), self._folders.source(plain)]
         fallbacks = tuple(Owner(source, language=language) for source in originals)
         return replace(page, translation_group=plain, stands_in_for=fallbacks)
+
+
+def as_rendered(page: Page, file: File) -> Page:
+    """The page with the front matter that other plugins and hooks have given it by the end."""
+    if file.page is None or file.page.content is None or not page.source:
+        return page
+    fields = {str(key).lower(): value for key, value in file.page.meta.items()}
+    return replace(page, meta=front_matter.supplemented(page.meta, fields))
 
 
 def pattern_of(address: Address) -> Address:

@@ -13,6 +13,7 @@ from mkdocs.structure.files import Files
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.run import Run
+from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.pipeline.facade import (
     Mode,
     Session,
@@ -49,6 +50,7 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
         self._log = _Log()
         self.session = Session(self._log)
         self._dirty = False
+        self._written_docs_dir: str | None = None
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -63,6 +65,12 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
         is_preview = command == "serve" or dirty or internals.is_serving()
         self.mode, self._dirty = Mode.PREVIEW if is_preview else Mode.BUILD, dirty
 
+    # Before mkdocs-monorepo-plugin and its like (0), which point it at a temporary copy.
+    @event_priority(100)
+    def on_config(self, config: MkDocsConfig) -> None:
+        if not neighbours.is_inner_build(config):
+            self._written_docs_dir = config.docs_dir
+
     # After Material's blog (-50), which places its posts, and after gen-files and static-i18n
     # (-100), which add and replace files.
     @event_priority(-101)
@@ -71,7 +79,8 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
         with self.session.guard():
             if not neighbours.is_inner_build(config):
                 self.session.start(self.mode)
-                self.run = Run(self.session, config, self.settings)
+                folders = SourceFolders.of(config, self._written_docs_dir)
+                self.run = Run(self.session, config, self.settings, folders)
             if self.run and self.session.is_running:
                 self.run.place(files)
 

@@ -8,6 +8,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
 from mkdocs_urlhygiene.old_sources import OldSources
+from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.pipeline.facade import (
     Address,
     Inventory,
@@ -19,20 +20,21 @@ from urlhygiene.pipeline.facade import (
     Settings,
     Site,
     Status,
-    source_name,
 )
 
 
 class Run:
-    def __init__(self, session: Session, config: MkDocsConfig, settings: Settings) -> None:
+    def __init__(
+        self, session: Session, config: MkDocsConfig, settings: Settings, folders: SourceFolders
+    ) -> None:
         self._config = config
-        root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
         url, canonical_url, version = neighbours.site_urls(config)
-        content, output = source_name(config.docs_dir, root), Path(config.site_dir)
-        site = Site(root, content, output, url, canonical_url, version, compress_sitemap=True)
+        places = folders.root, folders.content, Path(config.site_dir)
+        site = Site(*places, url, canonical_url, version, compress_sitemap=True)
         self._stubs = neighbours.redirect_pages(config, site)
-        self.build = session.open(site, settings, OldSources(config, site), self._stubs.values())
-        self._describer = pages.Describer(config, site)
+        old_sources = OldSources(config, folders)
+        self.build = session.open(site, settings, old_sources, self._stubs.values())
+        self._describer = pages.Describer(config, folders)
         self._pages: dict[Owner, Page] = {}
         self._assets: dict[str, str] = {}
 
@@ -59,7 +61,8 @@ class Run:
             if file.inclusion.is_included() or (file.page and file.page.content is not None):
                 page = self.build.placed(self._describer.describe(file))
                 # Another plugin may have moved it after us.
-                self._pages[page.owner] = page = replace(page, address=Address.of(file.dest_uri))
+                page = replace(page, address=Address.of(file.dest_uri))
+                self._pages[page.owner] = pages.as_rendered(page, file)
                 first = self.build.first_url(page)
                 neighbours.keep_first_url(file, first, page.url, self._config, self.build.site)
         for file in _assets(files):

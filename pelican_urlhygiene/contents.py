@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pelican.readers import parse_path_metadata, path_metadata
+
 from pelican_urlhygiene import reader
 from urlhygiene.pipeline.facade import (
     SLUG,
@@ -172,8 +174,18 @@ def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
         fault = f"url: has no save_as: beside it, so nothing is written at {fields['url']}."
         faults = [*faults, (fault, "Set both, or use slug: alone.")]
     meta = front_matter.interpret(fields, *faults)
-    # That setting makes each file's name its chosen slug.
-    return replace(meta, slug=content.slug) if settings["SLUGIFY_SOURCE"] != "title" else meta
+    if settings["SLUGIFY_SOURCE"] != "title":  # which makes each file's name its chosen slug
+        return replace(meta, slug=content.slug)
+    is_derived = meta.slug and "slug" not in typed and not _has_chosen_slug(content, settings)
+    return replace(meta, is_slug_derived=True) if is_derived else meta
+
+
+def _has_chosen_slug(content: Any, settings: dict[str, Any]) -> bool:
+    """Whether the slug comes from the file's path or its fields. Some readers make one up."""
+    path, name = Path(content.source_path), content.get_relative_source_path()
+    from_path = parse_path_metadata(name, settings) | path_metadata(path, name, settings)
+    field = re.compile(r"""^\W*slug\W*[:=]|name=["']?slug\b""", re.IGNORECASE | re.MULTILINE)
+    return "slug" in from_path or field.search(read_if_present(path)) is not None
 
 
 def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:

@@ -59,7 +59,7 @@ class Run:
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
         self._failed: dict[str, str] = {}
-        self._problems: list[Problem] = []
+        self._problems: dict[str, Problem] = {}
 
     def place(self, generator: Any) -> None:
         """Move a generator's articles, or its pages."""
@@ -97,7 +97,8 @@ class Run:
                 content.override_save_as = ""
                 self._written[page.owner] = page
             self._files.add(page.file)
-        self._problems += listings.merged_tags(pair for pair in moved if pair[1].tracked)
+        for problem in listings.merged_tags(pair for pair in moved if pair[1].tracked):
+            self._problems.setdefault(problem.subject, problem)  # each subsite has the same tags
 
     def note_written(self, path: str, context: Any) -> None:
         section = Section.of(context, self.build.site)
@@ -136,7 +137,8 @@ class Run:
             self._before,
             retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
             failed=self._failed,
-            problems=self._problems,
+            problems=list(self._problems.values()),
+            keeps_old_files=True,
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],
         )
 

@@ -58,7 +58,7 @@ def check(
         say_findings(linted.fresh, whole=whole)
         accepted = len(linted.findings) - len(linted.fresh)
         say(f"urlhygiene: {count(linted.pages, 'page')}, {tally(linted.fresh, accepted)}.")
-    elif text := FORMATS[form](linted.fresh):
+    elif text := FORMATS[form](linted.fresh if form == "json" else linted.from_repository_top()):
         click.echo(text)
     raise SystemExit(bool(failing(linted.fresh, fail_on or linted.fail_on)))
 

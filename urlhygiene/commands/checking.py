@@ -1,15 +1,19 @@
 """`check` and `baseline`: lint a site, and accept what is found."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.lint import baseline
+from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import Finding, lint
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.folder import read_folder
 from urlhygiene.settings.config import Config
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.git_process import top_of_work_tree
 from urlhygiene.support.progress import Progress
 from urlhygiene.urls import SiteUrl
 
@@ -21,12 +25,25 @@ class Checked(NamedTuple):
     fresh: Sequence[Finding]
     """Those that are not in the baseline."""
     fail_on: str
+    start: Path
+    """The folder that the findings name their sources from."""
+
+    def from_repository_top(self) -> list[Finding]:
+        """The fresh findings, with sources as a code host needs them."""
+        top = top_of_work_tree(self.start) or self.start
+        return [
+            replace(each, source=source_name(self.start.resolve() / each.source, top.resolve()))
+            if each.source not in ("", TEMPLATE)
+            else each
+            for each in self.fresh
+        ]
 
 
 def check_build(site: DryRun) -> Checked:
     assert site.outcome is not None
     job, (_, findings, report) = site.job, site.outcome
-    return Checked(job.site.root, report.pages, findings, report.findings, job.settings.fail_on)
+    root = job.site.root
+    return Checked(root, report.pages, findings, report.findings, job.settings.fail_on, root)
 
 
 def check_folder(folder: Path, site_url: str | None, config: Config, progress: Progress) -> Checked:
@@ -34,7 +51,8 @@ def check_folder(folder: Path, site_url: str | None, config: Config, progress: P
     built = read_folder(folder, SiteUrl.parse(url) if url else None, progress)
     findings = lint(built, config.settings.rules)
     fresh = baseline.subtract(findings, baseline.read(config.root), built.router)
-    return Checked(config.root, len(list(built.pages())), findings, fresh, config.settings.fail_on)
+    pages, fail_on = len(list(built.pages())), config.settings.fail_on
+    return Checked(config.root, pages, findings, fresh, fail_on, Path.cwd())
 
 
 def accept(checked: Checked) -> list[Finding]:

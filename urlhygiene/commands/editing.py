@@ -16,6 +16,7 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import clean_name
+from urlhygiene.support.wording import command
 
 
 @dataclass
@@ -37,7 +38,7 @@ def retire(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
 
 def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
     if new.strip().lower() == "gone":
-        raise UserError(f"to answer 410, run: urlhygiene retire {old}")
+        raise UserError(f"to answer 410, run: {command('retire', old)}")
     editor = _Editor(site, [old], add)
     if not editor.move_folder(old, new):
         editor.send(old, _live_target(new, site))

@@ -1,6 +1,5 @@
 """`pin`: gives pages the slug that they were published with, so that a retitle leaves them."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,13 +24,14 @@ class Pinned(NamedTuple):
 
 def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
     """Pin these files and folders, or every page if none is named."""
-    content = os.path.normpath(site.job.site.root / site.job.site.content)
     for page in _chosen(site, sources):
-        slug, path = _published_slug(page, site.plan, first=first), page.path
-        if page.meta.slug or not (slug and path and path.is_relative_to(content)):
+        slug, path = _published_slug(page, site.plan, first=first), site.job.tree.find(page.source)
+        if page.has_own_slug or not slug or not (path or sources):
             yield Pinned(page.source)
             continue
         try:
+            if path is None:
+                raise UserError(f"a plugin generates it. Have that write the slug {slug}.")
             if page.meta.unreadable:
                 raise UserError("its front matter cannot be read. Mend it first.")
             data = files.read_bytes(path)

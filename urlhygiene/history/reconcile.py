@@ -8,6 +8,7 @@ from urlhygiene.history.format import name_of, spell_owner
 from urlhygiene.history.model import SAMPLE_POSTS, Entry, History
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.wording import command
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def reconcile(
             winner, loser = spell_owner(chosen.owner), spell_owner(entry.owner)
             notices.append(
                 f"{entry.url} was recorded for both {winner} and {loser}, and goes "
-                f"to the first. To change that: urlhygiene move {entry.url} {loser}"
+                f"to the first. To change that: {command('move', entry.url, loser)}"
             )
     for url, entry in entries.items():
         holder = live.get(urls.ignoring_slash(url))

@@ -10,20 +10,31 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_if_present
 
+_UNRECORDED = ".urlhygiene-unrecorded"
+"""Lists the pages that a preview or a failed build wrote at URLs which no history knows."""
+
+
+def note_unrecorded(output: Folder, files: Collection[str]) -> None:
+    if files:
+        output.update(_UNRECORDED, "".join(f"{urls.escape(f)}\n" for f in sorted(files)).encode())
+
 
 def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog) -> None:
-    """Delete old copies of moved pages, and our own refresh pages that nothing needs.
+    """Delete old copies of pages, and our own refresh pages that nothing needs.
 
     A file at an alias is left: no build wrote it there, so it may be the user's.
     """
     needed = {refresh.page_file(redirect.old) for redirect in redirects.exact if redirect.target}
+    unrecorded = set(map(urls.decode, read_if_present(output.path / _UNRECORDED).split()))
+    if unrecorded:
+        output.remove(_UNRECORDED)
     for file in stale:
         path = output.path / file
         redirect = redirects.match("/" + urls.escape(file))
         if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(path):
             is_leftover = file not in needed
         else:
-            is_leftover = redirect is not None and redirect.was_page
+            is_leftover = file in unrecorded or (redirect is not None and redirect.was_page)
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
 

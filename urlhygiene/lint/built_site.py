@@ -32,6 +32,8 @@ class BuiltSite:
     wants_canonicals: bool = True
     has_sources: bool = True
     """False if all that we have is the built HTML."""
+    has_slugs: bool = True
+    """False if the settings leave every URL to the generator."""
 
     def pages(self, *kinds: Kind) -> Iterator[Document]:
         for document in self.documents.values():

@@ -2,24 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
 from urlhygiene.lint import RULES
+from urlhygiene.lint.blame import TEMPLATE, Blamed, Blamer
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Rule
 from urlhygiene.site.model import Kind, Page, Problem, Remedy, Severity
-from urlhygiene.support.files import read_if_present
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
-TEMPLATE = "(template)"
-"""Stands as the source of a fault that many pages have and no source does."""
-_TEMPLATE_FROM = 3
-"""With no sources to look in, a fault on this many pages is taken to be a template's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +35,14 @@ class Finding:
 def lint(built: BuiltSite, configured: object) -> list[Finding]:
     """Run every rule. `configured` is the `rules` setting."""
     pages = [*built.router.catalog.pages, *(each.page for each in built.documents.values())]
-    judge = _Judge(pages, has_sources=built.has_sources)
-    return judge.run(built.problems, configured, built)
+    return _Judge(pages, built).run(built.problems, configured)
 
 
 def judge_plan(
     pages: Sequence[Page], problems: Sequence[Problem], configured: object
 ) -> list[Finding]:
     """The findings that are known before any page is rendered."""
-    return _Judge(pages, has_sources=True).run(problems, configured, None)
+    return _Judge(pages, None).run(problems, configured)
 
 
 def failing(findings: Iterable[Finding], fail_on: str) -> list[Finding]:
@@ -71,18 +65,21 @@ def _front_matter_problems(pages: Iterable[Page]) -> Iterator[Problem]:
         ):
             subject = re.sub(r"\d+", "", message)
             yield Problem("front-matter", page.url, message, fix, page.source, subject=subject)
+        for alias in () if page.is_copy else page.meta.stray_aliases:
+            rooted = urls.resolve(urls.ignoring_slash(page.native.url), alias)
+            message = f"the alias {alias} does nothing, as it does not start at the site's root."
+            fix = f"Write the whole old path, such as {rooted}."
+            yield Problem("front-matter", page.url, message, fix, "", "info", alias, clues=(alias,))
 
 
 class _Judge:
-    def __init__(self, pages: Sequence[Page], *, has_sources: bool) -> None:
-        self._has_sources = has_sources
-        self._pages = {page.url: page for page in pages}
-        self._read: Callable[..., str] = lru_cache(maxsize=64)(read_if_present)
+    def __init__(self, pages: Sequence[Page], built: BuiltSite | None) -> None:
+        self._pages, self._built = {page.url: page for page in pages}, built
+        links, has_sources = (built.links, built.has_sources) if built else ((), True)
+        self._blamer = Blamer(self._pages, links, has_sources)
 
-    def run(
-        self, problems: Sequence[Problem], configured: object, built: BuiltSite | None
-    ) -> list[Finding]:
-        known = defaultdict(list)
+    def run(self, problems: Sequence[Problem], configured: object) -> list[Finding]:
+        known, built = defaultdict(list), self._built
         for problem in (*problems, *_front_matter_problems(self._pages.values())):
             known[problem.rule].append(problem)
         findings: list[Finding] = []
@@ -100,45 +97,39 @@ class _Judge:
         for problem in problems:
             if not self._is_ignored(problem, rule, options):
                 groups[problem.group or problem][problem.url, problem.message] = problem
-        for group in groups.values():
-            for problem, pages in self._place([group[key] for key in sorted(group)]):
-                chosen = options.severity if options.severity in SEVERITIES else None
-                yield Finding(
-                    rule.id,
-                    chosen or problem.severity or rule.severity,
-                    problem.url,
-                    self._source(problem),
-                    problem.line,
-                    problem.message,
-                    problem.fix,
-                    problem.subject,
-                    pages,
-                    problem.remedy,
-                )
+        blamed = [b for g in groups.values() for b in self._blamer.blame([g[k] for k in sorted(g)])]
+        chosen = options.severity if options.severity in SEVERITIES else None
+        for problem, pages in self._each_once(blamed) if rule.acceptable else blamed:
+            is_a_guess = problem.severity == "info"
+            yield Finding(
+                rule.id,
+                "info" if is_a_guess else chosen or problem.severity or rule.severity,
+                problem.url,
+                self._source(problem),
+                problem.line,
+                problem.message,
+                problem.fix,
+                problem.subject,
+                pages,
+                problem.remedy,
+            )
 
-    def _place(self, group: list[Problem]) -> Iterable[tuple[Problem, tuple[str, ...]]]:
-        """Each source that has the fault, and once for all the pages that got it elsewhere."""
-        if not self._has_sources:
-            if len(group) >= max(2, min(_TEMPLATE_FROM, len(self._pages))):
-                return [(self._with_line(group[0]), tuple(problem.url for problem in group))]
-            return [(self._with_line(problem), ()) for problem in group]
-        placed = [self._with_line(problem) for problem in group]
-        own = [problem for problem in placed if problem.line]
-        rest = [problem for problem in placed if not problem.line]
-        if own:  # listings repeat the text of their posts
-            rest = [problem for problem in rest if self._pages[problem.url].kind is Kind.CONTENT]
-        if len(rest) > 1:
-            shared = (replace(rest[0], source=TEMPLATE), tuple(p.url for p in rest))
-            return [*((problem, ()) for problem in own), shared]
-        return [(problem, ()) for problem in (*own, *rest)]
+    def _each_once(self, blamed: Iterable[Blamed]) -> Iterator[Blamed]:
+        """A source's fault is told for its own page, not again for its copies and excerpts."""
 
-    def _with_line(self, problem: Problem) -> Problem:
-        page = self._pages.get(problem.url)
-        if page is None or problem.line or problem.source not in ("", page.source):
-            return problem
-        text = self._read(page.path) if any(problem.clues) else ""
-        lines = (_line_of(clue, text) for clue in problem.clues if clue)
-        return replace(problem, line=next(filter(None, lines), None))
+        def is_repeat(each: Blamed) -> bool:
+            page = self._pages.get(each.problem.url)
+            return page is not None and (page.is_copy or page.kind is not Kind.CONTENT)
+
+        told: dict[object, str] = {}
+        for each in sorted(blamed, key=is_repeat):
+            problem = each.problem
+            place = self._source(problem), problem.line, problem.severity
+            keys = [(*place, name) for name in (problem.subject, problem.target or problem.subject)]
+            first_pages = {told.setdefault(key, problem.url) for key in keys}
+            has_source = place[0] not in ("", TEMPLATE) and problem.rule != "sitemap"
+            if not (has_source and is_repeat(each) and first_pages != {problem.url}):
+                yield each
 
     def _source(self, problem: Problem) -> str:
         page: Page | None = self._pages.get(problem.url)
@@ -150,13 +141,3 @@ class _Judge:
             return True
         names = (urls.decode(problem.url), self._source(problem), urls.decode(problem.target))
         return any(fnmatchcase(name, glob) for glob in options.ignore for name in names if name)
-
-
-def _line_of(clue: str, text: str) -> int | None:
-    """The line where the clue stands as a whole, not as a part of a longer word or path."""
-    for spelling in (clue, clue.replace("&", "&amp;")):
-        before = r"(?<![\w-])" if clue[0].isalnum() else ""
-        after = "" if clue.endswith("=") else r"(?![\w/-])"
-        if spelling in text and (found := re.search(before + re.escape(spelling) + after, text)):
-            return text.count("\n", 0, found.start()) + 1
-    return None

@@ -27,6 +27,8 @@ class Rule:
     id: str
     severity: Severity
     summary: str
+    why: str
+    """The harm that it guards against."""
     check: Callable[[BuiltSite, Any], Iterable[Problem]] | None = None
     """None if the build finds all of this rule's problems on its way."""
     options: type[Options] = Options

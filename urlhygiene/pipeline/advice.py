@@ -28,5 +28,5 @@ def _on_adoption(job: Job, plan: Plan) -> Iterator[str]:
     yield f"Commit {job.file.name}. Deploy {'; '.join(hints) or 'the output'}."
     yield "To keep the old URLs instead, run `urlhygiene pin --all --first` or set `slugs: false`."
     unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
-    if explicit := sum(bool(page.meta.slug) for page in unmoved):
+    if explicit := sum(page.has_own_slug for page in unmoved):
         yield f"Left alone, for having a slug already: {count(explicit, 'page')}."

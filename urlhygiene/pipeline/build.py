@@ -2,11 +2,11 @@
 
 from urlhygiene.output.documents import read_documents
 from urlhygiene.pipeline.inventory import Inventory, take_stock
-from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.job import Job, Mode
 from urlhygiene.pipeline.judging import Outcome, Strictness, judge
 from urlhygiene.pipeline.placement import Placement
 from urlhygiene.pipeline.planning import Plan, make_plan
-from urlhygiene.pipeline.writing import edit, write
+from urlhygiene.pipeline.writing import edit, note_unrecorded, write
 from urlhygiene.support.files import Folder
 from urlhygiene.support.gc_pause import gc_paused
 
@@ -18,7 +18,10 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
     plan = make_plan(job, placement, inventory, stock, documents)
     edited = edit(job, plan, documents, stock)
     written = write(job, plan, edited, stock)
-    return judge(job, plan, inventory, edited, written, strictness)
+    outcome = judge(job, plan, inventory, edited, written, strictness)
+    if inventory.keeps_old_files and (outcome.report.failure or job.mode is Mode.PREVIEW):
+        note_unrecorded(job, plan)
+    return outcome
 
 
 def plan_only(job: Job, placement: Placement, inventory: Inventory) -> Plan:

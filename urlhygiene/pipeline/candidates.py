@@ -15,7 +15,6 @@ from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import Edition, is_locale, tidy
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
-_TEMPLATE = re.compile(r"\{\{.*\}\}|\{%.*%\}")
 _SHORTEST_CUT = 8
 """With less room than this, a slug that fits would say nothing."""
 
@@ -73,9 +72,8 @@ class SlugRules:
             return page.meta.title or headings.first_edition_text(heading)
         title = page.meta.title or headings.text(heading)
         is_chosen = page.meta.title or page.is_named_by_heading
-        # Another plugin fills in a template, after the URLs have to be known.
-        is_template = _TEMPLATE.search(re.sub("`[^`]*`", "", title))
-        return "" if is_template or (not is_chosen and headings.is_generic(title)) else title
+        is_generic = not is_chosen and headings.is_generic(title)
+        return "" if is_generic or headings.is_template(title) else title
 
     def _title_slugs(self, page: Page, slugs: Slugs) -> list[str]:
         """The short slug, and the slug with its fillers."""

@@ -24,6 +24,8 @@ class Inventory:
     """The source of each copied file, by output file."""
     dates_before: Mapping[str, int] = field(default_factory=dict)
     """The `file_dates` of an output folder that the generator did not empty first."""
+    keeps_old_files: bool = False
+    """Whether the next build may find this one's files in the output folder."""
     retained: Collection[str] = ()
     """Names at the top of the output folder that the user has the generator keep."""
     redirect_pages: Collection[str] = ()

@@ -81,6 +81,7 @@ def _built_site(
         entries,
         [*plan.problems, *problems],
         wants_canonicals=job.settings.canonical and bool(url.origin),
+        has_slugs=job.settings.slug_options is not None,
     )
 
 

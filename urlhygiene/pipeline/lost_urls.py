@@ -1,7 +1,6 @@
 """What to tell the user about a published URL that now leads nowhere."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -15,7 +14,7 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.placement import Placement, make_follower
 from urlhygiene.site.model import Problem, Remedy
 from urlhygiene.site.owner import Owner, OwnerKind
-from urlhygiene.support.wording import listed
+from urlhygiene.support.wording import command, listed
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -61,13 +60,13 @@ def _problem(
     failed: Collection[str],
     ids: Mapping[Owner, Collection[str]],
 ) -> Problem:
-    owner, url = lost.owner, shlex.quote(urls[-1])
+    owner, url = lost.owner, urls[-1]
     targets = [_target(each, ids.get(each.owner)) for each in lost.candidates]
     fixes = [
-        *(f"moved:    urlhygiene move {url} {to}" for to in map(shlex.quote, targets)),
-        *([] if targets else [f"moved:    urlhygiene move {url} <new page>"]),
-        f"removed:  urlhygiene retire {url}",
-        f"never public:  urlhygiene forget {shlex.join(urls)}",
+        *(f"moved:    {command('move', url, target)}" for target in targets),
+        *([] if targets else [f"moved:    {command('move', url)} <new page>"]),
+        f"removed:  {command('retire', url)}",
+        f"never public:  {command('forget', *urls)}",
     ]
     # Without a doubt about where it went, it can join a block of commands.
     heirs = [] if lost.trace is Trace.NONE else targets

@@ -25,6 +25,7 @@ from urlhygiene.reporting.report import Report
 from urlhygiene.site.model import Site, Status
 from urlhygiene.support import files
 from urlhygiene.support.text import unicode_lines_of
+from urlhygiene.support.wording import command
 from urlhygiene.urls import SiteUrl
 
 VARIABLE = "URLHYGIENE_NETLIFY"
@@ -124,7 +125,7 @@ class Netlify(Environment):
     def advise(self, failed: Sequence[Finding], site: Site) -> Iterator[str]:
         if any(finding.rule == "url-lost" for finding in failed):
             published = site.canonical_url.absolute(PUBLISHED)
-            yield f"If your history lacks that URL, first run: urlhygiene import {published}"
+            yield f"If your history lacks that URL, first run: {command('import', published)}"
 
     def tell(self, outcome: Report | UserError) -> None:
         if isinstance(outcome, UserError):

@@ -67,11 +67,9 @@ def place(
         if so_far.history.latest(page.owner) not in (None, options[page.owner][0].url)
     }
     placed = allot(options, former, Surroundings(so_far.history, taken, redirecting))
-    problems = (
-        job.slug_rules.fallback_problem(page, options[owner])
-        for owner, page in placed.items()
-        if options[owner][0].url != page.url
-    )
+    stayed = {o: ones for o, ones in former.items() if placed[o].url == so_far.history.latest(o)}
+    tried = options | stayed
+    problems = (job.slug_rules.fallback_problem(page, tried[o]) for o, page in placed.items())
     return replace(
         so_far,
         pages={**so_far.pages, **placed},

@@ -21,6 +21,7 @@ from urlhygiene.reporting.findings import describe_all
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Severity, Site
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.wording import printable
 
 
 class Console(Protocol):
@@ -113,9 +114,10 @@ class Session:
                 raise
             self.is_running = False
             self._environment.tell(error)
+            message = printable(f"urlhygiene: {error}")
             if self.mode is Mode.BUILD:
-                self._console.fail(f"urlhygiene: {error}")
-            self._console.show([("error", f"urlhygiene: {error}")], is_urgent=True)
+                self._console.fail(message)
+            self._console.show([("error", message)], is_urgent=True)
 
 
 def _environment(mode: Mode) -> Environment:

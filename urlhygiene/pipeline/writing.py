@@ -53,6 +53,13 @@ def write(job: Job, plan: Plan, edited: Edited, stock: Stock) -> Written:
     return Written(deployment, crawling, notices)
 
 
+def note_unrecorded(job: Job, plan: Plan) -> None:
+    """After a build that saved no URL. If its pages move again, the next can clear these away."""
+    pages = plan.catalog.by_owner.values()
+    files = [page.file for page in pages if page.url not in job.file.history.urls]
+    stale.note_unrecorded(Folder(job.site.output), files)
+
+
 def _write_robots(job: Job, plan: Plan, output: Folder) -> str:
     text, url = read_robots(output), job.site.canonical_url
     if options := job.settings.robots_options:

@@ -1,6 +1,7 @@
 """Works out the redirects from the history and the settings. They are never stored."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Reso
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
-from urlhygiene.support.wording import listed
+from urlhygiene.support.wording import command, listed
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def derive(
     # A tree takes along the redirects below its target, so those come first.
     for rule in sorted(rules, key=lambda rule: (rule.tree, -len(rule.old))):
         work.add_rule(rule)
+    work.problems += _anchor_problems(rules)
     wildcards = sorted(work.wildcards, key=lambda each: (-len(each.prefix), each.prefix))
     redirects = Redirects(_spell_out(work.found, catalog), wildcards)
     return Derived(redirects, work.resolver, work.lost, work.problems)
@@ -65,7 +67,7 @@ class _Derivation:
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
         except NoDestinationError as error:
             if self.history.fate(entry).settled:
-                fix = f"Choose another target: urlhygiene move {entry.url} <page>"
+                fix = f"Choose another target: {command('move', entry.url)} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
             else:
                 self.lost.append(entry)
@@ -100,6 +102,22 @@ class _Derivation:
         for redirect in redirects:
             if redirect.old not in self.catalog.file_at:
                 self.found.setdefault(redirect.old, redirect)
+
+
+def _anchor_problems(rules: Sequence[RedirectRule]) -> Iterator[Problem]:
+    targets = defaultdict(set)
+    for rule in rules:
+        targets[rule.old].add(rule.target)
+    for rule in (rule for rule in rules if rule.anchor):
+        cause = (
+            f"{rule.old}#{rule.anchor} cannot have its own redirect, as no server sees an anchor"
+        )
+        fix = f"Write one rule, for {rule.old}."
+        if len(targets[rule.old]) > 1:
+            yield Problem("redirect", rule.old, f"{cause}.", fix)
+        else:
+            message = f"{cause}. The whole page goes there."
+            yield Problem("redirect", rule.old, message, fix, severity="info")
 
 
 def _fault(old: str, error: NoDestinationError, fix: str) -> Problem:

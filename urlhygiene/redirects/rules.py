@@ -22,6 +22,8 @@ class RedirectRule(NamedTuple):
     """`target` is a folder too, and the rest of the path carries over."""
     origin: str = OUR_SETTING
     """The setting that it comes from."""
+    anchor: str = ""
+    """The fragment that followed `old`, which no server gets to see."""
 
     @property
     def new_folder(self) -> str:
@@ -44,9 +46,8 @@ def read_rule(old: str, new: str, site: SiteUrl) -> RedirectRule:
     target = read_target(new.removesuffix("*") if keep_tail else new, site)
     if keep_tail and not _is_folder(target):
         raise UserError("a tree moves to a URL that ends in /*, such as /v2/*.")
-    return RedirectRule(
-        site.parse_old(old.removesuffix("*") if tree else old), target, tree, keep_tail
-    )
+    url = site.parse_old(old.removesuffix("*") if tree else old)
+    return RedirectRule(url, target, tree, keep_tail, anchor=urls.split(old)[2])
 
 
 def _is_folder(target: Target) -> bool:

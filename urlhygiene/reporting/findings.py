@@ -8,7 +8,7 @@ from itertools import groupby
 
 from urlhygiene.lint.findings import SEVERITIES, Finding
 from urlhygiene.site.model import Severity
-from urlhygiene.support.wording import count, listed, printable
+from urlhygiene.support.wording import command, count, listed, printable
 
 _MOST_FINDINGS = {"error": 50, "warning": 20, "info": 5}
 """For each rule."""
@@ -62,7 +62,7 @@ def describe_all(
 def _describe_losses(findings: Sequence[Finding]) -> str:
     """One block of commands, in place of a question for each page."""
     remedies = [finding.remedy for finding in findings if finding.remedy]
-    commands = [shlex.join(["urlhygiene", "move", url, heir]) for url, heir in remedies if heir]
+    commands = [command("move", url, heir) for url, heir in remedies if heir]
     retired = " ".join(shlex.quote(url) for url, heir in remedies if not heir)
     rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
     commands += (f"urlhygiene retire {row}" for row in rows)

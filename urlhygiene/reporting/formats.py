@@ -6,7 +6,8 @@ from importlib.metadata import version
 
 from urlhygiene import urls
 from urlhygiene.lint import RULES
-from urlhygiene.lint.findings import TEMPLATE, Finding
+from urlhygiene.lint.blame import TEMPLATE
+from urlhygiene.lint.findings import Finding
 from urlhygiene.reporting.findings import message_of
 from urlhygiene.support.wording import printable
 
@@ -43,6 +44,10 @@ def as_sarif(findings: Sequence[Finding]) -> str:
         {
             "id": rule.id,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} {rule.why}"},
+            "help": {
+                "text": f"{rule.why} To tune it, set rules.{rule.id} in urlhygiene's settings."
+            },
             "defaultConfiguration": {"level": levels[rule.severity]},
         }
         for rule in RULES.values()

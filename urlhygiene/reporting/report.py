@@ -7,7 +7,7 @@ from urlhygiene.changes.model import Changes
 from urlhygiene.lint.findings import Finding
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.findings import tally
-from urlhygiene.support.wording import count, cut
+from urlhygiene.support.wording import count, cut, printable
 
 _MOST_MOVES = 20
 
@@ -34,4 +34,5 @@ class Report:
         if self.to_commit:
             line += f" Commit {self.to_commit}."
         changes = cut(describe_changes(self.changes), most)
-        return "\n".join([line, *changes, *(f"  {text}" for text in (*self.notices, *self.advice))])
+        notes = (f"  {text}" for text in (*self.notices, *self.advice))
+        return printable("\n".join([line, *changes, *notes]))

@@ -47,7 +47,9 @@ class Catalog:
 
     @cached_property
     def _by_name(self) -> dict[Owner, Page]:
-        return {Owner(page.source): page for page in self.by_owner.values()} | self.by_owner
+        pages = self.by_owner.values()
+        copies = {Owner(page.copied_to): page for page in pages if page.copied_to}
+        return copies | {Owner(page.source): page for page in pages} | self.by_owner
 
     @cached_property
     def natives(self) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
@@ -24,6 +24,7 @@ YAML_BLOCK = re.compile(r"\A---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t
 _FIELD = re.compile(r" {0,3}(?P<key>[A-Za-z0-9_-]+):\s*(?P<value>.*)")
 _CONTINUATION = re.compile(r"(?: {4}|\t)\s*(?P<value>\S.*)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # resolves no types and runs no code
+_RELATIVE_URL = re.compile(r"\.\.?/.*|\S+(?:/|\.html?|\.php|\.md)|[a-z0-9_.-]+(?:/[a-z0-9_.-]+)+")
 _TRUE = ("true", "yes", "on", "1")
 
 
@@ -35,6 +36,8 @@ class InvalidYamlError(UserError):
 class FrontMatter:
     title: str = ""
     slug: str = ""
+    is_slug_derived: bool = False
+    """The generator's reader made that slug from the title."""
     id: str = ""
     language: str = ""
     aliases: tuple[str, ...] = ()
@@ -45,6 +48,8 @@ class FrontMatter:
     ignored_rules: tuple[str, ...] = ()
     unreadable: bool = False
     """There is some, but the generator reads none of it."""
+    stray_aliases: tuple[str, ...] = ()
+    """Those that look like relative URLs, which generators read in different ways."""
     faults: tuple[tuple[str, str], ...] = ()
     """What is wrong with it, and the fix, for the `front-matter` rule."""
 
@@ -173,7 +178,9 @@ def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatte
         raise UserError(f"the title is over {MAX_TITLE:,} characters. Shorten it.")
 
     # Obsidian keeps note names under `aliases`, so only that key needs a leading slash.
-    aliases = [url for url in _items(fields.get("aliases")) if _is_url(url)]
+    named = _items(fields.get("aliases"))
+    aliases = list(filter(_is_url, named))
+    stray = [name for name in named if not _is_url(name) and _RELATIVE_URL.fullmatch(name)]
     for key in ("redirect_from", "alias", "original_url"):
         aliases += (
             url if _is_url(url) or urls.has_scheme(url) else f"/{url}"
@@ -192,12 +199,26 @@ def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatte
         id=page_id,
         language=_text(fields.get("lang")),
         aliases=tuple(aliases),
+        stray_aliases=tuple(stray),
         canonical=_text(fields.get("canonical") or fields.get("canonical_url")),
         noindex=_text(fields.get("noindex")).lower() in _TRUE
         or bool({"noindex", "none"} & {item.lower() for item in _items(fields.get("robots"))}),
         modified=modified,
         ignored_rules=tuple(_items(fields.get("urlhygiene_ignore"))),
         faults=faults,
+    )
+
+
+def supplemented(meta: FrontMatter, fields: Mapping[str, Any]) -> FrontMatter:
+    """With what other plugins added later. The keys that decide a URL have had their say."""
+    late = interpret({key: fields[key] for key in fields.keys() - {"title", "slug", "id"}})
+    return replace(
+        meta,
+        aliases=meta.aliases or late.aliases,
+        canonical=meta.canonical or late.canonical,
+        noindex=meta.noindex or late.noindex,
+        modified=meta.modified or late.modified,
+        ignored_rules=tuple(dict.fromkeys([*meta.ignored_rules, *late.ignored_rules])),
     )
 
 

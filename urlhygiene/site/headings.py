@@ -58,3 +58,8 @@ def first_edition_text(heading: str) -> str:
 def is_generic(title: str) -> bool:
     """Whether a title could head any page, so that the file's name says more."""
     return title.lower().replace("’", "'").strip(" *_.:!") in _GENERIC
+
+
+def is_template(title: str) -> bool:
+    """Whether another plugin is going to fill it in, which it does once the URLs are known."""
+    return re.search(r"\{\{.*\}\}|\{%.*%\}", re.sub("`[^`]*`", "", title)) is not None

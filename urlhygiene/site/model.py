@@ -94,6 +94,8 @@ class Page:
     path: Path | None = None
     """The source file on disk."""
     meta: FrontMatter = field(default_factory=FrontMatter)
+    copied_to: str = ""
+    """The source's name in the content folder, which differs if a plugin copies it there."""
     heading: str = ""
     """Its first, as written, where it has no title."""
     is_named_by_heading: bool = False
@@ -126,6 +128,11 @@ class Page:
     @property
     def title(self) -> str:
         return self.meta.title or headings.text(self.heading)
+
+    @property
+    def has_own_slug(self) -> bool:
+        """Whether its author chose its slug, so that a retitle leaves it where it is."""
+        return bool(self.meta.slug) and not (self.meta.unreadable or self.meta.is_slug_derived)
 
     @property
     def id_folder(self) -> str | None:

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.support.git_process import GitError, ObjectReader, is_in_work_tree, run
+from urlhygiene.support.git_process import GitError, ObjectReader, run, top_of_work_tree
 
 _MOST_PATHSPECS = 50
 _FILE_MODES = ("100644", "100755")
@@ -45,7 +45,7 @@ class Repository:
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
         """None outside a repository, or if git is not installed."""
-        is_inside = "GIT_DIR" in os.environ or is_in_work_tree(folder)
+        is_inside = "GIT_DIR" in os.environ or top_of_work_tree(folder)
         return cls(folder) if is_inside and shutil.which("git") else None
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:

@@ -73,13 +73,14 @@ def _stop(process: "subprocess.Popen[bytes]", errors: IO[bytes]) -> None:
         process.kill()
 
 
-def is_in_work_tree(folder: Path) -> bool:
-    return any((each / ".git").exists() for each in (folder, *folder.resolve().parents))
+def top_of_work_tree(folder: Path) -> Path | None:
+    folders = (folder, *folder.resolve().parents)
+    return next((each for each in folders if (each / ".git").exists()), None)
 
 
 def _environment(folder: Path) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
-    if "GIT_DIR" in inherited and "GIT_WORK_TREE" not in inherited and is_in_work_tree(folder):
+    if "GIT_DIR" in inherited and "GIT_WORK_TREE" not in inherited and top_of_work_tree(folder):
         del inherited["GIT_DIR"]  # a hook sets it, and git would take our folder for the top
     return {**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 

@@ -1,5 +1,6 @@
 """Small pieces of English for messages."""
 
+import shlex
 from collections.abc import Iterable
 
 
@@ -20,6 +21,11 @@ def cut(lines: list[str], most: int | None, indent: str = "  ") -> list[str]:
     if most is None or len(lines) <= most + 1:
         return lines
     return [*lines[:most], f"{indent}... and {len(lines) - most:,} more"]
+
+
+def command(*words: str) -> str:
+    """One of our commands, as it can be pasted into a shell."""
+    return shlex.join(["urlhygiene", *words])
 
 
 def printable(text: str) -> str:

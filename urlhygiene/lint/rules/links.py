@@ -1,6 +1,7 @@
 """The `link-*` rules."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +9,10 @@ from dataclasses import replace
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
+from urlhygiene.lint.suggestions import Adviser
 from urlhygiene.output.links import Link, State
 from urlhygiene.site import parameters
-from urlhygiene.site.model import Kind, Problem
+from urlhygiene.site.model import Kind, Page, Problem
 from urlhygiene.support.wording import listed
 
 
@@ -49,16 +51,29 @@ def _is_file(built: BuiltSite, file: str) -> bool:
 
 
 def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    adviser = Adviser(built.router.catalog)
+    yield from _without_sub_path(built)
     for link in _internal(built):
         if link.destination.state is State.GONE:
             message = f"the {link.role} {link.url} leads to a retired page."
             yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
         elif link.destination.state is State.MISSING:
             message = f"the {link.role} {link.url} has no target."
-            twin = built.router.catalog.twin_of(link.url)
-            fix = f"Did you mean {twin}?" if twin else "Correct it, or add what it points to."
             name = urls.decode(posixpath.basename(link.url))
-            yield from on_each_page("link-broken", link, message, fix, "", name)
+            yield from on_each_page("link-broken", link, message, adviser.fix(link), "", name)
+
+
+def _without_sub_path(built: BuiltSite) -> Iterator[Problem]:
+    """A link from the host's root may be another site's. If we have that path, it is suspect."""
+    site = built.router.site
+    for link in built.links if site.base else ():
+        is_rooted = link.destination.state is State.OUTSIDE and not link.href.origin
+        is_ours_too = is_rooted and link.url != "/" and built.router.catalog.find(link.url)
+        if is_ours_too and link.role != "hint":
+            message = f"the {link.role} {link.url} leaves this site, which is at {site.base}/."
+            fix = f"Did you mean {site.base}{link.url}?"
+            for problem in on_each_page("link-broken", link, message, fix):
+                yield replace(problem, severity="info")
 
 
 def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
@@ -110,6 +125,7 @@ def parameter_use(built: BuiltSite, options: ParameterOptions) -> Iterator[Probl
     for link in _internal(built):
         if link.role != "link" or not link.href.query:
             continue
+        is_button = all(_names(link.href.query, page) for page in link.pages)
         pairs = urls.parameters(link.href.query)
         pairs = [pair for pair in pairs if pair[0].lower() not in parameters.SEARCH_AND_PAGINATION]
         names = [name for name, _ in pairs]
@@ -122,17 +138,25 @@ def parameter_use(built: BuiltSite, options: ParameterOptions) -> Iterator[Probl
             message = f"the link to {link.url} carries tracking parameters: {listed(found)}."
             fix = "Remove them; inside a site they spoil its analytics."
             yield from on_each_page(rule, link, message, fix, query, f"{found[0]}=")
-        elif len(names) > options.max_parameters:
+        elif len(names) > options.max_parameters and not is_button:
             message = f"the link to {link.url} has {len(names)} parameters."
             fix = f"Keep it to {options.max_parameters}."
             yield from on_each_page(rule, link, message, fix, query, f"?{names[0]}=")
-        if pairs and (target := built.documents.get(link.destination.file or "")):
+        if pairs and not is_button and (target := built.documents.get(link.destination.file or "")):
             variants[target.page.url].add(tuple(sorted(pairs)))
     for url, queries in variants.items():
         if len(queries) > options.max_variants:
             message = f"{url} is linked with {len(queries)} different queries."
             fix = "Crawlers take each for another page. Use fragments, or one link."
             yield Problem(rule, url, message, fix, subject="variants")
+
+
+def _names(query: str, page: Page) -> bool:
+    """Whether a query says which page it comes from, as those of edit and feedback buttons do."""
+    own = (page.url, page.native.url, posixpath.splitext(page.copied_to or page.source)[0])
+    names = {segments[-1] for url in own if (segments := urls.segments(url))} or {"index"}
+    paths = (re.sub(r"\.\w+$", "", value) for _, value in urls.parameters(query))
+    return any(not names.isdisjoint(path.split("/")) for path in paths)
 
 
 def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:

@@ -2,17 +2,15 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
-from urlhygiene.output.documents import Document
 from urlhygiene.output.links import State
-from urlhygiene.site.model import Kind, Problem
-from urlhygiene.slugs import is_locale, slugify, tidy
+from urlhygiene.site.model import Kind, Page, Problem, UrlPart
+from urlhygiene.slugs import is_locale, tidy
 from urlhygiene.support.wording import count, listed
 
 _DATE = re.compile(
@@ -20,12 +18,8 @@ _DATE = re.compile(
     r"(?:/\d\d?)?(?=/)|-\d\d-\d\d|(?=/.))",
     re.IGNORECASE,
 )
+_EXTENSION = re.compile(r"(?:\.(?:html?|md|markdown|rst|php))+$")
 _DOUBLED_EXTENSION = re.compile(r"\.(?:html?|md|markdown|rst|php)(?:\.html?)$|\.(?:html?|md)/$")
-_OPAQUE = re.compile(
-    r"(?:(?:post|page|article|item|node|entry|id|p)[-_]?)?\d+|(?=.*\d)[0-9a-f]{16,}"
-    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
-    re.IGNORECASE,
-)
 
 
 def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
@@ -33,23 +27,43 @@ def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
         page = document.page
         first, slash, rest = urls.decode(page.url[1:]).partition("/")
         path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
-        faults = {
-            "upper case": path != path.lower(),
-            "an underscore": "_" in path,
-            "a space": " " in path,
-            "special characters": any(map(_is_special, path)),
-            "a double slash": "//" in path,
-            "a doubled extension": _DOUBLED_EXTENSION.search(path),
-        }
-        if found := [fault for fault, present in faults.items() if present]:
-            if page.meta.slug and page.meta.slug != tidy(page.meta.slug):
-                fix = f"Change its slug to {tidy(page.meta.slug)}; the old URL will redirect."
-            elif built.has_sources and page.kind is Kind.CONTENT:
-                fix = "Rename it, give it a title, or set slugs.tidy_paths. The URL will redirect."
-            else:
-                fix = "Use lower-case words and hyphens, and redirect the old URL."
+        if found := _faults(path):
+            is_ours = built.has_sources and page.kind is Kind.CONTENT
+            fix = (
+                f"{_cure(page, path, has_slugs=built.has_slugs)} The old URL will redirect."
+                if is_ours
+                else "Use lower-case words and hyphens, and redirect the old URL."
+            )
             message = f"{page.url} has {listed(found, 6)}."
             yield Problem("url-structure", page.url, message, fix, clues=(page.meta.slug,))
+
+
+def _faults(path: str) -> list[str]:
+    faults = {
+        "upper case": path != path.lower(),
+        "an underscore": "_" in path,
+        "a space": " " in path,
+        "special characters": any(map(_is_special, path)),
+        "a double slash": "//" in path,
+        "a doubled extension": _DOUBLED_EXTENSION.search(path),
+    }
+    return [fault for fault, present in faults.items() if present]
+
+
+def _cure(page: Page, path: str, *, has_slugs: bool) -> str:
+    """What to change, which depends on the part of the URL that has the fault."""
+    slug = page.meta.slug if page.has_own_slug and page.pattern else ""
+    better = "/".join(map(tidy, _EXTENSION.sub("", slug).split("/")))
+    is_from_files = UrlPart.FOLDER in page.url_parts
+    if better != slug and (has_slugs or not is_from_files):
+        return f"Change its slug to {better}."
+    can_tidy = has_slugs and not _DOUBLED_EXTENSION.search(path)
+    tidying = ", or set slugs.tidy_paths" * can_tidy
+    if not is_from_files:
+        return f"Change {'the URL pattern' if page.pattern else 'its url: and save_as:'}{tidying}."
+    if page.pattern is None or _faults(urls.folder(path.rstrip("/"))):
+        return f"Rename its folder{tidying}."
+    return f"Rename its file{', or give it a slug' * has_slugs}{tidying}."
 
 
 def _is_special(char: str) -> bool:
@@ -80,62 +94,6 @@ def length(built: BuiltSite, options: LengthOptions) -> Iterator[Problem]:
         if depth > options.max_depth:
             fix = f"Keep it to {options.max_depth}, with fewer folders."
             yield Problem("url-length", url, f"{url} is {depth} levels deep.", fix, subject="depth")
-
-
-def keywords(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    headings = Counter(document.heading for document in built.pages())
-    home = built.documents.get(urls.INDEX)
-    for document in built.pages(Kind.CONTENT):
-        page = document.page
-        # Some themes head every page with the site's name, which most add to <title> as well.
-        heading = document.heading if headings[document.heading] < 3 else ""
-        heading = "" if home and heading == home.heading else heading
-        title = page.title or heading or _own_part(document.title, home)
-        segments = [part for part in urls.segments(page.url) if not is_locale(part, page.language)]
-        is_home = re.fullmatch(r"/([a-z]{2}/)?", page.url)
-        if is_home or (page.slug and not page.meta.slug):  # the latter we made from the title
-            continue
-        if segments and (fault := _keyword_fault(segments, title, page.language)):
-            suggestion = slugify(title, language=page.language)
-            fix = f"Consider the slug {suggestion}." if suggestion else "Give it a slug in words."
-            yield Problem("url-keywords", page.url, f"{page.url} {fault}.", fix)
-
-
-def _own_part(title: str, home: Document | None) -> str:
-    """A `<title>` without the site's name."""
-    separator = r" [|–—·-] "
-    shared = re.split(separator, home.title) if home else []
-    return next((part for part in re.split(separator, title) if part not in shared), "")
-
-
-def _keyword_fault(segments: list[str], title: str, language: str) -> str | None:
-    def words(text: str) -> list[str]:
-        return slugify(text, language=language, script="ascii", fillers=(), max_length=240).split(
-            "-"
-        )
-
-    name, in_title, in_url = segments[-1], words(title), words(" ".join(segments))
-    if words(name) == in_title:
-        return None
-    if _OPAQUE.fullmatch(name):
-        return "has an id where words should be"
-    if not any(in_title):
-        return None
-    meaningful = slugify(title, language=language, script="ascii", max_length=240).split("-")
-    if name.lower() in ("".join(in_title), "".join(meaningful)) and in_title[1:]:
-        # "HTTP/2" and "Node.js" are one name each.
-        return "runs the words of its title together" if " " in title.strip() else None
-    initials = {
-        "".join(word[0] for word in found) for found in (in_title, meaningful) if all(found)
-    }
-    shared = (
-        a[:4] == b[:4] or (len(a) > 2 and a in b) or (len(b) > 2 and b in a)
-        for a in meaningful
-        for b in in_url
-    )
-    if any(shared) or initials & {*in_url, *(word.removesuffix("s") for word in in_url)}:
-        return None
-    return f"has no word of its title, {title!r}"
 
 
 def date(built: BuiltSite, _: Options) -> Iterator[Problem]:

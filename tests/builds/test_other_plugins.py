@@ -1,0 +1,148 @@
+"""A page is seen as the generator finally sees it, whatever other plugins supply or copy."""
+
+import pytest
+from support.sites import prose
+
+MATERIAL = {"name": "material", "font": False}
+
+
+@pytest.mark.parametrize(
+    ("title", "options"),
+    [
+        ("Installing {{ product.name }}", {}),
+        ("Installing {% if product %}It{% endif %}", {}),
+        (
+            "Installing [[ product.name ]]",
+            {"j2_variable_start_string": "[[", "j2_variable_end_string": "]]"},
+        ),
+    ],
+)
+def test_no_slug_is_made_of_a_template(mkdocs, title, options):
+    mkdocs.configure(plugins=[{"macros": options}], extra={"product": {"name": "Wren"}})
+    mkdocs.page("install.md", title)
+    mkdocs.page("code.md", "Writing `{{ name }}` Tags", render_macros=False)
+    assert "no findings" in mkdocs.build_strictly()
+    assert set(mkdocs.sitemap()) == {"/", "/install/", "/writing-name-tags/"}
+
+
+def test_inherited_keys_count_as_the_pages_own(mkdocs):
+    mkdocs.configure(plugins=["meta"], theme=MATERIAL)
+    mkdocs.write("docs/private/.meta.yml", "noindex: true\nurlhygiene_ignore: [url-structure]")
+    mkdocs.write("docs/de/.meta.yml", "lang: de\nmodified: 2020-02-03")
+    mkdocs.page("private/My_Notes.md")
+    mkdocs.page("de/a.md", "Die Größe der Bilder")
+    mkdocs.build_strictly()
+    assert mkdocs.sitemap() == {"/": None, "/de/groesse-bilder/": "2020-02-03"}
+    assert mkdocs.select("/private/My_Notes/", "//meta[@name='robots']/@content") == ["noindex"]
+
+
+def test_keys_that_a_hook_sets_count_too(mkdocs):
+    hook = """
+        def on_page_markdown(markdown, page, **_):
+            if page.file.name == "copy":
+                page.meta.update(canonical="index.md", aliases=["/older/"])
+        """
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.page("copy.md")
+    mkdocs.build_strictly()
+    assert mkdocs.canonicals("/copy/") == [f"{mkdocs.url}/"]
+    mkdocs.assert_answers({"/older/": "/copy/"})
+
+
+def test_a_monorepos_real_sources_are_recorded_followed_and_pinned(mkdocs):
+    nav = ["index.md", {"Api": "!include services/api/mkdocs.yml"}]
+    mkdocs.configure({"redirects": {"/old/": "api/a.md"}}, plugins=["monorepo"], nav=nav)
+    mkdocs.write("services/api/mkdocs.yml", "site_name: api\nnav: [index.md]")
+    mkdocs.write("services/api/docs/index.md", "# Api")
+    mkdocs.content = "services/api/docs"
+    mkdocs.page("a.md", "First Title", prose("wren"))
+    mkdocs.publish()
+    owners = {line.split("\t")[1] for line in mkdocs.lock.splitlines()[2:]}
+    assert owners == {"docs/index.md", "services/api/docs/index.md", "services/api/docs/a.md"}
+    for title in ("Middle Title", "Last Title"):
+        mkdocs.page("a.md", title, prose("wren"))
+        mkdocs.commit()
+    mkdocs.publish()
+    mkdocs.assert_answers(dict.fromkeys(["/old/", "/api/middle-title/"], "/api/last-title/"))
+    mkdocs.build(env={"URLHYGIENE_LOCKED": "1"})
+    mkdocs.cli("pin", "--all")
+    assert "slug: last-title" in mkdocs.read("services/api/docs/a.md")
+
+
+def test_a_hook_that_builds_from_a_temporary_copy_leaves_no_trace(mkdocs):
+    hook = """
+        import shutil, tempfile
+        def on_config(config):
+            global folder
+            folder = tempfile.TemporaryDirectory()
+            config.docs_dir = shutil.copytree(config.docs_dir, f"{folder.name}/copy")
+        """
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.page("a.md", "Some Title", '<a href="/none/">')
+    assert "docs/a.md:5: error [link-broken]" in mkdocs.build(code=1)
+    assert "\tdocs/a.md" in mkdocs.lock
+
+
+def test_pin_writes_into_an_edited_page_and_names_a_generated_one(mkdocs):
+    script = """
+        import mkdocs_gen_files as files
+        files.open("a.md", "a").write("More.")
+        files.open("made.md", "w").write("---\\ntitle: Made Page\\n---\\n")
+        """
+    mkdocs.write("gen.py", script)
+    mkdocs.configure(plugins=[{"gen-files": {"scripts": ["gen.py"]}}])
+    mkdocs.page("a.md", "Some Title")
+    mkdocs.build()
+    assert "made.md: not pinned: a plugin generates it" in mkdocs.cli("pin", "docs", code=1)
+    assert "slug: some-title" in mkdocs.read("docs/a.md")
+
+
+def test_pin_writes_a_slug_that_a_reader_only_made_up(pelican):
+    reader = """
+        from pelican import signals
+        from pelican.readers import MarkdownReader
+
+        class Reader(MarkdownReader):
+            def read(self, path):
+                text, fields = super().read(path)
+                return text, {"slug": fields["title"].lower().replace(" ", "-"), **fields}
+
+        def install(readers):
+            readers.reader_classes["md"] = Reader
+
+        def register():
+            signals.readers_init.connect(install)
+        """
+    pelican.write("plugins/derive.py", reader)
+    pelican.configure(plugins=["derive"], PLUGIN_PATHS=["plugins"])
+    pelican.write("content/a.md", "Title: The Post\nDate: 2024-01-01\n\nText.")
+    assert "having a slug" not in pelican.build()
+    assert "content/a.md: slug: the-post" in pelican.cli("pin", "content/a.md")
+    assert "left alone" in pelican.cli("pin", "content/a.md")
+
+
+def test_a_slug_from_a_file_name_needs_no_pin(pelican):
+    pelican.configure(FILENAME_METADATA="(?P<slug>.*)")
+    pelican.page("named.md", "Some Post")
+    assert "left alone" in pelican.cli("pin", "content/named.md")
+
+
+def test_a_feed_plugin_with_frozen_items_keeps_its_ids(mkdocs):
+    """mkdocs-rss-plugin 1.16 holds its items in named tuples."""
+    hook = """
+        from collections import namedtuple
+        from pathlib import Path
+        Item = namedtuple("Item", "guid")
+        pages_to_filter = []
+        def on_page_content(html, page, **_):
+            pages_to_filter.append(Item(page.canonical_url))
+        def on_post_build(config):
+            Path(config.site_dir, "feed.txt").write_text(pages_to_filter[-1].guid)
+        """
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.page("a.md", "Some Title")
+    mkdocs.build()
+    assert mkdocs.html("/feed.txt") == f"{mkdocs.url}/a/"
