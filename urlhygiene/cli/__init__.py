@@ -1,5 +1,7 @@
 """The command line. Exit status: 0 fine, 1 findings, 2 a wrong call or wrong settings."""
 
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,13 @@ from urlhygiene.support.wording import printable
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # A pipe on Windows gets a code page, which lacks most of the letters that URLs can have.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

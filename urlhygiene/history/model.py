@@ -117,8 +117,11 @@ class History:
 
     def fate(self, entry: Entry) -> Entry:
         """The entry that settles this one. A URL from another branch shares its page's fate."""
-        siblings = () if entry.settled or not entry.owner else reversed(self.by_owner[entry.owner])
-        return next((sibling for sibling in siblings if sibling.settled), entry)
+        return entry if entry.settled else self._last_settled.get(entry.owner, entry)
+
+    @cached_property
+    def _last_settled(self) -> Mapping[Owner | None, Entry]:
+        return {entry.owner: entry for entry in self.entries if entry.owner and entry.settled}
 
     def with_entries(self, entries: Iterable[Entry]) -> "History":
         return replace(self, entries=tuple(entries))
@@ -173,6 +176,16 @@ class History:
             self.forgotten | (other.forgotten - self.urls),
             tuple(dict.fromkeys((*self.carried, *other.carried))),
         )
+
+    def rebased(self, base: "History", onto: "History") -> "History":
+        """Our changes to a history, together with those that another process has made to it."""
+        dropped = set(base.entries) - (set(self.entries) & set(onto.entries))
+        theirs, ours = (
+            each.with_entries(entry for entry in each.entries if entry not in dropped)
+            for each in (onto, self)
+        )
+        revived = base.forgotten & self.urls
+        return replace(theirs, forgotten=theirs.forgotten - revived).merged(ours)
 
     def only(self, owners: Container[Owner]) -> "History":
         return History(

@@ -35,14 +35,16 @@ class HistoryFile:
 
     def save(self, history: History) -> bool:
         """Write the history if it says anything new or the format is old. Tell whether it did."""
-        if (text := self._read()) != self._text:  # another build or command got there first
-            self._text, self.versions = text, lock_format.parse(text, self.name)
-            history = self.history.merged(history)
         if _meaning(history) == _meaning(self.history) and self.format != 1:
             return False
-        self.versions = {**self.versions, self._version: history}
-        self._text = lock_format.dump(self.versions)
-        files.replace(self._path.resolve(), self._text.encode(), durable=True)
+        with files.exclusive(self._path):
+            if (text := self._read()) != self._text:  # another build or command got there first
+                base = self.history
+                self._text, self.versions = text, lock_format.parse(text, self.name)
+                history = history.rebased(base, onto=self.history)
+            self.versions = {**self.versions, self._version: history}
+            self._text = lock_format.dump(self.versions)
+            files.replace(self._path.resolve(), self._text.encode(), durable=True)
         return True
 
     def _read(self) -> str:

@@ -12,7 +12,10 @@ from urlhygiene.site.owner import Owner
 @lru_cache(maxsize=2**12)
 def source_name(path: str | Path, root: Path) -> str:
     """A file's name in the history and in messages."""
-    return clean_name(os.path.relpath(path, root))
+    try:
+        return clean_name(os.path.relpath(path, root))
+    except ValueError:  # on another drive
+        return clean_name(str(path))
 
 
 def clean_name(typed: str) -> str:

@@ -5,8 +5,10 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from hashlib import blake2b
 from itertools import accumulate
-from pathlib import Path
+from pathlib import Path, PurePath
+from tempfile import gettempdir
 
 from urlhygiene.errors import UserError
 from urlhygiene.support.text import lines_of
@@ -69,6 +71,17 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
             raise
 
 
+@contextmanager
+def exclusive(path: Path) -> Iterator[None]:
+    """Wait until no other process is at work on a file. The lock dies with its process."""
+    from filelock import FileLock  # slow to import
+
+    # Outside the project, where git would see it. The home folder keeps users apart.
+    name = blake2b(os.fsencode(f"{Path.home()} {path.resolve()}"), digest_size=8).hexdigest()
+    with _writing(path), FileLock(Path(gettempdir(), f"urlhygiene-{name}.lock")):
+        yield
+
+
 class Folder:
     """A folder that we write into, and never out of."""
 
@@ -93,11 +106,12 @@ class Folder:
 
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
-        parts = file.split("/")
-        if ".." not in parts and not any(
-            map(self._is_link, accumulate(parts[:-1], "{}/{}".format))
-        ):
-            return not file.startswith("/")
+        path = PurePath(file)  # on Windows, it may name a drive or have backslashes
+        if path.anchor:
+            return False
+        folders = accumulate(path.parts[:-1], "{}/{}".format)
+        if ".." not in path.parts and not any(map(self._is_link, folders)):
+            return True
         return (self.path / file).parent.resolve().is_relative_to(self._real)
 
     def write(self, file: str, data: bytes) -> None:
