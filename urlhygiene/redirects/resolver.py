@@ -1,6 +1,7 @@
 """Follows a target through the history and the rules to where it ends today."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.history.format import spell_owner, spell_target
@@ -8,7 +9,8 @@ from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.owner import Owner
+
+_MOST_HOPS_SHOWN = 50
 
 
 class NoDestinationError(Exception):
@@ -17,6 +19,18 @@ class NoDestinationError(Exception):
 
 class DeadEndError(NoDestinationError):
     """The target is missing, as opposed to a loop."""
+
+
+class _End(NamedTuple):
+    last: Target
+    fragment: str
+    """The last one that the trail named."""
+
+
+def _fragment(target: Target) -> str:
+    if isinstance(target, PageTarget):
+        return target.fragment
+    return urls.split(target.url)[2] if isinstance(target, UrlTarget) else ""
 
 
 class Resolver:
@@ -29,6 +43,7 @@ class Resolver:
         self._steps |= {
             urls.ignoring_slash(rule.old): rule.target for rule in rules if not rule.tree
         }
+        self._ends: dict[Target, _End | None] = {}
 
     def step(self, entry: Entry) -> Target | None:
         """Where a recorded URL goes next. None if it is lost."""
@@ -37,25 +52,52 @@ class Resolver:
         return self._history.fate(entry).target or self._tree_step(entry.url)
 
     def destination(self, target: Target, start: str = "") -> str | None:
-        """A live or external URL, or None if the trail ends at a retired one."""
-        trail: dict[Target, None] = {UrlTarget(start): None} if start else {}
-        fragment = ""
-        while not isinstance(target, Gone):
-            step: Target | None
-            if isinstance(target, PageTarget):
-                fragment, step = target.fragment or fragment, self._page_step(target.owner)
-            elif isinstance(target, ExternalTarget):
-                return urls.with_fragment(target.url, "" if "#" in target.url else fragment)
+        """A live or external URL, or None if the trail ends at a retired one.
+
+        `start` is the URL that redirects to the target, to be named in a loop.
+        """
+        end = self._end(target)
+        if end is None:
+            raise NoDestinationError(f"is a loop: {self._spell_loop(target, start)}")
+        last, fragment = end
+        if isinstance(last, PageTarget):
+            raise DeadEndError(f"leads to {spell_owner(last.owner)}, which is no page of this site")
+        if isinstance(last, ExternalTarget):
+            return urls.with_fragment(last.url, "" if "#" in last.url else fragment)
+        return None if isinstance(last, Gone) else self._live_url(last.url, fragment)
+
+    def _end(self, target: Target) -> _End | None:
+        """None for a loop. The end is noted for all of the trail, so no hop is taken twice."""
+        trail: dict[Target, None] = {}
+        while target not in self._ends:
+            step = self._next(target)
+            if step is None:
+                self._ends[target] = _End(target, _fragment(target))
+            elif target in trail:
+                self._ends[target] = None
+            elif isinstance(step, UrlTarget) and len(step.url) > urls.MAX_LENGTH:
+                return None  # a tree that moves into itself, whose trail no other URL shares
             else:
-                fragment, step = urls.split(target.url)[2] or fragment, self._url_step(target.url)
-                if step is None:
-                    return self._live_url(target.url, fragment)
-            if target in trail or (isinstance(step, UrlTarget) and len(step.url) > urls.MAX_LENGTH):
-                hops = " -> ".join(map(spell_target, [*trail, target]))
-                raise NoDestinationError(f"is a loop: {hops[:300]}")
-            trail[target] = None
-            target = step
-        return None
+                trail[target] = None
+                target = step
+        end = self._ends[target]
+        for earlier in reversed(trail):
+            end = self._ends[earlier] = end and _End(end.last, end.fragment or _fragment(earlier))
+        return end
+
+    def _next(self, target: Target) -> Target | None:
+        if isinstance(target, PageTarget):
+            page = self._catalog.page_named(target.owner)
+            latest = page.url if page else self._history.latest(target.owner)
+            return UrlTarget(latest) if latest else None
+        return self._url_step(target.url) if isinstance(target, UrlTarget) else None
+
+    def _spell_loop(self, target: Target | None, start: str) -> str:
+        hops = [start] if start else []
+        while target and len(hops) == len(set(hops)) and len(hops) < _MOST_HOPS_SHOWN:
+            hops.append(spell_target(target))
+            target = self._next(target)
+        return " -> ".join(hops)[:300]
 
     def _live_url(self, url: str, fragment: str) -> str:
         path, query, _ = urls.split(url)
@@ -63,12 +105,6 @@ class Resolver:
         if file is None:
             raise DeadEndError(f"leads to {path}, which does not exist")
         return urls.join(self._catalog.url_of(file), query, fragment)
-
-    def _page_step(self, owner: Owner) -> Target:
-        page = self._catalog.page_named(owner)
-        if latest := page.url if page else self._history.latest(owner):
-            return UrlTarget(latest)
-        raise DeadEndError(f"leads to {spell_owner(owner)}, which is no page of this site")
 
     def _url_step(self, url: str) -> Target | None:
         path, query, _ = urls.split(url)
