@@ -87,13 +87,11 @@ def test_another_history_is_merged(docs):
     [
         ("s.xml", '<!DOCTYPE a [<!ENTITY e SYSTEM "urls.lock">]><urlset>&e;</urlset>', "entities"),
         ("s.xml", "<urlset><url>", "is not valid XML"),
-        ("a.csv", "/a/,/new/\n/b/,javascript:alert(1)\n", "a.csv:2: 'javascript:alert(1)' is not"),
-        ("a.csv", "/a/,//evil.example/\n", "a.csv:1: '//evil.example/' is not"),
-        ("a.csv", "/../a/,/new/\n", "'..' segment"),
+        ("a.csv", "/a/,/b/,/new/\n", "a.csv:1: cannot tell the old and the new URLs"),
         ("a.csv", "", "holds no URLs"),
     ],
 )
-def test_a_bad_list_is_refused_whole(docs, name, text, message):
+def test_a_file_that_cannot_be_understood_is_refused(docs, name, text, message):
     docs.write(name, text)
     assert message in docs.cli("import", name, code=2)
     assert not (docs.root / "urls.lock").exists()
@@ -104,3 +102,130 @@ def test_urls_without_a_scheme_or_outside_the_site(docs):
     docs.write("a.csv", f"site.example/docs/a,/new/\n{URL}/blog/b,/new/\n")
     assert f"a.csv:2: {URL}/blog/b lies outside {URL}/docs/" in docs.cli("import", "a.csv", code=1)
     assert "\n/a\tdocs/new.md" in docs.lock
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("/b-%C3%A2%C2%80%C2%93-c,/new/", "holds a control character"),
+        ("/b/,javascript:alert(1)", "'javascript:alert(1)' is not a usable URL"),
+        ("/b/,//evil.example/", "'//evil.example/' is not a usable URL"),
+        ("/../b/,/new/", "'..' segment"),
+        ("/b\x01/,/new/", "holds a control character"),
+        ('"/b/,/new/', "is not a URL"),
+        ("/b/,#part", "names no page"),
+        ("/b/#install,/new/", "/b/#install has a #fragment"),
+        ("/a/,/", "/a/ goes to /new/ in an earlier row"),
+        ("/new-page//,/", "already is a live page"),
+        ("/New-Page/,/", "differs only by case from the new page /new-page/"),
+        ("/?a=1,/?a=1&b=2", "would be redirected again"),
+        pytest.param(f"/b{'.b' * 1400},/new/", "is too long for nginx", id="long"),
+        pytest.param(f"{'/b' * 1400},/new/", "folders deep", id="deep"),
+    ],
+)
+def test_a_bad_row_stops_no_other(docs, row, message):
+    docs.write("a.csv", f"/a/,/new/\n{row}\n/c/,/a/\n")
+    listed, summary = docs.cli("import", "a.csv", code=1).stdout.splitlines()
+    assert listed.startswith("a.csv:2: ")
+    assert message in listed
+    assert summary.startswith("Imported 2 URLs; 0 known already, 1 not placed.")
+    assert aliases(docs) == {"/a/": "docs/new.md", "/c/": "docs/new.md"}
+
+
+def aliases(site):
+    lines = (line.split("\t") for line in site.lock.splitlines())
+    return {words[0]: words[1] for words in lines if "alias" in words}
+
+
+def test_anchors_do_not_take_the_url_of_their_page(docs):
+    docs.write("a.csv", "/old/#install,/\n/old/#usage,gone\n/old/,/new/\n")
+    assert "Imported 1 URL; 0 known already, 2 not placed" in docs.cli("import", "a.csv", code=1)
+    assert aliases(docs) == {"/old/": "docs/new.md"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "URL,Last crawled\n/new-page/?utm_source=x,2024-01-02\n/new/?ref=a,2024-01-03\n",
+        "Old,New\n/new-page/?utm_source=x,/new-page/\n/?a=1,/?a=1\n",
+    ],
+)
+def test_a_query_on_a_known_url_is_known(docs, text):
+    docs.build()
+    before = docs.lock
+    docs.write("a.csv", text)
+    assert "Imported 0 URLs; 2 known already, 0 not placed" in docs.cli("import", "a.csv")
+    assert docs.lock == before
+
+
+def test_the_redirects_setting_is_not_overruled(docs):
+    docs.configure({"redirects": {"/set/": "/", "/same/": "new.md"}})
+    docs.write("a.csv", "/set/,/new/\n/same/,/new/\n/a/,/set/\n")
+    result = docs.cli("import", "a.csv", code=1)
+    assert "a.csv:1: /set/ goes elsewhere in the redirects setting" in result
+    assert aliases(docs) == {"/same/": "docs/new.md", "/a/": "docs/index.md"}
+
+
+def test_a_bad_part_of_a_sitemap_index_stops_no_other(docs):
+    docs.build()
+    docs.page("later.md", "A Later Page")
+
+    def index(*names):
+        parts = "".join(f"\n<sitemap><loc>{URL}/{name}.xml</loc></sitemap>" for name in names)
+        return f"<sitemapindex>{parts}</sitemapindex>"
+
+    docs.write("index.xml", index("missing", "cut", "inner"))
+    docs.write("cut.xml", "<urlset><url>")
+    docs.write("inner.xml", index("index", "good"))
+    docs.write("good.xml", SITEMAP.format(f"<url><loc>{URL}/later/</loc></url><url><loc/></url>"))
+    result = docs.cli("import", "index.xml", code=1)
+    assert f"index.xml:2: {URL}/missing.xml was left out: missing.xml: cannot be read" in result
+    assert f"index.xml:3: {URL}/cut.xml was left out: cut.xml: is not valid XML" in result
+    assert "good.xml:1: has no old URL" in result
+    assert aliases(docs) == {"/later/": "docs/later.md"}
+
+
+def other_lock(site, *lines):
+    return "\n".join([site.lock.splitlines()[0], *lines, ""])
+
+
+def test_lines_of_another_history_that_would_fail_the_build_are_listed(docs):
+    docs.build()
+    lines = ["/lost/ docs/lost.md first", "/a/ - to=/b/", "/b/ - to=/a/", "/c/ - to=docs/none.md"]
+    lines += ["/new-page/ - gone", "/../x docs/new.md", "/good/ docs/new.md alias"]
+    docs.write("other.lock", other_lock(docs, *lines))
+    result = docs.cli("import", "other.lock", code=1)
+    assert "other.lock: /lost/ belongs to docs/lost.md, which is not here" in result
+    assert "other.lock: the redirect from /a/ is a loop" in result
+    assert "other.lock: the redirect from /c/ leads to docs/none.md, which is no page" in result
+    assert "other.lock: /new-page/ already is a live page" in result
+    assert "other.lock:7: '/../x' has a '.' or '..' segment" in result
+    assert "Imported 1 URL; 0 known already, 6 not placed" in result
+    docs.build()
+    docs.assert_answers({"/good/": "/new-page/", "/lost/": 404})
+
+
+def test_another_history_may_know_a_live_page_by_an_older_name(docs):
+    lines = ["# urlhygiene history, format 1", "/was/ docs/x.md first", "/new-page/ docs/x.md"]
+    docs.write("other.lock", "\n".join(lines))
+    docs.cli("import", "other.lock")
+    docs.build()
+    docs.assert_answers({"/was/": "/new-page/"})
+
+
+def test_a_lost_url_of_the_published_copy_can_be_retired(docs):
+    docs.build()
+    copy = other_lock(docs, "/lost/ docs/lost.md first").encode()
+    with mock_site(lambda _: (200, {}, copy)) as address:
+        result = docs.cli("import", f"{address}/.well-known/urlhygiene.lock", code=1)
+    assert "/lost/ was added, but its page docs/lost.md is not here" in result
+    docs.cli("retire", "/lost/")
+    docs.build()
+    docs.assert_answers({"/lost/": 410})
+
+
+def test_a_long_chain_is_flattened(docs):
+    rows = [f"/p{n}/,/p{n + 1}/" for n in range(2000)]
+    docs.write("a.csv", "\n".join([*rows, "/p2000/,/new/"]))
+    docs.cli("import", "a.csv")
+    assert aliases(docs) == {f"/p{n}/": "docs/new.md" for n in range(2001)}

@@ -1,40 +1,128 @@
 """Importing another `urls.lock`."""
 
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from urlhygiene import urls
 from urlhygiene.commands.editing import followed_history
+from urlhygiene.commands.importing.limits import excess
 from urlhygiene.commands.importing.result import Imported
+from urlhygiene.commands.importing.standing import Standing
+from urlhygiene.errors import UserError
+from urlhygiene.history import format as lock_format
 from urlhygiene.history.format import spell_owner
-from urlhygiene.history.model import History
-from urlhygiene.history.reconcile import adopt
+from urlhygiene.history.model import Entry, History
+from urlhygiene.history.reconcile import adopt, reconcile
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.netlify import PUBLISHED
+from urlhygiene.redirects.derivation import derive
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.site.owner import Owner
+from urlhygiene.support import records
 
 
-def merge(other: History, site: DryRun) -> Imported:
+def merge(text: str, source: str, site: DryRun) -> Imported:
     ours, pages = followed_history(site), site.plan.catalog.by_owner
+    other, unplaced = _read(text, source, site.job.site.version)
+    other = other.renamed(_renames(other, ours, site))
     owners = {entry.url: entry.owner for entry in ours.entries}
-    # What the other file calls by a name that we have since followed.
-    renames = {
-        entry.owner: owner
-        for entry in other.entries
-        if (owner := owners.get(entry.url)) and entry.owner
-        if entry.owner not in pages and entry.owner not in ours.by_owner
-    }
-    other = other.renamed(renames)
+    standing = Standing(site)
+
+    def is_free(url: str) -> bool:
+        return url not in site.plan.history.urls and not standing.live(url)
+
     new = [
         entry
         for entry in other.entries
         if entry.url not in ours.forgotten
-        if entry.url not in owners or (entry.owner in pages and owners[entry.url] not in pages)
+        if (owners.get(entry.url) not in pages if entry.owner in pages else is_free(entry.url))
     ]
+    known = set(other.entries) - set(new)
+
+    # This site's deploys fail for the lost URLs of its published copy, until they are settled.
+    takes_lost = urls.split(source)[0].endswith(PurePosixPath(PUBLISHED).name)
+    refused = dict(_clashes(other, set(new), standing, site))
+    while True:  # leaving one entry out can strand another
+        new = [entry for entry in new if entry not in refused]
+        lost, faults = _failures(other.with_entries(new), site)
+        for entry, page in lost.items() if not takes_lost else ():
+            why = f"belongs to {page}, which is not here; move or retire it with --add"
+            faults[entry] = f"{entry.url} {why}."
+        if not faults:
+            break
+        refused |= faults
+    unplaced += (f"{source}: {why}" for why in refused.values())
+    unplaced += (
+        f"{entry.url} was added, but its page {page} is not here. Move or retire it."
+        for entry, page in lost.items()
+    )
+
     history = ours.merged(other.with_entries(new))
-    if not ours.built and other.built:
+    if not ours.built and other.firsts.keys() & history.by_owner.keys():
         history = adopt(
             history, (page for page in pages.values() if page.owner not in other.by_owner)
         )
     added = len(history.entries) - len(ours.entries)
-    unplaced = [
-        f"{entry.url} was added, but its page {spell_owner(entry.owner)} is not here. "
-        "Move or retire it."
-        for entry in new
-        if entry.owner and entry.owner not in pages and not history.fate(entry).settled
-    ]
-    return Imported(history, added, len(other.entries) - len(new), unplaced)
+    return Imported(history, added, len(known - refused.keys()), unplaced)
+
+
+def _read(text: str, source: str, version: str) -> tuple[History, list[str]]:
+    """One version's history, and a message for each line that cannot be read."""
+    found, unread = [], []
+    is_format_1 = lock_format.format_of(text) == 1
+    for number, words in records.read(text, source, "history", lock_format.FORMAT):
+        try:
+            found.append(lock_format.parse_line(words, is_format_1=is_format_1))
+        except UserError as error:
+            unread.append(f"{source}:{number}: {error}")
+    return lock_format.assemble([record for its, record in found if its == version]), unread
+
+
+def _renames(other: History, ours: History, site: DryRun) -> dict[Owner, Owner]:
+    """Our names for the pages that the other file knows by others, told by a shared URL."""
+    pages = site.plan.catalog.by_owner
+    owners = {entry.url: entry.owner for entry in site.plan.history.entries}
+    return {
+        stranger: owner
+        for stranger, entries in other.by_owner.items()
+        if stranger not in pages and stranger not in ours.by_owner
+        for entry in entries
+        if not entry.settled and (owner := owners.get(entry.url))
+    }
+
+
+def _clashes(
+    other: History, new: Container[Entry], standing: Standing, site: DryRun
+) -> Iterator[tuple[Entry, str]]:
+    """The redirects that were chosen there and would overrule this site, with the reasons.
+
+    A page's former address is no choice, and may have gone to another page since.
+    """
+    plan = site.plan
+    resolver = Resolver(other.merged(plan.history), plan.catalog, site.job.rules)
+    for entry in other.entries:
+        why = ""
+        if entry.settled and entry.owner in plan.catalog.by_owner:
+            # A build would take the page for a newcomer in a retired page's file.
+            why = "was moved or retired there, but its page is still here" if entry in new else ""
+        elif (entry.settled or entry.alias) and (step := resolver.step(entry)):
+            with suppress(NoDestinationError):  # `_failures` finds those
+                destination = resolver.destination(step)
+                why = standing.clash(entry.url, destination, resolver)
+                why = why or excess(entry.url, destination, site)
+        if why:
+            yield entry, f"{entry.url} {why}."
+
+
+def _failures(new: History, site: DryRun) -> tuple[dict[Entry, str], dict[Entry, str]]:
+    """The entries that a build would find lost, with their pages, and faulty, with the reasons."""
+    plan = site.plan
+    history = reconcile(plan.history.merged(new), plan.catalog.pages, {}).history
+    derived = derive(history, plan.catalog, site.job.rules)
+    lost = set(derived.lost)
+    faults = {problem.url: problem.message for problem in derived.problems}
+    return (
+        {entry: spell_owner(entry.owner) for entry in new.entries if entry.owner and entry in lost},
+        {entry: faults[entry.url] for entry in new.entries if entry.url in faults},
+    )

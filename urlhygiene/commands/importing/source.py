@@ -1,16 +1,16 @@
 """Fetches what the user names, and tells which kind of list it is."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.commands.importing import lists
-from urlhygiene.commands.importing.lists import RedirectList, Row
 from urlhygiene.commands.importing.merging import merge
 from urlhygiene.commands.importing.placing import Placer
 from urlhygiene.commands.importing.result import Imported
+from urlhygiene.commands.importing.rows import RedirectList, Row
 from urlhygiene.errors import UserError
-from urlhygiene.history import format as lock_format
-from urlhygiene.history.model import History
+from urlhygiene.output import sitemap_reader
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.support import files
 from urlhygiene.support.http import fetch
@@ -23,10 +23,11 @@ def import_from(source: str, site: DryRun) -> Imported:
     data = _read(source)
     text = "" if data.startswith(b"\x1f\x8b") else lines_of(data)
     if "# urlhygiene history" in text:
-        versions = lock_format.parse(text, source)
-        return merge(versions.get(site.job.site.version, History()), site)
-    is_xml = not text or text.lstrip().startswith("<")
-    found = _sitemaps(data, source) if data and is_xml else lists.read_text(text, source)
+        return merge(text, source, site)
+    if data and (not text or text.lstrip().startswith("<")):
+        found = RedirectList(list(_sitemaps(data, source)))
+    else:
+        found = lists.read_text(text, source)
     if not found.rows:
         raise UserError(
             f"{source}: holds no URLs. It should be a mkdocs.yml with redirect_maps, a "
@@ -44,16 +45,26 @@ def _read(source: str) -> bytes:
     return response.body
 
 
-def _sitemaps(data: bytes, source: str) -> RedirectList:
+def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
+    """The pages of a sitemap, or of all that an index leads to."""
+    pending, seen = [(source, sitemap_reader.parse(data, source))], {source}
+    while pending:
+        name, listing = pending.pop(0)
+        for line, url in listing.locations:
+            if not listing.is_index:
+                yield Row(line, url, file=name)
+            elif len(seen) > _MOST_SITEMAPS:
+                yield Row(line, url, fault="is one sitemap too many; import it alone", file=name)
+            elif (part := _beside(source, url)) not in seen:
+                seen.add(part)
+                try:
+                    pending.append((part, sitemap_reader.parse(_read(part), part)))
+                except UserError as error:
+                    yield Row(line, url, fault=f"was left out: {error}".rstrip("."), file=name)
+
+
+def _beside(index: str, part: str) -> str:
     """An index's files are looked for beside it, and so never on another host."""
-    found, parts = lists.read_sitemap(data, source)
-    for part in parts[:_MOST_SITEMAPS]:
-        if urls.is_external(source):
-            name = urls.split_origin(source)[0] + urls.split_origin(part)[1]
-        else:
-            name = str(Path(source).parent / part.rpartition("/")[2])
-        found.rows.extend(lists.read_sitemap(_read(name), name)[0].rows)
-    found.rows.extend(
-        Row(None, part, fault="is one sitemap too many") for part in parts[_MOST_SITEMAPS:]
-    )
-    return found
+    if urls.is_external(index):
+        return urls.split_origin(index)[0] + urls.split_origin(part)[1]
+    return str(Path(index).parent / part.rpartition("/")[2])

@@ -1,0 +1,74 @@
+"""Turns the URLs and file names of a row into this site's spelling."""
+
+import re
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.changes.state import Text
+from urlhygiene.commands.importing.rows import RedirectList, Row
+from urlhygiene.errors import UserError
+from urlhygiene.history.target import Target
+from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.redirects.rules import read_target
+from urlhygiene.site.owner import Owner
+
+_HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
+_SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
+
+
+class Move(NamedTuple):
+    old: str
+    target: Target | None
+    """None if the row only says that `old` was published."""
+
+
+class Speller:
+    def __init__(self, site: DryRun, found: RedirectList) -> None:
+        self._site, self._url = site, site.job.site.url
+        rooted = [row.old for row in found.rows if row.old.startswith("/") and not row.fault]
+        base = urls.encode(self._url.base)
+        has_base = found.from_host_root or all(old.startswith(f"{base}/") for old in rooted)
+        self._base = base if has_base else ""
+
+    def read(self, row: Row) -> Move:
+        """Raises `UserError` for a row that cannot go into a history."""
+        if why := row.fault or self._fault(row.old):
+            raise UserError(f"{row.old[:200]} {why}.".lstrip())
+        old = self._url.parse_old(self._to_url(row.old))
+        return Move(old, self._target(row.new) if row.new else None)
+
+    def _fault(self, old: str) -> str:
+        if not old:
+            return "has no old URL; add one, or remove the row"
+        if urls.split(old)[2]:
+            return "has a #fragment, and anchors are not followed; list the page's URL without it"
+        full = self._to_url(old) if _HOST.match(old) else old
+        is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
+        return f"lies outside {self._url}" if is_outside else ""
+
+    def _target(self, typed: str) -> Target:
+        name, mark, fragment = typed.partition("#")
+        if name.endswith(_SOURCE_SUFFIXES) and not urls.is_external(name):
+            if not self._site.plan.catalog.page_named(Owner(name)):
+                typed = self._to_url(name) + mark + fragment  # it may be a link in a chain
+        elif not name:
+            raise UserError(f"{typed[:80]!r} names no page. Put the page's URL before the #.")
+        elif typed.lower() not in ("gone", "410"):
+            typed = self._to_url(typed)
+        return read_target(typed, self._url)
+
+    def _to_url(self, typed: str) -> str:
+        if typed.startswith("/"):
+            return typed[len(self._base) :] if typed.startswith(f"{self._base}/") else typed
+        if urls.has_scheme(typed):
+            return typed
+        if _HOST.match(typed):
+            return f"https://{typed}"
+        name = typed.replace("\\", "/")
+        urls.check_path(name.removeprefix("./"), typed)
+        if name.endswith(_SOURCE_SUFFIXES):
+            content = self._site.job.site.content
+            source = name if name.startswith(f"{content}/") else f"{content}/{name}"
+            found = self._site.job.rule_book.native.urls(source, Text(""))
+            return found[0] if found else f"/{name}"
+        return f"/{name}"
