@@ -118,6 +118,35 @@ def following(folder: Path) -> None:
         sys.exit("not every file was followed")
 
 
+def long_lists(folder: Path) -> None:
+    """Inputs that are long in one place, where a loop inside a loop would show."""
+
+    def site(where: Path, page: str) -> None:
+        sites.write(where / "mkdocs.yml", "site_name: Site\nplugins: [urlhygiene]\n")
+        sites.write(where / "docs/index.md", page)
+
+    def forget(where: Path) -> Callable[[], None]:
+        return partial((where / "urls.lock").unlink, missing_ok=True)
+
+    def aliases(where: Path, size: int) -> Job:
+        site(where, f"---\naliases: {[f'/old-{n}/' for n in range(size)]}\n---\n")
+        return Job(module("mkdocs", "build", "-q"), where)
+
+    def chain(where: Path, size: int) -> Job:
+        site(where, "# Home\n")
+        rows = [f"/old-{n + 1}/,/old-{n}/\n" for n in range(size)]
+        sites.write(where / "list.csv", "".join(["/old-0/,/\n", *rows]))
+        return Job(module("urlhygiene", "import", "list.csv"), where, prepare=forget(where))
+
+    def spaces(where: Path, size: int) -> Job:
+        sites.write(where / "index.html", f'<img srcset="{" " * size}">')
+        return Job(module("urlhygiene", "check", "."), where)
+
+    scaling("10,000 aliases of one page", 10_000, aliases, folder / "aliases")
+    scaling("An import chain of 30,000", 30_000, chain, folder / "chain")
+    scaling("100,000 spaces in a srcset", 100_000, spaces, folder / "spaces")
+
+
 def nginx(folder: Path) -> None:
     run(history_job(folder / "site", 100_000))
     slugs = {n: sites.words(n, 3).replace(" ", "-") for n in range(0, 100_000, 50)}
@@ -131,7 +160,7 @@ def nginx(folder: Path) -> None:
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (material, htmlproofer, pelican, small_pages, history, following, nginx)
+    for each in (material, htmlproofer, pelican, small_pages, history, following, long_lists, nginx)
 }
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ from urlhygiene.urls import SiteUrl
 def import_(source: str, config: Path | None) -> None:
     """Take old URLs into the history from SOURCE, a file or a URL.
 
-    It may be a mkdocs.yml with redirect_maps, a _redirects file, a sitemap, a CSV of old and new
-    URLs, or another urls.lock.
+    It may be a mkdocs.yml with redirect_maps, a _redirects file, an nginx map, a sitemap, a CSV of
+    old and new URLs, or another urls.lock.
     """
     with opened(config) as site:
         result = import_from(source, site)
