@@ -173,3 +173,22 @@ def test_inline_styles_and_lazy_images_are_references():
 def test_each_candidate_of_a_srcset_is_a_reference():
     markup = '<img srcset="a.png, b,c.png 2x,d.png 640w , data:x,y 3x">'
     assert found(markup)[0] == ["a.png", "b,c.png", "d.png", "data:x,y"]
+
+
+def test_a_srcset_is_split_at_ascii_spaces_only():
+    assert found(f'<img srcset="a\xa0b.png 2x,{" " * 100_000}">')[0] == ["a\xa0b.png"]
+
+
+@pytest.mark.parametrize(
+    ("content", "noindex"),
+    [
+        ("index, max-image-preview:none", False),
+        ("max-image-preview : none", False),
+        ("x-noindex, noimageindex", False),
+        ("max-image-preview:none,NOINDEX", True),
+        ("nofollow noindex", True),
+        (" None ", True),
+    ],
+)
+def test_only_a_whole_directive_means_noindex(content, noindex):
+    assert scan(f'<meta name="robots" content="{content}">'.encode()).noindex is noindex

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.html.scan import scan
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
@@ -56,7 +57,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         elif existing and has_our_mark(existing) and output.holds(file):
             if existing != page:
                 output.write(file, page)
-        elif b"http-equiv" not in (existing or b""):  # mkdocs-redirects' own will do
+        elif scan(existing or b"").refresh is None:  # mkdocs-redirects' own will do
             blocked.append(redirect.old)
     if blocked:
         return [f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."]

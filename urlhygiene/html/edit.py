@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from urlhygiene.html.scan import Canonical, Reference
+from urlhygiene.html.values import trim
 from urlhygiene.support.text import Decoded
 
 # The "#" of an entity such as "&#39;" starts no fragment.
@@ -41,7 +42,7 @@ def redirect_link(
 ) -> Edit:
     """Point a link at `href`, leaving its query and fragment as they were written."""
     start, end = offset + reference.start, offset + reference.end
-    old = _RAW_PARTS.match(text[start:end].strip())
+    old = _RAW_PARTS.match(trim(text[start:end]))
     assert old is not None
     path, mark, fragment = href.partition("#")
     query = old["query"] if keep_query and "?" not in path else None

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from urlhygiene.html.tokens import Tag, every_token, notable_tags, parse_tag, unescape
+from urlhygiene.html import entities, foreign, values
+from urlhygiene.html.tokens import Attribute, Tag, next_token, notable_tags, parse_tag
 from urlhygiene.support.text import decode
 
-Role = Literal["link", "image", "script", "stylesheet", "file", "hint"]
+Role = Literal["link", "refresh", "image", "script", "stylesheet", "file", "hint"]
 
 _URL_ATTRIBUTES: dict[str, tuple[Role, tuple[str, ...]]] = {
     "a": ("link", ("href", "xlink:href")),
@@ -33,9 +34,8 @@ _ONLY_REPAIRED: dict[str, Role] = {"style": "hint", "data-src": "hint", "data-sr
 _NOT_A_FILE = {"canonical", "preconnect", "dns-prefetch"}
 _OPAQUE_IN_HEAD = ("noscript", "template")
 _IN_HEAD = {"html", "head", "base", "link", "meta", "title", "script", "style", *_OPAQUE_IN_HEAD}
-_SRCSET_URL = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|[^,]*)")
-_CSS_URL = re.compile(r"""url\(\s*(?:&quot;|['"])?([^'"()&\s]+)""")
-_REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+_SPECIAL = {"base", "meta", "title", "h1", "/h1", "template", "/template", *foreign.ROOTS}
+_LONGEST_TITLE = 2000
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
 _BLOCK_END = "</ul>"
 _MOST_REMEMBERED = 4 * 2**20
@@ -120,49 +120,51 @@ def _facts(text: str) -> _Facts:
 
     wanted: dict[str, Role] = dict.fromkeys(names, role) | _ONLY_REPAIRED
     references = [
-        Reference(unescape(raw[low:high]), wanted[name], start + low, start + high)
-        for name, (raw, start) in tag.attributes.items()
+        reference
+        for name, attribute in tag.attributes.items()
         if name in wanted and not tag.name.startswith("/")
-        for low, high in _url_spans(name, raw)
+        for reference in _references(attribute, wanted[name], values.url_spans(name, tag.get(name)))
     ]
     ids = [tag.get("id"), tag.get("name") if tag.name == "a" else ""]
     is_end = tag.name.startswith("/")
-    special = "canonical" in relations or tag.name.lstrip("/") in ("base", "meta", "h1", "template")
+    special = "canonical" in relations or tag.name in _SPECIAL
     return _Facts(tag, tuple(references), () if is_end else tuple(filter(None, ids)), special)
 
 
-def _url_spans(attribute: str, raw: str) -> list[tuple[int, int]]:
-    if attribute == "style":
-        return [url.span(1) for url in _CSS_URL.finditer(raw)]
-    if attribute.endswith("srcset"):
-        return [url.span(1) for url in _SRCSET_URL.finditer(raw)]
-    return [(0, len(raw))]
+def _references(attribute: Attribute, role: Role, spans: list[values.Span]) -> list[Reference]:
+    """From spans of the attribute's value, which differ from those of its text by any entities."""
+    value, start, offsets = attribute.value, attribute.start, entities.offsets(attribute.raw)
+    return [
+        Reference(value[low:high], role, start + offsets[low], start + offsets[high])
+        for low, high in spans
+    ]
 
 
 class _Reader:
     def __init__(self, page: Scan, memory: Memory) -> None:
         self.page, self.memory = page, memory
-        self.specials = 0
+        self.islands = foreign.Islands(page.text)
+        self.specials = 0  # counts what a remembered block could not repeat
+        self.has_title = self.has_refresh = False
         self.in_head = True
         self.templates = 0  # what a <template> holds is not part of the page
         self.heading_start: int | None = None
 
     def read_head(self) -> None:
-        page, opaque = self.page, 0
+        page, opaque, at = self.page, 0, 0
         page.head_end = len(page.text)
-        for token in every_token(page.text):
+        while at < len(page.text):
+            token = next_token(page.text, at)
             name = parse_tag(token["tag"]).name if token["tag"] else ""
             if name.lstrip("/") in _OPAQUE_IN_HEAD:
                 opaque = max(0, opaque + (-1 if name.startswith("/") else 1))
-            foreign = token["words"] or (name and name.lstrip("/") not in _IN_HEAD)
+            is_content = token["words"] or (name and name.lstrip("/") not in _IN_HEAD)
             unfinished = token.end() == len(page.text) and not name and token[0][-1:] != ">"
-            if name in ("/head", "body") or (foreign and not opaque) or unfinished:
+            if name in ("/head", "body") or (is_content and not opaque) or unfinished:
                 page.head_end = token.start()
                 break
-            if name == "title":
-                page.title = html.unescape(token["text"]).strip()
-            if name:
-                self.read_tag(token)
+            opens_island = name and self.read_tag(token)
+            at = self.read_island(token.start()) if opens_island else token.end()
         self.in_head = False
 
     def read_body(self) -> None:
@@ -192,41 +194,69 @@ class _Reader:
 
     def read_block(self, start: int) -> int:
         """Read up to the end of the next real `</ul>`, or of the page, and return that offset."""
-        for token in notable_tags(self.page.text, start):
+        tokens = notable_tags(self.page.text, start)
+        while token := next(tokens, None):
             tag = token["tag"]
             if tag == _BLOCK_END:
                 return token.end()
-            if tag:
-                self.read_tag(token)
+            if tag and self.read_tag(token):
+                tokens = notable_tags(self.page.text, self.read_island(token.start("tag")))
         return len(self.page.text)
 
-    def read_tag(self, token: re.Match[str]) -> None:
+    def read_island(self, start: int) -> int:
+        """Read an `<svg>` or `<math>` element, and return where it ends."""
+        looks_back = self.islands.looks_back
+        for token, is_html in self.islands.tokens(start):
+            if token["tag"]:
+                self.read_tag(token, is_html=is_html)
+        self.specials += self.islands.looks_back - looks_back
+        return token.end()
+
+    def read_tag(self, token: re.Match[str], *, is_html: bool = True) -> bool:
+        """Note what a tag says, unless it starts an island. Return whether it does."""
         tag, references, ids, special = _facts(token["tag"])
+        if special and is_html and tag.name in foreign.ROOTS:
+            return True
         if not self.templates:
             self.page.ids += ids
             for reference in references:
                 self.page.references.append((token.start("tag"), reference))
-        if special:
+        if special and is_html:
             self.specials += 1
-            self.read_special(tag, *token.span("tag"))
+            self.read_special(tag, token)
+        return False
 
-    def read_special(self, tag: Tag, start: int, end: int) -> None:
-        page = self.page
+    def read_special(self, tag: Tag, token: re.Match[str]) -> None:
+        page, (start, end) = self.page, token.span("tag")
         if tag.name in ("template", "/template"):
             self.templates = max(0, self.templates + (1 if tag.name == "template" else -1))
         elif self.templates:
             return
         elif tag.name == "link":
-            page.canonicals.append(Canonical(tag.get("href").strip(), self.in_head, start, end))
+            href = values.trim(tag.get("href"))
+            page.canonicals.append(Canonical(href, self.in_head, start, end))
         elif tag.name == "base" and page.base is None and "href" in tag.attributes:
             page.base = tag.get("href")
-        elif tag.name == "meta" and tag.get("name").lower() == "robots":
-            page.noindex |= bool(re.search(r"\b(noindex|none)\b", tag.get("content"), re.I))
-        elif tag.name == "meta" and tag.get("http-equiv").lower() == "refresh":
-            target = _REFRESH.match(tag.get("content"))
-            page.refresh = target[1].strip() if target else None
+        elif tag.name == "meta":
+            self.read_meta(tag, start)
+        elif tag.name == "title" and not self.has_title:
+            self.has_title = True
+            page.title = html.unescape(token["text"].strip()[:_LONGEST_TITLE]).strip()
         elif tag.name == "h1":
             self.heading_start = end
         elif tag.name == "/h1" and self.heading_start and not page.heading:
-            markup = page.text[self.heading_start : start][:2000]
+            markup = page.text[self.heading_start : start][:_LONGEST_TITLE]
             page.heading = html.unescape(re.sub(r"<[^>]*>?", "", markup)).strip("¶# \t\r\n")
+            self.heading_start = None
+
+    def read_meta(self, tag: Tag, start: int) -> None:
+        page, content = self.page, tag.get("content")
+        if tag.get("name").lower() == "robots":
+            page.noindex |= values.says_noindex(content)
+        is_refresh = tag.get("http-equiv").lower() == "refresh" and not self.has_refresh
+        if is_refresh and (refresh := values.parse_refresh(content)):
+            self.has_refresh = True  # browsers obey only the first
+            [target] = _references(tag.attributes["content"], "refresh", [refresh.span])
+            if href := values.trim(target.href):
+                page.references.append((start, target))
+                page.refresh = href if refresh.is_prompt else None

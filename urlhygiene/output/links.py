@@ -1,14 +1,13 @@
 """Where the links of a page lead."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.html.scan import Reference, Role
+from urlhygiene.output.hrefs import Href, parse_href
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Catalog
@@ -16,40 +15,6 @@ from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl
 
 _MOST_HOPS = 10
-
-
-class Href(NamedTuple):
-    """A link's text, taken apart once for all the pages that have it."""
-
-    origin: str
-    ups: int
-    """How many folders a relative path climbs before `path`."""
-    path: str
-    query: str
-    fragment: str
-    relative: bool
-    rest: str
-    """All that follows the leading `../`, as written."""
-
-
-@lru_cache(maxsize=2**15)
-def parse_href(text: str) -> Href | None:
-    """None for what is no web link, such as `mailto:`."""
-    text = re.sub(r"[\t\r\n]", "", text.strip())
-    origin = ""
-    if urls.is_external(text) or text.startswith("//"):
-        origin, text = urls.split_origin(text)
-    elif urls.has_scheme(text):
-        return None
-    path, query, fragment = urls.split(text)
-    if session := re.search(r";(jsessionid=[^/]*)$", path, re.IGNORECASE):
-        path, query = path[: session.start()], "&".join(filter(None, [session[1], query]))
-    climb = re.match(r"(?:\.\.?(?:/|$))*", path)
-    assert climb is not None
-    ups = climb[0].count("..") if path else -1
-    inner = urls.respell(path[climb.end() :].replace("\\", "/"))
-    relative = not path.startswith("/")
-    return Href(origin, ups, inner, query, fragment, relative, text[climb.end() :])
 
 
 class State(Enum):
@@ -149,28 +114,29 @@ class Links:
     def __init__(self, router: Router) -> None:
         self._router = router
         self._known: dict[tuple[str, str, Role], Link] = {}
-        self._by_parent: dict[str, dict[Reference, Link]] = {}
+        self._by_parent: dict[tuple[str, str], dict[Reference, Link]] = {}
 
     def used(self) -> list[Link]:
         return [link for link in self._known.values() if link.pages]
 
-    def at(self, base: str) -> Callable[[Reference], Link | None]:
+    def at(self, base: str, scheme: str) -> Callable[[Reference], Link | None]:
         """Finds the link that a reference makes on the page at a path from the host's root."""
         # The page's folder, each one above it, and last the page itself.
         starts = [*urls.folders(urls.folder(base)), base]
         # What leaves the page's own folder means the same on its siblings.
-        shared = self._by_parent.setdefault(starts[min(1, len(starts) - 2)], {})
+        shared = self._by_parent.setdefault((scheme, starts[min(1, len(starts) - 2)]), {})
 
         def find(reference: Reference) -> Link | None:
             if link := shared.get(reference):
                 return link
-            href = parse_href(reference.href)
+            href = parse_href(reference.href, scheme)
             if href is None:
                 return None
             start = starts[min(href.ups, len(starts) - 2)] if href.relative else href.origin
-            key = (start, href.rest, reference.role)
+            role = "link" if reference.role == "refresh" else reference.role
+            key = (start, href.user + href.rest, role)
             if key not in self._known:
-                self._known[key] = self._resolve(href, reference.href, reference.role, start)
+                self._known[key] = self._resolve(href, reference.href, role, start)
             if href.ups > 0 or not href.relative:
                 shared[reference] = self._known[key]
             return self._known[key]
@@ -179,10 +145,11 @@ class Links:
 
     def _resolve(self, href: Href, text: str, role: Role, start: str) -> Link:
         site = self._router.site
-        path = urls.resolve(start if href.relative else "/", href.path)
+        path = href.path_from(start, climb=False)
         url = site.inside(path) if not href.origin or site.is_at(href.origin) else None
         if url is None:
-            return Link(href, text, role, path, Destination(State.OUTSIDE))
+            state = State.MISSING if href.lacks_slash else State.OUTSIDE
+            return Link(href, text, role, path, Destination(state))
         # Everything below a page's id leads to the page, but no image or sibling was meant to.
         by_id = role == "link" and not href.relative
         destination = self._router.route(urls.merge_slashes(url), href.query, by_id=by_id)

@@ -1,12 +1,13 @@
 """Follows each page's links, and finds the ones that a move has left behind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.html.scan import Reference
 from urlhygiene.output.documents import Document
-from urlhygiene.output.links import Link, Links, Router, State, parse_href
+from urlhygiene.output.hrefs import parse_href, scheme_of
+from urlhygiene.output.links import Link, Links, Router, State
 from urlhygiene.site.model import Status
 
 _FINE = (State.LIVE, State.SLASH, State.OUTSIDE)
@@ -32,6 +33,7 @@ def trace_links(documents: Iterable[Document], router: Router) -> list[Link]:
 class Tracer:
     def __init__(self, router: Router) -> None:
         self._site = router.site
+        self._scheme = scheme_of(router.site.origin)
         self.links = Links(router)
 
     def trace(self, document: Document, earlier_urls: Sequence[str] | None) -> list[Repair]:
@@ -40,8 +42,8 @@ class Tracer:
         The author may have written a relative link while the page was at one of its
         `earlier_urls`. With None for those, links are taken as they stand.
         """
-        page, base = document.page, self._base(document)
-        find = self.links.at(base or "/")
+        page, (base, scheme) = document.page, self._base(document)
+        find = self.links.at(base or "/", scheme)
         earlier = self._earlier_bases(document, earlier_urls or ())
         is_linted = page.status is not Status.DRAFT
         repairs = []
@@ -53,19 +55,20 @@ class Tracer:
                 link, href = self._meant(link, reference, earlier, base or "/")
                 if href is not None:
                     repairs.append(Repair(offset, reference, href, link.destination.keep_query))
+            if reference.role == "refresh" and _is_also_linked(reference, document, find):
+                continue
             if is_linted and not (link.pages and link.pages[-1] is page):
                 link.pages.append(page)
         return repairs
 
-    def _base(self, document: Document) -> str | None:
-        """The path that relative links start from. None if `<base>` points to another host."""
+    def _base(self, document: Document) -> tuple[str | None, str]:
+        """The path and the scheme that links start from. No path if `<base>` is on another host."""
         own = self._site.base + document.page.url
-        href = parse_href(document.base) if document.base else None
+        href = parse_href(document.base, self._scheme) if document.base else None
         if href is None:
-            return own
-        if href.origin and not self._site.is_at(href.origin):
-            return None
-        return urls.resolve(own, "../" * href.ups + href.path or ("./" if href.ups == 0 else ""))
+            return own, self._scheme
+        is_here = not href.origin or self._site.is_at(href.origin)
+        return href.path_from(own) if is_here else None, scheme_of(href.origin, self._scheme)
 
     def _earlier_bases(self, document: Document, earlier_urls: Sequence[str]) -> list[str]:
         page = document.page
@@ -78,7 +81,9 @@ class Tracer:
         """The link that the author meant, and the path to write for it."""
         readings = [link]
         if link.href.relative:
-            readings += filter(None, (self.links.at(url)(reference) for url in earlier))
+            readings += filter(
+                None, (self.links.at(url, self._scheme)(reference) for url in earlier)
+            )
         for reading in readings:
             state, _, moved_to, _ = reading.destination
             if moved_to or state in (State.LIVE, State.SLASH):
@@ -90,6 +95,18 @@ class Tracer:
         if urls.is_external(target):
             return target
         if not like.href.relative:
-            return like.href.origin + self._site.rooted(target)
+            origin = like.href.origin.replace("//", f"//{like.href.user}")
+            return origin + self._site.rooted(target)
         path, query, fragment = urls.split(self._site.base + target)
         return urls.encode(urls.join(urls.relative(path, base), query, fragment))
+
+
+def _is_also_linked(
+    refresh: Reference, document: Document, find: Callable[[Reference], Link | None]
+) -> bool:
+    """Whether one of the page's links leads where its refresh does, and so stands for both."""
+    target = find(refresh)
+    links = filter(None, (find(each) for each in document.references if each.role == "link"))
+    return target is not None and any(
+        (link.url, link.destination) == (target.url, target.destination) for link in links
+    )

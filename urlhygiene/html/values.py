@@ -1,0 +1,52 @@
+"""The small languages inside attributes: `srcset`, `style`, a refresh and robots directives."""
+
+import re
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+_PADDING = "".join(map(chr, range(ord(" ") + 1)))
+_FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
+_SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)[^,]*", _FLAGS)
+_CSS_URL = re.compile(r"""url\(\s*+['"]?([^'"()\s]+)""", _FLAGS)
+_REFRESH = re.compile(
+    r"\s*+(?=[\d.])0*+(?P<seconds>\d*+)[\d.]*+(?![^;,\s])\s*+[;,]?\s*+"
+    r"""(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""",
+    _FLAGS,
+)
+_PROMPT_SECONDS = ("", "1", "2", "3", "4", "5")
+_DIRECTIVE = re.compile(r"[\w-]++(?:\s*+:\s*+[\w-]*+)?")
+
+
+class Refresh(NamedTuple):
+    is_prompt: bool
+    """Whether it comes too soon for the page to be read."""
+    span: Span
+    """Of the URL. It is empty if the page only reloads itself."""
+
+
+def trim(url: str) -> str:
+    """Without what browsers ignore around a URL: spaces and controls, but no no-break space."""
+    return url.strip(_PADDING)
+
+
+def url_spans(attribute: str, value: str) -> list[Span]:
+    if attribute == "style":
+        return [url.span(1) for url in _CSS_URL.finditer(value)]
+    if attribute.endswith("srcset"):
+        return [url.span(1) for url in _SRCSET_URL.finditer(value)]
+    return [(0, len(value))]
+
+
+def parse_refresh(content: str) -> Refresh | None:
+    """None for a `content` that browsers ignore."""
+    match = _REFRESH.match(content)
+    if match is None:
+        return None
+    assert match.lastindex is not None
+    return Refresh(match["seconds"] in _PROMPT_SECONDS, match.span(match.lastindex))
+
+
+def says_noindex(content: str) -> bool:
+    """The `none` of `max-image-preview: none` is a value, and no directive."""
+    return not {"noindex", "none"}.isdisjoint(_DIRECTIVE.findall(content.lower()))
