@@ -159,3 +159,21 @@ def test_an_escape_in_a_file_name_never_reaches_the_terminal(site):
     site.rename("a.md", "b\x1b[31m.md")
     result = site.build(code=None)
     assert ("b\\x1b[31m.md" in result, "\x1b[31m" in result) == (True, False)
+
+
+def test_a_dead_link_in_the_navigation_is_not_blamed_on_a_page_that_names_the_same_file(mkdocs):
+    mkdocs.configure(nav=["index.md", "missing/cli.md"])
+    for name in "abc":
+        mkdocs.page(f"guide/{name}.md", body="Text.")
+    mkdocs.page("guide/other.md", body="See [it](../missing/cli.md#run).")
+    mkdocs.page("guide/same.md", body='See <a href="../../missing/cli.md">it</a>.')
+    found = [each for each in mkdocs.findings() if each["rule"] == "link-broken" and each["source"]]
+    assert {(each["source"], each["message"].split()[2]) for each in found} == {
+        ("docs/guide/other.md", "/guide/missing/cli.md"),
+        ("docs/guide/same.md", "/missing/cli.md"),
+    }
+
+
+def test_a_broken_link_gets_no_advice_on_its_encoding(mkdocs):
+    mkdocs.page("a.md", body='<a href="https:…">cut off</a> <a href="Some Title">swapped</a>')
+    assert [each["rule"] for each in mkdocs.findings()] == ["link-broken"] * 2

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from urlhygiene import urls
 from urlhygiene.output.links import Link
 from urlhygiene.site.model import Kind, Page, Problem
 from urlhygiene.support.files import read_if_present
@@ -16,6 +17,7 @@ TEMPLATE = "(template)"
 _TEMPLATE_FROM = 3
 """With no sources to look in, a fault on this many pages is taken to be a template's."""
 _MOST_SUSPECTS = 20
+_PATH = re.compile(r"""[^\s()<>\[\]"'`#?]+""")
 
 
 class Blamed(NamedTuple):
@@ -39,6 +41,11 @@ class Blamer:
                 yield from (Blamed(self._with_line(problem)) for problem in group)
             return
         placed = [self._with_line(problem) for problem in group]
+        if sum(self._is_content(each) for each in placed if not each.line) >= _TEMPLATE_FROM:
+            # A template has it, so a source that only looks as if it did is innocent.
+            placed = [
+                each if self._is_written(each) else replace(each, line=None) for each in placed
+            ]
         own = [problem for problem in placed if problem.line]
         rest = [problem for problem in placed if not problem.line]
         if own:  # listings repeat the text of their posts
@@ -50,6 +57,20 @@ class Blamer:
 
     def _is_content(self, problem: Problem) -> bool:
         return problem.url in self._pages and self._pages[problem.url].kind is Kind.CONTENT
+
+    def _is_written(self, problem: Problem) -> bool:
+        """Whether the line that a link is blamed on has a path which leads to its target."""
+        if not (problem.line and problem.target and problem.url in self._pages):
+            return True
+        page = self._pages[problem.url]
+        line = self._read(page.path).split("\n")[problem.line - 1 : problem.line]
+        paths = (urls.respell(path) for text in line for path in _PATH.findall(text))
+        return any(
+            urls.resolve(base, path) == problem.target
+            or (not path.startswith(".") and path.endswith(problem.target))
+            for path in paths
+            for base in (page.url, page.native.url)
+        )
 
     def _from_its_post(self, shown: Sequence[Problem]) -> Problem:
         """A link that listings show may come from a post, on whose own page it is even right."""

@@ -162,7 +162,8 @@ def _names(query: str, page: Page) -> bool:
 def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for link in _internal(built):
         written = link.text.strip().partition("#")[0]
-        if link.role == "link" and (" " in written or not written.isascii()):
+        is_broken = link.destination.state is State.MISSING  # and no encoding would mend it
+        if link.role == "link" and not is_broken and (" " in written or not written.isascii()):
             # Pelican writes the URLs of its own pages raw, which no author can help.
             pages = built.router.catalog.page_of
             if not (built.has_sources and link.destination.file in pages and " " not in written):
