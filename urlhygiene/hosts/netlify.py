@@ -36,6 +36,7 @@ def users_rules(folder: Path) -> str:
 
 
 def render(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> str:
+    redirects = redirects.from_root(site.base)
     rules = [rule for redirect in redirects.exact for rule in _exact(redirect, catalog, site)]
     rules += (rule for wildcard in redirects.wildcards for rule in _wild(wildcard, site))
     return marked_block.wrap(
@@ -52,22 +53,23 @@ def _exact(redirect: Redirect, catalog: Catalog, site: SiteUrl) -> Iterator[str]
         return
     for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
         # Forcing beats a stale file or a refresh page, but would also beat a live twin.
-        force = bool(conditions) or urls.ignoring_html(path) not in catalog.by_lenient_url
-        for source in _sources(path, site):
+        inside = site.inside(path)
+        force = bool(conditions) or not (inside and catalog.twin_of(inside))
+        for source in _sources(path):
             yield " ".join([source, *conditions, _action(redirect.target, "", force, site)])
 
 
 def _wild(wildcard: Wildcard, site: SiteUrl) -> Iterator[str]:
     tail = ":splat" if wildcard.keep_tail else ""
-    for source in _sources(wildcard.prefix, site):
+    for source in _sources(wildcard.prefix):
         yield f"{source}* {_action(wildcard.target, tail, not wildcard.spared, site)}"
 
 
-def _sources(path: str, site: SiteUrl) -> list[str]:
+def _sources(path: str) -> list[str]:
     """Netlify matches the encoded path, and browsers leave some punctuation raw."""
-    raw = urls.encode(site.base + path, as_browser=True)
+    raw = urls.encode(path, as_browser=True)
     is_pattern = "/:" in raw or "*/" in f"{raw}/"
-    return [site.rooted(path)] if is_pattern else [site.rooted(path), raw]
+    return [urls.encode(path)] if is_pattern else [urls.encode(path), raw]
 
 
 def _conditions(redirect: Redirect) -> list[str] | None:
@@ -86,7 +88,7 @@ def _conditions(redirect: Redirect) -> list[str] | None:
 
 def _action(target: str | None, tail: str, force: bool, site: SiteUrl) -> str:
     status = f"{301 if target else 410}{'!' if force else ''}"
-    return f"{site.rooted(target or '/404.html')}{tail} {status}"
+    return f"{urls.encode(target or site.base + '/404.html')}{tail} {status}"
 
 
 HOST = Host(

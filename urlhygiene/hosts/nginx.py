@@ -69,7 +69,7 @@ def render(
     redirects: Redirects, catalog: Catalog, site: SiteUrl, *, normalize: bool = False
 ) -> dict[str, str]:
     header = f"{_SIGNATURE} Include this in the `http` block.\n"
-    maps = "\n".join([header, *_Maps(redirects, catalog, site, normalize).blocks()])
+    maps = "\n".join([header, *_Maps(redirects, catalog, site.base, normalize).blocks()])
     # Where two sites in one nginx share a variable, the last map silently wins. Names that come
     # from the content are shared only where that is harmless.
     site_id = blake2b(maps.encode(), digest_size=4).hexdigest()
@@ -77,13 +77,9 @@ def render(
 
 
 class _Maps:
-    def __init__(self, redirects: Redirects, catalog: Catalog, site: SiteUrl, normalize: bool):
-        self.redirects, self.catalog, self.site, self.normalize = (
-            redirects,
-            catalog,
-            site,
-            normalize,
-        )
+    def __init__(self, redirects: Redirects, catalog: Catalog, base: str, normalize: bool):
+        self.redirects, self.normalize = redirects.from_root(base), normalize
+        self.catalog, self.base = catalog, base
         self.query = f"${{{_ARGS}}}" if normalize else "$is_args$args"
 
     def blocks(self) -> Iterator[str]:
@@ -128,14 +124,14 @@ class _Maps:
     def folder_rules(self) -> Iterator[MapEntry]:
         for wildcard in self.redirects.wildcards:
             value = f"${_TREE}" if wildcard.keep_tail else None
-            start = self.decoded(wildcard.prefix).removesuffix("/")
+            start = urls.decode(wildcard.prefix).removesuffix("/")
             yield MapEntry(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
 
     def tree_rules(self) -> Iterator[tuple[str, str]]:
         """The tail comes from the raw request, and cannot start with a slash of either kind."""
         for wildcard in self.redirects.wildcards:
             if wildcard.keep_tail:
-                folder = _encodable(self.decoded(wildcard.prefix).removesuffix("/"))
+                folder = _encodable(urls.decode(wildcard.prefix).removesuffix("/"))
                 tail = rf"(?<{_TAIL}>[^\x00-\x20\x7f?\x23\x5c]*)"
                 value = self.answer(wildcard.target, f"${{{_TAIL}}}{self.query}")
                 yield rf"~^{folder}(?:/++|(?=\?|\z)){tail}(?:\?|\z)", value
@@ -143,25 +139,27 @@ class _Maps:
     def page_rules(self) -> Iterator[MapEntry]:
         for page in sorted(self.catalog.pages, key=lambda page: page.url):
             if page.kind is not Kind.NOT_FOUND and page.url.isprintable():
-                for start, rest in self.spelled(urls.spellings(page.url)):
-                    yield MapEntry(start, rest, self.answer(page.url, self.query))
+                for start, rest in self.spelled(self.base + p for p in urls.spellings(page.url)):
+                    yield MapEntry(start, rest, self.answer(self.base + page.url, self.query))
 
     def live_rules(self) -> Iterator[MapEntry]:
         """Live paths that a later table would otherwise catch."""
         spared = {path: "" for wildcard in self.redirects.wildcards for path in wildcard.spared}
         if self.normalize:
-            caught = {urls.ignoring_html(page.url) for page in self.catalog.pages}
+            caught = {urls.ignoring_html(self.base + page.url) for page in self.catalog.pages}
             caught.update(
                 urls.ignoring_html(redirect.paths[0]) for redirect in self.redirects.exact
             )
             for path, file in self.catalog.file_at.items():
-                if urls.ignoring_html(path) in caught:
-                    spared[path] = f"${_IF_JUNK}" if file in self.catalog.page_of else ""
-        return (MapEntry(self.decoded(path), _END, spared[path]) for path in sorted(spared))
+                if urls.ignoring_html(self.base + path) in caught:
+                    spared[self.base + path] = (
+                        f"${_IF_JUNK}" if file in self.catalog.page_of else ""
+                    )
+        return (MapEntry(urls.decode(path), _END, spared[path]) for path in sorted(spared))
 
     def spelled(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Literal starts and regex ends, with `/old`, `/old/` and `/old/index.html` in one."""
-        left = [self.decoded(path) for path in paths]
+        left = list(map(urls.decode, paths))
         stem = left[0].removesuffix("/")
         family = {stem or "/", f"{stem}/", f"{stem}/{urls.INDEX}"}
         if family.issubset(left):
@@ -172,13 +170,10 @@ class _Maps:
             left = [path for path in left if path not in (stem, f"{stem}/")]
         yield from ((path, _END) for path in left)
 
-    def decoded(self, path: str) -> str:
-        return urls.decode(self.site.base + path)
-
     def answer(self, target: str | None, query: str) -> str:
         if target is None:
             return _GONE
-        location, mark, fragment = self.site.rooted(target).partition("#")
+        location, mark, fragment = urls.encode(target).partition("#")
         return location + ("" if "?" in location else query) + mark + fragment
 
 

@@ -37,9 +37,37 @@ class Redirects:
     exact: Sequence[Redirect] = ()
     wildcards: Sequence[Wildcard] = ()
     """The most specific first."""
+    outside: "Redirects | None" = None
+    """For a sub-path that the site has left. Their old paths start at the host's root."""
 
     def __len__(self) -> int:
-        return len(self.exact) + len(self.wildcards)
+        return len(self.exact) + len(self.wildcards) + len(self.outside or ())
+
+    def from_root(self, base: str) -> "Redirects":
+        """All the rules as a host needs them, with every path from the host's root."""
+        if not (base or self.outside):
+            return self
+
+        def end(target: str | None) -> str | None:
+            return target and (target if urls.is_external(target) else base + target)
+
+        parts = [(base, self), ("", self.outside or Redirects())]
+        exact = [
+            Redirect(at + each.old, end(each.target), paths=tuple(at + p for p in each.paths))
+            for at, some in parts
+            for each in some.exact
+        ]
+        wildcards = [
+            Wildcard(
+                at + each.prefix,
+                end(each.target),
+                each.keep_tail,
+                tuple(at + p for p in each.spared),
+            )
+            for at, some in parts
+            for each in some.wildcards
+        ]
+        return Redirects(exact, wildcards)
 
     def match(self, path: str, query: str = "", *, by_id: bool = True) -> Redirect | None:
         """The rule for a request. Only a rule with a query should outrank a live file."""
