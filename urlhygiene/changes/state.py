@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from zlib import crc32
 
 from urlhygiene import urls
 from urlhygiene.site import front_matter
@@ -18,10 +19,23 @@ _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is
 _DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.MULTILINE)
 
 
+def phrases_in_order(text: str) -> list[int]:
+    """A hash of every run of three words. Unlike lines, these survive re-wrapping.
+
+    Snapshots store them, so a change here needs a new format of those.
+    """
+    words = list(map(_hash, _WORD.findall(text.lower())))
+    runs = zip(words, words[1:], words[2:], strict=False)
+    return [(a * 0x9E3779B1 + b * 0x85EBCA77 + c * 0xC2B2AE3D) & 0xFFFFFFFF for a, b, c in runs]
+
+
 def phrases(text: str) -> frozenset[int]:
-    """Every run of three words. Unlike lines, these survive re-wrapping."""
-    words = _WORD.findall(text.lower())
-    return frozenset(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    return frozenset(phrases_in_order(text))
+
+
+@lru_cache(maxsize=2**16)
+def _hash(word: str) -> int:
+    return crc32(word.encode(errors="replace"))
 
 
 @dataclass(frozen=True)

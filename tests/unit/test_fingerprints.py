@@ -1,0 +1,48 @@
+"""A comparison by fingerprints must come out as one by the texts themselves."""
+
+import random
+
+import pytest
+
+from urlhygiene.changes.comparison import compare
+from urlhygiene.changes.fingerprint import Fingerprint, Restorer
+from urlhygiene.changes.state import PageState, Text
+from urlhygiene.site.owner import Owner
+
+
+def matches(old, new):
+    def states(texts):
+        return [PageState(Owner(name), lambda t=text: t, tuple) for name, text in texts.items()]
+
+    return {(was.owner.name, now.owner.name) for was, now, _ in compare(states(old), states(new))}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_renames_are_followed_as_with_the_whole_texts(seed):
+    rng = random.Random(seed)
+
+    def words(number):
+        return [f"w{rng.randrange(10**5)}" for _ in range(number)]
+
+    def text(body):
+        return Text(f"# {words(1)[0]}\n\n" + " ".join([*template, *body, *reversed(template)]))
+
+    template = words(rng.choice([0, 200]))
+    bodies = [words(rng.choice([100, 400, 3000])) for _ in range(8)]
+    old = {f"old{n}.md": text(body) for n, body in enumerate(bodies)}
+    edited = [[w if rng.random() > 0.04 else "x" for w in b] + words(len(b) // 5) for b in bodies]
+    new = {f"new{n}.md": text(body) for n, body in enumerate([*edited[:6], words(500)])}
+    restorer = Restorer(new.values())
+    restored = {name: restorer.restore(Fingerprint.of(each)) for name, each in old.items()}
+    expected = {(f"old{n}.md", f"new{n}.md") for n in range(6)}
+    assert matches(restored, new) == matches(old, new) == expected
+
+
+def test_a_fingerprint_is_the_same_in_every_process_and_release():
+    found = Fingerprint.of(Text("# Title\n\nOne two three, four.\n"))
+    assert (found.digest, found.size, found.sample.hex(), found.title) == (
+        "a1745d03b520d038",
+        3,
+        "1c16743295f90750a78a3f6c",
+        "Title",
+    )

@@ -1,0 +1,113 @@
+"""A text in a few hundred bytes, from which a later build can tell where that text went.
+
+It is a sample of the text's phrases: those with the lowest hashes. Where one of them turns up in a
+later text, the phrases that follow it are taken for the old text's too, up to the next that would
+have been sampled. That gives a `Text` of the old size, which is compared like any other.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from itertools import count, islice
+from struct import iter_unpack, pack
+from typing import Annotated
+
+import msgspec
+
+from urlhygiene.changes.state import Text, phrases_in_order
+
+_SAMPLES = 128
+_MOST_PLACES = 3
+_MOST_PHRASES = 10**6
+
+
+class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
+    digest: str
+    size: Annotated[int, msgspec.Meta(ge=0, le=_MOST_PHRASES)]
+    """How many phrases the text has."""
+    sample: Annotated[bytes, msgspec.Meta(max_length=4 * _SAMPLES)]
+    title: str = ""
+    date: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.sample) % 4:
+            raise ValueError("a sample is cut short")
+
+    @classmethod
+    def of(cls, text: Text) -> "Fingerprint":
+        lowest = heapq.nsmallest(_SAMPLES, text.phrases)
+        size, sample = min(len(text.phrases), _MOST_PHRASES), pack(f">{len(lowest)}I", *lowest)
+        return cls(digest(text), size, sample, text.title, text.date)
+
+
+def digest(text: Text) -> str:
+    return blake2b(text.whole.strip().encode(errors="replace"), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class _Estimate(Text):
+    """Its `whole` is the digest, which equals no other text."""
+
+    fingerprint: Fingerprint
+    estimated: frozenset[int]
+
+    @cached_property
+    def body(self) -> str:
+        return ""
+
+    @cached_property
+    def phrases(self) -> frozenset[int]:
+        return self.estimated
+
+    @cached_property
+    def title(self) -> str:
+        return self.fingerprint.title
+
+    @property
+    def date(self) -> str:
+        return self.fingerprint.date
+
+    def phrases_not_in(self, other: Text) -> frozenset[int]:
+        return self.estimated
+
+
+class Restorer:
+    """Makes texts of fingerprints, with the help of the texts that they may have become."""
+
+    def __init__(self, later: Iterable[Text]) -> None:
+        self._by_digest = {digest(text): text for text in later}
+        self._unknown = count(2**32)  # above every hash
+
+    def restore(self, fingerprint: Fingerprint) -> Text:
+        if same := self._by_digest.get(fingerprint.digest):
+            return same
+        sample = [each for (each,) in iter_unpack(">I", fingerprint.sample)]
+        found = set(sample)
+        if sample and len(sample) < fingerprint.size:
+            highest = max(sample)
+            for phrase in found & self._places.keys():
+                # What follows a template's phrase on one page only is that page's own.
+                runs = (set(_run(*place, highest)) for place in self._places[phrase])
+                found |= set.intersection(*runs)
+        found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
+        return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
+
+    @cached_property
+    def _places(self) -> dict[int, list[tuple[list[int], int]]]:
+        places: dict[int, list[tuple[list[int], int]]] = defaultdict(list)
+        for text in self._by_digest.values():
+            phrases = phrases_in_order(text.body)
+            for at, phrase in enumerate(phrases):
+                if len(places[phrase]) < _MOST_PLACES:
+                    places[phrase].append((phrases, at))
+        return places
+
+
+def _run(phrases: list[int], start: int, highest: int) -> Iterator[int]:
+    for at in range(start + 1, len(phrases)):
+        if phrases[at] <= highest:
+            return
+        yield phrases[at]
