@@ -29,6 +29,9 @@ class _NoOldSources:
     config_files = suffixes = ()
     prefers_yaml = True
 
+    def written_url(self, config: str) -> None:
+        return None
+
     def read_config(self, read: ReadFile) -> None:
         return None
 

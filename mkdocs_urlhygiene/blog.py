@@ -22,10 +22,17 @@ class Blogs:
     def __init__(self, config: MkDocsConfig) -> None:
         active = [plugin for plugin in blog_plugins(config) if hasattr(plugin, "blog")]
         self._posts = {id(post.file): plugin for plugin in active for post in plugin.blog.posts}
+        self._schedules = any(plugin.config.draft_if_future_date for plugin in active)
         self._views = {id(view.file) for plugin in active for view in _views(plugin.blog)}
 
     def has(self, file: File) -> bool:
         return id(file) in self._posts or id(file) in self._views
+
+    def holds_back(self, file: File) -> bool:
+        """Whether it is a post that its blog leaves out until its date."""
+        options = getattr(file.page, "config", None)
+        is_undecided = hasattr(options, "draft") and options.draft is None  # type: ignore[union-attr]
+        return self._schedules and is_undecided and not self.has(file)
 
     def refine(self, page: Page, file: File, source_of: Callable[[File], str]) -> Page:
         item: Any = file.page
@@ -64,6 +71,7 @@ def as_post(page: Page, post: Any, options: Any) -> Page:
         page,
         status=Status.DRAFT if post.config.draft else page.status,
         is_named_by_heading=True,
+        due=post.config.date.created if options.draft_if_future_date else None,
         url_parts=tuple(
             part for word, part in _URL_PARTS.items() if word in options.post_url_format
         ),

@@ -12,7 +12,7 @@ from mkdocs.structure.files import Files
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.plugin import UrlHygienePlugin
-from urlhygiene.pipeline.facade import DryRun, Mode, UserError, load_config
+from urlhygiene.pipeline.facade import DryRun, Mode, UserError, load_config, mkdocs_yaml
 
 
 class _EnoughError(BaseException):
@@ -50,7 +50,7 @@ def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
     run, outcome = plugin.run, plugin.session.outcome
     assert run is not None
     plan = outcome.plan if outcome else run.build.plan(run.inventory())
-    return DryRun(run.build.job, plan, outcome)
+    return DryRun(run.build.job, plan, outcome, mkdocs_yaml.load(config).get("strict") is True)
 
 
 def _our_plugin(config: MkDocsConfig, path: Path) -> UrlHygienePlugin:

@@ -84,17 +84,20 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
     return rules
 
 
-def keep_first_url(file: File, first: str, url: str, config: MkDocsConfig, site: Site) -> None:
+def keep_first_url(
+    file: File, first: str, url: str, config: MkDocsConfig, address: SiteUrl
+) -> None:
     """Offer a page's first URL to templates, and keep it as its id in mkdocs-rss-plugin's feeds."""
     page: Any = file.page
     if page is None:
         return
     page.first_url = page.url if first == url else urls.encode(first)[1:]
-    for plugin in config.plugins.values() if first != url else ():
+    is_there = first == url and address == SiteUrl.parse(config.site_url)
+    for plugin in () if is_there else config.plugins.values():
         items = getattr(plugin, "pages_to_filter", [])
         for at, item in enumerate(items):
             if item.guid and item.guid == page.canonical_url:
-                items[at] = _with_guid(item, site.canonical_url.absolute(first))
+                items[at] = _with_guid(item, address.absolute(first))
 
 
 def _with_guid(item: Any, guid: str) -> Any:

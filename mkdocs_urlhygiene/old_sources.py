@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -60,6 +61,12 @@ class OldSources:
     @property
     def config_files(self) -> list[str]:
         return self._today[1]
+
+    def written_url(self, config: str) -> str | None:
+        with suppress(UserError):
+            url = mkdocs_yaml.load(self._folders.root / config, is_literal=True).get("site_url")
+            return url if isinstance(url, str) else None
+        return None
 
     def read_config(self, read: ReadFile) -> OldConfig | None:
         old, new = self._load(read), self._today[0]

@@ -48,6 +48,9 @@ class Describer:
     def may_be_built(self, file: File) -> bool:
         return file.inclusion.is_in_serve() or self._blogs.has(file)
 
+    def is_held_back(self, file: File) -> bool:
+        return self._blogs.holds_back(file)
+
     def source_of(self, file: File) -> str:
         return self._folders.source(file.src_uri)
 

@@ -75,10 +75,10 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
     # (-100), which add and replace files.
     @event_priority(-101)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        self._log.is_gentle = config.strict and self.mode is Mode.PREVIEW
         with self.session.guard():
             if not neighbours.is_inner_build(config):
                 self.session.start(self.mode)
+                self._log.is_gentle = config.strict and self.session.mode is Mode.PREVIEW
                 folders = SourceFolders.of(config, self._written_docs_dir)
                 self.run = Run(self.session, config, self.settings, folders)
             if self.run and self.session.is_running:

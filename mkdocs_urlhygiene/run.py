@@ -36,11 +36,15 @@ class Run:
         self.build = session.open(site, settings, old_sources, self._stubs.values())
         self._describer = pages.Describer(config, folders)
         self._pages: dict[Owner, Page] = {}
+        self._held: set[str] = set()
         self._assets: dict[str, str] = {}
 
     def place(self, files: Files) -> None:
         set_exclusions(files, self._config)
         self._describer.refresh()
+        self._held.update(
+            map(self._describer.source_of, filter(self._describer.is_held_back, files))
+        )
         described = [
             (file, self._describer.describe(file))
             for own in files
@@ -64,7 +68,9 @@ class Run:
                 page = replace(page, address=Address.of(file.dest_uri))
                 self._pages[page.owner] = pages.as_rendered(page, file)
                 first = self.build.first_url(page)
-                neighbours.keep_first_url(file, first, page.url, self._config, self.build.site)
+                neighbours.keep_first_url(
+                    file, first, page.url, self._config, self.build.first_address
+                )
         for file in _assets(files):
             self._assets[file.dest_uri] = self._describer.source_of(file)
             if static := self._describer.describe_static(file):
@@ -88,6 +94,7 @@ class Run:
             redirect_pages=self._stubs,
             is_incremental=is_dirty,
             has_sitemap=True,
+            held=self._held,
         )
 
 

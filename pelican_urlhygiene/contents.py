@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from pelican.contents import Article
 from pelican.readers import parse_path_metadata, path_metadata
 
 from pelican_urlhygiene import reader
@@ -22,6 +24,7 @@ from urlhygiene.pipeline.facade import (
     Site,
     Status,
     UrlPart,
+    clean_name,
     front_matter,
     located,
     read_if_present,
@@ -103,6 +106,7 @@ def describe(content: Any, section: Section) -> Page:
         title_language=_title_language(content, section.site),
         pattern=_pattern(content, section),
         url_parts=_url_parts(content, section.settings),
+        due=_due(content, section.settings),
         translation_group="" if is_foreign else min([source, *translations]),
         stands_in_for=()
         if is_foreign
@@ -119,6 +123,21 @@ def page_addresses(articles_generator: Any, section: Section) -> Iterator[Addres
             yield section.address(page.save_as, page.url)
         except Exception:  # Pelican reports it when it gets there
             continue
+
+
+def _due(content: Any, settings: dict[str, Any]) -> datetime | None:
+    """A post's date, if the settings make it a draft until then."""
+    is_post = isinstance(content, Article) and hasattr(content, "date")
+    is_draft = str(content.metadata.get("status")).lower() == "draft"
+    return content.date if is_post and not (is_draft or settings["WITH_FUTURE_DATES"]) else None
+
+
+def held_back(content: Any, section: Section) -> list[str]:
+    """The sources of a post whose date has not come, and of the files that it links to."""
+    if content.status != "draft" or not _due(content, section.settings):
+        return []
+    files = (f"{section.site.content}/{name}" for name in content.get_static_links())
+    return [section.source_of(content), *map(clean_name, files)]
 
 
 def _title_language(content: Any, site: Site) -> str:

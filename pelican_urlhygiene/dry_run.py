@@ -8,7 +8,7 @@ from pathlib import Path
 from pelican import Pelican
 from pelican.settings import read_settings
 
-from pelican_urlhygiene import internals
+from pelican_urlhygiene import internals, sketching
 from pelican_urlhygiene.plugin import NAME, plugin
 from urlhygiene.pipeline.facade import DryRun, Strictness, UserError
 
@@ -27,6 +27,8 @@ def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
         listed = settings["PLUGINS"]
         others = internals.installed_plugins() if listed is None else listed
         settings["PLUGINS"] = list(dict.fromkeys([*others, NAME]))
+        if not render:
+            sketching.enable(settings)
         with redirect_stdout(io.StringIO()):
             Pelican(settings).run()
     except UserError:

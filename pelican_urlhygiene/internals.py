@@ -26,7 +26,9 @@ def _running(function: str) -> int:
 
 
 def is_watching() -> bool:
-    return _running("autoreload") > 0
+    """Under `pelican -r`, or the quickstart's `invoke livereload`, which builds on each save."""
+    functions = (frame.f_code.co_name for frame, _ in traceback.walk_stack(None))
+    return _running("autoreload") > 0 or "livereload" in functions
 
 
 def is_subsite() -> bool:
@@ -75,14 +77,16 @@ def detach_from_cache(generator: Any) -> None:
 
 
 def convert(
-    reader: Any, path: str, body: str, fields: dict[str, list[str]]
+    reader: Any, path: str, body: str, fields: dict[str, list[str]] | None = None
 ) -> tuple[str, dict[str, Any]]:
-    """Have a `MarkdownReader` render a body, and process fields that it did not read itself."""
+    """Have a `MarkdownReader` render a text, with its own fields or with some that we read."""
     from markdown import Markdown  # Pelican works without it, for reST
 
     reader._source_path = path
     reader._md = Markdown(**reader.settings["MARKDOWN"])
-    return reader._md.convert(body), reader._parse_metadata(fields)
+    content = reader._md.convert(body)
+    fields = getattr(reader._md, "Meta", None) if fields is None else fields
+    return content, {} if fields is None else reader._parse_metadata(fields)
 
 
 def say(text: str) -> None:

@@ -56,6 +56,10 @@ class OldSources:
         extensions = self._readers_for(OldConfig(self._site.content, {})).extensions
         return tuple(f".{extension}" for extension in extensions if extension != "static")
 
+    def written_url(self, config: str) -> str | None:
+        settings = read_settings(config, lambda name: read_if_present(self._site.root / name))
+        return url if isinstance(url := (settings or {}).get("SITEURL"), str) else None
+
     def read_config(self, read: ReadFile) -> OldConfig | None:
         # A publishconf.py may be younger than the pelicanconf.py that it imports.
         old = next(filter(None, (read_settings(name, read) for name in self.config_files)), None)

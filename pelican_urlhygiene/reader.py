@@ -1,13 +1,12 @@
 """YAML front matter for Markdown posts. Pelican alone would keep the quotes and drop the lists."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from pelican.readers import MarkdownReader
 from pelican.utils import pelican_open
 
-from pelican_urlhygiene import internals
+from pelican_urlhygiene import internals, sketching
 from urlhygiene.pipeline.facade import UserError, front_matter
 
 _LISTS = ("tags", "authors")
@@ -32,16 +31,15 @@ def read_fields(block: str) -> dict[str, Any]:
 
 class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
     def read(self, source_path: str) -> Any:
-        with Path(source_path).open("rb", buffering=0) as file:
-            if b"---" not in file.read(8):
-                return super().read(source_path)
+        with pelican_open(source_path) as text:
+            if self.settings.get(sketching.SETTING):
+                text = sketching.outline(source_path, text)
         try:
-            with pelican_open(source_path) as text:
-                found = front_matter.read(text, read_fields)
+            found = front_matter.read(text, read_fields)
         except UserError:  # reported later; an exception here would only drop the post
             found = None
         if found is None:
-            return super().read(source_path)
+            return internals.convert(self, source_path, text)
         fields, body = found
         if isinstance(fields.get("author"), list):
             fields.setdefault("authors", fields.pop("author"))

@@ -58,6 +58,7 @@ class Run:
         self._written: dict[Owner, Page] = {}
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
+        self._held: set[str] = set()
         self._failed: dict[str, str] = {}
         self._problems: dict[str, Problem] = {}
 
@@ -73,6 +74,7 @@ class Run:
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
                 content.first_url = content.url
+                self._held.update(contents.held_back(content, section))
                 # i18n_subsites is about to hand these over to their own section.
                 is_leaving = name in _TRANSLATIONS and section.is_foreign(content)
                 if content.save_as and not is_leaving:
@@ -120,6 +122,7 @@ class Run:
             for item in feed.items:
                 if page := self._by_url.get(feeds.url_of(item, section)):
                     feeds.keep_id(item, page.url, self.build.first_url(page))
+                feeds.keep_site(item, self.build.site.url, self.build.first_address)
 
     def inventory(self) -> Inventory:
         site = self.build.site
@@ -137,6 +140,7 @@ class Run:
             self._before,
             retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
             failed=self._failed,
+            held=self._held,
             problems=list(self._problems.values()),
             keeps_old_files=True,
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],

@@ -16,20 +16,20 @@ def static_pages(
     linking: dict[str, list[Page]] | None = None
     for static in statics:
         address, source = section.address(static.save_as), section.source_of(static)
-        native, status = address, Status.LISTED
+        native, status, due = address, Status.LISTED, None
         if hasattr(static, "override_save_as") and "save_as" not in static.metadata:
             linking = _linking(posts) if linking is None else linking
             for post in linking.get(static.get_relative_source_path(), ()):
                 folder = urls.folder(post.file)
                 if address.file.startswith(folder):
                     native = Address.of(urls.folder(post.native.file) + address.file[len(folder) :])
-                    status = post.status
+                    status, due = post.status, post.due
                     break
         elif not address.file.endswith(urls.PAGE_SUFFIXES):
             continue
         kind = Kind.NOT_FOUND if posixpath.basename(address.file) == "404.html" else Kind.FILE
         owner = section.own(source, OwnerKind.FILE)
-        yield Page(owner, native, address, kind, status, source, Path(static.source_path))
+        yield Page(owner, native, address, kind, status, source, Path(static.source_path), due=due)
 
 
 def _linking(posts: Iterable[tuple[Any, Page]]) -> dict[str, list[Page]]:

@@ -26,6 +26,7 @@ _PLAIN = re.compile(r"[A-Za-z0-9/._~-]*")
 _UNUSUAL = re.compile(r"[^A-Za-z0-9/._~-]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_LOOPBACK = re.compile(r"(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])(?::\d+)?")
 _LEFT_RAW_BY_BROWSERS = "!$&'()*+,;=:@[]"
 
 
@@ -313,6 +314,10 @@ class SiteUrl:
 
     def __str__(self) -> str:
         return self.absolute("/")
+
+    @property
+    def is_loopback(self) -> bool:
+        return _LOOPBACK.fullmatch(_host(self.origin)) is not None
 
     def rooted(self, url: str) -> str:
         """The encoded form from the host's root. External URLs pass through."""

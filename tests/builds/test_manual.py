@@ -7,8 +7,8 @@ import tomllib
 
 import pytest
 from support.servers import free_port, nginx_test
-from support.sites import URL, MkDocs
-from support.tools import REPOSITORY
+from support.sites import URL, MkDocs, run
+from support.tools import REPOSITORY, program
 
 from urlhygiene.cli import main
 from urlhygiene.lint import RULES
@@ -41,7 +41,7 @@ def test_each_rules_examples(rule, tmp_path):
     assert f"[{rule}]" not in site_from(passing, tmp_path / "passes").cli("check")
 
 
-@pytest.mark.parametrize("example", blocks("yaml"))
+@pytest.mark.parametrize("example", [b for b in blocks("yaml") if not b.startswith("# .")])
 def test_mkdocs_examples(mkdocs, example):
     mkdocs.write("mkdocs.yml", HEAD + example)
     mkdocs.page("plans.md", body="# Plans\n\n## Costs")
@@ -77,6 +77,12 @@ def test_the_host_examples(mkdocs):
     assert nginx_test(example.replace("/srv/site", str(mkdocs.root))) == ""
     packages = [tomllib.loads(example)["plugins"][0]["package"] for example in blocks("toml")]
     assert [(REPOSITORY / package / "manifest.yml").exists() for package in packages] == [True] * 2
+
+
+def test_the_github_pages_workflow(folder):
+    (workflow,) = (block for block in blocks("yaml") if block.startswith("# .github/"))
+    file = folder.write("pages.yml", workflow)
+    assert run(program("actionlint"), file, cwd=folder.root).text == ""
 
 
 def test_the_python_session():

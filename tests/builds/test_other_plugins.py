@@ -59,7 +59,11 @@ def test_a_monorepos_real_sources_are_recorded_followed_and_pinned(mkdocs):
     mkdocs.page("a.md", "First Title", prose("wren"))
     mkdocs.publish()
     owners = {line.split("\t")[1] for line in mkdocs.lock.splitlines()[2:]}
-    assert owners == {"docs/index.md", "services/api/docs/index.md", "services/api/docs/a.md"}
+    assert owners - {"site:mkdocs.yml"} == {
+        "docs/index.md",
+        "services/api/docs/index.md",
+        "services/api/docs/a.md",
+    }
     for title in ("Middle Title", "Last Title"):
         mkdocs.page("a.md", title, prose("wren"))
         mkdocs.commit()

@@ -308,7 +308,11 @@ def test_mike_keeps_each_versions_history_apart(mkdocs, canonical):
     deploy("1.0")
     mkdocs.page("a.md", "The Second Title")
     mkdocs.source("dropped.md").unlink()
-    assert "url-lost" not in deploy("2.0")
+    result = deploy("2.0")
+    assert "url-lost" not in result
+    assert "/latest/dropped/ will be lost once 2.0 is latest" in result
+    mkdocs.cli("move", "--add", "/dropped/", "a.md", env={"MIKE_DOCS_VERSION": "2.0"})
+    assert "will be lost" not in deploy("2.0")
     assert "/docs/2.0/first-title/ /docs/2.0/second-title/ 301!" in published("2.0/_redirects")
     assert "/docs/2.0/moved/ /docs/2.0/second-title/#x 301!" in published("2.0/_redirects")
     assert f"{URL}/docs/{canonical or '2.0'}/second-title/" in published("2.0/sitemap.xml")

@@ -1,11 +1,14 @@
 """The sample sites, and the Netlify Build plugin under Netlify's own build runner."""
 
 import json
+import re
+import shlex
 import shutil
 import sys
 from contextlib import contextmanager
 
 import pytest
+from support.deploys import static_host
 from support.netlify_runner import netlify_runner
 from support.servers import Netlify, free_port, mock_site, nginx_test
 from support.sites import URL, Folder, prose, run
@@ -33,7 +36,7 @@ class Sample(Folder):
         super().__init__(top / "sample_sites" / name)
         output, self.page, self.title, self.shape = SAMPLES[name]
         self.name, self.output, self.committed = name, self.root / output, self.read("urls.lock")
-        self.live_copy, self.live_status = None, 404
+        self.live = {}
         self.runner = runner
 
     def retitle(self, title):
@@ -43,8 +46,8 @@ class Sample(Folder):
     @contextmanager
     def live_site(self):
         def answer(path):
-            assert path == PUBLISHED
-            return self.live_status, {}, self.live_copy or b""
+            found = self.live.get(path.partition("?")[0])
+            return 200 if found else 404, {}, found or b""
 
         with mock_site(answer) as self.address:
             yield
@@ -56,7 +59,7 @@ class Sample(Folder):
         return self.runner(self.root, context, code=code, env={"URL": self.address, **env})
 
     def go_live(self):
-        self.live_copy, self.live_status = (self.output / PUBLISHED[1:]).read_bytes(), 200
+        self.live = {p: (self.output / p[1:]).read_bytes() for p in (PUBLISHED, "/urlhygiene.json")}
 
     def clear_cache(self):
         shutil.rmtree(self.root / ".netlify/cache")
@@ -141,7 +144,7 @@ def netlify_build(site, address, *, code=0, cache=None, **request):
 
 @pytest.mark.parametrize(
     "answer",
-    [(500, {}, b""), (200, {}, b"<html>"), (200, {"Content-Length": 99}, b"# urlhygiene history")],
+    [(500, {}, b""), (200, {}, b"text"), (200, {"Content-Length": 99}, b"# urlhygiene history")],
     ids=["error", "not a history", "cut short"],
 )
 def test_an_unreadable_copy_fails_the_build_unless_there_is_another(mkdocs, answer):
@@ -196,6 +199,53 @@ def test_rules_go_to_the_top_of_the_published_folder(mkdocs):
     mkdocs.page("a.md", "Some Title")
     netlify_build(mkdocs, URL, publish_history=False)
     assert Netlify(mkdocs.output).get("/docs/a/") == (301, "/docs/some-title/")
+
+
+def test_a_site_that_answers_every_path_with_a_page_has_had_no_deploy(mkdocs):
+    with mock_site(lambda _: (200, {}, b"<!doctype html>")) as address:
+        assert "first deploy" in netlify_build(mkdocs, address)
+
+
+def test_the_copy_that_the_first_release_published_is_read(mkdocs):
+    copy = b"# urlhygiene history, format 1\n/a/\tdocs/a.md\tfirst\n/middle/\tdocs/a.md\n"
+    mkdocs.page("a.md", "Last Title")
+    with mock_site(
+        lambda path: (200, {}, copy) if path == PUBLISHED else (404, {}, b"")
+    ) as address:
+        netlify_build(mkdocs, address)
+    mkdocs.assert_answers({"/middle/": "/last-title/"})
+
+
+def test_a_site_below_the_top_is_remembered_with_no_cache(mkdocs, tmp_path):
+    mkdocs.configure(url=f"{URL}/docs/", site_dir="site/docs")
+    with static_host(tmp_path / "www") as host:
+        for title in ("First Title", "Middle Title", "Last Title"):
+            mkdocs.page("a.md", title)
+            (mkdocs.root / "urls.lock").unlink(missing_ok=True)
+            netlify_build(mkdocs, host.url)
+            shutil.copytree(mkdocs.output, host.folder, dirs_exist_ok=True)
+    assert Netlify(mkdocs.output).get("/docs/middle-title/") == (301, "/docs/last-title/")
+    assert "/middle-title/" in mkdocs.html(PUBLISHED)
+
+
+@pytest.mark.parametrize(("verb", "answer"), [("retire", 410), ("move", "/"), ("forget", 404)])
+def test_the_printed_command_works_where_no_lock_has_the_url(mkdocs, verb, answer):
+    def deploy(code=0):
+        cache = mkdocs.read("talk/urls.lock") if (mkdocs.root / "talk").exists() else None
+        committed = mkdocs.lock
+        result = netlify_build(mkdocs, "", code=code, cache=cache, publish_history=False)
+        mkdocs.write("urls.lock", committed)
+        return result
+
+    mkdocs.build()
+    for title in ("First Title", "Second Title"):
+        mkdocs.page("a.md", title)
+        deploy()
+    mkdocs.source("a.md").unlink()
+    printed = re.search(rf"urlhygiene ({verb} /.*)", deploy(code=1).text)[1]
+    mkdocs.cli(*shlex.split(printed.replace("<new page>", "index.md")))
+    deploy()
+    mkdocs.assert_answers({"/first-title/": answer, "/second-title/": answer})
 
 
 def test_a_committed_history_that_lags_behind_misleads_no_deploy(mkdocs):

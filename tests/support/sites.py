@@ -20,7 +20,8 @@ from support.servers import Answer, Netlify, nginx
 
 URL = "https://site.example"
 TIMEOUT = 600
-_UNSET = ("CI", "URL", "NO_COLOR", "URLHYGIENE_LOCKED", "URLHYGIENE_NETLIFY")
+_UNSET = ("CI", "URL", "NO_COLOR", "CONTEXT", "NETLIFY")
+_UNSET_FAMILIES = ("URLHYGIENE_", "GITHUB_", "GITLAB_", "CI_")
 _GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_PARAMETERS": "'maintenance.auto=false' 'core.fsync=none'",
@@ -42,7 +43,11 @@ class Result(NamedTuple):
 
 
 def environment(**more):
-    kept = {name: value for name, value in os.environ.items() if name not in _UNSET}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _UNSET and not name.startswith(_UNSET_FAMILIES)
+    }
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     quiet = {"DISABLE_MKDOCS_2_WARNING": "true", "NO_MKDOCS_2_WARNING": "true"}
     return {**kept, **_GIT, **quiet, "PATH": path, **more}

@@ -14,7 +14,8 @@ def missing(what):
 
 
 def program(name):
-    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or missing(name)
+    folders = [os.environ["PATH"], "/usr/sbin", str(REPOSITORY / ".venv-tools/bin")]
+    return shutil.which(name, path=os.pathsep.join(folders)) or missing(name)
 
 
 def node():

@@ -59,7 +59,8 @@ def test_format_2_opens_whole_and_keeps_the_lines_that_it_does_not_act_on():
         Entry("/backup/", Owner("docs/b~")),
     }
     assert versions[""].forgotten == {"/secret/"}
-    assert len(versions[""].carried) == 6
+    assert len(versions[""].carried) == 4
+    assert versions[""].sites.first("https://new.example/") == "https://old.example/docs/"
     assert sorted(lock_format.dump(versions).split("\n")) == sorted(text.split("\n"))
     both = lock_format.parse(f"{RELEASED}{text}/secret/ docs/a.md\n", "urls.lock")[""]
     assert both.urls == versions[""].urls | lock_format.parse(RELEASED, "")[""].urls

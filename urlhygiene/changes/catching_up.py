@@ -28,16 +28,23 @@ class CaughtUp:
     """The file that each unrecorded URL was published from."""
     past: Past | None = None
     text_ids: Mapping[Owner, str] = field(default_factory=dict)
+    recalled: Collection[str] = ()
+    """The URLs that a snapshot has and the lock lacks. They are in `history`."""
+    texts: Mapping[Owner, Text] = field(default_factory=dict)
+    """What a snapshot knows of each page's last text."""
 
     def old_texts(self, owners: Collection[Owner]) -> dict[Owner, Text]:
         """The last known text of pages that are gone, moved or retired."""
+        recalled = {
+            owner: self.texts[owner.original] for owner in owners if owner.original in self.texts
+        }
         if not (self.past and owners):
-            return {}
+            return recalled
         ids = {owner: self.text_ids[owner] for owner in owners if owner in self.text_ids}
         unknown = [owner for owner in owners if owner not in ids and not owner.superseded]
         earlier = self.past.last_versions({owner.name for owner in unknown})
         ids |= {owner: earlier[owner.name] for owner in unknown if owner.name in earlier}
-        return {owner: self.past.text(text_id) for owner, text_id in ids.items()}
+        return recalled | {owner: self.past.text(text_id) for owner, text_id in ids.items()}
 
 
 def catch_up(
@@ -66,7 +73,7 @@ def catch_up(
         if page.is_alive and not (pages[url].is_alive and url in lineage.urls(pages[url]))
     }
     holders |= {url: pages[url] for url in reassigned}
-    now = History.of(lines, ledger.forgotten, history.carried)
+    now = history.with_lines(lines, ledger.forgotten)
     now = now.with_entries(dict.fromkeys(reassigned.get(e.url, e) for e in now.entries))
     unrecorded = [
         Entry(url, names.of(page, Owner(page.path)), alias=True)

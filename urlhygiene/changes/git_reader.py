@@ -36,9 +36,12 @@ class Layout:
     """Given a way to read one commit's files, and whether our plugin can have built it."""
     before_lock: bool = False
     """Whether commits with no lock count as published, at the generator's own URLs."""
+    ignored: tuple[str, ...] = ()
+    """Folders whose pages have no history, each with its slash."""
 
     def is_source(self, path: str) -> bool:
-        return path.endswith(self.suffixes) and path != self.lock
+        is_ignored = path == self.lock or path.startswith(self.ignored)
+        return path.endswith(self.suffixes) and not is_ignored
 
 
 class GitReader:

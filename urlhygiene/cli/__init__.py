@@ -42,6 +42,7 @@ for _command in (
     pages.slug,
     pages.plan,
     pages.pin,
+    history.lock,
     history.move,
     history.retire,
     history.forget,

@@ -1,4 +1,4 @@
-"""The commands that edit and show the history: `move`, `retire`, `forget` and `history`."""
+"""The commands that edit and show the history: `lock`, `move`, `retire`, `forget`, `history`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,29 +7,66 @@ import click
 
 from urlhygiene import urls
 from urlhygiene.cli.site import config_option, opened
-from urlhygiene.cli.terminal import say
-from urlhygiene.commands import editing
+from urlhygiene.cli.terminal import say, say_findings
+from urlhygiene.commands import editing, locking
 from urlhygiene.commands.overview import Row, Standing, overview
 from urlhygiene.history.format import spell_owner, spell_target
 from urlhygiene.history.target import GONE
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.locking import refusal
+from urlhygiene.reporting.changes import describe_changes
+from urlhygiene.urls import SiteUrl
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
 
 
 @click.command()
-@click.argument("old")
-@click.argument("new")
-@_add_option
+@click.option("--check", is_flag=True, help="Write nothing. Exit 1 if a locked build would fail.")
 @config_option
-def move(old: str, new: str, add: bool, config: Path | None) -> None:
+def lock(check: bool, config: Path | None) -> None:
+    """Bring the history up to date, without a full build."""
+    with opened(config) as site:
+        faults, file = locking.history_faults(site), site.job.file
+        refused = refusal(site.job, site.plan) if check else ""
+    say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in site.plan.notices))
+    say_findings(faults, whole=True)
+    if refused or faults:
+        say(refused or f"{file.name} was left as it is.")
+        raise SystemExit(1)
+    changed = not check and file.save(site.plan.history)
+    say(f"Updated {file.name}. Commit it." if changed else f"{file.name} is up to date.")
+
+
+@click.command()
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@_add_option
+@click.option("--site", "whole_site", is_flag=True, help="Accept the site's new address.")
+@config_option
+def move(
+    old: str | None, new: str | None, add: bool, whole_site: bool, config: Path | None
+) -> None:
     """Redirect OLD, and its page's earlier URLs, to NEW.
 
     OLD is a URL, a vanished source or a folder. NEW is a page, a URL with an optional fragment,
     a folder or an external URL.
     """
+    if (old is not None) if whole_site else (new is None):
+        raise click.UsageError("Name OLD and NEW, or pass --site alone.")
     with opened(config) as site:
-        _save(editing.move(site, old, new, add=add), site)
+        if old is None or new is None:
+            _move_site(site)
+        else:
+            _save(editing.move(site, old, new, add=add), site)
+
+
+def _move_site(site: DryRun) -> None:
+    history, moves = locking.move_site(site)
+    for old, new in moves.items():
+        say(f"  {old} -> {new}")
+        if not SiteUrl.parse(old).is_at(SiteUrl.parse(new).origin):
+            say("  Only the old host can redirect that. Have it keep the rest of each path.")
+    _save(editing.Decided(history), site)
 
 
 @click.command()
@@ -44,11 +81,12 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
 
 @click.command()
 @click.argument("old", nargs=-1, required=True)
+@_add_option
 @config_option
-def forget(old: tuple[str, ...], config: Path | None) -> None:
+def forget(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
     with opened(config) as site:
-        _save(editing.forget(site, old), site)
+        _save(editing.forget(site, old, add=add), site)
 
 
 def _save(result: editing.Decided, site: DryRun) -> None:

@@ -49,6 +49,7 @@ def check_build(site: DryRun) -> Checked:
 def check_folder(folder: Path, site_url: str | None, config: Config, progress: Progress) -> Checked:
     url = urls.parse_external(site_url) if site_url else config.site_url
     built = read_folder(folder, SiteUrl.parse(url) if url else None, progress)
+    built = replace(built, is_untracked=config.settings.is_untracked)
     findings = lint(built, config.settings.rules)
     fresh = baseline.subtract(findings, baseline.read(config.root), built.router)
     pages, fail_on = len(list(built.pages())), config.settings.fail_on

@@ -45,14 +45,16 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
     return editor.result
 
 
-def forget(site: DryRun, olds: Sequence[str]) -> Decided:
+def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
     """Drop URLs for good. A source or a folder stands for all the URLs of its pages."""
     history, names = followed_history(site), Names(site.plan.catalog, site.job.site.url)
-    dropped = dict.fromkeys(url for old in olds for url in _to_forget(old, history, names, site))
+    dropped = dict.fromkeys(
+        url for old in olds for url in _to_forget(old, history, names, site, add)
+    )
     for url in dropped:
         if not urls.split(url)[1] and (file := site.plan.catalog.file_at.get(url)):
             raise _still_live(file, site.plan.catalog)
-    result = History.of(history.lines(), {*history.forgotten, *dropped}, history.carried)
+    result = history.with_lines(history.lines(), {*history.forgotten, *dropped})
     # A page that has lost its first URL starts with the next, so that its feed id is stable.
     firsts = {o: found[0] for o in history.firsts if (found := result.addresses(o))}
     return Decided(
@@ -60,7 +62,7 @@ def forget(site: DryRun, olds: Sequence[str]) -> Decided:
     )
 
 
-def _to_forget(old: str, history: History, names: Names, site: DryRun) -> list[str]:
+def _to_forget(old: str, history: History, names: Names, site: DryRun, add: bool) -> list[str]:
     url = names.url(old)
     if url and (url in history.forgotten or url in site.plan.orphaned):
         return [url]
@@ -68,6 +70,8 @@ def _to_forget(old: str, history: History, names: Names, site: DryRun) -> list[s
     if not entries:
         owners = names.sources(old, history) or names.absent_in_folder(old, history)
         entries = [entry for owner in sorted(owners) for entry in history.by_owner[owner]]
+    if not entries and add and url:
+        return [url]
     if not entries:
         raise UserError(f"{old} is not in the history.{_nearest(old, history, names)}")
     return [entry.url for entry in entries]
@@ -79,7 +83,7 @@ def followed_history(site: DryRun, but: Collection[Owner] = ()) -> History:
     The vanished owners in `but` are left as the file has them.
     """
     plan, stored = site.plan, site.job.file.history
-    own = {*stored.urls, *plan.from_git}
+    own = {*stored.urls, *plan.from_past}
     history = plan.before.with_entries(e for e in plan.before.entries if e.url in own)
     if plan.is_first:  # the generator's own URLs are for a build to record
         history = replace(history, firsts={}, posts={})
@@ -126,7 +130,7 @@ def _live_target(new: str, site: DryRun) -> Target:
 
 class _Editor:
     def __init__(self, site: DryRun, olds: Sequence[str], add: bool) -> None:
-        self._catalog, self._add = site.plan.catalog, add
+        self._catalog, self._add, self._orphaned = site.plan.catalog, add, site.plan.orphaned
         self._names = names = Names(self._catalog, site.job.site.url)
         # The user's word on a page outranks a rename that a build would follow.
         named = {owner for old in olds for owner in names.owners(old, site.job.file.history)}
@@ -141,7 +145,9 @@ class _Editor:
             owners = {e.owner for e in found if e.owner and e.owner not in self._catalog.by_owner}
             if not owners:
                 return self._send_url(found[0].url, target)
-        elif not (owners := names.absent_in_folder(old, history)) and self._add:
+        elif not (owners := names.absent_in_folder(old, history)) and (
+            self._add or url in self._orphaned
+        ):
             return self._send_url(url, target)
         if not owners:
             hint = _nearest(old, history, names)

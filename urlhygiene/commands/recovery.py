@@ -38,12 +38,12 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
         raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
     known = _read_git(job, job.repository, _limit(job.repository, since), progress)
     restored = [entry for entry in known.history.entries if entry.url in known.restored]
-    answered = {urls.ignoring_slash(url) for url in plan.history.urls - {*plan.from_git}}
+    answered = {urls.ignoring_slash(url) for url in plan.history.urls - {*plan.from_past}}
     added: dict[str, str | None] = {}
     deleted: dict[str, str] = {}
     for entry in (*restored, *with_copies(known.unrecorded, plan.catalog)):
         url = entry.url
-        is_ruled = url not in plan.from_git and plan.redirects.match(url)
+        is_ruled = url not in plan.from_past and plan.redirects.match(url)
         if urls.ignoring_slash(url) in answered or plan.catalog.find(url) or is_ruled:
             continue
         try:
@@ -68,9 +68,9 @@ def _read_git(job: Job, repository: Repository, limit: list[str], progress: Prog
     commits = list(reader.commits(*limit))
     if repository.is_shallow and commits and not commits[-1].parents:
         commits.pop()  # it only seems to add every file
-    today = last_step(job, job.recorded)
+    today = last_step(job, job.file.history)
     past = GitPast(reader, commits, reader.uncommitted(), today)
-    return catch_up(job.recorded, past, progress=progress)
+    return catch_up(job.file.history, past, progress=progress)
 
 
 def _target(entry: Entry, known: CaughtUp, site: DryRun) -> Target:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import Entry, History, Line
+from urlhygiene.history.site_addresses import SiteAddresses, SiteLine
 from urlhygiene.history.target import GONE, Gone, PageTarget, Target, target_at
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -34,7 +35,7 @@ _KINDS = {
     "built": OwnerKind.BUILT,
     "site": OwnerKind.SITE,
 }
-_CARRIED_KINDS = (OwnerKind.FEED, OwnerKind.BUILT, OwnerKind.SITE)
+_CARRIED_KINDS = (OwnerKind.FEED, OwnerKind.BUILT)
 _PREFIXES = {kind: f"{word}:" for word, kind in _KINDS.items()}
 _KIND = f"(?:{'|'.join(_KINDS)})"
 _OWNER = re.compile(rf"(?:(?!{_KIND}:)([\w-]+):)?(?:({_KIND}):)?(.*)", re.DOTALL)
@@ -66,7 +67,7 @@ def name_of(page: Page) -> str:
 
 def spell_target(target: Target) -> str:
     if isinstance(target, PageTarget):
-        return urls.join(_word(target.owner), fragment=target.fragment)
+        return urls.join(owner_word(target.owner), fragment=target.fragment)
     return "gone" if isinstance(target, Gone) else target.url
 
 
@@ -78,7 +79,7 @@ class Carried(NamedTuple):
     text: str
 
 
-Record = Line | Forgotten | Carried
+Record = Line | SiteLine | Forgotten | Carried
 
 
 def format_of(text: str) -> int | None:
@@ -101,10 +102,11 @@ def parse(text: str, name: object) -> dict[str, History]:
 
 
 def assemble(found: Collection[Record]) -> History:
-    return History.of(
+    sites = SiteAddresses(frozenset(record for record in found if isinstance(record, SiteLine)))
+    carried = dict.fromkeys(record.text for record in found if isinstance(record, Carried))
+    return History(sites=sites, carried=tuple(carried)).with_lines(
         (record for record in found if isinstance(record, Line)),
         (record.url for record in found if isinstance(record, Forgotten)),
-        (record.text for record in found if isinstance(record, Carried)),
     )
 
 
@@ -112,12 +114,14 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
     """The version of the site that a line belongs to, and what it says."""
     if len(words) < 2:
         raise UserError("a line needs a URL, then the page that owns it.")
-    owner = None if words[1] == _NOBODY else _parse_owner(words[1])
-    is_address = owner is not None and owner.kind is OwnerKind.SITE
-    url = urls.parse_external(words[0]) if is_address else urls.parse(words[0])
-    url = url.partition("#")[0] if is_format_1 else url
+    owner = None if words[1] == _NOBODY else parse_owner(words[1])
     notes = _parse_notes(words[2:])
     version = urls.decode(notes["version"][0]) if "version" in notes else ""
+    if owner and owner.kind is OwnerKind.SITE:
+        address, *moved_to = map(_parse_address, (words[0], *notes.get("to", ())[:1]))
+        return version, SiteLine(address, owner.name, "first" in notes, *moved_to)
+    url = urls.parse(words[0])
+    url = url.partition("#")[0] if is_format_1 else url
     target = _parse_target(notes["to"][0]) if "to" in notes else None
     if "forgotten" in notes:
         return version, Forgotten(url)
@@ -128,7 +132,7 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
     if not owner and not entry.settled:
         raise UserError("a URL with no owner needs the note 'gone', 'to=TARGET' or 'forgotten'.")
     first = (urls.parse(taken) if (taken := notes["first"][0]) else url) if "first" in notes else ""
-    return version, Line(entry, first, tuple(map(_parse_owner, notes.get("post", ()))))
+    return version, Line(entry, first, tuple(map(parse_owner, notes.get("post", ()))))
 
 
 def _parse_notes(words: list[str]) -> dict[str, list[str]]:
@@ -141,7 +145,7 @@ def _parse_notes(words: list[str]) -> dict[str, list[str]]:
     return notes
 
 
-def _parse_owner(word: str) -> Owner:
+def parse_owner(word: str) -> Owner:
     spelled = urls.decode(word)
     if spelled.startswith("/") or urls.is_external(spelled):
         raise UserError(f"{word[:80]!r} is no page. To name a URL, write '- to={word[:80]}'.")
@@ -151,11 +155,15 @@ def _parse_owner(word: str) -> Owner:
     return owner
 
 
+def _parse_address(word: str) -> str:
+    return str(urls.SiteUrl.parse(urls.parse_external(word)))
+
+
 def _parse_target(word: str) -> Target:
     if word.lower().startswith(("/", "http://", "https://", "javascript:", "data:")):
         return target_at(urls.SiteUrl().parse_target(word))
     path, _, fragment = urls.split(word)
-    return PageTarget(_parse_owner(path), urls.respell(fragment))
+    return PageTarget(parse_owner(path), urls.respell(fragment))
 
 
 def dump(versions: Mapping[str, History]) -> str:
@@ -174,16 +182,17 @@ def lines(history: History, version: str = "") -> Iterator[str]:
         return blake2b(row[0].encode(errors="surrogateescape"), digest_size=8).digest()
 
     rows = [
-        (spell_owner(owner) if (owner := line.entry.owner) else line.entry.url, _spell_line(line))
+        (spell_owner(owner) if (owner := line.entry.owner) else line.entry.url, spell_line(line))
         for line in history.lines()
     ]
+    rows += ((line.config, _spell_site(line)) for line in sorted(history.sites.lines))
     rows += ((urls.decode(text.split("\t")[1]), text) for text in history.carried)
     rows += ((url, f"{url}\t{_NOBODY}\tforgotten") for url in history.forgotten - history.urls)
     ending = f"\tversion={urls.escape(version)}" if version else ""
     return (text + ending for _, text in sorted(rows, key=position))
 
 
-def _word(owner: Owner | None) -> str:
+def owner_word(owner: Owner | None) -> str:
     """An owner as one word, with any sign of its name escaped that would read as part of it."""
     if owner is None:
         return _NOBODY
@@ -193,13 +202,18 @@ def _word(owner: Owner | None) -> str:
     return spell_owner(owner._replace(name=name))
 
 
-def _spell_line(line: Line) -> str:
+def _spell_site(line: SiteLine) -> str:
+    notes = ["first"] * line.is_first + [f"to={line.moved_to}"] * bool(line.moved_to)
+    return "\t".join([line.url, owner_word(Owner(line.config, OwnerKind.SITE)), *notes])
+
+
+def spell_line(line: Line) -> str:
     entry, first, posts = line
-    words = [entry.url, _word(entry.owner)]
+    words = [entry.url, owner_word(entry.owner)]
     if first:
         words.append("first" if first == entry.url else f"first={first}")
     if entry.alias:
         words.append("alias")
     if entry.target:
         words.append("gone" if entry.target == GONE else f"to={spell_target(entry.target)}")
-    return "\t".join([*words, *(f"post={_word(post)}" for post in posts)])
+    return "\t".join([*words, *(f"post={owner_word(post)}" for post in posts)])

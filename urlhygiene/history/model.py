@@ -1,12 +1,13 @@
 """The history as data. Old URLs point at pages, not at URLs, so no chain or loop can form."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from urlhygiene.history.site_addresses import SiteAddresses
 from urlhygiene.history.target import PageTarget, Target
 from urlhygiene.site.owner import Owner
 
@@ -46,13 +47,16 @@ class History:
     """A few posts of each listing, to show where it went if it is renamed."""
     forgotten: frozenset[str] = frozenset()
     """URLs that the user has dropped for good, which no older record may bring back."""
+    sites: SiteAddresses = field(default_factory=SiteAddresses)
     carried: tuple[str, ...] = ()
     """Lines of the kinds that the format allows and this version does not act on."""
 
     @classmethod
-    def of(
-        cls, lines: Iterable[Line], forgotten: Iterable[str] = (), carried: Iterable[str] = ()
-    ) -> "History":
+    def of(cls, lines: Iterable[Line]) -> "History":
+        return cls().with_lines(lines)
+
+    def with_lines(self, lines: Iterable[Line], forgotten: Iterable[str] = ()) -> "History":
+        """With these in place of its own."""
         dropped = frozenset(forgotten)
         entries: dict[Entry, None] = {}
         firsts: dict[Owner, str] = {}
@@ -64,7 +68,7 @@ class History:
                 firsts.setdefault(entry.owner, first)
             if entry.owner and sample:
                 posts[entry.owner] = sample
-        return cls(tuple(entries), firsts, posts, dropped, tuple(dict.fromkeys(carried)))
+        return replace(self, entries=tuple(entries), firsts=firsts, posts=posts, forgotten=dropped)
 
     def lines(self) -> Iterator[Line]:
         """The reverse of `of`. A first URL that another page has taken goes on the top line."""
@@ -174,6 +178,7 @@ class History:
             {**other.firsts, **self.firsts},
             {**other.posts, **self.posts},
             self.forgotten | (other.forgotten - self.urls),
+            self.sites | other.sites,
             tuple(dict.fromkeys((*self.carried, *other.carried))),
         )
 
@@ -187,11 +192,15 @@ class History:
         revived = base.forgotten & self.urls
         return replace(theirs, forgotten=theirs.forgotten - revived).merged(ours)
 
-    def only(self, owners: Container[Owner]) -> "History":
-        return History(
-            tuple(entry for entry in self.entries if entry.owner in owners),
-            {owner: url for owner, url in self.firsts.items() if owner in owners},
-            {owner: posts for owner, posts in self.posts.items() if owner in owners},
+    def only(self, keeps: Callable[[Entry], bool]) -> "History":
+        """Some of the entries, and no fact about an owner that is left with none."""
+        entries = tuple(filter(keeps, self.entries))
+        owners = {entry.owner for entry in entries}
+        return replace(
+            self,
+            entries=entries,
+            firsts={owner: url for owner, url in self.firsts.items() if owner in owners},
+            posts={owner: posts for owner, posts in self.posts.items() if owner in owners},
         )
 
     def deciding(self, present: Container[Owner]) -> dict[str, Entry]:

@@ -1,6 +1,6 @@
 """The history after a build: today's pages added to what was published before."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from urlhygiene import urls
@@ -34,8 +34,12 @@ def adopt(history: History, pages: Iterable[Page]) -> History:
 
 
 def reconcile(
-    history: History, pages: Sequence[Page], aliases: Mapping[Owner, Sequence[str]]
+    history: History,
+    pages: Sequence[Page],
+    aliases: Mapping[Owner, Sequence[str]],
+    held: Container[str] = (),
 ) -> Reconciled:
+    """`held` are the sources that this build holds back until their date."""
     present = {page.owner: page for page in pages if page.tracked}
     live = {urls.ignoring_slash(page.url): page for page in present.values()}
     entries = history.deciding(present)
@@ -70,7 +74,7 @@ def reconcile(
             entries.pop(page.url, None)  # to put it last
             entries[page.url] = Entry(page.url, owner)
 
-    posts = {owner: _sample(page, history) for owner, page in present.items() if page.members}
+    posts = {owner: _sample(page, history, held) for owner, page in present.items() if page.members}
     result = replace(
         history, entries=tuple(entries.values()), firsts=firsts, posts={**history.posts, **posts}
     )
@@ -103,8 +107,12 @@ def _claim_aliases(
     return problems
 
 
-def _sample(listing: Page, history: History) -> tuple[Owner, ...]:
+def _sample(listing: Page, history: History, held: Container[str]) -> tuple[Owner, ...]:
     """Posts to know a listing by. Those on record stay, so that its line rarely changes."""
     members = set(listing.members)
-    kept = [post for post in history.posts.get(listing.owner, ()) if post in members]
+    kept = [
+        post
+        for post in history.posts.get(listing.owner, ())
+        if post in members or post.source in held
+    ]
     return tuple([*kept, *sorted(members - set(kept))][:SAMPLE_POSTS])

@@ -58,6 +58,7 @@ def _meaning(history: History) -> object:
     return (
         set(history.entries),
         history.forgotten - history.urls,
+        history.sites,
         {
             owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
             for owner in history.by_owner

@@ -65,6 +65,13 @@ _RULES = [
         acceptable=False,
     ),
     Rule(
+        "site-moved",
+        "error",
+        "The site's address has changed.",
+        "Every link to the old address breaks, unless that redirects.",
+        acceptable=False,
+    ),
+    Rule(
         "redirect",
         "error",
         "A redirect loops, is dead or hides a page.",

@@ -1,6 +1,6 @@
 """Everything that the rules look at."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from urlhygiene.output.documents import Document
@@ -34,6 +34,11 @@ class BuiltSite:
     """False if all that we have is the built HTML."""
     has_slugs: bool = True
     """False if the settings leave every URL to the generator."""
+    is_untracked: Callable[[str], bool] = lambda url: False
+
+    def styled(self, *kinds: Kind) -> Iterator[Document]:
+        """The pages whose URLs the rules of style judge."""
+        return (each for each in self.pages(*kinds) if not self.is_untracked(each.page.url))
 
     def pages(self, *kinds: Kind) -> Iterator[Document]:
         for document in self.documents.values():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
 from urlhygiene.pipeline.job import Job
+from urlhygiene.pipeline.locking import missing_entries
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.support.wording import count
 
@@ -14,12 +15,25 @@ def advise(job: Job, plan: Plan, failed: Sequence[Finding], *, needs_commit: boo
         yield from _on_adoption(job, plan)
     if any(map(baseline.is_acceptable, failed)) and not (job.site.root / baseline.FILE).exists():
         yield "To accept today's findings and fail only on new ones: urlhygiene baseline"
-    if needs_commit and job.environment.is_ci:
+    if needs_commit and job.environment.is_ci and not job.settings.published:
         yield (
             f"{job.file.name} changed in CI, and needs committing: build on your own machine and "
             "commit it. Set locked: true to fail here instead."
         )
-    yield from job.environment.advise(failed, job.site)
+
+
+def on_forgetting(job: Job, plan: Plan) -> Iterator[str]:
+    """For a CI build whose new URLs no later build will be able to find."""
+    environment = job.environment
+    if not environment.is_ci or environment.remembers(job.settings):
+        return
+    is_shallow, _ = job.with_git(lambda git: bool(git and git.is_shallow))
+    if is_shallow and missing_entries(job, plan):
+        yield (
+            f"{job.file.name} is behind and this clone is shallow, so the next build cannot "
+            "remember the URLs of this one. Either set published: true, or clone with history "
+            "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)."
+        )
 
 
 def _on_adoption(job: Job, plan: Plan) -> Iterator[str]:

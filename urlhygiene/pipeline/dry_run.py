@@ -15,6 +15,8 @@ class DryRun:
     plan: Plan
     outcome: Outcome | None
     """None unless the pages were rendered."""
+    is_strict: bool = False
+    """Whether the site's config makes warnings fail a build."""
 
 
 class DryRunner(Protocol):

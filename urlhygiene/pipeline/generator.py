@@ -25,7 +25,7 @@ class OldConfig(NamedTuple):
 class Generator(Protocol):
     @property
     def config_files(self) -> Sequence[str]:
-        """From the site's root."""
+        """From the site's root. The first is the build's own, which takes in the rest."""
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -34,6 +34,9 @@ class Generator(Protocol):
     @property
     def prefers_yaml(self) -> bool:
         """The style for front matter in a file that has none."""
+
+    def written_url(self, config: str) -> str | None:
+        """The site's address as a config file spells it out today, whatever the environment."""
 
     def read_config(self, read: ReadFile) -> OldConfig | None:
         """Read an old config, and never run it. None if there is none that can be read."""

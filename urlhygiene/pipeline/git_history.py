@@ -1,6 +1,6 @@
 """Opens a site's past in git, and says what to do where that is out of reach."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from urlhygiene.changes.git_reader import GitReader, Layout
 from urlhygiene.changes.past import Lock, Step
 from urlhygiene.changes.reach import MOST_COMMITS, reach_back
 from urlhygiene.history.model import History
+from urlhygiene.pipeline import untracked
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Page
 from urlhygiene.site.sources import source_name
@@ -23,14 +24,15 @@ class Recollection(NamedTuple):
     notices: Sequence[str] = ()
 
 
-def recollect(job: Job, repository: Repository | None, pages: Iterable[Page]) -> Recollection:
+def recollect(job: Job, repository: Repository | None, pages: Sequence[Page]) -> Recollection:
     """Catch up with the commits that the history has not seen. `pages` are some of today's."""
     # A new version of a site starts from the lines of the others.
     is_new_version = job.inherited.built and not job.recorded.built and bool(job.site.version)
+    stored = job.file.history
     if repository is None:
-        return Recollection(CaughtUp(job.recorded.merged(job.inherited)))
-    history = job.recorded.merged(job.inherited) if is_new_version else job.recorded
-    layout = layout_of(job)
+        return Recollection(CaughtUp(stored.merged(job.inherited)))
+    history = stored.merged(job.inherited) if is_new_version else stored
+    layout = replace(layout_of(job), ignored=untracked.folders(job, pages))
     reader = GitReader(repository, replace(layout, version=None) if is_new_version else layout)
     today, uncommitted = last_step(job, history), reader.uncommitted()
     behind = [
@@ -38,6 +40,7 @@ def recollect(job: Job, repository: Repository | None, pages: Iterable[Page]) ->
         for page in pages
         if page.tracked and history.built and not page.is_copy
         if history.latest(page.owner) not in job.possible_urls(page)
+        if not untracked.holds(job, page)
     ]
     reach = reach_back(reader, uncommitted, today.rules, today.lock, behind)
     past = GitPast(reader, reach.commits, uncommitted, today)

@@ -36,6 +36,8 @@ class Inventory:
     """Whether the generator always writes a sitemap, so that one is no sign of another plugin."""
     failed: Mapping[str, str] = field(default_factory=dict)
     """Sources that exist but could not be built, each with any slug that it asks for."""
+    held: Collection[str] = ()
+    """The sources that the generator holds back until their date."""
     problems: Sequence[Problem] = ()
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
 
+from urlhygiene.changes.snapshot import Snapshot
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
@@ -14,6 +15,7 @@ from urlhygiene.hosts.host import Ability, Host
 from urlhygiene.pipeline.candidates import SlugRules
 from urlhygiene.pipeline.environment import Environment
 from urlhygiene.pipeline.generator import Generator
+from urlhygiene.pipeline.live_site import Recalled
 from urlhygiene.pipeline.url_rules import RuleBook
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
@@ -41,7 +43,8 @@ class Job:
     environment: Environment
     file: HistoryFile
     recorded: History
-    """The file's history, with whatever the environment remembers."""
+    """The file's history with the snapshots', each under the file names of its day."""
+    snapshots: Sequence[Snapshot]
     inherited: History
     """From other versions of the site, or from the last preview. Its loss is no fault."""
     rules: Sequence[RedirectRule]
@@ -107,8 +110,10 @@ def open_job(
     site = environment.adjust(site)
     _check_locations(site, settings)
     file = HistoryFile(site.root, settings.history, site.version)
-    recalled = environment.recall(site)
-    recorded = file.history.merged(recalled.history)
+    recalled = Recalled()
+    if mode is not Mode.PREVIEW:
+        recalled = environment.recall(site, settings, is_build=mode is Mode.BUILD)
+    recorded = reduce(History.merged, (each.history for each in recalled.snapshots), file.history)
     inherited = previewed or History()
     if not recorded.built:  # a new version starts from what the others know
         inherited = file.other_versions().merged(inherited)
@@ -119,6 +124,7 @@ def open_job(
         environment,
         file,
         recorded,
+        recalled.snapshots,
         inherited,
         [*more_rules, *read_rules(settings.redirects, site.url)],
         generator,

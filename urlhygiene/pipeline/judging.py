@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from urlhygiene.history import format as lock_format
-from urlhygiene.history.format import spell_owner
-from urlhygiene.history.model import Entry
 from urlhygiene.hosts import netlify
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.output.editing import Edited
-from urlhygiene.pipeline.advice import advise
+from urlhygiene.pipeline import locking, snapshots
+from urlhygiene.pipeline.advice import advise, on_forgetting
+from urlhygiene.pipeline.disclosure import public_history
+from urlhygiene.pipeline.environment import Memento
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job, Mode
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.pipeline.writing import Written
 from urlhygiene.reporting.findings import tally
 from urlhygiene.reporting.report import Report
-from urlhygiene.support.wording import count, cut
 
 
 class Strictness(NamedTuple):
@@ -57,7 +56,7 @@ def judge(
         accepted=len(findings) - len(fresh),
     )
     if job.mode is Mode.BUILD:
-        report = _conclude(job, plan, written, report, strictness)
+        report = _conclude(job, plan, edited, written, report, strictness)
     return Outcome(plan, findings, report)
 
 
@@ -82,17 +81,18 @@ def _built_site(
         [*plan.problems, *problems],
         wants_canonicals=job.settings.canonical and bool(url.origin),
         has_slugs=job.settings.slug_options is not None,
+        is_untracked=job.settings.is_untracked,
     )
 
 
 def _conclude(
-    job: Job, plan: Plan, written: Written, report: Report, strictness: Strictness
+    job: Job, plan: Plan, edited: Edited, written: Written, report: Report, strictness: Strictness
 ) -> Report:
     settings, environment = job.settings, job.environment
     fail_on = "warning" if strictness.fails_on_warnings else settings.fail_on
     failed = failing(report.findings, fail_on)
     is_locked = settings.locked or environment.is_locked
-    failure = _missing_lines(job, plan) if is_locked else ""
+    failure = locking.refusal(job, plan) if is_locked else ""
     failure = failure or (f"urlhygiene found {tally(failed)}." if failed else "")
 
     saves = environment.may_save and not is_locked
@@ -100,31 +100,19 @@ def _conclude(
         # The generator's own URLs are public already, and files are about to be renamed.
         changed = saves and plan.is_first and job.file.save(plan.before)
     else:
+        memento = _memento(job, plan, edited)  # of the file as this build found it
         changed = saves and job.file.save(plan.history)
-        environment.remember(plan.history, written.deployment)
+        environment.remember(memento, settings, written.deployment)
+        warnings = list(on_forgetting(job, plan))
+        environment.highlight(warnings)
+        report = replace(report, notices=[*report.notices, *warnings])
     to_commit = job.file.name if changed and environment.can_commit else ""
     advice = list(advise(job, plan, failed, needs_commit=bool(to_commit)))
     return replace(report, failure=failure, advice=advice, to_commit=to_commit)
 
 
-def _missing_lines(job: Job, plan: Plan) -> str:
-    """Why a locked history will not do, if it will not."""
-
-    def spelled(entry: Entry) -> tuple[str, str, bool]:
-        return entry.url, spell_owner(entry.owner) if entry.owner else "", entry.settled
-
-    # An old URL needs no line if git has it, nor a new owner, as the build serves it regardless.
-    recorded, live = set(map(spelled, job.recorded.entries)), plan.catalog.by_owner
-    missing = {
-        entry.url
-        for entry in plan.history.entries
-        if spelled(entry) not in recorded
-        if (entry.owner in live and live[entry.owner].url == entry.url)
-        or not (entry.url in job.recorded.urls or entry.url in plan.from_git)
-    }
-    lines = lock_format.lines(plan.history, job.site.version) if missing else ()
-    shown = [f"  {line}" for line in lines if line.partition("\t")[0] in missing]
-    if not shown:
-        return ""
-    cause = f"{job.file.name} is locked, and lacks {count(len(shown), 'line')}."
-    return "\n".join([f"{cause} Build without the lock, and commit the file.", *cut(shown, 50)])
+def _memento(job: Job, plan: Plan, edited: Edited) -> Memento | None:
+    if not job.environment.remembers(job.settings):
+        return None
+    whole = snapshots.take(job, plan.history, plan.catalog.by_owner)
+    return Memento(whole, snapshots.part(job, whole, public_history(job, plan, edited.documents)))

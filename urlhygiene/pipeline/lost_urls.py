@@ -43,12 +43,19 @@ def report(
     )
     traces |= {lost.owner: lost for lost in found}
     ids = {each.page.owner: each.ids for each in documents.values()} if urls else {}
+    assert placement.recollection
+    known = placement.recollection.caught_up
     problems = [
-        _problem(traces.get(owner, Lost(owner)), urls[owner], job, inventory.failed, ids)
+        _problem(
+            traces.get(owner, Lost(owner)), urls[owner], job, inventory.failed, ids, known.recalled
+        )
         for owner in sorted(urls)
     ]
     untraced = (
-        o for o in gone if o.kind is OwnerKind.SOURCE and traces.get(o, Lost(o)).trace not in _HINTS
+        o
+        for o in gone
+        if o.kind is OwnerKind.SOURCE and o.original not in known.texts
+        if traces.get(o, Lost(o)).trace not in _HINTS
     )
     return problems, [*notices, *filter(None, (missing_evidence(job, o.name) for o in untraced))]
 
@@ -59,18 +66,22 @@ def _problem(
     job: Job,
     failed: Collection[str],
     ids: Mapping[Owner, Collection[str]],
+    recalled: Collection[str],
 ) -> Problem:
     owner, url = lost.owner, urls[-1]
+    # The user's own checkout may know nothing of a URL that only a deploy has seen.
+    add = " --add" * (url in recalled)
+    add_any = " --add" * any(each in recalled for each in urls)
     targets = [_target(each, ids.get(each.owner)) for each in lost.candidates]
     fixes = [
-        *(f"moved:    {command('move', url, target)}" for target in targets),
-        *([] if targets else [f"moved:    {command('move', url)} <new page>"]),
-        f"removed:  {command('retire', url)}",
-        f"never public:  {command('forget', *urls)}",
+        *(f"moved:    {command('move', url, target)}{add}" for target in targets),
+        *([] if targets else [f"moved:    {command('move', url)} <new page>{add}"]),
+        f"removed:  {command('retire', url)}{add}",
+        f"never public:  {command('forget', *urls)}{add_any}",
     ]
     # Without a doubt about where it went, it can join a block of commands.
     heirs = [] if lost.trace is Trace.NONE else targets
-    remedy = None if heirs[1:] else Remedy(urls[-1], *heirs)
+    remedy = None if heirs[1:] else Remedy(url, "".join(heirs), bool(add))
     if lost.trace is Trace.UNVERIFIED:
         cause = "either its title changed or its file now holds another page"
     elif owner.superseded:

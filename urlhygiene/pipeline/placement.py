@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
-from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.following import Followed, Follower, doubt
 from urlhygiene.errors import located
 from urlhygiene.history.format import name_of
 from urlhygiene.history.model import History
 from urlhygiene.history.reconcile import adopt
+from urlhygiene.pipeline import snapshots, untracked
 from urlhygiene.pipeline.allotment import Surroundings, allot
 from urlhygiene.pipeline.git_history import Recollection, missing_evidence, recollect
 from urlhygiene.pipeline.job import Job
@@ -29,7 +29,7 @@ class Placement:
     is_first: bool
     """Whether no build has recorded this site yet."""
     recollection: Recollection | None = None
-    """What git knows. It is asked once, with the first batch of pages."""
+    """What git and the snapshots know. They are asked once, with the first batch of pages."""
     pages: Mapping[Owner, Page] = field(default_factory=dict)
     problems: Sequence[Problem] = ()
     notices: Sequence[str] = ()
@@ -107,15 +107,20 @@ def identify(
 def make_follower(
     job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
 ) -> Follower:
-    known = so_far.recollection.caught_up if so_far.recollection and repository else None
-    return Follower(pages, job.tree, job.possible_urls, (known or CaughtUp(History())).old_texts)
+    assert so_far.recollection
+    known = so_far.recollection.caught_up
+    known = known if repository else replace(known, past=None)
+    return Follower(pages, job.tree, job.possible_urls, known.old_texts)
 
 
 def _recollect(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:
     recollection, failures = job.with_git(lambda repository: recollect(job, repository, pages))
-    known = recollection.caught_up
+    known = snapshots.follow(job, recollection.caught_up, pages)
+    witnessed = {*recollection.witnessed, *(owner.name for owner in known.texts)}
+    recollection = Recollection(known, witnessed, recollection.notices)
+    unrecorded = tuple(e for e in known.unrecorded if not job.settings.is_untracked(e.url))
     return Placement(
-        Followed(known.history, History(tuple(known.unrecorded)), tuple(known.renamed)),
+        Followed(untracked.without(job, known.history), History(unrecorded), tuple(known.renamed)),
         so_far.is_first and not (known.restored and known.history.built),
         recollection,
         notices=[*so_far.notices, *failures, *recollection.notices],

@@ -1,7 +1,7 @@
 """Sets what was built against what was published. It writes nothing."""
 
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from urlhygiene.changes.model import Changes
 from urlhygiene.changes.moves import list_changes
@@ -10,18 +10,29 @@ from urlhygiene.history.model import Entry, History
 from urlhygiene.history.reconcile import reconcile
 from urlhygiene.history.target import PageTarget, UrlTarget
 from urlhygiene.output.documents import Document
-from urlhygiene.pipeline import collisions, lost_urls, unrecorded
+from urlhygiene.pipeline import (
+    collisions,
+    lost_urls,
+    schedule,
+    site_address,
+    snapshots,
+    unrecorded,
+    untracked,
+    versions,
+)
 from urlhygiene.pipeline.candidates import check_slug
 from urlhygiene.pipeline.inventory import Inventory, Stock
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.placement import Placement, aliases, identify
 from urlhygiene.redirects.derivation import derive
+from urlhygiene.redirects.former_paths import with_former_paths
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Problem
 from urlhygiene.site.owner import OwnerKind
+from urlhygiene.urls import SiteUrl
 
 
 @dataclass(frozen=True)
@@ -29,8 +40,8 @@ class Plan:
     catalog: Catalog
     is_first: bool
     """Whether no build has recorded this site yet."""
-    from_git: Collection[str]
-    """The URLs that git knows to have been published, and the history file lacks."""
+    from_past: Collection[str]
+    """The URLs that git or a snapshot knows to have been published, and the history file lacks."""
     orphaned: Collection[str]
     """More such URLs, which are left out because their pages are gone."""
     before: History
@@ -57,16 +68,23 @@ def make_plan(
     placement = identify(job, placement, unplaced, set(OwnerKind) - {OwnerKind.SOURCE})
     assert placement.recollection
     known = placement.recollection.caught_up
-    own = {*job.recorded.urls, *known.restored}
-    before = _without_dropped_pages(placement.history, own, catalog)
+    before = _without_dropped_pages(
+        placement.history, snapshots.own_urls(job, known, placement.history, catalog), catalog
+    )
+    strangers = sorted(placement.history.urls.intersection(known.recalled) - before.urls)
     found = unrecorded.sort_out(placement.followed.unrecorded, before, catalog)
     before = before.with_entries([*found.usable, *before.entries])
     own_aliases = {p.owner: aliases(job, p, certain=True) for p in pages if p.meta.aliases}
-    now = reconcile(before, pages, own_aliases)
-    changes = list_changes(before, catalog.by_owner.values(), placement.followed.renamed)
+    now = reconcile(before, pages, own_aliases, inventory.held)
+    tracked = [p for p in catalog.by_owner.values() if not job.settings.is_untracked(p.url)]
+    changes = list_changes(before, tracked, placement.followed.renamed)
     rules = [*_uncertain_aliases(job, catalog), *job.rules]
     derived = derive(now.history, catalog, rules, with_id=bool(slugs and slugs.with_id))
-    losses, why_unknown = lost_urls.report(job, placement, inventory, derived.lost, documents)
+    redirects = _with_former_paths(job, derived.redirects, catalog)
+    waiting = schedule.waiting(derived.lost, now.history, inventory.held)
+    lost = [e for e in derived.lost if e not in waiting and not job.settings.is_untracked(e.url)]
+    losses, why_unknown = lost_urls.report(job, placement, inventory, lost, documents)
+    sites, site_problems = site_address.check(job)
     problems = [
         *inventory.problems,
         *(problem for problem in placement.problems if problem.url in catalog.file_at),
@@ -74,22 +92,28 @@ def make_plan(
         *derived.problems,
         *collisions.find(pages, inventory.assets),
         *losses,
+        *site_problems,
     ]
     has_moves = any(move.page.kind is Kind.CONTENT for move in changes.moved)
     notices = [*placement.notices, *stock.notices, *(inventory.if_pages_move if has_moves else ())]
     notices += (
         *why_unknown,
-        *unrecorded.notices(known, found, catalog, derived.redirects, job.file.name),
+        *unrecorded.notices(job, known, found, catalog, redirects),
+        *unrecorded.of_snapshots(
+            job, [url for url in known.recalled if url in before.urls], strangers
+        ),
+        *schedule.notices(waiting),
+        *versions.notices(job, catalog, redirects),
     )
     return Plan(
         catalog,
         placement.is_first,
-        {*known.restored, *(entry.url for entry in found.usable)},
-        {entry.url for entry in found.orphaned},
-        before,
-        now.history,
+        {*known.restored, *known.recalled, *(entry.url for entry in found.usable)},
+        {*strangers, *(entry.url for entry in found.orphaned)},
+        untracked.without(job, before),
+        replace(untracked.without(job, now.history), sites=sites),
         changes,
-        derived.redirects,
+        redirects,
         derived.resolver,
         problems,
         list(dict.fromkeys([*notices, *now.notices])),
@@ -102,6 +126,11 @@ def _check_failed(inventory: Inventory) -> None:
         if slug:
             with located(source):
                 check_slug(slug, "slug")
+
+
+def _with_former_paths(job: Job, redirects: Redirects, catalog: Catalog) -> Redirects:
+    former = site_address.accepted(job).before(str(job.site.url))
+    return with_former_paths(redirects, catalog, job.site.url, list(map(SiteUrl.parse, former)))
 
 
 def _without_dropped_pages(history: History, own: Container[str], catalog: Catalog) -> History:

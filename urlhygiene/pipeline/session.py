@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NoReturn, Protocol
 
 from urlhygiene.errors import UserError
 from urlhygiene.history.model import History
-from urlhygiene.pipeline import netlify
+from urlhygiene.pipeline import netlify, site_address
 from urlhygiene.pipeline.build import finish, plan_only
-from urlhygiene.pipeline.environment import Environment
+from urlhygiene.pipeline.environment import Environment, is_on
 from urlhygiene.pipeline.generator import Generator
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job, Mode, open_job
@@ -22,6 +23,7 @@ from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Severity, Site
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.wording import printable
+from urlhygiene.urls import SiteUrl
 
 
 class Console(Protocol):
@@ -58,6 +60,11 @@ class Build:
     def first_url(self, page: Page) -> str:
         return self.placement.first_url(page)
 
+    @cached_property
+    def first_address(self) -> SiteUrl:
+        """Where the site was first published. Feed ids hold it for ever."""
+        return SiteUrl.parse(site_address.accepted(self.job).first(str(self.site.canonical_url)))
+
     def plan(self, inventory: Inventory) -> Plan:
         return plan_only(self.job, self.placement, inventory)
 
@@ -73,8 +80,9 @@ class Session:
         self._previewed: History | None = None
 
     def start(self, mode: Mode) -> None:
-        self.mode, self.is_running = mode, True
-        self._environment = _environment(mode)
+        is_preview = mode is Mode.BUILD and is_on(os.environ.get("URLHYGIENE_PREVIEW"))
+        self.mode, self.is_running = Mode.PREVIEW if is_preview else mode, True
+        self._environment = _environment(self.mode)
 
     def open(
         self,

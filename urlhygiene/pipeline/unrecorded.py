@@ -1,7 +1,7 @@
-"""What a build does with the URLs that git knows and the history file lacks, and says of them."""
+"""What a build does with the URLs that only the past knows, and says of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from urlhygiene import urls
 from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.history.format import name_of, spell_owner
 from urlhygiene.history.model import Entry, History
+from urlhygiene.pipeline.job import Job
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import Owner
@@ -55,11 +56,11 @@ def with_copies(entries: Iterable[Entry], catalog: Catalog) -> Iterator[Entry]:
 
 
 def notices(
-    known: CaughtUp, found: Unrecorded, catalog: Catalog, redirects: Redirects, file: str
+    job: Job, known: CaughtUp, found: Unrecorded, catalog: Catalog, redirects: Redirects
 ) -> Iterator[str]:
-    if restored := list(known.restored):
+    if restored := [url for url in known.restored if not job.settings.is_untracked(url)]:
         yield (
-            f"{file} had lost {count(len(restored), 'URL')}, now back from git: "
+            f"{job.file.name} had lost {count(len(restored), 'URL')}, now back from git: "
             f"{listed(restored)}. To drop one that was never public: urlhygiene forget <URL>"
         )
     if caught := [entry.url for entry in found.usable]:
@@ -80,3 +81,16 @@ def notices(
         if owner and page and page.owner != owner._replace(language=page.owner.language):
             verb = "leads to" if redirect else "shows"
             yield f"{url} belonged to {spell_owner(owner)}, and now {verb} {name_of(page)}."
+
+
+def of_snapshots(job: Job, taken: Collection[str], left_out: Sequence[str]) -> Iterator[str]:
+    if taken and not job.environment.is_ci:
+        yield (
+            f"The live site has {count(len(taken), 'URL')} that {job.file.name} lacked: "
+            f"{listed(sorted(taken))}."
+        )
+    if left_out:
+        yield (
+            f"The live site has {listed(left_out)}, whose page this checkout lacks. If it is not "
+            "just behind, a deploy will stop until you run `urlhygiene move` or `retire`."
+        )

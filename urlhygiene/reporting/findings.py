@@ -62,10 +62,11 @@ def describe_all(
 def _describe_losses(findings: Sequence[Finding]) -> str:
     """One block of commands, in place of a question for each page."""
     remedies = [finding.remedy for finding in findings if finding.remedy]
-    commands = [command("move", url, heir) for url, heir in remedies if heir]
-    retired = " ".join(shlex.quote(url) for url, heir in remedies if not heir)
+    add = " --add" * any(remedy.is_unrecorded for remedy in remedies)
+    commands = [command("move", url, heir) + add for url, heir, _ in remedies if heir]
+    retired = " ".join(shlex.quote(url) for url, heir, _ in remedies if not heir)
     rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
-    commands += (f"urlhygiene retire {row}" for row in rows)
+    commands += (f"urlhygiene retire {row}{add}" for row in rows)
     first, sources = findings[0], listed(finding.source for finding in findings)
     lines = [
         f"{sources}: {first.severity} [{first.rule}] "

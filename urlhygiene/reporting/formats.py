@@ -68,6 +68,10 @@ def as_github(findings: Sequence[Finding]) -> str:
     return "\n".join(map(command, findings))
 
 
+def github_notice(text: str) -> str:
+    return f"::notice title=urlhygiene::{_escape(text)}"
+
+
 def _escape(text: str, more: str = "") -> str:
     return printable(text).translate({ord(char): f"%{ord(char):02X}" for char in f"%\r\n{more}"})
 

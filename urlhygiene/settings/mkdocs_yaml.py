@@ -19,8 +19,18 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     """Reads other tags, such as `!!python/name:`, as nothing."""
 
 
+class _LiteralLoader(_Loader):
+    """Reads `!ENV` as if no variable were set."""
+
+
+def _default_of(loader: Any, node: yaml.Node) -> Any:
+    has_default = isinstance(node, yaml.SequenceNode) and len(node.value) > 1
+    return loader.construct_object(node.value[-1]) if has_default else None
+
+
 _Loader.add_constructor("!ENV", construct_env_tag)
 _Loader.add_multi_constructor("", lambda *_: None)
+_LiteralLoader.add_constructor("!ENV", _default_of)
 
 
 def _from_disk(path: Path) -> str:
@@ -28,17 +38,22 @@ def _from_disk(path: Path) -> str:
 
 
 def load(
-    path: Path, read: Callable[[Path], str] = _from_disk, heirs: tuple[Path, ...] = ()
+    path: Path,
+    read: Callable[[Path], str] = _from_disk,
+    heirs: tuple[Path, ...] = (),
+    *,
+    is_literal: bool = False,
 ) -> dict[str, Any]:
     """A config, on top of what it inherits. `heirs` are the files that inherit from it."""
-    data = _parse(read(path))
+    data = _parse(read(path), _LiteralLoader if is_literal else _Loader)
     if (name := data.pop("INHERIT", None)) is None:
         return data
     parent = Path(os.path.normpath(path.parent / str(name)))
     with located(f"INHERIT: {name}"):
         if parent in (path, *heirs):
             raise UserError("inherits from itself. Remove one INHERIT.")
-        merged: dict[str, Any] = mergedeep.merge(load(parent, read, (path, *heirs)), data)
+        inherited = load(parent, read, (path, *heirs), is_literal=is_literal)
+    merged: dict[str, Any] = mergedeep.merge(inherited, data)
     return merged
 
 
@@ -59,10 +74,10 @@ def plugins(config: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str, loader: type[_Loader]) -> dict[str, Any]:
     front_matter.load_yaml(text, first_line=1)  # for its limits and its messages
     try:
-        data = yaml.load(text, _Loader) or {}
+        data = yaml.load(text, loader) or {}
     except (yaml.YAMLError, ValueError) as error:
         raise UserError(f"is not valid YAML ({error}).") from None
     if not isinstance(data, dict):

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
 
+from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Host
@@ -25,6 +27,8 @@ else:  # each host brings its name and its options
         [(name, host.options, host.options()) for name, host in HOSTS.items() if host.options],
         bases=(Section,),
     )
+
+_Path = Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")]
 
 
 class Slugs(Section, frozen=True):
@@ -56,7 +60,7 @@ class Slugs(Section, frozen=True):
 class RobotsOptions(Section, frozen=True):
     """What to add to robots.txt."""
 
-    disallow: tuple[Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")], ...] = ()
+    disallow: tuple[_Path, ...] = ()
 
 
 class Settings(_HostOptions, frozen=True):
@@ -65,6 +69,8 @@ class Settings(_HostOptions, frozen=True):
     slugs: Slugs | bool = True
     history: Name = "urls.lock"
     locked: bool = False
+    published: bool | Name = False
+    untracked: tuple[_Path, ...] = ()
     hosts: tuple[_HostName, ...] = tuple(name for name, host in HOSTS.items() if host.is_default)
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     canonical: bool = True
@@ -72,6 +78,9 @@ class Settings(_HostOptions, frozen=True):
     robots: RobotsOptions | bool = False
     rules: Rules = Rules()  # type: ignore[valid-type]
     fail_on: Literal["error", "warning", "never"] = "error"
+
+    def is_untracked(self, url: str) -> bool:
+        return any(fnmatchcase(urls.decode(url), urls.decode(glob)) for glob in self.untracked)
 
     @property
     def slug_options(self) -> Slugs | None:

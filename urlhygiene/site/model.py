@@ -1,6 +1,7 @@
 """What an adapter tells the core about a site, and what the core finds wrong with it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -114,6 +115,8 @@ class Page:
     """Shared by the translations of one page."""
     members: tuple[Owner, ...] = ()
     """The owners of the posts on a listing."""
+    due: datetime | None = None
+    """Its date, where this build would hold it back before then."""
     stands_in_for: tuple[Owner, ...] = ()
     """Owners whose URLs it inherits: a translation replaces a fallback page, and the reverse."""
 
@@ -159,6 +162,8 @@ class Remedy(NamedTuple):
     url: str
     heir: str = ""
     """Where to move it. With none, it is to be retired."""
+    is_unrecorded: bool = False
+    """Whether only a deploy has seen it, so that a command has to be told to add it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,11 @@ class Owner(NamedTuple):
         """The path of its file, if it has one."""
         return "" if self.is_listing else self.name
 
+    @property
+    def original(self) -> "Owner":
+        """For a copy in another language, the page that it is a copy of."""
+        return self._replace(language="")
+
     def named(self, name: str) -> "Owner":
         """The owner of the same kind and language that has this name today."""
         return Owner(name, self.kind, self.language)

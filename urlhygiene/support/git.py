@@ -10,6 +10,7 @@ import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -105,6 +106,10 @@ class Repository:
             else:
                 dates.setdefault(field, date)
         return {self._local(path): date for path, date in dates.items()}
+
+    def first_committed(self, path: str) -> datetime | None:
+        listed = self._list(["--timestamp", "HEAD"], [path]) if self.holds(path) else b""
+        return datetime.fromtimestamp(int(listed.split()[-2]), UTC) if listed else None
 
     def log(self, paths: Collection[str], *revisions: str) -> list[Commit]:
         """The commits that changed some paths, newest first, along first parents."""

@@ -1,4 +1,4 @@
-"""HTTP requests with a time limit and a size limit. Builds make none, outside Netlify."""
+"""HTTP requests with a time limit and a size limit. A build makes none unasked."""
 
 import io
 import time
@@ -36,7 +36,12 @@ class Response(NamedTuple):
 
 
 def fetch(
-    url: str, *, follow: bool = True, time_limit: float = TIME_LIMIT, head: int | None = None
+    url: str,
+    *,
+    follow: bool = True,
+    time_limit: float = TIME_LIMIT,
+    head: int | None = None,
+    headers: Mapping[str, str] | None = None,
 ) -> Response:
     """GET an http or https URL. With `head`, stop reading once that many bytes have come."""
     import urllib3
@@ -48,7 +53,7 @@ def fetch(
             answer = _connections(_proxy_for(location)).request(
                 "GET",
                 location,
-                headers={"User-Agent": "urlhygiene"},
+                headers={"User-Agent": "urlhygiene", **(headers or {})},
                 timeout=urllib3.Timeout(total=_time_left(deadline)),
                 retries=False,
                 redirect=False,

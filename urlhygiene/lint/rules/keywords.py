@@ -20,10 +20,10 @@ _OPAQUE = re.compile(
 
 
 def keywords(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    uses = Counter(document.heading for document in built.pages())
+    uses = Counter(document.heading for document in built.styled())
     home = built.documents.get(urls.INDEX)
-    parents = {urls.folder(urls.ignoring_slash(each.page.url)) for each in built.pages()}
-    for document in built.pages(Kind.CONTENT):
+    parents = {urls.folder(urls.ignoring_slash(each.page.url)) for each in built.styled()}
+    for document in built.styled(Kind.CONTENT):
         page = document.page
         is_index = page.pattern is None if built.has_sources else page.url in parents
         is_home = re.fullmatch(r"/([a-z]{2}/)?", page.url)

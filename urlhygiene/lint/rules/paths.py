@@ -23,7 +23,7 @@ _DOUBLED_EXTENSION = re.compile(r"\.(?:html?|md|markdown|rst|php)(?:\.html?)$|\.
 
 
 def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    for document in built.pages(Kind.CONTENT, Kind.LISTING):
+    for document in built.styled(Kind.CONTENT, Kind.LISTING):
         page = document.page
         first, slash, rest = urls.decode(page.url[1:]).partition("/")
         path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
@@ -79,7 +79,7 @@ class LengthOptions(Options, frozen=True):
 
 
 def length(built: BuiltSite, options: LengthOptions) -> Iterator[Problem]:
-    for document in built.pages(Kind.CONTENT, Kind.LISTING):
+    for document in built.styled(Kind.CONTENT, Kind.LISTING):
         url = document.page.url
         size, depth = len(urls.decode(url)), len(urls.segments(_DATE.sub("date", url)))
         if size >= options.warn_at or size > options.error_above:
@@ -97,7 +97,7 @@ def length(built: BuiltSite, options: LengthOptions) -> Iterator[Problem]:
 
 
 def date(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    dated = sorted(d.page.url for d in built.pages(Kind.CONTENT) if _DATE.search(d.page.url))
+    dated = sorted(d.page.url for d in built.styled(Kind.CONTENT) if _DATE.search(d.page.url))
     if dated:
         message = f"{count(len(dated), 'URL')} with a date, such as {dated[0]}."
         fix = (
@@ -108,7 +108,7 @@ def date(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 def repeated(built: BuiltSite, _: Options) -> Iterator[Problem]:
     fix = "Look for a relative link or a base URL that should start with a slash."
-    for document in built.pages():
+    for document in built.styled():
         url = document.page.url
         segments = urls.segments(url)
         # `guide/guide.md` is a fair name for a page.

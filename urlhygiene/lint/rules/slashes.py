@@ -14,7 +14,7 @@ from urlhygiene.support.wording import count
 
 def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
     rule = "url-trailing-slash"
-    for document in built.pages():
+    for document in built.styled():
         url = document.page.url
         for canonical in document.canonicals[:1]:
             local = urls.drop_index(built.canonical_url.local(canonical.href) or url)
@@ -31,7 +31,7 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
                 rule, link, message, f"Link to {built.router.catalog.url_of(file)}."
             )
 
-    documents = list(built.pages(Kind.CONTENT))
+    documents = list(built.styled(Kind.CONTENT))
     pages = (document.page for document in documents)
     if bare := sorted(p.url for p in pages if urls.from_file(p.file) == f"{p.url}/"):
         message = f"hosts add a slash to {count(len(bare), 'URL')} of a folder, such as {bare[0]}."

@@ -1,0 +1,225 @@
+"""The `published` setting: each deploy leaves a snapshot on the live site for the next."""
+
+import json
+import re
+import shlex
+
+import pytest
+from support.deploys import CI, PULL_REQUEST, static_host
+from support.sites import prose
+
+ON = {"published": True}
+
+
+@pytest.fixture
+def host(tmp_path):
+    with static_host(tmp_path / "www") as found:
+        yield found
+
+
+@pytest.fixture
+def docs(mkdocs, host):
+    mkdocs.configure(ON, url=host.url)
+    return mkdocs
+
+
+def run_printed(site, result, verb):
+    line = re.search(rf"urlhygiene ({verb} /.*)", result.text)[1]
+    return site.cli(*shlex.split(line))
+
+
+def test_five_deploys_from_shallow_clones_lose_no_url(site, host):
+    site.configure(ON, url=host.url)
+    site.page("a.md", "First Title", prose("alpha", 400))
+    site.page("b.md", "Other Page", prose("beta", 400))
+    assert "first deploy" in host.deploy(site)
+    for title in ("Second Title", "Third Title"):
+        site.page("a.md", title, prose("alpha", 400))
+        host.deploy(site)
+    site.source("b.md").unlink()
+    site.page("c.md", "Fresh Name", prose("beta", 300) + " " + prose("gamma", 100))
+    assert "% the same content" in host.deploy(site)
+    site.git("revert", "--no-edit", "HEAD")
+    host.deploy(site)
+
+    assert not (site.root / "urls.lock").exists()
+    for url in ("/first-title/", "/second-title/", "/third-title/"):
+        assert "alpha7 " in host.text_at(url)
+    for url in ("/other-page/", "/fresh-name/"):
+        assert "beta7 " in host.text_at(url)
+
+    assert "that urls.lock lacked" in site.build()
+    site.configure(url=host.url)
+    site.build()
+    site.assert_answers({"/second-title/": "/third-title/", "/fresh-name/": "/other-page/"})
+
+
+@pytest.mark.parametrize("has_lock", [False, True])
+def test_swapped_and_reused_file_names_mislead_no_deploy(docs, host, has_lock):
+    for name in "abc":
+        docs.page(f"{name}.md", f"Page {name}{name}", prose(name, 300))
+    if has_lock:
+        docs.build()
+    host.deploy(docs)
+    docs.page("a.md", "Page bb", prose("b", 300))
+    docs.page("b.md", "Page aa", prose("a", 300))
+    host.deploy(docs)
+    docs.page("moved/c.md", "Page cc", prose("c", 280))
+    docs.page("c.md", "Unrelated Page", prose("u", 300))
+    host.deploy(docs)
+    docs.page("b.md", "Retitled", prose("a", 300))
+    assert "no findings" in host.deploy(docs)
+    host.last.assert_answers(
+        {"/a/": "/retitled/", "/page-aa/": "/retitled/", "/b/": "/page-bb/"}
+        | {"/c/": "/moved/page-cc/", "/page-cc/": "/moved/page-cc/"}
+    )
+
+
+def test_a_split_page_is_a_question_that_names_its_parts(docs, host):
+    docs.page("whole.md", "Whole Thing", f"{prose('one', 900)}\n\n{prose('two', 700)}")
+    host.deploy(docs)
+    docs.source("whole.md").unlink()
+    docs.page("x.md", "Part One", prose("one", 900))
+    docs.page("y.md", "Part Two", prose("two", 700))
+    result = host.deploy(docs, code=1)
+    assert "split between docs/x.md and docs/y.md" in result
+    assert "shallow" not in result
+    run_printed(docs, result, "move")
+    host.deploy(docs)
+    host.last.assert_answers({"/whole/": "/part-one/", "/whole-thing/": "/part-one/"})
+
+
+def test_a_retired_page_is_known_again_only_by_its_text(docs, host):
+    docs.page("a.md", "Old Page", prose("a"))
+    host.deploy(docs)
+    docs.source("a.md").unlink()
+    run_printed(docs, host.deploy(docs, code=1), "retire")
+    host.deploy(docs)
+    docs.page("a.md", "Unrelated Page", prose("u"))
+    host.deploy(docs)
+    host.last.assert_answers({"/old-page/": 410, "/a/": 410})
+    docs.page("z.md", "Back Again", prose("a"))
+    host.deploy(docs)
+    host.last.assert_answers({"/old-page/": "/back-again/"})
+
+
+def test_a_later_decision_and_forget_outrank_the_snapshot(docs, host):
+    docs.page("b.md", "Other Page", prose("b"))
+    for title in ("Secret Name", "Middle Name", "Last Name"):
+        docs.page("a.md", title, prose("a"))
+        host.deploy(docs)
+    docs.cli("forget", "/secret-name/")
+    docs.cli("move", "/middle-name/", "b.md")
+    for _ in range(2):
+        host.deploy(docs)
+        host.last.assert_answers({"/secret-name/": 404, "/middle-name/": "/other-page/"})
+        assert "secret" not in host.file("/urlhygiene.json").read_text()
+
+
+def test_it_names_no_page_that_is_not_listed(pelican, host):
+    pelican.configure(ON, url=host.url, WITH_FUTURE_DATES=False)
+    pelican.page("open.md", "Open Post", prose("o"), tags=["x"])
+    pelican.page("gone.md", "Leaving Post", prose("g"))
+    pelican.page("secret1.md", "Secret Hidden", status="hidden", aliases=["/secret-alias/"])
+    pelican.page("secret2.md", "Secret Draft", status="draft")
+    pelican.page("secret3.md", "Secret Noindex", noindex=True, tags=["x"])
+    pelican.page("secret4.md", "Secret Future", date="2999-01-01")
+    pelican.page("secret5.md", "Secret Retired", status="hidden")
+    pelican.build()
+    for name in ("gone.md", "secret5.md"):
+        pelican.source(name).unlink()
+    pelican.cli("move", "/leaving-post/", "/secret-hidden/#top")
+    pelican.cli("move", "--add", "/short/", "/secret-noindex/?ref=1")
+    pelican.cli("retire", "/secret-retired/")
+    pelican.build()
+    text = pelican.html("/urlhygiene.json")
+    assert json.loads(text)["format"] == 1
+    assert "/open-post/" in text
+    assert not re.search("secret|leaving|short", text, re.IGNORECASE)
+
+
+def test_it_is_off_by_default_and_in_previews(pelican, host):
+    pelican.configure(ON, url=host.url)
+    pelican.page("a.md", "Some Post")
+    pelican.build(env={"URLHYGIENE_PREVIEW": "1"})
+    assert not host.requests
+    pelican.build()
+    pelican.configure(url=host.url)
+    pelican.build(env=CI)
+    assert len(host.requests) == 1
+    assert not (pelican.output / "urlhygiene.json").exists()
+
+
+def stored(*lines, **more):
+    history = ["# urlhygiene history, format 2", *lines]
+    return json.dumps({"format": 1, "history": history, **more}).encode()
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "words"),
+    [
+        (503, b"", "answered 503"),
+        (200, b"", "not a snapshot"),
+        (200, b'{"format": 1, "hist', "not a snapshot"),
+        (200, b'{"format": 9}', "Upgrade urlhygiene"),
+        (200, b'{"format": 1, "history": []}', "holds no history"),
+        (200, stored("/../../x/ docs/index.md"), "'..' segment"),
+        (200, stored("/x/ - to=javascript:alert(1)"), "not a usable URL"),
+        (200, stored(pages={"a.md": {"digest": "", "size": 10**12, "sample": ""}}), "size"),
+    ],
+)
+def test_a_failure_stops_only_a_build_that_could_deploy(docs, host, status, body, words):
+    host.outage = status, {}, body
+    result = docs.build(code=1, env=CI)
+    assert words in result
+    assert "CI=false" in result
+    assert not (docs.root / "urls.lock").exists()
+    if status != 200:
+        for env in ({}, PULL_REQUEST, {"CI": "false", "GITHUB_ACTIONS": "true"}):
+            assert "could not be read" in docs.build("--strict", env=env)
+
+
+def test_a_page_in_place_of_the_snapshot_means_a_first_deploy(docs, host):
+    host.outage = 200, {}, b"\n<!DOCTYPE html><title>App</title>"
+    assert "first deploy" in docs.build(env=CI)
+
+
+def test_a_live_page_that_the_checkout_never_had_is_only_a_notice(docs, host):
+    docs.page("a.md", "Old Page", prose("a"))
+    docs.publish()
+    behind = host.checkout(docs)
+    docs.page("b.md", "Newer Page", prose("b"))
+    host.deploy(docs)
+    for env in ({}, PULL_REQUEST):
+        assert "/newer-page/, whose page this checkout lacks" in behind.build_strictly(env=env)
+        assert "newer" not in behind.lock
+    assert "[url-lost] /newer-page/" in behind.build(code=1, env=CI)
+    docs.source("b.md").unlink()
+    assert "[url-lost] /newer-page/" in docs.build(code=1)
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/urlhygiene.json"])
+def test_a_url_names_the_site_to_read_from(docs, host, ending):
+    docs.page("a.md", "First Title")
+    host.deploy(docs)
+    docs.configure({"published": host.url + ending})
+    docs.page("a.md", "Second Title")
+    host.deploy(docs)
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+
+
+def test_a_ci_build_that_cannot_remember_says_so(mkdocs, host):
+    github = {**CI, "GITHUB_ACTIONS": "true"}
+    mkdocs.page("a.md", "First Title")
+    mkdocs.build()
+    assert "shallow" not in host.deploy(mkdocs, env=github)
+    mkdocs.page("a.md", "Second Title")
+    mkdocs.commit()
+    result = host.checkout(mkdocs, "--depth", "1").build("--strict", "-q", env=github)
+    (line,) = (line for line in result.stdout.splitlines() if line.startswith("::notice "))
+    assert "published: true" in line
+    assert "fetch-depth: 0" in line
+    plain = host.deploy(mkdocs)
+    assert "fetch-depth: 0" in plain
+    assert "::notice" not in plain
+    assert "fetch-depth" not in host.checkout(mkdocs).build(env=github)

@@ -1,0 +1,103 @@
+"""The whole site goes to another sub-path or domain."""
+
+import re
+
+import pytest
+from support.servers import Answer
+from support.sites import URL
+
+LOCKED = {"URLHYGIENE_LOCKED": "1"}
+
+
+def feed_ids(site):
+    name = "/feeds/all.atom.xml" if site.generator == "pelican" else "/feed_rss_created.xml"
+    return re.findall(r"<id>(tag:.*?)</id>|<guid[^>]*>(.*?)</guid>", site.html(name))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("/docs", "/manual"), ("/docs", ""), ("", "/docs"), ("/docs", "/docs/v2")]
+)
+def test_a_new_sub_path_fails_until_accepted_and_then_takes_one_hop(mkdocs, old, new):
+    settings = {"redirects": {"/beta/": "gone", "/?p=1": "a.md"}}
+    mkdocs.configure(settings, url=f"{URL}{old}/")
+    mkdocs.page("a.md", "Some Title")
+    mkdocs.build()
+    mkdocs.configure(settings, url=f"{URL}{new}/")
+    before = mkdocs.lock
+    result = mkdocs.build(code=1)
+    assert "mkdocs.yml: error [site-moved]" in result
+    assert "urlhygiene move --site\n" in result
+    assert mkdocs.lock == before
+    mkdocs.cli("lock", "--check", code=1)
+    mkdocs.cli("move", "--site")
+    assert "no findings" in mkdocs.build_strictly(env=LOCKED)
+    page = f"{new}/some-title/"
+    with mkdocs.hosts() as hosts:
+        for host in hosts:
+            for url in ("/a/", "/some-title/", "/some-title", "/some-title/index.html"):
+                assert host.get(old + url) == Answer(301, page), (host.name, url)
+            assert host.get(f"{old}/?p=1") == Answer(301, page)
+            assert host.get(f"{old}/") == Answer(301, f"{new}/")
+            assert host.get(f"{old}/beta/") == Answer(410)
+            assert host.get(page) == host.get(f"{new}/") == Answer(200)
+            if old and not new.startswith(old):
+                assert host.get(f"{old}/sitemap.xml") == Answer(301, f"{new}/sitemap.xml")
+
+
+def test_feed_ids_survive_two_moves_and_a_retitle(site):
+    def configure(url):
+        rss = {"rss": {"use_git": False, "date_from_meta": {"as_creation": "date"}}}
+        more = {"plugins": [rss], "site_description": "x"} if site.generator == "mkdocs" else {}
+        site.configure(url=url, **more)
+
+    configure(f"{URL}/blog/")
+    site.page("a.md", "Some Title", date="2024-03-05 10:00")
+    site.build()
+    ids = feed_ids(site)
+    for url in ("https://new.example/", "https://last.example/notes/"):
+        configure(url)
+        assert "[site-moved]" in site.build(code=1)
+        assert "Only the old host" in site.cli("move", "--site")
+        site.page("a.md", "Other Title", date="2024-03-05 10:00")
+        site.build()
+        assert feed_ids(site) == ids != []
+
+
+def test_each_config_has_its_own_address(pelican):
+    def publish_at(url):
+        pelican.write(
+            "publishconf.py",
+            f"import sys\nsys.path.append('.')\nfrom pelicanconf import *\nSITEURL = {url!r}\n",
+        )
+
+    pelican.configure(url="https://staging.example")
+    pelican.page("a.md", "Some Post")
+    publish_at(URL)
+    pelican.build()
+    pelican.build("-s", "publishconf.py", env=LOCKED)
+    pelican.build("-s", "publishconf.py")
+    pelican.build()
+    publish_at("https://new.example")
+    pelican.build()
+    assert "move --site -f publishconf.py" in pelican.build("-s", "publishconf.py", code=1)
+    pelican.cli("move", "--site")
+    pelican.build("-s", "publishconf.py", env=LOCKED)
+
+
+def test_a_build_for_another_place_is_no_move(site):
+    site.page("a.md", "Some Title")
+    site.build()
+    before, config = site.lock, site.read(site.config_name)
+    for url in (None, "http://localhost:8000/", "http://127.0.0.1:8000/x/"):
+        site.configure(url=url)
+        site.build()
+    site.configure(url="https://other.example/")
+    assert "site-moved" not in site.build(env={"URLHYGIENE_PREVIEW": "1"})
+    if site.generator == "mkdocs":
+        site.write(site.config_name, config.replace(URL, f"!ENV [PLACE, '{URL}']"))
+    else:
+        site.write(site.config_name, config)
+        site.build("-e", 'SITEURL="https://other.example"')
+        site.write(site.config_name, f"{config}import os\nSITEURL = os.environ['PLACE']\n")
+    site.build(env={"PLACE": "https://pr-7.example"})
+    assert site.lock == before

@@ -1,0 +1,42 @@
+"""`lock` and `move --site`: bring the history up to date as a build would, with no build."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from urlhygiene.errors import UserError
+from urlhygiene.history.model import History
+from urlhygiene.lint.findings import Finding, failing, judge_plan
+from urlhygiene.pipeline import site_address
+from urlhygiene.pipeline.dry_run import DryRun
+
+
+def history_faults(site: DryRun) -> Sequence[Finding]:
+    """The findings that would fail a build, and that the history is the cause or the cure of."""
+    plan, settings = site.plan, site.job.settings
+    findings = judge_plan(plan.catalog.pages, plan.problems, settings.rules)
+    return [
+        finding
+        for finding in failing(findings, "warning" if site.is_strict else settings.fail_on)
+        if finding.rule in ("url-lost", "site-moved")
+        or (finding.rule == "redirect" and finding.url in plan.history.urls)
+    ]
+
+
+class SiteMoved(NamedTuple):
+    history: History
+    moves: Mapping[str, str]
+    """Each old address, with its new one."""
+
+
+def move_site(site: DryRun) -> SiteMoved:
+    """Accept the address of every config file that has one on record, not only of this one."""
+    job = site.job
+    sites, moves = job.recorded.sites, dict[str, str]()
+    if not sites.lines:
+        raise UserError(f"{job.file.name} holds no address yet. The next build records the site's.")
+    for config in sites.configs:
+        if url := site_address.written(job, config):
+            moves |= {old: url for old in sites.current(config) if old != url}
+            sites = sites.at(config, url)
+    return SiteMoved(replace(job.file.history, sites=sites), moves)

@@ -1,0 +1,83 @@
+"""Follows the snapshots of earlier deploys to today's sources, and takes this build's own."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from urlhygiene.changes.catching_up import CaughtUp
+from urlhygiene.changes.fingerprint import Fingerprint, digest
+from urlhygiene.changes.recalling import recall
+from urlhygiene.changes.snapshot import Snapshot, mark
+from urlhygiene.changes.state import Text
+from urlhygiene.history.model import History
+from urlhygiene.pipeline.job import Job
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.sources import clean_name, source_name
+from urlhygiene.support.files import Folder, read_if_present
+
+
+def follow(job: Job, known: CaughtUp, pages: Iterable[Page]) -> CaughtUp:
+    """`pages` are some of today's."""
+    if not job.snapshots:
+        return known
+    root, content = job.site.root, job.site.content
+    output = f"{source_name(job.site.output, root)}/"
+    names = {clean_name(f"{content}/{file}") for file in Folder(root / content).walk()}
+    names.update(page.source for page in pages)
+    names.update(owner.source for owner in job.recorded.by_owner)
+    sources = (n for n in names if n.endswith(job.generator.suffixes) and not n.startswith(output))
+    today = {name: text for name in sorted(sources) if (text := _text(job, name))}
+    for snapshot in job.snapshots:
+        known = recall(known, job.file.history, snapshot, today, job.rule_book.today)
+    return known
+
+
+def own_urls(job: Job, known: CaughtUp, history: History, catalog: Catalog) -> set[str]:
+    """Those that this build answers for. A laptop or a branch may just be behind the live site."""
+    own = {*job.file.history.urls, *known.restored}
+    if job.environment.could_deploy or not known.recalled:
+        return own.union(known.recalled)
+    absent = [owner for owner in history.by_owner.keys() - catalog.by_owner.keys() if owner.source]
+    deleted, _ = job.with_git(lambda git: replace(known, texts={}).old_texts(absent) if git else {})
+    had = own.union(entry.url for entry in known.unrecorded)
+    for owner, entries in history.by_owner.items():
+        if owner in deleted or any(entry.url in had for entry in entries):
+            own.update(entry.url for entry in entries if entry.url in known.recalled)
+    return own
+
+
+def take(job: Job, history: History, live: Mapping[Owner, Page]) -> Snapshot:
+    # A fingerprint is reused while its text stays the same, and kept once its page is gone.
+    by_digest = {each.digest: each for old in job.snapshots for each in old.pages.values()}
+    by_url = {
+        entry.url: old.pages[entry.owner]
+        for old in job.snapshots
+        for entry in old.history.entries
+        if entry.owner and entry.owner in old.pages
+    }
+    pages: dict[Owner, Fingerprint] = {}
+    for owner in history.by_owner:
+        if owner.kind is not OwnerKind.SOURCE or owner.language:
+            continue
+        if owner in live and (text := _text(job, owner.name)):
+            pages[owner] = by_digest.get(digest(text)) or Fingerprint.of(text)
+        elif last := by_url.get(history.latest(owner) or ""):
+            pages[owner] = last
+    return Snapshot(history, pages, _outdated(job, history))
+
+
+def part(job: Job, whole: Snapshot, history: History) -> Snapshot:
+    """A snapshot cut down to a part of its history."""
+    pages = {owner: each for owner, each in whole.pages.items() if owner in history.by_owner}
+    return Snapshot(history, pages, _outdated(job, history))
+
+
+def _outdated(job: Job, history: History) -> frozenset[str]:
+    changed = set(job.file.history.entries).difference(history.entries)
+    return frozenset(mark(entry) for entry in changed if entry.url in history.urls)
+
+
+def _text(job: Job, source: str) -> Text | None:
+    path = job.tree.find(source)
+    return Text(read_if_present(path)) if path and path.is_file() else None

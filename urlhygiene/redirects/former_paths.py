@@ -1,0 +1,51 @@
+"""Redirects from the sub-paths that a site has left, each in one hop to where its URL ends."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from urlhygiene import urls
+from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.urls import SiteUrl
+
+
+def with_former_paths(
+    redirects: Redirects, catalog: Catalog, site: SiteUrl, former: Sequence[SiteUrl]
+) -> Redirects:
+    """An address on another host is for that host to redirect."""
+    bases = sorted({each.base for each in former if site.is_at(each.origin)} - {site.base})
+    if not bases:
+        return redirects
+    exact, outside = list(redirects.exact), []
+    for each in (rule for base in bases for rule in _exact(base, redirects, catalog)):
+        old = site.inside(urls.split(each.old)[0])
+        if old is None:
+            outside.append(each)
+        elif not (catalog.find(old) or redirects.match(old, each.query)):
+            paths = tuple(filter(None, map(site.inside, each.paths)))
+            exact.append(replace(each, old=urls.join(old, each.query), paths=paths))
+
+    trees, trees_outside = list(redirects.wildcards), []
+    for tree in (rule for base in bases for rule in _trees(base, redirects)):
+        prefix = site.inside(tree.prefix)
+        if prefix is None and not f"{site.base}/".startswith(tree.prefix):
+            trees_outside.append(tree)
+        elif prefix and not any(path.startswith(prefix) for path in catalog.file_at):
+            trees.append(replace(tree, prefix=prefix))
+    for some in (trees, trees_outside):
+        some.sort(key=lambda tree: -len(tree.prefix))
+    return Redirects(exact, trees, Redirects(outside, trees_outside))
+
+
+def _exact(base: str, redirects: Redirects, catalog: Catalog) -> Iterator[Redirect]:
+    for each in redirects.exact:
+        paths = tuple(base + path for path in each.paths)
+        yield Redirect(base + each.old, each.target, paths=paths)
+    for url in sorted(page.url for page in catalog.by_owner.values()):
+        yield Redirect(base + url, url, paths=tuple(urls.spellings(base + url)))
+
+
+def _trees(base: str, redirects: Redirects) -> Iterator[Wildcard]:
+    for tree in redirects.wildcards:
+        yield replace(tree, prefix=base + tree.prefix, spared=())
+    yield Wildcard(f"{base}/", "/", keep_tail=True)
