@@ -7,18 +7,36 @@ gone by the team's word, or reported.
 import os
 
 import pytest
+from support.deploys import static_host
 from support.in_process import InProcessMkDocs
 from support.sites import Pelican
 from support.team import Team
+from support.web_team import WebTeam
 
 SEEDS = range(*map(int, os.environ.get("TEAM_SEEDS", "0:2").split(":")))
+ONCE_WRONG = [3141, 3271, 3434]
+"""A retired page's file is reused; a split is squashed; a revert doubles a retired line."""
 STEPS = 16
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("generator", [InProcessMkDocs, Pelican], ids=["mkdocs", "pelican"])
 def test_no_url_breaks_unnoticed(generator, seed, tmp_path):
-    team = Team(generator(tmp_path), seed)
+    work(Team(generator(tmp_path), seed))
+
+
+@pytest.mark.parametrize("seed", ONCE_WRONG)
+def test_histories_that_once_ended_at_a_wrong_page(seed, tmp_path):
+    work(Team(InProcessMkDocs(tmp_path), seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS[:1] if "TEAM_SEEDS" not in os.environ else SEEDS)
+def test_nor_with_only_the_published_snapshot(seed, tmp_path):
+    with static_host(tmp_path / "www") as host:
+        work(WebTeam(InProcessMkDocs(tmp_path / "project"), seed, host))
+
+
+def work(team):
     try:
         for _ in range(STEPS):
             team.step()

@@ -40,7 +40,7 @@ class Pages:
         site.commit()
         self.last = self.checkout(site, "--depth", "1")
         result = self.last.build(code=code, env=env)
-        if code == 0 and env == CI:
+        if result.code == 0 and env == CI:
             shutil.rmtree(self.folder, ignore_errors=True)
             shutil.copytree(self.last.output, self.folder, ignore=shutil.ignore_patterns(".*"))
         return result

@@ -2,18 +2,20 @@
 
 import io
 import logging
+import os
+from unittest.mock import patch
 
 from click.testing import CliRunner
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
-from support.sites import MkDocs, Result
+from support.sites import MkDocs, Result, environment
 from urlhygiene.cli import main
 
 
 class InProcessMkDocs(MkDocs):
-    def build(self, code=0):
+    def build(self, code=0, env=None):
         log, handler = logging.getLogger("mkdocs"), logging.StreamHandler(io.StringIO())
         log.addHandler(handler)
         log.setLevel(logging.INFO)
@@ -21,7 +23,8 @@ class InProcessMkDocs(MkDocs):
         config = load_config(str(self.root / self.config_name))
         config.plugins.on_startup(command="build", dirty=False)
         try:
-            build(config)
+            with patch.dict(os.environ, environment(**env or {}), clear=True):
+                build(config)
             status = 0
         except Abort:
             status = 1
@@ -33,6 +36,7 @@ class InProcessMkDocs(MkDocs):
 
     def cli(self, *arguments):
         config = str(self.root / self.config_name)
-        done = CliRunner().invoke(main, ["-f", config, *arguments], catch_exceptions=False)
+        with patch.dict(os.environ, environment(), clear=True):
+            done = CliRunner().invoke(main, ["-f", config, *arguments], catch_exceptions=False)
         assert done.exit_code == 0, done.output
         return Result(0, done.output, done.stdout)

@@ -18,7 +18,16 @@ EDITS = [
 WORK_WITH_GIT = ["merge", "squash", "revert", "commit_unbuilt", "commit_unbuilt"]
 
 
+SETTINGS = {
+    "hosts": ["netlify"],
+    "sitemap": False,
+    "rules": {"link-broken": "off", "url-keywords": "off"},
+}
+
+
 class Team:
+    settings = SETTINGS
+
     def __init__(self, site, seed):
         self.site, self.random = site, random.Random(seed)
         self.is_mkdocs = isinstance(site, MkDocs)
@@ -94,11 +103,13 @@ class Team:
     def configure(self, flat):
         if self.is_mkdocs:
             theme = {"name": None, "custom_dir": "theme"}
-            self.site.configure(SETTINGS, theme=theme, use_directory_urls=not flat)
+            self.site.configure(self.settings, theme=theme, use_directory_urls=not flat)
         else:
             url = "{slug}.html" if flat else "{slug}/"
             paths = {"ARTICLE_URL": url, "ARTICLE_SAVE_AS": url if flat else f"{url}index.html"}
-            self.site.configure(SETTINGS, url=None, DELETE_OUTPUT_DIRECTORY=True, **paths, **BARE)
+            self.site.configure(
+                self.settings, url=None, DELETE_OUTPUT_DIRECTORY=True, **paths, **BARE
+            )
 
     # Edits.
 
@@ -221,8 +232,11 @@ class Team:
 
     # Building, answering questions, and checking.
 
+    def run_build(self):
+        return self.site.build(code=None)
+
     def build(self):
-        result = self.site.build(code=None)
+        result = self.run_build()
         self.counts["builds"] += 1
         self.log += (
             f"    {line}"
@@ -301,11 +315,6 @@ class Team:
         self.told = ""
 
 
-SETTINGS = {
-    "hosts": ["netlify"],
-    "sitemap": False,
-    "rules": {"link-broken": "off", "url-keywords": "off"},
-}
 BARE = dict.fromkeys(["CATEGORY_SAVE_AS", "AUTHOR_SAVE_AS"], "") | {"DIRECT_TEMPLATES": []}
 
 

@@ -45,7 +45,7 @@ class Binder:
         """Each line goes by its URL if that tells, and otherwise with the lines beside it."""
         rivals, in_file = self.lineage.once_at(owner.name), self.lineage.alive.get(owner.name)
         doubled = (e.url for e, *_ in lines if e.url in self.standing_urls or in_file is None)
-        doubles = set(filter(None, map(self.holder, doubled)))
+        doubles = set(filter(None, map(self._claimant, doubled)))
         if len(rivals) < 2 and not doubles:
             return [rivals[0] if rivals else self._unseen_page(owner, lines)] * len(lines)
 
@@ -53,7 +53,7 @@ class Binder:
         possible = doubles | {p for p in rivals if p.is_alive or p.path == owner.name}
 
         def by_url(entry: Entry) -> Life | None:
-            page = live.get(entry.url) or self.holder(entry.url)
+            page = live.get(entry.url) or self._claimant(entry.url)
             # An alias may be the user's word against the page that had the URL.
             return page if page in possible and (page is in_file or not entry.alias) else None
 
@@ -85,6 +85,12 @@ class Binder:
         """The page that last had a URL, unless it is one that the past knows only by name."""
         page = self.last_page(url)
         return page if page and page.text_id else None
+
+    def _claimant(self, url: str) -> Life | None:
+        """Its holder, or a page that is known only by a standing line which says it is gone."""
+        page = self.last_page(url)
+        is_retired = page and page.is_settled and not page.is_alive and url in self.standing_urls
+        return page if is_retired else self.holder(url)
 
     def _any_holder(self, lines: Iterable[Line]) -> Life | None:
         return next(filter(None, (self.holder(line.entry.url) for line in lines)), None)

@@ -76,10 +76,11 @@ class Follower:
         def is_same(page: Page) -> bool:
             if page.owner not in texts:  # then only a title or a slug can speak for it
                 is_named = bool(page.meta.title or page.meta.slug or page.is_named_by_heading)
-                return is_named and history.latest(page.owner) in self.options(page)
+                latest, (best, *others) = history.latest(page.owner), self.options(page)
+                return is_named and latest in (best, *others[:-1])  # the last is its file's name
             old = PageState(page.owner, lambda: texts[page.owner], tuple, has_left=True)
-            others = [self._state(each) for each in self.pages if each.source != page.source]
-            return bool(compare([old], [self._state(page)], others.copy))
+            rest = [self._state(each) for each in self.pages if each.source != page.source]
+            return bool(compare([old], [self._state(page)], rest.copy))
 
         step = {page.owner: history.superseded(page.owner) for page in back if not is_same(page)}
         return replace(so_far, history=history.renamed(step))

@@ -95,7 +95,8 @@ class Lineage:
         for life in newcomers:
             del self.alive[life.path]
         new += newcomers
-        matches = self._match(old, new, rules, settled)
+        announced = self._announced(old, new)
+        matches = self._match(old, [life for life in new if life not in announced], rules, settled)
         # A file that was wholly rewritten may rather hold a page that has come back.
         vacant = [
             life for life in new if life not in matches or self._is_rewrite(life, matches[life])
@@ -123,6 +124,27 @@ class Lineage:
         }
         self.gone = [life for life in self.gone if back.get(life.path) is not life]
         return list(back.values())
+
+    def _announced(self, old: list[Life], new: list[Life]) -> set[Life]:
+        """The added files that a build has recorded as new pages, beside all the old ones.
+
+        A squashed branch hides the steps by which that build knew them from an old page's heirs.
+        """
+        before, after = self._past.steps[self._number - 1].lock, self._step.lock
+        if before is after or not all(self._step.files.values()):
+            return set()
+        were, are = ({line.entry for line in lock.lines} for lock in (before, after))
+        firsts = {(line.entry.owner, line.first) for line in after.lines if line.entry not in were}
+        paths, texts = {life.path for life in old}, [self.text(life) for life in old]
+        if not were or any(entry.owner and entry.owner.name in paths for entry in were - are):
+            return set()
+        added = (life for life in new if life.path not in paths)
+        return {
+            life
+            for life in added
+            if any((Owner(life.path), url) in firsts for url in self.urls(life)[:1])
+            if self.text(life) not in texts
+        }
 
     def _is_rewrite(self, place: Life, match: tuple[Life, Evidence]) -> bool:
         life, evidence = match

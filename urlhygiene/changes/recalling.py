@@ -154,7 +154,10 @@ class _Recall:
                 self._heirs[page] = word.owner.original
             elif is_gone and page.name in self._today and not page.superseded:
                 self._heirs[page] = self._free_name(page)
-            if word and word.target and not word.owner:
+            # Retiring a second page of one file and URL gives a line that looks outdated.
+            lines = (self._ours.get(entry.url) for entry in self._pages[page] if not entry.settled)
+            word = word or next((each for each in lines if each and each.owner == page), None)
+            if is_gone and word and word.target and word.owner in (None, page):
                 self._targets[page] = word.target
 
     def _free_name(self, page: Owner) -> Owner:
