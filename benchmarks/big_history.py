@@ -27,7 +27,11 @@ class _NoOldSources:
     """Stands for a generator, as this site has a history and no sources."""
 
     config_files = suffixes = ()
+    dates_feed_ids = False
     prefers_yaml = True
+
+    def heading_id(self, source: str, heading: str) -> str:
+        return ""
 
     def written_url(self, config: str) -> None:
         return None

@@ -2,12 +2,25 @@
 
 import os
 import posixpath
+from collections.abc import Iterator
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from urlhygiene.pipeline.facade import RedirectRule, Site, SiteUrl, located, read_target, urls
+from urlhygiene.pipeline.facade import (
+    Address,
+    Kind,
+    Owner,
+    OwnerKind,
+    Page,
+    RedirectRule,
+    Site,
+    SiteUrl,
+    located,
+    read_target,
+    urls,
+)
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:
@@ -82,6 +95,17 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
                 urls.parse(urls.from_file(file)), target, origin="redirect_maps"
             )
     return rules
+
+
+def feeds(config: MkDocsConfig) -> Iterator[Page]:
+    """Those of mkdocs-rss-plugin, which may be listed several times."""
+    for key, plugin in config.plugins.items():
+        options = plugin.config
+        if hasattr(plugin, "pages_to_filter") and options.get("enabled", True):
+            for kind, file in dict(options.get("feeds_filenames") or {}).items():
+                if options.get(f"{kind.partition('_')[0]}_feed_enabled", True):
+                    owner = Owner(f"{key.replace(' #', '-')}/{kind}", OwnerKind.FEED)
+                    yield Page(owner, Address.of(file), Address.of(file), Kind.FEED)
 
 
 def keep_first_url(

@@ -26,6 +26,7 @@ from urlhygiene.pipeline.facade import (
     UserError,
     clean_name,
     mkdocs_yaml,
+    outline,
     read_if_present,
 )
 
@@ -42,10 +43,12 @@ _BLOG_OPTIONS = (
 class OldSources:
     suffixes = tuple(markdown_extensions)
     prefers_yaml = True
+    dates_feed_ids = False
 
     def __init__(self, config: MkDocsConfig, folders: SourceFolders) -> None:
         self._config, self._folders = config, folders
         self._name = Path(config.config_file_path or "mkdocs.yml").name
+        self._ids = outline.markdown_ids(config.markdown_extensions, config.mdx_configs)
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
@@ -61,6 +64,9 @@ class OldSources:
     @property
     def config_files(self) -> list[str]:
         return self._today[1]
+
+    def heading_id(self, source: str, heading: str) -> str:
+        return self._ids(heading)
 
     def written_url(self, config: str) -> str | None:
         with suppress(UserError):

@@ -68,6 +68,8 @@ class Run:
                 page = replace(page, address=Address.of(file.dest_uri))
                 self._pages[page.owner] = pages.as_rendered(page, file)
                 first = self.build.first_url(page)
+                if file.page:
+                    vars(file.page)["first_slug"] = page.slug_at(first)
                 neighbours.keep_first_url(
                     file, first, page.url, self._config, self.build.first_address
                 )
@@ -77,7 +79,7 @@ class Run:
                 self._pages[static.owner] = static
 
     def inventory(self, is_dirty: bool = False) -> Inventory:
-        found = list(self._pages.values())
+        found = [*self._pages.values(), *neighbours.feeds(self._config)]
         taken = {page.file for page in found}
         for name in sorted(self._config.theme.static_templates - taken):
             if name.endswith(".html"):

@@ -106,6 +106,9 @@ def describe(content: Any, section: Section) -> Page:
         title_language=_title_language(content, section.site),
         pattern=_pattern(content, section),
         url_parts=_url_parts(content, section.settings),
+        date=f"{content.date.date()}"
+        if isinstance(content, Article) and hasattr(content, "date")
+        else "",
         due=_due(content, section.settings),
         translation_group="" if is_foreign else min([source, *translations]),
         stands_in_for=()
@@ -164,6 +167,8 @@ def move(content: Any, page: Page, first_url: str, section: Section) -> None:
     if url.endswith(urls.INDEX) and first.endswith("/"):
         first += urls.INDEX
     content.first_url = url if first_url == page.url else first
+    is_kept = first_url == page.url or page.pattern is None
+    content.first_slug = getattr(content, "slug", "") if is_kept else page.slug_at(first_url)
 
 
 def _pattern(content: Any, section: Section) -> Address | None:

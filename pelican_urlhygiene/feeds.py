@@ -1,12 +1,43 @@
-"""Feed ids hold a post's URL, and a new id would show the post to its readers again."""
+"""Pelican's feeds as the core's pages, and their ids. A new id shows a post to readers again."""
 
 import os
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 from urllib.parse import urlsplit
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene.pipeline.facade import SiteUrl, urls
+from urlhygiene.pipeline.facade import Kind, Owner, OwnerKind, Page, SiteUrl, urls
+
+
+def describe(generator: Any, section: Section) -> Iterator[Page]:
+    """The feeds that the settings have an articles' generator write."""
+    languages = defaultdict(list)
+    for post in (*generator.articles, *generator.translations):
+        languages[post.lang].append(post)
+    groups = {
+        "CATEGORY": generator.categories,
+        "AUTHOR": generator.authors,
+        "TAG": generator.tags.items(),
+    }
+    kinds: list[tuple[str, str, dict[str, str], Sequence[Any]]] = [
+        ("FEED", "main", {}, ()),
+        ("FEED_ALL", "all", {}, ()),
+    ]
+    kinds += [("TRANSLATION_FEED", f"language/{lang}", {"lang": lang}, ()) for lang in languages]
+    kinds += [
+        (f"{kind}_FEED", f"{kind.lower()}/{group.slug}", {"slug": group.slug}, posts)
+        for kind, some in groups.items()
+        for group, posts in some
+    ]
+    for (setting, name, fields, posts), form in product(kinds, ("atom", "rss")):
+        if pattern := section.settings.get(f"{setting}_{form.upper()}"):
+            address = section.address(str(pattern).format(**fields) if fields else pattern)
+            members = tuple(Owner(section.source_of(post)) for post in posts)
+            owner = section.own(f"{name}/{form}", OwnerKind.FEED)
+            yield Page(owner, address, address, Kind.FEED, members=members)
 
 
 def url_of(item: dict[str, Any], section: Section) -> str:
@@ -16,6 +47,11 @@ def url_of(item: dict[str, Any], section: Section) -> str:
         link = urls.split_origin(link)[1]
     path = urls.resolve(f"{site.base}/{section.prefix}", urls.escape(link))
     return urls.drop_index(site.inside(path) or path)
+
+
+def keep_date(item: dict[str, Any], first: str) -> None:
+    if first:
+        item["unique_id"] = re.sub(r",[\d-]+:", f",{first}:", item["unique_id"], count=1)
 
 
 def keep_site(item: dict[str, Any], site: SiteUrl, first: SiteUrl) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from docutils.nodes import make_id
 from pelican import signals
 from pelican.contents import Article
 from pelican.contents import Page as PelicanPage
@@ -15,7 +16,15 @@ from pelican.settings import DEFAULT_CONFIG
 from pelican_urlhygiene import contents
 from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
-from urlhygiene.pipeline.facade import OldConfig, Page, ReadFile, Site, clean_name, read_if_present
+from urlhygiene.pipeline.facade import (
+    OldConfig,
+    Page,
+    ReadFile,
+    Site,
+    clean_name,
+    outline,
+    read_if_present,
+)
 
 _URL_SETTINGS = (
     *(
@@ -31,10 +40,17 @@ _URL_SETTINGS = (
 
 class OldSources:
     prefers_yaml = False
+    dates_feed_ids = True
 
     def __init__(self, settings: dict[str, Any], site: Site, config: str) -> None:
         self._settings, self._site, self._config = settings, site, config
         self._readers: dict[str, Any] = {}
+        configs = settings["MARKDOWN"].get("extension_configs", {})
+        extensions = [
+            *configs,
+            *(e for e in settings["MARKDOWN"].get("extensions", ()) if e not in configs),
+        ]
+        self._ids = outline.markdown_ids(extensions, configs)
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
@@ -55,6 +71,9 @@ class OldSources:
     def suffixes(self) -> tuple[str, ...]:
         extensions = self._readers_for(OldConfig(self._site.content, {})).extensions
         return tuple(f".{extension}" for extension in extensions if extension != "static")
+
+    def heading_id(self, source: str, heading: str) -> str:
+        return str(make_id(heading)) if source.endswith(".rst") else self._ids(heading)
 
     def written_url(self, config: str) -> str | None:
         settings = read_settings(config, lambda name: read_if_present(self._site.root / name))

@@ -58,6 +58,10 @@ class Run:
         self._written: dict[Owner, Page] = {}
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
+        self._post_generators: list[tuple[Any, Section]] = []
+        self._is_development = (
+            config.name == "pelicanconf.py" and (root / "publishconf.py").exists()
+        )
         self._held: set[str] = set()
         self._failed: dict[str, str] = {}
         self._problems: dict[str, Problem] = {}
@@ -69,11 +73,12 @@ class Run:
             return
         internals.detach_from_cache(generator)
         self._note_failures(generator)
+        self._post_generators += [(generator, section)] * hasattr(generator, "articles")
         self._reserved += listings.foreseen(getattr(generator, "articles", ()), section)
         described = []
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
-                content.first_url = content.url
+                content.first_url, content.first_slug = content.url, getattr(content, "slug", "")
                 self._held.update(contents.held_back(content, section))
                 # i18n_subsites is about to hand these over to their own section.
                 is_leaving = name in _TRANSLATIONS and section.is_foreign(content)
@@ -122,12 +127,14 @@ class Run:
             for item in feed.items:
                 if page := self._by_url.get(feeds.url_of(item, section)):
                     feeds.keep_id(item, page.url, self.build.first_url(page))
+                    feeds.keep_date(item, self.build.first_date(page))
                 feeds.keep_site(item, self.build.site.url, self.build.first_address)
 
     def inventory(self) -> Inventory:
         site = self.build.site
         pages = [*self._written.values()]
         pages += (page for file, page in self._listings.items() if file not in self._overridden)
+        pages += (feed for pair in self._post_generators for feed in feeds.describe(*pair))
         assets: dict[str, str] = {}
         for generator in self.static_generators:
             if section := Section.of(generator.settings, site):
@@ -141,6 +148,7 @@ class Run:
             retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
             failed=self._failed,
             held=self._held,
+            is_development=self._is_development,
             problems=list(self._problems.values()),
             keeps_old_files=True,
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],

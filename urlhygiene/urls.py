@@ -9,6 +9,7 @@ percent-escaped: `%`, `?`, `#`, white space, unprintable characters, and text th
 import posixpath
 import re
 import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -103,6 +104,10 @@ def with_fragment(url: str, fragment: str) -> str:
 def parameters(query: str) -> list[tuple[str, str]]:
     """A query's decoded names and values."""
     return parse_qsl(query, keep_blank_values=True, errors="surrogateescape")
+
+
+def query_of(values: Mapping[str, str]) -> str:
+    return "&".join(f"{_quote(name)}={_quote(text)}" for name, text in values.items())
 
 
 def respell_query(query: str) -> str:
@@ -352,6 +357,11 @@ class SiteUrl:
         if is_external(text):
             text = self.local(text) or split_origin(text)[1]
         return parse(text).partition("#")[0]
+
+    def parse_anchor(self, text: str) -> str:
+        """Like `parse_old`, with any fragment kept."""
+        fragment = text.strip().partition("#")[2]
+        return join(self.parse_old(text), fragment=respell(nfc(fragment)))
 
     def parse_target(self, text: str) -> str:
         """Where a redirect or a canonical leads: a URL of this site, or an external one."""

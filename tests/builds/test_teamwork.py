@@ -7,6 +7,7 @@ gone by the team's word, or reported.
 import os
 
 import pytest
+from support.deep_team import DeepTeam
 from support.deploys import static_host
 from support.in_process import InProcessMkDocs
 from support.sites import Pelican
@@ -23,6 +24,11 @@ STEPS = 16
 @pytest.mark.parametrize("generator", [InProcessMkDocs, Pelican], ids=["mkdocs", "pelican"])
 def test_no_url_breaks_unnoticed(generator, seed, tmp_path):
     work(Team(generator(tmp_path), seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nor_does_a_deep_link_or_a_file(seed, tmp_path):
+    work(DeepTeam(InProcessMkDocs(tmp_path), seed))
 
 
 @pytest.mark.parametrize("seed", ONCE_WRONG)

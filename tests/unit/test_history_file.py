@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.store import HistoryFile
-from urlhygiene.history.target import GONE, ExternalTarget, PageTarget
+from urlhygiene.history.target import GONE, ExternalTarget, PageTarget, UrlTarget
 from urlhygiene.site.owner import Owner, OwnerKind
 
 RELEASED = (Path(__file__).parents[1] / "cases/format-1.lock").read_text(encoding="utf-8")
@@ -57,9 +58,12 @@ def test_format_2_opens_whole_and_keeps_the_lines_that_it_does_not_act_on():
         Entry("/earlier/", Owner("docs/a.md", superseded=2), target=GONE),
         Entry("/reinvent/", Owner("re:invent.md")),
         Entry("/backup/", Owner("docs/b~")),
+        Entry("/feeds/py.atom.xml", Owner("tag/py/atom", OwnerKind.FEED)),
     }
     assert versions[""].forgotten == {"/secret/"}
-    assert len(versions[""].carried) == 4
+    assert len(versions[""].carried) == 1
+    assert versions[""].anchors == {Anchor("/a/#old", UrlTarget("/a/#new")), Anchor("/a/#dropped")}
+    assert versions[""].dates == {"/a/": "2024-03-05"}
     assert versions[""].sites.first("https://new.example/") == "https://old.example/docs/"
     assert sorted(lock_format.dump(versions).split("\n")) == sorted(text.split("\n"))
     both = lock_format.parse(f"{RELEASED}{text}/secret/ docs/a.md\n", "urls.lock")[""]

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from urlhygiene.changes.departures import Departures
 from urlhygiene.changes.ledger import Ledger, Meaning
 from urlhygiene.changes.model import Renamed
 from urlhygiene.changes.naming import OwnerNames
 from urlhygiene.changes.past import Past
 from urlhygiene.changes.replay import replay
 from urlhygiene.changes.state import Text
+from urlhygiene.changes.watching import Watch, Watcher
 from urlhygiene.history.model import Entry, History
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.progress import Progress, silent
@@ -28,6 +30,7 @@ class CaughtUp:
     """The file that each unrecorded URL was published from."""
     past: Past | None = None
     text_ids: Mapping[Owner, str] = field(default_factory=dict)
+    departures: Departures = field(default_factory=Departures)
     recalled: Collection[str] = ()
     """The URLs that a snapshot has and the lock lacks. They are in `history`."""
     texts: Mapping[Owner, Text] = field(default_factory=dict)
@@ -48,10 +51,16 @@ class CaughtUp:
 
 
 def catch_up(
-    history: History, past: Past, *, adds_urls: bool = True, progress: Progress = silent
+    history: History,
+    past: Past,
+    watch: Watch,
+    *,
+    adds_urls: bool = True,
+    progress: Progress = silent,
 ) -> CaughtUp:
     """`history` is that of the past's last step."""
-    lineage, ledger = replay(past, progress)
+    watcher = Watcher(past, watch)
+    lineage, ledger = replay(past, watcher, progress)
     dropped = history.urls | ledger.forgotten | ledger.deleted
     missing = [each for url, each in ledger.last.items() if adds_urls and url not in dropped]
     meanings = [*missing, *ledger.standing.values()]
@@ -89,6 +98,7 @@ def catch_up(
         ledger.shown_in,
         past,
         names.text_ids,
+        watcher.result(lambda page: names.of(page, Owner(""))),
     )
 
 

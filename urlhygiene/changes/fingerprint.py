@@ -17,9 +17,11 @@ from typing import Annotated
 
 import msgspec
 
+from urlhygiene.changes.sections import Section
 from urlhygiene.changes.state import Text, phrases_in_order
 
 _SAMPLES = 128
+_SECTION_SAMPLES = 24
 _MOST_PLACES = 3
 _MOST_PHRASES = 10**6
 
@@ -31,16 +33,24 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     sample: Annotated[bytes, msgspec.Meta(max_length=4 * _SAMPLES)]
     title: str = ""
     date: str = ""
+    day: Annotated[str, msgspec.Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$(?!\n)")] = ""
+    """The one that its feed id holds."""
+    sections: tuple[tuple[str, int, "Fingerprint"], ...] = ()
+    """Each with its id and its level."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
             raise ValueError("a sample is cut short")
 
     @classmethod
-    def of(cls, text: Text) -> "Fingerprint":
-        lowest = heapq.nsmallest(_SAMPLES, text.phrases)
-        size, sample = min(len(text.phrases), _MOST_PHRASES), pack(f">{len(lowest)}I", *lowest)
-        return cls(digest(text), size, sample, text.title, text.date)
+    def of(cls, text: Text, sections: Iterable[Section] = ()) -> "Fingerprint":
+        parts = tuple((s.id, s.level, cls(*_sampled(s.text, _SECTION_SAMPLES))) for s in sections)
+        return cls(*_sampled(text, _SAMPLES), text.title, text.date, sections=parts)
+
+
+def _sampled(text: Text, most: int) -> tuple[str, int, bytes]:
+    lowest = heapq.nsmallest(most, text.phrases)
+    return digest(text), min(len(text.phrases), _MOST_PHRASES), pack(f">{len(lowest)}I", *lowest)
 
 
 def digest(text: Text) -> str:
@@ -94,6 +104,11 @@ class Restorer:
                 found |= set.intersection(*runs)
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
+
+    def sections(self, fingerprint: Fingerprint) -> list[Section]:
+        return [
+            Section(name, level, self.restore(each)) for name, level, each in fingerprint.sections
+        ]
 
     @cached_property
     def _places(self) -> dict[int, list[tuple[list[int], int]]]:

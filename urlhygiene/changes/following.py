@@ -121,9 +121,9 @@ class Follower:
         """For each kind and language: these owners, the pages with no past, and the others."""
         families = defaultdict(list)
         for owner in filter(history.by_owner.__contains__, owners):
-            families[owner.named("")].append(owner)
+            families[owner.family].append(owner)
         for family, old in sorted(families.items()):
-            pages = [page for page in self.pages if page.tracked and page.owner.named("") == family]
+            pages = [page for page in self.pages if page.tracked and page.owner.family == family]
             new = [self._state(page, history) for page in pages if not history.latest(page.owner)]
             if new or not needs_new:
                 texts = self.old_texts(old) if family.kind is OwnerKind.SOURCE else {}

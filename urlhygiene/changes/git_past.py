@@ -29,12 +29,19 @@ class GitPast:
         steps = [step for commit in commits for step in self._undo(commit, tree)]
         sources = {path: tree[path] for path in filter(self._layout.is_source, tree)}
         empty = Step({}, today.rules, Lock())
-        steps.append(self._step(self._start, sources, tree) if self._start else empty)
+        assets = {path: tree[path] for path in filter(self._layout.is_asset, tree)}
+        steps.append(
+            replace(self._step(self._start, sources, tree), assets=assets) if self._start else empty
+        )
         staged, on_disk = map(self._sources, uncommitted)
-        index = Step(staged, today.rules, steps[0].lock)
+        index = Step(staged, today.rules, steps[0].lock, assets=self._assets(uncommitted[0]))
         deleted = {path for step in (*steps, index) for path, t in step.files.items() if not t}
         on_disk = reader.ignored(deleted) | on_disk
-        self.steps = [*reversed(steps), index, replace(today, files=on_disk)]
+        self.steps = [
+            *reversed(steps),
+            index,
+            replace(today, files=on_disk, assets=self._assets(uncommitted[1])),
+        ]
 
     @property
     def is_whole(self) -> bool:
@@ -42,6 +49,12 @@ class GitPast:
 
     def text(self, text_id: str) -> Text:
         return self._reader.text(text_id)
+
+    def data(self, text_id: str) -> bytes:
+        return self._reader.data(text_id)
+
+    def content_ids(self, files: Mapping[str, str]) -> Mapping[str, str]:
+        return self._reader.content_ids(files)
 
     def last_versions(self, paths: Collection[str]) -> Mapping[str, str]:
         deletions = self._repository.deletions(paths, self._start).items()
@@ -63,6 +76,7 @@ class GitPast:
     def _undo(self, commit: Commit, tree: dict[str, str]) -> list[Step]:
         """A commit as steps, newest first. `tree` has its files, and then those of its parent."""
         step = self._step(commit.id, self._sources(commit.files), tree)
+        step = replace(step, assets=self._assets(commit.files))
         rewind(tree, commit.files)
         if not commit.parents[1:]:
             return [step]
@@ -88,8 +102,12 @@ class GitPast:
     def _step(self, commit: str, files: Mapping[str, str | None], tree: Mapping[str, str]) -> Step:
         lock = self._reader.lock(tree.get(self._layout.lock))
         counts = self._layout.before_lock or lock.format is not None
-        is_published = counts and self._repository.is_on_default_branch(commit)
-        return Step(files, self._reader.rules(commit, tree), lock, is_published)
+        is_mainline = self._repository.is_on_default_branch(commit)
+        rules = self._reader.rules(commit, tree)
+        return Step(files, rules, lock, counts and is_mainline, is_mainline=is_mainline)
+
+    def _assets(self, changes: Mapping[str, FileChange]) -> dict[str, str | None]:
+        return {path: after for path, (_, after) in changes.items() if self._layout.is_asset(path)}
 
     def _sources(self, changes: Mapping[str, FileChange]) -> dict[str, str | None]:
         return {path: after for path, (_, after) in changes.items() if self._layout.is_source(path)}

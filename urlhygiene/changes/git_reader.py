@@ -10,6 +10,7 @@ from urlhygiene.changes.past import Lock, UrlRules
 from urlhygiene.changes.state import Text
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import Forgotten, Record
 from urlhygiene.history.model import Line
 from urlhygiene.site.sources import SourceTree
@@ -20,6 +21,7 @@ from urlhygiene.support.text import lines_of
 _ON_DISK = "disk:"
 """Starts the id of a text that is not in git yet. Its path follows."""
 _MOST_TEXTS = 2**13
+_MOST_BYTES = 2**22
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Layout:
     def is_source(self, path: str) -> bool:
         is_ignored = path == self.lock or path.startswith(self.ignored)
         return path.endswith(self.suffixes) and not is_ignored
+
+    def is_asset(self, path: str) -> bool:
+        is_ours = path in (self.lock, *self.configs) or path.startswith(self.ignored)
+        return not (is_ours or path.endswith(self.suffixes))
 
 
 class GitReader:
@@ -70,7 +76,7 @@ class GitReader:
         """What was staged, and then what was changed on disk."""
         staged = self._staged
         on_disk = dict(staged)
-        for path in filter(self.layout.is_source, self.repository.unstaged(self.paths)):
+        for path in self.repository.unstaged(self.paths):
             if (self.repository.root / path).is_file():
                 on_disk[urls.nfc(path)] = _ON_DISK + path
             else:
@@ -98,6 +104,22 @@ class GitReader:
             )
         return Text(lines_of(self.repository.content(text_id)))
 
+    def data(self, text_id: str) -> bytes:
+        """As much of a file as it takes to compare it."""
+        if not text_id.startswith(_ON_DISK):
+            return self.repository.content(text_id)[:_MOST_BYTES]
+        with (
+            suppress(OSError),
+            (self.repository.root / text_id.removeprefix(_ON_DISK)).open("rb") as file,
+        ):
+            return file.read(_MOST_BYTES)
+        return b""
+
+    def content_ids(self, ids: Mapping[str, str]) -> dict[str, str]:
+        on_disk = {p: i.removeprefix(_ON_DISK) for p, i in ids.items() if i.startswith(_ON_DISK)}
+        hashed = self.repository.hashes(on_disk.values())
+        return {path: hashed.get(on_disk.get(path, ""), each) for path, each in ids.items()}
+
     def read(self, commit: str, path: str) -> str | None:
         data = self.repository.file(commit, path)
         return None if data is None else lines_of(data)
@@ -123,7 +145,7 @@ class GitReader:
         found = [record for record in lines if record]
         forgotten = {record.url for record in found if isinstance(record, Forgotten)}
         kept = [r for r in found if isinstance(r, Line) and r.entry.url not in forgotten]
-        return Lock(number, kept, forgotten)
+        return Lock(number, kept, forgotten, [each for each in found if isinstance(each, Anchor)])
 
     def _read_line(self, line: str, is_format_1: bool) -> Record | None:
         with suppress(UserError):

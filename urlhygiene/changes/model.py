@@ -93,7 +93,15 @@ class Lost(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
 
 
+class Relocated(NamedTuple):
+    """A file or a section that is now at another URL."""
+
+    old: str
+    new: str
+
+
 class Changes(NamedTuple):
     renamed: tuple[Renamed, ...] = ()
     moved: tuple[Moved, ...] = ()
     added: tuple[Page, ...] = ()
+    relocated: tuple[Relocated, ...] = ()

@@ -1,10 +1,12 @@
 """A site's past, as a state to start from and the steps that lead from it to today."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from urlhygiene.changes.sections import Section
 from urlhygiene.changes.state import Text
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import Line
 
 
@@ -17,6 +19,13 @@ class UrlRules(Protocol):
     def former_urls(self, path: str, text: Text) -> Sequence[str]:
         """The same by the first edition of the slug rules, if that prefers another."""
 
+    def date(self, path: str, text: Text) -> str:
+        """The date that a post's feed id holds, if it holds one."""
+
+    def sections(self, path: str, text: Text) -> Sequence[Section]: ...
+
+    def has_same_head(self, path: str, one: Text, other: Text) -> bool: ...
+
     def give_same_urls(self, path: str, one: Text, other: Text) -> bool: ...
 
 
@@ -27,6 +36,7 @@ class Lock(NamedTuple):
     """None if there was no such file."""
     lines: Sequence[Line] = ()
     forgotten: Collection[str] = ()
+    anchors: Collection[Anchor] = ()
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,10 @@ class Step:
     is_published: bool = False
     merged_locks: Sequence[Lock] = ()
     """Those of the branches that this step merged."""
+    assets: Mapping[str, str | None] = field(default_factory=dict)
+    """Like `files`, for the other files in the folders of the sources."""
+    is_mainline: bool = False
+    """Whether it is on the default branch, with or without a lock."""
 
 
 class Past(Protocol):
@@ -50,6 +64,11 @@ class Past(Protocol):
         """Whether `last_versions` knows of every deletion."""
 
     def text(self, text_id: str) -> Text: ...
+
+    def data(self, text_id: str) -> bytes: ...
+
+    def content_ids(self, files: Mapping[str, str]) -> Mapping[str, str]:
+        """For files with their ids, ids that are equal where the content is."""
 
     def last_versions(self, paths: Collection[str]) -> Mapping[str, str]:
         """For sources that were deleted before the first step, the id of their last text."""

@@ -75,15 +75,19 @@ def _lock_commits(reader: GitReader, today: Lock) -> tuple[set[str], str | None]
     """The commits that took URLs from the lock which it still lacks, and the oldest to touch it."""
     path, repository = reader.layout.lock, reader.repository
     removed = repository.removed_lines(path, MOST_COMMITS + 1) if repository.holds(path) else {}
-    known = {*(line.entry.url for line in today.lines), *today.forgotten}
+    known = {*_urls(today), *today.forgotten}
 
     def is_loss(commit: str) -> bool:
         rows = (records.words(line.rstrip()) for line in removed[commit])
         missing = {row[0] for row in rows if row} - known
         before = reader.lock_at(f"{commit}^") if missing else Lock()
-        return before.format != 1 and any(line.entry.url in missing for line in before.lines)
+        return before.format != 1 and not missing.isdisjoint(_urls(before))
 
     return set(filter(is_loss, removed)), next(reversed(removed), None)
+
+
+def _urls(lock: Lock) -> list[str]:
+    return [*(line.entry.url for line in lock.lines), *(anchor.url for anchor in lock.anchors)]
 
 
 def _is_a_builds(before: Lock, after: Lock) -> bool:

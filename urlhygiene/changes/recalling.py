@@ -12,6 +12,7 @@ from itertools import count
 
 from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.comparison import compare
+from urlhygiene.changes.departures import Departures, SectionTrail
 from urlhygiene.changes.fingerprint import Restorer, digest
 from urlhygiene.changes.model import Renamed
 from urlhygiene.changes.past import UrlRules
@@ -57,6 +58,7 @@ class _Recall:
         self._heirs: dict[Owner, Owner] = {}
         self._targets: dict[Owner, Target] = {}
         self._texts: dict[Owner, Text] = {}
+        self._changed: dict[str, Text] = {}
         self._renamed: list[Renamed] = []
 
     def result(self) -> CaughtUp:
@@ -81,12 +83,31 @@ class _Recall:
         told = {rename.new for rename in known.renamed} | self._stored.by_owner.keys() - step.keys()
         return replace(
             known,
-            history=replace(ours, sites=ours.sites | theirs.sites).with_lines(
-                lines, ours.forgotten
-            ),
+            history=ours.merged(theirs).with_lines(lines, ours.forgotten),
+            departures=self._departures(known.departures),
             renamed=[*known.renamed, *(each for each in self._renamed if each.new not in told)],
             recalled={*known.recalled, *(published.urls - self._stored.urls)},
             texts={**known.texts, **{self._heirs.get(o, o): t for o, t in self._texts.items()}},
+        )
+
+    def _departures(self, known: Departures) -> Departures:
+        """Where git and the snapshot both know a section's fate, an heir outranks a loss."""
+        prints = {self._heirs.get(page, page): each for page, each in self._prints.items()}
+        same = {Owner(path) for path in self._today.keys() - self._changed.keys()}
+        now = {Owner(p): self._rules.sections(p, text) for p, text in self._changed.items()}
+        restorer = Restorer(each.text for some in now.values() for each in some)
+        old = {o: restorer.sections(each) for o, each in prints.items() if o not in same}
+        trail = SectionTrail[Owner]()
+        trail.see({page: (old.get(page, ()), now.get(page, ())) for page in sorted({*old, *now})})
+        found = trail.result(lambda page: page, lambda page, name: True)
+        heirs = {
+            place: each._replace(was_public=each.was_public or place in found)
+            for place, each in known.sections.items()
+            if each.heir
+        }
+        dates = {owner: each.day for owner, each in prints.items() if each.day}
+        return replace(
+            known, sections={**known.sections, **found, **heirs}, dates={**dates, **known.dates}
         )
 
     def _settled(self, entry: Entry) -> Entry:
@@ -117,7 +138,9 @@ class _Recall:
         }
         self._heirs |= {page: page for page in same}
         self._texts |= {page: self._today[page.name] for page in same}
-        changed = {path: text for path, text in self._today.items() if Owner(path) not in same}
+        self._changed = changed = {
+            path: text for path, text in self._today.items() if Owner(path) not in same
+        }
         restorer = Restorer(changed.values())
         old = [page for page in pages if page not in same]
         self._texts |= {page: restorer.restore(self._prints[page]) for page in old}

@@ -7,10 +7,11 @@ from itertools import pairwise
 from urlhygiene.changes.ledger import Ledger
 from urlhygiene.changes.lineage import Life, Lineage
 from urlhygiene.changes.past import Past, Step, UrlRules
+from urlhygiene.changes.watching import Watcher
 from urlhygiene.support.progress import Progress
 
 
-def replay(past: Past, progress: Progress) -> tuple[Lineage, Ledger]:
+def replay(past: Past, watcher: Watcher, progress: Progress) -> tuple[Lineage, Ledger]:
     steps, lineage = past.steps, Lineage(past, _earlier_texts(past))
     ledger = Ledger(lineage)
     ledger.read(steps[0].lock, (), {})
@@ -25,6 +26,7 @@ def replay(past: Past, progress: Progress) -> tuple[Lineage, Ledger]:
         before = {page: replace(page) for path in paths if (page := lineage.alive.get(path))}
         settled = ledger.pages_settled_by(step.lock)
         lineage.advance(step, settled)
+        watcher.see(previous, step, before, lineage)
 
         for page, was in before.items():
             if step.rules is previous.rules and _has_stayed(page, was, lineage, step.rules):

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 import msgspec
 
+from urlhygiene import urls
 from urlhygiene.changes.fingerprint import Fingerprint
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
@@ -26,6 +27,8 @@ class Snapshot:
     """By source. A page that is gone keeps its last one, to be known by if it comes back."""
     outdated: frozenset[str] = frozenset()
     """The `mark` of each line that the deploy found in the history file, and changed."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """A digest of each download and image that a page links to, by URL."""
     is_public: bool = False
     """Whether it was read from the live site."""
 
@@ -42,6 +45,7 @@ class _Stored(_Numbered):
     history: list[str]
     pages: dict[str, Fingerprint] = {}
     outdated: list[str] = []
+    files: dict[str, str] = {}
 
 
 def as_json(snapshot: Snapshot) -> bytes:
@@ -71,7 +75,9 @@ def from_lock(data: bytes, name: str, version: str) -> Snapshot:
 
 def _encode(snapshot: Snapshot, lines: list[str]) -> bytes:
     pages = {owner_word(owner): snapshot.pages[owner] for owner in sorted(snapshot.pages)}
-    return msgspec.json.encode(_Stored(FORMAT, lines, pages, sorted(snapshot.outdated)))
+    return msgspec.json.encode(
+        _Stored(FORMAT, lines, pages, sorted(snapshot.outdated), dict(snapshot.files))
+    )
 
 
 def _decode(text: str, name: str) -> _Stored:
@@ -94,4 +100,5 @@ def _history(text: str, name: str, version: str) -> History:
 
 def _snapshot(history: History, stored: _Stored) -> Snapshot:
     pages = {parse_owner(word): fingerprint for word, fingerprint in stored.pages.items()}
-    return Snapshot(history, pages, frozenset(stored.outdated))
+    files = {urls.split(urls.parse(url))[0]: each for url, each in stored.files.items()}
+    return Snapshot(history, pages, frozenset(stored.outdated), files)

@@ -48,8 +48,8 @@ def move(
 ) -> None:
     """Redirect OLD, and its page's earlier URLs, to NEW.
 
-    OLD is a URL, a vanished source or a folder. NEW is a page, a URL with an optional fragment,
-    a folder or an external URL.
+    OLD is a URL, a vanished source, a folder, or /page/#anchor. NEW is a page or a URL, with an
+    optional fragment, a folder or an external URL.
     """
     if (old is not None) if whole_site else (new is None):
         raise click.UsageError("Name OLD and NEW, or pass --site alone.")
@@ -74,7 +74,7 @@ def _move_site(site: DryRun) -> None:
 @_add_option
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
-    """Answer 410 for OLD: a URL, a vanished source or a folder."""
+    """Answer 410 for OLD: a URL, a vanished source or a folder. Or let /page/#anchor go."""
     with opened(config) as site:
         _save(editing.retire(site, old, add=add), site)
 
@@ -94,6 +94,8 @@ def _save(result: editing.Decided, site: DryRun) -> None:
     for url, target in result.done:
         if target is None:
             say(f"  {url} is forgotten")
+        elif target == GONE and "#" in url:
+            say(f"  {url} is gone")
         else:
             say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
     say(*(f"  {spell_owner(o)} has no namesake there. Move or retire it." for o in result.unplaced))
@@ -118,6 +120,8 @@ def _lines(rows: Sequence[Row]) -> Iterator[str]:
     for entry, answer, is_first, is_recorded in rows:
         if isinstance(answer, Standing):
             words = "live" if answer is Standing.LIVE else "LOST"
+        elif "#" in entry.url:
+            words = f"leads to {answer.target}" if answer.target else "gone"
         else:
             words = f"301 to {answer.target}" if answer.target else "410 gone"
         notes = {"first": is_first, "alias": entry.alias, "not yet recorded": not is_recorded}

@@ -38,7 +38,7 @@ def import_(source: str, config: Path | None) -> None:
 @click.option("--since", metavar="DATE_OR_COMMIT", help="Read the git history from here on.")
 @config_option
 def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
-    """Add the URLs that git shows were published, before the plugin and since."""
+    """Add the URLs and anchors that git shows were published, before the plugin and since."""
     with opened(config) as site:
         result = recovery.recover(site, since, progress)
     changed = not dry_run and site.job.file.save(result.history)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
+from urlhygiene.commands import anchors
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.history.format import name_of, read_owner, spell_owner
@@ -63,6 +64,8 @@ def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
 
 
 def _to_forget(old: str, history: History, names: Names, site: DryRun, add: bool) -> list[str]:
+    if anchor := anchors.named(old, site):
+        return anchors.same_lines(anchor, history, site)
     url = names.url(old)
     if url and (url in history.forgotten or url in site.plan.orphaned):
         return [url]
@@ -85,6 +88,9 @@ def followed_history(site: DryRun, but: Collection[Owner] = ()) -> History:
     plan, stored = site.plan, site.job.file.history
     own = {*stored.urls, *plan.from_past}
     history = plan.before.with_entries(e for e in plan.before.entries if e.url in own)
+    history = replace(
+        history, anchors=history.anchors | {each for each in plan.history.anchors if each.target}
+    )
     if plan.is_first:  # the generator's own URLs are for a build to record
         history = replace(history, firsts={}, posts={})
     undone = {
@@ -131,14 +137,23 @@ def _live_target(new: str, site: DryRun) -> Target:
 class _Editor:
     def __init__(self, site: DryRun, olds: Sequence[str], add: bool) -> None:
         self._catalog, self._add, self._orphaned = site.plan.catalog, add, site.plan.orphaned
+        self._site = site
         self._names = names = Names(self._catalog, site.job.site.url)
         # The user's word on a page outranks a rename that a build would follow.
-        named = {owner for old in olds for owner in names.owners(old, site.job.file.history)}
+        named = {
+            owner
+            for old in olds
+            if not anchors.named(old, site)
+            for owner in names.owners(old, site.job.file.history)
+        }
         self.result = Decided(followed_history(site, but=named))
 
     def send(self, old: str, target: Target) -> None:
         """Send all that the user means by `old` to one target."""
         history, names, url = self.result.history, self._names, self._names.url(old)
+        if anchor := anchors.named(old, self._site):
+            self.result.history = anchors.send(anchor, target, history, self._site, add=self._add)
+            return self.result.done.append((anchor.url, target))
         if url is None or old.endswith("*"):
             owners = names.sources(old, history) or names.absent_in_folder(old, history)
         elif found := names.entries(old, history):
@@ -158,7 +173,7 @@ class _Editor:
         """Send each page of a folder to its namesake in another, if `new` is such a folder."""
         history, names = self.result.history, self._names
         owners = names.absent_in_folder(old, history)
-        if not owners or "#" in new or (urls.is_external(new) and not names.url(new)):
+        if not owners or "#" in old + new or (urls.is_external(new) and not names.url(new)):
             return False
         targets: dict[Owner, Target] = {
             owner: PageTarget(page.owner)

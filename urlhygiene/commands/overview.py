@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import read_owner, spell_owner
 from urlhygiene.history.model import Entry
 from urlhygiene.pipeline.dry_run import DryRun
@@ -36,7 +37,25 @@ def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, lis
             is_first = entry.owner is not None and history.firsts.get(entry.owner) == entry.url
             row = Row(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
             rows.setdefault(entry.owner, []).append(row)
+    owners = {entry.url: entry.owner for entry in history.entries}
+    stored = {anchor.url for anchor in site.job.file.history.anchors}
+    for url in sorted({anchor.url for anchor in history.anchors}):
+        owner = owners.get(Anchor(url).page_url)
+        if wanted is None or owner in wanted:
+            row = Row(
+                Entry(url, owner), _anchor_answer(Anchor(url), site.plan), False, url in stored
+            )
+            rows.setdefault(owner, []).append(row)
     return rows
+
+
+def _anchor_answer(anchor: Anchor, plan: Plan) -> Redirect | Standing:
+    resolver = plan.anchor_resolver
+    spot = resolver.spot(anchor)
+    if spot is None or not resolver.is_settled(spot):
+        return Standing.LOST
+    end = resolver.end(spot)
+    return Standing.LIVE if end == anchor.url else Redirect(anchor.url, end)
 
 
 def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:

@@ -9,15 +9,19 @@ from urlhygiene import urls
 from urlhygiene.changes.catching_up import CaughtUp, catch_up
 from urlhygiene.changes.git_past import GitPast
 from urlhygiene.changes.git_reader import GitReader
+from urlhygiene.changes.watching import Watch
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.errors import UserError
+from urlhygiene.history.anchors import Anchor
+from urlhygiene.history.format import spell_target
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import PageTarget, Target
+from urlhygiene.pipeline import anchors
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.git_history import last_step, layout_of
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.unrecorded import with_copies
-from urlhygiene.redirects.resolver import NoDestinationError
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
 
@@ -54,7 +58,22 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     new = (url for url in added if url not in history.urls)
     entries = [alias_entry(url, stored_target(added[url], plan.catalog)) for url in new]
     history = history.with_entries([*entries, *history.entries])
-    return Recovered(history, added, deleted, job.repository.is_shallow)
+    revived = _anchors(site, known, history)
+    added |= {each.url: spell_target(each.target) for each in revived if each.target}
+    return Recovered(history.with_anchors(revived), added, deleted, job.repository.is_shallow)
+
+
+def _anchors(site: DryRun, known: CaughtUp, history: History) -> set[Anchor]:
+    """Those that have an heir. A page that is gone has them at whichever of its URLs redirects."""
+    job, plan = site.job, site.plan
+    resolver = Resolver(plan.history.merged(history), plan.catalog, job.rules)
+    resolve = anchors.resolving(job, plan.catalog, resolver, {})
+    entries = (*known.unrecorded, *known.history.entries)
+    nobody = resolve(())
+    last_urls = {each.owner: each.url for each in entries if nobody.spot(Anchor(each.url))}
+    found = list(anchors.found_in(known.departures.sections, plan.catalog, last_urls.get))
+    recorded = anchors.record(history, found, resolve).anchors
+    return {each for each in recorded - job.file.history.anchors if each.target}
 
 
 def _read_git(job: Job, repository: Repository, limit: list[str], progress: Progress) -> CaughtUp:
@@ -70,7 +89,7 @@ def _read_git(job: Job, repository: Repository, limit: list[str], progress: Prog
         commits.pop()  # it only seems to add every file
     today = last_step(job, job.file.history)
     past = GitPast(reader, commits, reader.uncommitted(), today)
-    return catch_up(job.file.history, past, progress=progress)
+    return catch_up(job.file.history, past, Watch(sections=job.settings.anchors), progress=progress)
 
 
 def _target(entry: Entry, known: CaughtUp, site: DryRun) -> Target:

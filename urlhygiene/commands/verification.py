@@ -34,7 +34,7 @@ def expectations(site: DryRun) -> list[Expectation]:
         raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
     found: dict[str, Expectation] = {}
     for redirect in plan.redirects.exact:
-        target = redirect.target or ""
+        target = redirect.location or redirect.target or ""
         found[redirect.old] = Expectation(redirect.old, 301 if target else 410, target)
     targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
     for url in (*recorded, *targets):

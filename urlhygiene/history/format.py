@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import Entry, History, Line
 from urlhygiene.history.site_addresses import SiteAddresses, SiteLine
 from urlhygiene.history.target import GONE, Gone, PageTarget, Target, target_at
@@ -23,7 +24,7 @@ FORMAT = 2
 _NOBODY = "-"
 _ADVICE = "# Commit this file. In a merge conflict, keep both sides."
 _FLAGS = ("first", "alias", "gone", "lost", "forgotten")
-_VALUED = ("first", "to", "post", "version")
+_VALUED = ("first", "to", "post", "dated", "version")
 _KINDS = {
     "file": OwnerKind.FILE,
     "tag": OwnerKind.TAG,
@@ -35,7 +36,6 @@ _KINDS = {
     "built": OwnerKind.BUILT,
     "site": OwnerKind.SITE,
 }
-_CARRIED_KINDS = (OwnerKind.FEED, OwnerKind.BUILT)
 _PREFIXES = {kind: f"{word}:" for word, kind in _KINDS.items()}
 _KIND = f"(?:{'|'.join(_KINDS)})"
 _OWNER = re.compile(rf"(?:(?!{_KIND}:)([\w-]+):)?(?:({_KIND}):)?(.*)", re.DOTALL)
@@ -79,7 +79,12 @@ class Carried(NamedTuple):
     text: str
 
 
-Record = Line | SiteLine | Forgotten | Carried
+class Dated(NamedTuple):
+    url: str
+    date: str
+
+
+Record = Line | SiteLine | Anchor | Dated | Forgotten | Carried
 
 
 def format_of(text: str) -> int | None:
@@ -104,7 +109,9 @@ def parse(text: str, name: object) -> dict[str, History]:
 def assemble(found: Collection[Record]) -> History:
     sites = SiteAddresses(frozenset(record for record in found if isinstance(record, SiteLine)))
     carried = dict.fromkeys(record.text for record in found if isinstance(record, Carried))
-    return History(sites=sites, carried=tuple(carried)).with_lines(
+    anchors = frozenset(record for record in found if isinstance(record, Anchor))
+    dates = dict(sorted((record for record in found if isinstance(record, Dated)), reverse=True))
+    return History(sites=sites, anchors=anchors, dates=dates, carried=tuple(carried)).with_lines(
         (record for record in found if isinstance(record, Line)),
         (record.url for record in found if isinstance(record, Forgotten)),
     )
@@ -125,7 +132,11 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
     target = _parse_target(notes["to"][0]) if "to" in notes else None
     if "forgotten" in notes:
         return version, Forgotten(url)
-    if "#" in url or "lost" in notes or (owner and owner.kind in _CARRIED_KINDS):
+    if "#" in url:
+        return version, Anchor(url, GONE if "gone" in notes else target)
+    if "dated" in notes:
+        return version, Dated(url, _parse_date(notes["dated"][0]))
+    if "lost" in notes or (owner and owner.kind is OwnerKind.BUILT):
         return version, Carried("\t".join(w for w in words if not w.startswith("version=")))
 
     entry = Entry(url, owner, "alias" in notes, GONE if "gone" in notes else target)
@@ -153,6 +164,12 @@ def parse_owner(word: str) -> Owner:
     # The sources may lie beside or above the config file, so leading ".." is in order.
     urls.check_path(owner.name.lstrip("./"), word)
     return owner
+
+
+def _parse_date(word: str) -> str:
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", word):
+        raise UserError(f"{word[:80]!r} is not a date such as 2025-01-31.")
+    return word
 
 
 def _parse_address(word: str) -> str:
@@ -185,6 +202,8 @@ def lines(history: History, version: str = "") -> Iterator[str]:
         (spell_owner(owner) if (owner := line.entry.owner) else line.entry.url, spell_line(line))
         for line in history.lines()
     ]
+    rows += sorted((each.page_url, _spell_anchor(each)) for each in history.anchors)
+    rows += ((url, f"{url}\t{_NOBODY}\tdated={date}") for url, date in history.dates.items())
     rows += ((line.config, _spell_site(line)) for line in sorted(history.sites.lines))
     rows += ((urls.decode(text.split("\t")[1]), text) for text in history.carried)
     rows += ((url, f"{url}\t{_NOBODY}\tforgotten") for url in history.forgotten - history.urls)
@@ -202,6 +221,14 @@ def owner_word(owner: Owner | None) -> str:
     return spell_owner(owner._replace(name=name))
 
 
+def _spell_anchor(anchor: Anchor) -> str:
+    return "\t".join([anchor.url, _NOBODY, _spell_fate(anchor.target) if anchor.target else "lost"])
+
+
+def _spell_fate(target: Target) -> str:
+    return "gone" if target == GONE else f"to={spell_target(target)}"
+
+
 def _spell_site(line: SiteLine) -> str:
     notes = ["first"] * line.is_first + [f"to={line.moved_to}"] * bool(line.moved_to)
     return "\t".join([line.url, owner_word(Owner(line.config, OwnerKind.SITE)), *notes])
@@ -215,5 +242,5 @@ def spell_line(line: Line) -> str:
     if entry.alias:
         words.append("alias")
     if entry.target:
-        words.append("gone" if entry.target == GONE else f"to={spell_target(entry.target)}")
+        words.append(_spell_fate(entry.target))
     return "\t".join([*words, *(f"post={owner_word(post)}" for post in posts)])

@@ -7,9 +7,11 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.site_addresses import SiteAddresses
-from urlhygiene.history.target import PageTarget, Target
-from urlhygiene.site.owner import Owner
+from urlhygiene.history.target import PageTarget, Target, UrlTarget
+from urlhygiene.site import file_kinds
+from urlhygiene.site.owner import Owner, OwnerKind
 
 SAMPLE_POSTS = 3
 
@@ -27,6 +29,13 @@ class Entry:
     def settled(self) -> bool:
         """Whether the user has said what became of it."""
         return self.target is not None
+
+    @property
+    def is_moved_file(self) -> bool:
+        """Whether it leads from one copied file to another, and so ends when that one does."""
+        is_file = self.owner is not None and self.owner.kind is OwnerKind.FILE
+        is_followed = is_file and file_kinds.is_followed(self.url[1:])
+        return is_followed and isinstance(self.target, UrlTarget)
 
 
 class Line(NamedTuple):
@@ -48,6 +57,9 @@ class History:
     forgotten: frozenset[str] = frozenset()
     """URLs that the user has dropped for good, which no older record may bring back."""
     sites: SiteAddresses = field(default_factory=SiteAddresses)
+    anchors: frozenset[Anchor] = frozenset()
+    dates: Mapping[str, str] = field(default_factory=dict)
+    """By a post's first URL, the date in its feed id, where the post's own has changed since."""
     carried: tuple[str, ...] = ()
     """Lines of the kinds that the format allows and this version does not act on."""
 
@@ -68,7 +80,14 @@ class History:
                 firsts.setdefault(entry.owner, first)
             if entry.owner and sample:
                 posts[entry.owner] = sample
-        return replace(self, entries=tuple(entries), firsts=firsts, posts=posts, forgotten=dropped)
+        return replace(
+            self,
+            entries=tuple(entries),
+            firsts=firsts,
+            posts=posts,
+            forgotten=dropped,
+            anchors=frozenset(each for each in self.anchors if each.url not in dropped),
+        )
 
     def lines(self) -> Iterator[Line]:
         """The reverse of `of`. A first URL that another page has taken goes on the top line."""
@@ -130,6 +149,13 @@ class History:
     def with_entries(self, entries: Iterable[Entry]) -> "History":
         return replace(self, entries=tuple(entries))
 
+    def with_anchors(self, anchors: Iterable[Anchor]) -> "History":
+        """With these in place of any others for their URLs."""
+        new = frozenset(anchors)
+        replaced = {each.url for each in new}
+        kept = {each for each in self.anchors if each.url not in replaced}
+        return replace(self, anchors=new | kept, forgotten=self.forgotten - replaced)
+
     def renamed(self, owners: Mapping[Owner, Owner]) -> "History":
         """The history after pages went to new files."""
         if not owners:
@@ -168,6 +194,7 @@ class History:
         """
         pairs = {(entry.url, entry.owner) for entry in self.entries}
         settled = {entry.url for entry in self.entries if entry.settled} | self.forgotten
+        anchored = {each.url for each in self.anchors if each.target} | self.forgotten
         more = [
             entry
             for entry in other.entries
@@ -179,6 +206,8 @@ class History:
             {**other.posts, **self.posts},
             self.forgotten | (other.forgotten - self.urls),
             self.sites | other.sites,
+            self.anchors | {each for each in other.anchors if each.url not in anchored},
+            {**other.dates, **self.dates},
             tuple(dict.fromkeys((*self.carried, *other.carried))),
         )
 

@@ -59,6 +59,8 @@ def _meaning(history: History) -> object:
         set(history.entries),
         history.forgotten - history.urls,
         history.sites,
+        history.anchors,
+        history.dates,
         {
             owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
             for owner in history.by_owner

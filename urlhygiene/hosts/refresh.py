@@ -9,8 +9,10 @@ from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.html.scan import scan
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import Folder, read_bytes
 from urlhygiene.support.wording import listed
+
+LARGEST_COPY = 10 * 2**20
 
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.
@@ -25,7 +27,7 @@ _PAGE = f"""{_OPENING}
 <script>
 const to = new URL(document.links[0].href);
 to.search = to.search || location.search;
-to.hash = to.hash || location.hash;
+to.hash = {{hash}};
 location.replace(to);
 </script>
 </body>
@@ -36,13 +38,16 @@ location.replace(to);
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     catalog, output = deployment.catalog, deployment.output
     html_hides_folders = any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
-    blocked = []
+    blocked, too_large = [], list[str]()
     for redirect in deployment.redirects.exact:
         file = page_file(redirect.old)
-        if redirect.query or not _leads_to_a_page(redirect, deployment):
+        if redirect.query or redirect.target is None:
             continue
         # On a case-blind disk the page would overwrite its live twin.
         if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
+            continue
+        if original := _file_at_the_end(redirect, deployment):
+            too_large += [] if _copy(original, redirect, output) else [redirect.old]
             continue
         # A server that tries `$uri.html` would answer a live `/old` with `old.html`.
         twin = catalog.twin_of(redirect.old.removesuffix(".html"))
@@ -59,9 +64,24 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
                 output.write(file, page)
         elif scan(existing or b"").refresh is None:  # mkdocs-redirects' own will do
             blocked.append(redirect.old)
-    if blocked:
-        return [f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."]
-    return []
+    in_the_way = f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."
+    no_copy = (
+        f"No copy at {listed(too_large)}: a file over {LARGEST_COPY // 2**20} MB keeps its old URL "
+        "only on a host with real redirects."
+    )
+    return [in_the_way] * bool(blocked) + [no_copy] * bool(too_large)
+
+
+def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
+    """A refresh page cannot stand in for a file or a feed. False if that is too large to copy."""
+    file, path = urls.to_file(redirect.old), output.path / original
+    if not (redirect.was_page and path.is_file() and _has_room(file, output)):
+        return True
+    if path.stat().st_size > LARGEST_COPY:
+        return False
+    if not (output.path / file).is_dir():
+        output.update(file, read_bytes(path))
+    return True
 
 
 def page_file(old: str) -> str:
@@ -80,7 +100,10 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
         href = urls.encode(urls.join(urls.relative(path, urls.from_file(file)), query, fragment))
     canonical = site.canonical_url.absolute(target.partition("#")[0])
     link = f'<link rel="canonical" href="{html.escape(canonical)}">\n'
-    return _PAGE.format(href=html.escape(href), canonical=link * urls.is_external(canonical))
+    # Where the old page's own sections live on, the visitor's fragment comes first.
+    fragment = "location.hash || to.hash" if redirect.location else "to.hash || location.hash"
+    link *= urls.is_external(canonical)
+    return _PAGE.format(href=html.escape(href), canonical=link, hash=fragment)
 
 
 def is_ours(path: Path) -> bool:
@@ -102,11 +125,10 @@ def _start(path: Path) -> bytes | None:
         return b""
 
 
-def _leads_to_a_page(redirect: Redirect, deployment: Deployment) -> bool:
-    if redirect.target is None:
-        return False
-    file = deployment.catalog.file_at.get(urls.split(redirect.target)[0])
-    return file is None or file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/")
+def _file_at_the_end(redirect: Redirect, deployment: Deployment) -> str | None:
+    """The file that a redirect leads to, unless that or the old URL is a page."""
+    file = deployment.catalog.file_at.get(urls.split(redirect.target or "")[0], "")
+    return None if file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/") else file
 
 
 def _has_room(file: str, output: Folder) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Collection
 
 from urlhygiene import urls
+from urlhygiene.history.model import History
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Host
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_if_present
 
@@ -19,12 +21,19 @@ def note_unrecorded(output: Folder, files: Collection[str]) -> None:
         output.update(_UNRECORDED, "".join(f"{urls.escape(f)}\n" for f in sorted(files)).encode())
 
 
-def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog) -> None:
-    """Delete old copies of pages, and our own refresh pages that nothing needs.
+def remove(
+    output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog, history: History
+) -> None:
+    """Delete old copies of pages, feeds and files, and our own refresh pages that nothing needs.
 
     A file at an alias is left: no build wrote it there, so it may be the user's.
     """
     needed = {refresh.page_file(redirect.old) for redirect in redirects.exact if redirect.target}
+    ended = {
+        urls.to_file(entry.url)
+        for entry in history.entries
+        if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
+    }
     unrecorded = set(map(urls.decode, read_if_present(output.path / _UNRECORDED).split()))
     if unrecorded:
         output.remove(_UNRECORDED)
@@ -34,7 +43,8 @@ def remove(output: Folder, stale: Collection[str], redirects: Redirects, catalog
         if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(path):
             is_leftover = file not in needed
         else:
-            is_leftover = file in unrecorded or (redirect is not None and redirect.was_page)
+            was_ours = file in unrecorded or file in ended
+            is_leftover = was_ours or (redirect is not None and redirect.was_page)
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
 

@@ -38,15 +38,21 @@ def apply(data: bytes, page: Decoded, edits: Iterable[Edit]) -> bytes:
 
 
 def redirect_link(
-    text: str, offset: int, reference: Reference, href: str, *, keep_query: bool
+    text: str,
+    offset: int,
+    reference: Reference,
+    href: str,
+    *,
+    keep_query: bool,
+    keep_fragment: bool = True,
 ) -> Edit:
-    """Point a link at `href`, leaving its query and fragment as they were written."""
+    """Point a link at `href`, leaving a kept query or fragment as it was written."""
     start, end = offset + reference.start, offset + reference.end
     old = _RAW_PARTS.match(trim(text[start:end]))
     assert old is not None
     path, mark, fragment = href.partition("#")
     query = old["query"] if keep_query and "?" not in path else None
-    tail = (query or "") + (old["fragment"] or html.escape(mark + fragment))
+    tail = (query or "") + ((keep_fragment and old["fragment"]) or html.escape(mark + fragment))
     return Edit(start, end, html.escape(path) + tail)
 
 

@@ -65,6 +65,12 @@ _RULES = [
         acceptable=False,
     ),
     Rule(
+        "anchor-lost",
+        "info",
+        "A published section is gone.",
+        "Links to it land at the top of its page.",
+    ),
+    Rule(
         "site-moved",
         "error",
         "The site's address has changed.",

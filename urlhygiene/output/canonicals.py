@@ -16,7 +16,7 @@ def choose(pages: Iterable[Page], site: Site, resolver: Resolver) -> dict[str, s
     for page in pages:
         if page.kind is Kind.NOT_FOUND or page.status is Status.DRAFT:
             chosen[page.file] = None
-        elif page.kind is not Kind.FILE:
+        elif page.kind not in (Kind.FILE, Kind.FEED):
             href = site.canonical_url.absolute(_main_copy(page, site, resolver))
             if urls.is_external(href):
                 chosen[page.file] = href

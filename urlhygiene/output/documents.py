@@ -44,7 +44,9 @@ def read_documents(
     documents, memory = {}, Memory()
     for file in progress(sorted(catalog.files), "Reading pages"):
         page, path = catalog.page_of.get(file), output.path / file
-        is_html = file.endswith(urls.PAGE_SUFFIXES) or (page and page.kind is not Kind.FILE)
+        is_html = file.endswith(urls.PAGE_SUFFIXES) or (
+            page and page.kind not in (Kind.FILE, Kind.FEED)
+        )
         if is_html and path.is_file():
             found = scan(files.read_bytes(path), memory)
             documents[file] = _document(page or _unannounced(file), found)

@@ -1,9 +1,11 @@
-"""Repairs links and sets canonicals. Only a page that needs an edit is opened again."""
+"""Repairs links, sets canonicals and keeps old anchors, in just the pages that need it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from urlhygiene.html import edit
+from urlhygiene import urls
+from urlhygiene.html import anchors, edit
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.scan import Canonical
 from urlhygiene.output.documents import Document
@@ -40,8 +42,13 @@ def edit_pages(
     for file, document in documents.items():
         repairs = tracer.trace(document, asked.earlier_urls.get(document.page.owner, ()))
         edited[file], edits = _edit_head(document, asked.canonicals)
-        if (edits or repairs) and _may_edit(document.page, asked.kept, output):
-            _rewrite(file, edits, repairs, output)
+        has_anchors = file in router.anchors.by_file or file in router.anchors.takes_parameter
+        if (edits or repairs or has_anchors) and _may_edit(document.page, asked.kept, output):
+            data = files.read_bytes(output.path / file)
+            page = decode(data)
+            edits += (_relink(page.text, repair) for repair in repairs)
+            edits += _keep_anchors(page.text, document, router) if has_anchors else ()
+            output.write(file, edit.apply(data, page, edits))
     return Edited(edited, tracer.links.used(), router)
 
 
@@ -66,11 +73,29 @@ def _may_edit(page: Page, kept: Collection[str], output: files.Folder) -> bool:
     return page.kind is not Kind.FILE or (page.file not in kept and output.holds(page.file))
 
 
-def _rewrite(file: str, edits: list[Edit], repairs: list[Repair], output: files.Folder) -> None:
-    data = files.read_bytes(output.path / file)
-    page = decode(data)
-    relinks = (
-        edit.redirect_link(page.text, offset, reference, href, keep_query=keep_query)
-        for offset, reference, href, keep_query in repairs
+def _relink(text: str, repair: Repair) -> Edit:
+    offset, reference, href, (*_, keep_query, keep_fragment) = repair
+    return edit.redirect_link(
+        text, offset, reference, href, keep_query=keep_query, keep_fragment=keep_fragment
     )
-    output.write(file, edit.apply(data, page, [*edits, *relinks]))
+
+
+def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edit]:
+    page = document.page
+
+    def href(url: str) -> str:
+        if urls.is_external(url) or document.base is not None:
+            return router.site.rooted(url)
+        path, query, fragment = urls.split(url)
+        return urls.encode(urls.join(urls.relative(path, page.url), query, fragment))
+
+    renamed, moved = defaultdict(list), {}
+    for name, url in router.anchors.by_file.get(page.file, {}).items():
+        path, _, fragment = urls.split(url)
+        if path != page.url:
+            moved[name] = href(url)
+        elif fragment:
+            renamed[urls.decode(fragment)].append(name)
+    yield from anchors.aliases(text, renamed)
+    if moved or page.file in router.anchors.takes_parameter:
+        yield anchors.forwards(text, moved, href(f"/{anchors.SCRIPT_FILE}"))

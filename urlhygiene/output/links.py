@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.html.scan import Reference, Role
 from urlhygiene.output.hrefs import Href, parse_href
+from urlhygiene.redirects.anchors import Anchors
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site.catalog import Catalog
@@ -35,6 +36,8 @@ class Destination(NamedTuple):
     moved_to: str | None = None
     """The URL to write in its place, if the move is one of ours."""
     keep_query: bool = True
+    keep_fragment: bool = True
+    """False if `moved_to` is where the link's section went."""
 
 
 @dataclass(slots=True, eq=False)
@@ -53,10 +56,16 @@ class Router:
     """Answers for a URL of the site as its host would."""
 
     def __init__(
-        self, site: SiteUrl, catalog: Catalog, redirects: Redirects, users_rules: NetlifyRules
+        self,
+        site: SiteUrl,
+        catalog: Catalog,
+        redirects: Redirects,
+        users_rules: NetlifyRules,
+        anchors: Anchors | None = None,
     ) -> None:
         self.site, self.catalog = site, catalog
         self.redirects, self.users_rules = redirects, users_rules
+        self.anchors = anchors or Anchors()
 
     def route(
         self, path: str, query: str = "", hops: int = 0, *, by_id: bool = True
@@ -153,4 +162,10 @@ class Links:
         # Everything below a page's id leads to the page, but no image or sibling was meant to.
         by_id = role == "link" and not href.relative
         destination = self._router.route(urls.merge_slashes(url), href.query, by_id=by_id)
+        section = (
+            self._router.anchors.get(destination.file, href.fragment) if role == "link" else None
+        )
+        if section:
+            file = self._router.catalog.find(urls.split(section)[0])
+            destination = Destination(State.MOVED, file, section, destination.keep_query, False)
         return Link(href, text, role, url, destination)

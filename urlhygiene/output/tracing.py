@@ -7,7 +7,7 @@ from urlhygiene import urls
 from urlhygiene.html.scan import Reference
 from urlhygiene.output.documents import Document
 from urlhygiene.output.hrefs import parse_href, scheme_of
-from urlhygiene.output.links import Link, Links, Router, State
+from urlhygiene.output.links import Destination, Link, Links, Router, State
 from urlhygiene.site.model import Status
 
 _FINE = (State.LIVE, State.SLASH, State.OUTSIDE)
@@ -19,7 +19,7 @@ class Repair(NamedTuple):
     offset: int
     reference: Reference
     href: str
-    keep_query: bool
+    destination: Destination
 
 
 def trace_links(documents: Iterable[Document], router: Router) -> list[Link]:
@@ -54,7 +54,7 @@ class Tracer:
             if link.destination.state not in _FINE and earlier_urls is not None:
                 link, href = self._meant(link, reference, earlier, base or "/")
                 if href is not None:
-                    repairs.append(Repair(offset, reference, href, link.destination.keep_query))
+                    repairs.append(Repair(offset, reference, href, link.destination))
             if reference.role == "refresh" and _is_also_linked(reference, document, find):
                 continue
             if is_linted and not (link.pages and link.pages[-1] is page):
@@ -85,7 +85,7 @@ class Tracer:
                 None, (self.links.at(url, self._scheme)(reference) for url in earlier)
             )
         for reading in readings:
-            state, _, moved_to, _ = reading.destination
+            state, _, moved_to, *_ = reading.destination
             if moved_to or state in (State.LIVE, State.SLASH):
                 return reading, self._spell(moved_to or reading.url, link, base)
         return link, None
@@ -98,6 +98,8 @@ class Tracer:
             origin = like.href.origin.replace("//", f"//{like.href.user}")
             return origin + self._site.rooted(target)
         path, query, fragment = urls.split(self._site.base + target)
+        if like.href.ups < 0 and path == base and fragment:
+            return urls.encode(urls.join("", query, fragment))
         return urls.encode(urls.join(urls.relative(path, base), query, fragment))
 
 

@@ -1,18 +1,24 @@
 """One build, from where the generator has rendered the pages that `placement.place` placed."""
 
+from dataclasses import replace
+
 from urlhygiene.output.documents import read_documents
+from urlhygiene.pipeline import feeds, moved_files
 from urlhygiene.pipeline.inventory import Inventory, take_stock
 from urlhygiene.pipeline.job import Job, Mode
 from urlhygiene.pipeline.judging import Outcome, Strictness, judge
-from urlhygiene.pipeline.placement import Placement
+from urlhygiene.pipeline.placement import Placement, identify, recollected
 from urlhygiene.pipeline.planning import Plan, make_plan
 from urlhygiene.pipeline.writing import edit, note_unrecorded, write
+from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.files import Folder
 from urlhygiene.support.gc_pause import gc_paused
 
 
 @gc_paused()
 def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Strictness) -> Outcome:
+    inventory = feeds.tracked(job, inventory)
+    placement = _complete(job, placement, inventory)
     stock = take_stock(job, inventory, placement.history)
     documents = read_documents(stock.catalog, Folder(job.site.output))
     plan = make_plan(job, placement, inventory, stock, documents)
@@ -26,4 +32,22 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
 
 def plan_only(job: Job, placement: Placement, inventory: Inventory) -> Plan:
     """As far as a build can get with no page rendered."""
+    inventory = feeds.tracked(job, inventory)
+    placement = _complete(job, placement, inventory)
     return make_plan(job, placement, inventory, take_stock(job, inventory, placement.history), {})
+
+
+def _complete(job: Job, placement: Placement, inventory: Inventory) -> Placement:
+    """Follow the past to what a generator tells of only at its end: files, feeds and listings."""
+    unplaced = [page for page in inventory.pages if page.owner not in placement.pages]
+    placement = moved_files.follow(job, recollected(job, placement, unplaced), inventory)
+    off = feeds.switched_off(job, inventory, placement.history)
+    rest = (
+        placement.history.only(lambda e: e.url not in off.urls)
+        if off.entries
+        else placement.history
+    )
+    placement = replace(
+        placement, followed=replace(placement.followed, history=rest), set_aside=off
+    )
+    return identify(job, placement, unplaced, set(OwnerKind) - {OwnerKind.SOURCE})

@@ -1,60 +1,86 @@
-"""The part of the history that may be published: it leads nobody to a page that is not listed."""
+"""What a snapshot may say in public: nothing that leads to a page which is not listed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from urlhygiene import urls
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import PageTarget, UrlTarget
+from urlhygiene.history.target import PageTarget, Target, UrlTarget
 from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Link
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.site.model import Page, Status
 from urlhygiene.site.owner import Owner
 
 
-def public_history(job: Job, plan: Plan, documents: Mapping[str, Document]) -> History:
-    catalog = plan.catalog
+class Disclosure:
+    def __init__(self, job: Job, plan: Plan, documents: Mapping[str, Document]) -> None:
+        def is_hidden(page: Page) -> bool:
+            document = documents.get(page.file)
+            noindex = page.meta.noindex or bool(document and document.noindex)
+            return page.status is not Status.LISTED or noindex
 
-    def is_hidden(page: Page) -> bool:
-        document = documents.get(page.file)
-        noindex = page.meta.noindex or bool(document and document.noindex)
-        return page.status is not Status.LISTED or noindex
+        self._tree, self._plan, self._catalog = job.tree, plan, plan.catalog
+        hidden = list(filter(is_hidden, plan.catalog.pages))
+        self._hidden_files = {page.file for page in hidden}
+        self._hidden_sources = {page.source for page in hidden} - {""}
+        self._public = {
+            o for o, p in plan.catalog.by_owner.items() if p.file not in self._hidden_files
+        }
+        self._told = {
+            url
+            for each in job.snapshots
+            if each.is_public
+            for url in (*each.history.urls, *each.files)
+        }
 
-    hidden = list(filter(is_hidden, catalog.pages))
-    hidden_files, hidden_sources = {p.file for p in hidden}, {p.source for p in hidden} - {""}
-    public = {owner for owner, page in catalog.by_owner.items() if page.file not in hidden_files}
-    told = {url for each in job.snapshots if each.is_public for url in each.history.urls}
+    def history(self) -> History:
+        shown = self._plan.history.only(self._is_public)
+        firsts = {o: url for o, url in shown.firsts.items() if not self._leads_to_hidden(url)}
 
-    def leads_to_hidden(url: str) -> bool:
-        path, query, _ = urls.split(url)
-        redirect = plan.redirects.match(path, query)
-        ends = (path, urls.split(redirect.target or "")[0] if redirect else path)
-        return any(catalog.find(end) in hidden_files for end in ends if end)
+        def is_shown(anchor: Anchor) -> bool:
+            return anchor.page_url in shown.urls and self._may_lead_to(anchor.target)
 
-    def may_name(owner: Owner) -> bool:
-        is_gone = owner not in catalog.by_owner and job.tree.lacks(owner)
-        return owner in public or (is_gone and owner.source not in hidden_sources)
+        return replace(
+            shown,
+            firsts=firsts,
+            posts={
+                o: tuple(p for p in some if p in self._public) for o, some in shown.posts.items()
+            },
+            forgotten=frozenset(),
+            anchors=frozenset(filter(is_shown, shown.anchors)),
+            dates={url: shown.dates[url] for url in firsts.values() if url in shown.dates},
+            carried=(),
+        )
 
-    def is_public(entry: Entry) -> bool:
-        target = entry.target
-        if leads_to_hidden(entry.url) or (entry.owner and not may_name(entry.owner)):
+    def links(self, links: Iterable[Link]) -> Iterator[Link]:
+        """Those that a listed page has."""
+        hidden = self._hidden_files
+        return (link for link in links if any(page.file not in hidden for page in link.pages))
+
+    def _is_public(self, entry: Entry) -> bool:
+        if self._leads_to_hidden(entry.url) or not self._may_lead_to(entry.target):
             return False
-        if isinstance(target, PageTarget) and not may_name(target.owner):
-            return False
-        if isinstance(target, UrlTarget) and leads_to_hidden(target.url):
+        if entry.owner and not self._may_name(entry.owner):
             return False
         # Whether a page that is gone was ever listed, only an earlier snapshot can tell.
-        redirect = plan.redirects.match(*urls.split(entry.url)[:2])
-        return entry.owner in public or entry.url in told or bool(redirect and redirect.target)
+        redirect = self._plan.redirects.match(*urls.split(entry.url)[:2])
+        is_served = bool(redirect and redirect.target)
+        return entry.owner in self._public or entry.url in self._told or is_served
 
-    shown = plan.history.only(is_public)
-    return replace(
-        shown,
-        firsts={owner: url for owner, url in shown.firsts.items() if not leads_to_hidden(url)},
-        posts={
-            owner: tuple(filter(public.__contains__, some)) for owner, some in shown.posts.items()
-        },
-        forgotten=frozenset(),
-        carried=(),
-    )
+    def _may_lead_to(self, target: Target | None) -> bool:
+        if isinstance(target, PageTarget):
+            return self._may_name(target.owner)
+        return not (isinstance(target, UrlTarget) and self._leads_to_hidden(target.url))
+
+    def _may_name(self, owner: Owner) -> bool:
+        is_gone = owner not in self._catalog.by_owner and self._tree.lacks(owner)
+        return owner in self._public or (is_gone and owner.source not in self._hidden_sources)
+
+    def _leads_to_hidden(self, url: str) -> bool:
+        path, query, _ = urls.split(url)
+        redirect = self._plan.redirects.match(path, query)
+        ends = (path, urls.split(redirect.target or "")[0] if redirect else path)
+        return any(self._catalog.find(end) in self._hidden_files for end in ends if end)

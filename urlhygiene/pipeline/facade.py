@@ -22,7 +22,7 @@ from urlhygiene.redirects.rules import RedirectRule, read_target
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import load_config
 from urlhygiene.settings.schema import Settings, parse_settings
-from urlhygiene.site import front_matter, headings
+from urlhygiene.site import front_matter, headings, outline
 from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
 from urlhygiene.site.model import (
     SLUG,
@@ -76,6 +76,7 @@ __all__ = [
     "load_config",
     "located",
     "mkdocs_yaml",
+    "outline",
     "parse_settings",
     "read_if_present",
     "read_target",

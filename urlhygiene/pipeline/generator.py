@@ -35,6 +35,13 @@ class Generator(Protocol):
     def prefers_yaml(self) -> bool:
         """The style for front matter in a file that has none."""
 
+    @property
+    def dates_feed_ids(self) -> bool:
+        """Whether the id of a feed's entry holds its post's date."""
+
+    def heading_id(self, source: str, heading: str) -> str:
+        """The id that a heading gets under today's config, if it gets one."""
+
     def written_url(self, config: str) -> str | None:
         """The site's address as a config file spells it out today, whatever the environment."""
 

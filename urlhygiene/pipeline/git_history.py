@@ -44,7 +44,7 @@ def recollect(job: Job, repository: Repository | None, pages: Sequence[Page]) ->
     ]
     reach = reach_back(reader, uncommitted, today.rules, today.lock, behind)
     past = GitPast(reader, reach.commits, uncommitted, today)
-    caught_up = catch_up(history, past, adds_urls=not is_new_version)
+    caught_up = catch_up(history, past, job.watch, adds_urls=not is_new_version)
     if not is_new_version:
         caught_up = replace(caught_up, history=caught_up.history.merged(job.inherited))
     if job.site.version:  # commits are not published as any one version
@@ -74,7 +74,7 @@ def layout_of(job: Job) -> Layout:
 
 def last_step(job: Job, history: History) -> Step:
     """Today's settings and lock."""
-    lock = Lock(job.file.format, list(history.lines()), history.forgotten)
+    lock = Lock(job.file.format, list(history.lines()), history.forgotten, history.anchors)
     return Step({}, job.rule_book.today, lock)
 
 

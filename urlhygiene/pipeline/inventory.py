@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
+from urlhygiene.history.target import UrlTarget
 from urlhygiene.hosts import refresh
 from urlhygiene.output import robots, sitemap
 from urlhygiene.pipeline.job import Job
@@ -38,6 +39,8 @@ class Inventory:
     """Sources that exist but could not be built, each with any slug that it asks for."""
     held: Collection[str] = ()
     """The sources that the generator holds back until their date."""
+    is_development: bool = False
+    """Whether another config file is the one to publish with."""
     problems: Sequence[Problem] = ()
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""
@@ -62,7 +65,8 @@ def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
     found, before = Folder(output).walk(), inventory.dates_before
     old = {f for f in found if f in before and before[f] == (output / f).lstat().st_mtime_ns}
     # Other old files may be some plugin's cache.
-    published = {entry.url for entry in history.entries}
+    moved = (entry.target for entry in history.entries if entry.is_moved_file)
+    published = history.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
     stale = {
         file
         for file in old - inventory.assets.keys()

@@ -7,7 +7,9 @@ from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
 
 from urlhygiene.changes.snapshot import Snapshot
+from urlhygiene.changes.watching import Watch
 from urlhygiene.errors import UserError
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import History
 from urlhygiene.history.store import HistoryFile
 from urlhygiene.hosts import HOSTS
@@ -48,6 +50,7 @@ class Job:
     inherited: History
     """From other versions of the site, or from the last preview. Its loss is no fault."""
     rules: Sequence[RedirectRule]
+    anchor_rules: Sequence[Anchor]
     generator: Generator
     repository: Repository | None
     tree: SourceTree
@@ -64,6 +67,10 @@ class Job:
             return self.settings.host_options
         # A preview's server reads no redirect file, and a real server must not get a preview's.
         return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
+
+    @property
+    def watch(self) -> Watch:
+        return Watch(self.settings.anchors, self.settings.files, self.generator.dates_feed_ids)
 
     @cached_property
     def slug_rules(self) -> SlugRules:
@@ -117,6 +124,7 @@ def open_job(
     inherited = previewed or History()
     if not recorded.built:  # a new version starts from what the others know
         inherited = file.other_versions().merged(inherited)
+    rules = [*more_rules, *read_rules(settings.redirects, site.url)]
     return Job(
         site,
         settings,
@@ -126,7 +134,8 @@ def open_job(
         recorded,
         recalled.snapshots,
         inherited,
-        [*more_rules, *read_rules(settings.redirects, site.url)],
+        [rule for rule in rules if not rule.anchor],
+        [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor],
         generator,
         Repository.around(site.root),
         SourceTree(site.root),

@@ -9,9 +9,9 @@ from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.output.editing import Edited
-from urlhygiene.pipeline import locking, snapshots
+from urlhygiene.pipeline import locking, moved_files, snapshots
 from urlhygiene.pipeline.advice import advise, on_forgetting
-from urlhygiene.pipeline.disclosure import public_history
+from urlhygiene.pipeline.disclosure import Disclosure
 from urlhygiene.pipeline.environment import Memento
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job, Mode
@@ -56,7 +56,8 @@ def judge(
         accepted=len(findings) - len(fresh),
     )
     if job.mode is Mode.BUILD:
-        report = _conclude(job, plan, edited, written, report, strictness)
+        memento = _memento(job, plan, inventory, edited)
+        report = _conclude(job, plan, memento, written, report, strictness)
     return Outcome(plan, findings, report)
 
 
@@ -86,7 +87,12 @@ def _built_site(
 
 
 def _conclude(
-    job: Job, plan: Plan, edited: Edited, written: Written, report: Report, strictness: Strictness
+    job: Job,
+    plan: Plan,
+    memento: Memento | None,
+    written: Written,
+    report: Report,
+    strictness: Strictness,
 ) -> Report:
     settings, environment = job.settings, job.environment
     fail_on = "warning" if strictness.fails_on_warnings else settings.fail_on
@@ -100,7 +106,6 @@ def _conclude(
         # The generator's own URLs are public already, and files are about to be renamed.
         changed = saves and plan.is_first and job.file.save(plan.before)
     else:
-        memento = _memento(job, plan, edited)  # of the file as this build found it
         changed = saves and job.file.save(plan.history)
         environment.remember(memento, settings, written.deployment)
         warnings = list(on_forgetting(job, plan))
@@ -111,8 +116,12 @@ def _conclude(
     return replace(report, failure=failure, advice=advice, to_commit=to_commit)
 
 
-def _memento(job: Job, plan: Plan, edited: Edited) -> Memento | None:
+def _memento(job: Job, plan: Plan, inventory: Inventory, edited: Edited) -> Memento | None:
     if not job.environment.remembers(job.settings):
         return None
     whole = snapshots.take(job, plan.history, plan.catalog.by_owner)
-    return Memento(whole, snapshots.part(job, whole, public_history(job, plan, edited.documents)))
+    disclosure = Disclosure(job, plan, edited.documents)
+    files = moved_files.digests(job, inventory, disclosure.links(edited.links))
+    return Memento(
+        replace(whole, files=files), snapshots.part(job, whole, disclosure.history(), files)
+    )

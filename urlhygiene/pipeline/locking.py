@@ -6,6 +6,7 @@ from urlhygiene.history.model import Entry
 from urlhygiene.pipeline import schedule
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
+from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.wording import count, cut
 
 
@@ -20,6 +21,7 @@ def missing_entries(job: Job, plan: Plan) -> list[Entry]:
         entry
         for entry in plan.history.entries
         if meaning(entry) not in recorded
+        and not (entry.owner and entry.owner.kind is OwnerKind.FEED)
         if (entry.owner in live and live[entry.owner].url == entry.url)
         or not (entry.url in job.recorded.urls or entry.url in plan.from_past)
     ]

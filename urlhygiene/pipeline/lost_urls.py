@@ -8,6 +8,7 @@ from urlhygiene.changes.model import Candidate, Lost, Trace
 from urlhygiene.history.format import spell_owner
 from urlhygiene.history.model import Entry
 from urlhygiene.output.documents import Document
+from urlhygiene.pipeline import feeds
 from urlhygiene.pipeline.git_history import missing_evidence
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job
@@ -43,8 +44,7 @@ def report(
     )
     traces |= {lost.owner: lost for lost in found}
     ids = {each.page.owner: each.ids for each in documents.values()} if urls else {}
-    assert placement.recollection
-    known = placement.recollection.caught_up
+    known = placement.known
     problems = [
         _problem(
             traces.get(owner, Lost(owner)), urls[owner], job, inventory.failed, ids, known.recalled
@@ -91,6 +91,8 @@ def _problem(
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
+    elif owner.kind is OwnerKind.FEED:
+        cause = "the site no longer has that feed"
     elif not job.tree.lacks(owner):
         cause = "its page is now a draft or is left out of the build"
         fixes.insert(0, "by error: publish the page again")
@@ -103,7 +105,7 @@ def _problem(
         f"{published}, and {cause}.{_hint(lost, targets)}",
         "\n".join(fixes),
         owner.source or spell_owner(owner),
-        severity=None if owner.kind is OwnerKind.SOURCE else "warning",
+        severity=None if owner.kind is OwnerKind.SOURCE or feeds.is_main(owner) else "warning",
         remedy=remedy,
     )
 

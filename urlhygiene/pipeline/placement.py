@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from urlhygiene import urls
+from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.following import Followed, Follower, doubt
 from urlhygiene.errors import located
 from urlhygiene.history.format import name_of
-from urlhygiene.history.model import History
+from urlhygiene.history.model import Entry, History
 from urlhygiene.history.reconcile import adopt
 from urlhygiene.pipeline import snapshots, untracked
 from urlhygiene.pipeline.allotment import Surroundings, allot
@@ -33,10 +34,23 @@ class Placement:
     pages: Mapping[Owner, Page] = field(default_factory=dict)
     problems: Sequence[Problem] = ()
     notices: Sequence[str] = ()
+    departed_files: Sequence[Entry] = ()
+    """The entries that this build has added for downloads and images."""
+    set_aside: History = field(default_factory=History)
+    """The feeds that this build has switched off. They are not in `history`."""
+
+    @property
+    def known(self) -> CaughtUp:
+        return self.recollection.caught_up if self.recollection else CaughtUp(History())
 
     @property
     def history(self) -> History:
         return self.followed.history
+
+    def first_date(self, page: Page) -> str:
+        """The day that a post was first published with."""
+        earlier = self.known.departures.dates.get(page.owner.original, page.date)
+        return self.history.dates.get(self.first_url(page), earlier)
 
     def first_url(self, page: Page) -> str:
         """Where a page was first published, which for a new page is where it is now."""
@@ -84,7 +98,7 @@ def identify(
     for page in new:
         with located(name_of(page)):
             urls.check_path(urls.decode(page.native.url), page.native.url)
-    so_far = so_far if so_far.recollection else _recollect(job, so_far, new)
+    so_far = recollected(job, so_far, new)
     assert so_far.recollection
     witnessed = so_far.recollection.witnessed
 
@@ -107,13 +121,13 @@ def identify(
 def make_follower(
     job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
 ) -> Follower:
-    assert so_far.recollection
-    known = so_far.recollection.caught_up
-    known = known if repository else replace(known, past=None)
+    known = so_far.known if repository else replace(so_far.known, past=None)
     return Follower(pages, job.tree, job.possible_urls, known.old_texts)
 
 
-def _recollect(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:
+def recollected(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:
+    if so_far.recollection:
+        return so_far
     recollection, failures = job.with_git(lambda repository: recollect(job, repository, pages))
     known = snapshots.follow(job, recollection.caught_up, pages)
     witnessed = {*recollection.witnessed, *(owner.name for owner in known.texts)}

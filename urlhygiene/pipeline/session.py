@@ -60,6 +60,9 @@ class Build:
     def first_url(self, page: Page) -> str:
         return self.placement.first_url(page)
 
+    def first_date(self, page: Page) -> str:
+        return self.placement.first_date(page)
+
     @cached_property
     def first_address(self) -> SiteUrl:
         """Where the site was first published. Feed ids hold it for ever."""

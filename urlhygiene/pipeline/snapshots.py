@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from msgspec import structs
+
 from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.fingerprint import Fingerprint, digest
 from urlhygiene.changes.recalling import recall
@@ -61,16 +63,20 @@ def take(job: Job, history: History, live: Mapping[Owner, Page]) -> Snapshot:
         if owner.kind is not OwnerKind.SOURCE or owner.language:
             continue
         if owner in live and (text := _text(job, owner.name)):
-            pages[owner] = by_digest.get(digest(text)) or Fingerprint.of(text)
+            last = by_digest.get(digest(text))
+            sections = job.rule_book.today.sections if job.settings.anchors else None
+            if last is None or bool(last.sections) != bool(sections):
+                last = Fingerprint.of(text, sections(owner.name, text) if sections else ())
+            pages[owner] = structs.replace(last, day=live[owner].date)
         elif last := by_url.get(history.latest(owner) or ""):
             pages[owner] = last
     return Snapshot(history, pages, _outdated(job, history))
 
 
-def part(job: Job, whole: Snapshot, history: History) -> Snapshot:
+def part(job: Job, whole: Snapshot, history: History, files: Mapping[str, str]) -> Snapshot:
     """A snapshot cut down to a part of its history."""
     pages = {owner: each for owner, each in whole.pages.items() if owner in history.by_owner}
-    return Snapshot(history, pages, _outdated(job, history))
+    return Snapshot(history, pages, _outdated(job, history), files)
 
 
 def _outdated(job: Job, history: History) -> frozenset[str]:

@@ -4,18 +4,28 @@ import logging
 import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.changes.sections import Section, sections
 from urlhygiene.changes.state import Text
 from urlhygiene.errors import UserError
 from urlhygiene.pipeline.candidates import SlugRules
 from urlhygiene.pipeline.generator import Generator, OldConfig, ReadFile
 from urlhygiene.settings.schema import parse_settings
+from urlhygiene.site import outline
 from urlhygiene.site.front_matter import head_of
 from urlhygiene.support.files import Folder
+
+
+class _Outcome(NamedTuple):
+    urls: Sequence[str] = ()
+    former_urls: Sequence[str] = ()
+    """By the first edition of the slug rules."""
+    date: str = ""
 
 
 class SourceUrls:
@@ -24,20 +34,33 @@ class SourceUrls:
     def __init__(self, generator: Generator, config: OldConfig, slugs: SlugRules) -> None:
         self._generator, self._config, self._slugs = generator, config, slugs
         self._by_head = cache(self._work_out)
+        self._outlines = lru_cache(2**10)(self._cut)
 
     def urls(self, path: str, text: Text) -> Sequence[str]:
-        return self._by_head(path, head_of(path, text.whole))[0]
+        return self._by_head(path, head_of(path, text.whole)).urls
 
     def former_urls(self, path: str, text: Text) -> Sequence[str]:
-        today, former = self._by_head(path, head_of(path, text.whole))
+        today, former, _ = self._by_head(path, head_of(path, text.whole))
         return () if former[:1] == today[:1] else former
 
-    def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
-        is_same_head = head_of(path, one.whole) == head_of(path, other.whole)
-        return is_same_head or self.urls(path, one) == self.urls(path, other)
+    def date(self, path: str, text: Text) -> str:
+        return self._by_head(path, head_of(path, text.whole)).date
 
-    def _work_out(self, path: str, head: str) -> list[list[str]]:
-        """The URLs by today's slug rules, and by the first edition."""
+    def has_same_head(self, path: str, one: Text, other: Text) -> bool:
+        return head_of(path, one.whole) == head_of(path, other.whole)
+
+    def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
+        return self.has_same_head(path, one, other) or self.urls(path, one) == self.urls(
+            path, other
+        )
+
+    def sections(self, path: str, text: Text) -> Sequence[Section]:
+        return self._outlines(path, text)
+
+    def _cut(self, path: str, text: Text) -> Sequence[Section]:
+        return sections(outline.parts(path, text.whole), partial(self._generator.heading_id, path))
+
+    def _work_out(self, path: str, head: str) -> _Outcome:
         # What a generator logs of an old source is no news, and could fail a strict build.
         level = logging.root.manager.disable
         logging.disable(logging.CRITICAL)
@@ -51,9 +74,10 @@ class SourceUrls:
                 page = self._generator.describe(self._config, root, path)
             editions = (self._slugs, self._slugs.first_edition)
             found = (rules.options(page) if page and page.tracked else [] for rules in editions)
-            return [[p.url for p in options if urls.parse(p.url) == p.url] for options in found]
+            today, former = ([p.url for p in some if urls.parse(p.url) == p.url] for some in found)
+            return _Outcome(today, former, page.date if page and today else "")
         except Exception:  # that version could not be built, whatever it raised
-            return [[], []]
+            return _Outcome()
         finally:
             logging.disable(level)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.host import Deployment
+from urlhygiene.html.anchors import SCRIPT, SCRIPT_FILE
 from urlhygiene.lint.gathering import read_robots
 from urlhygiene.output import canonicals, robots, sitemap
 from urlhygiene.output.documents import Document
@@ -15,7 +16,7 @@ from urlhygiene.pipeline.inventory import Stock
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.redirects.netlify_rules import NetlifyRules
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import Folder, read_if_present
 
 
 class Written(NamedTuple):
@@ -33,16 +34,17 @@ def edit(job: Job, plan: Plan, documents: Mapping[str, Document], stock: Stock) 
         {owner: plan.history.addresses(owner) for owner in catalog.by_owner},
         stock.kept,
     )
-    router = Router(site.url, catalog, plan.redirects, users_rules)
+    router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors)
     return edit_pages(documents, router, instructions, Folder(site.output))
 
 
 def write(job: Job, plan: Plan, edited: Edited, stock: Stock) -> Written:
     """Clear away stale files, and write robots.txt, the sitemap and each host's files."""
     output = Folder(job.site.output)
-    stale.remove(output, stock.stale, plan.redirects, plan.catalog)
+    stale.remove(output, stock.stale, plan.redirects, plan.catalog, plan.history)
     for name in HOSTS.keys() - job.settings.hosts:
         stale.withdraw(output, HOSTS[name])
+    _write_script(plan, output)
     crawling = RobotsRules(_write_robots(job, plan, output))
     notices = list(_missing_url_notices(job))
     if job.writes_sitemap:
@@ -58,6 +60,13 @@ def note_unrecorded(job: Job, plan: Plan) -> None:
     pages = plan.catalog.by_owner.values()
     files = [page.file for page in pages if page.url not in job.file.history.urls]
     stale.note_unrecorded(Folder(job.site.output), files)
+
+
+def _write_script(plan: Plan, output: Folder) -> None:
+    if plan.anchors.need_script(plan.catalog):
+        output.update(SCRIPT_FILE, SCRIPT.encode())
+    elif read_if_present(output.path / SCRIPT_FILE).startswith(SCRIPT.partition(":")[0]):
+        output.remove(SCRIPT_FILE)
 
 
 def _write_robots(job: Job, plan: Plan, output: Folder) -> str:

@@ -1,7 +1,6 @@
 """Works out the redirects from the history and the settings. They are never stored."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -35,7 +34,6 @@ def derive(
     # A tree takes along the redirects below its target, so those come first.
     for rule in sorted(rules, key=lambda rule: (rule.tree, -len(rule.old))):
         work.add_rule(rule)
-    work.problems += _anchor_problems(rules)
     wildcards = sorted(work.wildcards, key=lambda each: (-len(each.prefix), each.prefix))
     redirects = Redirects(_spell_out(work.found, catalog), wildcards)
     return Derived(redirects, work.resolver, work.lost, work.problems)
@@ -66,6 +64,8 @@ class _Derivation:
             target = self.resolver.destination(step or UrlTarget(entry.url))
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
         except NoDestinationError as error:
+            if entry.is_moved_file:
+                return
             if self.history.fate(entry).settled:
                 fix = f"Choose another target: {command('move', entry.url)} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
@@ -102,22 +102,6 @@ class _Derivation:
         for redirect in redirects:
             if redirect.old not in self.catalog.file_at:
                 self.found.setdefault(redirect.old, redirect)
-
-
-def _anchor_problems(rules: Sequence[RedirectRule]) -> Iterator[Problem]:
-    targets = defaultdict(set)
-    for rule in rules:
-        targets[rule.old].add(rule.target)
-    for rule in (rule for rule in rules if rule.anchor):
-        cause = (
-            f"{rule.old}#{rule.anchor} cannot have its own redirect, as no server sees an anchor"
-        )
-        fix = f"Write one rule, for {rule.old}."
-        if len(targets[rule.old]) > 1:
-            yield Problem("redirect", rule.old, f"{cause}.", fix)
-        else:
-            message = f"{cause}. The whole page goes there."
-            yield Problem("redirect", rule.old, message, fix, severity="info")
 
 
 def _fault(old: str, error: NoDestinationError, fix: str) -> Problem:

@@ -40,7 +40,7 @@ def with_former_paths(
 def _exact(base: str, redirects: Redirects, catalog: Catalog) -> Iterator[Redirect]:
     for each in redirects.exact:
         paths = tuple(base + path for path in each.paths)
-        yield Redirect(base + each.old, each.target, paths=paths)
+        yield Redirect(base + each.old, each.target, paths=paths, location=each.location)
     for url in sorted(page.url for page in catalog.by_owner.values()):
         yield Redirect(base + url, url, paths=tuple(urls.spellings(base + url)))
 

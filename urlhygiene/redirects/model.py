@@ -16,6 +16,8 @@ class Redirect:
     """A build once wrote a file there, so a file that still lies there is stale."""
     paths: tuple[str, ...] = ()
     """The spellings of the old path that are ours to redirect."""
+    location: str | None = None
+    """What a server sends in place of the target, so that the visitor's fragment survives."""
 
     @property
     def query(self) -> str:
@@ -45,15 +47,17 @@ class Redirects:
 
     def from_root(self, base: str) -> "Redirects":
         """All the rules as a host needs them, with every path from the host's root."""
-        if not (base or self.outside):
-            return self
 
         def end(target: str | None) -> str | None:
             return target and (target if urls.is_external(target) else base + target)
 
         parts = [(base, self), ("", self.outside or Redirects())]
         exact = [
-            Redirect(at + each.old, end(each.target), paths=tuple(at + p for p in each.paths))
+            Redirect(
+                at + each.old,
+                end(each.location or each.target),
+                paths=tuple(at + p for p in each.paths),
+            )
             for at, some in parts
             for each in some.exact
         ]

@@ -23,7 +23,7 @@ class RedirectRule(NamedTuple):
     origin: str = OUR_SETTING
     """The setting that it comes from."""
     anchor: str = ""
-    """The fragment that followed `old`, which no server gets to see."""
+    """With one, the rule is for that section of the page at `old`, and not for the page."""
 
     @property
     def new_folder(self) -> str:
@@ -47,7 +47,7 @@ def read_rule(old: str, new: str, site: SiteUrl) -> RedirectRule:
     if keep_tail and not _is_folder(target):
         raise UserError("a tree moves to a URL that ends in /*, such as /v2/*.")
     url = site.parse_old(old.removesuffix("*") if tree else old)
-    return RedirectRule(url, target, tree, keep_tail, anchor=urls.split(old)[2])
+    return RedirectRule(url, target, tree, keep_tail, anchor=urls.split(site.parse_anchor(old))[2])
 
 
 def _is_folder(target: Target) -> bool:

@@ -52,6 +52,10 @@ def describe_changes(changes: Changes) -> list[str]:
             lines.append(f"  {url} -> {page.url}  ({why})")
         elif page.owner not in told:
             lines.append(f"  {url} -> {page.url}  ({_CAUSES[cause]})")
+    lines += (
+        f"  {old} -> {new}  ({'section' if '#' in old else 'file'} moved)"
+        for old, new in changes.relocated
+    )
     return lines + [
         f"  {spell_owner(was)} -> {spell_owner(now)}  ({_evidence(evidence)})"
         for was, now, evidence in renames.values()

@@ -71,6 +71,8 @@ class Settings(_HostOptions, frozen=True):
     locked: bool = False
     published: bool | Name = False
     untracked: tuple[_Path, ...] = ()
+    anchors: bool = True
+    files: bool = True
     hosts: tuple[_HostName, ...] = tuple(name for name, host in HOSTS.items() if host.is_default)
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     canonical: bool = True

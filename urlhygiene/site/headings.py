@@ -48,6 +48,12 @@ def text(heading: str) -> str:
     return _LINK.sub(lambda match: match[0] if match[1] else match["label"], seen).strip()
 
 
+def without_references(heading: str) -> str:
+    """Without the links and footnotes that only the rest of its page could resolve."""
+    heading = re.sub(r"\[\^[^\[\]]*\]", "", heading)
+    return _LINK.sub(lambda match: match[0] if match[1] else match["label"], heading)
+
+
 def first_edition_text(heading: str) -> str:
     """What the first edition of the slug rules took for a heading's text."""
     heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)

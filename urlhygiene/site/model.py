@@ -65,6 +65,7 @@ class Kind(Enum):
     """A page that comes and goes, and is not tracked: pagination, or a theme's search page."""
     FILE = auto()
     """A file that is copied as it is, but whose URL we track: static HTML or an attachment."""
+    FEED = auto()
     NOT_FOUND = auto()
 
 
@@ -115,6 +116,8 @@ class Page:
     """Shared by the translations of one page."""
     members: tuple[Owner, ...] = ()
     """The owners of the posts on a listing."""
+    date: str = ""
+    """The day that its feed id holds, if it holds one."""
     due: datetime | None = None
     """Its date, where this build would hold it back before then."""
     stands_in_for: tuple[Owner, ...] = ()
@@ -144,6 +147,12 @@ class Page:
             return f"{self.pattern.url.partition(SLUG)[0]}{urls.escape(self.meta.id)}/"
         return None
 
+    def slug_at(self, url: str) -> str:
+        """The slug that it had at one of its URLs."""
+        fitted = self.pattern and self.pattern.slug_in(url)
+        is_whole = fitted and ("/" not in fitted or "/" in self.slug or "/" in self.meta.slug)
+        return fitted if fitted and is_whole else "".join(urls.segments(url)[-1:])
+
     @property
     def is_copy(self) -> bool:
         """Whether it is an untranslated page, copied into another language's part of a site."""
@@ -152,7 +161,7 @@ class Page:
     @property
     def tracked(self) -> bool:
         """Whether its URL belongs in the history."""
-        recorded = self.kind in (Kind.CONTENT, Kind.LISTING, Kind.FILE)
+        recorded = self.kind in (Kind.CONTENT, Kind.LISTING, Kind.FILE, Kind.FEED)
         return recorded and self.status is not Status.DRAFT
 
 

@@ -45,6 +45,12 @@ class Owner(NamedTuple):
         """For a copy in another language, the page that it is a copy of."""
         return self._replace(language="")
 
+    @property
+    def family(self) -> "Owner":
+        """Equal for owners that could be one under two names. A feed is `tag/NAME/atom`."""
+        parts = self.name.split("/") if self.kind is OwnerKind.FEED else [""]
+        return self.named(f"{parts[0]}/{parts[-1]}")
+
     def named(self, name: str) -> "Owner":
         """The owner of the same kind and language that has this name today."""
         return Owner(name, self.kind, self.language)

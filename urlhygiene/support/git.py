@@ -172,6 +172,13 @@ class Repository:
     def staged(self, paths: Collection[str]) -> dict[str, str]:
         return _ids(self._fields("ls-files", "-z", "--stage", "--", *_literal(paths)), column=1)
 
+    def hashes(self, paths: Iterable[str]) -> dict[str, str]:
+        """The id that each file on disk would get."""
+        files = [path for path in paths if "\n" not in path]
+        listed = b"".join(os.fsencode(self.root.absolute() / path) + b"\n" for path in files)
+        found = self._run("hash-object", "--stdin-paths", stdin=listed).split() if files else ()
+        return dict(zip(files, map(bytes.decode, found), strict=True))
+
     def unstaged(self, paths: Collection[str]) -> list[str]:
         """The files that are new, changed or deleted since they were staged, as named on disk."""
         options = ("-z", "--modified", "--others", "--exclude-standard")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from urlhygiene import urls
+from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.commands.importing.limits import excess
 from urlhygiene.commands.importing.result import Imported
@@ -10,9 +11,10 @@ from urlhygiene.commands.importing.rows import RedirectList, Row
 from urlhygiene.commands.importing.spelling import Move, Speller
 from urlhygiene.commands.importing.standing import Standing, leads_to
 from urlhygiene.errors import UserError
+from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import spell_target
 from urlhygiene.history.model import Entry
-from urlhygiene.history.target import UrlTarget
+from urlhygiene.history.target import GONE, UrlTarget, target_at
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
@@ -25,6 +27,7 @@ class Placer:
         self._rules: dict[str, RedirectRule] = {}
         """The first row for each URL that the site has no use for. Chains run through these."""
         self._added: dict[str, Entry] = {}
+        self._anchors: dict[str, Anchor] = {}
         self._known = 0
 
     def run(self) -> Imported:
@@ -40,21 +43,23 @@ class Placer:
         rules = [*self._rules.values(), *self._site.job.rules]
         resolver = Resolver(plan.history, plan.catalog, rules)
         for at, move in moves.items():
-            if why := self._place(move, resolver):
+            place = self._place_anchor if "#" in move.old else self._place
+            if why := place(move, resolver):
                 faults[at] = f"{rows[at].old[:200]} {why}."
 
         history, added = followed_history(self._site), self._added.values()
         replaced = {entry.url for entry in added}
         kept = [entry for entry in history.entries if entry.url not in replaced]
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
-        return Imported(history.with_entries([*kept, *added]), len(added), self._known, unplaced)
+        history = history.with_entries([*kept, *added]).with_anchors(self._anchors.values())
+        return Imported(history, len(added) + len(self._anchors), self._known, unplaced)
 
     def _enter(self, move: Move) -> Move:
         """Make a row part of the chains. One that keeps its URL only says that it was published."""
         old, target = move
         if target == UrlTarget(old):
             return Move(old, None)
-        if target and not self._standing.is_known(old):
+        if target and "#" not in old and not self._standing.is_known(old):
             self._rules.setdefault(urls.ignoring_slash(old), RedirectRule(old, target))
         return move
 
@@ -78,6 +83,33 @@ class Placer:
         if destination and self._is_redirected(destination, old, resolver):
             return f"leads to {destination}, which would be redirected again"
         self._record(old, destination)
+        return ""
+
+    def _place_anchor(self, move: Move, resolver: Resolver) -> str:
+        anchor, known = Anchor(move.old), self._site.plan.anchor_resolver
+        spot = known.spot(anchor)
+        if move.target is None:  # a crawler's list: only the page can be placed
+            return self._place(Move(anchor.page_url, None), resolver)
+        try:
+            end = resolver.destination(move.target)
+        except NoDestinationError as error:
+            return str(error)
+        anchor = anchor._replace(target=target_at(end) if end else GONE)
+        stored = (each for each in self._site.plan.history.anchors if each.url == anchor.url)
+        earlier = self._anchors.get(anchor.url) or next(
+            (each for each in stored if each.target), None
+        )
+        now = spot and known.end(spot)
+        if earlier == anchor or (
+            now and anchor.target and now == (known.end_of(anchor.target) or end)
+        ):
+            self._known += 1
+            return ""
+        if why := anchors.refusal(anchor, self._site):
+            return why
+        if earlier and earlier.target:
+            return f"already goes to {spell_target(earlier.target)}"
+        self._anchors[anchor.url] = anchor
         return ""
 
     def _is_redirected(self, destination: str, old: str, resolver: Resolver) -> bool:

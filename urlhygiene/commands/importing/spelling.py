@@ -34,14 +34,15 @@ class Speller:
         """Raises `UserError` for a row that cannot go into a history."""
         if why := row.fault or self._fault(row.old):
             raise UserError(f"{row.old[:200]} {why}.".lstrip())
-        old = self._url.parse_old(self._to_url(row.old))
+        name, mark, fragment = row.old.partition("#")
+        old = self._url.parse_anchor(self._to_url(name) + mark + fragment)
         return Move(old, self._target(row.new) if row.new else None)
 
     def _fault(self, old: str) -> str:
-        if not old:
+        if not old.partition("#")[0]:
             return "has no old URL; add one, or remove the row"
-        if urls.split(old)[2]:
-            return "has a #fragment, and anchors are not followed; list the page's URL without it"
+        if urls.split(old)[2].startswith(("!", "/")):
+            return "is a script's route, which no page has an id for"
         full = self._to_url(old) if _HOST.match(old) else old
         is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
         return f"lies outside {self._url}" if is_outside else ""

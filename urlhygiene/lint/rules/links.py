@@ -90,6 +90,8 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
         target = built.documents.get(link.destination.file or "")
         if link.role != "link" or target is None or target.refresh is not None:
             continue
+        if not link.destination.keep_fragment:  # repaired
+            continue
         if fragment.lower() in ("", "top") or fragment.startswith(("!", "/")):
             continue
         if target.ids.isdisjoint({fragment, urls.decode(fragment)}):
@@ -101,11 +103,16 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for link in _internal(built):
-        state, file, moved_to, _keep = link.destination
+        state, file, moved_to, _keep, is_page = link.destination
         target = built.documents.get(file or "")
         if state is State.MOVED or (target and target.refresh and target.page not in link.pages):
             new = moved_to or (file and state is State.MOVED and built.router.catalog.url_of(file))
-            message = f"the link to {link.url} uses an old URL."
+            old = (
+                link.url
+                if is_page
+                else urls.join(link.url, fragment=urls.respell(link.href.fragment))
+            )
+            message = f"the link to {old} uses an old {'URL' if is_page else 'anchor'}."
             fix = f"Link to {new}." if new else "Link to where it redirects."
             if moved_to and built.has_sources:
                 fix = f"The built page leads to {moved_to}. Update the source when it suits you."

@@ -24,7 +24,7 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
                 yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
 
     for link in built.links:
-        state, file, _moved_to, _keep = link.destination
+        state, file, *_rest = link.destination
         if state is State.SLASH and file and link.role == "link":
             message = f"the link to {link.url} needs a redirect for its slash."
             yield from on_each_page(

@@ -1,0 +1,131 @@
+"""Feeds keep their URLs, and their entries keep their ids."""
+
+import re
+
+import pytest
+from support.deploys import static_host
+
+LOCKED = {"URLHYGIENE_LOCKED": "1"}
+FEEDS = {"TAG_FEED_ATOM": "feeds/tag-{slug}.xml", "TAG_FEED_RSS": "feeds/tag-{slug}.rss"}
+NONE = dict.fromkeys(
+    [
+        "FEED_ALL_ATOM",
+        "CATEGORY_FEED_ATOM",
+        "TRANSLATION_FEED_ATOM",
+        "AUTHOR_FEED_ATOM",
+        "AUTHOR_FEED_RSS",
+    ]
+)
+
+
+def ids(site):
+    return re.findall(r"<id>(tag:.*?)</id>", site.html("/feeds/all.atom.xml"))
+
+
+@pytest.fixture
+def blog(pelican):
+    pelican.configure(**FEEDS)
+    pelican.page("a.md", "Some Post", tags=["py"], category="news", author="Team")
+    pelican.publish()
+    return pelican
+
+
+def test_feeds_follow_a_renamed_tag_category_and_author_and_a_changed_setting(blog):
+    blog.configure(**FEEDS, FEED_ALL_ATOM="atom.xml")
+    blog.page("a.md", "Some Post", tags=["python"], category="notes", author="Crew")
+    blog.publish()
+    blog.page("b.md", "Newer Post", tags=["python"], category="notes", author="Crew")
+    assert "no findings" in blog.build()
+    moves = {
+        "/feeds/all.atom.xml": "/atom.xml",
+        "/feeds/tag-py.xml": "/feeds/tag-python.xml",
+        "/feeds/tag-py.rss": "/feeds/tag-python.rss",
+        "/feeds/news.atom.xml": "/feeds/notes.atom.xml",
+        "/feeds/team.rss.xml": "/feeds/crew.rss.xml",
+    }
+    blog.assert_answers(moves)
+    assert all(blog.html(old) == blog.html(new) for old, new in moves.items())
+    blog.configure({"hosts": ["nginx"]}, **FEEDS, FEED_ALL_ATOM="atom.xml")
+    blog.build()
+    assert not (blog.output / "feeds/all.atom.xml").exists()
+
+
+def test_a_feed_that_vanishes_is_lost_and_not_served_stale(blog):
+    blog.configure(FEED_ALL_ATOM=None)
+    result = blog.build(code=1)
+    assert "error [url-lost] /feeds/all.atom.xml" in result
+    assert "warning [url-lost] /feeds/tag-py.xml" in result
+    assert not (blog.output / "feeds/tag-py.xml").exists()
+    blog.cli("move", "/feeds/all.atom.xml", "/feeds/news.atom.xml")
+    blog.cli("retire", "/feeds/tag-py.xml", "/feeds/tag-py.rss")
+    blog.build_strictly()
+    blog.assert_answers({"/feeds/all.atom.xml": "/feeds/news.atom.xml", "/feeds/tag-py.xml": 410})
+    blog.configure(**NONE)
+    blog.build_strictly()
+
+
+@pytest.mark.parametrize("config", [NONE, {"url": None}], ids=["feeds off", "no address"])
+def test_a_development_build_neither_records_nor_loses_them(blog, config):
+    before = blog.lock
+    blog.configure(**config)
+    assert "no findings" in blog.build()
+    assert blog.lock == before
+    blog.page("a.md", "Some Post", tags=["python"], category="news", author="Team")
+    blog.publish()
+    blog.configure(**FEEDS)
+    blog.build_strictly(env=LOCKED)
+    blog.assert_answers({"/feeds/tag-py.xml": "/feeds/tag-python.xml"})
+
+
+def test_the_rss_plugins_feeds(mkdocs):
+    def configure(**more):
+        rss = {"use_git": False, **more}
+        mkdocs.configure(plugins=[{"rss": rss}], site_description="x")
+
+    configure()
+    mkdocs.publish()
+    before = mkdocs.lock
+    configure(enabled=False)
+    assert "no findings" in mkdocs.build()
+    assert mkdocs.lock == before
+    configure(feeds_filenames={"rss_created": "rss.xml"})
+    mkdocs.build()
+    mkdocs.assert_answers({"/feed_rss_created.xml": "/rss.xml"})
+    configure(json_feed_enabled=False)
+    assert "[url-lost] /feed_json_created.json" in mkdocs.build(code=1)
+
+
+def test_an_id_survives_changed_dates(blog):
+    before = ids(blog)
+    for date in ("2024-06-01 10:00", "March 3, 2025"):
+        blog.page("a.md", "Other Title", date=date, tags=["py"], category="news", author="Team")
+        blog.publish()
+        assert ids(blog) == before
+    blog.clone(blog.root.with_name("shallow"), "--depth", "1")
+    blog.build(env=LOCKED)
+    assert ids(blog) == before
+
+
+def test_an_id_survives_a_changed_date_by_the_snapshot(pelican, tmp_path):
+    found = []
+    with static_host(tmp_path / "www") as host:
+        pelican.configure({"published": True}, url=host.url)
+        for date in ("2024-01-01", "2024-02-02", "2024-03-03"):
+            pelican.page("a.md", "Some Post", date=date)
+            host.deploy(pelican)
+            found += ids(host.last)
+    assert found == ["tag:127.0.0.1,2024-01-01:/some-post/"] * 3
+
+
+def test_templates_get_the_first_slug(site):
+    if site.generator == "mkdocs":
+        site.write("theme/main.html", "<title>T</title>[{{ page.first_slug }}]")
+        site.configure(theme={"name": None, "custom_dir": "theme"})
+    else:
+        site.write("theme/templates/article.html", "<title>T</title>[{{ article.first_slug }}]")
+        site.configure(THEME="theme")
+    site.build()
+    for title, url in [("First Title", "/first-title/"), ("Second Title", "/second-title/")]:
+        site.page("a.md", title)
+        site.build()
+        assert "[first-title]" in site.html(url)

@@ -1,0 +1,128 @@
+"""Downloads and images that move or go."""
+
+import random
+
+import pytest
+from support.deploys import static_host
+from support.sites import prose
+
+from urlhygiene.hosts.refresh import LARGEST_COPY
+
+LOCKED = {"URLHYGIENE_LOCKED": "1"}
+STATIC = {"mkdocs": {}, "pelican": {"STATIC_PATHS": ["files"]}}
+PDF, PNG = (random.Random(seed).randbytes(5000) for seed in range(2))
+
+
+def link(site, *names):
+    tags = (
+        f'<img src="/files/{n}">' if n.endswith("png") else f'<a href="/files/{n}">x</a>'
+        for n in names
+    )
+    site.page("a.md", "Guide", f"{prose('a')} {' '.join(tags)}")
+
+
+@pytest.fixture
+def shop(site):
+    site.configure(**STATIC[site.generator])
+    site.write(f"{site.content}/files/a b.pdf", PDF)
+    site.write(f"{site.content}/files/a.png", PNG)
+    link(site, "a%20b.pdf", "a.png")
+    site.publish()
+    assert "/files/" not in site.lock
+    return site
+
+
+def test_a_moved_file_redirects_in_one_hop_and_keeps_a_current_copy(shop):
+    shop.rename("files/a b.pdf", "files/b.pdf")
+    shop.rename("files/a.png", "files/new/b.png")
+    shop.build_strictly(env=LOCKED)
+    assert "/files/a.png -> /files/new/b.png" in shop.publish()
+    assert shop.select("/guide/", "//img/@src") == ["/files/new/b.png"]
+    shop.source("files/b.pdf").unlink()
+    shop.write(f"{shop.content}/files/c.pdf", PDF + b"more")
+    shop.publish()
+    shop.write(f"{shop.content}/files/c.pdf", b"rewritten")
+    shop.build_strictly()
+    shop.assert_answers({"/files/a%20b.pdf": "/files/c.pdf", "/files/b.pdf": "/files/c.pdf"})
+    assert (shop.output / "files/a b.pdf").read_bytes() == b"rewritten"
+
+
+def test_a_file_may_come_back_and_leave_again(shop):
+    link(shop)
+    for old, new in [("a", "b"), ("b", "a"), ("a", "c")]:
+        shop.rename(f"files/{old}.png", f"files/{new}.png")
+        assert "no findings" in shop.publish()
+    shop.assert_answers({"/files/a.png": "/files/c.png", "/files/b.png": "/files/c.png"})
+    shop.source("files/c.png").unlink()
+    assert "no findings" in shop.build()
+    shop.assert_answers({"/files/a.png": 404, "/files/b.png": 404})
+
+
+def test_only_a_deleted_download_that_a_page_linked_to_is_lost(shop):
+    shop.write(f"{shop.content}/files/unlinked.zip", b"zip")
+    shop.publish()
+    for name in ("a b.pdf", "a.png", "unlinked.zip"):
+        shop.source(f"files/{name}").unlink()
+    shop.write(f"{shop.content}/files/other.pdf", PNG[::-1])
+    link(shop)
+    for _ in range(2):
+        result = shop.publish()
+        assert "warning [url-lost] /files/a%20b.pdf was published" in result
+        assert result.text.count("url-lost") == 1
+    shop.cli("retire", "/files/a b.pdf")
+    shop.build_strictly()
+    shop.assert_answers({"/files/a%20b.pdf": 410})
+    assert not (shop.output / "files/a b.pdf").exists()
+
+
+def test_styles_bundles_and_the_setting_stay_out(mkdocs):
+    names = ["css/extra.css", "js/app.js", "img/logo.3fa9c2d1.png"]
+    for name in names:
+        mkdocs.write(f"docs/{name}", name)
+    mkdocs.write("docs/a.pdf", PDF)
+    mkdocs.publish()
+    before = mkdocs.lock
+    for name in names:
+        mkdocs.rename(name, f"assets/{name}")
+    mkdocs.build()
+    mkdocs.configure({"files": False})
+    mkdocs.rename("a.pdf", "b.pdf")
+    mkdocs.build()
+    assert mkdocs.lock == before
+
+
+def test_a_large_file_gets_no_copy(mkdocs):
+    mkdocs.write("docs/a.zip", bytes(LARGEST_COPY + 1))
+    mkdocs.publish()
+    mkdocs.rename("a.zip", "b.zip")
+    assert "No copy at /a.zip" in mkdocs.build()
+    assert not (mkdocs.output / "a.zip").exists()
+    mkdocs.assert_answers({"/a.zip": "/b.zip"})
+
+
+def test_a_renamed_attachment_is_known_by_its_content(pelican):
+    for name in ("one", "two"):
+        pelican.source("one.pdf").unlink(missing_ok=True)
+        pelican.write(f"content/{name}.pdf", PDF)
+        pelican.page("a.md", "Guide", f"[it]({{attach}}{name}.pdf)")
+        assert "no findings" in pelican.publish()
+    pelican.assert_answers({"/guide/one.pdf": "/guide/two.pdf", "/one.pdf": 404})
+
+
+def test_a_clone_of_depth_1_follows_files_by_the_snapshot(mkdocs, tmp_path):
+    with static_host(tmp_path / "www") as host:
+        mkdocs.configure({"published": True}, url=host.url)
+        for name, data in {"a.pdf": PDF, "a.png": PNG, "b.zip": b"zip", "secret.zip": b"x"}.items():
+            mkdocs.write(f"docs/files/{name}", data)
+        link(mkdocs, "a.pdf", "a.png", "b.zip")
+        host.deploy(mkdocs)
+        assert "secret" not in host.file("/urlhygiene.json").read_text()
+        mkdocs.rename("files/a.pdf", "files/new.pdf")
+        for name in ("a.png", "b.zip"):
+            mkdocs.source(f"files/{name}").unlink()
+        link(mkdocs, "new.pdf")
+        for _ in range(2):
+            result = host.deploy(mkdocs)
+            assert "[url-lost] /files/b.zip" in result
+            assert "a.png" not in result
+    assert host.file("/files/a.pdf").read_bytes() == PDF

@@ -1,0 +1,240 @@
+"""Deep links: renamed, moved and lost sections, in both generators."""
+
+import re
+import shlex
+
+import pytest
+from support.deploys import static_host
+from support.sections import TOC, forwards, kept_ids, text
+from support.sites import prose
+
+LOCKED = {"URLHYGIENE_LOCKED": "1"}
+
+
+@pytest.fixture
+def guide(site):
+    site.configure(**TOC[site.generator])
+    site.page("a.md", "Guide", text(Intro="i", Setup="s", Usage="u"))
+    site.page("b.md", "Other", text(More="m"))
+    site.publish()
+    return site
+
+
+def test_a_new_heading_and_a_new_image_change_nothing(guide):
+    before = guide.lock
+    guide.write(f"{guide.content}/images/x.png", b"png")
+    guide.page("a.md", "Guide", text(Intro="i", Extra="x", Setup="s", Usage="u"))
+    assert "no findings" in guide.build()
+    assert guide.lock == before
+    assert "urlhygiene.js" not in guide.html("/guide/")
+    assert not (guide.output / "urlhygiene.js").exists()
+
+
+def test_old_ids_survive_later_renames_and_moves_with_no_chain(guide):
+    guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
+    assert "/guide/#setup -> /guide/#install" in guide.publish()
+    guide.page("a.md", "Guide", text(Intro="i", Installation="s", Usage="u"))
+    guide.publish()
+    assert kept_ids(guide, "/guide/") == {"setup": "installation", "install": "installation"}
+    assert "script" not in guide.html("/guide/").split("Installation")[-1].split("usage")[0]
+
+    guide.page("a.md", "Handbook", text(Intro="i", Usage="u"))
+    guide.page("b.md", "Other", text(More="m", Start="s"))
+    guide.publish()
+    guide.page("b.md", "Second", text(More="m", Begin="s"))
+    guide.publish()
+    guide.clone(guide.root.with_name("shallow"), "--depth", "1")
+    assert "no findings" in guide.build_strictly(env=LOCKED)
+    assert forwards(guide, "/handbook/") == dict.fromkeys(
+        ["setup", "install", "installation"], "/second/#begin"
+    )
+    assert re.search(r"/guide/#setup +leads to /second/#begin", guide.cli("history", "a.md").text)
+
+
+def test_a_live_id_wins_and_a_revert_is_followed(guide):
+    guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
+    guide.publish()
+    guide.git("revert", "--no-edit", "HEAD")
+    guide.publish()
+    assert kept_ids(guide, "/guide/") == {"install": "setup"}
+    guide.page("a.md", "Guide", text(Intro="i", Setup="s", Install="new", Usage="u"))
+    guide.build()
+    assert kept_ids(guide, "/guide/") == {}
+
+
+def test_a_locked_build_serves_what_commits_with_no_build_did(guide):
+    for heading in ("Install", "Installation"):
+        guide.page("a.md", "Guide", text(Intro="i", **{heading: "s"}, Usage="u"))
+        guide.commit()
+    guide.page("a.md", "Guide", text(Intro="i", Installation="s"))
+    guide.commit()
+    guide.page("b.md", "Other", text(More="m", Using="u"))
+    guide.commit()
+    before = guide.lock
+    guide.build_strictly(env=LOCKED)
+    guide.cli("lock", "--check")
+    assert guide.lock == before
+    assert kept_ids(guide, "/guide/") == {"setup": "installation", "install": "installation"}
+    assert forwards(guide, "/guide/") == {"usage": "/other/#using"}
+
+
+def test_a_heading_that_only_a_branch_had_is_not_recorded(guide):
+    before = guide.lock
+    guide.git("checkout", "-qb", "work")
+    for headings in ({"Draft": "d", "Notes": "n"}, {"Final": "d"}):
+        guide.page("b.md", "Other", text(More="m", **headings))
+        assert "no findings" in guide.publish()
+    assert guide.lock == before
+
+
+def test_deleted_anchor_lines_come_back_from_git(guide):
+    guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
+    guide.publish()
+    for name in "xyz":
+        guide.page(f"{name}.md", f"Page {name}{name}", prose(name))
+        guide.publish()
+    guide.write("urls.lock", re.sub(r".*#setup.*\n", "", guide.lock))
+    guide.commit()
+    guide.build()
+    assert kept_ids(guide, "/guide/") == {"setup": "install"}
+    guide.cli("forget", "/guide/#setup")
+    guide.build()
+    assert kept_ids(guide, "/guide/") == {}
+
+
+def test_links_to_an_old_anchor_are_repaired(guide):
+    links = '<a class="x" href="../guide/#setup">1</a> <a class="x" href="/guide/?a=1#usage">2</a>'
+    guide.page("c.md", "Linking", links)
+    guide.page("a.md", "Guide", text(Intro="i", Install="s") + '<a class="x" href="#setup">3</a>')
+    guide.page("b.md", "Other", text(More="m", Usage="u"))
+    result = guide.build_strictly()
+    assert guide.select("/linking/", "//a[@class='x']/@href") == [
+        "../guide/#install",
+        "/other/?a=1#usage",
+    ]
+    assert guide.select("/guide/", "//a[@class='x']/@href") == ["#install"]
+    assert "[link-redirected] the link to /guide/#setup uses an old anchor" in result
+    assert "link-anchor" not in result
+
+
+def test_a_lost_anchor_is_reported_until_it_is_committed(guide):
+    guide.page("a.md", "Guide", text(Intro="i", Unrelated="z", Usage="u"))
+    for _ in range(2):
+        result = guide.build_strictly()
+        assert "info [anchor-lost] /guide/#setup was published" in result
+        assert "may have become /guide/#unrelated" in result
+    assert kept_ids(guide, "/guide/") == {}
+    guide.commit()
+    assert "no findings" in guide.build()
+
+
+@pytest.mark.parametrize(("verb", "kept"), [("move", {"setup": "unrelated"}), ("retire", {})])
+def test_the_printed_commands_settle_it(guide, verb, kept):
+    guide.page("a.md", "Guide", text(Intro="i", Unrelated="z", Usage="u"))
+    guide.cli(*shlex.split(re.search(rf"urlhygiene ({verb} .*)", guide.build().text)[1]))
+    assert "no findings" in guide.build()
+    assert kept_ids(guide, "/guide/") == kept
+    guide.assert_answers({"/guide/": 200})
+    assert "still on its page" in guide.cli("retire", "/guide/#usage", code=2)
+    assert "not in the history" in guide.cli("retire", "/giude/#x", code=2)
+
+
+def test_a_users_word_outranks_the_text(guide):
+    guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
+    guide.cli("move", "a.md#setup", "b.md#more")
+    guide.publish()
+    guide.build()
+    assert forwards(guide, "/guide/") == {"setup": "/other/#more"}
+
+
+@pytest.mark.parametrize("way", ["setting", "import"])
+def test_each_anchor_of_an_old_page_goes_to_its_own(guide, way):
+    rules = {
+        "/old/#install": "a.md#setup",
+        "/old/#more": "b.md",
+        "/guide/#faq": "https://faq.example/",
+    }
+    if way == "setting":
+        guide.configure({"redirects": rules}, **TOC[guide.generator])
+    else:
+        guide.write("list.csv", "".join(f"{old},{new}\n" for old, new in rules.items()))
+        assert "Imported 3 URLs" in guide.cli("import", "list.csv")
+        assert "3 known already" in guide.cli("import", "list.csv")
+    assert "no findings" in guide.build()
+    guide.assert_answers({"/old/": "/guide/"})
+    assert kept_ids(guide, "/guide/") == {"install": "setup"}
+    assert forwards(guide, "/guide/") == {"more": "/other/", "faq": "https://faq.example/"}
+
+
+def test_a_rule_to_a_missing_page_or_id_is_reported(mkdocs):
+    mkdocs.configure({"redirects": {"/#a": "nowhere.md", "/#b": "index.md#typo"}})
+    assert [each["rule"] for each in mkdocs.findings()] == ["redirect", "link-anchor"]
+
+
+def test_the_setting_turns_it_off(guide):
+    guide.configure({"anchors": False}, **TOC[guide.generator])
+    before = guide.lock
+    guide.page("a.md", "Guide", text(Install="s", Usage="u"))
+    assert "no findings" in guide.build()
+    assert (guide.lock, kept_ids(guide, "/guide/")) == (before, {})
+
+
+def test_ids_are_those_of_the_sites_own_markdown(mkdocs):
+    toc = {"toc": {"separator": "_", "permalink": True}}
+    mkdocs.configure(markdown_extensions=[toc, "attr_list", "footnotes"])
+    old = ["The `pip` [way][ref] & more[^1]", "Custom { #own-id }", "Twice", "Twice"]
+    rest = "\n```\n## Code\n```\n\n[ref]: https://x.example/\n[^1]: Note.\n"
+    for headings in (old, ["One", "Two", "Three", "Four"]):
+        parts = (f"## {heading}\n\n{prose(f'w{n}x')}\n" for n, heading in enumerate(headings))
+        mkdocs.page("a.md", body="\n".join(parts) + rest)
+        assert "anchor-lost" not in mkdocs.publish()
+    expected = {"the_pip_way_more": "one", "own-id": "two", "twice": "three", "twice_1": "four"}
+    assert kept_ids(mkdocs, "/a/") == expected
+
+
+def test_an_id_that_the_page_still_has_is_not_lost(mkdocs):
+    mkdocs.page("a.md", body=text(Setup="s", Usage="u"))
+    mkdocs.publish()
+    mkdocs.page("a.md", body='<a id="setup"></a>\n\n' + text(Usage="u"))
+    assert "no findings" in mkdocs.build()
+    assert "#" not in mkdocs.lock.split("\n", 2)[2]
+
+
+def test_plain_pelican_markdown_has_no_ids_to_lose_and_rest_has(pelican):
+    for heading in ("Setup", "Install"):
+        pelican.page("a.md", "Plain", text(**{heading: "s"}))
+        sections = f"Intro\n-----\n\n{prose('i')}\n\n{heading}\n-------\n\n{prose('r')}\n"
+        pelican.write("content/b.rst", f"Rest\n####\n\n:date: 2024-01-01\n\nText.\n\n{sections}")
+        assert "no findings" in pelican.publish()
+    assert "/plain/#" not in pelican.lock
+    assert pelican.select("/rest/", "//*[@id='install']/h2/span/@id") == ["setup"]
+
+
+def test_a_clone_of_depth_1_follows_sections_by_the_snapshot(site, tmp_path):
+    with static_host(tmp_path / "www") as host:
+        site.configure({"published": True}, url=host.url, **TOC[site.generator])
+        site.page("a.md", "Guide", text(Intro="i", Setup="s", Usage="u", Old="o"))
+        host.deploy(site)
+        site.page("a.md", "Guide", text(Intro="i", Install="s").replace("s7 ", "edited "))
+        site.page("b.md", "Other", text(Using="u"))
+        assert "/guide/#old was published" in host.deploy(site)
+        site.page("b.md", "Other", text(Running="u"))
+        host.deploy(site)
+    assert kept_ids(host.last, "/guide/") == {"setup": "install"}
+    assert forwards(host.last, "/guide/") == {"usage": "/other/#running"}
+
+
+def test_recover_finds_the_anchors_from_before_the_plugin(mkdocs):
+    mkdocs.configure(enabled=False)
+    mkdocs.page("a.md", body=text(Setup="s", Usage="u", Dropped="d"))
+    mkdocs.commit()
+    mkdocs.page("a.md", body=text(Install="s"))
+    mkdocs.page("b.md", body=text(Using="u"))
+    mkdocs.commit()
+    mkdocs.rename("a.md", "a/index.md")
+    mkdocs.commit()
+    mkdocs.configure()
+    assert "/a/#usage -> /b/#using" in mkdocs.cli("recover")
+    assert "no findings" in mkdocs.build()
+    assert kept_ids(mkdocs, "/a/") == {"setup": "install"}
+    assert "Recovered 0 URLs" in mkdocs.cli("recover")

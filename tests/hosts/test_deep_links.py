@@ -1,0 +1,138 @@
+"""Old deep links in Chromium, on Material with instant navigation and on Pelican's own theme."""
+
+from contextlib import ExitStack, suppress
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+from support.sections import TOC, text
+from support.servers import nginx
+from support.sites import MkDocs, Pelican, prose
+from support.tools import program
+
+FILLER = "\n\n".join(prose(f"f{number}x") for number in range(25))
+POLICY = "add_header Content-Security-Policy \"script-src 'self'\" always;"
+TYPES = "types { text/html html; text/css css; text/javascript js; text/xml xml; }"
+CLICK = """href => {
+    const link = document.body.appendChild(document.createElement("a"));
+    link.href = href;
+    link.click();
+}"""
+LANDINGS = {
+    "/guide/#setup": ("/handbook/", "install"),
+    "/handbook/#setup": ("/handbook/", "install"),
+    "/handbook/#usage": ("/other/", "using"),
+    "/guide/#usage": ("/other/", "using"),
+    "/guide/#%C3%BCber": ("/other/", "über-uns"),
+    "/pasted/": ("/other/", "joined"),
+    "/pasted/#first": ("/other/", "first"),
+    "/pasted/#second": ("/other/", "renamed"),
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+@pytest.fixture(scope="module", params=[MkDocs, Pelican])
+def served(request, tmp_path_factory):
+    """The site, and its address with 301s, with those under a policy, and with refresh pages."""
+    site = request.param(tmp_path_factory.mktemp("site"))
+    if site.generator == "mkdocs":
+        theme = {"name": "material", "font": False, "features": ["navigation.instant"]}
+        site.configure(theme=theme, markdown_extensions=["attr_list"])
+    else:
+        toc = TOC["pelican"]["MARKDOWN"]["extension_configs"] | {"markdown.extensions.extra": {}}
+        site.configure(THEME="notmyidea", MARKDOWN={"extension_configs": toc})
+
+    def page(name, title, **topics):
+        site.page(name, title, f"{FILLER}\n\n{text(**topics)}## End\n\n{FILLER}")
+
+    page("a.md", "Guide", Setup="s", Usage="u", **{"About {#über}": "a"})
+    page("b.md", "Other", More="m")
+    site.page("c.md", "Pasted", text(First="x", Second="y"))
+    site.publish()
+    page("a.md", "Handbook", Install="s")
+    page(
+        "b.md",
+        "Other",
+        More="m",
+        Joined="j",
+        Using="u",
+        First="x",
+        Renamed="y",
+        **{"Us {#über-uns}": "a"},
+    )
+    site.source("c.md").unlink()
+    site.cli("move", "/pasted/", "b.md#joined")
+    assert "no findings" in site.build()
+
+    includes, none = site.root / "nginx-redirects", site.root / "no-rules"
+    for name in ("maps.conf", "server.conf"):
+        site.write(f"no-rules/{name}", "")
+    with ExitStack() as stack:
+        ways = {"301": (includes, ""), "policy": (includes, POLICY), "refresh": (none, "")}
+        yield (
+            site,
+            {
+                way: stack.enter_context(nginx(rules, site.output, extra=TYPES + extra)).url
+                for way, (rules, extra) in ways.items()
+            },
+        )
+
+
+def assert_at(tab, path, heading):
+    """The heading is at the top of the window, below any header."""
+    is_there = """([path, id]) => location.pathname === path &&
+        Math.abs(document.getElementById(id)?.getBoundingClientRect().top - 50) < 60"""
+    for _ in range(200):  # not wait_for_function, which a policy forbids
+        with suppress(Error):  # the tab is on its way to another page
+            if tab.evaluate(is_there, [path, heading]):
+                return
+        tab.wait_for_timeout(50)
+    pytest.fail(f"ended at {tab.url}, not at {path}#{heading}")
+
+
+@pytest.mark.parametrize("way", ["301", "policy", "refresh"])
+def test_a_direct_load(browser, served, way):
+    with browser.new_page() as tab:
+        for old, landing in LANDINGS.items():
+            tab.goto("about:blank")
+            tab.goto(served[1][way] + old, wait_until="commit")
+            assert_at(tab, *landing)
+
+
+def test_a_change_of_fragment(browser, served):
+    with browser.new_page() as tab:
+        tab.goto(served[1]["301"] + "/handbook/")
+        assert not tab.is_visible("#usage")
+        tab.evaluate("location.hash = 'usage'")
+        assert_at(tab, "/other/", "using")
+
+
+def test_with_no_javascript(browser, served):
+    with browser.new_page(java_script_enabled=False) as tab:
+        tab.goto(served[1]["301"] + "/guide/#setup")
+        assert_at(tab, "/handbook/", "install")
+        tab.goto(served[1]["301"] + "/guide/#usage")
+        tab.click("#usage a")
+        assert_at(tab, "/other/", "using")
+
+
+@pytest.mark.parametrize("start", ["/", "/handbook/"])
+@pytest.mark.parametrize("old", ["/handbook/#setup", "/handbook/#usage"])
+def test_a_click_which_material_makes_an_instant_navigation(browser, served, start, old):
+    site, addresses = served
+    # Material navigates instantly only to what the sitemap lists.
+    sitemap = site.output / "sitemap.xml"
+    sitemap.write_text(sitemap.read_text().replace(site.url, addresses["301"]))
+    with browser.new_page() as tab:
+        tab.goto(addresses["301"] + start, wait_until="networkidle")
+        loaded = []
+        tab.on("request", lambda each: each.is_navigation_request() and loaded.append(each.url))
+        tab.evaluate(CLICK, old)
+        assert_at(tab, *LANDINGS[old])
+    if site.generator == "mkdocs":
+        assert not any("/handbook/" in url for url in loaded)

@@ -1,0 +1,67 @@
+"""Before, after and expected, for sections. A page is its Markdown, and ids are its headings."""
+
+import pytest
+from support.sites import prose
+
+from urlhygiene.changes.departures import SectionTrail
+from urlhygiene.changes.sections import sections
+from urlhygiene.site.outline import parts
+from urlhygiene.site.owner import Owner
+
+A, B, C, D = map(prose, "abcd")
+CASES = {
+    "renamed": ({"p": f"## x\n{A}"}, {"p": f"## y\n{A}"}, {"p#x": "p#y"}),
+    "one line": ({"p": "## x\nRun it."}, {"p": "## y\nRun it."}, {"p#x": "p#y"}),
+    "replaced in place": ({"p": f"## x\n{A}"}, {"p": f"## y\n{B}"}, {"p#x": None}),
+    "two swapped names": (
+        {"p": f"## w\n{A}\n## x\n{B}"},
+        {"p": f"## y\n{B}\n## z\n{A}"},
+        {"p#w": "p#z", "p#x": "p#y"},
+    ),
+    "a parent with no text": (
+        {"p": f"## x\n### k\n{A}\n### l\n{B}"},
+        {"p": f"## y\n### k\n{A}\n### l\n{B}"},
+        {"p#x": "p#y"},
+    ),
+    "moved": (
+        {"p": f"## x\n{A}\n## k\n{B}"},
+        {"p": f"## k\n{B}", "q": f"## y\n{A}"},
+        {"p#x": "q#y"},
+    ),
+    "now a page": ({"p": f"## x\n{A}\n## k\n{B}"}, {"p": f"## k\n{B}", "q": A}, {"p#x": "q#"}),
+    "the same id, other text": ({"p": f"## x\n{A}"}, {"p": "", "q": f"## x\n{B}"}, {"p#x": None}),
+    "copied twice": (
+        {"p": f"## x\n{A}"},
+        {"p": "", "q": f"## y\n{A}", "r": f"## z\n{A}"},
+        {"p#x": None},
+    ),
+    "cut in halves": ({"p": f"## x\n{A} {B}"}, {"p": f"## y\n{A}\n## z\n{B}"}, {"p#x": None}),
+    "the next release": (
+        {"p": f"## v2144\n{A} 2144"},
+        {"p": f"## v2145\n{A} 2145"},
+        {"p#v2144": None},
+    ),
+    "a renumbered step": ({"p": f"## 1-run\n{A}"}, {"p": f"## 2-run\n{A}"}, {"p#1-run": "p#2-run"}),
+    "generated entries": (
+        {"p": f"## k\n{A} k\n## x\n{A} x"},
+        {"p": f"## k\n{A} k\n## y\n{A} y"},
+        {"p#x": None},
+    ),
+    "the page's title": ({"p": f"# x\n{C}"}, {"p": f"# y\n{D}"}, {"p#x": "p#y"}),
+    "a comment in code": ({"p": f"## k\n```sh\n# x\n```\n{A}"}, {"p": f"## k\n{A}"}, {}),
+    "underlined": ({"p": f"x\n---\n{A}"}, {"p": f"## y\n{A}"}, {"p#x": "p#y"}),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "expected"), CASES.values(), ids=CASES)
+def test_matching(before, after, expected):
+    def outline(text):
+        return sections(parts("a.md", text), str)
+
+    trail = SectionTrail()
+    trail.see({page: (outline(before.get(page, "")), outline(after[page])) for page in after})
+    found = trail.result(Owner, lambda page, name: True)
+    assert {
+        f"{old.owner.name}#{old.id}": heir and f"{heir.owner.name}#{heir.id}"
+        for old, (heir, *_) in found.items()
+    } == expected

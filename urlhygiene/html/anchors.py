@@ -1,0 +1,87 @@
+"""The markup that keeps a page's departed ids working."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from urlhygiene.html.edit import Edit
+from urlhygiene.html.tokens import next_token, notable_tags, parse_tag
+
+SCRIPT_FILE = "urlhygiene.js"
+# A file, since `script-src 'self'` blocks an inline script. Material runs it again on each
+# instant navigation, and changes the fragment on a click with no event.
+SCRIPT = """\
+// Written by urlhygiene: takes a visitor to a section that has left this page.
+(() => {
+  const follow = () => {
+    let id = location.hash.slice(1);
+    try {
+      id = decodeURIComponent(id);
+    } catch {}
+    const note = document.getElementById(id);
+    const section = new URLSearchParams(location.search).get("section");
+    if (note?.hasAttribute("data-moved")) {
+      const to = new URL(note.querySelector("a").href);
+      to.search = to.search || (section ? "" : location.search);
+      location.replace(to);
+    } else if (!note && section && document.getElementById(section)) {
+      location.replace(`#${encodeURIComponent(section)}`);
+    }
+  };
+  for (const note of document.querySelectorAll("[data-moved]")) note.hidden = true;
+  if (!window.urlhygieneFollows) {
+    window.urlhygieneFollows = true;
+    addEventListener("hashchange", follow);
+    addEventListener("click", () => setTimeout(follow), true);
+  }
+  follow();
+})();
+"""
+_HEADING = re.compile(r"h[1-6]")
+_ENDS_OF_CONTENT = ("/article", "/main", "/body")
+
+
+def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
+    """Put empty elements with old ids inside the heading that has each new one.
+
+    Before the heading, they would land a line too high.
+    """
+    left = dict(old_ids)
+    for token in notable_tags(text, 0) if left else ():
+        tag = parse_tag(token["tag"]) if token["tag"] else None
+        names = tag and left.pop(tag.get("id") or tag.get("name"), None)
+        if tag and names:
+            # In reST, the id is on a section around the heading.
+            following = next_token(text, token.end())
+            is_around = following["tag"] and _HEADING.fullmatch(parse_tag(following["tag"]).name)
+            at = following.end() if is_around and not _HEADING.fullmatch(tag.name) else token.end()
+            yield Edit(at, at, "".join(f'<span id="{_quoted(name)}"></span>' for name in names))
+
+
+def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
+    """A link for each id that is on another page, and the script that follows it.
+
+    They go inside the article, which is all that instant navigation replaces.
+    """
+    notes = (
+        f'<p id="{_quoted(name)}" data-moved>This section has moved: '
+        f'<a href="{_quoted(href)}">{_quoted(name)}</a></p>'
+        for name, href in hrefs.items()
+    )
+    at = _end_of_content(text)
+    return Edit(at, at, "".join([*notes, f'<script src="{_quoted(script)}"></script>']))
+
+
+def _end_of_content(text: str) -> int:
+    ends, at = {}, 0
+    while at < len(text):
+        token = next_token(text, at)
+        if token["tag"] and (name := parse_tag(token["tag"]).name) in _ENDS_OF_CONTENT:
+            ends[name] = token.start()
+        at = token.end()
+    return next((ends[name] for name in _ENDS_OF_CONTENT if name in ends), len(text))
+
+
+def _quoted(text: str) -> str:
+    """In ASCII, so that it fits a page in any encoding."""
+    return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()

@@ -1,0 +1,124 @@
+"""Where each departed anchor leads today, in one step, and on which page its visitors land."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from urlhygiene import urls
+from urlhygiene.history.anchors import Anchor
+from urlhygiene.history.target import GONE, Target, UrlTarget
+from urlhygiene.redirects.model import Redirect, Redirects
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.site.catalog import Catalog
+
+SECTION_PARAMETER = "section"
+Spot = tuple[str, str]
+"""An output file, and an id."""
+
+
+@dataclass(frozen=True)
+class Anchors:
+    by_file: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For the page where visitors land, each departed id with the URL that it leads to."""
+    takes_parameter: Collection[str] = ()
+    """The files that a 301 names a section of by `SECTION_PARAMETER`."""
+
+    def need_script(self, catalog: Catalog) -> bool:
+        ends = (
+            (file, urls.split(url)[0])
+            for file, some in self.by_file.items()
+            for url in some.values()
+        )
+        return bool(self.takes_parameter) or any(
+            catalog.url_of(file) != path for file, path in ends
+        )
+
+    def get(self, file: str | None, fragment: str) -> str | None:
+        return self.by_file.get(file or "", {}).get(urls.decode(fragment))
+
+
+class AnchorResolver:
+    def __init__(
+        self,
+        anchors: Iterable[Anchor],
+        catalog: Catalog,
+        resolver: Resolver,
+        ids: Callable[[str], Collection[str]],
+    ) -> None:
+        """An earlier anchor wins, if it leads somewhere. `ids` gives those that a file has."""
+        self._catalog, self._resolver, self._ids = catalog, resolver, ids
+        self._targets: dict[Spot, list[Target]] = defaultdict(list)
+        for anchor in anchors:
+            if anchor.target and (spot := self.spot(anchor)):
+                self._targets[spot].append(anchor.target)
+
+    def landing(self, target: Target) -> str | None:
+        with suppress(NoDestinationError):
+            return self._resolver.destination(target)
+        return None
+
+    def spot(self, anchor: Anchor) -> Spot | None:
+        """None if the anchor's URL leads to no page of the site."""
+        landing = self.landing(UrlTarget(anchor.page_url))
+        file = landing and self._catalog.file_at.get(urls.split(landing)[0])
+        return (file, anchor.id) if file else None
+
+    def is_live(self, spot: Spot) -> bool:
+        return spot[1] in self._ids(spot[0])
+
+    def is_retired(self, spot: Spot) -> bool:
+        return GONE in self._targets.get(spot, ())
+
+    def end(self, spot: Spot, trail: tuple[Spot, ...] = ()) -> str | None:
+        """A live URL with any fragment, or an external one. A live id always wins."""
+        file, name = spot
+        if not name or self.is_live(spot):
+            return urls.join(self._catalog.url_of(file), fragment=urls.escape(name))
+        targets = () if spot in trail or self.is_retired(spot) else self._targets.get(spot, ())
+        return next(filter(None, (self.end_of(each, (*trail, spot)) for each in targets)), None)
+
+    def end_of(self, target: Target, trail: tuple[Spot, ...] = ()) -> str | None:
+        url = self.landing(target)
+        if url is None or urls.is_external(url):
+            return url
+        path, query, fragment = urls.split(url)
+        onward = self.end((self._catalog.file_at[path], urls.decode(fragment)), trail)
+        return url if query and onward else onward
+
+    def is_settled(self, spot: Spot) -> bool:
+        return bool(self.end(spot)) or self.is_retired(spot)
+
+    def served(self) -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for spot in sorted(self._targets):
+            if not self.is_live(spot) and (end := self.end(spot)):
+                found[spot[0]][spot[1]] = end
+        return dict(found)
+
+
+def with_anchors(
+    redirects: Redirects,
+    by_file: Mapping[str, Mapping[str, str]],
+    catalog: Catalog,
+    deep: Collection[str],
+) -> tuple[Redirects, Anchors]:
+    """`deep` are the old URLs whose own sections live on."""
+    anchors, takers = Anchors(by_file), set()
+
+    def adjust(redirect: Redirect) -> Redirect:
+        path, query, fragment = urls.split(redirect.target or "")
+        if not fragment or path not in catalog.file_at:
+            return redirect
+        redirect = replace(
+            redirect, target=anchors.get(catalog.file_at[path], fragment) or redirect.target
+        )
+        path, query, fragment = urls.split(redirect.target or "")
+        if redirect.old not in deep or query or not fragment or path not in catalog.file_at:
+            return redirect
+        # A fragment in a 301 would replace the visitor's own, so a script is told the section.
+        takers.add(catalog.file_at[path])
+        named = urls.query_of({SECTION_PARAMETER: urls.decode(fragment)})
+        return replace(redirect, location=urls.join(path, named))
+
+    return replace(redirects, exact=list(map(adjust, redirects.exact))), Anchors(by_file, takers)

@@ -1,0 +1,84 @@
+"""A source cut into its sections, and the ids that their headings get."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from urlhygiene.html.scan import scan
+from urlhygiene.site import front_matter, headings
+
+_MARKDOWN = re.compile(
+    r"^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|^<!--(?s:.*?)(?:-->|\Z)"
+    r"|^(?P<hashes>#{1,6})(?P<hashed>.+)|^(?<![^\n]\n)(?P<title>\S.*)\n(?P<line>=+|-+)[ \t]*$",
+    re.MULTILINE,
+)
+_REST = re.compile(r"^(?P<over>[^\w\s]{3,}\n)?(?P<title>.+)\n(?P<sign>[^\w\s])(?P=sign){2,}$", re.M)
+_INLINE_EXTENSIONS = {
+    *("toc", "attr_list", "extra", "smarty", "emoji", "keys", "smartsymbols"),
+    *("caret", "mark", "tilde", "betterem"),
+}
+"""Those that bear on a heading's id. Others may read files, or tell a plugin what they see."""
+
+
+class Part(NamedTuple):
+    heading: str
+    """As written. The text before the first heading has none."""
+    level: int
+    body: str
+
+
+def parts(name: str, source: str) -> list[Part]:
+    """Nothing for a markup that we cannot read."""
+    if name.endswith(front_matter.MARKDOWN):
+        text = front_matter.body_of(source)
+        found = list(_markdown_headings(text))
+    elif name.endswith(".rst"):
+        text, found = source, list(_rest_headings(source))
+    else:
+        return []
+    marks = [("", 0, 0, 0), *found, ("", 0, len(text), 0)]
+    return [
+        Part(heading, level, text[end:following])
+        for (heading, level, _, end), (_, _, following, _) in pairwise(marks)
+    ]
+
+
+def _markdown_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
+    for match in _MARKDOWN.finditer(text):
+        if heading := (match["hashed"] or match["title"] or "").strip():
+            level = len(match["hashes"] or "") or (1 if "=" in match["line"] else 2)
+            yield heading[: front_matter.MAX_TITLE], level, *match.span()
+
+
+def _rest_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
+    """The first is the document's title, which has no id."""
+    styles: dict[tuple[str, bool], int] = {}
+    for match in _REST.finditer(text):
+        level = styles.setdefault((match["sign"], bool(match["over"])), len(styles) + 1)
+        if level > 1:
+            yield match["title"].strip()[: front_matter.MAX_TITLE], level, *match.span()
+
+
+def markdown_ids(extensions: Collection[Any], configs: Mapping[str, Any]) -> Callable[[str], str]:
+    """Gives a heading's id under a site's Markdown settings, or nothing if it gets none."""
+
+    @cache
+    def converter() -> Any:
+        from markdown import Markdown
+
+        def bears(extension: Any) -> bool:
+            name = extension if isinstance(extension, str) else type(extension).__module__
+            return name.partition(":")[0].rpartition(".")[2] in _INLINE_EXTENSIONS
+
+        return Markdown(extensions=list(filter(bears, extensions)), extension_configs=configs)
+
+    @cache
+    def heading_id(heading: str) -> str:
+        if headings.is_template(heading):
+            return ""
+        html = converter().reset().convert(f"## {headings.without_references(heading)}")
+        return next(iter(scan(html.partition(">")[0].encode(errors="replace") + b">").ids), "")
+
+    return heading_id
