@@ -52,7 +52,7 @@ class DeepTeam(Team):
 
     def delete_section(self):
         for name, section in self.some_section():
-            self.put(name, self.text(name).replace(section[0], ""))
+            self.put(name, self.text(name).replace(f"\n{section[0]}\n", ""))
             return section[0]
         return None
 
@@ -95,7 +95,11 @@ class DeepTeam(Team):
                 continue
             # Its page's URL is gone or shows another page, which the page's own check has seen.
             is_astray = pages.get(redirects.get(url, url)) != self.page_of_link[link]
-            assert is_astray or f"#{name} was published" in told, f"{link} broke unnoticed"
+            is_told = "[anchor-lost]" in told or (
+                marker not in sections.values() and "[url-lost]" in told
+            )
+            was_told = f"#{name}\t-\tlost" in self.site.lock
+            assert is_astray or is_told or was_told, f"{link} broke unnoticed"
             self.counts["deep links reported"] += 1
             del self.links[link]
         self.links |= sections

@@ -47,6 +47,23 @@ CASES = {
         {"p": f"## k\n{A} k\n## y\n{A} y"},
         {"p#x": None},
     ),
+    "folded": ({"p": f"## k\n{A}\n### x\n{B}"}, {"p": f"## k\n{A}\n{B}"}, {"p#x": "p#k"}),
+    "deleted, with a copy that was there": (
+        {"p": f"## x\n{A}", "q": f"## k\n{A}"},
+        {"p": "", "q": f"## k\n{A} edited"},
+        {"p#x": None},
+    ),
+    "reworded and rewritten": (
+        {"p": f"## add-a-logo\n{prose('a', 12)} {B}"},
+        {"p": f"## logo\n{prose('a', 12)} {C}"},
+        {"p#add-a-logo": "p#logo"},
+    ),
+    "a new parent": ({"p": f"## x\n{A}"}, {"p": f"## y\n### z\n{A}"}, {"p#x": "p#z"}),
+    "to a repeated heading": (
+        {"p": f"## k\n{A}\n## x\n{B}"},
+        {"p": f"## k\n{A}\n## k\n{B}"},
+        {"p#x": None},
+    ),
     "the page's title": ({"p": f"# x\n{C}"}, {"p": f"# y\n{D}"}, {"p#x": "p#y"}),
     "a comment in code": ({"p": f"## k\n```sh\n# x\n```\n{A}"}, {"p": f"## k\n{A}"}, {}),
     "underlined": ({"p": f"x\n---\n{A}"}, {"p": f"## y\n{A}"}, {"p#x": "p#y"}),

@@ -1,15 +1,24 @@
 """What has left a site besides its pages: sections, files and the dates of posts."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from urlhygiene.changes.sections import Changed, Section, changed, match
+from urlhygiene.changes.sections import (
+    Changed,
+    Section,
+    changed,
+    folded_into,
+    grown,
+    match,
+    numbered,
+)
 from urlhygiene.history.anchors import Anchor
+from urlhygiene.history.model import Entry
 from urlhygiene.site.owner import Owner
 
 Page = TypeVar("Page", bound=Hashable)
-_RECENT_STEPS = 10
+_RECENT_STEPS = 50
 """A section may be cut in one commit and pasted in another, in either order."""
 
 
@@ -24,13 +33,20 @@ class Departure(NamedTuple):
     heir: Place | None
     candidates: Sequence[Place] = ()
     was_public: bool = True
+    outdates: Collection[Anchor] = ()
+    """The anchors that the history had before. A line among them is about an earlier departure."""
+
+
+class FileDeparture(NamedTuple):
+    heir: str | None
+    outdates: Collection[Entry] = ()
 
 
 @dataclass(frozen=True)
 class Departures:
     sections: Mapping[Place, Departure] = field(default_factory=dict)
-    files: Mapping[str, str | None] = field(default_factory=dict)
-    """Where each file went, by source. None for a deleted one that a page linked to."""
+    files: Mapping[str, FileDeparture] = field(default_factory=dict)
+    """By source: the files that moved, and the deleted ones that a page linked to."""
     dates: Mapping[Owner, str] = field(default_factory=dict)
     """The date that a post was published with, where that may have changed."""
     committed: Collection[Anchor] = ()
@@ -42,25 +58,59 @@ class SectionTrail(Generic[Page]):
 
     def __init__(self) -> None:
         self._step = 0
+        self._numbered: set[tuple[Hashable, str]] = set()
+        """The ids of repeated headings. They shift as more are added, so none is a safe heir."""
         self._unmatched: list[Changed] = []
         self._unclaimed: list[Changed] = []
-        self._fates: dict[tuple[Hashable, str], tuple[Changed | None, Sequence[Changed]]] = {}
+        self._fates: dict[
+            tuple[Hashable, str], tuple[Changed, Changed | None, Sequence[Changed]]
+        ] = {}
+        self._recorded: list[Collection[Anchor]] = []
 
-    def see(self, edits: Mapping[Page, tuple[Sequence[Section], Sequence[Section]]]) -> None:
-        """Take in one step: each changed page's sections before it and after it."""
-        self._step = step = self._step + 1
+    def see(
+        self,
+        edits: Mapping[Page, tuple[Sequence[Section], Sequence[Section]]],
+        recorded: Collection[Anchor] = (),
+    ) -> None:
+        """Take in one step: each changed page's sections before it and after it.
+
+        `recorded` are the history's anchors before the step.
+        """
+        self._step = step = len(self._recorded)
+        self._recorded.append(recorded)
         gone = [
             e for p, (old, now) in edits.items() for e in changed(p, old, now, step) if e.section.id
         ]
         new = [e for p, (old, now) in edits.items() for e in changed(p, now, old, step)]
+        # A new section may get its text some steps after its heading.
+        fresh: dict[tuple[Hashable, str], Section] = {
+            (page, each.id): each for page, (_, now) in edits.items() for each in now
+        }
+        self._numbered.update(
+            (page, each.id) for page, (_, now) in edits.items() for each in numbered(now)
+        )
+        self._unclaimed = [
+            each if section is each.section else replace(each, section=section)
+            for each in self._unclaimed
+            if (
+                section := fresh.get((each.page, each.section.id))
+                if each.page in edits
+                else each.section
+            )
+        ]
         if not (gone or new):
             return
-        left = {(each.page, each.section.id) for each in gone}
         came = {(each.page, each.section.id) for each in new}
         # This step's own sections have the first say.
         gone, new = self._match(gone, new)
+        hosts = (
+            [e for p, (old, now) in edits.items() for e in grown(p, old, now, step)] if gone else []
+        )
+        folded = {each: host for each in gone if (host := folded_into(each, hosts))}
+        self._fates |= {(e.page, e.section.id): (e, host, ()) for e, host in folded.items()}
+        gone = [each for each in gone if each not in folded]
         earlier_gone = self._recent(self._unmatched, came)
-        earlier_new = self._recent(self._unclaimed, left)
+        earlier_new = self._recent(self._unclaimed, ())
         gone, earlier_new = self._match(gone, earlier_new, is_late=True)
         earlier_gone, new = self._match(earlier_gone, new, is_late=True)
         self._unmatched, self._unclaimed = [*earlier_gone, *gone], [*earlier_new, *new]
@@ -77,7 +127,7 @@ class SectionTrail(Generic[Page]):
         for old, heir, candidates in match(gone, new):
             # A link to a lost title lands at the top of its page, which is right.
             if heir or not (is_late or old.is_title):
-                self._fates[old.page, old.section.id] = heir, candidates
+                self._fates[old.page, old.section.id] = old, heir, candidates
             matched.update((old, heir) if heir else ())
         return [e for e in gone if e not in matched], [e for e in new if e not in matched]
 
@@ -89,7 +139,12 @@ class SectionTrail(Generic[Page]):
 
         return {
             Place(names(page), name): Departure(
-                place(heir) if heir else None, list(map(place, candidates)), was_public(page, name)
+                place(heir)
+                if heir and (heir.page, heir.section.id) not in self._numbered
+                else None,
+                list(map(place, candidates)),
+                was_public(page, name),
+                self._recorded[old.step],
             )
-            for (page, name), (heir, candidates) in self._fates.items()
+            for (page, name), (old, heir, candidates) in self._fates.items()
         }

@@ -3,9 +3,12 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
+from functools import cache
 
-from urlhygiene.changes.past import Past
+from urlhygiene.changes.departures import FileDeparture
+from urlhygiene.changes.past import Lock, Past, Step
+from urlhygiene.history.model import Entry
 
 _ALIKE = 0.5
 """The share that git asks of a rename."""
@@ -20,30 +23,41 @@ class FileTrail:
         self._public = set(self._ids)
         self._heirs: dict[str, str] = {}
         self._deleted: dict[str, str] = {}
+        self._recorded: dict[str, int] = {}
+        """For each file that left, how many versions the lock had had by then."""
+        self._locks: list[Lock] = []
 
-    def see(self, changes: Mapping[str, str | None], *, is_mainline: bool) -> None:
+    def see(self, previous: Step, step: Step) -> None:
+        if not self._locks or previous.lock is not self._locks[-1]:
+            self._locks.append(previous.lock)
+        changes = step.assets
         gone = {p: self._ids.pop(p) for p, now in changes.items() if not now and p in self._ids}
         added = {path: now for path, now in changes.items() if now and path not in self._ids}
         self._ids |= {path: now for path, now in changes.items() if now}
-        self._public.update(added if is_mainline else ())
+        self._public.update(added if step.is_mainline else ())
         for path in added:
             self._heirs.pop(path, None)
             self._deleted.pop(path, None)
         self._deleted |= gone
+        self._recorded |= dict.fromkeys(gone, len(self._locks))
         if gone or (added and self._deleted):
             self._find_copies(added)
             taken = set(self._heirs.values())
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
-    def result(self, is_linked: Callable[[str], bool]) -> dict[str, str | None]:
-        def end(path: str) -> str:
-            return end(self._heirs[path]) if path in self._heirs else path
+    def result(self, is_linked: Callable[[str], bool]) -> dict[str, FileDeparture]:
+        @cache
+        def earlier_entries(number: int) -> set[Entry]:
+            return {line.entry for lock in self._locks[:number] for line in lock.lines}
 
-        ends = {
-            path: end(path) for path in self._public.intersection([*self._heirs, *self._deleted])
+        ends = {path: self._heirs.get(path) for path in self._public - self._ids.keys()}
+        return {
+            path: FileDeparture(
+                heir if heir in self._ids else None, earlier_entries(self._recorded[path])
+            )
+            for path, heir in ends.items()
+            if heir in self._ids or is_linked(path)
         }
-        moved: dict[str, str | None] = {old: new for old, new in ends.items() if new in self._ids}
-        return moved | dict.fromkeys(filter(is_linked, ends.keys() - moved.keys()))
 
     def _find_copies(self, added: Collection[str]) -> None:
         holders = defaultdict(list)
@@ -66,7 +80,7 @@ class FileTrail:
                 self._follow(old, new)
 
     def _follow(self, old: str, new: str) -> None:
-        self._heirs[old] = new
+        self._heirs |= {path: new for path, heir in self._heirs.items() if heir == old} | {old: new}
         del self._deleted[old]
 
 

@@ -6,7 +6,6 @@ have been sampled. That gives a `Text` of the old size, which is compared like a
 """
 
 import heapq
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,11 +13,12 @@ from hashlib import blake2b
 from itertools import count, islice
 from struct import iter_unpack, pack
 from typing import Annotated
+from zlib import crc32
 
 import msgspec
 
 from urlhygiene.changes.sections import Section
-from urlhygiene.changes.state import Text, phrases_in_order
+from urlhygiene.changes.state import Text, runs, words
 
 _SAMPLES = 128
 _SECTION_SAMPLES = 24
@@ -35,8 +35,8 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     date: str = ""
     day: Annotated[str, msgspec.Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$(?!\n)")] = ""
     """The one that its feed id holds."""
-    sections: tuple[tuple[str, int, "Fingerprint"], ...] = ()
-    """Each with its id and its level."""
+    sections: tuple[tuple[str, int, "Fingerprint", bool], ...] = ()
+    """As the fields of a `Section`."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -44,13 +44,21 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, text: Text, sections: Iterable[Section] = ()) -> "Fingerprint":
-        parts = tuple((s.id, s.level, cls(*_sampled(s.text, _SECTION_SAMPLES))) for s in sections)
+        parts = tuple(
+            (s.id, s.level, cls(*_sampled(s.text, _SECTION_SAMPLES)), s.is_parent) for s in sections
+        )
         return cls(*_sampled(text, _SAMPLES), text.title, text.date, sections=parts)
 
 
 def _sampled(text: Text, most: int) -> tuple[str, int, bytes]:
-    lowest = heapq.nsmallest(most, text.phrases)
+    lowest = heapq.nsmallest(most, set(_lasting_hashes(words(text.body))))
     return digest(text), min(len(text.phrases), _MOST_PHRASES), pack(f">{len(lowest)}I", *lowest)
+
+
+def _lasting_hashes(some: list[str]) -> list[int]:
+    """One for each phrase. Python's own differ between processes; these are part of the format."""
+    hashes = runs([crc32(word.encode(errors="replace")) for word in some])
+    return [(a * 0x9E3779B1 + b * 0x85EBCA77 + c * 0xC2B2AE3D) & 0xFFFFFFFF for a, b, c in hashes]
 
 
 def digest(text: Text) -> str:
@@ -89,40 +97,44 @@ class Restorer:
 
     def __init__(self, later: Iterable[Text]) -> None:
         self._by_digest = {digest(text): text for text in later}
-        self._unknown = count(2**32)  # above every hash
+        self._unknown = count(2**65)  # above every hash
 
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
             return same
         sample = [each for (each,) in iter_unpack(">I", fingerprint.sample)]
-        found = set(sample)
-        if sample and len(sample) < fingerprint.size:
-            highest = max(sample)
-            for phrase in found & self._places.keys():
-                # What follows a template's phrase on one page only is that page's own.
-                runs = (set(_run(*place, highest)) for place in self._places[phrase])
-                found |= set.intersection(*runs)
+        # A text that is sampled whole has no phrase between two samples.
+        highest = max(sample, default=0) if len(sample) < fingerprint.size else 2**32
+        found = {2**64 + each for each in sample if each not in self._places}
+        for places in filter(None, map(self._places.get, sample)):
+            # What follows a template's phrase on one page only is that page's own.
+            found |= set.intersection(*(set(_run(*place, highest)) for place in places))
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
 
     def sections(self, fingerprint: Fingerprint) -> list[Section]:
         return [
-            Section(name, level, self.restore(each)) for name, level, each in fingerprint.sections
+            Section(name, level, self.restore(each), is_parent)
+            for name, level, each, is_parent in fingerprint.sections
         ]
 
     @cached_property
-    def _places(self) -> dict[int, list[tuple[list[int], int]]]:
-        places: dict[int, list[tuple[list[int], int]]] = defaultdict(list)
+    def _places(self) -> dict[int, list[tuple[list[tuple[int, int]], int]]]:
+        """By its lasting hash, where a phrase stands in a later text, given as pairs of hashes."""
+        places: dict[int, list[tuple[list[tuple[int, int]], int]]] = {}
         for text in self._by_digest.values():
-            phrases = phrases_in_order(text.body)
-            for at, phrase in enumerate(phrases):
-                if len(places[phrase]) < _MOST_PLACES:
-                    places[phrase].append((phrases, at))
+            some = words(text.body)
+            phrases = list(zip(_lasting_hashes(some), map(hash, runs(some)), strict=True))
+            for at, (lasting, _) in enumerate(phrases):
+                if len(places.setdefault(lasting, [])) < _MOST_PLACES:
+                    places[lasting].append((phrases, at))
         return places
 
 
-def _run(phrases: list[int], start: int, highest: int) -> Iterator[int]:
-    for at in range(start + 1, len(phrases)):
-        if phrases[at] <= highest:
+def _run(phrases: list[tuple[int, int]], start: int, highest: int) -> Iterator[int]:
+    """A sampled phrase, and those that follow it up to the next that would have been sampled."""
+    for at in range(start, len(phrases)):
+        lasting, phrase = phrases[at]
+        if at > start and lasting <= highest:
             return
-        yield phrases[at]
+        yield phrase

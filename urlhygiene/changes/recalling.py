@@ -98,7 +98,10 @@ class _Recall:
         restorer = Restorer(each.text for some in now.values() for each in some)
         old = {o: restorer.sections(each) for o, each in prints.items() if o not in same}
         trail = SectionTrail[Owner]()
-        trail.see({page: (old.get(page, ()), now.get(page, ())) for page in sorted({*old, *now})})
+        trail.see(
+            {page: (old.get(page, ()), now.get(page, ())) for page in sorted({*old, *now})},
+            self._published.anchors,
+        )
         found = trail.result(lambda page: page, lambda page, name: True)
         heirs = {
             place: each._replace(was_public=each.was_public or place in found)

@@ -6,24 +6,31 @@ sides, since a wrong one is worse than a question.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from urlhygiene.changes.state import FEWEST_PHRASES, Text
 from urlhygiene.site.outline import Part
 
 _LEAD = 0.2
 _ALIKE = 0.5
+_ALIKE_ON_ITS_PAGE = 0.4
 _ALIKE_IN_PLACE = 0.3
 _ALIKE_WITH_ID = 0.2
+_TRACE = 0.05
 _SAME_ID = 0.3
 """What the same id adds to a likeness, when rivals are weighed."""
+_UNLIKE_KIND = 0.75
 _MOST_HOLDERS = 20
 """A phrase or an id in more new sections than this leads to none of them."""
 _MOST_CANDIDATES = 3
 _FEWEST_WORDS = 6
+_MOSTLY = 0.7
+_SOLE_CHILD = 0.9
+_FOLDED = 0.6
+_TELLING = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +39,8 @@ class Section:
     """Nothing for the text before a page's first heading."""
     level: int
     text: Text
+    is_parent: bool = False
+    """Whether its text is that of the sections below it."""
 
 
 def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Section]:
@@ -39,16 +48,26 @@ def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Se
     found, used = [], Counter[str]()
     for at, (heading, level, body) in enumerate(parts):
         name = heading_id(heading) if heading else ""
-        if heading and len(body.split(None, _FEWEST_WORDS)) < _FEWEST_WORDS:
-            below = takewhile(lambda part: part.level > level, parts[at + 1 :])  # noqa: B023
-            body += "".join(part.body for part in below)
+        is_bare = heading and len(body.split(None, _FEWEST_WORDS)) < _FEWEST_WORDS
+        below = _text_below(parts, at) if is_bare else ""
         if name or (not heading and body.strip()):
             # The blank line keeps a first line such as "Note: ..." from passing for metadata.
-            found.append(
-                Section(f"{name}_{used[name]}" if used[name] else name, level, Text(f"\n{body}"))
-            )
+            unique = f"{name}_{used[name]}" if used[name] else name
+            found.append(Section(unique, level, Text(f"\n{body}{below}"), bool(below)))
             used[name] += 1
     return found
+
+
+def numbered(some: Sequence[Section]) -> list[Section]:
+    """Those whose heading is on their page more than once."""
+    stems = [re.sub(r"_\d+$", "", each.id) for each in some]
+    times, ids = Counter(stems), {each.id for each in some}
+    return [each for each, stem in zip(some, stems, strict=True) if times[stem] > 1 and stem in ids]
+
+
+def _text_below(parts: Sequence[Part], at: int) -> str:
+    below = takewhile(lambda part: part.level > parts[at].level, islice(parts, at + 1, None))
+    return "".join(part.body for part in below)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +133,26 @@ def match(
         yield old, best if is_heir else None, worth_naming
 
 
+def grown(
+    page: Hashable, before: Sequence[Section], after: Sequence[Section], step: int
+) -> Iterator[tuple[Changed, frozenset[int]]]:
+    """The sections that kept their id and gained text of their own, each with those phrases."""
+    had = {each.id: each for each in before}
+    for now in after:
+        was = had.get(now.id)
+        if was and not now.is_parent and was.text != now.text:
+            gained = now.text.phrases - (frozenset() if was.is_parent else was.text.phrases)
+            yield Changed(page, now, step, ("", ""), (), is_title=False), gained
+
+
+def folded_into(old: Changed, hosts: Iterable[tuple[Changed, frozenset[int]]]) -> Changed | None:
+    """The one section that took in most of another's text, as when a heading is just deleted."""
+    phrases = old.section.text.phrases
+    least = max(_TELLING, _FOLDED * len(phrases))
+    found = [host for host, gained in hosts if len(gained & phrases) >= least]
+    return found[0] if len(found) == 1 else None
+
+
 def _keys(each: Changed) -> list[Hashable]:
     return [*each.section.text.phrases, each.whole, ("id", each.section.id), (each.page, each.slot)]
 
@@ -126,12 +165,24 @@ def _likeness(old: Changed, new: Changed) -> float:
 def _strength(old: Changed, new: Changed) -> float:
     if _is_retitle(old, new):
         return 2
-    return _likeness(old, new) + _SAME_ID * (old.section.id == new.section.id)
+    # A parent has the same text as its only child, but is the worse match for another child.
+    weight = 1 if old.section.is_parent == new.section.is_parent else _UNLIKE_KIND
+    is_named_alike = old.section.id == new.section.id or _is_reworded(old, new)
+    return weight * _likeness(old, new) + _SAME_ID * is_named_alike
+
+
+def _is_reworded(old: Changed, new: Changed) -> bool:
+    """Whether a heading on one page has only gained or lost words, as "Add a logo" to "Logo"."""
+    was, now = (set(re.findall(r"[^\W\d_]{2,}", each.section.id)) for each in (old, new))
+    is_together = (old.page, old.step) == (new.page, new.step)
+    return is_together and bool(was and now) and (was < now or now < was)
 
 
 def _leads(winner: Changed, scores: Counter[Changed]) -> bool:
     rival = max((score for each, score in scores.items() if each is not winner), default=0)
-    return scores[winner] - rival >= 100 * _LEAD
+    # A fair match with a fair runner-up is a section that was cut up, with no one heir.
+    is_part = scores[winner] < 100 * _MOSTLY and scores[winner] < 2 * rival
+    return scores[winner] - rival >= 100 * _LEAD and not is_part
 
 
 def _is_in_place(old: Changed, new: Changed) -> bool:
@@ -147,8 +198,11 @@ def _is_heir(old: Changed, new: Changed) -> bool:
     if _is_retitle(old, new):
         return True
     was, now, likeness = old.section, new.section, _likeness(old, new)
+    shared = len(was.text.phrases & now.text.phrases)
+    if was.is_parent and not now.is_parent and was.id != now.id and likeness < _SOLE_CHILD:
+        return False
     if was.id == now.id:
-        return likeness >= _ALIKE_WITH_ID
+        return likeness >= _ALIKE_WITH_ID or (likeness >= _TRACE and shared >= FEWEST_PHRASES)
     # One release or generated entry looks like the next, and like those that stayed.
     has_twin = any(
         was.text.likeness(each.text) > likeness - _LEAD
@@ -157,9 +211,12 @@ def _is_heir(old: Changed, new: Changed) -> bool:
     )
     if _differs_by_digits(was.id, now.id) or (has_twin and old.whole != new.whole):
         return False
+    if _is_reworded(old, new):
+        return likeness >= (_TRACE if _is_in_place(old, new) else _ALIKE_WITH_ID)
     if _is_in_place(old, new):
         return likeness >= _ALIKE_IN_PLACE
-    return likeness >= _ALIKE and len(was.text.phrases & now.text.phrases) >= FEWEST_PHRASES
+    least = _ALIKE_ON_ITS_PAGE if (old.page, old.step) == (new.page, new.step) else _ALIKE
+    return likeness >= least and shared >= FEWEST_PHRASES
 
 
 def _differs_by_digits(one: str, other: str) -> bool:

@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from zlib import crc32
+from functools import cached_property
+from typing import TypeVar
 
 from urlhygiene import urls
 from urlhygiene.site import front_matter
 from urlhygiene.site.owner import Owner
 from urlhygiene.slugs import slugify, tidy
 
+T = TypeVar("T")
 FEWEST_PHRASES = 4
 """Fewer phrases than this are no evidence, for or against."""
 
@@ -19,23 +20,17 @@ _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is
 _DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.MULTILINE)
 
 
-def phrases_in_order(text: str) -> list[int]:
-    """A hash of every run of three words. Unlike lines, these survive re-wrapping.
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
 
-    Snapshots store them, so a change here needs a new format of those.
-    """
-    words = list(map(_hash, _WORD.findall(text.lower())))
-    runs = zip(words, words[1:], words[2:], strict=False)
-    return [(a * 0x9E3779B1 + b * 0x85EBCA77 + c * 0xC2B2AE3D) & 0xFFFFFFFF for a, b, c in runs]
+
+def runs(some: Sequence[T]) -> Iterator[tuple[T, T, T]]:
+    return zip(some, some[1:], some[2:], strict=False)
 
 
 def phrases(text: str) -> frozenset[int]:
-    return frozenset(phrases_in_order(text))
-
-
-@lru_cache(maxsize=2**16)
-def _hash(word: str) -> int:
-    return crc32(word.encode(errors="replace"))
+    """Every run of three words. Unlike lines, these survive re-wrapping."""
+    return frozenset(map(hash, runs(words(text))))
 
 
 @dataclass(frozen=True)

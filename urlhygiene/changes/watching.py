@@ -45,9 +45,9 @@ class Watcher:
         self._unpublished = set() if step.is_mainline else self._unpublished.union(pages)
         if self._watch.sections:
             outlines = {p: (self._outline(edited.get(p)), self._outline(p)) for p in pages}
-            self._sections.see(outlines)
+            self._sections.see(outlines, previous.lock.anchors)
         if self._watch.files:
-            self._files.see(step.assets, is_mainline=step.is_mainline)
+            self._files.see(previous, step)
 
     def result(self, names: Callable[[Life], Owner]) -> Departures:
         return Departures(

@@ -1,9 +1,10 @@
 """An id that has left a page, as the history keeps it."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.history.target import Target
+from urlhygiene.history.target import Target, UrlTarget
 
 
 class Anchor(NamedTuple):
@@ -21,3 +22,15 @@ class Anchor(NamedTuple):
     @property
     def id(self) -> str:
         return urls.decode(self.url.partition("#")[2])
+
+
+def after_takeovers(anchors: Iterable[Anchor], left_for: Mapping[str, str]) -> Iterator[Anchor]:
+    """A URL that another page takes has no redirect. `left_for` has where its own page went."""
+
+    def followed(url: str) -> str:
+        path, query, fragment = urls.split(url)
+        return urls.join(left_for.get(path, path), query, fragment)
+
+    for url, target in anchors:
+        target = UrlTarget(followed(target.url)) if isinstance(target, UrlTarget) else target
+        yield from (Anchor(url, target), Anchor(followed(url), target))

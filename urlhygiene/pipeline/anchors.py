@@ -31,6 +31,7 @@ class Found(NamedTuple):
     anchor: Anchor
     candidates: Sequence[str]
     was_public: bool
+    outdates: Collection[Anchor]
 
 
 def landings(job: Job, history: History, catalog: Catalog, derived: Derived) -> list[RedirectRule]:
@@ -77,23 +78,29 @@ def found_in(
         url = page.url if page else last_url(place.owner)
         return url and urls.join(url, fragment=urls.escape(place.id))
 
-    for place, (heir, candidates, was_public) in sections.items():
+    for place, (heir, candidates, was_public, outdates) in sections.items():
         for language in sorted(languages[place.owner] or {""}):
             if old := url_of(place, language):
                 new = heir and url_of(heir, language)
                 named = list(filter(None, (url_of(each, language) for each in candidates)))
-                yield Found(Anchor(old, UrlTarget(new) if new else None), named, was_public)
+                yield Found(
+                    Anchor(old, UrlTarget(new) if new else None), named, was_public, outdates
+                )
 
 
 def record(history: History, found: Sequence[Found], resolve: Resolving) -> History:
-    """Add what was found. A line that still leads somewhere is a decision, and stands."""
-    stored = sorted(history.anchors, key=str)
+    """Add what was found. A line that was written since, and still leads somewhere, stands."""
+    spot_of = resolve(()).spot
+    followed = {spot_of(each.anchor): each.outdates for each in found if each.anchor.target}
+    outdated = {each for each in history.anchors if each in followed.get(spot_of(each), ())}
+    stored = sorted(history.anchors - outdated, key=str)
     own, full = resolve(stored), resolve([*stored, *(each.anchor for each in found)])
     forgotten = {own.spot(Anchor(url)) for url in history.forgotten if "#" in url}
     departed = {own.spot(each.anchor) for each in found}
     lines: dict[Spot, Anchor] = {spot: each for each in stored if (spot := own.spot(each))}
     recorded, new = set(lines), []
-    for anchor, _, was_public in found:
+    lines = {spot: each for each in sorted(outdated, key=str) if (spot := spot_of(each))} | lines
+    for anchor, _, was_public, _ in found:
         if was_public and (spot := own.spot(anchor)) and spot not in forgotten:
             # An heir that no page has, and that never left one, was no id at all.
             heir = isinstance(anchor.target, UrlTarget) and own.spot(Anchor(anchor.target.url))
@@ -107,7 +114,7 @@ def record(history: History, found: Sequence[Found], resolve: Resolving) -> Hist
             new += [anchor] if is_news and "#" in landing else []
         elif end := full.end(spot):
             new.append(Anchor(anchor.url, target_at(end)))
-        elif spot not in recorded:
+        elif spot not in recorded or (spot in departed and anchor.target):
             new.append(Anchor(anchor.url))
     return history.with_anchors(new)
 

@@ -49,11 +49,15 @@ def lost(
 
 
 def dead_ends(
-    rules: Collection[Anchor], recorded: Collection[Anchor], resolver: AnchorResolver
+    rules: Collection[Anchor],
+    recorded: Collection[Anchor],
+    committed: Collection[Anchor],
+    resolver: AnchorResolver,
 ) -> Iterator[Problem]:
-    """Anchors that were sent to what does not exist, and is not known to be lost either."""
+    """Rules and new lines that lead to what does not exist, and is not known to be lost."""
+    seen = {each.url for each in committed}
     known = {resolver.spot(each) for each in (*rules, *recorded)}
-    for anchor in (*rules, *sorted(recorded, key=str)):
+    for anchor in (*rules, *(each for each in recorded if each.url not in seen)):
         target, spot = anchor.target, resolver.spot(anchor)
         if target is None or target == GONE or (spot and resolver.is_settled(spot)):
             continue

@@ -3,10 +3,12 @@
 import hashlib
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.changes.departures import FileDeparture
 from urlhygiene.changes.file_trail import likeliest
 from urlhygiene.changes.model import Clue, Evidence, Renamed
 from urlhygiene.history.model import Entry, History
@@ -20,86 +22,99 @@ from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import clean_name
 
 
+class _Move(NamedTuple):
+    old: str
+    new: str | None
+    """Both are URLs. None for a download that was deleted."""
+    outdates: Collection[Entry]
+    """The history's entries from before the move."""
+
+
 def follow(job: Job, placement: Placement, inventory: Inventory) -> Placement:
     if not job.settings.files:
         return placement
     went, followed = placement.known.departures.files, placement.followed
     # Attachments and static HTML are in the history while they live.
     live = {page.owner for page in inventory.pages}
-    recorded = {o for o in placement.history.firsts if o.kind is OwnerKind.FILE}
+    recorded = {owner for owner in placement.history.firsts if owner.kind is OwnerKind.FILE}
     renamed = [
         Renamed(owner, owner.named(heir), Evidence(Clue.SAME_TEXT))
         for owner in sorted(recorded - live)
-        if (heir := went.get(owner.name)) and owner.named(heir) in live - recorded
+        if owner.name in went and (heir := went[owner.name].heir)
+        if owner.named(heir) in live - recorded
     ]
     followed = followed.then({old: new for old, new, _ in renamed}, renamed)
     names = {owner.name for owner in recorded}
-    moves = dict(_by_snapshots(job, inventory))
-    for old, new in _by_git(job, inventory, {s: to for s, to in went.items() if s not in names}):
-        moves[old] = new or moves.get(old)
-    entries = list(_entries(job, moves, followed.history, inventory))
-    replaced = {entry.url for entry in entries}
-    kept = (entry for entry in followed.history.entries if entry.url not in replaced)
-    followed = replace(followed, history=followed.history.with_entries([*kept, *entries]))
-    return replace(placement, followed=followed, departed_files=entries)
+    others = {source: each for source, each in went.items() if source not in names}
+    moves = [*_by_snapshots(job, inventory), *_by_git(job, inventory, others)]
+    entries = _entries(job, moves, followed.history, inventory)
+    kept = (entry for entry in followed.history.entries if entry.url not in entries)
+    history = followed.history.with_entries([*kept, *entries.values()])
+    new = set(entries.values()).difference(followed.history.entries)
+    return replace(placement, followed=replace(followed, history=history), departed_files=list(new))
 
 
-def _by_git(
-    job: Job, inventory: Inventory, went: Mapping[str, str | None]
-) -> Iterator[tuple[str, str | None]]:
-    """Old output files with their new ones. A site may copy a source into several folders."""
+def _by_git(job: Job, inventory: Inventory, went: Mapping[str, FileDeparture]) -> Iterator[_Move]:
+    """A site may copy a source into the folder of each language."""
     outputs = defaultdict(list)
     for file, source in inventory.assets.items() if went else ():
         outputs[source].append(file)
-    for source, heir in went.items():
-        old = posixpath.relpath(source, job.site.content)
+    for source, (heir, entries) in went.items():
+        old, before = (
+            posixpath.relpath(source, job.site.content),
+            _file_entries(entries),
+        )
         if heir is None:
-            yield old, None
+            yield _Move(urls.from_file(old), None, before)
             continue
         new = posixpath.relpath(heir, job.site.content)
-        copies = (file for file in outputs[heir] if f"/{file}".endswith(f"/{new}"))
-        yield from ((file.removesuffix(new) + old, file) for file in copies)
+        for file in (file for file in outputs[heir] if f"/{file}".endswith(f"/{new}")):
+            yield _Move(urls.from_file(file.removesuffix(new) + old), urls.from_file(file), before)
 
 
-def _by_snapshots(job: Job, inventory: Inventory) -> Iterator[tuple[str, str | None]]:
-    published = {urls.to_file(url): d for each in job.snapshots for url, d in each.files.items()}
-    gone = published.keys() - inventory.assets.keys()
-    holders = defaultdict(list)
-    for file in filter(file_kinds.is_followed, inventory.assets) if gone else ():
-        holders[_digest(job, inventory.assets[file])].append(file)
-    for old in sorted(gone):
-        if copies := holders[published[old]]:
-            yield old, likeliest(old, copies)
-        elif file_kinds.is_download(old) and job.environment.could_deploy:
-            yield old, None
+def _by_snapshots(job: Job, inventory: Inventory) -> Iterator[_Move]:
+    for snapshot in job.snapshots:
+        gone = [url for url in snapshot.files if urls.to_file(url) not in inventory.assets]
+        holders, before = defaultdict(list), _file_entries(snapshot.history.entries)
+        for file in filter(file_kinds.is_followed, inventory.assets) if gone else ():
+            holders[_digest(job, inventory.assets[file])].append(urls.from_file(file))
+        for url in gone:
+            if copies := holders[snapshot.files[url]]:
+                yield _Move(url, likeliest(url, copies), before)
+            elif file_kinds.is_download(url[1:]) and job.environment.could_deploy:
+                yield _Move(url, None, before)
+
+
+def _file_entries(entries: Iterable[Entry]) -> set[Entry]:
+    return {entry for entry in entries if entry.owner and entry.owner.kind is OwnerKind.FILE}
 
 
 def _entries(
-    job: Job, moves: Mapping[str, str | None], history: History, inventory: Inventory
-) -> Iterator[Entry]:
+    job: Job, moves: Sequence[_Move], history: History, inventory: Inventory
+) -> dict[str, Entry]:
+    """By URL. A line that was written after a move is a decision on it, and stands."""
     live = {*inventory.assets, *(page.file for page in inventory.pages)}
-    by_url = {entry.url: entry for entry in history.entries} if moves else {}
-
-    def is_decided(url: str, trail: tuple[str, ...] = ()) -> bool:
-        """Not for a file that came back and has left again, whose old line is a loop."""
-        entry = by_url.get(url)
-        if entry is None or url in trail:
-            return entry is None and bool(trail) and urls.to_file(url) in live | moves.keys()
-        if entry.is_moved_file and isinstance(entry.target, UrlTarget):
-            onward = entry.target.url
-            return urls.to_file(onward) in live or is_decided(onward, (*trail, url))
-        return (
-            entry.settled
-            or not (entry.owner and entry.owner.kind is OwnerKind.FILE)
-            or entry.owner in history.firsts
+    stored = history.deciding(()) if moves else {}
+    found: dict[str, Entry] = {}
+    for old, new, outdates in sorted(moves, key=lambda move: move.new is not None):
+        file, entry = urls.to_file(old), stored.get(old)
+        is_ours = file_kinds.is_followed(file) and not job.settings.is_untracked(old)
+        is_question = (
+            entry and not entry.settled and not entry.alias and entry.owner not in history.firsts
         )
-
-    for old, new in sorted(moves.items()):
-        url = urls.from_file(old)
-        is_ours = file_kinds.is_followed(old) and not job.settings.is_untracked(url)
-        if is_ours and old not in live and url not in history.forgotten and not is_decided(url):
-            owner = Owner(clean_name(f"{job.site.content}/{old}"), OwnerKind.FILE)
-            yield Entry(url, owner, target=UrlTarget(urls.from_file(new)) if new else None)
+        is_open = entry is None or is_question or (new and entry in outdates)
+        if is_ours and is_open and file not in live and old not in history.forgotten:
+            owner, target = (
+                Owner(clean_name(f"{job.site.content}/{file}"), OwnerKind.FILE),
+                UrlTarget(new) if new else None,
+            )
+            found[old] = Entry(old, owner, target=target)
+            # Its earlier URLs go straight there too, as another file may take the one between.
+            earlier = (e for e in outdates if e.target == UrlTarget(old) and stored.get(e.url) == e)
+            found = {
+                e.url: replace(e, target=target) for e in earlier if new not in (None, e.url)
+            } | found
+    return found
 
 
 def digests(job: Job, inventory: Inventory, links: Iterable[Link]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from urlhygiene.history.anchors import after_takeovers
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.reconcile import reconcile
 from urlhygiene.history.target import PageTarget, UrlTarget
@@ -42,10 +43,19 @@ def record(job: Job, placement: Placement, inventory: Inventory, catalog: Catalo
         for page in catalog.by_owner.values()
         if page.date and (date := placement.first_date(page)) != page.date
     }
+    holders = {entry.url: entry.owner for entry in now.history.entries}
+    left_for = {
+        entry.url: page.url
+        for entry in before.deciding(catalog.by_owner).values()
+        if entry.owner
+        and (page := catalog.by_owner.get(entry.owner))
+        and holders[entry.url] != page.owner
+    }
+    anchors = frozenset(after_takeovers(before.anchors, left_for))
     sites, site_problems = site_address.check(job)
     return Recorded(
         before,
-        replace(now.history, sites=sites, dates={**before.dates, **dates}),
+        replace(now.history, sites=sites, anchors=anchors, dates={**before.dates, **dates}),
         found,
         {*known.restored, *known.recalled, *files, *(entry.url for entry in found.usable)},
         {*strangers, *(entry.url for entry in found.orphaned)},

@@ -60,11 +60,13 @@ def route(
 
     former = map(SiteUrl.parse, site_address.accepted(job).before(str(job.site.url)))
     redirects = with_former_paths(redirects, catalog, job.site.url, list(former))
-    committed = past.committed if job.repository else job.file.history.anchors
+    committed = past.committed
     problems = [
         *derived.problems,
         *lost_anchors.lost(recorded, found, committed, resolver, catalog),
-        *lost_anchors.dead_ends(job.anchor_rules, recorded if documents else (), resolver),
+        *lost_anchors.dead_ends(
+            job.anchor_rules, recorded, committed if documents else recorded, resolver
+        ),
     ]
     return Routes(history, redirects, derived.resolver, served, resolver, derived.lost, problems)
 

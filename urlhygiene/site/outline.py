@@ -79,6 +79,8 @@ def markdown_ids(extensions: Collection[Any], configs: Mapping[str, Any]) -> Cal
         if headings.is_template(heading):
             return ""
         html = converter().reset().convert(f"## {headings.without_references(heading)}")
-        return next(iter(scan(html.partition(">")[0].encode(errors="replace") + b">").ids), "")
+        ids = scan(html.partition(">")[0].encode(errors="replace") + b">").ids
+        # A heading that gives no slug is numbered by its position, which nothing can follow.
+        return "" if ids in ([], ["_1"]) else ids[0]
 
     return heading_id
