@@ -100,7 +100,7 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
 def feeds(config: MkDocsConfig) -> Iterator[Page]:
     """Those of mkdocs-rss-plugin, which may be listed several times."""
     for key, plugin in config.plugins.items():
-        options = plugin.config
+        options = getattr(plugin, "config", {})  # a hook has none
         if hasattr(plugin, "pages_to_filter") and options.get("enabled", True):
             for kind, file in dict(options.get("feeds_filenames") or {}).items():
                 if options.get(f"{kind.partition('_')[0]}_feed_enabled", True):

@@ -112,14 +112,6 @@ def test_relative_aliases_are_named_and_note_names_are_not(mkdocs):
     assert "such as /guide/install." in result
 
 
-def test_redirects_from_anchors_are_not_merged_in_silence(mkdocs):
-    mkdocs.page("a.md")
-    mkdocs.configure({"redirects": {"/old/#install": "a.md", "/old/#usage": "index.md"}})
-    assert mkdocs.build(code=1).text.count("cannot have its own redirect") == 2
-    mkdocs.configure({"redirects": {"/old/#install": "a.md"}})
-    assert "The whole page goes there." in mkdocs.build_strictly()
-
-
 @pytest.mark.parametrize("arguments", [(), ("website/site",)])
 def test_a_code_host_gets_paths_from_the_top_of_the_repository(folder, arguments):
     site = MkDocs(folder.root / "website")

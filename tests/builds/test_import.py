@@ -114,7 +114,8 @@ def test_urls_without_a_scheme_or_outside_the_site(docs):
         ("/b\x01/,/new/", "holds a control character"),
         ('"/b/,/new/', "is not a URL"),
         ("/b/,#part", "names no page"),
-        ("/b/#install,/new/", "/b/#install has a #fragment"),
+        ("/b/#!/install,/new/", "is a script's route"),
+        ("/b/?a=1#install,/new/", "both a query and a #fragment"),
         ("/a/,/", "/a/ goes to /new/ in an earlier row"),
         ("/new-page//,/", "already is a live page"),
         ("/New-Page/,/", "differs only by case from the new page /new-page/"),
@@ -139,7 +140,7 @@ def aliases(site):
 
 def test_anchors_do_not_take_the_url_of_their_page(docs):
     docs.write("a.csv", "/old/#install,/\n/old/#usage,gone\n/old/,/new/\n")
-    assert "Imported 1 URL; 0 known already, 2 not placed" in docs.cli("import", "a.csv", code=1)
+    assert "Imported 3 URLs; 0 known already, 0 not placed" in docs.cli("import", "a.csv")
     assert aliases(docs) == {"/old/": "docs/new.md"}
 
 

@@ -158,7 +158,7 @@ def test_each_anchor_of_an_old_page_goes_to_its_own(guide, way):
         guide.configure({"redirects": rules}, **TOC[guide.generator])
     else:
         guide.write("list.csv", "".join(f"{old},{new}\n" for old, new in rules.items()))
-        assert "Imported 3 URLs" in guide.cli("import", "list.csv")
+        assert "Imported 4 URLs" in guide.cli("import", "list.csv")
         assert "3 known already" in guide.cli("import", "list.csv")
     assert "no findings" in guide.build()
     guide.assert_answers({"/old/": "/guide/"})

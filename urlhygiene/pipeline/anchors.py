@@ -40,7 +40,9 @@ def landings(job: Job, history: History, catalog: Catalog, derived: Derived) -> 
     rules: dict[str, RedirectRule] = {}
     for anchor in (*job.anchor_rules, *own):
         url = anchor.page_url
-        is_answered = catalog.find(url) or derived.redirects.match(*urls.split(url)[:2])
+        is_answered = catalog.find(urls.split(url)[0]) or derived.redirects.match(
+            *urls.split(url)[:2]
+        )
         if anchor.target and not (is_answered or url in history.forgotten or url in rules):
             with suppress(NoDestinationError):
                 end = derived.resolver.destination(anchor.target)

@@ -14,7 +14,7 @@ from urlhygiene.errors import UserError
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import spell_target
 from urlhygiene.history.model import Entry
-from urlhygiene.history.target import GONE, UrlTarget, target_at
+from urlhygiene.history.target import GONE, Gone, PageTarget, UrlTarget, target_at
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
@@ -40,11 +40,12 @@ class Placer:
                 moves[at] = self._enter(speller.read(row))
             except UserError as error:
                 faults[at] = str(error)
+        landings = {at: self._landing(move) for at, move in moves.items() if "#" in move.old}
         rules = [*self._rules.values(), *self._site.job.rules]
         resolver = Resolver(plan.history, plan.catalog, rules)
         for at, move in moves.items():
-            place = self._place_anchor if "#" in move.old else self._place
-            if why := place(move, resolver):
+            place, landing = self._place_anchor if at in landings else self._place, landings.get(at)
+            if why := (landing and self._place(landing, resolver)) or place(move, resolver):
                 faults[at] = f"{rows[at].old[:200]} {why}."
 
         history, added = followed_history(self._site), self._added.values()
@@ -62,6 +63,18 @@ class Placer:
         if target and "#" not in old and not self._standing.is_known(old):
             self._rules.setdefault(urls.ignoring_slash(old), RedirectRule(old, target))
         return move
+
+    def _landing(self, move: Move) -> Move | None:
+        """No server sees a fragment. A page that only anchors name goes with the first of them."""
+        page, target = Anchor(move.old).page_url, move.target
+        is_known = self._standing.is_known(page) or self._standing.rule(page)
+        if target is None or is_known or urls.ignoring_slash(page) in self._rules:
+            return None
+        if isinstance(target, PageTarget):
+            target = PageTarget(target.owner)
+        elif not isinstance(target, Gone):
+            target = target_at(target.url.partition("#")[0])
+        return self._enter(Move(page, target))
 
     def _place(self, move: Move, resolver: Resolver) -> str:
         """Add a row's URL, or count it as known. Failing both, say why."""

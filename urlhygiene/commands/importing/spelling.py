@@ -41,7 +41,10 @@ class Speller:
     def _fault(self, old: str) -> str:
         if not old.partition("#")[0]:
             return "has no old URL; add one, or remove the row"
-        if urls.split(old)[2].startswith(("!", "/")):
+        _, query, fragment = urls.split(old)
+        if query and fragment:
+            return "has both a query and a #fragment; list it once with each"
+        if fragment.startswith(("!", "/")):
             return "is a script's route, which no page has an id for"
         full = self._to_url(old) if _HOST.match(old) else old
         is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
