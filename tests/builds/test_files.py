@@ -60,6 +60,7 @@ def test_a_file_may_come_back_and_leave_again(shop):
 
 def test_only_a_deleted_download_that_a_page_linked_to_is_lost(shop):
     shop.write(f"{shop.content}/files/unlinked.zip", b"zip")
+    shop.page("b.md", "Other", "Run `unzip files/unlinked.zip` (or open 'unlinked.zip').")
     shop.publish()
     for name in ("a b.pdf", "a.png", "unlinked.zip"):
         shop.source(f"files/{name}").unlink()
@@ -73,6 +74,16 @@ def test_only_a_deleted_download_that_a_page_linked_to_is_lost(shop):
     shop.build_strictly()
     shop.assert_answers({"/files/a%20b.pdf": 410})
     assert not (shop.output / "files/a b.pdf").exists()
+
+
+@pytest.mark.parametrize("markup", ["[x](a.pdf)", "[x](<./a.pdf> 't')", "[x]\n\n[x]: a.pdf#page=2"])
+def test_a_link_in_any_form_counts(mkdocs, markup):
+    mkdocs.write("docs/a.pdf", PDF)
+    mkdocs.page("a.md", body=markup)
+    mkdocs.publish()
+    mkdocs.source("a.pdf").unlink()
+    mkdocs.page("a.md")
+    assert "[url-lost] /a.pdf" in mkdocs.build()
 
 
 def test_styles_bundles_and_the_setting_stay_out(mkdocs):

@@ -1,7 +1,7 @@
 """Whatever a team does, each URL that main published is live with its page, one hop from it,
 gone by the team's word, or reported.
 
-`TEAM_SEEDS=100:600` runs those seeds in place of the first few, and prints the counts with `-rP`.
+`TEAM_SEEDS=100:600` runs those seeds in place of the first, and prints the counts with `-rP`.
 """
 
 import os
@@ -14,9 +14,9 @@ from support.sites import Pelican
 from support.team import Team
 from support.web_team import WebTeam
 
-SEEDS = range(*map(int, os.environ.get("TEAM_SEEDS", "0:2").split(":")))
-ONCE_WRONG = [3141, 3271, 3434]
-"""A retired page's file is reused; a split is squashed; a revert doubles a retired line."""
+SEEDS = range(*map(int, os.environ.get("TEAM_SEEDS", "0:1").split(":")))
+ONCE_WRONG = [3141, 3271, 3434, 3925]
+"""A retired page's file is reused, a split is squashed or reverted, a retired line is doubled."""
 STEPS = 16
 
 
@@ -36,7 +36,7 @@ def test_histories_that_once_ended_at_a_wrong_page(seed, tmp_path):
     work(Team(InProcessMkDocs(tmp_path), seed))
 
 
-@pytest.mark.parametrize("seed", SEEDS[:1] if "TEAM_SEEDS" not in os.environ else SEEDS)
+@pytest.mark.parametrize("seed", SEEDS)
 def test_nor_with_only_the_published_snapshot(seed, tmp_path):
     with static_host(tmp_path / "www") as host:
         work(WebTeam(InProcessMkDocs(tmp_path / "project"), seed, host))

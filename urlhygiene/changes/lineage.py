@@ -126,19 +126,18 @@ class Lineage:
         return list(back.values())
 
     def _announced(self, old: list[Life], new: list[Life]) -> set[Life]:
-        """The added files that a build has recorded as new pages, beside all the old ones.
+        """The added files that a build has recorded as new pages, with no URL of an old one.
 
         A squashed branch hides the steps by which that build knew them from an old page's heirs.
         """
         before, after = self._past.steps[self._number - 1].lock, self._step.lock
-        if before is after or not all(self._step.files.values()):
+        if before is after or not before.lines or not all(self._step.files.values()):
             return set()
-        were, are = ({line.entry for line in lock.lines} for lock in (before, after))
-        firsts = {(line.entry.owner, line.first) for line in after.lines if line.entry not in were}
+        known = {line.entry.url for line in before.lines}
+        firsts = {(line.entry.owner, line.first) for line in after.lines}
+        heirs = {line.entry.owner for line in after.lines if line.entry.url in known}
         paths, texts = {life.path for life in old}, [self.text(life) for life in old]
-        if not were or any(entry.owner and entry.owner.name in paths for entry in were - are):
-            return set()
-        added = (life for life in new if life.path not in paths)
+        added = (life for life in new if life.path not in paths and Owner(life.path) not in heirs)
         return {
             life
             for life in added

@@ -15,6 +15,9 @@ from urlhygiene.changes.sections import Section
 from urlhygiene.site import file_kinds
 from urlhygiene.site.owner import Owner
 
+_LINK_START = r"""(?:\]\(|\]: +|href=["']?|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
+"""What stands before a file's name in a link of Markdown, HTML or reST."""
+
 
 class Watch(NamedTuple):
     """What to look out for."""
@@ -88,7 +91,7 @@ class Watcher:
     def _is_linked(self, path: str) -> bool:
         name = posixpath.basename(path)
         spellings = "|".join(re.escape(each) for each in {name, urls.encode(urls.escape(name))})
-        link = re.compile(rf"""(?:[/(<}}|"'=]|\]: )(?:{spellings})(?![\w-]|\.\w)""")
+        link = re.compile(rf"{_LINK_START}(?:{spellings})(?![\w-]|\.\w)")
         return file_kinds.is_download(name) and any(map(link.search, self._all_texts))
 
     @cached_property

@@ -218,9 +218,13 @@ class _Editor:
             self.result.done += ((entry.url, target) for entry in history.by_owner[owner])
             heir = target.owner if isinstance(target, PageTarget) and not target.fragment else None
             # A page with no past of its own is the same page, renamed, and keeps its feed id.
-            # In its own old file, that would only undo what led to the question.
+            # In a file that the lock has it in, that would only undo what led to the question.
             is_free = heir and not history.latest(heir) and heir not in renames.values()
-            if heir and is_free and heir != owner.named(owner.name):
+            stored = self._site.job.file.history
+            is_undoing = heir == owner.named(owner.name) or (
+                heir and stored.latest(heir) in history.addresses(owner)
+            )
+            if heir and is_free and not is_undoing:
                 renames[owner] = heir
 
         def send(entry: Entry) -> Entry:
