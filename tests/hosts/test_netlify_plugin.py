@@ -92,6 +92,10 @@ def test_the_demo_shows_redirects_and_leaves_the_samples_alone():
 @pytest.mark.parametrize(("name", "memory"), [("mkdocs", "cache"), ("pelican", "published copy")])
 def test_two_retitles_with_no_commit_both_redirect(tmp_path, runner, name, memory):
     sample = Sample(tmp_path, name, runner)
+    # Users have copied the plugin as it was first released.
+    shutil.copy(
+        REPOSITORY / "tests/compatibility/released/netlify/index.js", tmp_path / "plugins/netlify"
+    )
     with sample.live_site():
         sample.deploy()
         for title in ("Middle Title", "Last Title"):
