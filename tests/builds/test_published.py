@@ -208,6 +208,17 @@ def test_a_url_names_the_site_to_read_from(docs, host, ending):
     host.last.assert_answers({"/first-title/": "/second-title/"})
 
 
+def test_a_config_with_no_address_reads_from_the_one_on_record(docs, host):
+    docs.page("a.md", "First Title")
+    host.deploy(docs)
+    docs.configure(ON, url=None)
+    assert "the site's URL is unknown" in docs.build(code=1, env=CI)
+    docs.write("urls.lock", f"# urlhygiene history, format 2\n{host.url}/ site:live.yml first\n")
+    docs.page("a.md", "Second Title")
+    docs.build()
+    docs.assert_answers({"/first-title/": "/second-title/"})
+
+
 def test_a_ci_build_that_cannot_remember_says_so(mkdocs, host):
     github = {**CI, "GITHUB_ACTIONS": "true"}
     mkdocs.page("a.md", "First Title")

@@ -51,6 +51,54 @@ def test_old_ids_survive_later_renames_and_moves_with_no_chain(guide):
     assert re.search(r"/guide/#setup +leads to /second/#begin", guide.cli("history", "a.md").text)
 
 
+def test_two_renames_with_a_build_but_no_commit_between(guide):
+    for heading in ("Install", "Installation"):
+        guide.page("a.md", "Guide", text(Intro="i", **{heading: "s"}, Usage="u"))
+        assert "no findings" in guide.build()
+    assert kept_ids(guide, "/guide/") == {"setup": "installation", "install": "installation"}
+
+
+def test_flat_urls_under_a_sub_path_in_minified_pages(mkdocs):
+    plugins = [{"minify": {"minify_html": True}}]
+    mkdocs.configure(url="https://site.example/docs/", use_directory_urls=False, plugins=plugins)
+    mkdocs.page("x/a.md", body=text(Setup="s", Usage="u"))
+    mkdocs.publish()
+    mkdocs.page("x/a.md", body=text(Install="s"))
+    mkdocs.page("b.md", body=text(Usage="u"))
+    assert "no findings" in mkdocs.build()
+    assert kept_ids(mkdocs, "/x/a.html") == {"setup": "install"}
+    assert forwards(mkdocs, "/x/a.html") == {"usage": "/b.html#usage"}
+    assert mkdocs.findings("site") == []
+
+
+def test_translations_and_their_untranslated_copies(mkdocs):
+    languages = [
+        {"locale": "en", "name": "English", "default": True},
+        {"locale": "fr", "name": "French"},
+    ]
+    mkdocs.configure(plugins=[{"i18n": {"languages": languages}}])
+    for english, french in [("Setup", "Avant"), ("Install", "Apres")]:
+        mkdocs.page("a.md", body=text(**{english: "s"}))
+        mkdocs.page("b.md", body=text(Same="b"))
+        mkdocs.page("b.fr.md", body=text(**{french: "f"}))
+        assert "anchor-lost" not in mkdocs.publish()
+    assert kept_ids(mkdocs, "/a/") == kept_ids(mkdocs, "/fr/a/") == {"setup": "install"}
+    assert (kept_ids(mkdocs, "/b/"), kept_ids(mkdocs, "/fr/b/")) == ({}, {"avant": "apres"})
+
+
+def test_a_split_page_whose_old_url_is_moved(guide):
+    guide.source("a.md").unlink()
+    guide.page("x.md", "Part One", text(Intro="i", Setup="s"))
+    guide.page("y.md", "Part Two", text(Using="u", Fresh="f"))
+    if guide.build(code=None).code:
+        guide.cli("move", "/guide/", "x.md")
+        guide.build()
+    guide.commit()
+    assert "no findings" in guide.build()
+    guide.assert_answers({"/guide/": "/part-one/"})
+    assert forwards(guide, "/part-one/") == {"usage": "/part-two/#using"}
+
+
 def test_a_live_id_wins_and_a_revert_is_followed(guide):
     guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
     guide.publish()

@@ -116,6 +116,16 @@ def record(history: History, found: Sequence[Found], resolve: Resolving) -> Hist
             new += [anchor] if is_news and "#" in landing else []
         elif end := full.end(spot):
             new.append(Anchor(anchor.url, target_at(end)))
+            # Its last heir may have been built and renamed again with no commit in between.
+            last = (
+                anchor.target.url
+                if spot in recorded and isinstance(anchor.target, UrlTarget)
+                else ""
+            )
+            if (
+                between := own.spot(Anchor(last)) if "#" in last else None
+            ) and between not in lines:
+                new.append(Anchor(last, target_at(end)))
         elif spot not in recorded or (spot in departed and anchor.target):
             new.append(Anchor(anchor.url))
     return history.with_anchors(new)

@@ -1,7 +1,7 @@
 """What a build is given. Every step reads it, and none changes it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
@@ -25,6 +25,7 @@ from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import GitError
+from urlhygiene.urls import SiteUrl
 
 T = TypeVar("T")
 
@@ -119,7 +120,9 @@ def open_job(
     file = HistoryFile(site.root, settings.history, site.version)
     recalled = Recalled()
     if mode is not Mode.PREVIEW:
-        recalled = environment.recall(site, settings, is_build=mode is Mode.BUILD)
+        recalled = environment.recall(
+            _addressed(site, file.history), settings, is_build=mode is Mode.BUILD
+        )
     recorded = reduce(History.merged, (each.history for each in recalled.snapshots), file.history)
     inherited = previewed or History()
     if not recorded.built:  # a new version starts from what the others know
@@ -140,6 +143,16 @@ def open_job(
         Repository.around(site.root),
         SourceTree(site.root),
         recalled.notices,
+    )
+
+
+def _addressed(site: Site, history: History) -> Site:
+    """A development config may have no address. The live site is then the one on record."""
+    known = {url for config in history.sites.configs for url in history.sites.current(config)}
+    return (
+        replace(site, url=SiteUrl.parse(known.pop()))
+        if len(known) == 1 and not site.url.origin
+        else site
     )
 
 
