@@ -305,7 +305,10 @@ class Team:
                 # A branch may have had the other URL style when it was told.
                 stem = re.escape(url.removesuffix(".html").removesuffix("/"))
                 spelled = rf"{stem}(/|\.html)" if url in pages else re.escape(url)
-                said = spelled + "( belonged to| was a redirect|.* came and went)"
+                said = (
+                    spelled
+                    + "( belonged to| was a redirect| was recorded for both|.* came and went)"
+                )
                 assert re.search(said, self.told), (
                     f"{url} showed {marker}, and now {pages.get(target)}"
                 )

@@ -26,6 +26,8 @@ class Binder:
     """Whether a page has been renamed to a name that the lock does not have."""
     settled: Mapping[Life, Life]
     """The pages that this version moves or retires, each with a copy of it from before the step."""
+    superseded: Mapping[Entry, Life]
+    """The superseded pages of the version before, by their entries."""
 
     def bind(self, lines: Iterable[Line]) -> Iterator[tuple[Line, Life | None]]:
         """Each line with its page. Listings, files and URLs with no owner have none."""
@@ -71,8 +73,12 @@ class Binder:
 
     def _departed_page(self, owner: Owner, lines: Sequence[Line]) -> Life:
         """The page of lines that say it is gone. They do not follow a rename that we saw."""
+        if known := [self.superseded[e] for e, *_ in lines if e in self.superseded]:
+            return known[0]
         # A revert can give a superseded page, which has no text, its plain name back.
         held = self._any_holder(lines) if owner.superseded else self.last_page(lines[0].entry.url)
+        if held and held in self.settled and not held.is_alive:  # a squash may hide its last name
+            return held
         if held and (held.path == owner.name or held in self.lineage.once_at(owner.name)):
             has_left_file = held.path != owner.name and not lines[0].entry.settled
             if has_left_file or not held.is_alive:

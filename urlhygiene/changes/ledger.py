@@ -88,7 +88,14 @@ class Ledger:
 
         self._lock = lock
         standing_urls = {entry.url for entry, _ in self.standing.keys() & lines.keys()}
-        binder = Binder(self._lineage, self._last_page, standing_urls, self._is_unnamed, settled)
+        binder = Binder(
+            self._lineage,
+            self._last_page,
+            standing_urls,
+            self._is_unnamed,
+            settled,
+            self._superseded(),
+        )
         bound = binder.bind([*left_out, *entering])
         new = {(line.entry, line.first): self._mean(line, page) for line, page in bound}
         new |= {key: self._ever[key] for key in new.keys() & self._ever.keys() if key[0].alias}
@@ -105,6 +112,10 @@ class Ledger:
         self.forgotten.update(lock.forgotten, *(side.forgotten for side in sides))
         self.forgotten -= kept
         self.deleted -= kept
+
+    def _superseded(self) -> dict[Entry, Life]:
+        pages = ((entry, each.page) for (entry, _), each in self.standing.items())
+        return {e: page for e, page in pages if page and e.owner and e.owner.superseded}
 
     def _weigh(self, new: Collection[Meaning], is_stale: bool) -> None:
         """Set the new lines against what we saw published. A build's or a user's word stands."""
@@ -144,13 +155,13 @@ class Ledger:
         return any(p.is_alive and p.path != name for p, name in (self.recorded_as | names).items())
 
     def _taken_over(self, new: Iterable[Meaning]) -> dict[str, Life]:
-        """The earlier page of each URL that a new line gives to a page which is there now."""
+        """The earlier page of each URL that a new line gives to another, where either was there."""
         lines = ((each.line.entry.url, each.page) for each in new)
         return {
             url: holder
             for url, page in lines
             if page and (holder := self._holder(url)) and holder is not page
-            if self._is_at(page, url)
+            if self._is_at(page, url) or url in holder.addresses
         }
 
     def _is_decision(self, new: Meaning, is_stale: bool) -> bool:

@@ -126,24 +126,22 @@ class Lineage:
         return list(back.values())
 
     def _announced(self, old: list[Life], new: list[Life]) -> set[Life]:
-        """The added files that a build has recorded as new pages, with no URL of an old one.
+        """The files that a build has recorded as new pages, with no URL of an old one.
 
         A squashed branch hides the steps by which that build knew them from an old page's heirs.
         """
         before, after = self._past.steps[self._number - 1].lock, self._step.lock
         if before is after or not before.lines or not all(self._step.files.values()):
             return set()
-        known = {line.entry.url for line in before.lines}
-        firsts = {(line.entry.owner, line.first) for line in after.lines}
-        heirs = {line.entry.owner for line in after.lines if line.entry.url in known}
-        paths, texts = {life.path for life in old}, [self.text(life) for life in old]
-        added = (life for life in new if life.path not in paths and Owner(life.path) not in heirs)
-        return {
-            life
-            for life in added
-            if any((Owner(life.path), url) in firsts for url in self.urls(life)[:1])
-            if self.text(life) not in texts
-        }
+        known = {line.entry.url: line.entry.owner for line in before.lines}
+        standing = {line.entry for line in before.lines}
+        fresh = [line for line in after.lines if line.entry not in standing]
+        handed = {(known[e.url], e.owner) for e, *_ in fresh if e.url in known and not e.settled}
+        donors = {was for was, now in handed if was != now}
+        firsts = {e.owner for e, first, _ in fresh if first == e.url and not e.settled}
+        firsts -= {now for _, now in handed} | ({Owner(life.path) for life in old} - donors)
+        texts = [self.text(life) for life in old]
+        return {life for life in new if Owner(life.path) in firsts and self.text(life) not in texts}
 
     def _is_rewrite(self, place: Life, match: tuple[Life, Evidence]) -> bool:
         life, evidence = match

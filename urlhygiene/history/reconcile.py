@@ -47,18 +47,24 @@ def reconcile(
 
     for entry in history.entries:
         holder, chosen = live.get(urls.ignoring_slash(entry.url)), entries[entry.url]
-        is_rival = entry.owner in present and entry.owner != chosen.owner
-        if holder is None and is_rival and entry.owner and chosen.owner:
-            winner, loser = spell_owner(chosen.owner), spell_owner(entry.owner)
+        is_rival = entry.owner != chosen.owner and (entry.owner in present or entry.settled)
+        if not (is_rival and entry.owner and chosen.owner and chosen.owner in present):
+            continue
+        winner, loser = spell_owner(chosen.owner), spell_owner(entry.owner)
+        if holder is None and entry.owner in present:
             notices.append(
                 f"{entry.url} was recorded for both {winner} and {loser}, and goes "
                 f"to the first. To change that: {command('move', entry.url, loser)}"
             )
+        elif holder is None:
+            notices.append(f"{entry.url} belonged to {loser}, and now leads to {winner}.")
+        elif holder.owner == chosen.owner:
+            notices.append(f"{entry.url} belonged to {loser}, and now shows {name_of(holder)}.")
     for url, entry in entries.items():
         holder = live.get(urls.ignoring_slash(url))
         if holder and holder.owner != entry.owner:
             entries[url] = Entry(url, holder.owner)
-            if url not in history.addresses(holder.owner):
+            if entry.owner in present or url not in history.addresses(holder.owner):
                 before = (
                     f"belonged to {spell_owner(entry.owner)}" if entry.owner else "was a redirect"
                 )
