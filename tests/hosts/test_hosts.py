@@ -1,120 +1,19 @@
-"""The host files, served by real nginx, Netlify's matcher and Chromium."""
+"""What is particular to nginx, Netlify's matcher and refresh pages in Chromium."""
 
 import os
 import subprocess
-import tempfile
-from pathlib import Path
 from urllib.parse import quote
 
-import lxml.html
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from support import servers
-from support.servers import Answer, Netlify, nginx, nginx_test, running_nginx, server_block
+from support import host_files, servers
+from support.host_files import entry
+from support.servers import Netlify, nginx, nginx_test, running_nginx, server_block
 from support.tools import program
 
-from urlhygiene import urls
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import GONE
-from urlhygiene.hosts import HOSTS
-from urlhygiene.hosts.host import Deployment
-from urlhygiene.redirects.derivation import derive
-from urlhygiene.redirects.rules import read_rules
-from urlhygiene.settings.schema import parse_settings
-from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Address, Page, Site
-from urlhygiene.site.owner import Owner
-from urlhygiene.support.files import Folder
-from urlhygiene.urls import SiteUrl
 
-
-def entry(url, owner, gone=False):
-    return Entry(url, Owner(owner), target=GONE if gone else None)
-
-
-def deploy(root, pages, entries, *, base="", hosts=HOSTS, normalize=False, rules=None):
-    """Write pages, each given by its decoded path, and the host files for a history."""
-    url = SiteUrl.parse(f"https://site.example{base}")
-    site, output = Site(root, "docs", root / "site", url, url), Folder(root / "site")
-    live = []
-    for number, path in enumerate(pages):
-        file = path[1:] + ("index.html" if path.endswith("/") else "" if "." in path else ".html")
-        live.append(Page(Owner(f"p{number}"), Address.of(file, path), Address.of(file, path)))
-        output.write(file, f"p{number}".encode())
-    catalog = Catalog(live, ())
-    derived = derive(History(tuple(entries)), catalog, list(read_rules(rules or {}, url)))
-    assert derived.problems == derived.lost == []
-    nginx_options = {"dir": "nginx", "normalize": normalize}
-    chosen = parse_settings({"hosts": list(hosts), "nginx": nginx_options}).host_options
-    for host, options in chosen.items():
-        host.write(Deployment(site, catalog, derived.redirects, output, chosen), options)
-    return root / "nginx", output.path
-
-
-segments = st.one_of(
-    st.text(" \"'$;{}#%?*:\\&<>+,=@|^[]()~`.aAé東я😀", min_size=1, max_size=6),
-    st.sampled_from(
-        ["x" * 200, "東" * 80, "About", "about", ":splat", "*", "$uri", "%2F", "e\u0301"]
-    ),
-    st.sampled_from(['";return 200;"', "</a><script>x", " 200! # /* ", "%0D%0ASet-Cookie: a"]),
-).filter(lambda name: not {".", ".."} & set(name.split("\\")) and not name.startswith("."))
-paths = st.lists(segments, min_size=1, max_size=2).map(lambda parts: f"/{'/'.join(parts)}/")
-
-
-@settings(max_examples=60)
-@given(
-    st.lists(
-        paths, min_size=1, max_size=4, unique_by=lambda path: urls.ignoring_case(urls.escape(path))
-    ),
-    st.lists(st.tuples(paths, st.integers(-1, 3)), max_size=10, unique_by=lambda row: row[0]),
-    st.sampled_from(["", "/sub"]),
-    st.booleans(),
-)
-def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(pages, olds, base, normalize):
-    olds = {old: number for old, number in olds if old not in pages and number < len(pages)}
-    entries = [entry(urls.escape(old), f"p{n}", gone=n < 0) for old, n in olds.items()]
-    folded = {urls.ignoring_case(urls.escape(page)) for page in pages}
-    with tempfile.TemporaryDirectory() as root:
-        includes, output = deploy(Path(root), pages, entries, base=base, normalize=normalize)
-        netlify = Netlify(output, base)
-        targets = {base + quote(page) for page in pages} | {f"{base}/404.html"}
-        assert all(rule["to"] in targets and rule["status"] in (301, 410) for rule in netlify.rules)
-        with nginx(includes, output, base) as server:
-            for host in (server, netlify):
-                for page in pages:
-                    assert host.get(base + quote(page)) == Answer(200), host.name
-                for old, number in olds.items():
-                    if host is netlify and urls.ignoring_case(urls.escape(old)) in folded:
-                        continue  # Netlify serves a page without regard to case
-                    right = Answer(410) if number < 0 else Answer(301, base + quote(pages[number]))
-                    for spelling in (old, old[:-1], f"{old}index.html"):
-                        assert host.get(base + quote(spelling)) == right, host.name
-        for number, page in enumerate(pages):
-            assert (output / page[1:] / "index.html").read_text() == f"p{number}"
-        for file in output.rglob("index.html"):
-            if file.is_file() and (text := file.read_text()).startswith("<"):
-                tags = [element.tag for element in lxml.html.fromstring(text).iter()]
-                assert tags == [
-                    "html",
-                    "head",
-                    "meta",
-                    "meta",
-                    "title",
-                    "link",
-                    "meta",
-                    "body",
-                    "p",
-                    "a",
-                    "script",
-                ]
-
-
-def test_a_browser_leaves_some_punctuation_raw(tmp_path):
-    includes, output = deploy(tmp_path, ["/new/"], [entry("/a,b+c(d)/", "p0")])
-    with nginx(includes, output) as server:
-        for host in (server, Netlify(output)):
-            assert host.get("/a,b+c(d)/") == host.get("/a%2Cb%2Bc%28d%29/") == (301, "/new/")
+def deploy(root, pages, entries, *, hosts=("netlify", "nginx", "html"), normalize=False, **more):
+    host_files.deploy(root, pages, entries, hosts=hosts, nginx={"normalize": normalize}, **more)
+    return root / "nginx-redirects", root / "site"
 
 
 def test_twins_that_differ_by_a_slash_or_html_never_loop_on_netlify(tmp_path):
