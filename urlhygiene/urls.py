@@ -78,6 +78,16 @@ def encode(url: str, *, as_browser: bool = False) -> str:
     return join(path, query, _quote(fragment, "/%:"))
 
 
+def encode_as_script(url: str) -> str:
+    """Like `encode`, but each segment of the path as JavaScript's `encodeURIComponent` has it."""
+    path, query, fragment = split(url)
+    return url if is_external(url) else _quote(path, "/%!*'()") + encode(join("", query, fragment))
+
+
+def lower(path: str) -> str:
+    return escape(decode(path).lower())
+
+
 def encode_pattern(pattern: str) -> str:
     """The ASCII form of a robots.txt rule, whose punctuation has a meaning."""
     return _quote(pattern, "/%?" + _LEFT_RAW_BY_BROWSERS)

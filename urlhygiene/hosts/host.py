@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from urlhygiene import urls
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
@@ -25,6 +26,10 @@ class Ability(Enum):
     """It tells apart URLs that differ only by case or by a slash."""
     HTML_AT_FOLDER = auto()
     """It answers `/page/` with `page.html`, where there is such a file."""
+    HTML_SUFFIX = auto()
+    """It serves `/page.html` there, rather than send the visitor to `/page`."""
+    ANY_NUMBER = auto()
+    """It has no limit that leaves some redirects to refresh pages."""
 
 
 class OwnFolder(Section, frozen=True):
@@ -41,6 +46,11 @@ class Deployment:
     output: Folder
     hosts: Collection["Host"]
     """All the hosts that this build writes for."""
+
+    @property
+    def may_be_proxied(self) -> bool:
+        """Whether the site has a sub-path that its files do not lie in. A proxy may take it off."""
+        return not self.site.output.as_posix().endswith(urls.decode(self.site.url.base))
 
     def folder(self, options: OwnFolder) -> Folder:
         return Folder(self.site.root / options.dir / self.site.version)
@@ -59,6 +69,17 @@ class Host:
     """Completes "Deploy ...". `{options.NAME}` stands for one of its options."""
     options: type[Section] | None = None
     is_default: bool = False
+    builders: tuple[str, ...] = ()
+    """Variables that only its own builders set. There it is a default, in place of its rival."""
+    server: str = ""
+    """How the `Server` header of its answers starts, where that says more than the settings."""
+    refused_in_names: str = ""
+    """Characters for which it refuses a deploy, if a file's name holds one."""
+
+    def is_rival_of(self, other: "Host") -> bool:
+        """Whether the two write one file, in different dialects."""
+        shares_a_file = not set(self.files).isdisjoint(other.files)
+        return shares_a_file and self is not other and not self.has_own_folder
 
     @property
     def has_own_folder(self) -> bool:

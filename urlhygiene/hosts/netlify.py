@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from urlhygiene import urls
@@ -13,11 +14,13 @@ from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 FILE = "_redirects"
+REMARK = ": rewritten by each build. Put your own rules after it."
 
 
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     redirects = deployment.redirects
-    install(deployment.output, render(redirects, deployment.catalog, deployment.site.url))
+    block = render(redirects, deployment.catalog, deployment.site.url, deployment.may_be_proxied)
+    install(deployment.output, block)
     if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
         return [
             f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
@@ -35,13 +38,31 @@ def users_rules(folder: Path) -> str:
     return marked_block.strip(files.read_if_present(folder / FILE))
 
 
-def render(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> str:
-    redirects = redirects.from_root(site.base)
-    rules = [rule for redirect in redirects.exact for rule in _exact(redirect, catalog, site)]
-    rules += (rule for wildcard in redirects.wildcards for rule in _wild(wildcard, site))
-    return marked_block.wrap(
-        dict.fromkeys(rules), ": rewritten by each build. Put your own rules after it."
-    )
+def render(
+    redirects: Redirects, catalog: Catalog, site: SiteUrl, may_be_proxied: bool = False
+) -> str:
+    """A proxy takes the sub-path off a request, so then each rule is given without it too."""
+    views = [(redirects.from_root(site.base), site)]
+    if may_be_proxied:
+        views.append((views[0][0].without_base(site), SiteUrl(site.origin)))
+    rules = [
+        rule
+        for some, seen in views
+        for redirect in (*some.exact, *_lower_cased(some, catalog, seen))
+        for rule in _exact(redirect, catalog, seen)
+    ]
+    rules += (rule for some, seen in views for each in some.wildcards for rule in _wild(each, seen))
+    return marked_block.wrap(dict.fromkeys(rules), REMARK)
+
+
+def _lower_cased(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> Iterator[Redirect]:
+    """Netlify sent the visitors of `/DataModel/` to `/datamodel/`, so they link to that."""
+    claimed = {each.old for each in redirects.exact}
+    for each in redirects.exact:
+        paths = tuple(map(urls.lower, each.paths))
+        is_live = catalog.twin_of(site.inside(each.paths[0]) or "")
+        if paths != each.paths and not is_live and urls.join(paths[0], each.query) not in claimed:
+            yield replace(each, paths=paths)
 
 
 def _exact(redirect: Redirect, catalog: Catalog, site: SiteUrl) -> Iterator[str]:
@@ -95,7 +116,8 @@ HOST = Host(
     "netlify",
     write,
     files=(FILE,),
-    abilities=frozenset(Ability) - {Ability.CASE},
+    abilities=frozenset(Ability) - {Ability.CASE, Ability.HTML_SUFFIX},
     deploy_hint=f"{FILE} for Netlify (in the output)",
     is_default=True,
+    refused_in_names="#?",
 )

@@ -38,10 +38,11 @@ location.replace(to);
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     catalog, output = deployment.catalog, deployment.output
     html_hides_folders = any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
+    refused = {char for host in deployment.hosts for char in host.refused_in_names}
     blocked, too_large = [], list[str]()
     for redirect in deployment.redirects.exact:
         file = page_file(redirect.old)
-        if redirect.query or redirect.target is None:
+        if redirect.query or redirect.target is None or not refused.isdisjoint(file):
             continue
         # On a case-blind disk the page would overwrite its live twin.
         if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
@@ -140,7 +141,8 @@ HOST = Host(
     "html",
     write,
     files=(),
-    abilities=frozenset(),
+    abilities=frozenset({Ability.HTML_SUFFIX}),
     deploy_hint="refresh pages for other hosts (in the output)",
     is_default=True,
+    server="GitHub.com",
 )

@@ -1,6 +1,6 @@
 """Clears away what earlier builds left in the output folder and what would now mislead."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
@@ -49,9 +49,10 @@ def remove(
             output.remove(file)
 
 
-def withdraw(output: Folder, host: Host) -> None:
-    """Take our rules out of the files of a host that was turned off. They could hide a page."""
-    for file in () if host.has_own_folder else host.files:
+def withdraw(output: Folder, hosts: Iterable[Host], chosen: Iterable[Host]) -> None:
+    """Take our rules out of the files of hosts that were turned off. They could hide a page."""
+    files = {file for host in hosts if not host.has_own_folder for file in host.files}
+    for file in files.difference(*(host.files for host in chosen)):
         if text := read_if_present(output.path / file):
             output.update(file, marked_block.strip(text).encode())
 

@@ -16,6 +16,8 @@ from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl
 
 _MOST_HOPS = 10
+_SERVICES = ("/.netlify/", "/cdn-cgi/")
+"""Paths that Netlify and Cloudflare answer themselves."""
 
 
 class State(Enum):
@@ -62,10 +64,13 @@ class Router:
         redirects: Redirects,
         users_rules: NetlifyRules,
         anchors: Anchors | None = None,
+        only_relative: bool = False,
     ) -> None:
+        """With `only_relative`, a full or rooted link is taken to mean another site."""
         self.site, self.catalog = site, catalog
         self.redirects, self.users_rules = redirects, users_rules
         self.anchors = anchors or Anchors()
+        self.only_relative = only_relative
 
     def route(
         self, path: str, query: str = "", hops: int = 0, *, by_id: bool = True
@@ -94,7 +99,13 @@ class Router:
         return self._by_users_rules(path, query, hops)
 
     def _by_users_rules(self, path: str, query: str, hops: int) -> Destination:
-        matched = self.users_rules.match(self.site.base + path, query)
+        if path.startswith(_SERVICES):
+            return Destination(State.LIVE)
+        base = self.site.base
+        matched = self.users_rules.match(base + path, query)
+        is_rewritten = matched is not None and matched[0].is_rewrite_of(base)
+        if base and (matched is None or is_rewritten):  # Netlify may never see the sub-path
+            matched = self.users_rules.match(path, query)
         if matched is None or hops > _MOST_HOPS:
             twin = self.catalog.find(path.removesuffix("/")) if path.endswith("/") else None
             # Netlify would drop the slash of `/page/` for `page.html`; nginx would not.
@@ -109,7 +120,7 @@ class Router:
             local = self.site.local(target)
         else:
             local = self.site.inside(urls.respell(urls.split(target)[0]))
-        if local is None or target.startswith("/.netlify/"):
+        if local is None or target.startswith(_SERVICES):
             return Destination(state)
         onward = self.route(urls.split(local)[0], "", hops + 1)
         if onward.state in (State.MISSING, State.GONE):
@@ -156,7 +167,7 @@ class Links:
         site = self._router.site
         path = href.path_from(start, climb=False)
         url = site.inside(path) if not href.origin or site.is_at(href.origin) else None
-        if url is None:
+        if url is None or (self._router.only_relative and not href.relative):
             state = State.MISSING if href.lacks_slash else State.OUTSIDE
             return Link(href, text, role, path, Destination(state))
         # Everything below a page's id leads to the page, but no image or sibling was meant to.

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from urlhygiene.changes.snapshot import Snapshot
 from urlhygiene.errors import UserError
-from urlhygiene.hosts.host import Deployment
+from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts.host import Deployment, Host
 from urlhygiene.pipeline import live_site
 from urlhygiene.pipeline.live_site import Recalled
 from urlhygiene.reporting.formats import github_notice
@@ -15,7 +16,10 @@ from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.urls import SiteUrl
 
-_SERVICES = ("GITHUB_ACTIONS", "GITLAB_CI", "NETLIFY", "READTHEDOCS", "TF_BUILD", "JENKINS_URL")
+_SERVICES = (
+    *("GITHUB_ACTIONS", "GITLAB_CI", "NETLIFY", "READTHEDOCS", "TF_BUILD", "JENKINS_URL"),
+    *("CF_PAGES", "WORKERS_CI"),
+)
 _PULL_REQUEST_IDS = (
     *("CI_MERGE_REQUEST_IID", "CIRCLE_PULL_REQUEST", "TRAVIS_PULL_REQUEST", "BITBUCKET_PR_ID"),
     *("BUILDKITE_PULL_REQUEST", "SYSTEM_PULLREQUEST_PULLREQUESTID", "CI_COMMIT_PULL_REQUEST"),
@@ -58,6 +62,19 @@ class Environment:
         self.could_deploy = self.is_ci and not is_pull_request
         """Whether nobody will look at this build before it replaces the live site."""
         self._is_github = is_on(variables.get("GITHUB_ACTIONS"))
+        self.is_gitlab = is_on(variables.get("GITLAB_CI"))
+        self.is_versioned = is_on(variables.get("READTHEDOCS"))
+        """Whether the service builds each version of the sources for a sub-path of its own."""
+        builds_for = (h for h in HOSTS.values() if any(is_on(variables.get(v)) for v in h.builders))
+        self.host = next(builds_for, None)
+        """The host whose own builder this is."""
+
+    def hosts(self, settings: Settings) -> dict[Host, Any]:
+        """Those of the settings. By default, a builder's own host takes the place of its rival."""
+        if settings.hosts is not None or self.host is None:
+            return settings.host_options
+        others = {h: o for h, o in settings.host_options.items() if not h.is_rival_of(self.host)}
+        return {self.host: None, **others}
 
     def adjust(self, site: Site) -> Site:
         """The site with what only the service knows of its address."""

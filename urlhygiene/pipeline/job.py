@@ -65,7 +65,7 @@ class Job:
     def hosts(self) -> dict[Host, Any]:
         """The hosts to write for, with their options."""
         if self.mode is Mode.BUILD:
-            return self.settings.host_options
+            return self.environment.hosts(self.settings)
         # A preview's server reads no redirect file, and a real server must not get a preview's.
         return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
 

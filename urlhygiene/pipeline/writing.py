@@ -12,6 +12,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import RobotsRules
+from urlhygiene.pipeline import site_address
 from urlhygiene.pipeline.inventory import Stock
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
@@ -28,13 +29,15 @@ class Written(NamedTuple):
 def edit(job: Job, plan: Plan, documents: Mapping[str, Document], stock: Stock) -> Edited:
     """Repair the pages' links, and set their canonicals."""
     site, catalog = job.site, plan.catalog
-    users_rules = NetlifyRules(netlify.users_rules(site.output))
+    users_rules = NetlifyRules(netlify.users_rules(site.output), site.root)
+    # A link that names one version of such a site must fare the same in the build of each.
+    is_one_version = job.environment.is_versioned and not site_address.own(job)
     instructions = Instructions(
         canonicals.choose(catalog.pages if job.settings.canonical else (), site, plan.resolver),
         {owner: plan.history.addresses(owner) for owner in catalog.by_owner},
         stock.kept,
     )
-    router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors)
+    router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_one_version)
     return edit_pages(documents, router, instructions, Folder(site.output))
 
 
@@ -42,8 +45,7 @@ def write(job: Job, plan: Plan, edited: Edited, stock: Stock) -> Written:
     """Clear away stale files, and write robots.txt, the sitemap and each host's files."""
     output = Folder(job.site.output)
     stale.remove(output, stock.stale, plan.redirects, plan.catalog, plan.history)
-    for name in HOSTS.keys() - job.settings.hosts:
-        stale.withdraw(output, HOSTS[name])
+    stale.withdraw(output, HOSTS.values(), job.environment.hosts(job.settings))
     _write_script(plan, output)
     crawling = RobotsRules(_write_robots(job, plan, output))
     notices = list(_missing_url_notices(job))
@@ -52,6 +54,7 @@ def write(job: Job, plan: Plan, edited: Edited, stock: Stock) -> Written:
     deployment = Deployment(job.site, plan.catalog, plan.redirects, output, job.hosts)
     for host, options in job.hosts.items():
         notices += host.write(deployment, options)
+    notices += _on_wrong_hosts(job, plan)
     return Written(deployment, crawling, notices)
 
 
@@ -96,6 +99,20 @@ def _write_sitemap(job: Job, edited: Edited, crawling: RobotsRules, output: Fold
     for name, data in rendered.items():
         output.update(name, data)
     return notices
+
+
+def _on_wrong_hosts(job: Job, plan: Plan) -> Iterator[str]:
+    """Netlify's rules do harm on other services that read a file of that name."""
+    own = job.environment.host
+    if netlify.HOST not in job.hosts or not plan.redirects:
+        return
+    if own and own.is_rival_of(netlify.HOST):
+        yield f"This is a build for {own.name}: list that under hosts, in place of netlify."
+    elif job.environment.is_gitlab and job.settings.hosts is None:
+        yield (
+            f"GitLab Pages skips Netlify's rules, and they can void your own in {netlify.FILE}. "
+            "Set hosts: [html] for GitLab Pages, or list the hosts that you deploy to."
+        )
 
 
 def _missing_url_notices(job: Job) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """A site's redirects as data. Each is one hop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from urlhygiene import urls
+from urlhygiene.urls import SiteUrl
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,8 @@ class Redirects:
             Redirect(
                 at + each.old,
                 end(each.location or each.target),
-                paths=tuple(at + p for p in each.paths),
+                each.was_page,
+                tuple(at + p for p in each.paths),
             )
             for at, some in parts
             for each in some.exact
@@ -70,6 +72,30 @@ class Redirects:
             )
             for at, some in parts
             for each in some.wildcards
+        ]
+        return Redirects(exact, wildcards)
+
+    def without_base(self, site: SiteUrl) -> "Redirects":
+        """Rules `from_root`, for requests from which a proxy has taken the site's sub-path.
+
+        Left out are those that could be mistaken for a URL with the sub-path, or could loop.
+        """
+        cut = len(site.base)
+
+        def is_clear(path: str, target: str | None) -> bool:
+            is_twin = urls.ignoring_html(path) == urls.ignoring_html(target or "gone")
+            inner = site.inside(path) or "/"
+            return not (is_twin or site.inside(inner) or site.base.startswith(inner))
+
+        exact = [
+            replace(each, old=each.old[cut:], paths=tuple(path[cut:] for path in each.paths))
+            for each in self.exact
+            if is_clear(each.old, each.target)
+        ]
+        wildcards = [
+            replace(each, prefix=each.prefix[cut:], spared=tuple(p[cut:] for p in each.spared))
+            for each in self.wildcards
+            if is_clear(each.prefix, each.target)
         ]
         return Redirects(exact, wildcards)
 

@@ -1,11 +1,18 @@
-"""Reads a `_redirects` file that someone else wrote."""
+"""Reads the Netlify rules that someone else wrote, in `_redirects` or `netlify.toml`."""
 
 import re
+import sys
+import tomllib
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from urlhygiene import urls
+from urlhygiene.support.files import read_if_present
+from urlhygiene.support.git_process import top_of_work_tree
 
 
 class NetlifyRule(NamedTuple):
@@ -21,6 +28,10 @@ class NetlifyRule(NamedTuple):
     @property
     def is_pattern(self) -> bool:
         return self.source.endswith("*") or "/:" in self.source
+
+    def is_rewrite_of(self, base: str) -> bool:
+        """Whether it serves the top of the published folder at a sub-path."""
+        return (self.source, self.target, self.status) == (f"{base}/*", "/:splat", 200)
 
 
 def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
@@ -44,15 +55,39 @@ def _is_target(word: str) -> bool:
     return word.startswith("/") or urls.is_external(word)
 
 
+def _configured(root: Path) -> Iterator[NetlifyRule]:
+    """The rules of the nearest `netlify.toml` that serve a URL. Netlify judges the file."""
+    top = top_of_work_tree(root) or root
+    places = (each / "netlify.toml" for each in (root, *root.parents) if each.is_relative_to(top))
+    try:
+        data = tomllib.loads(read_if_present(next(filter(Path.is_file, places), None)))
+        tables = msgspec.convert(data.get("redirects", []), list[_Table], strict=False)
+    except ValueError:
+        return
+    for number, each in enumerate(tables, sys.maxsize // 2):  # after those of `_redirects`
+        parameters = tuple(f"{name}={value}" for name, value in each.query.items())
+        if each.status < 400 and each.source.startswith("/"):
+            yield NetlifyRule(number, each.source, parameters, each.to, each.status, False, False)
+
+
+class _Table(msgspec.Struct):
+    source: str = msgspec.field(name="from", default="")
+    to: str = ""
+    status: int = 301
+    query: dict[str, object] = {}
+
+
 class NetlifyRules:
     """Answers as Netlify would for a path that has no file."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(self, text: str = "", root: Path | None = None) -> None:
+        """`text` is that of `_redirects`, and `root` the site's folder."""
         self.rules = [
             rule
             for rule in parse(text)
             if isinstance(rule, NetlifyRule) and rule.source.startswith("/")
         ]
+        self._all = [*self.rules, *(_configured(root) if root else ())]
 
     def match(self, path: str, query: str) -> tuple[NetlifyRule, str] | None:
         """The first rule that matches a path from the host's root, and its target."""
@@ -73,14 +108,14 @@ class NetlifyRules:
     @cached_property
     def _exact(self) -> dict[str, list[NetlifyRule]]:
         index: dict[str, list[NetlifyRule]] = {}
-        for rule in self.rules:
+        for rule in self._all:
             if not rule.is_pattern:
                 index.setdefault(_bare(urls.respell(rule.source)), []).append(rule)
         return index
 
     @cached_property
     def _patterns(self) -> list[tuple[NetlifyRule, re.Pattern[str]]]:
-        return [(rule, _compile(rule.source)) for rule in self.rules if rule.is_pattern]
+        return [(rule, _compile(rule.source)) for rule in self._all if rule.is_pattern]
 
 
 def _bare(path: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from itertools import combinations
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -73,13 +74,21 @@ class Settings(_HostOptions, frozen=True):
     untracked: tuple[_Path, ...] = ()
     anchors: bool = True
     files: bool = True
-    hosts: tuple[_HostName, ...] = tuple(name for name, host in HOSTS.items() if host.is_default)
+    hosts: tuple[_HostName, ...] | None = None
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     canonical: bool = True
     sitemap: bool = True
     robots: RobotsOptions | bool = False
     rules: Rules = Rules()  # type: ignore[valid-type]
     fail_on: Literal["error", "warning", "never"] = "error"
+
+    def __post_init__(self) -> None:
+        for one, other in combinations(self.host_options, 2):
+            if one.is_rival_of(other):
+                raise UserError(
+                    f"hosts lists both {one.name} and {other.name}, which need different rules in "
+                    f"{one.files[0]}. Keep the one that serves the site."
+                )
 
     def is_untracked(self, url: str) -> bool:
         return any(fnmatchcase(urls.decode(url), urls.decode(glob)) for glob in self.untracked)
@@ -101,8 +110,9 @@ class Settings(_HostOptions, frozen=True):
 
     @property
     def host_options(self) -> dict[Host, Any]:
-        """Each chosen host, with its options if it has any."""
-        chosen = (HOSTS[name] for name in self.hosts)
+        """Each chosen host, or else each default one, with its options if it has any."""
+        defaults = [name for name, host in HOSTS.items() if host.is_default]
+        chosen = (HOSTS[name] for name in (defaults if self.hosts is None else self.hosts))
         return {host: getattr(self, host.name) if host.options else None for host in chosen}
 
 
