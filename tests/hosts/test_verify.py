@@ -1,8 +1,9 @@
 import threading
 import time
+from urllib.parse import unquote
 
 import pytest
-from support.servers import free_port, mock_site, nginx
+from support.servers import free_port, mock_site, nginx, running_nginx, server_block
 from support.sites import URL
 
 
@@ -70,3 +71,68 @@ def test_a_slow_answer_and_a_dead_host_are_reported(built):
 def test_a_retry_after_in_the_year_99999_is_reported_as_its_status(built):
     with mock_site(lambda _: (429, {"Retry-After": "Fri, 31 Dec 99999 23:59:59 GMT"}, b"")) as site:
         assert "/dead/ answered 429, not 410" in built.cli("verify", site, "--retries", "1", code=1)
+
+
+def files_only(site, *, server=None, missing=(404, b"<title>Not found</title>")):
+    """A host that reads no rules, as GitHub Pages."""
+
+    def answer(path):
+        name, headers = unquote(path.partition("?")[0]), {"Server": server} if server else {}
+        file = site.output / name.removeprefix(site.base).lstrip("/")
+        if file.is_dir() and not name.endswith("/"):
+            return 301, {**headers, "Location": f"{path}/"}, b""
+        file = file / "index.html" if file.is_dir() else file
+        status, body = (200, file.read_bytes()) if file.is_file() else missing
+        return status, headers, body
+
+    return mock_site(answer)
+
+
+@pytest.mark.parametrize(("hosts", "server"), [(["html"], None), (None, "GitHub.com")])
+def test_a_right_deploy_of_refresh_pages_passes(mkdocs, hosts, server):
+    rules = {"/dead/": "gone", "/f": "https://forum.example/", "/part/": "/new-name/#top"}
+    mkdocs.configure({"hosts": hosts, "redirects": rules}, url=f"{URL}/d/")
+    mkdocs.page("old.md", "New Name", aliases=["/?p=1"])
+    mkdocs.build()
+    with files_only(mkdocs, server=server) as address:
+        assert "cannot redirect them: /?p=1" in mkdocs.cli("verify", address)
+        page = mkdocs.output / "old/index.html"
+        page.write_text(page.read_text().replace("new-name", "other"))
+        assert "/old/ is a refresh page that leads to" in mkdocs.cli("verify", address, code=1)
+
+
+def test_a_not_found_page_with_status_200_is_reported(mkdocs):
+    mkdocs.configure({"hosts": ["html"]})
+    mkdocs.page("name.md")
+    mkdocs.build()
+    with files_only(mkdocs, missing=(200, mkdocs.html("/404.html").encode())) as address:
+        mkdocs.cli("verify", address)
+        (mkdocs.output / "name/index.html").unlink()
+        result = mkdocs.cli("verify", address, code=1)
+    assert "/name/ answered 200 with the site's not-found page" in result
+
+
+@pytest.mark.parametrize(("host", "code"), [("netlify", 0), ("nginx", 1)])
+def test_lower_casing_is_netlifys_way_and_a_raw_location_is_read(mkdocs, host, code):
+    mkdocs.configure({"hosts": [host], "fail_on": "never"})
+    mkdocs.page("DataModel.md")
+    mkdocs.page("old.md", "Мир")
+    mkdocs.build()
+    moves = {"/DataModel/": "/datamodel/", "/old/": "/мир/".encode().decode("latin-1")}
+    with mock_site(
+        lambda p: (301, {"Location": moves[p]}, b"") if p in moves else (200, {}, b"")
+    ) as at:
+        assert "/old/" not in mkdocs.cli("verify", at, code=code)
+
+
+def test_one_connection_serves_every_url(mkdocs):
+    for number in range(5):
+        mkdocs.page(f"{number}.md", f"Page {number}", body="word " * 30_000)
+    mkdocs.build()
+    log = mkdocs.root / "connections.log"
+    extra = f"access_log {log} number;"
+    port = free_port()
+    block = server_block(port, mkdocs.root / "nginx-redirects", mkdocs.output, extra)
+    with running_nginx(f"log_format number $connection; {block}", port) as server:
+        mkdocs.cli("verify", server.url, "--concurrency", "1")
+    assert len(set(log.read_text().split())) == 1

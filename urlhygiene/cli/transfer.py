@@ -7,9 +7,12 @@ import click
 from urlhygiene import urls
 from urlhygiene.cli.site import config_option, opened
 from urlhygiene.cli.terminal import progress, say
-from urlhygiene.commands import recovery, verification
+from urlhygiene.commands import recovery
+from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.importing.source import import_from
-from urlhygiene.support.wording import count
+from urlhygiene.commands.verification import Verifier
+from urlhygiene.support.retrying import RetryingClient
+from urlhygiene.support.wording import count, cut, listed
 from urlhygiene.urls import SiteUrl
 
 
@@ -19,12 +22,15 @@ from urlhygiene.urls import SiteUrl
 def import_(source: str, config: Path | None) -> None:
     """Take old URLs into the history from SOURCE, a file or a URL.
 
-    It may be a mkdocs.yml with redirect_maps, a _redirects file, an nginx map, a sitemap, a CSV of
-    old and new URLs, or another urls.lock.
+    It may be a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, an
+    nginx map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, or another
+    urls.lock.
     """
     with opened(config) as site:
         result = import_from(source, site)
         changed = site.job.file.save(result.history)
+    if result.by_slug:
+        say("Placed by slug:", *cut([f"  {line}" for line in result.by_slug], most=20))
     say(
         *result.unplaced,
         f"Imported {count(result.added, 'URL')}; {result.known:,} known already, "
@@ -70,9 +76,13 @@ def verify(
     """Ask the site deployed at BASE_URL for every URL in the history."""
     deployed = SiteUrl.parse(urls.parse_external(base_url))
     with opened(config) as site:
-        expected = verification.expectations(site)
+        expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
-    faults = verification.Verifier(deployed, concurrency, timeout, retries).run(expected, progress)
+    verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries))
+    faults, skipped = verifier.run(expected, concurrency, progress)
     say(*(f"{url} {fault}" for url, fault in faults))
-    say(f"Asked {deployed} for {count(len(expected), 'URL')}: {len(faults) or 'none'} wrong.")
+    if skipped:
+        say(f"Not asked for, as the host cannot redirect them: {listed(skipped)}.")
+    asked = count(len(expected) - len(skipped), "URL")
+    say(f"Asked {deployed} for {asked}: {len(faults) or 'none'} wrong.")
     raise SystemExit(bool(faults))

@@ -1,123 +1,161 @@
 """`verify`: asks a deployed site for every URL that it should answer."""
 
+import re
+import secrets
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from urlhygiene import urls
-from urlhygiene.errors import UserError
+from urlhygiene.commands.expectations import Expectation, abilities
 from urlhygiene.hosts import refresh
+from urlhygiene.hosts.host import Ability
 from urlhygiene.html.scan import scan
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.support.http import FetchError
+from urlhygiene.settings.schema import Settings
+from urlhygiene.support.http import FetchError, Response
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.urls import SiteUrl
 
 _SILENT_IN_A_ROW = 10
+_MOST_RESPELLINGS = 2
+_LIKE_A_PAGE = re.compile(rb"<title|not found|404", re.IGNORECASE)
 
 
-class Expectation(NamedTuple):
-    url: str
-    status: int | None
-    """None for a lost URL, to which no answer is right."""
-    target: str = ""
+class Verdict(NamedTuple):
+    faults: Sequence[tuple[str, str]]
+    """Each URL that is wrong, with what is wrong."""
+    skipped: Sequence[str]
+    """The URLs that the host cannot redirect."""
 
 
-def expectations(site: DryRun) -> list[Expectation]:
-    """For each recorded URL, each redirect, and each page that a redirect leads to."""
-    plan, file = site.plan, site.job.file
-    recorded = [entry.url for entry in file.history.entries]
-    if not recorded:
-        raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
-    found: dict[str, Expectation] = {}
-    for redirect in plan.redirects.exact:
-        target = redirect.location or redirect.target or ""
-        found[redirect.old] = Expectation(redirect.old, 301 if target else 410, target)
-    targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
-    for url in (*recorded, *targets):
-        if url not in found:
-            known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
-            if known:
-                found[url] = Expectation(url, 301 if known.target else 410, known.target or "")
-            else:
-                found[url] = Expectation(url, 200 if plan.catalog.find(url) else None)
-    return sorted(found.values(), key=lambda each: each.url)
-
-
-@dataclass
 class Verifier:
-    site: SiteUrl
-    concurrency: int
-    time_limit: float
-    retries: int
+    def __init__(self, site: SiteUrl, settings: Settings, client: RetryingClient) -> None:
+        self._site, self._client = site, client
+        self._not_found = b""
+        """What the site shows for a URL that it never had."""
+        self._shows_home = False
+        self._redirected = False
+        """Whether any of our rules has answered."""
+        self._stood_in: set[str] = set()
+        """The old URLs that have the right refresh page, and should have a 301."""
+        server, self._nowhere = "", f"/urlhygiene-{secrets.token_hex(4)}/"
+        with suppress(FetchError):
+            response = client.ask_once(site.absolute(self._nowhere))
+            server = response.headers.get("Server", "")
+            if response.status in (200, 404) and _LIKE_A_PAGE.search(response.body):
+                self._not_found = response.body
+            self._shows_home = response.status == 200
+        self._can = abilities(settings, server)
 
-    def __post_init__(self) -> None:
-        self._client = RetryingClient(self.time_limit, self.retries)
-
-    def run(self, expected: Sequence[Expectation], progress: Progress) -> list[tuple[str, str]]:
-        """Each URL that is wrong, with what is wrong."""
+    def run(self, expected: Sequence[Expectation], concurrency: int, progress: Progress) -> Verdict:
+        asked = [each for each in expected if not each.is_beyond(self._can)]
         faults = []
-        with ThreadPoolExecutor(self.concurrency) as pool:
+        with ThreadPoolExecutor(concurrency) as pool:
             try:
-                jobs = [(each.url, pool.submit(partial(self._check, each))) for each in expected]
+                jobs = [(each.url, pool.submit(self._check, each)) for each in asked]
                 for url, job in progress(jobs, "Asking the site"):
                     if fault := job.result():
                         faults.append((url, fault))
-                    if (
-                        len(faults) == min(len(jobs), _SILENT_IN_A_ROW)
-                        and not self._client.has_had_answer
-                    ):
+                    is_silent = not self._client.has_had_answer
+                    if is_silent and len(faults) == min(len(jobs), _SILENT_IN_A_ROW):
                         raise FetchError(
-                            f"{self.site} {fault} Check the URL, and that the site is up."
+                            f"{self._site} {fault} Check the URL, and that the site is up."
                         )
             finally:
                 self._client.stop()
                 pool.shutdown(cancel_futures=True)
-        return faults
+        if self._redirected and Ability.ANY_NUMBER not in self._can:
+            faults = [(url, fault) for url, fault in faults if url not in self._stood_in]
+        return Verdict(faults, [each.url for each in expected if each.is_beyond(self._can)])
 
     def _check(self, expected: Expectation) -> str | None:
+        url = self._site.absolute(expected.url)
         try:
-            response = self._client.ask(self.site.absolute(expected.url))
+            response = self._client.ask(url)
+            for _ in range(_MOST_RESPELLINGS):
+                if not self._is_respelling(url, response, expected):
+                    break
+                url = urljoin(url, urls.encode_pattern(response.location))
+                response = self._client.ask(url)
         except FetchError as error:
             return f"gave no answer: {str(error).partition(': ')[2]}"
-        status = response.status
+        return self._judge(url, response, expected)
+
+    def _is_respelling(self, url: str, response: Response, expected: Expectation) -> bool:
+        """Whether the host only sends the visitor to its own spelling of the same URL."""
+        to = urljoin(url, response.location)
+        if not 300 <= response.status < 400 or to == url:
+            return False
+        is_ours = response.status in (301, 308) and self._is_at(to, expected.location)
+        return not is_ours and self._is_at(to, url)
+
+    def _judge(self, url: str, response: Response, expected: Expectation) -> str | None:
+        status, has_rules = response.status, Ability.PERMANENT in self._can
         if expected.status is None:
             return f"is lost: its page is gone, and it answered {status}. Move or retire it."
-        wanted = f"301 to {expected.target}" if expected.target else str(expected.status)
+        wanted = f"301 to {expected.location}" if expected.target else str(expected.status)
         if 300 <= status < 400:
-            location = response.headers.get("Location", "")
-            if expected.target and status in (301, 308) and self._is_right(location, expected):
+            if status in (301, 308) and self._is_at(
+                urljoin(url, response.location), expected.location
+            ):
+                self._redirected = True
                 return None
-            return f"answered {status} to {location}, not {wanted}."
-        if status == 200 and scan(response.body).refresh is not None:
-            if expected.status == 200:  # a page of the site may itself be a refresh page
-                is_ours = refresh.has_our_mark(response.body)
-                return "is a refresh page, not the live page." if is_ours else None
-            return f"is a refresh page, not a real {wanted}. The host does not use the rules."
+            return f"answered {status} to {response.location}, not {wanted}."
+        if status == 200 and self._is_not_found_page(expected.url, response.body):
+            is_all_it_can_do = expected.status == 410 and Ability.GONE not in self._can
+            return None if is_all_it_can_do else "answered 200 with the site's not-found page."
+        if status == 200 and (to := scan(response.body).refresh) is not None:
+            return self._judge_refresh(urljoin(url, to), response, expected, wanted)
         # Netlify serves such a twin as it is, and can have no rule for it.
-        is_twin = expected.target and urls.ignoring_html(expected.target) == urls.ignoring_html(
-            expected.url
-        )
-        if status == expected.status or (status == 200 and is_twin):
-            return None
-        return f"answered {status}, not {wanted}."
+        is_twin = urls.ignoring_html(expected.target or "none") == urls.ignoring_html(expected.url)
+        is_right = {
+            200: is_twin or (expected.is_file and not has_rules),
+            404: expected.status == 410 and Ability.GONE not in self._can,
+        }
+        is_as_expected = status == expected.status or is_right.get(status)
+        return None if is_as_expected else f"answered {status}, not {wanted}."
 
-    def _is_right(self, location: str, expected: Expectation) -> bool:
-        origin, rest = urls.split_origin(location)
-        if urls.is_external(expected.target):
-            right_origin, right = urls.split_origin(expected.target)
-            is_on_host = origin.lower() == right_origin
-        else:
-            right, is_on_host = (
-                self.site.rooted(expected.target),
-                not origin or self.site.is_at(origin),
-            )
+    def _judge_refresh(
+        self, to: str, response: Response, expected: Expectation, wanted: str
+    ) -> str | None:
+        if expected.status == 200:  # a page of the site may itself be a refresh page
+            is_ours = refresh.has_our_mark(response.body)
+            return "is a refresh page, not the live page." if is_ours else None
+        if not self._is_at(to, expected.target):
+            return f"is a refresh page that leads to {to}, not a {wanted}."
+        if Ability.PERMANENT not in self._can:
+            return None
+        self._stood_in.add(expected.url)
+        return (
+            f"is a refresh page, not a real {wanted}. The host does not use the rules. "
+            "If it reads none, set hosts: [html]."
+        )
+
+    def _is_not_found_page(self, url: str, body: bytes) -> bool:
+        """A host that shows the home page for any URL is right to show it at the top."""
+        # The page may repeat the URL that was asked for.
+        shown = self._not_found.replace(self._nowhere.encode(), urls.encode(url).encode())
+        is_same = bool(shown) and body == shown
+        return is_same and not (url == "/" and self._shows_home)
+
+    def _is_at(self, full: str, url: str) -> bool:
+        """Whether a full URL is another, or one of the site's, as far as the host can tell."""
+        if not url:
+            return False
+        (origin, rest), (right_origin, right) = map(
+            urls.split_origin, (full, self._site.absolute(url))
+        )
         (path, _, fragment), (right_path, _, right_fragment) = urls.split(rest), urls.split(right)
-        if not origin and not location.startswith("/"):
-            path = urls.resolve(self.site.rooted(urls.split(expected.url)[0]), path[1:])
-        return is_on_host and urls.decode(f"{path}#{fragment}") == urls.decode(
-            f"{right_path}#{right_fragment}"
+        paths = [urls.decode(urls.drop_index(each)) for each in (path, right_path)]
+        if Ability.CASE not in self._can:
+            paths = [each.lower() for each in paths]
+        if Ability.HTML_SUFFIX not in self._can:
+            paths = [each.removesuffix(".html").removesuffix("/") for each in paths]
+        return (
+            SiteUrl(right_origin).is_at(origin)
+            and paths[0] in (paths[1], f"{paths[1]}/")
+            and urls.decode(fragment) == urls.decode(right_fragment)
         )

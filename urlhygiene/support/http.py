@@ -32,7 +32,12 @@ class Response(NamedTuple):
     headers: Mapping[str, str]
     """Names match in any case."""
     body: bytes
-    """As it was sent, never decompressed. Empty if the status is 300 or above."""
+    """As it was sent, never decompressed. From status 300 on, it is read only for `head`."""
+
+    @property
+    def location(self) -> str:
+        """Headers are read as Latin-1, but servers write paths in UTF-8."""
+        return self.headers.get("Location", "").encode("latin-1").decode(errors="replace")
 
 
 def fetch(
@@ -60,11 +65,10 @@ def fetch(
                 preload_content=False,
                 decode_content=False,
             )
-            body = _read_body(answer, head)
-            if not (follow and (target := answer.get_redirect_location())):
-                return Response(answer.status, answer.headers, body)
-            # Headers are read as Latin-1, but servers write paths in UTF-8.
-            location = urljoin(location, target.encode("latin-1").decode(errors="replace"))
+            response = Response(answer.status, answer.headers, _read_body(answer, head))
+            if not (follow and answer.get_redirect_location()):
+                return response
+            location = urljoin(location, response.location)
         raise OSError(f"redirects more than {_MOST_REDIRECTS} times")
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
         raise FetchError(f"{url}: {_reason(error)}.") from None
@@ -74,7 +78,7 @@ def _read_body(answer: "BaseHTTPResponse", head: int | None) -> bytes:
     """Read what is wanted of a body. Its connection is reused only if nothing is left unread."""
     body = bytearray()
     try:
-        if answer.status >= 300:
+        if answer.status >= 300 and head is None:
             if answer.length_remaining is not None and answer.length_remaining <= _CHUNK:
                 answer.drain_conn()
             return b""

@@ -9,7 +9,8 @@ from urlhygiene.support.http import FetchError, Response, fetch
 _RETRIED = (429, 502, 503, 504)
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 60.0
-_PAGE_START = 2**16
+_PAGE_START = 2**21
+"""Enough for nearly any page. A connection can be used again only after a whole answer."""
 
 
 class RetryingClient:
@@ -32,7 +33,7 @@ class RetryingClient:
             retry = retry.increment()
             wait = min(retry.get_backoff_time() or _FIRST_WAIT, _LONGEST_WAIT)
             with suppress(FetchError):
-                response = self._ask_once(url)
+                response = self.ask_once(url)
                 if not retry.is_retry("GET", response.status):
                     return response
                 with suppress(InvalidHeader, ValueError, OverflowError):  # none, or no real date
@@ -41,13 +42,13 @@ class RetryingClient:
                 if response.status == 429:
                     self._resume_at = max(self._resume_at, time.monotonic() + wait)
             self._stopped.wait(wait)
-        return self._ask_once(url)
+        return self.ask_once(url)
 
     def stop(self) -> None:
         """End every wait now, and send no more requests."""
         self._stopped.set()
 
-    def _ask_once(self, url: str) -> Response:
+    def ask_once(self, url: str) -> Response:
         if self._stopped.wait(max(0.0, self._resume_at - time.monotonic())):
             raise FetchError(f"{url}: stopped.")
         response = fetch(url, follow=False, time_limit=self._time_limit, head=_PAGE_START)
