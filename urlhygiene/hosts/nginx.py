@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from urlhygiene import urls
-from urlhygiene.errors import UserError
+from urlhygiene.hosts import patterns, signed
 from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
-from urlhygiene.hosts.nginx_syntax import MapEntry, block, literal, table
+from urlhygiene.hosts.nginx_syntax import MapEntry, block, table
+from urlhygiene.hosts.patterns import END, spelled
+from urlhygiene.hosts.signed import SIGNATURE
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
 from urlhygiene.site.parameters import JUNK_PATTERN
-from urlhygiene.support import files
 from urlhygiene.support.schema import Name
 from urlhygiene.urls import SiteUrl
 
@@ -24,13 +25,10 @@ from urlhygiene.urls import SiteUrl
 _NAME = "uh_\0"
 _PATH, _QUERY, _FOLDER, _TREE, _TAIL = (f"{_NAME}_{letter}" for letter in "pqftr")
 _CASE, _KEPT, _ARGS, _IF_JUNK = (f"{_NAME}_{letter}" for letter in "ckaj")
-_SIGNATURE = "# Written by urlhygiene."
 _MAPS_FILE, _SERVER_FILE = "maps.conf", "server.conf"
 _GONE = "410"
-_END = r"\z"
-_FOLDER_END = r"(?:/|/index\.html)?\z"
 _SERVER = f"""\
-{_SIGNATURE} Include this in the site's `server` block.
+{SIGNATURE} Include this in the site's `server` block.
 if (${_NAME} = {_GONE}) {{
     # Cleared, so that the request for an error_page is not refused as well.
     set ${_NAME} "";
@@ -50,25 +48,17 @@ class Nginx(OwnFolder, frozen=True):
 
 
 def write(deployment: Deployment, options: Nginx) -> Iterable[str]:
-    folder = deployment.folder(options)
     rendered = render(
         deployment.redirects, deployment.catalog, deployment.site.url, normalize=options.normalize
     )
-    for name in rendered:
-        path = folder.path / name
-        if path.is_file() and not files.read_if_present(path).startswith(_SIGNATURE):
-            raise UserError(
-                f"{path}: is not ours to replace. Move it, or choose another nginx.dir."
-            )
-    for name, text in rendered.items():
-        folder.update(name, text.encode())
+    signed.write(deployment.folder(options), rendered, "nginx.dir")
     return []
 
 
 def render(
     redirects: Redirects, catalog: Catalog, site: SiteUrl, *, normalize: bool = False
 ) -> dict[str, str]:
-    header = f"{_SIGNATURE} Include this in the `http` block.\n"
+    header = f"{SIGNATURE} Include this in the `http` block.\n"
     maps = "\n".join([header, *_Maps(redirects, catalog, site.base, normalize).blocks()])
     # Where two sites in one nginx share a variable, the last map silently wins. Names that come
     # from the content are shared only where that is harmless.
@@ -106,41 +96,42 @@ class _Maps:
             yield block("$args", _NAME, f"${_PATH}", [("~.", f"${_QUERY}")])
 
     def path_rules(self, redirect: Redirect) -> Iterator[MapEntry]:
-        value = self.answer(redirect.target, self.query)
-        for start, rest in self.spelled(redirect.paths):
+        value = _answer(redirect.target, self.query)
+        for start, rest in spelled(redirect.paths):
             yield MapEntry(start, rest, value)
 
     def query_rules(self, redirect: Redirect) -> Iterator[MapEntry]:
         """One look-ahead for each parameter, so that their order is free."""
         pairs = urls.parameters(redirect.query) if redirect.query else []
         lookaheads = "".join(
-            rf"(?=(?:\S*&)?{_encodable(name)}={'' if value else '?'}{_encodable(value)}(?:&|\z))"
-            for name, value in pairs
+            rf"(?=(?:\S*&)?{patterns.raw_parameter(*pair)}(?:&|\z))" for pair in pairs
         )
-        for start, rest in self.spelled(redirect.paths) if pairs else ():
-            rest = rf"{rest.removesuffix(_END)} {lookaheads}\S*\z"
-            yield MapEntry(start, rest, self.answer(redirect.target, ""))
+        for start, rest in spelled(redirect.paths) if pairs else ():
+            rest = rf"{rest.removesuffix(END)} {lookaheads}\S*\z"
+            yield MapEntry(start, rest, _answer(redirect.target, ""))
 
     def folder_rules(self) -> Iterator[MapEntry]:
         for wildcard in self.redirects.wildcards:
             value = f"${_TREE}" if wildcard.keep_tail else None
             start = urls.decode(wildcard.prefix).removesuffix("/")
-            yield MapEntry(start, r"(?:/|\z)", value or self.answer(wildcard.target, self.query))
+            yield MapEntry(
+                start, patterns.ANYTHING_BELOW, value or _answer(wildcard.target, self.query)
+            )
 
     def tree_rules(self) -> Iterator[tuple[str, str]]:
         """The tail comes from the raw request, and cannot start with a slash of either kind."""
         for wildcard in self.redirects.wildcards:
             if wildcard.keep_tail:
-                folder = _encodable(urls.decode(wildcard.prefix).removesuffix("/"))
-                tail = rf"(?<{_TAIL}>[^\x00-\x20\x7f?\x23\x5c]*)"
-                value = self.answer(wildcard.target, f"${{{_TAIL}}}{self.query}")
+                folder = patterns.raw_path(urls.decode(wildcard.prefix).removesuffix("/"))
+                tail = f"(?<{_TAIL}>[^{patterns.NOT_IN_A_TAIL}]*)"
+                value = _answer(wildcard.target, f"${{{_TAIL}}}{self.query}")
                 yield rf"~^{folder}(?:/++|(?=\?|\z)){tail}(?:\?|\z)", value
 
     def page_rules(self) -> Iterator[MapEntry]:
         for page in sorted(self.catalog.pages, key=lambda page: page.url):
             if page.kind is not Kind.NOT_FOUND and page.url.isprintable():
-                for start, rest in self.spelled(self.base + p for p in urls.spellings(page.url)):
-                    yield MapEntry(start, rest, self.answer(self.base + page.url, self.query))
+                for start, rest in spelled(self.base + p for p in urls.spellings(page.url)):
+                    yield MapEntry(start, rest, _answer(self.base + page.url, self.query))
 
     def live_rules(self) -> Iterator[MapEntry]:
         """Live paths that a later table would otherwise catch."""
@@ -155,37 +146,11 @@ class _Maps:
                     spared[self.base + path] = (
                         f"${_IF_JUNK}" if file in self.catalog.page_of else ""
                     )
-        return (MapEntry(urls.decode(path), _END, spared[path]) for path in sorted(spared))
-
-    def spelled(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-        """Literal starts and regex ends, with `/old`, `/old/` and `/old/index.html` in one."""
-        left = list(map(urls.decode, paths))
-        stem = left[0].removesuffix("/")
-        family = {stem or "/", f"{stem}/", f"{stem}/{urls.INDEX}"}
-        if family.issubset(left):
-            yield stem, _FOLDER_END
-            left = [path for path in left if path not in family]
-        elif {stem, f"{stem}/"}.issubset(left):
-            yield stem, r"/?\z"
-            left = [path for path in left if path not in (stem, f"{stem}/")]
-        yield from ((path, _END) for path in left)
-
-    def answer(self, target: str | None, query: str) -> str:
-        if target is None:
-            return _GONE
-        location, mark, fragment = urls.encode(target).partition("#")
-        return location + ("" if "?" in location else query) + mark + fragment
+        return (MapEntry(urls.decode(path), END, spared[path]) for path in sorted(spared))
 
 
-def _encodable(text: str) -> str:
-    """A regex for text in a raw request, where what is not plain may come percent-encoded."""
-
-    def either(char: str) -> str:
-        encoded = "".join(f"%{byte:02x}" for byte in char.encode(errors="surrogateescape"))
-        raw = {" ": r"|\+", "&": "", "#": "", "+": ""}.get(char, f"|{literal(char)}")
-        return f"(?:(?i:{encoded}){raw})"
-
-    return "".join(literal(c) if c != "/" and urls.is_plain(c) else either(c) for c in text)
+def _answer(target: str | None, query: str) -> str:
+    return _GONE if target is None else patterns.location(target, query)
 
 
 def _parameter_blocks() -> Iterator[str]:

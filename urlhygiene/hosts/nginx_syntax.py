@@ -5,14 +5,12 @@ string key needs a `map_hash_bucket_size` that an include cannot set.
 """
 
 import os
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from urlhygiene.errors import UserError
+from urlhygiene.hosts.patterns import literal
 
-_UNUSUAL = re.compile(r"[^A-Za-z0-9/_-]")
 _LONGEST_TOKEN = 4090
 _LONGEST_GUARD = 3500
 _MOST_FOR_ONE_MAP = 1000
@@ -27,22 +25,6 @@ class MapEntry(NamedTuple):
     start: str
     rest: str
     value: str
-
-
-def literal(text: str, *, any_case: bool = False) -> str:
-    """A regex for decoded text that is safe between double quotes."""
-    return _UNUSUAL.sub(lambda char: _character(char[0], any_case), text)
-
-
-@cache
-def _character(char: str, any_case: bool) -> str:
-    if char.isalnum() or char in "/_-,=:@~!&":
-        # nginx matches bytes, and so ignores the case of ASCII letters only.
-        cases = sorted({char, char.lower(), char.upper()}) if any_case and char > "\x7f" else [char]
-        return f"(?:{'|'.join(cases)})" if cases[1:] else char
-    if char in ".+*()[]":
-        return f"\\{char}"
-    return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogateescape"))
 
 
 def block(source: str, name: str, default: str, rules: Sequence[tuple[str, str]]) -> str:
