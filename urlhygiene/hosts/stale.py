@@ -10,7 +10,7 @@ from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support import marked_block
-from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.files import Folder, read_bytes, read_if_present
 
 _UNRECORDED = ".urlhygiene-unrecorded"
 """Lists the pages that a preview or a failed build wrote at URLs which no history knows."""
@@ -53,8 +53,8 @@ def withdraw(output: Folder, hosts: Iterable[Host], chosen: Iterable[Host]) -> N
     """Take our rules out of the files of hosts that were turned off. They could hide a page."""
     files = {file for host in hosts if not host.has_own_folder for file in host.files}
     for file in files.difference(*(host.files for host in chosen)):
-        if text := read_if_present(output.path / file):
-            output.update(file, marked_block.strip(text).encode())
+        if (output.path / file).is_file():
+            output.update(file, marked_block.strip_bytes(read_bytes(output.path / file)))
 
 
 def _is_a_live_file(file: str, output: Folder, catalog: Catalog) -> bool:

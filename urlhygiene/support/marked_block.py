@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_BLOCK = re.compile(r"^# BEGIN urlhygiene\b.*?^# END urlhygiene$\n?", re.MULTILINE | re.DOTALL)
+_BLOCK = re.compile(r"^# BEGIN urlhygiene\b.*?^# END urlhygiene\r?$\n?", re.MULTILINE | re.DOTALL)
 
 
 def wrap(lines: Iterable[str], remark: str = "") -> str:
@@ -12,3 +12,8 @@ def wrap(lines: Iterable[str], remark: str = "") -> str:
 
 def strip(text: str) -> str:
     return _BLOCK.sub("", text)
+
+
+def strip_bytes(data: bytes) -> bytes:
+    """Like `strip`, and the rest keeps its encoding and its line endings."""
+    return strip(data.decode("latin-1")).encode("latin-1")
