@@ -58,14 +58,14 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(engine, pages, o
         output.mkdir()
         engine.add_users_rule(output, base)
         deploy(root, pages, entries, base=base, hosts=[engine.host, "html"], **options)
-        assert engine.targets(root, output) <= {base + quote(page) for page in pages}
+        assert engine.targets(root, output) <= {base + engine.spell(page) for page in pages}
         with engine.serve(root, output, base) as server:
             for page in pages:
-                assert server.get(base + quote(page)) == Answer(200)
+                assert server.get(base + engine.spell(page)) == Answer(200)
             for old, number in olds.items():
                 if Ability.CASE not in abilities and urls.ignoring_case(urls.escape(old)) in folded:
                     continue  # such a host serves the page without regard to case
-                right = gone if number < 0 else Answer(301, base + quote(pages[number]))
+                right = gone if number < 0 else Answer(301, base + engine.spell(pages[number]))
                 for spelling in (old, old[:-1], f"{old}index.html"):
                     answer = server.get(base + quote(spelling))
                     # Without a rule, a host may add a slash to a folder that holds other files.

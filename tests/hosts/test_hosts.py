@@ -30,21 +30,6 @@ def test_twins_that_differ_by_a_slash_or_html_never_loop_on_netlify(tmp_path):
             assert [host.get(url).status for url in ("/manual/", "/flat/", "/bare")] == [200] * 3
 
 
-def test_a_410_reaches_the_users_error_page(tmp_path):
-    includes, output = deploy(tmp_path, ["/gone.html"], [entry("/old/", "x", gone=True)])
-    with nginx(includes, output, extra="error_page 410 /gone.html;") as server:
-        response, body = servers.request(server.port, "/old/")
-    assert (response.status, body) == (410, "p0")
-
-
-def test_a_request_cannot_steer_a_trees_redirect(tmp_path):
-    includes, output = deploy(tmp_path, ["/a/"], [], rules={"/v1/*": "/*"})
-    with nginx(includes, output) as server:
-        assert server.get("/v1//evil.example/") == (301, "/evil.example/")
-        assert server.get("/v1/\\evil.example/") == (404, None)
-        assert server.get("/v1/%0D%0AX:%20y") == (301, "/%0D%0AX:%20y")
-
-
 def test_normalize_corrects_case_and_strips_junk_parameters(tmp_path):
     includes, output = deploy(
         tmp_path, ["/guide/", "/мир/"], [entry("/old/", "p0")], normalize=True

@@ -1,6 +1,7 @@
 """What the tests that run on every host need from the program behind one."""
 
 from contextlib import AbstractContextManager
+from urllib.parse import quote
 
 USERS_OLD, USERS_NEW = "/users-own-rule", "/users-own-target"
 
@@ -15,6 +16,10 @@ class Engine(AbstractContextManager):
 
     def __exit__(self, *_):
         pass
+
+    def spell(self, path):
+        """A page's URL as the host wants it encoded."""
+        return quote(path)
 
     def add_users_rule(self, output, base):
         """Before our files are written: a 302 from `base + USERS_OLD` to `USERS_NEW`.

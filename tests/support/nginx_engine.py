@@ -12,9 +12,9 @@ class NginxEngine(Engine):
     host = "nginx"
     variants = ({}, {"normalize": True})
 
-    def serve(self, root, output, base=""):
+    def serve(self, root, output, base="", extra=""):
         users = f"location = {base}{USERS_OLD} {{ return 302 {USERS_NEW}; }}"
-        return nginx(root / "nginx-redirects", output, base, users)
+        return nginx(root / "nginx-redirects", output, base, users + extra)
 
     def targets(self, root, output):
         lines = (root / "nginx-redirects/maps.conf").read_text().split("\n")

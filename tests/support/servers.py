@@ -52,8 +52,8 @@ def request(port, path):
         connection.close()
 
 
-class Nginx:
-    name = "nginx"
+class Server:
+    """A web server on loopback."""
 
     def __init__(self, port):
         self.port, self.url = port, f"http://127.0.0.1:{port}"
@@ -62,6 +62,32 @@ class Nginx:
         response, _ = request(self.port, path)
         location = response.getheader("Location")
         return Answer(response.status, location and location.removeprefix(self.url))
+
+
+class Nginx(Server):
+    name = "nginx"
+
+
+@contextmanager
+def running(command, port, folder, **options):
+    """A server's process, from when it listens. It logs to `folder/log`."""
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log, **options)
+    try:
+        wait_until(lambda: is_listening(port) or process.poll() is not None)
+        assert process.poll() is None, (folder / "log").read_text()
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def mount(output, root, base):
+    """Make `root` a document root that has `output` at the sub-path `base`."""
+    link = Path(f"{root}{base}")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(output)
+    return root
 
 
 def nginx_command(prefix, http):
@@ -98,29 +124,18 @@ def server_block(port, includes, root, extra=""):
 
 @contextmanager
 def running_nginx(http, port):
-    with tempfile.TemporaryDirectory() as prefix:
-        with (Path(prefix) / "log").open("w") as log:
-            process = subprocess.Popen(nginx_command(Path(prefix), http), stderr=log)
-        try:
-            wait_until(lambda: is_listening(port) or process.poll() is not None)
-            assert not (Path(prefix) / "log").read_text()
-            server = Nginx(port)
-            server.pid = process.pid
-            yield server
-        finally:
-            process.terminate()
-            process.wait()
+    with tempfile.TemporaryDirectory() as name:
+        prefix = Path(name)
+        with running(nginx_command(prefix, http), port, prefix):
+            assert not (prefix / "log").read_text()
+            yield Nginx(port)
 
 
 @contextmanager
 def nginx(includes, output, base="", extra=""):
     """Serves `output` at the sub-path `base`."""
     with tempfile.TemporaryDirectory() as top:
-        root = Path(top) / "www"
-        link = Path(f"{root}{base}")
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(output)
-        port = free_port()
+        root, port = mount(output, Path(top) / "www", base), free_port()
         with running_nginx(server_block(port, includes, root, extra), port) as server:
             yield server
 
@@ -176,7 +191,7 @@ def mock_site(answer):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             status, headers, body = answer(self.path)
-            self.send_response(status)
+            self.send_response_only(status)
             for name, value in {"Content-Length": len(body), **headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()

@@ -5,6 +5,9 @@ from importlib import import_module
 from urlhygiene.hosts.host import Host
 
 _MODULES = (
+    "apache",
+    "caddy",
+    "cloudflare",
     "netlify",
     "nginx",
     "refresh",

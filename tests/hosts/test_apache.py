@@ -1,0 +1,127 @@
+"""`.htaccess`, which is also the user's, and what Apache cannot do."""
+
+from dataclasses import replace
+
+import pytest
+from support.apache import ApacheEngine
+from support.host_files import deploy, entry
+from support.sites import URL
+
+from urlhygiene.redirects.model import Redirects, Wildcard
+
+USERS = (
+    b"# caf\xe9\r\nRedirect 302 /sub/shop /store\r\nRewriteEngine on\r\nRewriteRule ^mine$ /x [R]"
+)
+CATCH_ALL = b"\nRewriteCond %{REQUEST_FILENAME} !-f\nRewriteRule ^a/ /lost [R]\n"
+
+
+@pytest.fixture(scope="module")
+def apache():
+    with ApacheEngine() as engine:
+        yield engine
+
+
+def test_a_build_keeps_the_users_file_byte_for_byte_and_at_work(site, apache):
+    def configure(*hosts):
+        copy = {"exclude_docs": "!.htaccess"}
+        if site.generator == "pelican":
+            copy = {"STATIC_PATHS": [".htaccess"], "IGNORE_FILES": [".#*"]}
+        settings = {"hosts": list(hosts), "redirects": {"/beta/": "gone", "/a/": "/last-title/"}}
+        site.configure(settings, url=f"{URL}/sub/", **copy)
+
+    file = site.output / ".htaccess"
+    site.write(f"{site.content}/.htaccess", USERS + CATCH_ALL)
+    site.configure(url=f"{URL}/sub/")
+    site.page("b.md", "Some Title")
+    site.build()
+    configure("apache", "html")
+    site.page("b.md", "Last Title")
+    site.build_strictly()
+    written = file.read_bytes()
+    assert written.partition(b"# END urlhygiene\n")[2] == USERS + CATCH_ALL
+    with apache.serve(site.root, site.output, "/sub") as server:
+        for old in ("/some-title", "/some-title/", "/some-title/index.html", "/a/"):
+            assert server.get(f"/sub{old}?q=1") == (301, "/sub/last-title/?q=1")
+        assert server.get("/sub/last-title/") == (200, None)
+        assert server.get("/sub/beta/") == (410, None)
+        assert server.get("/sub/shop") == (302, "/store")
+        assert server.get("/sub/mine") == (302, "/x")
+        assert server.get("/sub/a/b") == (302, "/lost")
+    configure("html")
+    site.build()
+    assert file.read_bytes() == USERS + CATCH_ALL
+
+
+def test_a_file_that_mkdocs_does_not_copy_is_pointed_out(mkdocs):
+    mkdocs.configure({"hosts": ["apache"]})
+    mkdocs.write("docs/.htaccess", USERS)
+    mkdocs.page("a.md", "Some Title")
+    assert "docs/.htaccess is not copied" in mkdocs.build()
+
+
+def test_a_rebuild_replaces_only_our_block(tmp_path):
+    file = tmp_path / "site/.htaccess"
+    deploy(tmp_path, ["/a/"], hosts=["apache"])
+    assert not file.exists()
+    deploy(tmp_path, ["/a/"], [entry("/first/", "p0")], hosts=["apache"])
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n") + USERS)
+    deploy(tmp_path, ["/a/"], [entry("/second/", "p0")], hosts=["apache"])
+    ours, _, users = file.read_bytes().partition(b"# END urlhygiene\n")
+    assert (b"first" in ours, b"second" in ours, users) == (False, True, USERS)
+    deploy(tmp_path, ["/a/"], hosts=["apache"])
+    assert file.read_bytes() == USERS
+
+
+def test_a_url_that_is_too_long_gets_a_notice_and_breaks_nothing(tmp_path, apache):
+    long = "/" + "/".join(["." * 99 + "x"] * 29)
+    rules = {long: f"https://other.example{long}", f"/{'x' * 256}/": "/a/", "/old/": "/a/"}
+    (notice,) = deploy(tmp_path, ["/a/"], hosts=["apache"], rules=rules)
+    assert notice.startswith("Apache has no rule for /.....")
+    assert "and /xxxxx" in notice
+    with apache.serve(tmp_path, tmp_path / "site") as server:
+        assert server.get("/old/") == (301, "/a/")
+
+
+def test_a_table_of_many_short_keys_has_no_line_that_is_too_long(tmp_path, apache):
+    symbols = map(chr, range(0x2500, 0x2A00))
+    entries = [entry(f"/{symbol}/", "x", gone=True) for symbol in symbols]
+    assert deploy(tmp_path, ["/a/"], entries, hosts=["apache"]) == []
+    with apache.serve(tmp_path, tmp_path / "site") as server:
+        assert [server.get(url).status for url in ("/%E2%94%80/", "/a/")] == [410, 200]
+
+
+def test_a_rewrite_into_the_sites_folder_does_not_skip_our_rules(tmp_path, apache):
+    deploy(tmp_path, ["/a/"], [entry("/old/", "p0")], hosts=["apache"])
+    with apache.serve(tmp_path, tmp_path / "site", "/public") as server:
+        (apache.folder / "www/.htaccess").write_text("RewriteEngine On\nRewriteRule .* public/$0\n")
+        assert server.get("/old/") == (301, "/a/")
+        assert server.get("/a/") == (200, None)
+
+
+def test_a_former_sub_path_gets_a_notice(tmp_path):
+    def amend(redirects):
+        return replace(redirects, outside=Redirects([], [Wildcard("/docs/", "/", keep_tail=True)]))
+
+    (notice,) = deploy(tmp_path, ["/a/"], hosts=["apache"], base="/manual", amend=amend)
+    assert "no rule for /docs/*: it reads .htaccess only for URLs below /manual/." in notice
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "words"),
+    [
+        (".htaccess", "RewriteEngine On\nrewriteengine off\n", "turns off our redirects"),
+        ("shop/.htaccess", "RewriteEngine On\n", "will not redirect /shop/old/: the rewrite rules"),
+    ],
+)
+def test_rules_of_the_users_that_defeat_ours_get_a_notice(mkdocs, file, text, words):
+    settings = {"hosts": ["apache"], "redirects": {"/shop/old/": "/", "/old/": "/"}}
+    mkdocs.configure(settings, exclude_docs="!.htaccess")
+    mkdocs.write(f"docs/{file}", text)
+    assert words in mkdocs.build()
+
+
+@pytest.mark.parametrize(("size", "is_slow"), [(1000, False), (8000, True)])
+def test_a_notice_comes_from_the_size_that_slows_each_request(tmp_path, size, is_slow):
+    entries = [entry(f"/blog/the-post-with-number-{n}/", "p0") for n in range(size)]
+    notices = deploy(tmp_path, ["/blog/the-new-post/"], entries, hosts=["apache"])
+    assert ["8,000 redirects add roughly" in notice for notice in notices] == [True] * is_slow

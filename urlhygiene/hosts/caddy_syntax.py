@@ -1,0 +1,62 @@
+"""Caddy's `map` blocks, chained so that each falls back on the next.
+
+Caddy works a map out only when its placeholder is read, and tries the rows in turn. Comparing
+strings is much quicker than running regexes, so a part of the request is cut out once and compared.
+"""
+
+import re
+from collections.abc import Iterator
+
+NAME = "uh_\0"
+"""The start of all our names. The NUL becomes an id for the site."""
+
+_UNQUOTABLE = re.compile(r'[{}"\\`<]')
+
+
+def is_key(text: str) -> bool:
+    """Whether Caddy reads this decoded text back as it is. It expands `{$HOME}` even in quotes."""
+    return bool(text) and text.isprintable() and not _UNQUOTABLE.search(text)
+
+
+class Rows:
+    """The rows of one map. Of two with one key the first stays, as Caddy would refuse both."""
+
+    def __init__(self) -> None:
+        self.answers: dict[str, str] = {}
+
+    def equal(self, key: str, answer: str) -> None:
+        self.answers.setdefault(key, answer)
+
+    def match(self, regex: str, answer: str) -> None:
+        self.answers.setdefault(f"~^{regex}", answer)
+
+
+class Maps:
+    def __init__(self) -> None:
+        self._parts: dict[tuple[str, str, str], str] = {}
+        self._tables: dict[tuple[str, int], Rows] = {}
+
+    def part(self, source: str, regex: str, result: str = "${1}") -> str:
+        """A placeholder for what a regex captures in another. It is empty if that fails."""
+        name = f"{{{NAME}_part{len(self._parts)}}}"
+        return self._parts.setdefault((source, regex, result), name)
+
+    def table(self, source: str, rank: int = 0) -> Rows:
+        """Tables are tried in the order of their first use. Each `rank` of a source is its own."""
+        return self._tables.setdefault((source, rank), Rows())
+
+    def blocks(self, default: str) -> Iterator[str]:
+        """They set the placeholder `NAME_0` to the answer of the first row that matches."""
+        for (source, regex, result), name in self._parts.items():
+            yield _block(source, name, {f"~{regex}": result}, "")
+        tables = self._tables or {("", 0): Rows()}
+        names = [f"{{{NAME}_{number}}}" for number in range(len(tables))]
+        for ((source, _), rows), name, then in zip(
+            tables.items(), names, [*names[1:], default], strict=True
+        ):
+            yield _block(source, name, rows.answers, then)
+
+
+def _block(source: str, name: str, rows: dict[str, str], default: str) -> str:
+    lines = "".join(f'\t"{key}" "{value}"\n' for key, value in rows.items())
+    return f'map "{source}" {name} {{\n{lines}\tdefault "{default}"\n}}\n'
