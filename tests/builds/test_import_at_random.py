@@ -1,6 +1,7 @@
 """Whatever is imported, the next build passes and a second import changes nothing."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -25,6 +26,17 @@ def table(chance):
     return ["Old,New", *(row() for _ in range(25))]
 
 
+def htaccess(chance):
+    def target():
+        return chance.choice([url(chance), url(chance), "https://x.example/", "/../x"])
+
+    return [f"Redirect 301 {url(chance)} {target()}" for _ in range(25)]
+
+
+def bare_list(chance):
+    return [chance.choice(["", "/2019", "/tag", "/v1"]) + url(chance) for _ in range(25)]
+
+
 def history(chance):
     def line():
         source = chance.choice(SOURCES)
@@ -34,8 +46,10 @@ def history(chance):
     return ["# urlhygiene history, format 2", *(line() for _ in range(12))]
 
 
-@pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("make", [table, history])
+@pytest.mark.parametrize(
+    ("make", "seed"),
+    [*product([table, history], range(6)), *product([htaccess, bare_list], (0, 1))],
+)
 def test_no_import_fails_the_next_build(mkdocs, make, seed):
     chance = random.Random(seed)
     mkdocs.configure({"redirects": {"/set/": "/new/", "/v1/*": "/*"}})

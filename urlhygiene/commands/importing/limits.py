@@ -18,7 +18,7 @@ def excess(old: str, destination: str | None, site: DryRun) -> str:
     if path.count("/") > _MOST_FOLDERS:
         return f"is over {_MOST_FOLDERS} folders deep; shorten it"
     is_long = len(urls.encode(old) + urls.encode(destination or "")) > _ALWAYS_FITS
-    if is_long and nginx.HOST.name in site.job.settings.hosts:
+    if is_long and nginx.HOST in site.job.settings.host_options:
         redirect = Redirect(old, destination, paths=tuple(urls.spellings(path)))
         try:
             nginx.render(Redirects([redirect]), Catalog([], []), site.job.site.url)

@@ -1,43 +1,55 @@
-"""Tells which kind of list a text is, and reads the redirect maps of a `mkdocs.yml`."""
+"""Tells which kind of list a text is, and has it read."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
 
-from urlhygiene.commands.importing import rule_lines, table
+from urlhygiene.commands.importing import (
+    htaccess,
+    netlify_toml,
+    nginx_map,
+    redirect_maps,
+    rule_lines,
+    table,
+    vercel_json,
+    wordpress,
+)
 from urlhygiene.commands.importing.cells import is_location
-from urlhygiene.commands.importing.rows import PATTERN, RedirectList, Row, is_pattern
-from urlhygiene.errors import UserError, located
-from urlhygiene.site import front_matter
+from urlhygiene.commands.importing.rows import RedirectList, UnknownFormatError
+from urlhygiene.errors import UserError
+
+_SERVER_FORMATS = (vercel_json, netlify_toml, htaccess, nginx_map)
+_FOREIGN = re.compile(r"""\s*(<[?!]|<[\w:]+(\s|/?>)|\{\s*["}]|\[\s*[\[{"\]]|%PDF|PK\x03\x04)""")
+"""How XML, HTML, JSON, a PDF and a workbook start."""
 
 
 def read_text(text: str, name: str) -> RedirectList:
-    """By the file's ending where that tells, else by its content."""
+    """By the file's name where that tells, else by its content."""
     lowered = name.lower()
-    if lowered.endswith((".yml", ".yaml")) or re.search(r"^\s*redirect_maps:", text, re.MULTILINE):
-        return RedirectList(list(_redirect_maps(text, name)))
+    is_table = lowered.endswith((".csv", ".tsv"))
+    if text.startswith("# Written by urlhygiene"):
+        raise UserError(f"{name}: was written by urlhygiene. Import that site's urls.lock instead.")
+    if wordpress.recognises(text, lowered):
+        return RedirectList(list(wordpress.read(text, name)), from_host_root=True)
+    if redirect_maps.recognises(text, lowered):
+        return RedirectList(list(redirect_maps.read(text, name)))
     is_named = lowered.endswith("_redirects")
-    if not lowered.endswith((".csv", ".tsv")) and rule_lines.is_rule_list(text, is_named=is_named):
-        return RedirectList(rule_lines.read(text), from_host_root=True)
-    return RedirectList(list(table.read(text, name)))
+    for kind in () if is_table or is_named else _SERVER_FORMATS:
+        if kind.recognises(text, lowered):
+            return RedirectList(list(kind.read(text, name)), from_host_root=True)
+    if _FOREIGN.match(text) or text.count("\0") > 10:
+        raise UnknownFormatError(name)
+    if not is_table and rule_lines.is_rule_list(text, is_named=is_named):
+        rows = rule_lines.read(text)
+        if not is_named and sum(is_location(row.old) for row in rows) * 4 < len(rows):
+            raise UnknownFormatError(name)  # such as prose that quotes a rule
+        return RedirectList(rows, from_host_root=True)
+    return RedirectList(list(table.read(text, name))) if is_table else _table(text, name)
 
 
-def _redirect_maps(text: str, name: str) -> Iterator[Row]:
-    with located(name):
-        data = front_matter.load_yaml(text, first_line=1)
-    maps = _find(data, "redirect_maps")
-    if maps is None and isinstance(data, dict) and all(map(is_location, data)):
-        maps = data
-    if not isinstance(maps, dict):
-        raise UserError(f"{name}: has no redirect_maps. Name the file that holds them.")
-    for old, new in maps.items():
-        yield Row(None, old, str(new), PATTERN if is_pattern(old, str(new)) else "")
-
-
-def _find(data: Any, key: str) -> Any:
-    if isinstance(data, Mapping) and key in data:
-        return data[key]
-    children = (
-        data.values() if isinstance(data, Mapping) else data if isinstance(data, list) else ()
-    )
-    return next(filter(None, (_find(child, key) for child in children)), None)
+def _table(text: str, name: str) -> RedirectList:
+    """Any text splits into cells, so one with few URLs is taken for something else."""
+    rows = list(table.read(text, name))
+    lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
+    usable = sum(is_location(row.old) or not row.fault for row in rows)
+    if lines and (not usable or usable * 2 < len(rows)):
+        raise UnknownFormatError(name)
+    return RedirectList(rows)

@@ -1,13 +1,18 @@
 """Finds the page for each row of a list of old URLs."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
+from urlhygiene.commands.importing import trees
 from urlhygiene.commands.importing.limits import excess
 from urlhygiene.commands.importing.result import Imported
-from urlhygiene.commands.importing.rows import RedirectList, Row
+from urlhygiene.commands.importing.rows import Reach, RedirectList, Row
+from urlhygiene.commands.importing.slug_index import SlugIndex
 from urlhygiene.commands.importing.spelling import Move, Speller
 from urlhygiene.commands.importing.standing import Standing, leads_to
 from urlhygiene.errors import UserError
@@ -18,6 +23,11 @@ from urlhygiene.history.target import GONE, Gone, PageTarget, UrlTarget, target_
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
+from urlhygiene.site.parameters import JUNK_PATTERN
+from urlhygiene.support.wording import listed
+
+_NO_PAGE = "has no page{}; move or retire it with --add"
+_ONLY_JUNK = re.compile(rf"(?:{JUNK_PATTERN}(?:=[^&]*)?(?:&|$))*", re.IGNORECASE)
 
 
 class Placer:
@@ -29,31 +39,118 @@ class Placer:
         self._added: dict[str, Entry] = {}
         self._anchors: dict[str, Anchor] = {}
         self._known = 0
+        self._by_slug: dict[str, str] = {}
+        """The page that was found for each old URL that came with no target."""
 
     def run(self) -> Imported:
-        plan, rows = self._site.plan, self._found.rows
+        rows = self._found.rows
         speller = Speller(self._site, self._found)
         moves: dict[int, Move] = {}
+        folders: dict[int, RedirectRule] = {}
         faults: dict[int, str] = {}
         for at, row in enumerate(rows):
             try:
-                moves[at] = self._enter(speller.read(row))
+                if row.reach is Reach.TREE:
+                    folders[at] = speller.read_tree(row)
+                else:
+                    moves[at] = self._enter(speller.read(row))
             except UserError as error:
                 faults[at] = str(error)
         landings = {at: self._landing(move) for at, move in moves.items() if "#" in move.old}
-        rules = [*self._rules.values(), *self._site.job.rules]
-        resolver = Resolver(plan.history, plan.catalog, rules)
+        doubts = self._match_slugs(moves)
+        resolver = self._resolver()
         for at, move in moves.items():
             place, landing = self._place_anchor if at in landings else self._place, landings.get(at)
-            if why := (landing and self._place(landing, resolver)) or place(move, resolver):
+            why = doubts.get(at) or (landing and self._place(landing, resolver))
+            if why := why or place(move, resolver):
                 faults[at] = f"{rows[at].old[:200]} {why}."
+        placed = {at: move for at, move in moves.items() if at not in faults}
+        faults |= self._list_trees(folders, placed)
 
         history, added = followed_history(self._site), self._added.values()
         replaced = {entry.url for entry in added}
         kept = [entry for entry in history.entries if entry.url not in replaced]
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
         history = history.with_entries([*kept, *added]).with_anchors(self._anchors.values())
-        return Imported(history, len(added) + len(self._anchors), self._known, unplaced)
+        by_slug = [
+            f"{old} -> {page}"
+            for old, page in self._by_slug.items()
+            if urls.ignoring_slash(old) in self._added
+        ]
+        return Imported(history, len(added) + len(self._anchors), self._known, unplaced, by_slug)
+
+    def _resolver(self) -> Resolver:
+        plan = self._site.plan
+        return Resolver(plan.history, plan.catalog, [*self._rules.values(), *self._site.job.rules])
+
+    @cached_property
+    def _slugs(self) -> SlugIndex:
+        return SlugIndex(self._site.plan.catalog, self._site.plan.history)
+
+    def _match_slugs(self, moves: dict[int, Move]) -> dict[int, str]:
+        """Give a page to each URL that has no target. Returns why not, for those left without."""
+        rows = self._found.rows
+        bare = {at: move.old for at, move in moves.items() if move.target is None}
+        if not bare:
+            return {}
+        resolver = self._resolver()
+        unknown = {at: url for at, url in bare.items() if not self._leads(url, rows[at], resolver)}
+        doubts = {at: self._match_slug(url, rows[at]) for at, url in unknown.items()}
+        # One row may have found the page for another's path.
+        resolver = self._resolver()
+        return {
+            at: why for at, why in doubts.items() if not self._leads(bare[at], rows[at], resolver)
+        }
+
+    def _leads(self, url: str, row: Row, resolver: Resolver) -> bool:
+        """Whether the site or another row says where a URL goes."""
+        url, standing = url.partition("#")[0], self._standing
+        path, query, _ = urls.split(url)
+        if urls.ignoring_slash(url) in self._rules or standing.rule(url) or standing.is_known(url):
+            return True
+        if not (query and row.slug):  # in a permalink, it is the query that names the page
+            with suppress(NoDestinationError):
+                resolver.destination(UrlTarget(standing.live(path) or url))
+                return True
+        return False
+
+    def _match_slug(self, url: str, row: Row) -> str:
+        """Send a URL to the one page that has its slug. Failing that, say why not."""
+        path, query, _ = urls.split(url)
+        old = urls.join(path, query) if row.slug else path
+        pages, similar = self._slugs.find(path, row.slug)
+        if not pages:
+            return _NO_PAGE.format(f", but is like {listed(similar)}" if similar else "")
+        if pages[1:]:
+            return _NO_PAGE.format(f", and {listed(pages, most=5)} share its slug")
+        if row.has_namesake:
+            doubt = "so had another page of the old site"
+        elif not (row.slug or _ONLY_JUNK.fullmatch(query)):
+            doubt = "the query may name another page"
+        elif self._standing.entry(old):
+            doubt = "the history has the URL for another page"
+        elif old in self._site.plan.history.forgotten:
+            doubt = "you had the URL forgotten"
+        else:
+            self._enter(Move(old, UrlTarget(pages[0])))
+            self._by_slug.setdefault(old, pages[0])
+            return ""
+        return _NO_PAGE.format(f": {pages[0]} has its slug, but {doubt}")
+
+    def _list_trees(
+        self, folders: dict[int, RedirectRule], moves: dict[int, Move]
+    ) -> dict[int, str]:
+        """The message for each row that moves a tree, unless the settings have that tree."""
+        rows, messages = self._found.rows, {}
+        prefixes = {at: move for at, move in moves.items() if rows[at].reach is Reach.PREFIX}
+        implied = dict(trees.implied(prefixes, self._site))
+        for at, advice in trees.advise(folders | implied, self._site):
+            what = "is a tree" if at in folders else "is placed, but not the URLs below it"
+            if advice:
+                messages[at] = f"{rows[at].old[:200]} {what}: {advice}."
+            elif at in folders:
+                self._known += 1
+        return messages
 
     def _enter(self, move: Move) -> Move:
         """Make a row part of the chains. One that keeps its URL only says that it was published."""
@@ -86,7 +183,7 @@ class Placer:
         try:
             destination = resolver.destination(target or UrlTarget(standing.live(old) or old), old)
         except NoDestinationError as error:
-            return str(error) if target else "has no page; move or retire it with --add"
+            return str(error) if target else _NO_PAGE.format("")
         if why := standing.clash(old, destination, resolver) or excess(
             old, destination, self._site
         ):

@@ -1,8 +1,19 @@
 """What every kind of list is read into."""
 
 import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+
+FORMATS = (
+    "a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, an nginx "
+    "map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, or a urls.lock"
+)
+GONE = "gone"
+CONDITIONAL = "holds for some requests only; keep it on the host"
 PATTERN = "is a pattern; keep it on the host, or write a tree in the redirects setting"
 NOT_PERMANENT = "is not a plain permanent redirect; keep it on the host"
 PERMANENT_CODES = (301, 308, 410)
@@ -20,6 +31,21 @@ _NEW_PATTERN = re.compile(
 )
 
 
+class UnknownFormatError(UserError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name}: is in an unknown format. It should be {FORMATS}.")
+
+
+class Reach(Enum):
+    """Which URLs a row is for."""
+
+    URL = auto()
+    PREFIX = auto()
+    """The URL, and any below it too, as with Apache's `Redirect`."""
+    TREE = auto()
+    """All below a folder. The row is spelled as the `redirects` setting has it: `/v1/*`."""
+
+
 class Row(NamedTuple):
     line: int | None
     old: str
@@ -29,6 +55,13 @@ class Row(NamedTuple):
     """Why it cannot go into a history."""
     file: str = ""
     """Where it stands, if that is not the file that the user named."""
+    reach: Reach = Reach.URL
+    is_target_old: bool = False
+    """`new` is the old URL of another row, and its host may be a former one."""
+    slug: str = ""
+    """The slug of its page, where the list names that apart from the URL."""
+    has_namesake: bool = False
+    """Another page of the old site had the same slug, so a match by slug proves nothing."""
 
 
 class RedirectList(NamedTuple):
@@ -40,3 +73,28 @@ class RedirectList(NamedTuple):
 def is_pattern(old: str, new: str = "") -> bool:
     """Whether a rule is written with a regular expression, a wildcard or a placeholder."""
     return bool(_OLD_PATTERN.search(old) or _NEW_PATTERN.search(new))
+
+
+def is_url(word: str) -> bool:
+    return word.startswith("/") or urls.is_external(word)
+
+
+def tree_row(line: int | None, written: str, folder: str, new: str, tail: str) -> Row:
+    """The row for a rule that matches all below a folder, if one of our trees means the same.
+
+    `tail` is a regex for the way that its target names the rest of the path.
+    """
+    kept = re.fullmatch(rf"(.*/){tail}", new)
+    target = kept[1] if kept else new
+    if not is_url(folder) or is_pattern(folder, target) or re.search(rf"{tail}|\$", target):
+        return Row(line, written, fault=PATTERN)
+    return Row(line, f"{folder}*", f"{target}*" if kept else target, reach=Reach.TREE)
+
+
+def lines_at(text: str, offsets: Iterable[int]) -> Iterator[int]:
+    """The line of each offset. They must be in order."""
+    line, last = 1, 0
+    for offset in offsets:
+        line += text.count("\n", last, offset)
+        last = offset
+        yield line

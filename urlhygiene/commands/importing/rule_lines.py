@@ -1,20 +1,21 @@
-"""Reads lists with a rule on each line: `_redirects`, nginx maps and Squarespace's mappings."""
+"""Reads lists with a rule on each line: `_redirects` and Squarespace's mappings."""
 
 import re
 
 from urlhygiene import urls
 from urlhygiene.commands.importing.rows import (
+    GONE,
     NOT_PERMANENT,
     PATTERN,
     PERMANENT_CODES,
     Row,
     is_pattern,
+    tree_row,
 )
 from urlhygiene.redirects import netlify_rules
 from urlhygiene.redirects.netlify_rules import NetlifyRule
 
 _COMMENT = re.compile(r"(^|[\s;])#.*")
-_MAP_FRAME = re.compile(r"map\s.*\{|\}|default\s+(\"\"|''|0)")
 _QUOTED = re.compile(r"""(?<!\S)(["'])([^"']*)\1(?!\S)""")
 _ARROW = re.compile(r"(?<!\s)\s*(?:->|=>|→)\s*")
 
@@ -39,8 +40,6 @@ def _parse(text: str) -> list[NetlifyRule | tuple[int, str]]:
 def _as_netlify(line: str) -> str:
     """Without the semicolon, the quotes and the arrow that other servers want."""
     line = _COMMENT.sub("", line).strip().rstrip(";").rstrip()
-    if _MAP_FRAME.fullmatch(line):
-        return ""
     return _QUOTED.sub(lambda word: word[2].replace(" ", "%20"), _ARROW.sub(" ", line))
 
 
@@ -55,9 +54,14 @@ def _row(rule: NetlifyRule | tuple[int, str]) -> Row:
         return Row(line, text, fault=PATTERN if is_pattern(text) else no_rule)
     if not _is_sound(rule) or '"' in rule.source + rule.target:
         return Row(rule.line, rule.source, fault=no_rule)
+    return row_of(rule)
+
+
+def row_of(rule: NetlifyRule) -> Row:
     old = urls.join(rule.source, "&".join(rule.parameters))
-    if is_pattern(old, rule.target):
-        return Row(rule.line, old, fault=PATTERN)
     if rule.conditional or rule.status not in PERMANENT_CODES:
         return Row(rule.line, old, fault=NOT_PERMANENT)
-    return Row(rule.line, old, "gone" if rule.status == 410 else rule.target)
+    new = GONE if rule.status == 410 else rule.target
+    if rule.source.endswith("/*") and not rule.parameters:
+        return tree_row(rule.line, old, old.removesuffix("*"), new, ":splat")
+    return Row(rule.line, old, fault=PATTERN) if is_pattern(old, new) else Row(rule.line, old, new)

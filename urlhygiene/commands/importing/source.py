@@ -1,5 +1,6 @@
 """Fetches what the user names, and tells which kind of list it is."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from urlhygiene.commands.importing import lists
 from urlhygiene.commands.importing.merging import merge
 from urlhygiene.commands.importing.placing import Placer
 from urlhygiene.commands.importing.result import Imported
-from urlhygiene.commands.importing.rows import RedirectList, Row
+from urlhygiene.commands.importing.rows import FORMATS, RedirectList, Row
 from urlhygiene.errors import UserError
 from urlhygiene.output import sitemap_reader
 from urlhygiene.pipeline.dry_run import DryRun
@@ -17,22 +18,23 @@ from urlhygiene.support.http import fetch
 from urlhygiene.support.text import lines_of
 
 _MOST_SITEMAPS = 1000
+_GZIP = b"\x1f\x8b"
+_XML_ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss)\b")
 
 
 def import_from(source: str, site: DryRun) -> Imported:
     data = _read(source)
-    text = "" if data.startswith(b"\x1f\x8b") else lines_of(data)
-    if "# urlhygiene history" in text:
+    text = "" if data.startswith(_GZIP) else lines_of(data)
+    is_xml = text.lstrip().startswith("<")
+    if "# urlhygiene history" in text and not is_xml:
         return merge(text, source, site)
-    if data and (not text or text.lstrip().startswith("<")):
+    root = _XML_ROOT.search(text) if is_xml else None
+    if data.startswith(_GZIP) or (root and root[2] != "rss"):
         found = RedirectList(list(_sitemaps(data, source)))
     else:
         found = lists.read_text(text, source)
     if not found.rows:
-        raise UserError(
-            f"{source}: holds no URLs. It should be a mkdocs.yml with redirect_maps, a "
-            "_redirects file, a sitemap, a CSV of old and new URLs, or a urls.lock."
-        )
+        raise UserError(f"{source}: holds no URLs to import. Name the file that does: {FORMATS}.")
     return Placer(site, source, found).run()
 
 

@@ -7,8 +7,8 @@ from itertools import takewhile
 from urlhygiene.commands.importing import cells, headings
 from urlhygiene.commands.importing.cells import Record, is_location
 from urlhygiene.commands.importing.columns import Column, choose
-from urlhygiene.commands.importing.rows import PATTERN, Row, is_pattern
-from urlhygiene.commands.importing.terms import GONE, Terms
+from urlhygiene.commands.importing.rows import GONE, PATTERN, Row, is_pattern
+from urlhygiene.commands.importing.terms import Terms
 from urlhygiene.errors import located
 
 _MOST_TITLE_ROWS = 30

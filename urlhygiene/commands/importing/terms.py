@@ -7,9 +7,8 @@ from contextlib import suppress
 from urlhygiene.commands.importing import headings
 from urlhygiene.commands.importing.cells import Record
 from urlhygiene.commands.importing.columns import Column
-from urlhygiene.commands.importing.rows import NOT_PERMANENT, PATTERN, PERMANENT_CODES
+from urlhygiene.commands.importing.rows import GONE, NOT_PERMANENT, PATTERN, PERMANENT_CODES
 
-GONE = "gone"
 _DISABLED = "is switched off in the list; switch it on there if you want it"
 _LINK = "is a link that a crawler found, not a redirect; remove the row"
 
