@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks import big_history, nginx_load, sites
-from benchmarks.measuring import Job, compare, module, run
+from benchmarks import big_history, server_load, sites
+from benchmarks.measuring import RUNS, Job, compare, module, run
 
 REPOSITORY = Path(__file__).parents[1]
 OURS = {"urlhygiene": sites.EVERY_FEATURE}
@@ -98,9 +99,9 @@ def small_pages(folder: Path) -> None:
     scaling("check on 10,000 pages", 10_000, job, folder)
 
 
-def history_job(where: Path, size: int) -> Job:
+def history_job(where: Path, size: int, *hosts: str) -> Job:
     prepare = partial(big_history.prepare, where, size)
-    return Job(module("benchmarks.big_history", where), REPOSITORY, prepare=prepare)
+    return Job(module("benchmarks.big_history", where, *hosts), REPOSITORY, prepare=prepare)
 
 
 def history(folder: Path) -> None:
@@ -147,20 +148,53 @@ def long_lists(folder: Path) -> None:
     scaling("100,000 spaces in a srcset", 100_000, spaces, folder / "spaces")
 
 
+def requests(size: int) -> list[tuple[list[str], int]]:
+    """2,000 paths that match no rule of a `history_job`, and 2,000 old URLs."""
+    slugs = [
+        (n, sites.words(n, 3).replace(" ", "-")) for n in (k * size // 2000 for k in range(2000))
+    ]
+    return [
+        ([f"/blog/{slug}-x{n}/" for n, slug in slugs], 404),
+        ([f"/blog/{slug}-{n}/" for n, slug in slugs], 301),
+    ]
+
+
 def nginx(folder: Path) -> None:
-    run(history_job(folder / "site", 100_000))
-    slugs = {n: sites.words(n, 3).replace(" ", "-") for n in range(0, 100_000, 50)}
-    misses = [f"/blog/{slug}-x{n}/" for n, slug in slugs.items()]
-    hits = [f"/blog/{slug}-{n}/" for n, slug in slugs.items()]
-    miss, hit = nginx_load.milliseconds(
-        program("nginx"), folder / "site", (misses, 404), (hits, 301)
-    )
+    run(history_job(folder, 100_000, "nginx"))
+    batches = requests(100_000)
+    miss, hit = server_load.milliseconds(server_load.nginx, program("nginx"), folder, *batches)
     show("nginx with 100,000 redirects, ms of CPU for a miss", miss, 1, f"A hit takes {hit:.2f}")
+
+
+def servers(folder: Path) -> None:
+    folder.chmod(0o755)
+    setups = {
+        "nginx": (server_load.nginx, "nginx", {1000: 1, 10_000: 4}),
+        "Apache": (server_load.apache, "apache2", {1000: 4, 10_000: 50}),
+        "Caddy": (server_load.caddy, "caddy", {1000: 1, 10_000: 4}),
+    }
+    for size in (1000, 10_000):
+        where = folder / str(size)
+        run(history_job(where, size, "nginx", "apache", "caddy"))
+        sites.write(where / "site/live/index.html", "Text.")
+        batches = [(["/live/"] * 2000, 200), *requests(size)]
+        for name, (command, binary, targets) in setups.items():
+            rounds = [
+                server_load.milliseconds(command, program(binary), where, *batches)
+                for _ in range(RUNS)
+            ]
+            page, miss, hit = costs = list(map(median, zip(*rounds, strict=True)))
+            work = f"{name} with {size:,} redirects, ms of CPU for the dearest request"
+            detail = f"A page takes {page:.2f}, a miss {miss:.2f}, a redirect {hit:.2f}"
+            show(work, max(costs), targets[size], detail)
 
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (material, htmlproofer, pelican, small_pages, history, following, long_lists, nginx)
+    for each in (
+        *(material, htmlproofer, pelican, small_pages, history, following, long_lists),
+        *(nginx, servers),
+    )
 }
 
 if __name__ == "__main__":

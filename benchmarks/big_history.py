@@ -1,6 +1,6 @@
 """The core's work on a history alone: read, reconcile, write all host files, and save.
 
-`python -m benchmarks.big_history FOLDER` expects the `urls.lock` that `prepare` writes.
+`python -m benchmarks.big_history FOLDER [HOST...]` expects the `urls.lock` that `prepare` writes.
 """
 
 import shutil
@@ -14,7 +14,7 @@ from urlhygiene.pipeline.generator import OldConfig, ReadFile
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Mode, open_job
 from urlhygiene.pipeline.session import Build
-from urlhygiene.settings.schema import Settings
+from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
 from urlhygiene.support.files import Folder
@@ -54,10 +54,11 @@ def prepare(folder: Path, urls: int) -> None:
             print(f"/blog/{slug}-{n}/ docs/{page}.md {'' if is_later else 'first'}", file=file)
 
 
-def main(root: Path) -> None:
+def main(root: Path, hosts: list[str]) -> None:
     url = SiteUrl.parse(URL)
     site = Site(root, "docs", root / "site", url, url)
-    job = open_job(site, Settings(), Mode.BUILD, Environment({}), _NoOldSources())
+    settings = parse_settings({"hosts": hosts} if hosts else {})
+    job = open_job(site, settings, Mode.BUILD, Environment({}), _NoOldSources())
     build = Build(job)
     pattern = Address.of(f"blog/{SLUG}/index.html")
     pages = (
@@ -80,4 +81,4 @@ def main(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])
