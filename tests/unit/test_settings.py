@@ -15,7 +15,7 @@ from urlhygiene.settings.schema import parse_settings
         ("rules: {link-brokn: off}", "Did you mean link-broken?"),
         ("rules: {url-length: {warn: 1}}", "rules.url-length.warn. Did you mean warn_at?"),
         ("rules: {url-date: warn}", "rules.url-date cannot be 'warn'"),
-        ("hosts: [ngnix]", "It takes: html, netlify, nginx. Did you mean nginx?"),
+        ("hosts: [ngnix]", "cloudflare, html, netlify, nginx. Did you mean nginx?"),
         ("hosts: nginx", "hosts cannot be 'nginx'. It takes: a list."),
         ("slugs: {max_length: 0}", "a whole number above 0"),
         ("slugs: {keep: [on]}", "Put it in quotes"),
