@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.has-demo
 	@$(BIN)/python scripts/demo.py
 
-test: $(VENV)/.has-dev tests/node/node_modules
+test: $(VENV)/.has-dev .venv-others/.has-others tests/node/node_modules
 	$(BIN)/python -m pytest -n auto -q -rs
 
 lint: $(VENV)/.has-dev
@@ -27,12 +27,13 @@ schema: $(VENV)/.has-demo
 EXTRAS_demo := mkdocs,pelican
 EXTRAS_dev := dev
 EXTRAS_bench := bench
+EXTRAS_others := other-generators
 
-$(VENV)/.has-%: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS_$*)]"
+$(addprefix $(VENV)/.has-,demo dev bench) .venv-others/.has-others: pyproject.toml
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable ".[$(EXTRAS_$(subst .has-,,$(@F)))]"
 	@touch $@
 
-# Without npm, the tests against Netlify's engines are skipped.
+# Without npm, the tests against Netlify's and Cloudflare's engines are skipped.
 tests/node/node_modules: tests/node/package-lock.json
 	if command -v npm >/dev/null; then cd tests/node && npm ci --loglevel=error; fi

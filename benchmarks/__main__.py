@@ -99,6 +99,40 @@ def small_pages(folder: Path) -> None:
     scaling("check on 10,000 pages", 10_000, job, folder)
 
 
+def apply(folder: Path) -> None:
+    """A first run, a run with nothing to do, and one after ten pages were renamed and edited."""
+    public, kept = folder / "public", [folder / "urls.lock", folder / "urls.snapshot"]
+    sites.built_pages(public, 10_000)
+    check, command = (
+        Job(module("urlhygiene", "check", "public"), folder),
+        module("urlhygiene", "apply", "public"),
+    )
+
+    def forget() -> None:
+        for path in kept:
+            path.unlink(missing_ok=True)
+
+    def measure(name: str, prepare: Callable[[], None]) -> str:
+        theirs, ours = compare(check, Job(command, folder, prepare=prepare))
+        work = f"apply on 10,000 pages, {name}"
+        show(f"{work}, against check", ours.seconds / theirs.seconds, 2, f"{ours}; {theirs}")
+        show(f"{work}, peak MB", ours.megabytes, 250, "")
+        return ours.output
+
+    measure("first run", forget)
+    measure("unchanged", lambda: None)
+    before = {path: path.read_bytes() for path in kept}
+
+    def rewind() -> None:
+        for path, data in before.items():
+            path.write_bytes(data)
+
+    shutil.rmtree(public)
+    sites.built_pages(public, 10_000, renamed=10)
+    if "10 moved" not in measure("ten renamed", rewind):
+        sys.exit("not every page was followed")
+
+
 def history_job(where: Path, size: int, *hosts: str) -> Job:
     prepare = partial(big_history.prepare, where, size)
     return Job(module("benchmarks.big_history", where, *hosts), REPOSITORY, prepare=prepare)
@@ -192,7 +226,7 @@ def servers(folder: Path) -> None:
 BENCHMARKS = {
     each.__name__: each
     for each in (
-        *(material, htmlproofer, pelican, small_pages, history, following, long_lists),
+        *(material, htmlproofer, pelican, small_pages, apply, history, following, long_lists),
         *(nginx, servers),
     )
 }

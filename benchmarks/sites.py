@@ -106,6 +106,25 @@ def small_pages(folder: Path, pages: int) -> None:
         write(folder / f"topic-{n}/index.html", text)
 
 
+def built_pages(folder: Path, pages: int, renamed: int = 0) -> None:
+    """Pages of 400 words in four sections, with a menu of 50 links, as any generator makes them."""
+
+    def url(number: int) -> str:
+        number %= pages
+        return f"/part-{number // 50}/{'new' if number < renamed else 'topic'}-{number}/"
+
+    for n in range(pages):
+        menu = "".join(f'<li><a href="{url(n // 50 * 50 + k)}">Topic</a></li>' for k in range(50))
+        sections = "".join(
+            f'<h2 id="step-{at}">Step {at}</h2><p>{words((n, at), 90 if n < renamed else 100)} '
+            f'<a href="{url(n * 7 + at)}#step-{at}">See <code>this</code></a>.</p>'
+            for at in range(4)
+        )
+        head = f'<title>Topic {n}</title><link rel="canonical" href="{URL}{url(n)}">'
+        body = f"<nav><ul>{menu}</ul></nav><main><h1>Topic {n}</h1>{sections}</main>"
+        write(folder / url(n)[1:] / "index.html", f"<head>{head}</head><body>{body}</body>")
+
+
 def moved_files(folder: Path, pages: int) -> None:
     """Each file is renamed, retitled and edited, so that only its content can identify it."""
     lines = ["# urlhygiene history, format 1"]

@@ -18,6 +18,12 @@ def program(name):
     return shutil.which(name, path=os.pathsep.join(folders)) or missing(name)
 
 
+def beside_other_generators(name):
+    """A program of the environment that has Zensical and Sphinx, and neither MkDocs nor Pelican."""
+    path = REPOSITORY / ".venv-others/bin" / name
+    return path if path.exists() else missing(f".venv-others/bin/{name}")
+
+
 def node():
     if not (NODE_FOLDER / "node_modules").is_dir():
         missing("tests/node/node_modules")

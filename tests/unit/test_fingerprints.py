@@ -32,8 +32,9 @@ def test_renames_are_followed_as_with_the_whole_texts(seed):
     old = {f"old{n}.md": text(body) for n, body in enumerate(bodies)}
     edited = [[w if rng.random() > 0.04 else "x" for w in b] + words(len(b) // 5) for b in bodies]
     new = {f"new{n}.md": text(body) for n, body in enumerate([*edited[:6], words(500)])}
-    restorer = Restorer(new.values())
-    restored = {name: restorer.restore(Fingerprint.of(each)) for name, each in old.items()}
+    prints = {name: Fingerprint.of(each) for name, each in old.items()}
+    restorer = Restorer(new.values(), prints.values())
+    restored = {name: restorer.restore(each) for name, each in prints.items()}
     expected = {(f"old{n}.md", f"new{n}.md") for n in range(6)}
     assert matches(restored, new) == matches(old, new) == expected
 

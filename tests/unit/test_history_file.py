@@ -59,9 +59,9 @@ def test_format_2_opens_whole_and_keeps_the_lines_that_it_does_not_act_on():
         Entry("/reinvent/", Owner("re:invent.md")),
         Entry("/backup/", Owner("docs/b~")),
         Entry("/feeds/py.atom.xml", Owner("tag/py/atom", OwnerKind.FEED)),
+        Entry("/api/", Owner("api/index.html", OwnerKind.BUILT)),
     }
     assert versions[""].forgotten == {"/secret/"}
-    assert len(versions[""].carried) == 1
     assert versions[""].anchors == {Anchor("/a/#old", UrlTarget("/a/#new")), Anchor("/a/#dropped")}
     assert versions[""].dates == {"/a/": "2024-03-05"}
     assert versions[""].sites.first("https://new.example/") == "https://old.example/docs/"

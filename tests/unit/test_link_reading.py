@@ -16,7 +16,7 @@ from urlhygiene.output.documents import read_documents
 from urlhygiene.output.editing import Instructions, edit_pages
 from urlhygiene.output.links import Router, State
 from urlhygiene.output.tracing import trace_links
-from urlhygiene.pipeline.folder import read_folder
+from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings.schema import parse_settings

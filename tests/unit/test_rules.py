@@ -5,7 +5,7 @@ from support.sites import URL
 
 from urlhygiene.lint.findings import lint
 from urlhygiene.output import sitemap
-from urlhygiene.pipeline.folder import read_folder
+from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.urls import SiteUrl
 

@@ -35,7 +35,7 @@ class Binder:
         for line in lines:
             groups[line.entry.owner, line.entry.settled].append(line)
         for (owner, is_settled), group in groups.items():
-            if owner is None or owner.kind is not OwnerKind.SOURCE:
+            if owner is None or owner.kind is not OwnerKind.SOURCE or not self.lineage.has_sources:
                 yield from ((line, None) for line in group)
             elif is_settled or owner.superseded:
                 departed = self._departed_page(owner, group)

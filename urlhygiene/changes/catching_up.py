@@ -44,7 +44,9 @@ class CaughtUp:
         if not (self.past and owners):
             return recalled
         ids = {owner: self.text_ids[owner] for owner in owners if owner in self.text_ids}
-        unknown = [owner for owner in owners if owner not in ids and not owner.superseded]
+        unknown = [
+            owner for owner in owners if owner.source and owner not in ids and not owner.superseded
+        ]
         earlier = self.past.last_versions({owner.name for owner in unknown})
         ids |= {owner: earlier[owner.name] for owner in unknown if owner.name in earlier}
         return recalled | {owner: self.past.text(text_id) for owner, text_id in ids.items()}

@@ -260,7 +260,8 @@ def _same_name(pairing: _Pairing) -> None:
     for context in (*(slice(-depth, None) for depth in depths), *map(slice, depths)):
 
         def keys(page: PageState, context: slice = context) -> Iterable[Hashable]:
-            return [] if page.owner.is_listing else [(page.names[context], page.names[-1])]
+            is_named = page.owner.has_text or page.owner.source
+            return [(page.names[context], page.names[-1])] if is_named else []
 
         pairing.pair(Clue.SAME_NAME, keys, _is_plausible, if_unique=True)
 

@@ -6,11 +6,13 @@ have been sampled. That gives a `Text` of the old size, which is compared like a
 """
 
 import heapq
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from itertools import count, islice
+from operator import eq
 from struct import iter_unpack, pack
 from typing import Annotated
 from zlib import crc32
@@ -21,7 +23,9 @@ from urlhygiene.changes.sections import Section
 from urlhygiene.changes.state import Text, runs, words
 
 _SAMPLES = 128
-_SECTION_SAMPLES = 24
+FULL, SMALL = (_SAMPLES, 24), (32, 8)
+"""How many phrases to sample, of a page and of each section. The small ones are committed."""
+_ALIKE, _SECTION_ALIKE = 0.65, 0.1
 _MOST_PLACES = 3
 _MOST_PHRASES = 10**6
 
@@ -43,11 +47,37 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
             raise ValueError("a sample is cut short")
 
     @classmethod
-    def of(cls, text: Text, sections: Iterable[Section] = ()) -> "Fingerprint":
+    def of(
+        cls, text: Text, sections: Iterable[Section] = (), samples: tuple[int, int] = FULL
+    ) -> "Fingerprint":
         parts = tuple(
-            (s.id, s.level, cls(*_sampled(s.text, _SECTION_SAMPLES)), s.is_parent) for s in sections
+            (s.id, s.level, cls(*_sampled(s.text, samples[1])), s.is_parent) for s in sections
         )
-        return cls(*_sampled(text, _SAMPLES), text.title, text.date, sections=parts)
+        return cls(*_sampled(text, samples[0]), text.title, text.date, sections=parts)
+
+    @property
+    def hashes(self) -> list[int]:
+        return [each for (each,) in iter_unpack(">I", self.sample)]
+
+    def likeness(self, other: "Fingerprint") -> float:
+        """An estimate of the share of their phrases that both texts have."""
+        ours, theirs = set(self.hashes), set(other.hashes)
+        lowest = sorted(ours | theirs)[: max(len(ours), len(theirs))]
+        return len(ours.intersection(theirs, lowest)) / len(lowest) if lowest else 1
+
+    def still_describes(self, later: "Fingerprint") -> bool:
+        """Whether a page has changed too little to need a new one."""
+        outlines = ([each.title, *(part[:2] for part in each.sections)] for each in (self, later))
+        pairs = ((old[2], new[2]) for old, new in zip(self.sections, later.sections, strict=True))
+        return self.digest == later.digest or (
+            eq(*outlines)
+            and self.likeness(later) >= _ALIKE
+            and all(old.likeness(new) >= _SECTION_ALIKE for old, new in pairs)
+        )
+
+    def outline(self) -> Text:
+        """A text with this title, and no phrase."""
+        return _Estimate(self.digest, self, frozenset())
 
 
 def _sampled(text: Text, most: int) -> tuple[str, int, bytes]:
@@ -95,14 +125,18 @@ class _Estimate(Text):
 class Restorer:
     """Makes texts of fingerprints, with the help of the texts that they may have become."""
 
-    def __init__(self, later: Iterable[Text]) -> None:
+    def __init__(self, later: Iterable[Text], old: Iterable[Fingerprint]) -> None:
+        """`old` are all that it will be asked about."""
         self._by_digest = {digest(text): text for text in later}
+        self._sampled = {
+            h for each in old if each.digest not in self._by_digest for h in each.hashes
+        }
         self._unknown = count(2**65)  # above every hash
 
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
             return same
-        sample = [each for (each,) in iter_unpack(">I", fingerprint.sample)]
+        sample = fingerprint.hashes
         # A text that is sampled whole has no phrase between two samples.
         highest = max(sample, default=0) if len(sample) < fingerprint.size else 2**32
         found = {2**64 + each for each in sample if each not in self._places}
@@ -119,22 +153,24 @@ class Restorer:
         ]
 
     @cached_property
-    def _places(self) -> dict[int, list[tuple[list[tuple[int, int]], int]]]:
-        """By its lasting hash, where a phrase stands in a later text, given as pairs of hashes."""
-        places: dict[int, list[tuple[list[tuple[int, int]], int]]] = {}
+    def _places(self) -> dict[int, list[tuple[Sequence[int], Sequence[int], int]]]:
+        """Where each sampled phrase stands: a later text's lasting and own hashes, and an index."""
+        places: dict[int, list[tuple[Sequence[int], Sequence[int], int]]] = {}
         for text in self._by_digest.values():
             some = words(text.body)
-            phrases = list(zip(_lasting_hashes(some), map(hash, runs(some)), strict=True))
-            for at, (lasting, _) in enumerate(phrases):
-                if len(places.setdefault(lasting, [])) < _MOST_PLACES:
-                    places[lasting].append((phrases, at))
+            lasting = array("I", _lasting_hashes(some))
+            if self._sampled.isdisjoint(lasting):
+                continue
+            phrases = array("q", map(hash, runs(some)))
+            for at, each in enumerate(lasting):
+                if each in self._sampled and len(places.setdefault(each, [])) < _MOST_PLACES:
+                    places[each].append((lasting, phrases, at))
         return places
 
 
-def _run(phrases: list[tuple[int, int]], start: int, highest: int) -> Iterator[int]:
+def _run(lasting: Sequence[int], phrases: Sequence[int], start: int, highest: int) -> Iterator[int]:
     """A sampled phrase, and those that follow it up to the next that would have been sampled."""
     for at in range(start, len(phrases)):
-        lasting, phrase = phrases[at]
-        if at > start and lasting <= highest:
+        if at > start and lasting[at] <= highest:
             return
-        yield phrase
+        yield phrases[at]

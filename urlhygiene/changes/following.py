@@ -17,7 +17,6 @@ from urlhygiene.history.model import History
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
-from urlhygiene.support.files import read_if_present
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Follower:
     options: Callable[[Page], Sequence[str]]
     """The URLs that a page could take, best first."""
     old_texts: Callable[[Collection[Owner]], Mapping[Owner, Text]]
+    text_of: Callable[[Page], Text | None]
 
     def follow(self, so_far: Followed, kinds: Collection[OwnerKind]) -> Followed:
         """Give the vanished owners of some kinds to the pages that they have become."""
@@ -105,13 +105,19 @@ class Follower:
 
     def _stand_ins(self, history: History) -> dict[Owner, Owner]:
         present = {page.owner for page in self.pages}
+        # What was found in a built folder is named by its file there.
+        by_file = {o.name: o for o in history.by_owner if not (o.source or o.superseded)}
         return {
             owner: page.owner
             for page in self.pages
             if page.tracked
             # In format 1, a file such as `re:invent.md` reads like a copy in another language.
-            for owner in (*page.stands_in_for, *([read_owner(page.source)] * (":" in page.source)))
-            if owner in history.by_owner and owner not in present
+            for owner in (
+                *page.stands_in_for,
+                *([read_owner(page.source)] if ":" in page.source else ()),
+                by_file.get(page.native.file),
+            )
+            if owner and owner in history.by_owner and owner not in present
             if self.tree.lacks(owner) or owner.language
         }
 
@@ -131,10 +137,9 @@ class Follower:
                 yield before, new, [self._state(p) for p in pages if history.latest(p.owner)]
 
     def _state(self, page: Page, history: History | None = None) -> PageState:
-        has_text = page.kind is Kind.CONTENT and page.path is not None
         return PageState(
             page.owner,
-            lambda: Text(read_if_present(page.path)) if has_text else None,
+            lambda: self.text_of(page) if page.kind is Kind.CONTENT else None,
             lambda: [*self.options(page), page.native.url],
             # New posts say nothing of where an old listing went.
             posts=set(filter(history.latest, page.members)) if history else (),

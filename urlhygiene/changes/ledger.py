@@ -106,7 +106,7 @@ class Ledger:
 
         self._ever.update(self.standing)
         departed = (m for m in (*self.last.values(), *new.values()) if m.line.entry.url not in kept)
-        heirs = self._listings_renamed(new.values())
+        heirs = self._sourceless_renamed(new.values())
         departed = (each.given_to(heirs) for each in departed)
         self.last = {each.line.entry.url: each for each in (*departed, *self.standing.values())}
         self.forgotten.update(lock.forgotten, *(side.forgotten for side in sides))
@@ -129,15 +129,16 @@ class Ledger:
             if not is_stale:
                 self.shown.pop(url, None)
 
-    def _listings_renamed(self, new: Iterable[Meaning]) -> dict[Owner, Owner]:
+    def _sourceless_renamed(self, new: Iterable[Meaning]) -> dict[Owner, Owner]:
         """Those whose lines are gone, but for a URL that is another's now, as after a revert."""
         standing = {entry.owner for entry, _ in self.standing}
         entries = (each.line.entry for each in new if each.line.entry.url in self.last)
-        changes = ((self.last[entry.url].line.entry.owner, entry.owner) for entry in entries)
+        lasts = ((self.last[entry.url], entry.owner) for entry in entries)
+        changes = ((last.line.entry.owner, owner) for last, owner in lasts if not last.page)
         return {
             was: now
             for was, now in changes
-            if was and now and was.is_listing and was.kind is now.kind and was not in standing
+            if was and now and was.kind is now.kind is not OwnerKind.FILE and was not in standing
         }
 
     def _kept(self, key: _Key, line: Line) -> Meaning:

@@ -44,6 +44,7 @@ class Lineage:
         self._earlier_texts = earlier_texts
         self._superseded: dict[tuple[str, int], Life] = {}
         self._past, self._step, self._number = past, past.steps[0], 0
+        self.has_sources = any(step.files for step in past.steps)
         files = self._step.files.items()
         self.alive = {path: Life(path, text_id) for path, text_id in files}
         self.gone: list[Life] = []

@@ -5,7 +5,7 @@ had seen gives way to the snapshot's. Any other is a later decision, and stands.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -13,21 +13,21 @@ from itertools import count
 from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.comparison import compare
 from urlhygiene.changes.departures import Departures, SectionTrail
-from urlhygiene.changes.fingerprint import Restorer, digest
+from urlhygiene.changes.fingerprint import Restorer
 from urlhygiene.changes.model import Renamed
-from urlhygiene.changes.past import UrlRules
 from urlhygiene.changes.snapshot import Snapshot, mark
 from urlhygiene.changes.state import PageState, Text
+from urlhygiene.changes.texts import Texts
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import Target
-from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.owner import Owner
 
 
 def recall(
-    known: CaughtUp, stored: History, snapshot: Snapshot, today: Mapping[str, Text], rules: UrlRules
+    known: CaughtUp, stored: History, snapshot: Snapshot, today: Collection[Owner], texts: Texts
 ) -> CaughtUp:
-    """`known` is what git made of the `stored` history. `today` has each source's text."""
-    return _Recall(known, stored, snapshot, today, rules).result()
+    """`known` is what git made of the `stored` history. `today` are the owners of the `texts`."""
+    return _Recall(known, stored, snapshot, today, texts).result()
 
 
 class _Recall:
@@ -36,10 +36,11 @@ class _Recall:
         known: CaughtUp,
         stored: History,
         snapshot: Snapshot,
-        today: Mapping[str, Text],
-        rules: UrlRules,
+        today: Collection[Owner],
+        texts: Texts,
     ) -> None:
-        self._known, self._stored, self._today, self._rules = known, stored, today, rules
+        self._known, self._stored, self._now = known, stored, texts
+        self._today = dict.fromkeys(today)
         self._prints, forgotten = snapshot.pages, known.history.forgotten
         self._published = published = snapshot.history.with_lines(
             snapshot.history.lines(), forgotten
@@ -53,12 +54,12 @@ class _Recall:
         self._unfollowed = set(stored.entries)
         self._pages: dict[Owner, list[Entry]] = defaultdict(list)
         for entry in published.entries:
-            if entry.owner and entry.owner.kind is OwnerKind.SOURCE:
+            if entry.owner and entry.owner.has_text:
                 self._pages[entry.owner.original].append(entry)
         self._heirs: dict[Owner, Owner] = {}
         self._targets: dict[Owner, Target] = {}
         self._texts: dict[Owner, Text] = {}
-        self._changed: dict[str, Text] = {}
+        self._changed: dict[Owner, Text] = {}
         self._renamed: list[Renamed] = []
 
     def result(self) -> CaughtUp:
@@ -93,10 +94,14 @@ class _Recall:
     def _departures(self, known: Departures) -> Departures:
         """Where git and the snapshot both know a section's fate, an heir outranks a loss."""
         prints = {self._heirs.get(page, page): each for page, each in self._prints.items()}
-        same = {Owner(path) for path in self._today.keys() - self._changed.keys()}
-        now = {Owner(p): self._rules.sections(p, text) for p, text in self._changed.items()}
-        restorer = Restorer(each.text for some in now.values() for each in some)
-        old = {o: restorer.sections(each) for o, each in prints.items() if o not in same}
+        same = self._today.keys() - self._changed.keys()
+        now = {page: self._now.sections(page) for page in self._changed}
+        prints_of_changed = {page: each for page, each in prints.items() if page not in same}
+        restorer = Restorer(
+            (each.text for some in now.values() for each in some),
+            (part for each in prints_of_changed.values() for _, _, part, _ in each.sections),
+        )
+        old = {page: restorer.sections(each) for page, each in prints_of_changed.items()}
         trail = SectionTrail[Owner]()
         trail.see(
             {page: (old.get(page, ()), now.get(page, ())) for page in sorted({*old, *now})},
@@ -136,20 +141,21 @@ class _Recall:
         same = {
             page
             for page in pages
-            if not page.superseded and page.name in self._today
-            if digest(self._today[page.name]) == self._prints[page].digest
+            if page in self._today and self._now.still_fits(page, self._prints[page])
         }
         self._heirs |= {page: page for page in same}
-        self._texts |= {page: self._today[page.name] for page in same}
-        self._changed = changed = {
-            path: text for path, text in self._today.items() if Owner(path) not in same
-        }
-        restorer = Restorer(changed.values())
+        texts = {page: text for page in self._today if (text := self._now.text(page))}
+        self._texts |= {page: texts[page] for page in same}
+        self._changed = changed = {page: text for page, text in texts.items() if page not in same}
         old = [page for page in pages if page not in same]
+        # Before a page goes to a new one, its unchanged twins show what text is only a template.
+        may_move = any(page not in self._today for page in old) and changed.keys() - set(pages)
+        later = [*changed.values(), *(texts[page] for page in sorted(same) if may_move)]
+        restorer = Restorer(later, map(self._prints.__getitem__, old))
         self._texts |= {page: restorer.restore(self._prints[page]) for page in old}
 
         def unchanged() -> Sequence[PageState]:
-            return [self._state(page.name) for page in same]
+            return [self._state(page) for page in same]
 
         for was, now, evidence in compare(
             map(self._old_state, old), map(self._state, changed), unchanged
@@ -166,19 +172,18 @@ class _Recall:
             has_left=page.superseded > 0 or any(entry.settled for entry in self._pages[page]),
         )
 
-    def _state(self, path: str) -> PageState:
-        text = self._today[path]
-        return PageState(Owner(path), lambda: text, partial(self._rules.urls, path, text))
+    def _state(self, page: Owner) -> PageState:
+        return PageState(page, partial(self._now.text, page), partial(self._now.urls, page))
 
     def _place_the_rest(self) -> None:
         """Pages that no text has shown: those that are gone, and those with no fingerprint."""
         for page in sorted(self._pages.keys() - self._heirs.keys()):
-            is_gone = page in self._prints or page.name not in self._today
+            is_gone = page in self._prints or page.named(page.name) not in self._today
             words = (each for each in self._words(page) if is_gone or each.url not in self._decided)
             word = next((each for each in words if each.owner != page), None)
             if word and word.owner:
                 self._heirs[page] = word.owner.original
-            elif is_gone and page.name in self._today and not page.superseded:
+            elif is_gone and page in self._today:
                 self._heirs[page] = self._free_name(page)
             # Retiring a second page of one file and URL gives a line that looks outdated.
             lines = (self._ours.get(entry.url) for entry in self._pages[page] if not entry.settled)

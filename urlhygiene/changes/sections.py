@@ -60,7 +60,7 @@ def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Se
 
 def numbered(some: Sequence[Section]) -> list[Section]:
     """Those whose heading is on their page more than once."""
-    stems = [re.sub(r"_\d+$", "", each.id) for each in some]
+    stems = [re.sub(r"[_-]\d+$", "", each.id) for each in some]
     times, ids = Counter(stems), {each.id for each in some}
     return [each for each, stem in zip(some, stems, strict=True) if times[stem] > 1 and stem in ids]
 

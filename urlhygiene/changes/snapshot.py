@@ -31,6 +31,8 @@ class Snapshot:
     """A digest of each download and image that a page links to, by URL."""
     is_public: bool = False
     """Whether it was read from the live site."""
+    is_committed: bool = False
+    """Whether it comes with the checkout, which so cannot be behind it."""
 
 
 def mark(entry: Entry) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from urlhygiene.cli import history, linting, pages, transfer
+from urlhygiene.cli import applying, history, linting, pages, transfer
 from urlhygiene.cli.site import config_option
 from urlhygiene.errors import UserError
 from urlhygiene.support.wording import printable
@@ -42,6 +42,7 @@ for _command in (
     pages.slug,
     pages.plan,
     pages.pin,
+    applying.apply,
     history.lock,
     history.move,
     history.retire,

@@ -13,6 +13,7 @@ from urlhygiene.commands.overview import Row, Standing, overview
 from urlhygiene.history.format import spell_owner, spell_target
 from urlhygiene.history.target import GONE
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.folder.lock_alone import Word
 from urlhygiene.pipeline.locking import refusal
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.urls import SiteUrl
@@ -53,7 +54,7 @@ def move(
     """
     if (old is not None) if whole_site else (new is None):
         raise click.UsageError("Name OLD and NEW, or pass --site alone.")
-    with opened(config) as site:
+    with opened(config, word=Word([old], new) if old and new else Word()) as site:
         if old is None or new is None:
             _move_site(site)
         else:
@@ -75,7 +76,7 @@ def _move_site(site: DryRun) -> None:
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder. Or let /page/#anchor go."""
-    with opened(config) as site:
+    with opened(config, word=Word(old)) as site:
         _save(editing.retire(site, old, add=add), site)
 
 
@@ -85,7 +86,7 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
 @config_option
 def forget(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
-    with opened(config) as site:
+    with opened(config, word=Word(old)) as site:
         _save(editing.forget(site, old, add=add), site)
 
 
@@ -108,7 +109,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 @config_option
 def show(subject: str | None, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
-    with opened(config) as site:
+    with opened(config, word=Word()) as site:
         rows = overview(site, subject)
     named = {spell_owner(owner) if owner else "(no page)": found for owner, found in rows.items()}
     for name in sorted(named):

@@ -8,6 +8,7 @@ import click
 from urlhygiene.cli.terminal import status
 from urlhygiene.commands.dry_run import dry_run
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.pipeline.folder.lock_alone import Word
 
 config_option = click.option(
     "-f",
@@ -23,6 +24,8 @@ def named_config(config: Path | None) -> Path | None:
     return config or click.get_current_context().obj
 
 
-def opened(config: Path | None, *, render: bool = False) -> AbstractContextManager[DryRun]:
+def opened(
+    config: Path | None, *, render: bool = False, word: Word | None = None
+) -> AbstractContextManager[DryRun]:
     status("Building the site..." if render else "Reading the site...")
-    return dry_run(named_config(config), render=render)
+    return dry_run(named_config(config), render=render, word=word)

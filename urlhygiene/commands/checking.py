@@ -5,17 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from urlhygiene import urls
 from urlhygiene.lint import baseline
 from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import Finding, lint
 from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.folder import read_folder
+from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.settings.config import Config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git_process import top_of_work_tree
 from urlhygiene.support.progress import Progress
-from urlhygiene.urls import SiteUrl
 
 
 class Checked(NamedTuple):
@@ -41,14 +39,13 @@ class Checked(NamedTuple):
 
 def check_build(site: DryRun) -> Checked:
     assert site.outcome is not None
-    job, (_, findings, report) = site.job, site.outcome
+    job, (_, findings, report, _) = site.job, site.outcome
     root = job.site.root
     return Checked(root, report.pages, findings, report.findings, job.settings.fail_on, root)
 
 
 def check_folder(folder: Path, site_url: str | None, config: Config, progress: Progress) -> Checked:
-    url = urls.parse_external(site_url) if site_url else config.site_url
-    built = read_folder(folder, SiteUrl.parse(url) if url else None, progress)
+    built = read_folder(folder, config.address(site_url), progress)
     built = replace(built, is_untracked=config.settings.is_untracked)
     findings = lint(built, config.settings.rules)
     fresh = baseline.subtract(findings, baseline.read(config.root), built.router)

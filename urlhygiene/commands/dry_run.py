@@ -8,32 +8,67 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from urlhygiene.errors import UserError
+from urlhygiene.history.store import HistoryFile
 from urlhygiene.pipeline.dry_run import DryRun, DryRunner
-from urlhygiene.settings.config import GENERATORS, find_config, running
+from urlhygiene.pipeline.folder import lock_alone
+from urlhygiene.pipeline.folder.generator import snapshot_path
+from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.settings.config import (
+    GENERATORS,
+    OWN_FILE,
+    Config,
+    find_config,
+    load_config,
+    running,
+)
 
 
 @contextmanager
-def dry_run(given: Path | None, *, render: bool = False) -> Iterator[DryRun]:
-    """The site as its next build would find it. Nothing is written outside a scratch folder."""
+def dry_run(
+    given: Path | None, *, render: bool = False, word: Word | None = None
+) -> Iterator[DryRun]:
+    """The site as its next build would find it. Nothing is written outside a scratch folder.
+
+    A command that passes its `word` can do with the history alone, where `apply` keeps that.
+    """
     config = find_config(given, *GENERATORS)
-    if config is None:
-        raise UserError(
-            "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
-            "name its config with -f."
-        )
-    run = _load_adapter("pelican" if config.suffix == ".py" else "mkdocs")
+    is_own = config is None or config.name == OWN_FILE
+    generator = "pelican" if config and config.suffix == ".py" else "mkdocs"
+    can_run = not is_own and _is_installed(generator)
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        with running(config):
-            site = run(config, Path(scratch), render=render)
+        if word is not None and (settings := _for_history_alone(given, can_run)):
+            site = lock_alone.dry_run(settings, Path(scratch), word)
+        elif config and can_run:
+            run: DryRunner = import_module(f"{generator}_urlhygiene.dry_run").dry_run
+            with running(config):
+                site = run(config, Path(scratch), render=render)
+        elif is_own:
+            raise UserError(
+                "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
+                "name its config with -f. With another generator, start with: urlhygiene apply DIR"
+            )
+        else:
+            raise UserError(
+                f"this command needs {generator}, which is not installed beside urlhygiene."
+            )
         yield site
 
 
-def _load_adapter(generator: str) -> DryRunner:
+def _for_history_alone(given: Path | None, can_run: bool) -> Config | None:
+    """None if there is no history, or if the generator is the better witness."""
+    path = find_config(given, OWN_FILE, *GENERATORS)
+    if can_run and path and path.suffix == ".py":  # reading it would run it twice
+        return None
+    config = load_config(given)
+    if can_run and not snapshot_path(config).exists():
+        return None
+    history = HistoryFile(config.root, config.settings.history).history
+    is_alone = not can_run or lock_alone.was_applied(config, history)
+    return config if history.entries and is_alone else None
+
+
+def _is_installed(generator: str) -> bool:
     if generator == "mkdocs" and not find_spec("mkdocs") and find_spec("properdocs"):
         import_module("properdocs.replacement")  # makes the fork answer to the name mkdocs
-    elif not find_spec(generator):
-        raise UserError(
-            f"this command needs {generator}, which is not installed beside urlhygiene."
-        )
-    run: DryRunner = import_module(f"{generator}_urlhygiene.dry_run").dry_run
-    return run
+        return True
+    return find_spec(generator) is not None

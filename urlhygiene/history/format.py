@@ -75,16 +75,12 @@ class Forgotten(NamedTuple):
     url: str
 
 
-class Carried(NamedTuple):
-    text: str
-
-
 class Dated(NamedTuple):
     url: str
     date: str
 
 
-Record = Line | SiteLine | Anchor | Dated | Forgotten | Carried
+Record = Line | SiteLine | Anchor | Dated | Forgotten
 
 
 def format_of(text: str) -> int | None:
@@ -108,10 +104,9 @@ def parse(text: str, name: object) -> dict[str, History]:
 
 def assemble(found: Collection[Record]) -> History:
     sites = SiteAddresses(frozenset(record for record in found if isinstance(record, SiteLine)))
-    carried = dict.fromkeys(record.text for record in found if isinstance(record, Carried))
     anchors = frozenset(record for record in found if isinstance(record, Anchor))
     dates = dict(sorted((record for record in found if isinstance(record, Dated)), reverse=True))
-    return History(sites=sites, anchors=anchors, dates=dates, carried=tuple(carried)).with_lines(
+    return History(sites=sites, anchors=anchors, dates=dates).with_lines(
         (record for record in found if isinstance(record, Line)),
         (record.url for record in found if isinstance(record, Forgotten)),
     )
@@ -136,8 +131,6 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
         return version, Anchor(url, GONE if "gone" in notes else target)
     if "dated" in notes:
         return version, Dated(url, _parse_date(notes["dated"][0]))
-    if "lost" in notes or (owner and owner.kind is OwnerKind.BUILT):
-        return version, Carried("\t".join(w for w in words if not w.startswith("version=")))
 
     entry = Entry(url, owner, "alias" in notes, GONE if "gone" in notes else target)
     if not owner and not entry.settled:
@@ -195,9 +188,6 @@ def lines(history: History, version: str = "") -> Iterator[str]:
     same place, and always conflict.
     """
 
-    def position(row: tuple[str, str]) -> bytes:
-        return blake2b(row[0].encode(errors="surrogateescape"), digest_size=8).digest()
-
     rows = [
         (spell_owner(owner) if (owner := line.entry.owner) else line.entry.url, spell_line(line))
         for line in history.lines()
@@ -205,10 +195,13 @@ def lines(history: History, version: str = "") -> Iterator[str]:
     rows += sorted((each.page_url, _spell_anchor(each)) for each in history.anchors)
     rows += ((url, f"{url}\t{_NOBODY}\tdated={date}") for url, date in history.dates.items())
     rows += ((line.config, _spell_site(line)) for line in sorted(history.sites.lines))
-    rows += ((urls.decode(text.split("\t")[1]), text) for text in history.carried)
     rows += ((url, f"{url}\t{_NOBODY}\tforgotten") for url in history.forgotten - history.urls)
     ending = f"\tversion={urls.escape(version)}" if version else ""
-    return (text + ending for _, text in sorted(rows, key=position))
+    return (text + ending for _, text in sorted(rows, key=lambda row: position(row[0])))
+
+
+def position(name: str) -> bytes:
+    return blake2b(name.encode(errors="surrogateescape"), digest_size=8).digest()
 
 
 def owner_word(owner: Owner | None) -> str:

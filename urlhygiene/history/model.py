@@ -60,8 +60,6 @@ class History:
     anchors: frozenset[Anchor] = frozenset()
     dates: Mapping[str, str] = field(default_factory=dict)
     """By a post's first URL, the date in its feed id, where the post's own has changed since."""
-    carried: tuple[str, ...] = ()
-    """Lines of the kinds that the format allows and this version does not act on."""
 
     @classmethod
     def of(cls, lines: Iterable[Line]) -> "History":
@@ -208,7 +206,6 @@ class History:
             self.sites | other.sites,
             self.anchors | {each for each in other.anchors if each.url not in anchored},
             {**other.dates, **self.dates},
-            tuple(dict.fromkeys((*self.carried, *other.carried))),
         )
 
     def rebased(self, base: "History", onto: "History") -> "History":

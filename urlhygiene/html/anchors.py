@@ -37,6 +37,10 @@ SCRIPT = """\
   follow();
 })();
 """
+_OUR_MARKUP = re.compile(
+    rb'<span id="[^"]*" data-former></span>|<p id="[^"]*" data-moved>This section .*?</a></p>'
+    rb'|<script src="[^"]*\burlhygiene\.js"></script>'
+)
 _HEADING = re.compile(r"h[1-6]")
 _ENDS_OF_CONTENT = ("/article", "/main", "/body")
 
@@ -55,7 +59,9 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
             following = next_token(text, token.end())
             is_around = following["tag"] and _HEADING.fullmatch(parse_tag(following["tag"]).name)
             at = following.end() if is_around and not _HEADING.fullmatch(tag.name) else token.end()
-            yield Edit(at, at, "".join(f'<span id="{_quoted(name)}"></span>' for name in names))
+            yield Edit(
+                at, at, "".join(f'<span id="{_quoted(name)}" data-former></span>' for name in names)
+            )
 
 
 def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
@@ -70,6 +76,12 @@ def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
     )
     at = _end_of_content(text)
     return Edit(at, at, "".join([*notes, f'<script src="{_quoted(script)}"></script>']))
+
+
+def without_ours(page: bytes) -> bytes:
+    """A page as it was before we kept its anchors."""
+    has_any = b" data-former>" in page or SCRIPT_FILE.encode() in page
+    return _OUR_MARKUP.sub(b"", page) if has_any else page
 
 
 def _end_of_content(text: str) -> int:

@@ -1,26 +1,48 @@
 """Reads what the rules judge besides pages: robots.txt, the sitemap and `_redirects`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.history.format import name_of
-from urlhygiene.lint.built_site import SitemapEntry
+from urlhygiene.hosts import netlify
+from urlhygiene.lint.built_site import BuiltSite, SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
 from urlhygiene.output.documents import Document
+from urlhygiene.output.editing import Edited
 from urlhygiene.output.links import Router, State
+from urlhygiene.output.robots import RobotsRules
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files
 from urlhygiene.urls import SiteUrl
 
 
+def gather(
+    edited: Edited,
+    output: files.Folder,
+    url: SiteUrl,
+    problems: Iterable[Problem],
+    name: Callable[[str], str],
+    *,
+    robots: RobotsRules,
+    judges_sitemap: bool,
+) -> BuiltSite:
+    """`problems` were found on the way here. `name` tells what findings call an output file."""
+    router = edited.router
+    entries, faults = (
+        _read_sitemap(output, router.catalog, url, name) if judges_sitemap else (None, [])
+    )
+    found = [*problems, *faults, *_faulty_rules(router, edited.documents, name(netlify.FILE))]
+    return BuiltSite(router, url, edited.documents, edited.links, robots, entries, found)
+
+
 def read_robots(output: files.Folder) -> str:
     return files.read_if_present(output.path / robots.FILE)
 
 
-def read_sitemap(
-    output: files.Folder, catalog: Catalog, site: SiteUrl, prefix: str = ""
+def _read_sitemap(
+    output: files.Folder, catalog: Catalog, site: SiteUrl, name: Callable[[str], str]
 ) -> tuple[list[SitemapEntry] | None, list[Problem]]:
     """The entries of the sitemap and of the files that it indexes."""
     if sitemap.FILE not in catalog.files or not site.origin:
@@ -31,17 +53,19 @@ def read_sitemap(
         try:
             listing = sitemap_reader.parse(files.read_bytes(output.path / file), "the sitemap")
         except UserError as error:
-            return None, [Problem("sitemap", "", str(error), source=prefix + file)]
+            return None, [Problem("sitemap", "", str(error), source=name(file))]
         for line, location in listing.locations:
             part = catalog.file_at.get(site.local(location) or "") if listing.is_index else None
             if part is None:
-                entries.append(SitemapEntry(prefix + file, line, location))
+                entries.append(SitemapEntry(name(file), line, location))
             elif part not in queue:
                 queue.append(part)
     return entries, []
 
 
-def faulty_rules(router: Router, documents: Mapping[str, Document], name: str) -> Iterator[Problem]:
+def _faulty_rules(
+    router: Router, documents: Mapping[str, Document], name: str
+) -> Iterator[Problem]:
     """What is wrong in the site's own `_redirects`."""
     for rule in router.users_rules.rules:
         url = router.site.inside(urls.respell(rule.source))

@@ -10,7 +10,6 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Status
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support import files
-from urlhygiene.support.progress import Progress, silent
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +36,18 @@ class Document:
         return is_own and self.page.status is not Status.DRAFT and self.refresh is None
 
 
-def read_documents(
-    catalog: Catalog, output: files.Folder, progress: Progress = silent
-) -> dict[str, Document]:
+def read_documents(catalog: Catalog, output: files.Folder) -> dict[str, Document]:
     """Every HTML file that the site serves, by its path in the output folder."""
     documents, memory = {}, Memory()
-    for file in progress(sorted(catalog.files), "Reading pages"):
-        page, path = catalog.page_of.get(file), output.path / file
+    for file in sorted(catalog.files):
+        page = catalog.page_of.get(file)
         is_html = file.endswith(urls.PAGE_SUFFIXES) or (
             page and page.kind not in (Kind.FILE, Kind.FEED)
         )
-        if is_html and path.is_file():
-            found = scan(files.read_bytes(path), memory)
-            documents[file] = _document(page or _unannounced(file), found)
+        if is_html and (output.path / file).is_file():
+            documents[file] = document_of(
+                page or _unannounced(file), scan(output.read(file), memory)
+            )
     return documents
 
 
@@ -58,7 +56,7 @@ def _unannounced(file: str) -> Page:
     return Page(Owner(file, OwnerKind.FILE), Address.of(file), Address.of(file), Kind.FILE)
 
 
-def _document(page: Page, found: Scan) -> Document:
+def document_of(page: Page, found: Scan) -> Document:
     is_template = found.text.lstrip().startswith(("{%", "{#", "{{"))  # copied, not rendered
     offsets, references = zip(*found.references, strict=True) if found.references else ((), ())
     return Document(

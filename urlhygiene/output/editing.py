@@ -24,6 +24,8 @@ class Instructions:
     earlier_urls: Mapping[Owner, Sequence[str]]
     kept: Collection[str]
     """Files that this build did not write, and that may be the user's only copy."""
+    marked: Collection[str] = ()
+    """Pages to write again in any case, as they have our markup from an earlier run."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ def edit_pages(
         repairs = tracer.trace(document, asked.earlier_urls.get(document.page.owner, ()))
         edited[file], edits = _edit_head(document, asked.canonicals)
         has_anchors = file in router.anchors.by_file or file in router.anchors.takes_parameter
-        if (edits or repairs or has_anchors) and _may_edit(document.page, asked.kept, output):
-            data = files.read_bytes(output.path / file)
+        is_changed = edits or repairs or has_anchors or file in asked.marked
+        if is_changed and _may_edit(document.page, asked.kept, output):
+            data = output.read(file)
             page = decode(data)
             edits += (_relink(page.text, repair) for repair in repairs)
             edits += _keep_anchors(page.text, document, router) if has_anchors else ()

@@ -1,6 +1,6 @@
 """Where the links of a page lead."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -52,6 +52,15 @@ class Link:
     url: str
     destination: Destination
     pages: list[Page] = field(default_factory=list)
+
+
+def linked_files(links: Iterable[Link]) -> set[str]:
+    """Those that a page other than themselves links to."""
+    return {
+        file
+        for link in links
+        if (file := link.destination.file) and any(page.file != file for page in link.pages)
+    }
 
 
 class Router:

@@ -3,12 +3,15 @@
 import gzip
 import zlib
 from io import BytesIO
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
 from urlhygiene.errors import UserError
 from urlhygiene.support import files
+
+Element: TypeAlias = "etree._Element"  # noqa: SLF001
+LOCATIONS = "{*}*/{*}loc"
 
 
 class Listing(NamedTuple):
@@ -18,6 +21,20 @@ class Listing(NamedTuple):
 
 
 def parse(data: bytes, name: object) -> Listing:
+    root = tree(data, name)
+    found = [(each.sourceline or 0, location(each)) for each in root.iterfind(LOCATIONS)]
+    return Listing(is_index(root), found)
+
+
+def is_index(root: Element) -> bool:
+    return etree.QName(root).localname == "sitemapindex"
+
+
+def location(element: Element) -> str:
+    return (element.text or "").strip()
+
+
+def tree(data: bytes, name: object) -> Element:
     try:
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(files.MAX_BYTES + 1)
@@ -31,7 +48,4 @@ def parse(data: bytes, name: object) -> Listing:
     kind = etree.QName(root).localname
     if kind not in ("urlset", "sitemapindex"):
         raise UserError(f"{name}: is XML, but not a sitemap. Its root should be <urlset>.")
-    found = root.iterfind("{*}*/{*}loc")
-    return Listing(
-        kind == "sitemapindex", [(e.sourceline or 0, (e.text or "").strip()) for e in found]
-    )
+    return root

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.changes.departures import Departure, Place
-from urlhygiene.changes.state import Text
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import History
 from urlhygiene.history.target import GONE, UrlTarget, target_at
@@ -20,7 +19,6 @@ from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import Owner
-from urlhygiene.support.files import read_if_present
 
 Resolving = Callable[[Iterable[Anchor]], AnchorResolver]
 
@@ -59,9 +57,7 @@ def resolving(
     def ids(file: str) -> Collection[str]:
         if documents:
             return documents[file].ids if file in documents else ()
-        page = catalog.page_of.get(file)
-        text = Text(read_if_present(page.path) if page else "")
-        return {each.id for each in job.rule_book.today.sections(page.source if page else "", text)}
+        return job.texts.ids(catalog.page_of[file]) if file in catalog.page_of else ()
 
     return lambda anchors: AnchorResolver([*job.anchor_rules, *anchors], catalog, resolver, ids)
 

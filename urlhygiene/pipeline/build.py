@@ -10,8 +10,7 @@ from urlhygiene.pipeline.judging import Outcome, Strictness, judge
 from urlhygiene.pipeline.placement import Placement, identify, recollected
 from urlhygiene.pipeline.planning import Plan, make_plan
 from urlhygiene.pipeline.writing import edit, note_unrecorded, write
-from urlhygiene.site.owner import OwnerKind
-from urlhygiene.support.files import Folder
+from urlhygiene.site.owner import WITH_TEXT, OwnerKind
 from urlhygiene.support.gc_pause import gc_paused
 
 
@@ -20,10 +19,11 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
     inventory = feeds.tracked(job, inventory)
     placement = _complete(job, placement, inventory)
     stock = take_stock(job, inventory, placement.history)
-    documents = read_documents(stock.catalog, Folder(job.site.output))
+    prebuilt = inventory.prebuilt
+    documents = prebuilt.documents if prebuilt else read_documents(stock.catalog, job.output)
     plan = make_plan(job, placement, inventory, stock, documents)
-    edited = edit(job, plan, documents, stock)
-    written = write(job, plan, edited, stock)
+    edited = edit(job, plan, documents, stock, prebuilt)
+    written = write(job, plan, edited, stock, prebuilt)
     outcome = judge(job, plan, inventory, edited, written, strictness)
     if inventory.keeps_old_files and (outcome.report.failure or job.mode is Mode.PREVIEW):
         note_unrecorded(job, plan)
@@ -50,4 +50,4 @@ def _complete(job: Job, placement: Placement, inventory: Inventory) -> Placement
     placement = replace(
         placement, followed=replace(placement.followed, history=rest), set_aside=off
     )
-    return identify(job, placement, unplaced, set(OwnerKind) - {OwnerKind.SOURCE})
+    return identify(job, placement, unplaced, set(OwnerKind).difference(WITH_TEXT))

@@ -52,7 +52,6 @@ class Disclosure:
             forgotten=frozenset(),
             anchors=frozenset(filter(is_shown, shown.anchors)),
             dates={url: shown.dates[url] for url in firsts.values() if url in shown.dates},
-            carried=(),
         )
 
     def links(self, links: Iterable[Link]) -> Iterator[Link]:

@@ -29,7 +29,7 @@ class Generator(Protocol):
 
     @property
     def suffixes(self) -> tuple[str, ...]:
-        """The endings of source files."""
+        """The endings of source files. With none, git is asked only about the history file."""
 
     @property
     def prefers_yaml(self) -> bool:

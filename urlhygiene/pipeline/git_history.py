@@ -63,7 +63,7 @@ def layout_of(job: Job) -> Layout:
     elsewhere = {s.partition("/")[0] for s in sources if not s.startswith(f"{content}/")}
     folders = {content, *(elsewhere - {"", ".."} if content != "." else ())}
     return Layout(
-        sorted(folders),
+        sorted(folders) if job.generator.suffixes else [],
         job.generator.suffixes,
         source_name(job.site.root / job.file.name, job.site.root),
         job.site.version,
@@ -89,5 +89,5 @@ def missing_evidence(job: Job, source: str) -> str | None:
         is_shallow = repository.is_shallow
         return "this clone is shallow. To cure that: git fetch --unshallow" if is_shallow else None
 
-    found, _ = job.with_git(cause)
+    found, _ = job.with_git(cause) if job.generator.suffixes else (None, None)
     return found and f"Old text, which shows where a page went, is out of reach: {found}"

@@ -10,10 +10,24 @@ from urlhygiene.history.model import History
 from urlhygiene.history.target import UrlTarget
 from urlhygiene.hosts import refresh
 from urlhygiene.output import robots, sitemap
+from urlhygiene.output.documents import Document
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.support.files import Folder
+from urlhygiene.urls import SiteUrl
+
+
+class Prebuilt(NamedTuple):
+    """A site that was found built. Its canonicals and its sitemap stay where they are right."""
+
+    documents: Mapping[str, Document]
+    not_ours: Collection[str]
+    """Files that are no part of the site, and that we may not delete."""
+    marked: Collection[str]
+    """The pages that have our markup for anchors, from an earlier run."""
+    built_for: SiteUrl
+    """The address that its pages give."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,7 @@ class Inventory:
     problems: Sequence[Problem] = ()
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""
+    prebuilt: Prebuilt | None = None
 
 
 class Stock(NamedTuple):
@@ -62,7 +77,7 @@ def file_dates(output: Path) -> dict[str, int]:
 
 def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
     settings, output = job.settings, job.site.output
-    found, before = Folder(output).walk(), inventory.dates_before
+    found, before = job.output.walk(), inventory.dates_before
     old = {f for f in found if f in before and before[f] == (output / f).lstat().st_mtime_ns}
     # Other old files may be some plugin's cache.
     moved = (entry.target for entry in history.entries if entry.is_moved_file)
@@ -80,7 +95,8 @@ def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
 
     # A page may link to these, even under a development config that lacks the site's URL.
     to_come = [sitemap.FILE] * settings.sitemap + [robots.FILE] * bool(settings.robots)
-    live = {*found, *to_come} - stale | inventory.assets.keys()
+    not_ours = inventory.prebuilt.not_ours if inventory.prebuilt else ()
+    live = {*found, *to_come}.difference(stale, not_ours) | inventory.assets.keys()
     has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
     notices = [
         f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "

@@ -7,6 +7,7 @@ from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
 
 from urlhygiene.changes.snapshot import Snapshot
+from urlhygiene.changes.texts import Texts
 from urlhygiene.changes.watching import Watch
 from urlhygiene.errors import UserError
 from urlhygiene.history.anchors import Anchor
@@ -18,11 +19,13 @@ from urlhygiene.pipeline.candidates import SlugRules
 from urlhygiene.pipeline.environment import Environment
 from urlhygiene.pipeline.generator import Generator
 from urlhygiene.pipeline.live_site import Recalled
+from urlhygiene.pipeline.source_texts import SourceTexts
 from urlhygiene.pipeline.url_rules import RuleBook
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import SourceTree
+from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import GitError
 from urlhygiene.urls import SiteUrl
@@ -56,6 +59,9 @@ class Job:
     repository: Repository | None
     tree: SourceTree
     notices: Sequence[str]
+    output: Folder
+    other_texts: Texts | None = None
+    """For a site that is not known by its sources."""
 
     @property
     def writes_sitemap(self) -> bool:
@@ -68,6 +74,14 @@ class Job:
             return self.environment.hosts(self.settings)
         # A preview's server reads no redirect file, and a real server must not get a preview's.
         return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
+
+    @property
+    def is_locked(self) -> bool:
+        return self.settings.locked or self.environment.is_locked
+
+    @property
+    def may_save(self) -> bool:
+        return self.mode is Mode.BUILD and self.environment.may_save and not self.is_locked
 
     @property
     def watch(self) -> Watch:
@@ -94,6 +108,17 @@ class Job:
     @cached_property
     def rule_book(self) -> RuleBook:
         return RuleBook(self.generator, self.site.content, self.slug_rules)
+
+    @cached_property
+    def texts(self) -> Texts:
+        return self.other_texts or SourceTexts(
+            self.site,
+            self.generator.suffixes,
+            self.rule_book.today,
+            self.recorded.by_owner,
+            self.snapshots,
+            with_sections=self.settings.anchors,
+        )
 
     def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
         """Do work that git can help with. If git fails, a build does without and gives a notice."""
@@ -143,6 +168,7 @@ def open_job(
         Repository.around(site.root),
         SourceTree(site.root),
         recalled.notices,
+        Folder(site.output),
     )
 
 

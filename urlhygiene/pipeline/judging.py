@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from urlhygiene.hosts import netlify
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
 from urlhygiene.output.editing import Edited
+from urlhygiene.output.links import linked_files
 from urlhygiene.pipeline import locking, moved_files, snapshots
 from urlhygiene.pipeline.advice import advise, on_forgetting
 from urlhygiene.pipeline.disclosure import Disclosure
@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
     findings: Sequence[Finding]
     """All of them. The report has only those that are not in the baseline."""
     report: Report
+    built: BuiltSite
 
 
 def judge(
@@ -58,28 +59,25 @@ def judge(
     if job.mode is Mode.BUILD:
         memento = _memento(job, plan, inventory, edited)
         report = _conclude(job, plan, memento, written, report, strictness)
-    return Outcome(plan, findings, report)
+    return Outcome(plan, findings, report, built)
 
 
 def _built_site(
     job: Job, plan: Plan, inventory: Inventory, edited: Edited, written: Written
 ) -> BuiltSite:
     url = job.site.canonical_url
-    entries, problems = (
-        (None, [])  # ours is made of just the pages that belong in it
-        if job.writes_sitemap
-        else gathering.read_sitemap(written.deployment.output, plan.catalog, url)
-    )
-    rules_source = inventory.assets.get(netlify.FILE, netlify.FILE)
-    problems += gathering.faulty_rules(edited.router, edited.documents, rules_source)
-    return BuiltSite(
-        edited.router,
+    built = gathering.gather(
+        edited,
+        job.output,
         url,
-        edited.documents,
-        edited.links,
-        written.robots,
-        entries,
-        [*plan.problems, *problems],
+        plan.problems,
+        lambda file: inventory.assets.get(file, file),
+        robots=written.robots,
+        judges_sitemap=not job.writes_sitemap,  # ours has just the pages that belong in it
+    )
+    return replace(
+        built,
+        has_sources=inventory.prebuilt is None,
         wants_canonicals=job.settings.canonical and bool(url.origin),
         has_slugs=job.settings.slug_options is not None,
         is_untracked=job.settings.is_untracked,
@@ -97,16 +95,14 @@ def _conclude(
     settings, environment = job.settings, job.environment
     fail_on = "warning" if strictness.fails_on_warnings else settings.fail_on
     failed = failing(report.findings, fail_on)
-    is_locked = settings.locked or environment.is_locked
-    failure = locking.refusal(job, plan) if is_locked else ""
+    failure = locking.refusal(job, plan) if job.is_locked else ""
     failure = failure or (f"urlhygiene found {tally(failed)}." if failed else "")
 
-    saves = environment.may_save and not is_locked
     if failure or strictness.will_fail:
         # The generator's own URLs are public already, and files are about to be renamed.
-        changed = saves and plan.is_first and job.file.save(plan.before)
+        changed = job.may_save and plan.is_first and job.file.save(plan.before)
     else:
-        changed = saves and job.file.save(plan.history)
+        changed = job.may_save and job.file.save(plan.history)
         environment.remember(memento, settings, written.deployment)
         warnings = list(on_forgetting(job, plan))
         environment.highlight(warnings)
@@ -121,7 +117,7 @@ def _memento(job: Job, plan: Plan, inventory: Inventory, edited: Edited) -> Meme
         return None
     whole = snapshots.take(job, plan.history, plan.catalog.by_owner)
     disclosure = Disclosure(job, plan, edited.documents)
-    files = moved_files.digests(job, inventory, disclosure.links(edited.links))
+    files = moved_files.digests(job, inventory, linked_files(disclosure.links(edited.links)))
     return Memento(
         replace(whole, files=files), snapshots.part(job, whole, disclosure.history(), files)
     )

@@ -37,4 +37,5 @@ def refusal(job: Job, plan: Plan) -> str:
     if not shown:
         return ""
     cause = f"{job.file.name} is locked, and lacks {count(len(shown), 'line')}."
-    return "\n".join([f"{cause} Run `urlhygiene lock`, and commit the file.", *cut(shown, 50)])
+    cure = "`urlhygiene apply` unlocked" if job.other_texts else "`urlhygiene lock`"
+    return "\n".join([f"{cause} Run {cure}, and commit the file.", *cut(shown, 50)])

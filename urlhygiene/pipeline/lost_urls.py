@@ -16,6 +16,7 @@ from urlhygiene.pipeline.placement import Placement, make_follower
 from urlhygiene.site.model import Problem, Remedy
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.wording import command, listed
+from urlhygiene.urls import from_file
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -105,7 +106,7 @@ def _problem(
         f"{published}, and {cause}.{_hint(lost, targets)}",
         "\n".join(fixes),
         owner.source or spell_owner(owner),
-        severity=None if owner.kind is OwnerKind.SOURCE or feeds.is_main(owner) else "warning",
+        severity=None if owner.has_text or feeds.is_main(owner) else "warning",
         remedy=remedy,
     )
 
@@ -113,7 +114,7 @@ def _problem(
 def _hint(lost: Lost, targets: Sequence[str]) -> str:
     if not targets:
         return ""
-    names = [spell_owner(each.owner) for each in lost.candidates]
+    names = [_name(each.owner) for each in lost.candidates]
     if section := lost.candidates[0].section:
         names[0] += f", under {section!r}"
     words = _HINTS.get(lost.trace, "It may have become {either}.")
@@ -128,4 +129,8 @@ def _target(candidate: Candidate, ids: Collection[str] | None) -> str:
 
     section = letters(candidate.section)
     found = sorted(each for each in ids or () if section and letters(each) == section)
-    return spell_owner(candidate.owner) + (f"#{found[0]}" if found else "")
+    return _name(candidate.owner) + (f"#{found[0]}" if found else "")
+
+
+def _name(owner: Owner) -> str:
+    return from_file(owner.name) if owner.kind is OwnerKind.BUILT else spell_owner(owner)

@@ -13,7 +13,6 @@ from urlhygiene.changes.file_trail import likeliest
 from urlhygiene.changes.model import Clue, Evidence, Renamed
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import UrlTarget
-from urlhygiene.output.links import Link
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.placement import Placement
@@ -81,7 +80,9 @@ def _by_snapshots(job: Job, inventory: Inventory) -> Iterator[_Move]:
         for url in gone:
             if copies := holders[snapshot.files[url]]:
                 yield _Move(url, likeliest(url, copies), before)
-            elif file_kinds.is_download(url[1:]) and job.environment.could_deploy:
+            elif file_kinds.is_download(url[1:]) and (
+                snapshot.is_committed or job.environment.could_deploy
+            ):
                 yield _Move(url, None, before)
 
 
@@ -117,10 +118,9 @@ def _entries(
     return found
 
 
-def digests(job: Job, inventory: Inventory, links: Iterable[Link]) -> dict[str, str]:
-    """For the snapshot: by URL, those of the site's own files that some links lead to."""
-    linked = {link.destination.file for link in links} if job.settings.files else set()
-    linked -= {page.file for page in inventory.pages}
+def digests(job: Job, inventory: Inventory, linked: Iterable[str | None]) -> dict[str, str]:
+    """For a snapshot: by URL, those of the site's own files that are `linked` to."""
+    linked = set(linked if job.settings.files else ()) - {page.file for page in inventory.pages}
     files = sorted(
         file for file in inventory.assets if file in linked and file_kinds.is_followed(file)
     )

@@ -18,7 +18,7 @@ from urlhygiene.pipeline.allotment import Surroundings, allot
 from urlhygiene.pipeline.git_history import Recollection, missing_evidence, recollect
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Address, Page, Problem
-from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
 
@@ -70,7 +70,7 @@ def place(
     new = [page for page in pages if page.owner not in so_far.pages]
     if not new:
         return so_far
-    so_far = identify(job, so_far, new, [OwnerKind.SOURCE])
+    so_far = identify(job, so_far, new, WITH_TEXT)
     redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
     redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
     taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
@@ -122,7 +122,7 @@ def make_follower(
     job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
 ) -> Follower:
     known = so_far.known if repository else replace(so_far.known, past=None)
-    return Follower(pages, job.tree, job.possible_urls, known.old_texts)
+    return Follower(pages, job.tree, job.possible_urls, known.old_texts, job.texts.of_page)
 
 
 def recollected(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:

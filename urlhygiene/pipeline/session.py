@@ -83,9 +83,8 @@ class Session:
         self._previewed: History | None = None
 
     def start(self, mode: Mode) -> None:
-        is_preview = mode is Mode.BUILD and is_on(os.environ.get("URLHYGIENE_PREVIEW"))
-        self.mode, self.is_running = Mode.PREVIEW if is_preview else mode, True
-        self._environment = _environment(self.mode)
+        self.mode, self.is_running = mode_for(mode), True
+        self._environment = environment_for(self.mode)
 
     def open(
         self,
@@ -131,6 +130,11 @@ class Session:
             self._console.show([("error", message)], is_urgent=True)
 
 
-def _environment(mode: Mode) -> Environment:
+def mode_for(asked: Mode) -> Mode:
+    is_preview = asked is Mode.BUILD and is_on(os.environ.get("URLHYGIENE_PREVIEW"))
+    return Mode.PREVIEW if is_preview else asked
+
+
+def environment_for(mode: Mode) -> Environment:
     is_netlify = mode is Mode.BUILD and os.environ.get(netlify.VARIABLE)
     return (netlify.Netlify if is_netlify else Environment)(os.environ)

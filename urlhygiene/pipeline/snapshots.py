@@ -1,4 +1,4 @@
-"""Follows the snapshots of earlier deploys to today's sources, and takes this build's own."""
+"""Follows the snapshots of earlier deploys to today's pages, and takes this build's own."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -6,32 +6,23 @@ from dataclasses import replace
 from msgspec import structs
 
 from urlhygiene.changes.catching_up import CaughtUp
-from urlhygiene.changes.fingerprint import Fingerprint, digest
+from urlhygiene.changes.fingerprint import Fingerprint
 from urlhygiene.changes.recalling import recall
 from urlhygiene.changes.snapshot import Snapshot, mark
-from urlhygiene.changes.state import Text
 from urlhygiene.history.model import History
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
-from urlhygiene.site.owner import Owner, OwnerKind
-from urlhygiene.site.sources import clean_name, source_name
-from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.site.owner import Owner
 
 
 def follow(job: Job, known: CaughtUp, pages: Iterable[Page]) -> CaughtUp:
     """`pages` are some of today's."""
     if not job.snapshots:
         return known
-    root, content = job.site.root, job.site.content
-    output = f"{source_name(job.site.output, root)}/"
-    names = {clean_name(f"{content}/{file}") for file in Folder(root / content).walk()}
-    names.update(page.source for page in pages)
-    names.update(owner.source for owner in job.recorded.by_owner)
-    sources = (n for n in names if n.endswith(job.generator.suffixes) and not n.startswith(output))
-    today = {name: text for name in sorted(sources) if (text := _text(job, name))}
+    owners = job.texts.owners(pages)
     for snapshot in job.snapshots:
-        known = recall(known, job.file.history, snapshot, today, job.rule_book.today)
+        known = recall(known, job.file.history, snapshot, owners, job.texts)
     return known
 
 
@@ -50,8 +41,7 @@ def own_urls(job: Job, known: CaughtUp, history: History, catalog: Catalog) -> s
 
 
 def take(job: Job, history: History, live: Mapping[Owner, Page]) -> Snapshot:
-    # A fingerprint is reused while its text stays the same, and kept once its page is gone.
-    by_digest = {each.digest: each for old in job.snapshots for each in old.pages.values()}
+    # A fingerprint is kept once its page is gone.
     by_url = {
         entry.url: old.pages[entry.owner]
         for old in job.snapshots
@@ -60,14 +50,10 @@ def take(job: Job, history: History, live: Mapping[Owner, Page]) -> Snapshot:
     }
     pages: dict[Owner, Fingerprint] = {}
     for owner in history.by_owner:
-        if owner.kind is not OwnerKind.SOURCE or owner.language:
+        if not owner.has_text or owner.language:
             continue
-        if owner in live and (text := _text(job, owner.name)):
-            last = by_digest.get(digest(text))
-            sections = job.rule_book.today.sections if job.settings.anchors else None
-            if last is None or bool(last.sections) != bool(sections):
-                last = Fingerprint.of(text, sections(owner.name, text) if sections else ())
-            pages[owner] = structs.replace(last, day=live[owner].date)
+        if owner in live and (today := job.texts.fingerprint(owner)):
+            pages[owner] = structs.replace(today, day=live[owner].date)
         elif last := by_url.get(history.latest(owner) or ""):
             pages[owner] = last
     return Snapshot(history, pages, _outdated(job, history))
@@ -82,8 +68,3 @@ def part(job: Job, whole: Snapshot, history: History, files: Mapping[str, str]) 
 def _outdated(job: Job, history: History) -> frozenset[str]:
     changed = set(job.file.history.entries).difference(history.entries)
     return frozenset(mark(entry) for entry in changed if entry.url in history.urls)
-
-
-def _text(job: Job, source: str) -> Text | None:
-    path = job.tree.find(source)
-    return Text(read_if_present(path)) if path and path.is_file() else None

@@ -12,8 +12,8 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import RobotsRules
-from urlhygiene.pipeline import site_address
-from urlhygiene.pipeline.inventory import Stock
+from urlhygiene.pipeline import site_address, sitemaps
+from urlhygiene.pipeline.inventory import Prebuilt, Stock
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.redirects.netlify_rules import NetlifyRules
@@ -26,31 +26,40 @@ class Written(NamedTuple):
     notices: Sequence[str]
 
 
-def edit(job: Job, plan: Plan, documents: Mapping[str, Document], stock: Stock) -> Edited:
+def edit(
+    job: Job, plan: Plan, documents: Mapping[str, Document], stock: Stock, prebuilt: Prebuilt | None
+) -> Edited:
     """Repair the pages' links, and set their canonicals."""
     site, catalog = job.site, plan.catalog
     users_rules = NetlifyRules(netlify.users_rules(site.output), site.root)
     # A link that names one version of such a site must fare the same in the build of each.
     is_one_version = job.environment.is_versioned and not site_address.own(job)
+    if not job.settings.canonical:
+        chosen = {}
+    elif prebuilt:
+        chosen = canonicals.correct(documents.values(), site, plan.resolver, prebuilt.built_for)
+    else:
+        chosen = canonicals.choose(catalog.pages, site, plan.resolver)
     instructions = Instructions(
-        canonicals.choose(catalog.pages if job.settings.canonical else (), site, plan.resolver),
+        chosen,
         {owner: plan.history.addresses(owner) for owner in catalog.by_owner},
         stock.kept,
+        prebuilt.marked if prebuilt else (),
     )
     router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_one_version)
-    return edit_pages(documents, router, instructions, Folder(site.output))
+    return edit_pages(documents, router, instructions, job.output)
 
 
-def write(job: Job, plan: Plan, edited: Edited, stock: Stock) -> Written:
+def write(job: Job, plan: Plan, edited: Edited, stock: Stock, prebuilt: Prebuilt | None) -> Written:
     """Clear away stale files, and write robots.txt, the sitemap and each host's files."""
-    output = Folder(job.site.output)
+    output = job.output
     stale.remove(output, stock.stale, plan.redirects, plan.catalog, plan.history)
     stale.withdraw(output, HOSTS.values(), job.environment.hosts(job.settings))
     _write_script(plan, output)
     crawling = RobotsRules(_write_robots(job, plan, output))
     notices = list(_missing_url_notices(job))
     if job.writes_sitemap:
-        notices += _write_sitemap(job, edited, crawling, output)
+        notices += sitemaps.write(job, edited, crawling, prebuilt)
     deployment = Deployment(job.site, plan.catalog, plan.redirects, output, job.hosts)
     for host, options in job.hosts.items():
         notices += host.write(deployment, options)
@@ -62,7 +71,7 @@ def note_unrecorded(job: Job, plan: Plan) -> None:
     """After a build that saved no URL. If its pages move again, the next can clear these away."""
     pages = plan.catalog.by_owner.values()
     files = [page.file for page in pages if page.url not in job.file.history.urls]
-    stale.note_unrecorded(Folder(job.site.output), files)
+    stale.note_unrecorded(job.output, files)
 
 
 def _write_script(plan: Plan, output: Folder) -> None:
@@ -79,26 +88,6 @@ def _write_robots(job: Job, plan: Plan, output: Folder) -> str:
         text = robots.extend(text, options.disallow, url, sitemap=has_sitemap)
         output.update(robots.FILE, text.encode())
     return text
-
-
-def _write_sitemap(job: Job, edited: Edited, crawling: RobotsRules, output: Folder) -> list[str]:
-    site, url = job.site, job.site.canonical_url
-    pages = [
-        document.page
-        for document in edited.documents.values()
-        if sitemap.belongs(document, url, crawling)
-        if job.settings.canonical or not document.page.meta.canonical
-    ]
-    lacks_dates = any(page.source and not page.meta.modified for page in pages)
-    committed, notices = job.with_git(
-        lambda git: git.last_changed(site.content) if git and lacks_dates else {}
-    )
-    rendered = sitemap.render(sitemap.items(pages, url, committed), url)
-    if site.compress_sitemap:
-        rendered[f"{sitemap.FILE}.gz"] = sitemap.compress(rendered[sitemap.FILE])
-    for name, data in rendered.items():
-        output.update(name, data)
-    return notices
 
 
 def _on_wrong_hosts(job: Job, plan: Plan) -> Iterator[str]:
@@ -118,6 +107,7 @@ def _on_wrong_hosts(job: Job, plan: Plan) -> Iterator[str]:
 def _missing_url_notices(job: Job) -> Iterator[str]:
     settings, url = job.settings, job.site.canonical_url
     if not url.origin and (settings.canonical or settings.sitemap):
-        yield "Canonicals and the sitemap need the site's URL: set site_url or SITEURL."
+        cure = "pass --site-url" if job.other_texts else "set site_url or SITEURL"
+        yield f"Canonicals and the sitemap need the site's URL: {cure}."
     if settings.robots and url.base:
         yield f"Crawlers read robots.txt at the host's root only; move it up from {url.base}/."

@@ -5,11 +5,13 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.schema import Settings, parse_settings
+from urlhygiene.urls import SiteUrl
 
 GENERATORS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "pelicanconf.py")
 OWN_FILE = "urlhygiene.yml"
@@ -21,6 +23,14 @@ class Config(NamedTuple):
     settings: Settings
     site_url: str | None = None
     language: str = "en"
+    mkdocs_file: Path | None = None
+    """The site's `mkdocs.yml`, which other generators read too."""
+    docs_dir: str = "docs"
+
+    def address(self, given: str | None) -> SiteUrl | None:
+        """The site's: the one that the user has given, or else the config's."""
+        url = urls.parse_external(given) if given else self.site_url
+        return SiteUrl.parse(url) if url else None
 
 
 def find_config(given: Path | None, *names: str) -> Path | None:
@@ -35,9 +45,7 @@ def load_config(given: Path | None) -> Config:
     if path is None:
         return Config(Path.cwd(), Settings())
     with located(path.name):
-        raw, url, language = _from_python(path) if path.suffix == ".py" else _from_yaml(path)
-        url = url if isinstance(url, str) else None
-        return Config(path.parent, parse_settings(raw), url, str(language or "en"))
+        return _from_python(path) if path.suffix == ".py" else _from_yaml(path)
 
 
 @contextmanager
@@ -49,19 +57,30 @@ def running(config: Path) -> Iterator[None]:
         yield
 
 
-def _from_python(path: Path) -> tuple[Any, Any, Any]:
+def _from_python(path: Path) -> Config:
     try:
         with running(path):
             names = runpy.run_path(str(path))
     except Exception as error:  # a config can raise anything
         raise UserError(f"cannot be run: {error!r}") from None
-    return names.get("URLHYGIENE"), names.get("SITEURL"), names.get("DEFAULT_LANG")
+    settings, language = parse_settings(names.get("URLHYGIENE")), names.get("DEFAULT_LANG")
+    return Config(path.parent, settings, _text(names.get("SITEURL")), str(language or "en"))
 
 
-def _from_yaml(path: Path) -> tuple[Any, Any, Any]:
+def _from_yaml(path: Path) -> Config:
     data = mkdocs_yaml.load(path)
     if path.name == OWN_FILE or not data.keys() & {"site_name", "plugins"}:
-        return data, None, None
+        return Config(path.parent, parse_settings(data))
     theme = data["theme"] if isinstance(data.get("theme"), Mapping) else {}
-    ours = mkdocs_yaml.plugins(data).get("urlhygiene")
-    return ours, data.get("site_url"), theme.get("language") or theme.get("locale")
+    return Config(
+        path.parent,
+        parse_settings(mkdocs_yaml.plugins(data).get("urlhygiene")),
+        _text(data.get("site_url")),
+        str(theme.get("language") or theme.get("locale") or "en"),
+        path,
+        _text(data.get("docs_dir")) or "docs",
+    )
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None

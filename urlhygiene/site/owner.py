@@ -22,6 +22,9 @@ class OwnerKind(StrEnum):
     """The site's own address, named by the config file that gives it."""
 
 
+WITH_TEXT = (OwnerKind.SOURCE, OwnerKind.BUILT)
+
+
 class Owner(NamedTuple):
     name: str
     """The path of its file from the site's root, or a listing's name."""
@@ -32,13 +35,14 @@ class Owner(NamedTuple):
     """Above 0 for a page that is gone, and whose file name another page has taken."""
 
     @property
-    def is_listing(self) -> bool:
-        return self.kind not in (OwnerKind.SOURCE, OwnerKind.FILE)
+    def has_text(self) -> bool:
+        """Whether it is a page that can be known by what it says."""
+        return self.kind in WITH_TEXT
 
     @property
     def source(self) -> str:
         """The path of its file, if it has one."""
-        return "" if self.is_listing else self.name
+        return self.name if self.kind in (OwnerKind.SOURCE, OwnerKind.FILE) else ""
 
     @property
     def original(self) -> "Owner":
@@ -49,7 +53,8 @@ class Owner(NamedTuple):
     def family(self) -> "Owner":
         """Equal for owners that could be one under two names. A feed is `tag/NAME/atom`."""
         parts = self.name.split("/") if self.kind is OwnerKind.FEED else [""]
-        return self.named(f"{parts[0]}/{parts[-1]}")
+        kind = OwnerKind.SOURCE if self.has_text else self.kind
+        return Owner(f"{parts[0]}/{parts[-1]}", kind, self.language)
 
     def named(self, name: str) -> "Owner":
         """The owner of the same kind and language that has this name today."""

@@ -104,6 +104,9 @@ class Folder:
             found += (prefix + name for name in sorted(names))
         return found
 
+    def read(self, file: str) -> bytes:
+        return read_bytes(self.path / file)
+
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
         path = PurePath(file)  # on Windows, it may name a drive or have backslashes

@@ -1,0 +1,31 @@
+"""The command `apply`."""
+
+from pathlib import Path
+
+import click
+
+from urlhygiene.cli.site import config_option, named_config
+from urlhygiene.cli.terminal import progress, say, say_findings
+from urlhygiene.lint.findings import failing
+from urlhygiene.pipeline.folder import applying
+from urlhygiene.pipeline.job import Mode
+from urlhygiene.settings.config import load_config
+
+
+@click.command()
+@click.argument(
+    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option(
+    "--site-url", help="Where DIR is served. Default: from the config, or from its pages."
+)
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@config_option
+def apply(folder: Path, site_url: str | None, dry_run: bool, config: Path | None) -> None:
+    """Do the whole job but slugs, on the site that any generator has built in DIR."""
+    loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
+    report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
+    say_findings(report.findings)
+    say(report.summary(), *filter(None, [report.failure]), *["Nothing was written."] * dry_run)
+    would_fail = dry_run and failing(report.findings, loaded.settings.fail_on)
+    raise SystemExit(bool(report.failure or would_fail))

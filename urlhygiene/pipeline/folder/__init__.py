@@ -1,0 +1,1 @@
+"""The third adapter: a folder that any generator has built."""
