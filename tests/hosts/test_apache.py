@@ -125,3 +125,12 @@ def test_a_notice_comes_from_the_size_that_slows_each_request(tmp_path, size, is
     entries = [entry(f"/blog/the-post-with-number-{n}/", "p0") for n in range(size)]
     notices = deploy(tmp_path, ["/blog/the-new-post/"], entries, hosts=["apache"])
     assert ["8,000 redirects add roughly" in notice for notice in notices] == [True] * is_slow
+
+
+def test_a_byte_order_mark_does_not_end_up_after_our_block(apache, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/.htaccess").write_text("Redirect 302 /shop /store\n", "utf-8-sig")
+    deploy(tmp_path, ["/new/"], [entry("/old/", "p0")], hosts=["apache"])
+    with apache.serve(tmp_path, tmp_path / "site") as server:
+        assert server.get("/old/") == (301, "/new/")
+        assert server.get("/shop") == (302, "/store")

@@ -1,6 +1,7 @@
 """Apache's `.htaccess`. Our rules go first, in a marked block, and the user's stay as they are."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 
 from urlhygiene import urls
@@ -28,7 +29,8 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     users = marked_block.strip_bytes(before)
     # Even an empty block would cancel the rewrite rules of the folders above.
     if lines or users != before:
-        output.update(FILE, (_block(lines) if lines else b"") + users)
+        # Only Apache for Windows skips a byte order mark, and only at the start of the file.
+        output.update(FILE, _block(lines) + users.removeprefix(BOM_UTF8) if lines else users)
     notices = list(_unreached(deployment, translation))
     if lines:
         notices += [*_clashes(deployment, users), *_slowness(deployment, lines)]
