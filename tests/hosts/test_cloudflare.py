@@ -106,3 +106,26 @@ def test_behind_a_proxy_the_sub_path_is_not_needed(engine, tmp_path):
     with engine.serve(tmp_path, tmp_path / "site") as server:
         assert server.get("/old/") == (301, "/docs/new/")
         assert server.get("/new/") == (200, None)
+
+
+def test_near_the_limit_a_url_keeps_its_rule_with_and_without_the_sub_path(engine, tmp_path):
+    entries = [entry(f"/old-{n:04}/", "p0") for n in range(1100)] + [entry("/?p=1", "p0")]
+    notices = " ".join(deploy(tmp_path, ["/a/"], entries, hosts=HOSTS, base="/docs"))
+    assert "no rule for /docs/?p=1: it" in notices
+    assert "leaves 100 old URLs" in notices
+    with engine.serve(tmp_path, tmp_path / "site") as server:
+        assert server.get("/old-0999/") == server.get("/docs/old-0999/") == (301, "/docs/a/")
+
+
+def test_the_pages_of_a_tree_that_has_no_room_get_rules_before_other_spellings(engine, tmp_path):
+    with_users_rules(tmp_path, "".join(f"/w{n}/* /v2/a/ 302\n" for n in range(100)))
+    entries = [entry(f"/old-{n}/", "p0") for n in range(700)]
+    deploy(tmp_path, ["/v2/a/"], entries, hosts=HOSTS, rules={"/v1/*": "/v2/*"})
+    with engine.serve(tmp_path, tmp_path / "site") as server:
+        assert server.get("/v1/a/") == (301, "/v2/a/")
+
+
+def test_a_tree_with_an_http_target_is_not_blamed_on_the_limits(tmp_path):
+    [notice] = deploy(tmp_path, ["/a/"], hosts=HOSTS, rules={"/v1/*": "http://old.example/*"})
+    assert "/v1/*" in notice
+    assert "no http:// target" in notice

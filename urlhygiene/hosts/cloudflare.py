@@ -42,7 +42,7 @@ class Wanted(NamedTuple):
 class _Rules:
     """All that the site could use. Paths start at the host's root."""
 
-    def __init__(self, redirects: Redirects, deployment: Deployment) -> None:
+    def __init__(self, exact: Sequence[Redirect], deployment: Deployment) -> None:
         catalog, base = deployment.catalog, deployment.site.url.base
         moved_away = (deployment.redirects.outside or Redirects()).exact
         self.served = {base + path: base + _served(file) for path, file in catalog.file_at.items()}
@@ -50,10 +50,9 @@ class _Rules:
         if deployment.may_be_proxied:
             inner = {path[len(base) :] for path in self.live}
             self.live |= inner - {path for each in moved_away for path in each.paths}
-        self.claimed = {path for each in redirects.exact if not each.query for path in each.paths}
-        self.trees = Redirects(wildcards=[each for each in redirects.wildcards if each.keep_tail])
+        self.claimed = {path for each in exact if not each.query for path in each.paths}
 
-    def exact(self, redirect: Redirect) -> Iterator[tuple[Worth, Rule]]:
+    def exact(self, redirect: Redirect, trees: Redirects) -> Iterator[tuple[Worth, Rule]]:
         if redirect.target is None or redirect.query:
             return
         own, *others = redirect.paths
@@ -64,12 +63,12 @@ class _Rules:
             # A Worker may be set to drop the slash that this rule would add.
             if path in self.live or f"{path}/" == urls.split(redirect.target)[0]:
                 continue
-            worth = self.worth(redirect, path, is_main=path in (own, *bare))
+            worth = self.worth(redirect, path, trees, is_main=path in (own, *bare))
             yield from ((worth, Rule(source, target)) for source in _sources(path))
 
-    def worth(self, redirect: Redirect, path: str, *, is_main: bool) -> Worth:
+    def worth(self, redirect: Redirect, path: str, trees: Redirects, *, is_main: bool) -> Worth:
         assert redirect.target
-        if (tree := self.trees.match(path)) and tree.target == redirect.target:
+        if (tree := trees.match(path)) and tree.target == redirect.target:
             return Worth.COVERED
         if not is_main:
             is_common = urls.ignoring_slash(redirect.old) in (path, path.removesuffix("/"))
@@ -105,64 +104,87 @@ class _Rules:
         return urls.encode_as_script(urls.join(self.served.get(path, path), query, fragment))
 
 
+class _Fitting:
+    """The file with as many of a site's rules as it takes, and what it does not take."""
+
+    def __init__(self, deployment: Deployment, users_text: str) -> None:
+        site = deployment.site.url
+        views = [("", deployment.redirects.from_root(site.base))]
+        if deployment.may_be_proxied:
+            views.append((site.base, views[0][1].without_base(site)))
+        # Both forms of a rule go by one name, and stay together in the queue for room.
+        exact = [(cut + each.old, each) for cut, some in views for each in some.exact]
+        wildcards = [
+            (f"{cut}{each.prefix}*", each)
+            for cut, some in views
+            for each in some.wildcards
+            if each.target
+        ]
+        wildcards.sort(key=lambda pair: (-len(pair[0]), pair[0]))
+        self.file = RuleFile(users_text)
+        self._rules = rules = _Rules([each for _, each in exact], deployment)
+        self.queries = [old for old, each in exact if each.query and each.target]
+        self.unfit: list[str] = []
+        self.missed_wildcards: list[str] = []
+
+        # A tree stands for any number of rules. A page's id is a convenience, and gets the rest.
+        trees = [each for name, each in wildcards if not each.spared and self._take(name, each)]
+        covering = Redirects(wildcards=[each for each in trees if each.keep_tail])
+        wanted = [
+            *(Wanted(old, *pair) for old, each in exact for pair in rules.exact(each, covering)),
+            *(Wanted(name[:-2], *pair) for name, each in wildcards for pair in rules.folder(each)),
+        ]
+        wanted.sort(key=lambda each: (each.worth, each.old))
+        self.unfit += (each.old for each in wanted if not each.rule.is_valid)
+        self.missed = [each for each in wanted if not self.file.take_exact(each.rule)]
+        self.missed_olds = [each.old for each in self.missed if each.worth <= Worth.ALIAS]
+        for name, each in wildcards:
+            if each.spared:
+                self._take(name, each)
+
+    def _take(self, name: str, wildcard: Wildcard) -> bool:
+        wild, beside = self._rules.wild(wildcard), self._rules.beside(wildcard)
+        if not all(rule.is_valid for rule in (*wild, *beside)):
+            self.unfit.append(name)
+        elif self.file.take_wildcard(wild, beside):
+            return True
+        else:
+            self.missed_wildcards.append(name)
+        return False
+
+
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     base, output = deployment.site.url.base, deployment.output
-    redirects = deployment.redirects.from_root(base)
-    if deployment.may_be_proxied:
-        more = redirects.without_base(deployment.site.url)
-        redirects = Redirects(
-            [*redirects.exact, *more.exact], [*redirects.wildcards, *more.wildcards]
-        )
-    rules, file = _Rules(redirects, deployment), RuleFile(netlify.users_rules(output.path))
-    wildcards = [each for each in redirects.wildcards if each.target]
-    wanted = [
-        *(Wanted(each.old, *pair) for each in redirects.exact for pair in rules.exact(each)),
-        *(Wanted(each.prefix, *pair) for each in wildcards for pair in rules.folder(each)),
-    ]
-
-    def left_out(some: Iterable[Wildcard]) -> list[Wildcard]:
-        return [
-            each for each in some if not file.take_wildcard(rules.wild(each), rules.beside(each))
-        ]
-
-    # A tree stands for any number of rules. A page's id is a convenience, and gets what is left.
-    trees = left_out(each for each in wildcards if not each.spared)
-    wanted.sort(key=lambda each: each.worth)
-    missed = [each for each in wanted if not file.take_exact(each.rule)]
-    ids = left_out(each for each in wildcards if each.spared)
-    output.update(netlify.FILE, file.text().encode())
+    fitting = _Fitting(deployment, netlify.users_rules(output.path))
+    output.update(netlify.FILE, fitting.file.text().encode())
 
     has_pages = any(Ability.PERMANENT not in host.abilities for host in deployment.hosts)
     rest = "Refresh pages stand in." if has_pages else "Add html to hosts, for refresh pages."
-    is_below = bool(base and redirects) and not deployment.may_be_proxied
+    is_below = bool(base and deployment.redirects) and not deployment.may_be_proxied
     move_up = f"Cloudflare reads {netlify.FILE} at the top only; move it up from {base}/."
-    return [
-        *[move_up] * is_below,
-        *_on_syntax(redirects, wanted, rest),
-        *_on_limits(missed, trees + ids, rest),
-    ]
+    return [*[move_up] * is_below, *_on_syntax(fitting, rest), *_on_limits(fitting, rest)]
 
 
-def _on_syntax(redirects: Redirects, wanted: Iterable[Wanted], rest: str) -> Iterator[str]:
-    if queries := [each.old for each in redirects.exact if each.query and each.target]:
+def _on_syntax(fitting: _Fitting, rest: str) -> Iterator[str]:
+    if queries := dict.fromkeys(fitting.queries):
         yield f"Cloudflare has no rule for {listed(queries)}: it cannot match a query."
-    if unfit := dict.fromkeys(each.old for each in wanted if not each.rule.is_valid):
+    if unfit := dict.fromkeys(fitting.unfit):
         yield (
             f"Cloudflare has no rule for {listed(unfit)}: it takes no http:// target, and no line "
             f"of over {LONGEST_LINE:,} characters. {rest}"
         )
 
 
-def _on_limits(missed: Sequence[Wanted], wildcards: Sequence[Wildcard], rest: str) -> Iterator[str]:
+def _on_limits(fitting: _Fitting, rest: str) -> Iterator[str]:
     limit = f"Cloudflare's limit of {MOST_EXACT:,} rules"
-    if olds := dict.fromkeys(each.old for each in missed if each.worth <= Worth.ALIAS):
+    if olds := dict.fromkeys(fitting.missed_olds):
         yield f"{limit} leaves {count(len(olds), 'old URL')} with no 301: {listed(olds)}. {rest}"
-    elif sources := [each.rule.source for each in missed if each.worth is not Worth.COVERED]:
+    elif sources := [each.rule.source for each in fitting.missed if each.worth < Worth.COVERED]:
         yield f"{limit} leaves a second hop for other spellings: {listed(sources)}. {rest}"
-    if wildcards:
+    if wildcards := dict.fromkeys(fitting.missed_wildcards):
         yield (
             f"Cloudflare's limits of {MOST_WILDCARDS} wildcards and {MOST_EXACT:,} rules leave out "
-            f"{listed(f'{each.prefix}*' for each in wildcards)}."
+            f"{listed(wildcards)}."
         )
 
 

@@ -82,7 +82,6 @@ class RuleFile:
         fits = (
             len(self.wildcards) + self.theirs.wildcards + len(wild) <= MOST_WILDCARDS
             and len(self.exact) + self.theirs.exact + len(beside) <= MOST_EXACT
-            and all(rule.is_valid for rule in (*wild, *beside))
         )
         if fits:
             self.wildcards |= {rule.source: rule for rule in wild}
