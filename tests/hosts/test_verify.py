@@ -3,7 +3,8 @@ import time
 from urllib.parse import unquote
 
 import pytest
-from support.servers import free_port, mock_site, nginx, running_nginx, server_block
+from support.cloudflare_engine import PagesEngine
+from support.servers import Netlify, free_port, mock_site, nginx, running_nginx, server_block
 from support.sites import URL
 
 
@@ -73,12 +74,15 @@ def test_a_retry_after_in_the_year_99999_is_reported_as_its_status(built):
         assert "/dead/ answered 429, not 410" in built.cli("verify", site, "--retries", "1", code=1)
 
 
-def files_only(site, *, server=None, missing=(404, b"<title>Not found</title>")):
-    """A host that reads no rules, as GitHub Pages."""
+def files_only(site, *, server=None, missing=(404, b"<title>Not found</title>"), rules=None):
+    """A host that reads no rules, as GitHub Pages, unless an engine is to answer by them first."""
 
     def answer(path):
         name, headers = unquote(path.partition("?")[0]), {"Server": server} if server else {}
+        if rules and (found := rules.get(path)).location:
+            return found.status, {**headers, "Location": found.location}, b""
         file = site.output / name.removeprefix(site.base).lstrip("/")
+        file = file if file.exists() else file.with_name(f"{file.name}.html")
         if file.is_dir() and not name.endswith("/"):
             return 301, {**headers, "Location": f"{path}/"}, b""
         file = file / "index.html" if file.is_dir() else file
@@ -136,3 +140,70 @@ def test_one_connection_serves_every_url(mkdocs):
     with running_nginx(f"log_format number $connection; {block}", port) as server:
         mkdocs.cli("verify", server.url, "--concurrency", "1")
     assert len(set(log.read_text().split())) == 1
+
+
+def test_a_tree_with_no_known_page_is_tried(mkdocs):
+    mkdocs.configure({"redirects": {"/v1/*": "https://old.example/*", "/trash/*": "gone"}})
+    mkdocs.build()
+    with mkdocs.hosts() as (server, _):
+        mkdocs.cli("verify", server.url)
+    with files_only(mkdocs) as address:
+        result = mkdocs.cli("verify", address, code=1)
+    assert "/v1/any-page/ answered 404, not 301 to https://old.example/any-page/" in result
+    assert "/trash/any-page/ answered 404, not 410" in result
+    with files_only(mkdocs, server="GitHub.com") as address:
+        assert "redirect them: /trash/* and /v1/*" in mkdocs.cli("verify", address)
+
+
+def test_a_query_that_netlify_cannot_match_is_not_asked_for(mkdocs):
+    mkdocs.configure({"redirects": {"/q.php?id=": "/", "/q.php?id=4": "/"}})
+    mkdocs.build()
+    with files_only(mkdocs, rules=Netlify(mkdocs.output)) as address:
+        assert "redirect them: /q.php?id=." in mkdocs.cli("verify", address)
+
+
+def test_a_url_that_is_too_long_for_apache_is_not_asked_for(mkdocs):
+    mkdocs.configure({"hosts": ["apache"], "redirects": {f"/{'x' * 300}/": "/"}})
+    mkdocs.build()
+    with files_only(mkdocs) as address:
+        assert "cannot redirect them" in mkdocs.cli("verify", address)
+
+
+@pytest.fixture(scope="module")
+def cloudflare():
+    with PagesEngine() as engine:
+
+        def verify(site, code=0):
+            served = engine.serve(site.root, site.output)
+            with served, files_only(site, server="cloudflare", rules=engine) as address:
+                return site.cli("verify", address, "--concurrency", "1", code=code)
+
+        yield verify
+
+
+def test_on_cloudflare_an_old_rule_file_is_reported(mkdocs, cloudflare):
+    mkdocs.configure({"hosts": ["cloudflare", "html"]})
+    mkdocs.page("a.md", "First Name")
+    mkdocs.build()
+    old = mkdocs.html("/_redirects")
+    mkdocs.page("a.md", "First Name", aliases=["/alias/"])
+    mkdocs.build()
+    (mkdocs.output / "_redirects").write_text(old)
+    assert "/alias/ is a refresh page, not a real 301" in cloudflare(mkdocs, code=1)
+
+
+def test_on_cloudflare_refresh_pages_pass_for_what_it_has_no_rule(mkdocs, cloudflare):
+    rules = {"/plain/": "http://plain.example/", "/v1/*": "http://plain.example/*"}
+    mkdocs.configure({"hosts": ["cloudflare", "html"], "redirects": rules})
+    mkdocs.write("docs/_redirects", "".join(f"/m{n} https://m.example/\n" for n in range(2000)))
+    mkdocs.page("a.md", "First Name")
+    assert "with no 301" in mkdocs.build()
+    assert "redirect them: /v1/*" in cloudflare(mkdocs)
+
+
+def test_refresh_pages_alone_pass_where_cloudflare_drops_html(mkdocs, cloudflare):
+    mkdocs.configure({"hosts": ["html"]}, use_directory_urls=False)
+    mkdocs.page("a.md", "First Name")
+    mkdocs.build()
+    (mkdocs.output / "_redirects").touch()
+    assert "none wrong" in cloudflare(mkdocs)

@@ -1,15 +1,17 @@
 """What a deployed site should answer, by its history and by what its hosts can do."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
-from urlhygiene.hosts.host import Ability
+from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.settings.schema import Settings
+from urlhygiene.support.files import Folder
+
+_ANY_PAGE = "any-page/"
 
 
 class Expectation(NamedTuple):
@@ -22,20 +24,18 @@ class Expectation(NamedTuple):
     is_file: bool = False
     """Whether it leads to a feed, an image or a download."""
     was_published: bool = True
+    tree: str = ""
+    """The rule, as `/old/*`, that this made-up URL is to try."""
+    left_out_by: tuple[Host, ...] = ()
+    """The hosts for which a build can give it no rule."""
 
-    def is_beyond(self, abilities: Collection[Ability]) -> bool:
-        """Whether a host can give no right answer."""
-        if urls.split(self.url)[1] and Ability.QUERIES not in abilities:
-            return True
-        is_twin = bool(self.target) and urls.ignoring_case(self.target) == urls.ignoring_case(
-            self.url
-        )
-        has_no_stand_in = is_twin or (self.is_file and not self.was_published)
-        return has_no_stand_in and Ability.PERMANENT not in abilities
+    @property
+    def name(self) -> str:
+        return self.tree or self.url
 
 
 def expectations(site: DryRun) -> list[Expectation]:
-    """For each recorded URL, each redirect, and each page that a redirect leads to."""
+    """For each recorded URL, each redirect, each tree, and each page that a redirect leads to."""
     plan, file = site.plan, site.job.file
     recorded = [entry.url for entry in file.history.entries]
     if not recorded:
@@ -56,18 +56,54 @@ def expectations(site: DryRun) -> list[Expectation]:
             known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
             live = Expectation(url, 200 if plan.catalog.find(url) else None)
             found[url] = of(known)._replace(url=url) if known else live
-    return sorted(found.values(), key=lambda each: each.url)
+    for prefix in (each.prefix for each in plan.redirects.wildcards if not each.spared):
+        url = prefix + _ANY_PAGE
+        if not plan.catalog.find(url) and (known := plan.redirects.match(url)):
+            found.setdefault(url, of(known)._replace(url=url, tree=f"{prefix}*"))
+    left_out = _left_out(site)
+    return [
+        each._replace(left_out_by=tuple(h for h, names in left_out.items() if each.name in names))
+        for _, each in sorted(found.items())
+    ]
 
 
-def abilities(settings: Settings, server: str) -> frozenset[Ability]:
+def _left_out(site: DryRun) -> dict[Host, set[str]]:
+    """For each host that is configured, or that a `Server` header may reveal."""
+    job, plan, hosts = site.job, site.plan, site.job.settings.host_options
+    deployment = Deployment(job.site, plan.catalog, plan.redirects, Folder(job.site.output), hosts)
+    possible = (host for host in HOSTS.values() if host in hosts or host.server)
+    return {host: set(host.leaves_out(deployment)) for host in possible}
+
+
+class Hosting:
     """What the host can be relied on for, given the `Server` header of its answers.
 
     Any of the configured hosts with real redirects may be the one. Refresh pages are only their
     fallback, unless the server is known to read no rules.
     """
-    configured = settings.host_options
-    possible = HOSTS.values() if settings.hosts is None else configured
-    named = [host for host in possible if host.server and server.startswith(host.server)]
-    real = [host for host in configured if Ability.PERMANENT in host.abilities]
-    hosts = [*named, *real] or configured
-    return frozenset(Ability).intersection(*(host.abilities for host in hosts))
+
+    def __init__(self, settings: Settings, server: str) -> None:
+        configured = settings.host_options
+        real = [host for host in configured if Ability.PERMANENT in host.abilities]
+        # A header may be that of a proxy, so it does not overrule a real host that is listed.
+        possible = configured if settings.hosts and real else HOSTS.values()
+        named = [host for host in possible if host.server and server.startswith(host.server)]
+        self._hosts = {*named, *(real or configured)}
+        self.can = frozenset(Ability).intersection(*(host.abilities for host in self._hosts))
+        self._has_pages = len(real) < len(configured)
+
+    def has_rule(self, expected: Expectation) -> bool:
+        return Ability.PERMANENT in self.can and self._hosts.isdisjoint(expected.left_out_by)
+
+    def is_beyond(self, expected: Expectation) -> bool:
+        """Whether it can give no right answer."""
+        url, target = expected.url, expected.target
+        is_query = bool(urls.split(url)[1])
+        if self.has_rule(expected):
+            needs = {Ability.QUERIES: is_query, Ability.TREES: expected.tree}
+            return any(need and each not in self.can for each, need in needs.items())
+        is_twin = bool(target) and urls.ignoring_case(target) == urls.ignoring_case(url)
+        is_alias_of_file = expected.is_file and not expected.was_published
+        has_no_stand_in = is_query or bool(expected.tree) or is_twin or is_alias_of_file
+        is_left_out = not self._hosts.isdisjoint(expected.left_out_by)
+        return has_no_stand_in or (is_left_out and not self._has_pages)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from urlhygiene import urls
-from urlhygiene.commands.expectations import Expectation, abilities
+from urlhygiene.commands.expectations import Expectation, Hosting
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Ability
 from urlhygiene.html.scan import scan
@@ -37,10 +37,6 @@ class Verifier:
         self._not_found = b""
         """What the site shows for a URL that it never had."""
         self._shows_home = False
-        self._redirected = False
-        """Whether any of our rules has answered."""
-        self._stood_in: set[str] = set()
-        """The old URLs that have the right refresh page, and should have a 301."""
         server, self._nowhere = "", f"/urlhygiene-{secrets.token_hex(4)}/"
         with suppress(FetchError):
             response = client.ask_once(site.absolute(self._nowhere))
@@ -48,10 +44,11 @@ class Verifier:
             if response.status in (200, 404) and _LIKE_A_PAGE.search(response.body):
                 self._not_found = response.body
             self._shows_home = response.status == 200
-        self._can = abilities(settings, server)
+        self._hosting = Hosting(settings, server)
+        self._can = self._hosting.can
 
     def run(self, expected: Sequence[Expectation], concurrency: int, progress: Progress) -> Verdict:
-        asked = [each for each in expected if not each.is_beyond(self._can)]
+        asked = [each for each in expected if not self._hosting.is_beyond(each)]
         faults = []
         with ThreadPoolExecutor(concurrency) as pool:
             try:
@@ -67,9 +64,7 @@ class Verifier:
             finally:
                 self._client.stop()
                 pool.shutdown(cancel_futures=True)
-        if self._redirected and Ability.ANY_NUMBER not in self._can:
-            faults = [(url, fault) for url, fault in faults if url not in self._stood_in]
-        return Verdict(faults, [each.url for each in expected if each.is_beyond(self._can)])
+        return Verdict(faults, [each.name for each in expected if self._hosting.is_beyond(each)])
 
     def _check(self, expected: Expectation) -> str | None:
         url = self._site.absolute(expected.url)
@@ -93,7 +88,7 @@ class Verifier:
         return not is_ours and self._is_at(to, url)
 
     def _judge(self, url: str, response: Response, expected: Expectation) -> str | None:
-        status, has_rules = response.status, Ability.PERMANENT in self._can
+        status, has_rule = response.status, self._hosting.has_rule(expected)
         if expected.status is None:
             return f"is lost: its page is gone, and it answered {status}. Move or retire it."
         wanted = f"301 to {expected.location}" if expected.target else str(expected.status)
@@ -101,7 +96,6 @@ class Verifier:
             if status in (301, 308) and self._is_at(
                 urljoin(url, response.location), expected.location
             ):
-                self._redirected = True
                 return None
             return f"answered {status} to {response.location}, not {wanted}."
         if status == 200 and self._is_not_found_page(expected.url, response.body):
@@ -112,7 +106,7 @@ class Verifier:
         # Netlify serves such a twin as it is, and can have no rule for it.
         is_twin = urls.ignoring_html(expected.target or "none") == urls.ignoring_html(expected.url)
         is_right = {
-            200: is_twin or (expected.is_file and not has_rules),
+            200: is_twin or (expected.is_file and not has_rule),
             404: expected.status == 410 and Ability.GONE not in self._can,
         }
         is_as_expected = status == expected.status or is_right.get(status)
@@ -126,12 +120,11 @@ class Verifier:
             return "is a refresh page, not the live page." if is_ours else None
         if not self._is_at(to, expected.target):
             return f"is a refresh page that leads to {to}, not a {wanted}."
-        if Ability.PERMANENT not in self._can:
+        if not self._hosting.has_rule(expected):
             return None
-        self._stood_in.add(expected.url)
         return (
-            f"is a refresh page, not a real {wanted}. The host does not use the rules. "
-            "If it reads none, set hosts: [html]."
+            f"is a refresh page, not a real {wanted}. Deploy the host's rules, and check that "
+            "hosts names it. If it reads none, set hosts: [html]."
         )
 
     def _is_not_found_page(self, url: str, body: bytes) -> bool:

@@ -37,6 +37,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     return notices
 
 
+def leaves_out(deployment: Deployment) -> Iterable[str]:
+    return Translation(deployment.redirects, deployment.catalog, deployment.site.url.base).too_long
+
+
 def _block(lines: Sequence[str]) -> bytes:
     guarded = ["<IfModule mod_rewrite.c>", "RewriteEngine On", *lines, "</IfModule>"]
     remark = ": rewritten by each build. Put your own rules after it."
@@ -94,4 +98,5 @@ HOST = Host(
     files=(FILE,),
     abilities=frozenset(Ability) - {Ability.HTML_AT_FOLDER},
     deploy_hint=f"{FILE} for Apache (in the output)",
+    leaves_out=leaves_out,
 )

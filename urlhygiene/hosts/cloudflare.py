@@ -165,6 +165,16 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     return [*[move_up] * is_below, *_on_syntax(fitting, rest), *_on_limits(fitting, rest)]
 
 
+def leaves_out(deployment: Deployment) -> Iterable[str]:
+    site = deployment.site
+    # Pelican's users keep the file in a folder such as `extra/`.
+    is_copied = netlify.FILE in deployment.catalog.files
+    sources = sorted((site.root / site.content).rglob(netlify.FILE)) if is_copied else []
+    fitting = _Fitting(deployment, netlify.users_rules(sources[0].parent) if sources else "")
+    names = (*fitting.unfit, *fitting.missed_olds, *fitting.missed_wildcards)
+    return filter(None, map(site.url.inside, names))
+
+
 def _on_syntax(fitting: _Fitting, rest: str) -> Iterator[str]:
     if queries := dict.fromkeys(fitting.queries):
         yield f"Cloudflare has no rule for {listed(queries)}: it cannot match a query."
@@ -207,4 +217,5 @@ HOST = Host(
     deploy_hint=f"{netlify.FILE} for Cloudflare (in the output)",
     builders=("CF_PAGES", "WORKERS_CI"),
     server="cloudflare",
+    leaves_out=leaves_out,
 )

@@ -28,8 +28,6 @@ class Ability(Enum):
     """It answers `/page/` with `page.html`, where there is such a file."""
     HTML_SUFFIX = auto()
     """It serves `/page.html` there, rather than send the visitor to `/page`."""
-    ANY_NUMBER = auto()
-    """It has no limit that leaves some redirects to refresh pages."""
 
 
 class OwnFolder(Section, frozen=True):
@@ -75,6 +73,11 @@ class Host:
     """How the `Server` header of its answers starts, where that says more than the settings."""
     refused_in_names: str = ""
     """Characters for which it refuses a deploy, if a file's name holds one."""
+    leaves_out: Callable[[Deployment], Iterable[str]] = lambda _: ()
+    """The old URLs, and trees as `/old/*`, that get no rule despite its abilities.
+
+    `verify` asks, and has no output folder to read.
+    """
 
     def is_rival_of(self, other: "Host") -> bool:
         """Whether the two write one file, in different dialects."""

@@ -21,12 +21,16 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     redirects = deployment.redirects
     block = render(redirects, deployment.catalog, deployment.site.url, deployment.may_be_proxied)
     install(deployment.output, block)
-    if skipped := [redirect.old for redirect in redirects.exact if _conditions(redirect) is None]:
+    if skipped := leaves_out(deployment):
         return [
             f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
             "parameter that is empty, holds a space or starts with a colon."
         ]
     return []
+
+
+def leaves_out(deployment: Deployment) -> list[str]:
+    return [each.old for each in deployment.redirects.exact if _conditions(each) is None]
 
 
 def install(folder: files.Folder, block: str) -> None:
@@ -119,5 +123,7 @@ HOST = Host(
     abilities=frozenset(Ability) - {Ability.CASE, Ability.HTML_SUFFIX},
     deploy_hint=f"{FILE} for Netlify (in the output)",
     is_default=True,
+    server="Netlify",
     refused_in_names="#?",
+    leaves_out=leaves_out,
 )
