@@ -76,3 +76,20 @@ def test_read_the_docs_gives_each_version_the_same_verdict(mkdocs, version):
     mkdocs.build(env=env if version else {})
     mkdocs.page("index.md", body='<a href="beta/">Beta</a>')
     assert "link-broken" in mkdocs.build(env=env if version else {}, code=1)
+
+
+def test_one_bad_table_in_netlify_toml_does_not_hide_the_others(mkdocs):
+    mkdocs.write(
+        "netlify.toml",
+        """
+        [[redirects]]
+        from = "/bad"
+        status = "permanent"
+        [[redirects]]
+        origin = "/chat"
+        destination = "https://chat.example/"
+        """,
+    )
+    mkdocs.page("index.md", body='<a href="/chat">x</a> <a href="/bad">y</a>')
+    [broken] = [each for each in mkdocs.findings() if each["rule"] == "link-broken"]
+    assert "/bad" in broken["message"]

@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from urlhygiene import urls
 from urlhygiene.support.files import read_if_present
 from urlhygiene.support.git_process import top_of_work_tree
@@ -55,26 +53,43 @@ def _is_target(word: str) -> bool:
     return word.startswith("/") or urls.is_external(word)
 
 
+def from_table(table: object, line: int = 0) -> NetlifyRule | tuple[str, str]:
+    """One `[[redirects]]` of `netlify.toml`, or its old URL and what is wrong with it."""
+    fields = table if isinstance(table, dict) else {}
+
+    def field(*names: str) -> object:
+        """Netlify still takes the older names of some keys."""
+        return next((fields[name] for name in names if name in fields), "")
+
+    old, new = field("from", "origin"), field("to", "destination")
+    query = field("query", "params", "parameters") or {}
+    status = str(fields.get("status", 301))
+    if not (isinstance(old, str) and old):
+        return "this rule", 'has no old URL; add from = "/old/"'
+    if not re.fullmatch("[0-9]{3}", status):
+        return old, "has a status that is no HTTP status; write status = 301"
+    if not isinstance(new, str) or not (new or status == "410"):
+        return old, 'has no target; add to = "/new/"'
+    if not isinstance(query, dict) or any(isinstance(v, dict | list) for v in query.values()):
+        return old, 'has a query that cannot be read; write query = {id = "1"}'
+    parameters = tuple(f"{name}={value}" for name, value in query.items())
+    code = 200 if field("signed", "sign", "signing") else int(status)  # only a proxy signs
+    return NetlifyRule(line, old, parameters, new, code, False, bool(field("conditions")))
+
+
 def _configured(root: Path) -> Iterator[NetlifyRule]:
     """The rules of the nearest `netlify.toml` that serve a URL. Netlify judges the file."""
     top = top_of_work_tree(root) or root
     places = (each / "netlify.toml" for each in (root, *root.parents) if each.is_relative_to(top))
     try:
         data = tomllib.loads(read_if_present(next(filter(Path.is_file, places), None)))
-        tables = msgspec.convert(data.get("redirects", []), list[_Table], strict=False)
-    except ValueError:
+    except (ValueError, RecursionError):
         return
-    for number, each in enumerate(tables, sys.maxsize // 2):  # after those of `_redirects`
-        parameters = tuple(f"{name}={value}" for name, value in each.query.items())
-        if each.status < 400 and each.source.startswith("/"):
-            yield NetlifyRule(number, each.source, parameters, each.to, each.status, False, False)
-
-
-class _Table(msgspec.Struct):
-    source: str = msgspec.field(name="from", default="")
-    to: str = ""
-    status: int = 301
-    query: dict[str, object] = {}
+    tables = data.get("redirects")
+    for number, table in enumerate(tables if isinstance(tables, list) else ()):
+        rule = from_table(table, sys.maxsize // 2 + number)  # after those of `_redirects`
+        if isinstance(rule, NetlifyRule) and rule.status < 400 and rule.source.startswith("/"):
+            yield rule
 
 
 class NetlifyRules:

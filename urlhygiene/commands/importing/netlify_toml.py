@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from urlhygiene import urls
 from urlhygiene.commands.importing import rule_lines
-from urlhygiene.commands.importing.rows import CONDITIONAL, NOT_PERMANENT, PATTERN, Row, lines_at
+from urlhygiene.commands.importing.rows import CONDITIONAL, PATTERN, Row, lines_at
 from urlhygiene.errors import UserError
-from urlhygiene.redirects.netlify_rules import NetlifyRule
+from urlhygiene.redirects.netlify_rules import NetlifyRule, from_table
 
 _HEADER = r"""^[ \t]*\[\[[ \t]*["']?redirects["']?[ \t]*\]\]"""
 _SIGN = re.compile(
@@ -40,31 +40,14 @@ def _lines(text: str, rules: int) -> Sequence[int | None]:
     return [None] * rules
 
 
-def _row(line: int | None, rule: object) -> Row:
-    fields = rule if isinstance(rule, dict) else {}
-
-    def field(*names: str) -> object:
-        """Netlify still takes the older names of some keys."""
-        return next((fields[name] for name in names if name in fields), "")
-
-    old, new = field("from", "origin"), field("to", "destination")
-    query = field("query", "params", "parameters") or {}
-    status = str(fields.get("status", 301))
-    if not (isinstance(old, str) and old):
-        return Row(line, "this rule", fault='has no old URL; add from = "/old/"')
-    if not re.fullmatch("[0-9]{3}", status):
-        return Row(line, old, fault="has a status that is no HTTP status; write status = 301")
-    if not isinstance(new, str) or not (new or status == "410"):
-        return Row(line, old, fault='has no target; add to = "/new/"')
-    if not isinstance(query, dict) or any(isinstance(v, dict | list) for v in query.values()):
-        return Row(line, old, fault='has a query that cannot be read; write query = {id = "1"}')
-    if field("signed", "sign", "signing"):
-        return Row(line, old, fault=NOT_PERMANENT)
-    if field("conditions"):
-        return Row(line, old, fault=CONDITIONAL)
-    values = {key: str(value) for key, value in query.items()}
+def _row(line: int | None, table: object) -> Row:
+    rule = from_table(table)
+    if not isinstance(rule, NetlifyRule):
+        return Row(line, rule[0], fault=rule[1])
+    if rule.conditional:
+        return Row(line, rule.source, fault=CONDITIONAL)
+    values = dict(parameter.partition("=")[::2] for parameter in rule.parameters)
     if any(value.startswith(":") for value in values.values()):
-        return Row(line, old, fault=PATTERN)
+        return Row(line, rule.source, fault=PATTERN)
     parameters = (urls.query_of(values),) if values else ()
-    plain = NetlifyRule(0, old, parameters, new, int(status), forced=False, conditional=False)
-    return rule_lines.row_of(plain)._replace(line=line)
+    return rule_lines.row_of(rule._replace(parameters=parameters))._replace(line=line)
