@@ -44,15 +44,17 @@ def test_links_that_netlify_serves_are_not_broken(mkdocs, base):
         to = "https://api.example/:splat"
         status = 200
         [[redirects]]
-        from = "/chat"
+        from = "{URL}/chat"
         to = "https://chat.example/"
         [[redirects]]
         from = "/docs/*"
         to = "/:splat"
         status = 200
+        [[edge_functions]]
+        path = "/geo"
         """,
     )
-    paths = ("api/users", "chat", ".netlify/functions/hello", "nothing/")
+    paths = ("api/users", "chat", "geo", ".netlify/functions/hello", "nothing/")
     mkdocs.page("index.md", body=" ".join(f'<a href="{base}/{path}">x</a>' for path in paths))
     [broken] = [each for each in mkdocs.findings() if each["rule"] == "link-broken"]
     assert "/nothing/" in broken["message"]
@@ -71,7 +73,8 @@ def test_read_the_docs_gives_each_version_the_same_verdict(mkdocs, version):
     mkdocs.configure(url=None)
     site_url = f"site_url: !ENV [READTHEDOCS_CANONICAL_URL, '{host}/en/latest/']\n"
     mkdocs.write("mkdocs.yml", mkdocs.read("mkdocs.yml") + site_url)
-    mkdocs.page("index.md", body=f"[Beta]({host}/en/stable/beta)")
+    links = f"[Beta]({host}/en/stable/beta)" + f" [New]({host}/en/latest/new/)" * bool(version)
+    mkdocs.page("index.md", body=links)
     env = {"READTHEDOCS": "True", "READTHEDOCS_CANONICAL_URL": f"{host}/en/{version}/"}
     mkdocs.build(env=env if version else {})
     mkdocs.page("index.md", body='<a href="beta/">Beta</a>')

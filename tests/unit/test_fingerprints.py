@@ -44,6 +44,6 @@ def test_a_fingerprint_is_the_same_in_every_process_and_release():
     assert (found.digest, found.size, found.sample.hex(), found.title) == (
         "a1745d03b520d038",
         3,
-        "1c16743295f90750a78a3f6c",
+        "15f907501c167432278a3f6c",
         "Title",
     )

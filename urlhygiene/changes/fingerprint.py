@@ -5,16 +5,15 @@ later text, the phrases that follow it are taken for the old text's too, up to t
 have been sampled. That gives a `Text` of the old size, which is compared like any other.
 """
 
-import heapq
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from itertools import count, islice
 from operator import eq
-from struct import iter_unpack, pack
-from typing import Annotated
+from struct import pack, unpack
+from typing import Annotated, NamedTuple
 from zlib import crc32
 
 import msgspec
@@ -23,11 +22,22 @@ from urlhygiene.changes.sections import Section
 from urlhygiene.changes.state import Text, runs, words
 
 _SAMPLES = 128
-FULL, SMALL = (_SAMPLES, 24), (32, 8)
-"""How many phrases to sample, of a page and of each section. The small ones are committed."""
 _ALIKE, _SECTION_ALIKE = 0.65, 0.1
+_FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
 _MOST_PHRASES = 10**6
+
+
+class Sampling(NamedTuple):
+    of_page: int
+    of_section: int
+    by_line: bool = False
+    """Whether no phrase runs from one line into the next. Then no line is hashed twice."""
+
+
+OF_SOURCES = Sampling(_SAMPLES, 24)
+OF_BUILT_PAGES = Sampling(32, 8, by_line=True)
+"""These are committed, so they are kept small."""
 
 
 class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -48,16 +58,28 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(
-        cls, text: Text, sections: Iterable[Section] = (), samples: tuple[int, int] = FULL
+        cls, text: Text, sections: Iterable[Section] = (), how: Sampling = OF_SOURCES
     ) -> "Fingerprint":
+        @cache
+        def of_piece(piece: str) -> tuple[int, list[int]]:
+            found = set(_lasting_hashes(piece))
+            return len(found), sorted(found)[: how.of_page]
+
+        def sampled(each: Text, most: int) -> tuple[str, int, bytes]:
+            pieces = set(each.body.split("\n")) - {""} if how.by_line else {each.body}
+            found = list(map(of_piece, pieces))
+            lowest = sorted({h for _, some in found for h in some[:most]})[:most]
+            size = min(sum(size for size, _ in found), _MOST_PHRASES)
+            return digest(each), size, pack(f">{len(lowest)}I", *lowest)
+
         parts = tuple(
-            (s.id, s.level, cls(*_sampled(s.text, samples[1])), s.is_parent) for s in sections
+            (s.id, s.level, cls(*sampled(s.text, how.of_section)), s.is_parent) for s in sections
         )
-        return cls(*_sampled(text, samples[0]), text.title, text.date, sections=parts)
+        return cls(*sampled(text, how.of_page), text.title, text.date, sections=parts)
 
     @property
-    def hashes(self) -> list[int]:
-        return [each for (each,) in iter_unpack(">I", self.sample)]
+    def hashes(self) -> Sequence[int]:
+        return unpack(f">{len(self.sample) // 4}I", self.sample)
 
     def likeness(self, other: "Fingerprint") -> float:
         """An estimate of the share of their phrases that both texts have."""
@@ -67,9 +89,11 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def still_describes(self, later: "Fingerprint") -> bool:
         """Whether a page has changed too little to need a new one."""
+        if self.digest == later.digest:
+            return True
         outlines = ([each.title, *(part[:2] for part in each.sections)] for each in (self, later))
         pairs = ((old[2], new[2]) for old, new in zip(self.sections, later.sections, strict=True))
-        return self.digest == later.digest or (
+        return (
             eq(*outlines)
             and self.likeness(later) >= _ALIKE
             and all(old.likeness(new) >= _SECTION_ALIKE for old, new in pairs)
@@ -80,15 +104,25 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         return _Estimate(self.digest, self, frozenset())
 
 
-def _sampled(text: Text, most: int) -> tuple[str, int, bytes]:
-    lowest = heapq.nsmallest(most, set(_lasting_hashes(words(text.body))))
-    return digest(text), min(len(text.phrases), _MOST_PHRASES), pack(f">{len(lowest)}I", *lowest)
+def _lasting_hashes(text: str) -> Sequence[int]:
+    """One for each phrase. Python's own differ between processes; these are part of the format.
+
+    It is the sum of its words' hashes, each times its factor, in the 30 bits that Python sorts
+    fastest. The words lie 64 bits apart in one long number, which is much faster than a loop.
+    """
+    packed = b"".join(map(_word_hashes, text.split()))
+    phrases = len(packed) // 8 - 2
+    if phrases < 1:
+        return ()
+    row = int.from_bytes(packed, "little")
+    mask = int.from_bytes(pack("<Q", 2**30 - 1) * phrases, "little")
+    total = sum((row >> 64 * at) * factor & mask for at, factor in enumerate(_FACTORS))
+    return unpack(f"<{phrases}Q", (total & mask).to_bytes(8 * phrases, "little"))
 
 
-def _lasting_hashes(some: list[str]) -> list[int]:
-    """One for each phrase. Python's own differ between processes; these are part of the format."""
-    hashes = runs([crc32(word.encode(errors="replace")) for word in some])
-    return [(a * 0x9E3779B1 + b * 0x85EBCA77 + c * 0xC2B2AE3D) & 0xFFFFFFFF for a, b, c in hashes]
+@lru_cache(maxsize=2**15)
+def _word_hashes(unspaced: str) -> bytes:
+    return b"".join(pack("<Q", crc32(word.encode(errors="replace"))) for word in words(unspaced))
 
 
 def digest(text: Text) -> str:
@@ -157,11 +191,10 @@ class Restorer:
         """Where each sampled phrase stands: a later text's lasting and own hashes, and an index."""
         places: dict[int, list[tuple[Sequence[int], Sequence[int], int]]] = {}
         for text in self._by_digest.values():
-            some = words(text.body)
-            lasting = array("I", _lasting_hashes(some))
+            lasting = array("I", _lasting_hashes(text.body))
             if self._sampled.isdisjoint(lasting):
                 continue
-            phrases = array("q", map(hash, runs(some)))
+            phrases = array("q", map(hash, runs(words(text.body))))
             for at, each in enumerate(lasting):
                 if each in self._sampled and len(places.setdefault(each, [])) < _MOST_PLACES:
                     places[each].append((lasting, phrases, at))

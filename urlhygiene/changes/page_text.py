@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from urlhygiene.changes.fingerprint import SMALL, Fingerprint
+from urlhygiene.changes.fingerprint import OF_BUILT_PAGES, Fingerprint
 from urlhygiene.changes.sections import Section, sections
 from urlhygiene.changes.state import Text
 from urlhygiene.html.main_text import Passage, main_content, passages
@@ -43,4 +43,4 @@ class PageText(Text):
         return sections([Part("", 0, lead), *named], str)
 
     def fingerprint(self, *, with_sections: bool) -> Fingerprint:
-        return Fingerprint.of(self, self.sections() if with_sections else (), SMALL)
+        return Fingerprint.of(self, self.sections() if with_sections else (), OF_BUILT_PAGES)

@@ -19,6 +19,7 @@ _HEADING = re.compile(r"(<h([1-6])\b[^<>]*+>)(.{0,4000}?)</h\2>", re.DOTALL)
 _AROUND = re.compile(r"(<(?:section|div)\b[^<>]*+>)(?:\s|<span [^<>]*+></span>)*+\Z")
 _INSIDE = re.compile(r"<(?:a|span) [^<>]*+>")
 _BY_POSITION = re.compile(r"(?:id|_)\d+")
+_OPENING = re.compile(r"<([a-z]+)\b[^<>]*+>")
 _TAG = re.compile(r"<[^<>]*+>")
 _NEAR = 1000
 
@@ -35,7 +36,7 @@ def main_content(page: str) -> str:
     """The markup of the element that holds a page's own content, or else all of it."""
     for landmark in _LANDMARKS:
         start = page.rfind("<", 0, page.find(landmark) + 1)
-        tag = re.match(r"<([a-z]+)\b[^<>]*+>", page[start : start + _NEAR]) if start >= 0 else None
+        tag = _OPENING.match(page, start) if start >= 0 else None
         if tag and landmark in tag[0]:
             # A page with several articles is a list of them.
             is_list = landmark == "<article" and page.count(landmark) > 1
@@ -73,11 +74,15 @@ def _id_of(heading: re.Match[str], content: str) -> str:
     """It may stand on the heading, on a section around it, or on a link inside it."""
     name = parse_tag(heading[1]).get("id")
     if not name:
-        around = _AROUND.search(content, max(0, heading.start() - _NEAR), heading.start())
+        start = max(
+            content.rfind(tag, max(0, heading.start() - _NEAR), heading.start())
+            for tag in ("<section", "<div")
+        )
+        around = _AROUND.match(content, start, heading.start()) if start >= 0 else None
         others = [*_INSIDE.findall(heading[3]), *(around.groups() if around else ())]
         name = next(filter(None, (parse_tag(each).get("id") for each in others)), "")
     return "" if _BY_POSITION.fullmatch(name) else name
 
 
 def _plain(markup: str) -> str:
-    return " ".join(html.unescape(_TAG.sub(" ", markup)).split())
+    return " ".join(html.unescape(_TAG.sub(" ", markup)).split()) if markup else ""

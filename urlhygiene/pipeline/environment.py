@@ -64,7 +64,10 @@ class Environment:
         self._is_github = is_on(variables.get("GITHUB_ACTIONS"))
         self.is_gitlab = is_on(variables.get("GITLAB_CI"))
         self.is_versioned = is_on(variables.get("READTHEDOCS"))
-        """Whether the service builds each version of the sources for a sub-path of its own."""
+        """Whether the service builds each version of the sources for a sub-path of its own.
+
+        A link that names one version must then fare the same in the build of each.
+        """
         builds_for = (h for h in HOSTS.values() if any(is_on(variables.get(v)) for v in h.builders))
         self.host = next(builds_for, None)
         """The host whose own builder this is."""

@@ -12,7 +12,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import RobotsRules
-from urlhygiene.pipeline import site_address, sitemaps
+from urlhygiene.pipeline import sitemaps
 from urlhygiene.pipeline.inventory import Prebuilt, Stock
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
@@ -31,9 +31,7 @@ def edit(
 ) -> Edited:
     """Repair the pages' links, and set their canonicals."""
     site, catalog = job.site, plan.catalog
-    users_rules = NetlifyRules(netlify.users_rules(site.output), site.root)
-    # A link that names one version of such a site must fare the same in the build of each.
-    is_one_version = job.environment.is_versioned and not site_address.own(job)
+    users_rules = NetlifyRules(netlify.users_rules(site.output), site.root, site.url)
     if not job.settings.canonical:
         chosen = {}
     elif prebuilt:
@@ -46,7 +44,9 @@ def edit(
         stock.kept,
         prebuilt.marked if prebuilt else (),
     )
-    router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_one_version)
+    router = Router(
+        site.url, catalog, plan.redirects, users_rules, plan.anchors, job.environment.is_versioned
+    )
     return edit_pages(documents, router, instructions, job.output)
 
 

@@ -3,7 +3,7 @@
 import re
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.support.files import read_if_present
 from urlhygiene.support.git_process import top_of_work_tree
+from urlhygiene.urls import SiteUrl
 
 
 class NetlifyRule(NamedTuple):
@@ -85,24 +86,37 @@ def _configured(root: Path) -> Iterator[NetlifyRule]:
         data = tomllib.loads(read_if_present(next(filter(Path.is_file, places), None)))
     except (ValueError, RecursionError):
         return
-    tables = data.get("redirects")
-    for number, table in enumerate(tables if isinstance(tables, list) else ()):
+    redirects, functions = (
+        [each for each in tables if isinstance(each, dict)] if isinstance(tables, list) else []
+        for tables in (data.get("redirects"), data.get("edge_functions"))
+    )
+    # A function on every path only passes the request on.
+    paths = (each.get("path") for each in functions if each.get("path") != "/*")
+    served = ({"from": path, "to": "/.netlify/edge-functions", "status": 200} for path in paths)
+    for number, table in enumerate([*redirects, *served]):
         rule = from_table(table, sys.maxsize // 2 + number)  # after those of `_redirects`
-        if isinstance(rule, NetlifyRule) and rule.status < 400 and rule.source.startswith("/"):
+        if isinstance(rule, NetlifyRule) and rule.status < 400:
             yield rule
 
 
 class NetlifyRules:
     """Answers as Netlify would for a path that has no file."""
 
-    def __init__(self, text: str = "", root: Path | None = None) -> None:
+    def __init__(
+        self, text: str = "", root: Path | None = None, site: SiteUrl | None = None
+    ) -> None:
         """`text` is that of `_redirects`, and `root` the site's folder."""
-        self.rules = [
-            rule
-            for rule in parse(text)
-            if isinstance(rule, NetlifyRule) and rule.source.startswith("/")
-        ]
-        self._all = [*self.rules, *(_configured(root) if root else ())]
+
+        def for_this_host(rules: Iterable[NetlifyRule]) -> Iterator[NetlifyRule]:
+            for rule in rules:
+                origin, path = urls.split_origin(rule.source)
+                # One for all of a host's paths sends it to HTTPS, or to the site's real name.
+                if not origin or (site and site.is_at(origin) and path != "/*"):
+                    yield rule._replace(source=path)
+
+        written = [each for each in parse(text) if isinstance(each, NetlifyRule)]
+        self.rules = [rule for rule in written if rule.source.startswith("/")]
+        self._all = list(for_this_host([*written, *(_configured(root) if root else ())]))
 
     def match(self, path: str, query: str) -> tuple[NetlifyRule, str] | None:
         """The first rule that matches a path from the host's root, and its target."""

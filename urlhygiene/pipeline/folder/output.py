@@ -11,8 +11,14 @@ class Output(Folder):
     def __init__(self, path: Path, *, is_dry: bool) -> None:
         super().__init__(path)
         self._is_dry = is_dry
+        self._files: list[str] = []
         self.marked: set[str] = set()
         """The pages that have our markup for anchors, which is left out as they are read."""
+
+    def walk(self) -> list[str]:
+        """As it was before this run."""
+        self._files = self._files or super().walk()
+        return self._files
 
     def read(self, file: str) -> bytes:
         data = super().read(file)

@@ -46,7 +46,7 @@ class Found:
     def as_it_is(self, root: Path | None = None) -> Edited:
         """Its links, with no history to explain them. `root` is the project's folder."""
         catalog = Catalog([each.page for each in self.documents.values()], self.files)
-        rules = NetlifyRules(read_if_present(self.output.path / netlify.FILE), root)
+        rules = NetlifyRules(read_if_present(self.output.path / netlify.FILE), root, self.url)
         router = Router(self.url, catalog, Redirects(), rules)
         return Edited(self.documents, trace_links(self.documents.values(), router), router)
 

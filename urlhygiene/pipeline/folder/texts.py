@@ -46,6 +46,7 @@ class BuiltTexts:
     ) -> None:
         self._pages = {p.owner: p for p in pages if p.owner.has_text and p.file in today}
         self._today, self._snapshots = today, snapshots
+        self._recorded = {o for each in snapshots for o in each.history.by_owner if o.has_text}
 
     def owners(self, pages: Iterable[Page]) -> Collection[Owner]:
         return [owner for owner in self._pages if not owner.language]
@@ -63,7 +64,7 @@ class BuiltTexts:
         return [self._pages[owner].url]
 
     def sections(self, owner: Owner) -> Sequence[Section]:
-        return self._today.text(self._pages[owner].file).sections()
+        return text.sections() if isinstance(text := self.text(owner), PageText) else ()
 
     def ids(self, page: Page) -> Collection[str]:
         return {name for name, *_ in self._today[page.file].sections}
@@ -78,12 +79,15 @@ class BuiltTexts:
     @cached_property
     def _relevant(self) -> set[Owner]:
         """The pages that are new or changed, and of the rest those most like any that has left."""
-        changed, left = set[Owner](), set[int]()
+        changed, left, has_any_left = set[Owner](), set[int](), False
         for snapshot in self._snapshots:
             unfit = {o: each for o, each in snapshot.pages.items() if not self.still_fits(o, each)}
+            has_any_left |= bool(unfit)
             changed |= self._pages.keys() - (snapshot.pages.keys() - unfit.keys())
             changed.update(e.owner for e in snapshot.history.entries if e.owner and e.settled)
             left.update(each for fingerprint in unfit.values() for each in fingerprint.hashes)
+        if not has_any_left and all(owner in self._pages for owner in self._recorded):
+            return set()  # new pages have nothing to be compared with
         shared: Mapping[Owner, int] = {
             owner: size
             for owner, page in (self._pages.items() if left else ())
