@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench schema
+.PHONY: demo test lint docs bench schema
 
 demo: $(VENV)/.has-demo
 	@$(BIN)/python scripts/demo.py
@@ -15,6 +15,9 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+docs: $(VENV)/.has-dev
+	NO_MKDOCS_2_WARNING=true DISABLE_MKDOCS_2_WARNING=true $(BIN)/mkdocs build --strict
 
 bench: $(VENV)/.has-bench
 	command -v lychee >/dev/null || test -x .venv-lychee/bin/lychee || \
