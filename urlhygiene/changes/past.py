@@ -17,7 +17,7 @@ class UrlRules(Protocol):
         """The URLs that a source could take, best first. None for a draft."""
 
     def former_urls(self, path: str, text: Text) -> Sequence[str]:
-        """The same by the first edition of the slug rules, if that prefers another."""
+        """The same by earlier rules, which hold for a page that is where they put it."""
 
     def date(self, path: str, text: Text) -> str:
         """The date that a post's feed id holds, if it holds one."""

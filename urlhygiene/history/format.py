@@ -24,7 +24,7 @@ FORMAT = 2
 _NOBODY = "-"
 _ADVICE = "# Commit this file. In a merge conflict, keep both sides."
 _FLAGS = ("first", "alias", "gone", "lost", "forgotten")
-_VALUED = ("first", "to", "post", "dated", "version")
+_VALUED = ("first", "to", "post", "dated", "slug", "version")
 _KINDS = {
     "file": OwnerKind.FILE,
     "tag": OwnerKind.TAG,
@@ -80,7 +80,12 @@ class Dated(NamedTuple):
     date: str
 
 
-Record = Line | SiteLine | Anchor | Dated | Forgotten
+class UnusedSlug(NamedTuple):
+    url: str
+    slug: str
+
+
+Record = Line | SiteLine | Anchor | Dated | UnusedSlug | Forgotten
 
 
 def format_of(text: str) -> int | None:
@@ -106,7 +111,8 @@ def assemble(found: Collection[Record]) -> History:
     sites = SiteAddresses(frozenset(record for record in found if isinstance(record, SiteLine)))
     anchors = frozenset(record for record in found if isinstance(record, Anchor))
     dates = dict(sorted((record for record in found if isinstance(record, Dated)), reverse=True))
-    return History(sites=sites, anchors=anchors, dates=dates).with_lines(
+    slugs = dict(sorted(record for record in found if isinstance(record, UnusedSlug)))
+    return History(sites=sites, anchors=anchors, dates=dates, unused_slugs=slugs).with_lines(
         (record for record in found if isinstance(record, Line)),
         (record.url for record in found if isinstance(record, Forgotten)),
     )
@@ -131,6 +137,8 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
         return version, Anchor(url, GONE if "gone" in notes else target)
     if "dated" in notes:
         return version, Dated(url, _parse_date(notes["dated"][0]))
+    if "slug" in notes:
+        return version, UnusedSlug(url, urls.decode(notes["slug"][0]))
 
     entry = Entry(url, owner, "alias" in notes, GONE if "gone" in notes else target)
     if not owner and not entry.settled:
@@ -194,6 +202,8 @@ def lines(history: History, version: str = "") -> Iterator[str]:
     ]
     rows += sorted((each.page_url, _spell_anchor(each)) for each in history.anchors)
     rows += ((url, f"{url}\t{_NOBODY}\tdated={date}") for url, date in history.dates.items())
+    slugs = history.unused_slugs.items()
+    rows += ((url, f"{url}\t{_NOBODY}\tslug={urls.escape(slug)}") for url, slug in slugs)
     rows += ((line.config, _spell_site(line)) for line in sorted(history.sites.lines))
     rows += ((url, f"{url}\t{_NOBODY}\tforgotten") for url in history.forgotten - history.urls)
     ending = f"\tversion={urls.escape(version)}" if version else ""

@@ -60,6 +60,8 @@ class History:
     anchors: frozenset[Anchor] = frozenset()
     dates: Mapping[str, str] = field(default_factory=dict)
     """By a post's first URL, the date in its feed id, where the post's own has changed since."""
+    unused_slugs: Mapping[str, str] = field(default_factory=dict)
+    """By URL, a slug that a page had in its front matter when it was kept there."""
 
     @classmethod
     def of(cls, lines: Iterable[Line]) -> "History":
@@ -206,6 +208,7 @@ class History:
             self.sites | other.sites,
             self.anchors | {each for each in other.anchors if each.url not in anchored},
             {**other.dates, **self.dates},
+            {**other.unused_slugs, **self.unused_slugs},
         )
 
     def rebased(self, base: "History", onto: "History") -> "History":

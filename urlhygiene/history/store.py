@@ -61,6 +61,7 @@ def _meaning(history: History) -> object:
         history.sites,
         history.anchors,
         history.dates,
+        history.unused_slugs,
         {
             owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
             for owner in history.by_owner

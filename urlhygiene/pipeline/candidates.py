@@ -1,7 +1,7 @@
 """The URLs that a page could take, by its slug, its title and its file's name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -9,6 +9,7 @@ from msgspec import structs
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
+from urlhygiene.history.model import History
 from urlhygiene.settings.schema import Settings, Slugs
 from urlhygiene.site import headings
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
@@ -35,6 +36,21 @@ class SlugRules:
     def first_edition(self) -> "SlugRules":
         """A page stays where these put it, so that an upgrade moves none."""
         return SlugRules(self.slugs, edition=1)
+
+    @property
+    def keeps_existing(self) -> bool:
+        return self.slugs is not None and self.slugs.existing == "keep"
+
+    def keeps(self, page: Page, history: History) -> bool:
+        """Whether a page stays at the generator's own URL. A slug that it gets later moves it."""
+        if not self.keeps_existing or history.latest(page.owner) != page.native.url:
+            return False
+        return page.meta.slug in ("", history.unused_slugs.get(page.native.url))
+
+    def unused_slugs(self, pages: Iterable[Page]) -> dict[str, str]:
+        """On adoption: those in front matter that the generator has been ignoring."""
+        named = (page for page in pages if self.keeps_existing and page.meta.slug)
+        return {p.native.url: p.meta.slug for p in named if self.options(p)[0].url != p.native.url}
 
     def options(self, page: Page) -> list[Page]:
         """The page at each URL that it could take, best first. The last is the fall-back."""

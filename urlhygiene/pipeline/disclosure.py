@@ -52,6 +52,7 @@ class Disclosure:
             forgotten=frozenset(),
             anchors=frozenset(filter(is_shown, shown.anchors)),
             dates={url: shown.dates[url] for url in firsts.values() if url in shown.dates},
+            unused_slugs={u: slug for u, slug in shown.unused_slugs.items() if u in shown.urls},
         )
 
     def links(self, links: Iterable[Link]) -> Iterator[Link]:

@@ -98,6 +98,8 @@ class Job:
 
     def possible_urls(self, page: Page) -> list[str]:
         """Those of its candidates. A recorded one that only the first edition gives comes first."""
+        if self.slug_rules.keeps(page, self.recorded):
+            return [page.native.url]
         options = [option.url for option in self.candidates(page)]
         if self.recorded.latest(page.owner) == options[0]:
             return options

@@ -74,16 +74,18 @@ def place(
     redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
     redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
     taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
-    options = {page.owner: job.candidates(_held(page, so_far.history)) for page in new}
+    kept = {page.owner: [page] for page in new if job.slug_rules.keeps(page, so_far.history)}
+    movable = [_held(page, so_far.history) for page in new if page.owner not in kept]
+    options = kept | {page.owner: job.candidates(page) for page in movable}
     former = {
-        page.owner: job.slug_rules.first_edition.options(_held(page, so_far.history))
-        for page in new
+        page.owner: job.slug_rules.first_edition.options(page)
+        for page in movable
         if so_far.history.latest(page.owner) not in (None, options[page.owner][0].url)
     }
     placed = allot(options, former, Surroundings(so_far.history, taken, redirecting))
     stayed = {o: ones for o, ones in former.items() if placed[o].url == so_far.history.latest(o)}
     tried = options | stayed
-    problems = (job.slug_rules.fallback_problem(page, tried[o]) for o, page in placed.items())
+    problems = (job.slug_rules.fallback_problem(placed[p.owner], tried[p.owner]) for p in movable)
     return replace(
         so_far,
         pages={**so_far.pages, **placed},
@@ -114,7 +116,9 @@ def identify(
 
     (followed, notices), failures = job.with_git(follow)
     if so_far.is_first:
-        followed = replace(followed, history=adopt(followed.history, new))
+        history = adopt(followed.history, new)
+        unused = {**history.unused_slugs, **job.slug_rules.unused_slugs(new)}
+        followed = replace(followed, history=replace(history, unused_slugs=unused))
     return replace(so_far, followed=followed, notices=[*so_far.notices, *failures, *notices])
 
 

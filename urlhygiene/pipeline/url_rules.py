@@ -24,7 +24,7 @@ from urlhygiene.support.files import Folder
 class _Outcome(NamedTuple):
     urls: Sequence[str] = ()
     former_urls: Sequence[str] = ()
-    """By the first edition of the slug rules."""
+    """Where it stays if it is there: by the first edition of the slug rules, or by `keep`."""
     date: str = ""
 
 
@@ -72,7 +72,8 @@ class SourceUrls:
                 root.mkdir(parents=True)
                 Folder(Path(scratch)).write(posixpath.normpath(inner + path), head.encode())
                 page = self._generator.describe(self._config, root, path)
-            editions = (self._slugs, self._slugs.first_edition)
+            before = SlugRules() if self._slugs.keeps_existing else self._slugs.first_edition
+            editions = (self._slugs, before)
             found = (rules.options(page) if page and page.tracked else [] for rules in editions)
             today, former = ([p.url for p in some if urls.parse(p.url) == p.url] for some in found)
             return _Outcome(today, former, page.date if page and today else "")

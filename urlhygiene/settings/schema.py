@@ -35,6 +35,7 @@ _Path = Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")]
 class Slugs(Section, frozen=True):
     """How titles become URLs."""
 
+    existing: Literal["move", "keep"] = "move"
     headings: bool = False
     tidy_paths: bool = False
     script: Script = "auto"
@@ -126,6 +127,12 @@ def parse_settings(raw: object) -> Settings:
         return msgspec.convert(data, Settings)
     except msgspec.ValidationError as error:
         raise UserError(explain(error, Settings, data)) from None
+
+
+def settles_existing_urls(raw: Any) -> bool:
+    """Whether settings say in so many words what becomes of a site's existing URLs."""
+    slugs = _nest(_plain(raw or {})).get("slugs")
+    return parse_settings(raw).slugs is False or (isinstance(slugs, dict) and "existing" in slugs)
 
 
 def json_schema() -> dict[str, Any]:
