@@ -1,4 +1,4 @@
-"""The Pelican plugin. Enable it with `PLUGINS = ["pelican_urlhygiene"]`."""
+"""The Pelican plugin. Pelican finds it as `pelican.plugins.urlhygiene`, or by this name."""
 
 from pelican_urlhygiene.plugin import register
 

@@ -36,6 +36,13 @@ def is_subsite() -> bool:
     return _running("run") > 1
 
 
+def settings_being_loaded() -> dict[str, Any]:
+    """Those of the site whose plugins are being registered."""
+    loading = (frame for frame in _frames() if frame.f_code.co_name == "init_plugins")
+    settings: dict[str, Any] = next((frame.f_locals["self"].settings for frame in loading), {})
+    return settings
+
+
 def _arguments() -> Namespace:
     found = (frame.f_locals.get("args") for frame in _frames())
     return next((args for args in found if isinstance(args, Namespace)), Namespace())

@@ -1,6 +1,7 @@
 """The pages that old sources made, under the Pelican config of their time."""
 
 import posixpath
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -26,6 +27,7 @@ from urlhygiene.pipeline.facade import (
     read_if_present,
 )
 
+_LISTED = re.compile(r"""pelican_urlhygiene|["'.]urlhygiene["']""")
 _URL_SETTINGS = (
     *(
         f"{kind}_{ending}"
@@ -93,7 +95,9 @@ class OldSources:
         content = clean_name(str(old["PATH"])) if "PATH" in old.keys() & changed else None
         changed.pop("PATH", None)
         ours = (changed.pop("URLHYGIENE") or {}) if "URLHYGIENE" in changed else None
-        is_enabled = any("pelican_urlhygiene" in (read(name) or "") for name in self.config_files)
+        texts = (read(name) or "" for name in self.config_files)
+        is_enabled = "URLHYGIENE" in old and old.get("PLUGINS") is None
+        is_enabled = is_enabled or any(_LISTED.search(text) for text in texts)
         return OldConfig(content or self._site.content, changed, is_enabled, ours)
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:

@@ -12,6 +12,7 @@ from pelican_urlhygiene.run import Run
 from urlhygiene.pipeline.facade import Mode, Session, Severity, Strictness
 
 NAME = "pelican_urlhygiene"
+_IS_ON = "_URLHYGIENE_IS_ON"
 
 
 class _Terminal:
@@ -39,6 +40,10 @@ class Plugin:
         return self._run if self.session.is_running else None
 
     def register(self) -> None:
+        # Pelican is about to put the plugins that it found into PLUGINS, as if they were listed.
+        settings = internals.settings_being_loaded()
+        is_listed = settings.get("PLUGINS") is not None
+        settings.setdefault(_IS_ON, is_listed or settings.get("URLHYGIENE") is not None)
         signals.initialized.connect(self.take_our_turn)
         signals.readers_init.connect(self.add_reader)
         signals.get_generators.connect(self.start)
@@ -100,7 +105,7 @@ class Plugin:
 
 def _is_enabled(settings: dict[str, Any]) -> bool:
     """Signals outlive a site, and one process may build several."""
-    return NAME in (settings.get("PLUGINS") or ())
+    return bool(settings.get(_IS_ON))
 
 
 def _put_last(signal: Any, receiver: Any) -> None:

@@ -1,5 +1,6 @@
 """One build of a Pelican site, across the runs that i18n_subsites nests in it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from urlhygiene.pipeline.facade import (
     Site,
     SiteUrl,
     file_dates,
+    listed,
     located,
     parse_settings,
     source_name,
@@ -151,6 +153,7 @@ class Run:
             is_development=self._is_development,
             problems=list(self._problems.values()),
             keeps_old_files=True,
+            if_first=list(_on_plugins_that_are_off(self._settings)),
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],
         )
 
@@ -162,3 +165,12 @@ class Run:
                 source = source_name(path, self.build.site.root)
                 with located(source):
                     self._failed[source] = str(contents.read_typed(path)[0].get("slug") or "")
+
+
+def _on_plugins_that_are_off(settings: dict[str, Any]) -> Iterator[str]:
+    names = set(internals.installed_plugins()).difference(settings["PLUGINS"])
+    if off := sorted({name.rpartition(".")[2] for name in names} - {"urlhygiene"}):
+        yield (
+            f"Installed, but off because PLUGINS does not list them: {listed(off, len(off))}. "
+            "To have them all, delete PLUGINS and set URLHYGIENE = {}."
+        )

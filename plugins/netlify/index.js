@@ -9,7 +9,7 @@ const REPORT = join(FOLDER, "report.json");
 
 const NOT_RUN = `urlhygiene did not run, so this deploy would have no redirects.
 Check that the build installs it, and that mkdocs.yml lists urlhygiene under plugins or that
-pelicanconf.py has PLUGINS = ["pelican_urlhygiene"].`;
+pelicanconf.py sets URLHYGIENE. urlhygiene init does either.`;
 
 const isProduction = () => process.env.CONTEXT === "production";
 const readReport = () => (existsSync(REPORT) ? JSON.parse(readFileSync(REPORT, "utf8")) : null);

@@ -58,6 +58,7 @@ class Inventory:
     problems: Sequence[Problem] = ()
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""
+    if_first: Sequence[str] = ()
     prebuilt: Prebuilt | None = None
 
 

@@ -84,6 +84,7 @@ def make_plan(
         *placement.notices,
         *stock.notices,
         *(inventory.if_pages_move if has_moves else ()),
+        *(inventory.if_first if placement.is_first else ()),
         *why_unknown,
         *unrecorded.notices(job, placement.known, recorded.unrecorded, catalog, routes.redirects),
         *schedule.notices(waiting),
