@@ -100,6 +100,36 @@ class Relocated(NamedTuple):
     new: str
 
 
+class Fate(Enum):
+    """Gravest first."""
+
+    LOST = auto()
+    GONE = auto()
+    MOVED = auto()
+    ADDED = auto()
+
+
+class Subject(Enum):
+    PAGE = auto()
+    FEED = auto()
+    FILE = auto()
+    ANCHOR = auto()
+
+
+class Difference(NamedTuple):
+    """What became of one URL between two commits."""
+
+    fate: Fate
+    subject: Subject
+    old: str | None
+    new: str | None
+    source: str | None
+
+    @property
+    def is_breaking(self) -> bool:
+        return self.fate is Fate.LOST and self.subject in (Subject.PAGE, Subject.FEED)
+
+
 class Changes(NamedTuple):
     renamed: tuple[Renamed, ...] = ()
     moved: tuple[Moved, ...] = ()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from urlhygiene.cli.site import config_option, named_config
+from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.lint.findings import failing
 from urlhygiene.pipeline.folder import applying

@@ -6,16 +6,18 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import config_option, opened
+from urlhygiene.cli.options import config_option
+from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
-from urlhygiene.commands.overview import Row, Standing, overview
+from urlhygiene.commands.overview import Row, Standing, for_export, overview
 from urlhygiene.history.format import spell_owner, spell_target
 from urlhygiene.history.target import GONE
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.folder.lock_alone import Word
 from urlhygiene.pipeline.locking import refusal
 from urlhygiene.reporting.changes import describe_changes
+from urlhygiene.reporting.redirects import FORMATS
 from urlhygiene.urls import SiteUrl
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
@@ -106,14 +108,24 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 
 @click.command("history")
 @click.argument("subject", metavar="[PAGE_OR_URL]", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", *FORMATS]),
+    default="text",
+    help="csv and json give every redirect, for other tools.",
+)
 @config_option
-def show(subject: str | None, config: Path | None) -> None:
+def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
     with opened(config, word=Word()) as site:
+        if form != "text":
+            return click.echo(FORMATS[form](*for_export(site, subject)))
         rows = overview(site, subject)
     named = {spell_owner(owner) if owner else "(no page)": found for owner, found in rows.items()}
     for name in sorted(named):
         say(name, *_lines(named[name]))
+    return None
 
 
 def _lines(rows: Sequence[Row]) -> Iterator[str]:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from urlhygiene.cli.site import config_option, named_config, opened
+from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.commands.checking import Checked, accept, check_build, check_folder
 from urlhygiene.lint import baseline as baseline_file

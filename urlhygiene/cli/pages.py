@@ -1,47 +1,17 @@
-"""The commands about pages and their slugs: `slug`, `plan` and `pin`."""
+"""The commands about pages and their slugs: `plan` and `pin`."""
 
 from pathlib import Path
-from typing import get_args
 
 import click
-from msgspec.structs import replace
 
-from urlhygiene.cli.site import config_option, named_config, opened
+from urlhygiene.cli.options import config_option
+from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import pinning
 from urlhygiene.history.format import name_of
 from urlhygiene.lint.findings import judge_plan
 from urlhygiene.reporting.changes import describe_changes
-from urlhygiene.settings.config import load_config
-from urlhygiene.settings.schema import Slugs
-from urlhygiene.slugs import Script
 from urlhygiene.support.wording import count
-
-
-@click.command()
-@click.argument("title", nargs=-1, required=True)
-@click.option("--language", "--lang", help="Whose fillers to drop. Default: the site's, or en.")
-@click.option("--script", type=click.Choice(get_args(Script)))
-@click.option("--max-length", type=click.IntRange(min=1))
-@config_option
-def slug(
-    title: tuple[str, ...],
-    language: str | None,
-    script: Script | None,
-    max_length: int | None,
-    config: Path | None,
-) -> None:
-    """Print the slug for a title."""
-    site = load_config(named_config(config))
-    options = site.settings.slug_options or Slugs()
-    options = replace(
-        options, script=script or options.script, max_length=max_length or options.max_length
-    )
-    made = options.apply(" ".join(title), language or site.language)
-    if not made:
-        click.echo("urlhygiene: that title has no letter or digit to make a slug of.", err=True)
-        raise SystemExit(1)
-    click.echo(made)
 
 
 @click.command()
@@ -61,7 +31,7 @@ def plan(config: Path | None) -> None:
     )
     say_findings(findings, whole=True)
     if is_first and changes.moved:
-        say("Each old URL will redirect. To keep them as they are: urlhygiene pin --all")
+        say("Each old URL will redirect. To keep them: urlhygiene init, or urlhygiene pin --all")
     raise SystemExit(any(finding.severity == "error" for finding in findings))
 
 

@@ -1,27 +1,13 @@
-"""How a command line names its site."""
+"""Opens the site that a command is about."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-import click
-
+from urlhygiene.cli.options import named_config
 from urlhygiene.cli.terminal import status
 from urlhygiene.commands.dry_run import dry_run
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.folder.lock_alone import Word
-
-config_option = click.option(
-    "-f",
-    "--config-file",
-    "config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The site's config. Default: mkdocs.yml or pelicanconf.py in this folder.",
-)
-
-
-def named_config(config: Path | None) -> Path | None:
-    """`-f` may stand before the command, or after it."""
-    return config or click.get_current_context().obj
 
 
 def opened(

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.site import config_option, opened
+from urlhygiene.cli.options import config_option
+from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say
 from urlhygiene.commands import recovery
 from urlhygiene.commands.expectations import expectations

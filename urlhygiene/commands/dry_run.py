@@ -31,31 +31,42 @@ def dry_run(
 
     A command that passes its `word` can do with the history alone, where `apply` keeps that.
     """
-    config = find_config(given, *GENERATORS)
-    is_own = config is None or config.name == OWN_FILE
-    generator = "pelican" if config and config.suffix == ".py" else "mkdocs"
-    can_run = not is_own and _is_installed(generator)
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        if word is not None and (settings := _for_history_alone(given, can_run)):
+        if word is not None and (settings := _for_history_alone(given)):
             site = lock_alone.dry_run(settings, Path(scratch), word)
-        elif config and can_run:
-            run: DryRunner = import_module(f"{generator}_urlhygiene.dry_run").dry_run
+        else:
+            config = generator_config(given)
+            run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run
             with running(config):
                 site = run(config, Path(scratch), render=render)
-        elif is_own:
-            raise UserError(
-                "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
-                "name its config with -f. With another generator, start with: urlhygiene apply DIR"
-            )
-        else:
-            raise UserError(
-                f"this command needs {generator}, which is not installed beside urlhygiene."
-            )
         yield site
 
 
-def _for_history_alone(given: Path | None, can_run: bool) -> Config | None:
+def generator_config(given: Path | None) -> Path:
+    """The config of a generator that we can run."""
+    config = find_config(given, *GENERATORS)
+    if config is None or config.name == OWN_FILE:
+        raise UserError(
+            "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
+            "name its config with -f. With another generator, use: urlhygiene apply DIR"
+        )
+    if not _is_installed(_generator(config)):
+        raise UserError(
+            f"this command needs {_generator(config)}, which is not installed beside urlhygiene."
+        )
+    return config
+
+
+def _generator(config: Path) -> str:
+    return "pelican" if config.suffix == ".py" else "mkdocs"
+
+
+def _for_history_alone(given: Path | None) -> Config | None:
     """None if there is no history, or if the generator is the better witness."""
+    try:
+        can_run = bool(generator_config(given))
+    except UserError:
+        can_run = False
     path = find_config(given, OWN_FILE, *GENERATORS)
     if can_run and path and path.suffix == ".py":  # reading it would run it twice
         return None
@@ -71,4 +82,5 @@ def _is_installed(generator: str) -> bool:
     if generator == "mkdocs" and not find_spec("mkdocs") and find_spec("properdocs"):
         import_module("properdocs.replacement")  # makes the fork answer to the name mkdocs
         return True
-    return find_spec(generator) is not None
+    found = find_spec(generator)
+    return bool(found and found.origin)  # our own `pelican.plugins` makes a package with no code

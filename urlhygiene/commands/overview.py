@@ -1,5 +1,6 @@
 """`history`: each URL that a page has had, and what it answers today."""
 
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from urlhygiene.history.format import read_owner, spell_owner
 from urlhygiene.history.model import Entry
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.planning import Plan
-from urlhygiene.redirects.model import Redirect
+from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.owner import Owner
 
 
@@ -47,6 +48,23 @@ def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, lis
             )
             rows.setdefault(owner, []).append(row)
     return rows
+
+
+def for_export(site: DryRun, subject: str | None) -> tuple[Redirects, dict[str, str]]:
+    """Every redirect and departed anchor, or those of one page, from the host's root."""
+    olds = {row.entry.url for some in overview(site, subject).values() for row in some}
+    url, redirects = site.job.site.url, site.plan.redirects
+    if subject:
+        redirects = Redirects([each for each in redirects.exact if each.old in olds])
+    # A `location` needs our script on the page.
+    plain = replace(redirects, exact=[replace(each, location=None) for each in redirects.exact])
+    anchors = {
+        url.rooted(f"{page.url}#{urls.escape(name)}"): url.rooted(end)
+        for file, ends in site.plan.anchors.by_file.items()
+        if (page := site.plan.catalog.page_of.get(file)) and (not subject or page.url in olds)
+        for name, end in ends.items()
+    }
+    return plain.from_root(url.base), anchors
 
 
 def _anchor_answer(anchor: Anchor, plan: Plan) -> Redirect | Standing:

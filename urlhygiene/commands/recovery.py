@@ -105,7 +105,7 @@ def _target(entry: Entry, known: CaughtUp, site: DryRun) -> Target:
 def _limit(repository: Repository, since: str | None) -> list[str]:
     if since is None:
         return []
-    if repository.is_commit(since):
+    if repository.commit_named(since):
         return [f"^{since}"]
     # git takes any text for a date, and a typo for "now".
     if re.fullmatch(r"\d{4}-\d\d-\d\d", since):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
@@ -57,12 +57,20 @@ def running(config: Path) -> Iterator[None]:
         yield
 
 
-def _from_python(path: Path) -> Config:
+def python_settings(path: Path) -> dict[str, Any]:
     try:
         with running(path):
-            names = runpy.run_path(str(path))
+            return runpy.run_path(str(path))
     except Exception as error:  # a config can raise anything
         raise UserError(f"cannot be run: {error!r}") from None
+    finally:  # a config that it has imported may be edited before it is next run
+        for each in path.parent.glob("*.py"):
+            if getattr(sys.modules.get(each.stem), "__file__", "") == str(each):
+                del sys.modules[each.stem]
+
+
+def _from_python(path: Path) -> Config:
+    names = python_settings(path)
     settings, language = parse_settings(names.get("URLHYGIENE")), names.get("DEFAULT_LANG")
     return Config(path.parent, settings, _text(names.get("SITEURL")), str(language or "en"))
 

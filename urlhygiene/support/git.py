@@ -91,8 +91,10 @@ class Repository:
         below_root = (each for each in folders if posixpath.basename(each) not in (".", ".."))
         return not any((self.root / folder / ".git").exists() for folder in below_root)
 
-    def is_commit(self, name: str) -> bool:
-        return not name.startswith("-") and bool(self._list(["--ignore-missing", "-1", name]))
+    def commit_named(self, name: str) -> str | None:
+        if name.startswith(("-", "^")) or ".." in name or not name:
+            return None
+        return self._list(["--ignore-missing", "-1", name]).decode().strip() or None
 
     def last_changed(self, folder: str) -> dict[str, str]:
         """When each file was last committed. A shallow clone would give false dates, so none."""
@@ -164,9 +166,9 @@ class Repository:
                     found.setdefault(path, []).append(each)
         return found
 
-    def committed(self, paths: Collection[str]) -> dict[str, str]:
-        """The id of each file's content at `HEAD`."""
-        listed = self._fields("ls-tree", "-r", "-z", "HEAD", "--", *paths) if self.head else ()
+    def committed(self, paths: Collection[str], commit: str = "HEAD") -> dict[str, str]:
+        """The id of each file's content in a commit."""
+        listed = self._fields("ls-tree", "-r", "-z", commit, "--", *paths) if self.head else ()
         return _ids(listed, column=2)
 
     def staged(self, paths: Collection[str]) -> dict[str, str]:
@@ -185,8 +187,8 @@ class Repository:
         return list(self._fields("ls-files", *options, "--", *_literal(paths)))
 
     @cached_property
-    def _default_line(self) -> set[str] | None:
-        """The default branch's first-parent commits. None if `HEAD` has to stand for it."""
+    def _default_tips(self) -> set[str]:
+        """The last commits of the default branch, here and on each remote."""
         listed = self._run(
             "for-each-ref",
             "--format=%(objectname) %(refname) %(symref)",
@@ -197,12 +199,23 @@ class Repository:
         announced = sorted(
             (row for row in refs if row[2:]), key=lambda row: "/origin/" not in row[1]
         )
-        for name in (*(_branch(row[2]) for row in announced), *_USUAL_DEFAULTS):
-            if tips := {row[0] for row in refs if _branch(row[1]) == name}:
-                is_ours = self.head in tips
-                return (
-                    None if is_ours else set(self._list(["--first-parent", *tips]).decode().split())
-                )
+        names = (*(_branch(row[2]) for row in announced), *_USUAL_DEFAULTS)
+        tips = ({row[0] for row in refs if _branch(row[1]) == name} for name in names)
+        return next(filter(None, tips), set())
+
+    @cached_property
+    def _default_line(self) -> set[str] | None:
+        """The default branch's first-parent commits. None if `HEAD` has to stand for it."""
+        tips = self._default_tips
+        if not tips or self.head in tips:
+            return None
+        return set(self._list(["--first-parent", *tips]).decode().split())
+
+    def fork_point(self) -> str | None:
+        """Where `HEAD` left the default branch. None if this clone cannot tell."""
+        with suppress(GitError):
+            if self._default_tips:
+                return self._run("merge-base", "HEAD", *self._default_tips).decode().strip()
         return None
 
     def is_on_default_branch(self, commit: str) -> bool:

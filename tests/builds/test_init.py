@@ -1,0 +1,174 @@
+"""`init`, `slugs.existing: keep`, and Pelican's convention for plugins."""
+
+import tomllib
+
+import pytest
+from support.sites import URL, prose, run
+from support.tools import REPOSITORY
+
+from urlhygiene.commands.adopting import mkdocs_config
+from urlhygiene.commands.adopting.text_file import CannotEditError
+from urlhygiene.settings import mkdocs_yaml
+
+KEEP = {"slugs": {"existing": "keep"}}
+
+
+def pages(site):
+    files = site.output.rglob("*.html")
+    return {p.relative_to(site.output) for p in files if "urlhygiene" not in p.read_text()[:200]}
+
+
+def test_init_adopts_a_site_and_moves_nothing(site):
+    site.configure(enabled=False)
+    config = site.read(site.config_name).replace("URLHYGIENE = {}\n", "")
+    site.write(site.config_name, config)
+    site.page("first.md", "The Old Name", prose("a"))
+    site.page("b.md", "Life in the Big City", '<a href="/dead/">x</a>', slug="own_slug")
+    site.commit()
+    site.rename("first.md", "second.md")
+    site.page("second.md", "The New Name", prose("a"))
+    new = "/second/" if site.generator == "mkdocs" else "/the-new-name/"
+    site.write("netlify.toml", f'[[redirects]]\nfrom = "/ancient/"\nto = "{new}"')
+    site.write(".gitignore", "site/\noutput/\n__pycache__/")
+    site.commit()
+    site.build_strictly()
+    published, untouched = pages(site), site.snapshot()
+
+    assert "import the redirects in netlify.toml" in site.cli("init", "--dry-run")
+    assert "pass --yes" in site.cli("init", code=1)
+    assert site.snapshot() == untouched
+    assert "moved none" in site.cli("init", "--yes")
+    assert site.read(".gitignore").endswith("/\nnginx-redirects/\n")
+    assert site.read(".gitattributes") == "urls.lock merge=union\n"
+    assert tomllib.loads(site.read("netlify.toml"))["plugins"] == [{"package": "./plugins/netlify"}]
+    assert (
+        site.read("plugins/netlify/index.js")
+        == (REPOSITORY / "plugins/netlify/index.js").read_text()
+    )
+
+    result = site.build_strictly(env={"URLHYGIENE_LOCKED": "1"})
+    assert "in the baseline" in result
+    assert pages(site) == published
+    old = "/first/" if site.generator == "mkdocs" else "/the-old-name/"
+    site.assert_answers({"/ancient/": new, old: new})
+    adopted = site.snapshot()
+    assert "adopted already" in site.cli("init", "--yes")
+    assert site.snapshot() == adopted
+
+
+def test_init_goes_on_when_it_is_told_to(mkdocs):
+    mkdocs.write("mkdocs.yml", "site_name: Site\n")
+    run("urlhygiene", "init", cwd=mkdocs.root, stdin="y\n")
+    mkdocs.build_strictly()
+    assert (mkdocs.output / "search/search_index.json").exists()
+
+
+def test_a_failed_init_leaves_every_file_as_it_was(mkdocs):
+    mkdocs.configure(enabled=False, theme="no-such-theme")
+    before = mkdocs.snapshot()
+    assert "Nothing was changed" in mkdocs.cli("init", "--yes", code=2)
+    assert mkdocs.snapshot() == before
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("plugins", "names"),
+    [
+        ("", ["search"]),
+        ("plugins:\n", ["search"]),
+        ("plugins: []\n", []),
+        ("plugins: [a, {b: {c: 1}},]  # note\n", ["a", "b"]),
+        ("plugins: {a: {}}\n", ["a"]),
+        ("plugins:\n- a # café\n\n# Next\n", ["a"]),
+        ("plugins:\n    - a:\n        text: |\n          x\n\n    # - off\n", ["a"]),
+        ("plugins:\n  - a:\n      on: !ENV [X, false]\n  - b:\n", ["a", "b"]),
+        ("plugins:\n  a:\n    b: !!python/name:os.getcwd ''\n", ["a"]),
+        ("plugins:\n  - urlhygiene\n  - a\n", ["a"]),
+        ("plugins:\n  - urlhygiene:\n      slugs:\n        headings: true\n", []),
+        ("INHERIT: base.yml\n", ["inherited"]),
+    ],
+)
+def test_the_entry_is_added_and_every_other_byte_kept(folder, plugins, names, newline):
+    folder.write("base.yml", "plugins:\n  inherited: {}\n")
+    before = f"\ufeffsite_name: Сайт\n{plugins}nav: [a.md]".replace("\n", newline).encode()
+    path = folder.write("mkdocs.yml", before)
+    [change] = mkdocs_config.enable(path, is_adopted=False)
+    remaining = iter(change.data)
+    assert all(byte in remaining for byte in before)
+    assert change.data.count(b"\n") == change.data.count(newline.encode())
+    path.write_bytes(change.data)
+    assert mkdocs_yaml.plugins(mkdocs_yaml.load(path)).keys() == {*names, "urlhygiene"}
+    assert mkdocs_config.enable(path, is_adopted=False) == []
+
+
+@pytest.mark.parametrize("config", ["INHERIT: base.yml\n", "extra: {x: &a [b]}\nplugins: *a\n"])
+def test_a_config_that_cannot_be_edited_gets_the_lines_to_add(mkdocs, config):
+    mkdocs.write("base.yml", "plugins: [search, other]\n")
+    path = mkdocs.write("mkdocs.yml", f"site_name: Site\n{config}")
+    with pytest.raises(CannotEditError):
+        mkdocs_config.enable(path, is_adopted=False)
+    before = mkdocs.snapshot()
+    assert "existing: keep" in mkdocs.cli("init", "--yes", code=1)
+    assert mkdocs.snapshot() == before
+
+
+@pytest.mark.parametrize("publishing", ["", "PLUGINS = []\n", "PLUGINS += ['sitemap']\n"])
+def test_both_of_pelicans_configs_get_the_plugin(pelican, publishing):
+    pelican.configure(enabled=False, url=None)
+    pelican.write("pelicanconf.py", pelican.read("pelicanconf.py").replace("URLHYGIENE = {}\n", ""))
+    head = "import sys\nsys.path.append('.')\nfrom pelicanconf import *\n"
+    pelican.write("publishconf.py", f"{head}SITEURL = '{URL}'\n{publishing}")
+    pelican.page("a.md", "Life in the City")
+    pelican.cli("init", "--yes")
+    assert ("urlhygiene" in pelican.read("publishconf.py")) == (publishing == "PLUGINS = []\n")
+    for config in ("pelicanconf.py", "publishconf.py"):
+        assert "0 redirects" in pelican.build("-s", config)
+
+
+def test_kept_pages_stay_until_the_generator_or_a_new_slug_moves_them(mkdocs):
+    mkdocs.configure(KEEP)
+    for name in "abc":
+        mkdocs.page(f"{name}.md", f"The {name}{name} Page", prose(name))
+    mkdocs.page("d.md", slug="ignored")
+    assert "0 redirects" in mkdocs.publish()
+    mkdocs.page("a.md", "A Retitled Page", prose("a"))
+    mkdocs.commit()  # with no build
+    mkdocs.page("a.md", "Retitled Again", prose("a"))
+    assert "0 redirects" in mkdocs.publish()
+    mkdocs.rename("b.md", "renamed.md")
+    mkdocs.page("c.md", "The cc Page", prose("c"), slug="chosen")
+    mkdocs.page("new.md", "The New Page")
+    mkdocs.build()
+    mkdocs.assert_answers({"/a/": 200, "/b/": "/bb-page/", "/c/": "/chosen/", "/d/": 200})
+    mkdocs.assert_answers({"/new-page/": 200, "/new/": 404, "/retitled-page/": 404})
+
+
+def test_a_kept_post_gets_a_short_slug_when_pelican_would_move_it(pelican):
+    pelican.configure(KEEP)
+    pelican.page("a.md", "Life in the City")
+    assert "0 redirects" in pelican.build()
+    pelican.page("a.md", "Life in the Town")
+    pelican.build()
+    pelican.assert_answers({"/life-in-the-city/": "/life-town/"})
+
+
+@pytest.mark.parametrize(
+    ("settings", "runs"),
+    [
+        ("", 0),
+        ("URLHYGIENE = {}", 1),
+        ("URLHYGIENE = {}; PLUGINS = []", 0),
+        ("PLUGINS = ['urlhygiene']", 1),
+        ("PLUGINS = ['pelican.plugins.urlhygiene', 'urlhygiene', 'pelican_urlhygiene']", 1),
+    ],
+)
+def test_pelican_finds_the_plugin_and_runs_it_only_if_asked(pelican, settings, runs):
+    lines = pelican.read("pelicanconf.py").splitlines()
+    kept = [line for line in lines if not line.startswith(("PLUGINS", "URLHYGIENE"))]
+    pelican.write("pelicanconf.py", "\n".join([*kept, settings]))
+    pelican.page("a.md", "The Post")
+    result = pelican.build()
+    assert result.text.count("urlhygiene: ") == runs == (pelican.root / "urls.lock").exists()
+    names_those_that_are_off = bool(runs and "PLUGINS" in settings)
+    assert ("does not list them: i18n_subsites, sitemap" in result) == names_those_that_are_off
+    assert "does not list" not in pelican.build()

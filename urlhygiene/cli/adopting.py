@@ -1,0 +1,63 @@
+"""The command `init`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.terminal import progress, say, say_findings, status
+from urlhygiene.commands.adopting.proposal import Proposal, propose
+from urlhygiene.commands.adopting.steps import Listener, adopt
+from urlhygiene.commands.adopting.text_file import CannotEditError
+from urlhygiene.commands.dry_run import generator_config
+from urlhygiene.lint import baseline
+from urlhygiene.lint.findings import failing
+from urlhygiene.site.sources import source_name
+
+
+@click.command()
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="Show what would be done, and write nothing.")
+@config_option
+def init(yes: bool, dry_run: bool, config: Path | None) -> None:
+    """Adopt an existing site, and move none of its pages."""
+    try:
+        proposal = propose(generator_config(named_config(config)))
+    except CannotEditError as error:
+        say(str(error))
+        raise SystemExit(1) from None
+    if proposal.is_adopted and not proposal.changes:
+        return say("This site is adopted already. Nothing was changed.")
+    say("This will:", *_describe(proposal))
+    if dry_run or not (yes or _is_agreed()):
+        say("Nothing was changed." + " To go on unasked, pass --yes." * (not dry_run))
+        raise SystemExit(not dry_run)
+    left = adopt(proposal, Listener(say, status, progress))
+    say_findings(left)
+    if failing(left, proposal.config.settings.fail_on):
+        say("The site is adopted, but a build fails until those are mended.")
+        raise SystemExit(1)
+    return say("Done. Build the site, and commit these files.")
+
+
+def _is_agreed() -> bool:
+    try:
+        return click.confirm("Go on?")
+    except click.Abort:  # nobody is there to answer
+        click.echo()
+        return False
+
+
+def _describe(proposal: Proposal) -> Iterator[str]:
+    def name(path: Path) -> str:
+        return source_name(path, Path.cwd())
+
+    for path, _, added in proposal.changes:
+        yield f"  add to {name(path)}:" if added else f"  write {name(path)}"
+        yield from (f"    + {line}" for line in added.splitlines())
+    if not proposal.is_adopted:
+        yield from (f"  import the redirects in {name(path)}" for path in proposal.lists)
+        yield from ["  recover old URLs from git"] * proposal.has_git
+        yield f"  record today's URLs in {proposal.config.settings.history}"
+        yield f"  accept today's lint findings in {baseline.FILE}"

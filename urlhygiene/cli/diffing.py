@@ -1,0 +1,26 @@
+"""The command `diff`."""
+
+from pathlib import Path
+
+import click
+
+from urlhygiene.cli.options import config_option
+from urlhygiene.cli.site import opened
+from urlhygiene.commands import diffing
+from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.reporting.differences import FORMATS
+
+
+@click.command()
+@click.argument("ref", required=False)
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
+@config_option
+def diff(ref: str | None, form: str, config: Path | None) -> None:
+    """Show what this working tree does to the URLs of the commit REF.
+
+    By default, that is where this branch left the main one. Exits 1 if a page or a feed is lost.
+    """
+    with opened(config, word=Word()) as site:
+        found = diffing.diff(site, ref)
+    click.echo(FORMATS[form](found))
+    raise SystemExit(any(each.is_breaking for each in found))

@@ -1,0 +1,1 @@
+"""`init`: adopts a site in one step."""

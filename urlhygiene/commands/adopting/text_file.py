@@ -1,0 +1,41 @@
+"""A user's file that is about to be edited, with every other byte kept."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from urlhygiene.errors import UserError
+from urlhygiene.html.edit import Edit, apply
+from urlhygiene.support import files
+from urlhygiene.support.text import decode
+
+
+class CannotEditError(UserError):
+    def __init__(self, path: Path, why: str, lines: str) -> None:
+        shown = "".join(f"\n    {line}" for line in lines.splitlines())
+        super().__init__(
+            f"{path.name} cannot be edited safely, as {why}. Add this yourself, and run "
+            f"`urlhygiene init` again:{shown}"
+        )
+
+
+class Change(NamedTuple):
+    path: Path
+    data: bytes
+    added: str
+    """The new text, to be shown. Nothing for a file that is copied."""
+
+
+class TextFile:
+    def __init__(self, path: Path) -> None:
+        self.path, self._data = path, files.read_bytes(path) if path.exists() else b""
+        self._decoded = decode(self._data)
+        self.text = self._decoded.text
+
+    def insert(self, at: int, added: str, replacing: int = 0) -> Change:
+        text = added.replace("\n", "\r\n") if "\r\n" in self.text else added
+        data = apply(self._data, self._decoded, [Edit(at, at + replacing, text)])
+        return Change(self.path, data, added.strip("\n"))
+
+    def append(self, lines: str, *, after_a_blank: bool = False) -> Change:
+        start = "\n" * (not self.text.endswith("\n")) + "\n" * after_a_blank if self.text else ""
+        return self.insert(len(self.text), f"{start}{lines}\n")
