@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs bench schema
+.PHONY: demo test lint docs bench schema picture
 
 demo: $(VENV)/.has-demo
 	@$(BIN)/python scripts/demo.py
@@ -26,6 +26,9 @@ bench: $(VENV)/.has-bench
 
 schema: $(VENV)/.has-demo
 	$(BIN)/python scripts/write_schema.py
+
+picture: $(VENV)/.has-demo
+	$(BIN)/python scripts/write_picture.py
 
 EXTRAS_demo := mkdocs,pelican
 EXTRAS_dev := dev

@@ -1,6 +1,8 @@
 """Installs into new environments outside the checkout, and the shape of the package."""
 
 import os
+import re
+import shlex
 import shutil
 import sys
 import zipfile
@@ -28,7 +30,7 @@ def _keep_bytecode(monkeypatch):
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("clone"))
-    for name in PACKAGES:
+    for name in (*PACKAGES, "plugins"):
         shutil.copytree(REPOSITORY / name, folder.root / name)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(REPOSITORY / name, folder.root)
@@ -68,6 +70,55 @@ def test_the_bare_package_checks_a_site(clone, tmp_path, origin):
     assert "needs mkdocs, which is not installed" in run(program, "plan", cwd=site.root, code=2)
 
 
+def test_the_wheel_adopts_a_pelican_site_on_netlify(clone, tmp_path):
+    programs = install(clone, tmp_path, "wheel", "[pelican]")
+    site = Pelican(tmp_path / "site")
+    site.write(
+        "pelicanconf.py", re.sub(r"(PLUGINS|URLHYGIENE) = .*\n", "", site.read("pelicanconf.py"))
+    )
+    site.write("netlify.toml", '[build]\ncommand = "pelican"\npublish = "output"\n')
+    site.page("a.md", "The First Title")
+    run(programs / "urlhygiene", "init", "--yes", cwd=site.root)
+    assert "PLUGINS" not in site.read("pelicanconf.py")
+    assert "no findings" in run(programs / "pelican", cwd=site.root)
+    assert "/the-first-title/" in site.sitemap()
+    for file in (REPOSITORY / "plugins/netlify").iterdir():
+        assert site.read(f"plugins/netlify/{file.name}") == file.read_text()
+
+
+def manuals_requirements():
+    text = "".join((REPOSITORY / name).read_text() for name in ("README.md", "docs/index.md"))
+    (command,) = {line.strip() for line in re.findall(r"^\$ (pip wheel [^#\n]*)", text, re.M)}
+    files = re.findall(r"```requirements\n#.*?\n(.*?)\n```", text, re.DOTALL)
+    return shlex.split(command), sorted(set(files))
+
+
+WHEEL_COMMAND, REQUIREMENTS = manuals_requirements()
+
+
+@pytest.mark.parametrize("line", REQUIREMENTS)
+def test_the_manuals_lines_for_requirements_txt(clone, tmp_path, line):
+    site = Folder(tmp_path / "site")
+    site.write("requirements.txt", line)
+    if ".whl" in line:
+        shutil.copytree(clone, tmp_path / "urlhygiene")
+        run(*WHEEL_COMMAND, cwd=site.root)
+    else:
+        shutil.copytree(clone, site.root / "vendor/urlhygiene")
+    # pip is far slower, so it only has to read the line and find the package.
+    found = run(
+        "pip", "install", "--dry-run", "--no-deps", "-Ir", "requirements.txt", cwd=site.root
+    )
+    assert "Would install urlhygiene-" in found
+    uv("venv", "--python", sys.executable, "env", cwd=site.root)
+    uv("pip", "install", "--python", "env", "-r", "requirements.txt", cwd=site.root)
+    programs = site.root / "env/bin"
+    assert (programs / re.search(r"\[(\w+)\]", line)[1]).exists()
+    assert (
+        run(programs / "urlhygiene", "slug", "The New Title", cwd=site.root).text == "new-title\n"
+    )
+
+
 def test_properdocs_without_mkdocs(clone, tmp_path):
     programs = install(clone, tmp_path, "wheel", "", "properdocs", "properdocs-theme-mkdocs")
     assert not (programs / "mkdocs").exists()
@@ -88,4 +139,6 @@ def test_the_wheel_ships_types_and_the_schema(clone):
     (wheel,) = clone.glob("dist/*.whl")
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {"urlhygiene/settings.schema.json", *(f"{name}/py.typed" for name in PACKAGES)} <= names
-    assert not [name for name in names if name.startswith("pelican/")]
+    # An __init__.py higher up would overwrite Pelican's own, or hide its other plugins.
+    in_pelican = [name for name in names if name.startswith("pelican/")]
+    assert in_pelican == ["pelican/plugins/urlhygiene/__init__.py"]
