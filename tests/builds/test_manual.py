@@ -3,9 +3,13 @@
 import doctest
 import json
 import re
+import runpy
+import shutil
 import tomllib
 
 import pytest
+from lxml import etree
+from support.apache import ApacheEngine
 from support.servers import free_port, nginx_test
 from support.sites import URL, MkDocs, run
 from support.tools import REPOSITORY, program
@@ -14,7 +18,8 @@ from urlhygiene.cli import main
 from urlhygiene.lint import RULES
 from urlhygiene.settings.schema import Settings, Slugs, json_schema
 
-PAGES = {p.name: p.read_text() for p in [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]}
+FILES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
+PAGES = {file.name: file.read_text() for file in FILES}
 TUNING, _, EACH_RULE = PAGES["rules.md"].partition("## Each rule")
 SECTIONS = dict(re.findall(r"### (\S+)\n(.*?)(?=\n### |\Z)", EACH_RULE, re.DOTALL))
 HEAD = f"site_name: Site\nsite_url: {URL}\n"
@@ -52,7 +57,8 @@ def test_mkdocs_examples(mkdocs, example):
 @pytest.mark.parametrize("example", blocks("python"))
 def test_pelican_examples(pelican, example):
     pelican.configure(enabled=False)
-    pelican.write("pelicanconf.py", pelican.read("pelicanconf.py") + example)
+    plain = re.sub(r"(PLUGINS|URLHYGIENE) = .*\n", "", pelican.read("pelicanconf.py"))
+    pelican.write("pelicanconf.py", plain + example)
     pelican.page("a.md", "Some Post")
     assert "no findings" in pelican.build()
 
@@ -79,8 +85,35 @@ def test_the_host_examples(mkdocs):
     assert [(REPOSITORY / package / "manifest.yml").exists() for package in packages] == [True] * 2
 
 
+def test_the_apache_permissions_are_enough(mkdocs):
+    class AsInTheManual(ApacheEngine):
+        def _config(self):
+            (example,) = blocks("apache")
+            ours = example.replace("/srv/site/public", f"{self.folder}/www")
+            return super()._config().partition("<Directory")[0] + ours
+
+    mkdocs.configure({"hosts": ["apache"]})
+    mkdocs.page("a.md", "Some Title")
+    mkdocs.build()
+    with AsInTheManual() as apache, apache.serve(mkdocs.root, mkdocs.output) as server:
+        assert server.get("/a/") == (301, "/some-title/")
+
+
+def test_the_comments_template(pelican):
+    (example,) = blocks("jinja")
+    pelican.configure(THEME_TEMPLATES_OVERRIDES=["templates"])
+    pelican.write("templates/article.html", example)
+    for title in ("First Title", "Second Title"):
+        pelican.page("a.md", title)
+        pelican.build()
+    page = pelican.html("/second-title/")
+    assert re.findall(r'= "(.*)";', page) == ["first-title", f"{URL}/first-title/"]
+
+
 def test_the_github_pages_workflow(folder):
-    (workflow,) = (block for block in blocks("yaml") if block.startswith("# .github/"))
+    (workflow,) = (
+        block for block in blocks("yaml") if block.startswith("# .github/workflows/pages")
+    )
     file = folder.write("pages.yml", workflow)
     assert run(program("actionlint"), file, cwd=folder.root).text == ""
 
@@ -100,15 +133,49 @@ def test_the_manual_names_every_setting_and_command():
 
 
 def test_the_manuals_links_lead_somewhere():
-    for name, text in PAGES.items():
-        folder = REPOSITORY if name == "README.md" else REPOSITORY / "docs"
-        prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+    for file in FILES:
+        name, folder = file.name, file.parent
+        prose = re.sub(r"```.*?```", "", PAGES[name], flags=re.DOTALL)
         for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", prose):
             target = folder / (path or name)
             assert target.exists(), (name, path)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 assert anchor in [h.lower().replace(" ", "-") for h in headings], (name, anchor)
+
+
+def test_the_steps_of_an_upgrade(site):
+    released = REPOSITORY / "tests/compatibility/released" / site.generator
+    shutil.copytree(released, site.root, dirs_exist_ok=True)
+    site.commit()
+    commands = re.findall(r"\*\*Run `urlhygiene (.*?)`", PAGES["upgrading.md"])
+    assert commands == ["lock", "recover"]
+    for command in commands:
+        site.cli(command, env={"URLHYGIENE_LOCKED": "1"})
+        assert "format 2" in site.lock
+    assert "\tsite:" in site.lock
+    assert " moved" not in site.build_strictly()
+
+
+def test_the_picture_shows_what_the_product_prints():
+    script = runpy.run_path(REPOSITORY / "scripts/write_picture.py")
+    shown = ["".join(row.itertext()) for row in etree.parse(script["PICTURE"]).iter("{*}text")]
+    assert shown == script["session"](), "run `make picture`"
+    assert "/guide/installing-debian/" in "".join(shown)
+
+
+def test_the_manual_is_a_site_whose_history_is_current(folder):
+    shutil.copytree(REPOSITORY / "docs", folder.root / "docs")
+    for name in ("mkdocs.yml", "urls.lock"):
+        shutil.copy(REPOSITORY / name, folder.root)
+    assert "no findings" in folder.run_module("mkdocs", "build", "--strict")
+    assert folder.read("urls.lock") == (REPOSITORY / "urls.lock").read_text(), "run `make docs`"
+    assert {path.name for path in folder.root.iterdir()} == {
+        "docs",
+        "mkdocs.yml",
+        "urls.lock",
+        "site",
+    }
 
 
 def test_the_shipped_schema_is_current():
