@@ -66,6 +66,10 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(engine, pages, o
                 if Ability.CASE not in abilities and urls.ignoring_case(urls.escape(old)) in folded:
                     continue  # such a host serves the page without regard to case
                 right = gone if number < 0 else Answer(301, base + engine.spell(pages[number]))
+                rule = f"{base}{quote(old)}index.html {right.location} 301"
+                if right != gone and len(rule) > engine.longest_rule:
+                    assert server.get(base + quote(old)) in (right, Answer(200))
+                    continue
                 for spelling in (old, old[:-1], f"{old}index.html"):
                     answer = server.get(base + quote(spelling))
                     # Without a rule, a host may add a slash to a folder that holds other files.

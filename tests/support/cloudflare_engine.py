@@ -16,6 +16,7 @@ from support.tools import NODE_FOLDER, node
 
 class PagesEngine(Engine):
     host, name = "cloudflare", "pages"
+    longest_rule = 1000
 
     def __enter__(self):
         self.home = tempfile.TemporaryDirectory()

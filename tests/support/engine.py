@@ -1,6 +1,7 @@
 """What the tests that run on every host need from the program behind one."""
 
 from contextlib import AbstractContextManager
+from math import inf
 from urllib.parse import quote
 
 USERS_OLD, USERS_NEW = "/users-own-rule", "/users-own-target"
@@ -13,6 +14,8 @@ class Engine(AbstractContextManager):
     """Its word in the `hosts` setting."""
     variants = ({},)
     """The host's options, in each form that is worth a run."""
+    longest_rule = inf
+    """In characters. A longer one is left to its refresh page."""
 
     def __exit__(self, *_):
         pass
