@@ -2,6 +2,7 @@ import compileall
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 pytest.register_assert_rewrite("support")
 
@@ -11,6 +12,9 @@ from support.tools import REPOSITORY  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whatever source is loaded, which differs from one worker
+# and one commit to the next. It has no setting for that.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_sessionstart():
