@@ -74,7 +74,7 @@ def test_connections_are_reused_after_pages_redirects_and_errors():
 
     with serve(answer) as address:
         found = [fetch(f"{address}/{status}", head=2**16) for status in (200, 301, 404, 200)]
-    assert [each.body for each in found] == [b"text", b"text", b"", b"text"]
+    assert [each.body for each in found] == [b"text"] * 4
     assert found[0].headers.get("Location") == "/200"
     assert len(ports) == 1
 
