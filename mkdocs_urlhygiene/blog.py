@@ -1,14 +1,23 @@
 """The posts and listings of Material's blog."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from mkdocs_urlhygiene.internals import blog_plugins
-from urlhygiene.pipeline.facade import SLUG, Address, Kind, Owner, OwnerKind, Page, Status, UrlPart
+from urlhygiene.pipeline.facade import (
+    SLUG,
+    Address,
+    Kind,
+    Owner,
+    OwnerKind,
+    Page,
+    Status,
+    UrlPart,
+    replace,
+)
 
 _LISTINGS = {
     "Archive": OwnerKind.ARCHIVE,

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +27,7 @@ from urlhygiene.pipeline.facade import (
     mkdocs_yaml,
     outline,
     read_if_present,
+    replace,
 )
 
 _DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +29,7 @@ from urlhygiene.pipeline.facade import (
     front_matter,
     headings,
     located,
+    replace,
     urls,
 )
 

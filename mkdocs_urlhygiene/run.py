@@ -1,6 +1,5 @@
 """One build of an MkDocs site, across the builds that static-i18n makes for each language."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -20,6 +19,7 @@ from urlhygiene.pipeline.facade import (
     Settings,
     Site,
     Status,
+    replace,
 )
 
 

@@ -2,18 +2,17 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import gettempdir
 
 from mkdocs.config.defaults import MkDocsConfig
+from msgspec import Struct, field
 
 from mkdocs_urlhygiene import neighbours
 from urlhygiene.pipeline.facade import clean_name, source_name
 
 
-@dataclass(frozen=True)
-class SourceFolders:
+class SourceFolders(Struct, frozen=True):
     root: Path
     content: str
     """The user's `docs_dir`. Like all names here, it starts from the root."""

@@ -3,11 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from pelican.contents import Article
 from pelican.readers import parse_path_metadata, path_metadata
 
@@ -28,6 +28,7 @@ from urlhygiene.pipeline.facade import (
     front_matter,
     located,
     read_if_present,
+    replace,
     source_name,
     urls,
 )
@@ -36,8 +37,7 @@ _URL_PARTS = {"{date": UrlPart.DATE, "{category": UrlPart.CATEGORY}
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """The main site, or one language's part of it under i18n_subsites."""
 
     site: Site
@@ -58,14 +58,16 @@ class Section:
 
     def address(self, save_as: object, url: object = None) -> Address:
         """Where the URL and the file disagree, the URL points at nothing. Trust the file."""
-        file = posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
-        own = Address.of(file)
-        named = own if url is None else Address.of(file, self.prefix + str(url).lstrip("/"))
-        return (
-            named
-            if named == own or urls.ignoring_html(named.url) == urls.ignoring_html(own.url)
-            else own
-        )
+        file = self.file(save_as)
+        own, path = Address.of(file), self.prefix + str(url).lstrip("/")
+        if url is None or path == file:
+            return own
+        named = Address.of(file, path)
+        is_same = named == own or urls.ignoring_html(named.url) == urls.ignoring_html(own.url)
+        return named if is_same else own
+
+    def file(self, save_as: object) -> str:
+        return posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
 
     def is_foreign(self, content: Any) -> bool:
         """Whether another section is the home of this content's language."""
@@ -87,8 +89,8 @@ class Section:
         return Owner(name, kind, self.language if self.prefix else "")
 
 
-def describe(content: Any, section: Section) -> Page:
-    source, address = section.source_of(content), section.address(content.save_as, content.url)
+def describe(content: Any, section: Section, save_as: str) -> Page:
+    source, address = section.source_of(content), section.address(save_as, content.url)
     with located(source):
         meta = _front_matter(content, section.settings)
     translations = sorted(map(section.source_of, content.translations))
@@ -160,10 +162,12 @@ def move(content: Any, page: Page, first_url: str, section: Section) -> None:
 
     if page.slug:
         content.slug = content.metadata["slug"] = page.slug
-    if section.address(content.save_as, content.url) != page.address:  # tidied folder names
+    url = content.url
+    if section.address(content.save_as, url) != page.address:  # tidied folder names
         content.override_url = local(page.url)
         content.override_save_as = page.file.removeprefix(section.prefix)
-    url, first = content.url, local(first_url)
+        url = content.url
+    first = local(first_url)
     if url.endswith(urls.INDEX) and first.endswith("/"):
         first += urls.INDEX
     content.first_url = url if first_url == page.url else first

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -25,6 +24,7 @@ from urlhygiene.pipeline.facade import (
     clean_name,
     outline,
     read_if_present,
+    replace,
 )
 
 _LISTED = re.compile(r"""pelican_urlhygiene|["'.]urlhygiene["']""")
@@ -114,7 +114,7 @@ class OldSources:
         section = Section(replace(self._site, root=root), settings, "")
         if section.is_foreign(content):
             content.in_default_lang, section = True, replace(section, prefix=f"{content.lang}/")
-        return contents.describe(content, section)
+        return contents.describe(content, section, content.save_as)
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

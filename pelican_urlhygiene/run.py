@@ -1,7 +1,6 @@
 """One build of a Pelican site, across the runs that i18n_subsites nests in it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.pipeline.facade import (
     Address,
+    Folder,
     Inventory,
     Owner,
     Page,
@@ -17,10 +17,11 @@ from urlhygiene.pipeline.facade import (
     Session,
     Site,
     SiteUrl,
-    file_dates,
+    gc_paused,
     listed,
     located,
     parse_settings,
+    replace,
     source_name,
     urls,
 )
@@ -34,6 +35,7 @@ _DISQUS = (
 
 
 class Run:
+    @gc_paused()
     def __init__(self, session: Session, settings: dict[str, Any], config: Path) -> None:
         root = config.parent
         with located("URLHYGIENE"):
@@ -52,7 +54,7 @@ class Run:
         self.build = session.open(site, options, OldSources(settings, site, config.name))
         self.static_generators: list[Any] = []
         self._settings = settings
-        self._before = file_dates(folder)
+        self._before = Folder(folder).dates()
         self._placed: dict[int, tuple[Any, Page]] = {}
         self._by_url: dict[str, Page] = {}
         self._reserved: list[Address] = []
@@ -68,6 +70,7 @@ class Run:
         self._failed: dict[str, str] = {}
         self._problems: dict[str, Problem] = {}
 
+    @gc_paused()
     def place(self, generator: Any) -> None:
         """Move a generator's articles, or its pages."""
         section = Section.of(generator.settings, self.build.site)
@@ -80,12 +83,14 @@ class Run:
         described = []
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
-                content.first_url, content.first_slug = content.url, getattr(content, "slug", "")
                 self._held.update(contents.held_back(content, section))
                 # i18n_subsites is about to hand these over to their own section.
                 is_leaving = name in _TRANSLATIONS and section.is_foreign(content)
-                if content.save_as and not is_leaving:
-                    described.append((content, contents.describe(content, section)))
+                if (save_as := content.save_as) and not is_leaving:
+                    described.append((content, contents.describe(content, section, save_as)))
+                else:
+                    content.first_url = content.url
+                    content.first_slug = getattr(content, "slug", "")
 
         taken = list(self._reserved)
         if self.build.is_first and hasattr(generator, "articles"):
@@ -116,8 +121,8 @@ class Run:
             return
         if hasattr(content, "source_path"):
             known = self._placed.get(id(content))
-            page = known[1] if known else contents.describe(content, section)
-            if page.file != section.address(context["output_file"]).file:  # a plugin moved it
+            page = known[1] if known else contents.describe(content, section, content.save_as)
+            if page.file != section.file(context["output_file"]):  # a plugin moved it
                 page = replace(page, address=section.address(context["output_file"], content.url))
             self._written[page.owner] = replace(page, status=contents.status_of(content))
         elif path.endswith(urls.PAGE_SUFFIXES):

@@ -11,9 +11,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from msgspec import Struct
 
 from urlhygiene.errors import UserError
 
@@ -307,8 +308,7 @@ def _host(origin: str) -> str:
     return re.sub(r":(80|443)$", "", host.lower())
 
 
-@dataclass(frozen=True, slots=True)
-class SiteUrl:
+class SiteUrl(Struct, frozen=True):
     """Where a site is served. This is the only place that adds or removes a sub-path."""
 
     origin: str = ""

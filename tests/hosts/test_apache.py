@@ -1,8 +1,7 @@
 """`.htaccess`, which is also the user's, and what Apache cannot do."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 from support.apache import ApacheEngine
 from support.host_files import deploy, entry
 from support.sites import URL

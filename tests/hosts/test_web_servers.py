@@ -1,9 +1,9 @@
 """All that nginx, Apache and Caddy do alike, each on the real server."""
 
-from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
+from msgspec.structs import replace
 from support.apache import ApacheEngine
 from support.caddy import CaddyEngine
 from support.host_files import deploy, entry

@@ -12,7 +12,7 @@ WANTED = {"a": "href", "img": "src"}
 
 def found(markup, memory=None):
     page = scan(markup.encode(), memory)
-    return {reference.href for _, reference in page.references}, set(page.ids)
+    return {reference.href for reference in page.references}, set(page.ids)
 
 
 def parsed(markup):
@@ -88,7 +88,7 @@ def test_a_block_whose_reading_depends_on_its_surroundings_is_not_remembered():
 def test_a_block_with_a_sound_drawing_is_remembered():
     memory, block = Memory(), "<ul><svg><title>Up</title><use href=#up /></svg></ul>"
     scan(f"{block}.".encode(), memory)
-    assert list(memory) == [block]
+    assert block in memory
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,8 @@ class SiteLife(RuleBasedStateMachine):
 
     def dry_run(self):
         (self.root / "urls.lock").write_text(self.text)
-        build = Build(
-            open_job(self.site, Settings(), Mode.DRY_RUN, Environment({}), generator=None)
-        )
+        generator = SimpleNamespace(suffixes=(".md",))
+        build = Build(open_job(self.site, Settings(), Mode.DRY_RUN, Environment({}), generator))
         placed = build.place(source.page() for source in self.sources.values())
         return SimpleNamespace(job=build.job, plan=build.plan(Inventory(list(placed.values()))))
 

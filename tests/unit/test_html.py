@@ -1,5 +1,7 @@
 """Our scanner must find just what lxml's plain parse finds, and edit nothing else."""
 
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -28,7 +30,7 @@ class Collector:
 
 def found(markup):
     page = scan(markup.encode())
-    return [reference.href for _, reference in page.references], page.ids
+    return [reference.href for reference in page.references], page.ids
 
 
 def with_canonical(data):
@@ -84,8 +86,19 @@ def test_remembered_blocks_give_just_what_a_plain_parse_finds(pieces, data):
         assert page == scan(markup, Forgetful())
         if b"template>" not in markup:
             parser = etree.HTMLParser(target=Collector(), encoding="utf-8")
-            hrefs = [reference.href for _, reference in page.references]
+            hrefs = [reference.href for reference in page.references]
             assert (hrefs, page.ids) == etree.fromstring(markup, parser)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_remembered_blocks_give_the_heading_and_offsets_of_a_plain_scan(seed):
+    rng, memory = random.Random(seed), Memory()
+    parts = ["<h1>", "</h1>", "<h1>One</h1>", "<h1 id=b>Two</h1>", "<h1></h1>", "word", "<!--"]
+    parts += ["-->", "</ul>", "</article>", "</article>", "<a href=a>", "<script>", "</script>"]
+    pieces = ["".join(rng.choices(parts, k=3)) for _ in range(12)]
+    for _ in range(2000):
+        markup = "".join(["<body>", *rng.choices(pieces, k=4)]).encode()
+        assert scan(markup, memory) == scan(markup, Forgetful()), markup
 
 
 class Forgetful(Memory):
@@ -127,7 +140,7 @@ def test_other_encodings_are_read_and_kept(encoding):
     word = {"shift_jis": "東京", "koi8-r": "мир"}.get(encoding, "café")
     markup = f'<title>{word}</title><meta charset="{encoding}"><a href="{word}">'
     page = scan(markup.encode(encoding))
-    assert [reference.href for _, reference in page.references] == [word]
+    assert [reference.href for reference in page.references] == [word]
     edited = with_canonical(markup.encode(encoding)).decode(encoding)
     assert edited == markup.replace("<a ", '<link rel="canonical" href="https://e.example/"><a ')
 

@@ -113,7 +113,7 @@ def test_unusual_links(folder, site, href, missing):
 def test_a_refresh_is_read_as_in_a_browser(content, href):
     page = scan(REFRESH(escape(content)).encode())
     assert page.refresh == href
-    assert [reference.href for _, reference in page.references] == ([href] if href else [])
+    assert [reference.href for reference in page.references] == ([href] if href else [])
 
 
 @pytest.mark.parametrize(

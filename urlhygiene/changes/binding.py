@@ -6,15 +6,15 @@ written on a branch, or before the last edits of its commit, when another page h
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene.changes.lineage import Life, Lineage
 from urlhygiene.history.model import Entry, Line
 from urlhygiene.site.owner import Owner, OwnerKind
 
 
-@dataclass(frozen=True)
-class Binder:
+class Binder(Struct, frozen=True):
     """What is known as one version of the lock is read."""
 
     lineage: Lineage

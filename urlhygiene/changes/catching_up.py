@@ -1,7 +1,8 @@
 """The history, brought up to today's file names, with the URLs that only the past knows."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from urlhygiene.changes.departures import Departures
 from urlhygiene.changes.ledger import Ledger, Meaning
@@ -16,8 +17,7 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.support.progress import Progress, silent
 
 
-@dataclass(frozen=True)
-class CaughtUp:
+class CaughtUp(Struct, frozen=True):
     history: History
     renamed: Sequence[Renamed] = ()
     restored: Collection[str] = ()

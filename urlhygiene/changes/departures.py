@@ -1,8 +1,9 @@
 """What has left a site besides its pages: sections, files and the dates of posts."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct, field
 
 from urlhygiene.changes.sections import (
     Changed,
@@ -16,6 +17,7 @@ from urlhygiene.changes.sections import (
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.model import Entry
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 Page = TypeVar("Page", bound=Hashable)
 _RECENT_STEPS = 50
@@ -42,8 +44,7 @@ class FileDeparture(NamedTuple):
     outdates: Collection[Entry] = ()
 
 
-@dataclass(frozen=True)
-class Departures:
+class Departures(Struct, frozen=True):
     sections: Mapping[Place, Departure] = field(default_factory=dict)
     files: Mapping[str, FileDeparture] = field(default_factory=dict)
     """By source: the files that moved, and the deleted ones that a page linked to."""

@@ -7,7 +7,6 @@ have been sampled. That gives a `Text` of the old size, which is compared like a
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from itertools import count, islice
@@ -129,8 +128,7 @@ def digest(text: Text) -> str:
     return blake2b(text.whole.strip().encode(errors="replace"), digest_size=8).hexdigest()
 
 
-@dataclass(frozen=True)
-class _Estimate(Text):
+class _Estimate(Text, frozen=True, dict=True):
     """Its `whole` is the digest, which equals no other text."""
 
     fingerprint: Fingerprint

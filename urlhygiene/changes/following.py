@@ -6,7 +6,8 @@ pages, pages that have come back, and every page where there is no git.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene.changes.comparison import compare
 from urlhygiene.changes.model import Candidate, Clue, Evidence, Lost, Renamed, Trace
@@ -17,10 +18,10 @@ from urlhygiene.history.model import History
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
+from urlhygiene.support.values import replace
 
 
-@dataclass(frozen=True)
-class Followed:
+class Followed(Struct, frozen=True):
     history: History
     unrecorded: History
     """The URLs that only the past knows, under the same names."""
@@ -33,8 +34,7 @@ class Followed:
         return Followed(history, unrecorded, (*self.renamed, *renamed), self.doubted)
 
 
-@dataclass(frozen=True)
-class Follower:
+class Follower(Struct, frozen=True):
     pages: Sequence[Page]
     """All of today's that are known so far, drafts too."""
     tree: SourceTree

@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 
 from urlhygiene.changes.git_reader import GitReader, rewind
@@ -11,6 +10,7 @@ from urlhygiene.changes.state import Text
 from urlhygiene.history.model import History
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.git import Commit, FileChange
+from urlhygiene.support.values import replace
 
 
 class GitPast:

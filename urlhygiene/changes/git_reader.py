@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.changes.past import Lock, UrlRules
@@ -24,8 +25,7 @@ _MOST_TEXTS = 2**13
 _MOST_BYTES = 2**22
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """Which files of a repository make a site."""
 
     folders: Collection[str]

@@ -5,7 +5,8 @@ that a build or a command has rewritten is a new line, so no decision is ever ma
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene.changes.binding import Binder
 from urlhygiene.changes.lineage import Life, Lineage
@@ -13,12 +14,12 @@ from urlhygiene.changes.past import Lock
 from urlhygiene.history.model import Entry, Line
 from urlhygiene.history.target import GONE, PageTarget
 from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.values import replace
 
 _Key = tuple[Entry, str]
 
 
-@dataclass
-class Meaning:
+class Meaning(Struct):
     """A line, with the pages that its names stood for."""
 
     line: Line

@@ -1,7 +1,8 @@
 """Follows each page through the steps of the past, whatever its file is called."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene.changes.comparison import compare
 from urlhygiene.changes.model import Clue, Evidence
@@ -14,8 +15,7 @@ _RECENT_STEPS = 20
 _REWRITTEN = 0.5
 
 
-@dataclass(eq=False)
-class Life:
+class Life(Struct, eq=False):
     """One page, under all its names."""
 
     path: str

@@ -1,7 +1,6 @@
 """What the history calls each page today, once the past has been played through."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count
 
 from urlhygiene.changes.ledger import Ledger, Meaning
@@ -9,6 +8,7 @@ from urlhygiene.changes.lineage import Life, Lineage
 from urlhygiene.history.model import Line
 from urlhygiene.history.target import PageTarget
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 
 class OwnerNames:

@@ -1,6 +1,5 @@
 """A built page as a `Text`, for a site whose sources we do not read."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from urlhygiene.changes.fingerprint import OF_BUILT_PAGES, Fingerprint
@@ -10,8 +9,7 @@ from urlhygiene.html.main_text import Passage, main_content, passages
 from urlhygiene.site.outline import Part
 
 
-@dataclass(frozen=True)
-class PageText(Text):
+class PageText(Text, frozen=True, dict=True):
     """Its `whole` has the ids of its headings too, so that a new id is a change."""
 
     parts: tuple[Passage, ...]

@@ -1,8 +1,9 @@
 """A site's past, as a state to start from and the steps that lead from it to today."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct, field
 
 from urlhygiene.changes.sections import Section
 from urlhygiene.changes.state import Text
@@ -39,8 +40,7 @@ class Lock(NamedTuple):
     anchors: Collection[Anchor] = ()
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     files: Mapping[str, str | None]
     """The id of the new text of each source that changed, or None if it was deleted."""
     rules: UrlRules

@@ -6,7 +6,6 @@ had seen gives way to the snapshot's. Any other is a later decision, and stands.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -21,6 +20,7 @@ from urlhygiene.changes.texts import Texts
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import Target
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 
 def recall(

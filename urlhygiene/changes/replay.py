@@ -1,7 +1,6 @@
 """Plays the past through, step by step, to learn what the history file means today."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 from urlhygiene.changes.ledger import Ledger
@@ -9,6 +8,7 @@ from urlhygiene.changes.lineage import Life, Lineage
 from urlhygiene.changes.past import Past, Step, UrlRules
 from urlhygiene.changes.watching import Watcher
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.values import replace
 
 
 def replay(past: Past, watcher: Watcher, progress: Progress) -> tuple[Lineage, Ledger]:

@@ -7,9 +7,10 @@ sides, since a wrong one is worse than a question.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
+
+from msgspec import Struct
 
 from urlhygiene.changes.state import FEWEST_PHRASES, Text
 from urlhygiene.site.outline import Part
@@ -33,8 +34,7 @@ _FOLDED = 0.6
 _TELLING = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
+class Section(Struct, frozen=True, eq=False):
     id: str
     """Nothing for the text before a page's first heading."""
     level: int
@@ -70,8 +70,7 @@ def _text_below(parts: Sequence[Part], at: int) -> str:
     return "".join(part.body for part in below)
 
 
-@dataclass(frozen=True, eq=False)
-class Changed:
+class Changed(Struct, frozen=True, eq=False, dict=True):
     """A section whose id has left a page, or has come to one."""
 
     page: Hashable

@@ -1,10 +1,10 @@
 """What one deploy published, as the next build reads it. `docs/ci.md` describes the format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import msgspec
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.changes.fingerprint import Fingerprint
@@ -20,8 +20,7 @@ FORMAT = 1
 _COMMENT = "\n# snapshot "
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     history: History
     pages: Mapping[Owner, Fingerprint] = field(default_factory=dict)
     """By source. A page that is gone keeps its last one, to be known by if it comes back."""

@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.site import front_matter
@@ -33,8 +34,7 @@ def phrases(text: str) -> frozenset[int]:
     return frozenset(map(hash, runs(words(text))))
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True, dict=True):
     """One version of a source."""
 
     whole: str
@@ -67,8 +67,7 @@ class Text:
         return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
 
 
-@dataclass(eq=False)
-class PageState:
+class PageState(Struct, eq=False, dict=True):
     """A page at one moment. Its text and URLs cost time, so they are fetched when asked for."""
 
     owner: Owner

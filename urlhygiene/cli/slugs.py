@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import get_args
 
 import click
-from msgspec.structs import replace
 
 from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.settings.config import load_config
 from urlhygiene.settings.schema import Slugs
 from urlhygiene.slugs import Script
+from urlhygiene.support.values import replace
 
 
 @click.command()

@@ -1,7 +1,6 @@
 """`check` and `baseline`: lint a site, and accept what is found."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from urlhygiene.settings.config import Config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git_process import top_of_work_tree
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.values import replace
 
 
 class Checked(NamedTuple):

@@ -1,7 +1,6 @@
 """A site as one commit would have published it, for `diff`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 from urlhygiene.changes.comparison import compare
@@ -15,6 +14,7 @@ from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.git_history import layout_of
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.git import Repository
+from urlhygiene.support.values import replace
 
 
 def resolve(repository: Repository, name: str | None) -> str:

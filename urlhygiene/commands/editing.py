@@ -1,7 +1,8 @@
 """`move`, `retire` and `forget`: the user says what became of URLs that lead nowhere."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.commands import anchors
@@ -17,11 +18,11 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import clean_name
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command
 
 
-@dataclass
-class Decided:
+class Decided(Struct):
     history: History
     done: list[tuple[str, Target | None]] = field(default_factory=list)
     """Each URL that was settled, with its target, or with None if it was forgotten."""

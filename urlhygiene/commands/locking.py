@@ -1,7 +1,6 @@
 """`lock` and `move --site`: bring the history up to date as a build would, with no build."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.errors import UserError
@@ -9,6 +8,7 @@ from urlhygiene.history.model import History
 from urlhygiene.lint.findings import Finding, failing, judge_plan
 from urlhygiene.pipeline import site_address
 from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.support.values import replace
 
 
 def history_faults(site: DryRun) -> Sequence[Finding]:

@@ -1,7 +1,8 @@
 """What a user means by a URL, a source or a folder on the command line."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.history.format import read_owner
@@ -11,8 +12,7 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     catalog: Catalog
     site_url: SiteUrl
 

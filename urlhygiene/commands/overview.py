@@ -1,6 +1,5 @@
 """`history`: each URL that a page has had, and what it answers today."""
 
-from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 
 class Standing(Enum):

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.changes.catching_up import CaughtUp, catch_up
@@ -24,10 +25,10 @@ from urlhygiene.pipeline.unrecorded import with_copies
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.values import replace
 
 
-@dataclass(frozen=True)
-class Recovered:
+class Recovered(Struct, frozen=True):
     history: History
     added: Mapping[str, str | None]
     """Where each URL now leads. None for one that shares a retired page's 410."""

@@ -2,22 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.site_addresses import SiteAddresses
 from urlhygiene.history.target import PageTarget, Target, UrlTarget
 from urlhygiene.site import file_kinds
 from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.values import replace
 
 SAMPLE_POSTS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True, cache_hash=True):
     url: str
     owner: Owner | None = None
     alias: bool = False
@@ -46,8 +47,7 @@ class Line(NamedTuple):
     posts: tuple[Owner, ...] = ()
 
 
-@dataclass(frozen=True)
-class History:
+class History(Struct, frozen=True, dict=True):
     entries: tuple[Entry, ...] = ()
     """An owner's last entry is where it was last published. A merge can repeat a URL."""
     firsts: Mapping[Owner, str] = field(default_factory=dict)

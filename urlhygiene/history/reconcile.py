@@ -1,18 +1,19 @@
 """The history after a build: today's pages added to what was published before."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.history.format import name_of, spell_owner
 from urlhygiene.history.model import SAMPLE_POSTS, Entry, History
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command
 
 
-@dataclass(frozen=True)
-class Reconciled:
+class Reconciled(Struct, frozen=True):
     history: History
     notices: list[str]
     problems: list[Problem]

@@ -1,7 +1,8 @@
 """The addresses that a site has had, for each config file that gives one."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class SiteLine(NamedTuple):
@@ -11,8 +12,7 @@ class SiteLine(NamedTuple):
     moved_to: str = ""
 
 
-@dataclass(frozen=True)
-class SiteAddresses:
+class SiteAddresses(Struct, frozen=True):
     lines: frozenset[SiteLine] = frozenset()
 
     def __or__(self, other: "SiteAddresses") -> "SiteAddresses":

@@ -1,33 +1,29 @@
 """Where a user has sent a URL: to a page, to a URL of this site or of another, or nowhere."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.site.owner import Owner
 
 
-@dataclass(frozen=True, slots=True)
-class PageTarget:
+class PageTarget(Struct, frozen=True):
     """A page, wherever it moves."""
 
     owner: Owner
     fragment: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class UrlTarget:
+class UrlTarget(Struct, frozen=True):
     """A URL of this site, with any query and fragment."""
 
     url: str
 
 
-@dataclass(frozen=True, slots=True)
-class ExternalTarget:
+class ExternalTarget(Struct, frozen=True):
     url: str
 
 
-@dataclass(frozen=True, slots=True)
-class Gone:
+class Gone(Struct, frozen=True):
     """The URL answers 410."""
 
 

@@ -5,7 +5,6 @@ raw parts of the request line, as a decoded part would allow header injection.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -14,6 +13,7 @@ from urlhygiene.hosts.apache_syntax import FOUND, KEY_CHARACTER, Rule, is_row, t
 from urlhygiene.hosts.patterns import ANYTHING_BELOW, END, FOLDER_END, literal, spelled
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.support.values import replace
 
 _MOVED, _GONE = "R=301,L,NE,NS", "G,NS"
 _SEEN = "URLHYGIENE"

@@ -1,9 +1,10 @@
 """What a host is, and what its writer is given."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.redirects.model import Redirects
@@ -36,8 +37,7 @@ class OwnFolder(Section, frozen=True):
     dir: Name
 
 
-@dataclass(frozen=True)
-class Deployment:
+class Deployment(Struct, frozen=True):
     site: Site
     catalog: Catalog
     redirects: Redirects
@@ -54,8 +54,7 @@ class Deployment:
         return Folder(self.site.root / options.dir / self.site.version)
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(Struct, frozen=True):
     name: str
     """Its word in the `hosts` setting, and the key of its options."""
     write: Callable[[Deployment, Any], Iterable[str]]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from urlhygiene import urls
@@ -10,6 +9,7 @@ from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support import files, marked_block
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 

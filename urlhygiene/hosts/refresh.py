@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterable
-from pathlib import Path
+from io import FileIO
 
 from urlhygiene import urls
 from urlhygiene.hosts.host import Ability, Deployment, Host
@@ -56,13 +56,12 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
             html_hides_folders or twin != redirect.target or f"/{file}".endswith("/.html")
         ):
             continue
-        path, page = output.path / file, render(redirect, file, deployment.site).encode()
-        existing = _start(path)
-        if existing is None and _has_room(file, output):
+        page = render(redirect, file, deployment.site).encode()
+        existing = _start(output.place(file))
+        if existing == page:
+            continue
+        if (existing is None or has_our_mark(existing)) and _has_room(file, output):
             output.write(file, page)
-        elif existing and has_our_mark(existing) and output.holds(file):
-            if existing != page:
-                output.write(file, page)
         elif scan(existing or b"").refresh is None:  # mkdocs-redirects' own will do
             blocked.append(redirect.old)
     in_the_way = f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."
@@ -107,7 +106,7 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
     return _PAGE.format(href=html.escape(href), canonical=link, hash=fragment)
 
 
-def is_ours(path: Path) -> bool:
+def is_ours(path: str) -> bool:
     return has_our_mark(_start(path) or b"")
 
 
@@ -115,10 +114,10 @@ def has_our_mark(page: bytes) -> bool:
     return page.startswith(_OPENING.encode())
 
 
-def _start(path: Path) -> bytes | None:
+def _start(path: str) -> bytes | None:
     """None if nothing is there. Anything else that cannot be read is in the way."""
     try:
-        with path.open("rb") as file:
+        with FileIO(path) as file:
             return file.read(2**14)
     except FileNotFoundError:
         return None

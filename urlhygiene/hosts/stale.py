@@ -38,11 +38,10 @@ def remove(
     if unrecorded:
         output.remove(_UNRECORDED)
     for file in stale:
-        path = output.path / file
-        redirect = redirects.match("/" + urls.escape(file))
-        if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(path):
+        if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(output.place(file)):
             is_leftover = file not in needed
         else:
+            redirect = redirects.match("/" + urls.escape(file))
             was_ours = file in unrecorded or file in ended
             is_leftover = was_ours or (redirect is not None and redirect.was_page)
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):

@@ -2,12 +2,13 @@
 
 import html
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from msgspec import Struct, field
+
 from urlhygiene.html import entities, foreign, values
-from urlhygiene.html.tokens import Attribute, Tag, next_token, notable_tags, parse_tag
+from urlhygiene.html.tokens import BLOCK_ENDS, Attribute, Tag, next_token, notable_tags, parse_tag
 from urlhygiene.support.text import decode
 
 Role = Literal["link", "refresh", "image", "script", "stylesheet", "file", "hint"]
@@ -32,13 +33,14 @@ _URL_ATTRIBUTES: dict[str, tuple[Role, tuple[str, ...]]] = {
 # On any tag. They follow a move, but may mean something else to a script, so are not linted.
 _ONLY_REPAIRED: dict[str, Role] = {"style": "hint", "data-src": "hint", "data-srcset": "hint"}
 _NOT_A_FILE = {"canonical", "preconnect", "dns-prefetch"}
-_OPAQUE_IN_HEAD = ("noscript", "template")
-_IN_HEAD = {"html", "head", "base", "link", "meta", "title", "script", "style", *_OPAQUE_IN_HEAD}
+_OPAQUE_IN_HEAD = {"noscript": 1, "/noscript": -1, "template": 1, "/template": -1}
+_HEAD_ELEMENTS = ("html", "head", "base", "link", "meta", "title", "script", "style")
+_IN_HEAD = {*_HEAD_ELEMENTS, *(f"/{name}" for name in _HEAD_ELEMENTS), *_OPAQUE_IN_HEAD}
 _SPECIAL = {"base", "meta", "title", "h1", "/h1", "template", "/template", *foreign.ROOTS}
+_BLOCK_END = re.compile("|".join(BLOCK_ENDS))
 _LONGEST_TITLE = 2000
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
-_BLOCK_END = "</ul>"
-_MOST_REMEMBERED = 4 * 2**20
+_MOST_REMEMBERED = 8 * 2**20
 
 
 class Reference(NamedTuple):
@@ -64,11 +66,11 @@ class _Facts(NamedTuple):
     special: bool
 
 
-@dataclass(slots=True)
-class Scan:
+class Scan(Struct):
     text: str
-    references: list[tuple[int, Reference]] = field(default_factory=list)
-    """Each with the offset of its tag."""
+    references: list[Reference] = field(default_factory=list)
+    offsets: list[int] = field(default_factory=list)
+    """Where the tag of each reference starts."""
     ids: list[str] = field(default_factory=list)
     canonicals: list[Canonical] = field(default_factory=list)
     base: str | None = None
@@ -78,11 +80,17 @@ class Scan:
     """The first `<h1>`."""
     refresh: str | None = None
     """Where the page sends its visitors, if that is all it does."""
+    has_refresh: bool = False
     head_end: int = 0
     """Where a new tag would be the last of the head, even if the page omits `<head>`."""
 
 
-_Block = tuple[list[tuple[int, Reference]], list[str]]
+class _Block(NamedTuple):
+    references: list[Reference]
+    offsets: list[int]
+    ids: list[str]
+    heading: str | None
+    """Its first `<h1>`. None if it has one, but was read when the page's heading was known."""
 
 
 class Memory(dict[str, _Block]):
@@ -118,16 +126,19 @@ def _facts(text: str) -> _Facts:
     elif tag.name == "meta" and tag.get("property") in ("og:url", "og:image"):
         role, names = "hint", ("content",)
 
-    wanted: dict[str, Role] = dict.fromkeys(names, role) | _ONLY_REPAIRED
     references = [
         reference
         for name, attribute in tag.attributes.items()
-        if name in wanted and not tag.name.startswith("/")
-        for reference in _references(attribute, wanted[name], values.url_spans(name, tag.get(name)))
+        if (name in names or name in _ONLY_REPAIRED) and not tag.name.startswith("/")
+        for spans in [values.url_spans(name, attribute.value)]
+        for reference in _references(attribute, _ONLY_REPAIRED.get(name, role), spans)
     ]
     ids = [tag.get("id"), tag.get("name") if tag.name == "a" else ""]
     is_end = tag.name.startswith("/")
-    special = "canonical" in relations or tag.name in _SPECIAL
+    is_dull = tag.name == "meta" and not (
+        tag.get("http-equiv") or tag.get("name").lower() == "robots"
+    )
+    special = "canonical" in relations or (tag.name in _SPECIAL and not is_dull)
     return _Facts(tag, tuple(references), () if is_end else tuple(filter(None, ids)), special)
 
 
@@ -140,12 +151,17 @@ def _references(attribute: Attribute, role: Role, spans: list[values.Span]) -> l
     ]
 
 
+def _block_ends(text: str, start: int) -> list[int]:
+    return [*(each.end() for each in _BLOCK_END.finditer(text, start)), len(text)]
+
+
 class _Reader:
     def __init__(self, page: Scan, memory: Memory) -> None:
         self.page, self.memory = page, memory
         self.islands = foreign.Islands(page.text)
         self.specials = 0  # counts what a remembered block could not repeat
-        self.has_title = self.has_refresh = False
+        self.h1_tags = 0
+        self.has_title = False
         self.in_head = True
         self.templates = 0  # what a <template> holds is not part of the page
         self.heading_start: int | None = None
@@ -155,74 +171,99 @@ class _Reader:
         page.head_end = len(page.text)
         while at < len(page.text):
             token = next_token(page.text, at)
-            name = parse_tag(token["tag"]).name if token["tag"] else ""
-            if name.lstrip("/") in _OPAQUE_IN_HEAD:
-                opaque = max(0, opaque + (-1 if name.startswith("/") else 1))
-            is_content = token["words"] or (name and name.lstrip("/") not in _IN_HEAD)
-            unfinished = token.end() == len(page.text) and not name and token[0][-1:] != ">"
+            tag = token["tag"]
+            name = _facts(tag).tag.name if tag else ""
+            if name in _OPAQUE_IN_HEAD:
+                opaque = max(0, opaque + _OPAQUE_IN_HEAD[name])
+            is_content = name not in _IN_HEAD if name else token["words"]
+            unfinished = not name and token.end() == len(page.text) and token[0][-1:] != ">"
             if name in ("/head", "body") or (is_content and not opaque) or unfinished:
                 page.head_end = token.start()
                 break
-            opens_island = name and self.read_tag(token)
+            opens_island = tag and self.read_tag(tag, token)
             at = self.read_island(token.start()) if opens_island else token.end()
         self.in_head = False
 
     def read_body(self) -> None:
-        """Navigation is most of a large site's HTML, and its lists are alike on many pages.
+        """Navigation and excerpts are most of a large site's HTML, and are alike on many pages.
 
-        So the body is read in blocks that end at `</ul>`, and what a block held is remembered.
-        The `material` benchmark depends on it.
+        So the body is read in blocks that end with a list or an article, and what a block held is
+        remembered. The `material` and `pelican` benchmarks depend on it.
         """
         page, at = self.page, self.page.head_end
-        while at < len(page.text):
-            cut = page.text.find(_BLOCK_END, at)
-            block = page.text[at : cut + len(_BLOCK_END)] if cut >= 0 and not self.templates else ""
-            if known := self.memory.get(block):
-                page.references += [(at + offset, found) for offset, found in known[0]]
-                page.ids += known[1]
-                at += len(block)
+        for end in _block_ends(page.text, at):
+            if end <= at:  # it was in a comment or a script, where it ends nothing
                 continue
-            references, ids, specials = len(page.references), len(page.ids), self.specials
-            start, at = at, self.read_block(at)
-            # The cut may have been in a comment or a script, where it ends nothing.
-            if at == start + len(block) and self.specials == specials and at < len(page.text):
-                found = [(offset - start, each) for offset, each in page.references[references:]]
-                self.memory.add(block, (found, page.ids[ids:]))
+            block = "" if self.templates else page.text[at:end]
+            known = self.memory.get(block)
+            is_open = self.heading_start is not None
+            if known and (page.heading or not (known.heading is None or is_open)):
+                page.heading = page.heading or known.heading or ""
+                page.references += known.references
+                page.offsets += [at + offset for offset in known.offsets]
+                page.ids += known.ids
+                at = end
+            else:
+                at = self.read_and_remember(block, at)
         if page.refresh is not None:
-            links = sum(reference.role == "link" for _, reference in page.references)
+            links = sum(reference.role == "link" for reference in page.references)
             page.refresh = page.refresh if links <= _MOST_LINKS_ON_A_REFRESH_PAGE else None
 
+    def read_and_remember(self, block: str, start: int) -> int:
+        page, specials, h1_tags = self.page, self.specials, self.h1_tags
+        references, ids = len(page.references), len(page.ids)
+        is_clean = not page.heading and self.heading_start is None
+        end = self.read_block(start)
+        # The page may have ended inside a comment, where the same text would go on in another.
+        is_whole = end < len(page.text) or not block.endswith(BLOCK_ENDS)
+        if end == start + len(block) and self.specials == specials and is_whole:
+            offsets = [offset - start for offset in page.offsets[references:]]
+            is_clean = is_clean and self.heading_start is None
+            heading = "" if self.h1_tags == h1_tags else page.heading if is_clean else None
+            found = page.references[references:], offsets, page.ids[ids:]
+            self.memory.add(block, _Block(*found, heading))
+        return end
+
     def read_block(self, start: int) -> int:
-        """Read up to the end of the next real `</ul>`, or of the page, and return that offset."""
-        tokens = notable_tags(self.page.text, start)
-        while token := next(tokens, None):
-            tag = token["tag"]
-            if tag == _BLOCK_END:
-                return token.end()
-            if tag and self.read_tag(token):
-                tokens = notable_tags(self.page.text, self.read_island(token.start("tag")))
-        return len(self.page.text)
+        """Read up to the next real end of a block, or that of the page, and return its offset."""
+        page = self.page
+        while True:
+            for token in notable_tags(page.text, start):
+                if (tag := token["tag"]) is None:
+                    continue
+                if tag in BLOCK_ENDS:
+                    return token.end()
+                if self.read_tag(tag, token):
+                    start = self.read_island(token.start("tag"))
+                    break
+            else:
+                return len(page.text)
 
     def read_island(self, start: int) -> int:
         """Read an `<svg>` or `<math>` element, and return where it ends."""
         looks_back = self.islands.looks_back
         for token, is_html in self.islands.tokens(start):
             if token["tag"]:
-                self.read_tag(token, is_html=is_html)
+                self.read_tag(token["tag"], token, is_html)
         self.specials += self.islands.looks_back - looks_back
         return token.end()
 
-    def read_tag(self, token: re.Match[str], *, is_html: bool = True) -> bool:
+    def read_tag(self, text: str, token: re.Match[str], is_html: bool = True) -> bool:
         """Note what a tag says, unless it starts an island. Return whether it does."""
-        tag, references, ids, special = _facts(token["tag"])
+        tag, references, ids, special = _facts(text)
         if special and is_html and tag.name in foreign.ROOTS:
             return True
         if not self.templates:
-            self.page.ids += ids
+            page = self.page
+            if ids:
+                page.ids += ids
             for reference in references:
-                self.page.references.append((token.start("tag"), reference))
+                page.references.append(reference)
+                page.offsets.append(token.start("tag"))
         if special and is_html:
-            self.specials += 1
+            is_h1 = tag.name in ("h1", "/h1")
+            self.h1_tags += is_h1
+            self.specials += not is_h1
             self.read_special(tag, token)
         return False
 
@@ -253,10 +294,11 @@ class _Reader:
         page, content = self.page, tag.get("content")
         if tag.get("name").lower() == "robots":
             page.noindex |= values.says_noindex(content)
-        is_refresh = tag.get("http-equiv").lower() == "refresh" and not self.has_refresh
+        is_refresh = tag.get("http-equiv").lower() == "refresh" and not page.has_refresh
         if is_refresh and (refresh := values.parse_refresh(content)):
-            self.has_refresh = True  # browsers obey only the first
+            page.has_refresh = True  # browsers obey only the first
             [target] = _references(tag.attributes["content"], "refresh", [refresh.span])
             if href := values.trim(target.href):
-                page.references.append((start, target))
+                page.references.append(target)
+                page.offsets.append(start)
                 page.refresh = href if refresh.is_prompt else None

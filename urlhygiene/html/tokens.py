@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from urlhygiene.html.entities import unescape
 
+BLOCK_ENDS = ("</ul>", "</article>")
 _SPACE = r"\t\n\f\r "
 _NAME = rf"[a-z][^{_SPACE}/>]*"
 _KEY = rf"[^{_SPACE}/>][^{_SPACE}/>=]*"
@@ -45,7 +46,7 @@ _DULL_REST = (
 _SHAPE = rf"</?(?:path|g|circle|ellipse|rect|line|polyline|polygon){_DULL_REST}"
 _ICON = rf"<svg{_DULL_REST}(?>(?:[^<]++|{_SHAPE}|<!--[^<>]*+(?<=--)>){{0,50}})</svg>"
 _DULL_TAG = (
-    r"""<span class="[^"]*+">|</(?!template|h1|ul>)[a-z0-9]++>"""
+    r"""<span class="[^"]*+">|</(?!template|h1|ul>|article>)[a-z0-9]++>"""
     rf"|<(?!{_RAW_TEXT}|template|h1|meta|svg|math)[a-z][a-z0-9]*+{_DULL_REST}|{_ICON}"
 )
 _DULL = rf"(?-i:[^<]*+(?>(?:(?:{_DULL_TAG})[^<]*+){{0,500}}))"
@@ -109,5 +110,5 @@ def next_markup(text: str, start: int, *, cdata: bool) -> re.Match[str]:
 
 
 def notable_tags(text: str, start: int) -> Iterator[re.Match[str]]:
-    """The tokens from `start`, less most words, icons, and tags with no link or id but `</ul>`."""
+    """The tokens from `start`, less most words, icons and plain tags, but with `BLOCK_ENDS`."""
     return _NOTABLE.finditer(text, start)

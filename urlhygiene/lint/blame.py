@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from urlhygiene import urls
 from urlhygiene.output.links import Link
 from urlhygiene.site.model import Kind, Page, Problem
 from urlhygiene.support.files import read_if_present
+from urlhygiene.support.values import replace
 
 TEMPLATE = "(template)"
 """Stands as the source of a fault that many pages have and no source does."""

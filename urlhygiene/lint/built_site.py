@@ -1,7 +1,8 @@
 """Everything that the rules look at."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link, Router
@@ -10,15 +11,13 @@ from urlhygiene.site.model import Kind, Problem
 from urlhygiene.urls import SiteUrl
 
 
-@dataclass(frozen=True)
-class SitemapEntry:
+class SitemapEntry(Struct, frozen=True):
     file: str
     line: int
     location: str
 
 
-@dataclass(frozen=True)
-class BuiltSite:
+class BuiltSite(Struct, frozen=True):
     router: Router
     canonical_url: SiteUrl
     documents: Mapping[str, Document]

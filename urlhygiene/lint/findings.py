@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import did_you_mean
@@ -17,8 +18,7 @@ from urlhygiene.site.model import Kind, Page, Problem, Remedy, Severity
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     rule: str
     severity: Severity
     url: str

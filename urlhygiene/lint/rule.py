@@ -1,10 +1,9 @@
 """What a rule is."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.site.model import Problem, Severity
@@ -22,8 +21,7 @@ class Options(Section, frozen=True):
     ignore: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     id: str
     severity: Severity
     summary: str

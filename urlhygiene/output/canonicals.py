@@ -1,7 +1,6 @@
 """Which URL is the main copy of each page."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from urlhygiene import urls
 from urlhygiene.errors import located
@@ -11,6 +10,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.model import Kind, Page, Site, Status
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 

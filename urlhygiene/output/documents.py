@@ -1,8 +1,10 @@
 """Reads each written page once, and keeps what the later steps need of it."""
 
+import re
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.html.scan import Canonical, Memory, Reference, Scan, scan
@@ -10,10 +12,12 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Status
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support import files
+from urlhygiene.support.values import replace
+
+_TEMPLATE = re.compile(r"\s*\{[%#{]")
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     """A page as it was written, without its text."""
 
     page: Page
@@ -23,6 +27,7 @@ class Document:
     title: str
     heading: str
     refresh: str | None
+    has_refresh: bool
     base: str | None
     head_end: int
     references: Sequence[Reference]
@@ -44,7 +49,7 @@ def read_documents(catalog: Catalog, output: files.Folder) -> dict[str, Document
         is_html = file.endswith(urls.PAGE_SUFFIXES) or (
             page and page.kind not in (Kind.FILE, Kind.FEED)
         )
-        if is_html and (output.path / file).is_file():
+        if is_html and output.has(file):
             documents[file] = document_of(
                 page or _unannounced(file), scan(output.read(file), memory)
             )
@@ -57,8 +62,7 @@ def _unannounced(file: str) -> Page:
 
 
 def document_of(page: Page, found: Scan) -> Document:
-    is_template = found.text.lstrip().startswith(("{%", "{#", "{{"))  # copied, not rendered
-    offsets, references = zip(*found.references, strict=True) if found.references else ((), ())
+    is_template = _TEMPLATE.match(found.text)  # copied, not rendered
     return Document(
         replace(page, kind=Kind.FILE) if is_template else page,
         frozenset(found.ids),
@@ -67,8 +71,9 @@ def document_of(page: Page, found: Scan) -> Document:
         found.title,
         found.heading,
         found.refresh,
+        found.has_refresh,
         found.base,
         found.head_end,
-        references,
-        array("I", offsets),
+        found.references,
+        array("I", found.offsets),
     )

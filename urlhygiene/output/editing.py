@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.html import anchors, edit
@@ -15,10 +16,10 @@ from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.support import files
 from urlhygiene.support.text import decode
+from urlhygiene.support.values import replace
 
 
-@dataclass(frozen=True)
-class Instructions:
+class Instructions(Struct, frozen=True):
     canonicals: Mapping[str, str | None]
     """By file, the canonical to set, or None to have none. Other files keep what they have."""
     earlier_urls: Mapping[Owner, Sequence[str]]
@@ -28,8 +29,7 @@ class Instructions:
     """Pages to write again in any case, as they have our markup from an earlier run."""
 
 
-@dataclass(frozen=True)
-class Edited:
+class Edited(Struct, frozen=True):
     """The site's pages and links as they are after the edits."""
 
     documents: Mapping[str, Document]

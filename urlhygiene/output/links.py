@@ -1,9 +1,10 @@
 """Where the links of a page lead."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.html.scan import Reference, Role
@@ -42,8 +43,7 @@ class Destination(NamedTuple):
     """False if `moved_to` is where the link's section went."""
 
 
-@dataclass(slots=True, eq=False)
-class Link:
+class Link(Struct, eq=False):
     """One target, and all the pages that link to it in one way."""
 
     href: Href
@@ -148,16 +148,14 @@ class Links:
     def used(self) -> list[Link]:
         return [link for link in self._known.values() if link.pages]
 
-    def at(self, base: str, scheme: str) -> Callable[[Reference], Link | None]:
-        """Finds the link that a reference makes on the page at a path from the host's root."""
+    def at(self, base: str, scheme: str, references: Sequence[Reference]) -> list[Link | None]:
+        """The link that each reference makes on the page at a path from the host's root."""
         # The page's folder, each one above it, and last the page itself.
         starts = [*urls.folders(urls.folder(base)), base]
         # What leaves the page's own folder means the same on its siblings.
         shared = self._by_parent.setdefault((scheme, starts[min(1, len(starts) - 2)]), {})
 
         def find(reference: Reference) -> Link | None:
-            if link := shared.get(reference):
-                return link
             href = parse_href(reference.href, scheme)
             if href is None:
                 return None
@@ -170,7 +168,7 @@ class Links:
                 shared[reference] = self._known[key]
             return self._known[key]
 
-        return find
+        return [shared.get(each) or find(each) for each in references]
 
     def _resolve(self, href: Href, text: str, role: Role, start: str) -> Link:
         site = self._router.site

@@ -1,6 +1,6 @@
 """Follows each page's links, and finds the ones that a move has left behind."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -43,22 +43,35 @@ class Tracer:
         `earlier_urls`. With None for those, links are taken as they stand.
         """
         page, (base, scheme) = document.page, self._base(document)
-        find = self.links.at(base or "/", scheme)
-        earlier = self._earlier_bases(document, earlier_urls or ())
-        is_linted = page.status is not Status.DRAFT
-        repairs = []
-        for offset, reference in zip(document.offsets, document.references, strict=True):
-            link = find(reference)
-            if link is None or (base is None and not link.href.origin):
-                continue
-            if link.destination.state not in _FINE and earlier_urls is not None:
-                link, href = self._meant(link, reference, earlier, base or "/")
-                if href is not None:
-                    repairs.append(Repair(offset, reference, href, link.destination))
-            if reference.role == "refresh" and _is_also_linked(reference, document, find):
-                continue
-            if is_linted and not (link.pages and link.pages[-1] is page):
+        found = self.links.at(base or "/", scheme, document.references)
+        if base is None:
+            found = [link if link and link.href.origin else None for link in found]
+        links, repairs = dict.fromkeys(found), []
+        # Most pages have nothing to repair, and need no closer look.
+        if document.has_refresh or any(k and k.destination.state not in _FINE for k in links):
+            repairs = self._repair(document, found, earlier_urls, base or "/")
+            links = dict.fromkeys(_without_repeated_refresh(document.references, found))
+        for link in links if page.status is not Status.DRAFT else ():
+            if link:
                 link.pages.append(page)
+        return repairs
+
+    def _repair(
+        self,
+        document: Document,
+        found: list[Link | None],
+        earlier_urls: Sequence[str] | None,
+        base: str,
+    ) -> list[Repair]:
+        """Also puts into `found` the links that the author meant."""
+        earlier, repairs = self._earlier_bases(document, earlier_urls or ()), []
+        for at, link in enumerate(found if earlier_urls is not None else ()):
+            if link and link.destination.state not in _FINE:
+                reference = document.references[at]
+                meant, href = self._meant(link, reference, earlier, base)
+                found[at] = meant
+                if href is not None:
+                    repairs.append(Repair(document.offsets[at], reference, href, meant.destination))
         return repairs
 
     def _base(self, document: Document) -> tuple[str | None, str]:
@@ -82,7 +95,7 @@ class Tracer:
         readings = [link]
         if link.href.relative:
             readings += filter(
-                None, (self.links.at(url, self._scheme)(reference) for url in earlier)
+                None, (self.links.at(url, self._scheme, [reference])[0] for url in earlier)
             )
         for reading in readings:
             state, _, moved_to, *_ = reading.destination
@@ -103,12 +116,12 @@ class Tracer:
         return urls.encode(urls.join(urls.relative(path, base), query, fragment))
 
 
-def _is_also_linked(
-    refresh: Reference, document: Document, find: Callable[[Reference], Link | None]
-) -> bool:
-    """Whether one of the page's links leads where its refresh does, and so stands for both."""
-    target = find(refresh)
-    links = filter(None, (find(each) for each in document.references if each.role == "link"))
-    return target is not None and any(
-        (link.url, link.destination) == (target.url, target.destination) for link in links
-    )
+def _without_repeated_refresh(
+    references: Sequence[Reference], found: Sequence[Link | None]
+) -> Iterator[Link]:
+    """One of a page's links may lead where its refresh does, and then stands for both."""
+    pairs = [
+        (reference.role, link) for reference, link in zip(references, found, strict=True) if link
+    ]
+    linked = {(link.url, link.destination) for role, link in pairs if role == "link"}
+    return (k for role, k in pairs if role != "refresh" or (k.url, k.destination) not in linked)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
@@ -11,8 +12,7 @@ from urlhygiene.site.model import Address, Page
 from urlhygiene.site.owner import Owner
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     """What else has a claim on URLs."""
 
     history: History

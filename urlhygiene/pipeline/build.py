@@ -1,7 +1,5 @@
 """One build, from where the generator has rendered the pages that `placement.place` placed."""
 
-from dataclasses import replace
-
 from urlhygiene.output.documents import read_documents
 from urlhygiene.pipeline import feeds, moved_files
 from urlhygiene.pipeline.inventory import Inventory, take_stock
@@ -12,6 +10,7 @@ from urlhygiene.pipeline.planning import Plan, make_plan
 from urlhygiene.pipeline.writing import edit, note_unrecorded, write
 from urlhygiene.site.owner import WITH_TEXT, OwnerKind
 from urlhygiene.support.gc_pause import gc_paused
+from urlhygiene.support.values import replace
 
 
 @gc_paused()

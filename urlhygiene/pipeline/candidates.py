@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from msgspec import structs
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
@@ -14,14 +13,14 @@ from urlhygiene.settings.schema import Settings, Slugs
 from urlhygiene.site import headings
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import Edition, is_locale, tidy
+from urlhygiene.support.values import replace
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
 _SHORTEST_CUT = 8
 """With less room than this, a slug that fits would say nothing."""
 
 
-@dataclass(frozen=True)
-class SlugRules:
+class SlugRules(Struct, frozen=True, dict=True):
     slugs: Slugs | None = None
     """None if URLs are left to the generator."""
     longest_url: int | None = None
@@ -71,7 +70,7 @@ class SlugRules:
             return [at(page.meta.slug.rstrip("/") or "/")]
         titled = list(map(at, self._title_slugs(page, slugs)))
         if titled and (room := self._room(titled)) is not None:
-            titled = list(map(at, self._title_slugs(page, structs.replace(slugs, max_length=room))))
+            titled = list(map(at, self._title_slugs(page, replace(slugs, max_length=room))))
         # A page called "Index" must not become its folder's index.
         titled = [option for option in titled if pattern and pattern.slug_in(option.url)]
         own = _tidied(page.native, page, slugs)

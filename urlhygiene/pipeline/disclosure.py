@@ -1,7 +1,6 @@
 """What a snapshot may say in public: nothing that leads to a page which is not listed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from urlhygiene import urls
 from urlhygiene.history.anchors import Anchor
@@ -13,6 +12,7 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.planning import Plan
 from urlhygiene.site.model import Page, Status
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 
 class Disclosure:

@@ -1,16 +1,16 @@
 """A site as its next build would find it, which is what the commands work on."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.judging import Outcome
 from urlhygiene.pipeline.planning import Plan
 
 
-@dataclass(frozen=True)
-class DryRun:
+class DryRun(Struct, frozen=True):
     job: Job
     plan: Plan
     outcome: Outcome | None

@@ -14,7 +14,7 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.generator import OldConfig, ReadFile
-from urlhygiene.pipeline.inventory import Inventory, file_dates
+from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Mode
 from urlhygiene.pipeline.judging import Strictness
 from urlhygiene.pipeline.session import Session
@@ -38,6 +38,8 @@ from urlhygiene.site.model import (
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import clean_name, source_name
 from urlhygiene.support.files import Folder, check_size, read_if_present
+from urlhygiene.support.gc_pause import gc_paused
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
@@ -69,8 +71,8 @@ __all__ = [
     "UserError",
     "check_size",
     "clean_name",
-    "file_dates",
     "front_matter",
+    "gc_paused",
     "headings",
     "listed",
     "load_config",
@@ -80,6 +82,7 @@ __all__ = [
     "parse_settings",
     "read_if_present",
     "read_target",
+    "replace",
     "source_name",
     "urls",
 ]

@@ -1,13 +1,12 @@
 """Feeds, which many sites turn off in development. Such a build neither records nor loses them."""
 
-from dataclasses import replace
-
 from urlhygiene.history.model import Entry, History
 from urlhygiene.history.target import PageTarget
 from urlhygiene.pipeline.inventory import Inventory
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Kind
 from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.values import replace
 
 
 def is_main(owner: Owner) -> bool:

@@ -1,7 +1,6 @@
 """Opens a site's past in git, and says what to do where that is out of reach."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.changes.catching_up import CaughtUp, catch_up
@@ -15,6 +14,7 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.site.model import Page
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git import Repository
+from urlhygiene.support.values import replace
 
 
 class Recollection(NamedTuple):

@@ -1,9 +1,9 @@
 """What a generator made, and which of the files in its output folder are live."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
@@ -14,7 +14,6 @@ from urlhygiene.output.documents import Document
 from urlhygiene.pipeline.job import Job
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page, Problem
-from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 
@@ -30,15 +29,14 @@ class Prebuilt(NamedTuple):
     """The address that its pages give."""
 
 
-@dataclass(frozen=True)
-class Inventory:
+class Inventory(Struct, frozen=True):
     """An adapter's account of a build."""
 
     pages: Sequence[Page]
     assets: Mapping[str, str] = field(default_factory=dict)
     """The source of each copied file, by output file."""
     dates_before: Mapping[str, int] = field(default_factory=dict)
-    """The `file_dates` of an output folder that the generator did not empty first."""
+    """The `dates` of an output folder that the generator did not empty first."""
     keeps_old_files: bool = False
     """Whether the next build may find this one's files in the output folder."""
     retained: Collection[str] = ()
@@ -71,15 +69,11 @@ class Stock(NamedTuple):
     notices: Sequence[str]
 
 
-def file_dates(output: Path) -> dict[str, int]:
-    """When each file of a folder was last changed."""
-    return {file: (output / file).lstat().st_mtime_ns for file in Folder(output).walk()}
-
-
 def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
-    settings, output = job.settings, job.site.output
-    found, before = job.output.walk(), inventory.dates_before
-    old = {f for f in found if f in before and before[f] == (output / f).lstat().st_mtime_ns}
+    settings = job.settings
+    before = inventory.dates_before
+    found = job.output.dates() if before else dict.fromkeys(job.output.walk(), 0)
+    old = {file for file, _ in found.items() & before.items()}
     # Other old files may be some plugin's cache.
     moved = (entry.target for entry in history.entries if entry.is_moved_file)
     published = history.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
@@ -91,7 +85,7 @@ def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
     }
     stale.update(inventory.redirect_pages)
     if inventory.is_incremental:
-        stale.update(file for file in found if refresh.is_ours(output / file))
+        stale.update(file for file in found if refresh.is_ours(job.output.place(file)))
     stale -= {page.file for page in inventory.pages}
 
     # A page may link to these, even under a development config that lacks the site's URL.

@@ -1,10 +1,11 @@
 """What a build is given. Every step reads it, and none changes it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from urlhygiene.changes.snapshot import Snapshot
 from urlhygiene.changes.texts import Texts
@@ -28,6 +29,7 @@ from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import GitError
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 T = TypeVar("T")
@@ -41,8 +43,7 @@ class Mode(Enum):
     """For a command, which does its own reporting: a preview in a scratch folder."""
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True, dict=True):
     site: Site
     settings: Settings
     mode: Mode

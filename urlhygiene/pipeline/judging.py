@@ -1,7 +1,6 @@
 """The last step: lint the site, decide whether the build fails, and save the history if not."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.lint import baseline, gathering
@@ -19,6 +18,7 @@ from urlhygiene.pipeline.planning import Plan
 from urlhygiene.pipeline.writing import Written
 from urlhygiene.reporting.findings import tally
 from urlhygiene.reporting.report import Report
+from urlhygiene.support.values import replace
 
 
 class Strictness(NamedTuple):

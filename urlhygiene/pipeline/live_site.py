@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -10,6 +9,7 @@ from urlhygiene.changes import snapshot
 from urlhygiene.changes.snapshot import Snapshot
 from urlhygiene.errors import UserError, located
 from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 PATH = f"/{snapshot.FILE}"

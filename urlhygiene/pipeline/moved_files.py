@@ -4,7 +4,6 @@ import hashlib
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -19,6 +18,7 @@ from urlhygiene.pipeline.placement import Placement
 from urlhygiene.site import file_kinds
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import clean_name
+from urlhygiene.support.values import replace
 
 
 class _Move(NamedTuple):

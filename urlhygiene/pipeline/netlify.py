@@ -7,7 +7,6 @@ through which the two halves talk: it leaves `request.json` and any cached histo
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -26,6 +25,7 @@ from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support import files
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 VARIABLE = "URLHYGIENE_NETLIFY"

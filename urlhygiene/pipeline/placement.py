@@ -4,7 +4,8 @@ Generators hand over their pages in batches, so the step takes its own last resu
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.changes.catching_up import CaughtUp
@@ -21,10 +22,10 @@ from urlhygiene.site.model import Address, Page, Problem
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
+from urlhygiene.support.values import replace
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(Struct, frozen=True):
     followed: Followed
     """What was published before, with its owners followed to the pages so far."""
     is_first: bool

@@ -1,7 +1,8 @@
 """Sets what was built against what was published. It writes nothing."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene.changes.model import Changes, Relocated
 from urlhygiene.changes.moves import list_changes
@@ -31,8 +32,7 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Problem
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     catalog: Catalog
     is_first: bool
     """Whether no build has recorded this site yet."""

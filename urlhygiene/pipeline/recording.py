@@ -1,7 +1,6 @@
 """The history before this build and after it, as far as pages, feeds and files go."""
 
 from collections.abc import Collection, Container, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.history.anchors import after_takeovers
@@ -15,6 +14,7 @@ from urlhygiene.pipeline.placement import Placement, aliases
 from urlhygiene.pipeline.unrecorded import Unrecorded
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
+from urlhygiene.support.values import replace
 
 
 class Recorded(NamedTuple):

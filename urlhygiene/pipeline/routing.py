@@ -1,7 +1,6 @@
 """Where every old URL and anchor leads, by the history, the past and the settings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene.changes.departures import Departures
@@ -19,6 +18,7 @@ from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 

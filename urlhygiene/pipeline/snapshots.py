@@ -1,9 +1,6 @@
 """Follows the snapshots of earlier deploys to today's pages, and takes this build's own."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-
-from msgspec import structs
 
 from urlhygiene.changes.catching_up import CaughtUp
 from urlhygiene.changes.fingerprint import Fingerprint
@@ -14,6 +11,7 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 
 
 def follow(job: Job, known: CaughtUp, pages: Iterable[Page]) -> CaughtUp:
@@ -53,7 +51,7 @@ def take(job: Job, history: History, live: Mapping[Owner, Page]) -> Snapshot:
         if not owner.has_text or owner.language:
             continue
         if owner in live and (today := job.texts.fingerprint(owner)):
-            pages[owner] = structs.replace(today, day=live[owner].date)
+            pages[owner] = replace(today, day=live[owner].date)
         elif last := by_url.get(history.latest(owner) or ""):
             pages[owner] = last
     return Snapshot(history, pages, _outdated(job, history))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -13,6 +12,7 @@ from urlhygiene.pipeline.job import Job
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import count, listed
 
 

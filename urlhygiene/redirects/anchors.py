@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.history.anchors import Anchor
@@ -11,14 +12,14 @@ from urlhygiene.history.target import GONE, Target, UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.support.values import replace
 
 SECTION_PARAMETER = "section"
 Spot = tuple[str, str]
 """An output file, and an id."""
 
 
-@dataclass(frozen=True)
-class Anchors:
+class Anchors(Struct, frozen=True):
     by_file: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For the page where visitors land, each departed id with the URL that it leads to."""
     takes_parameter: Collection[str] = ()

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.history.format import name_of
@@ -13,11 +14,11 @@ from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Reso
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command, listed
 
 
-@dataclass(frozen=True)
-class Derived:
+class Derived(Struct, frozen=True):
     redirects: Redirects
     resolver: Resolver
     lost: list[Entry]

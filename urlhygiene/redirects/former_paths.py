@@ -1,11 +1,11 @@
 """Redirects from the sub-paths that a site has left, each in one hop to where its URL ends."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from urlhygiene import urls
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 

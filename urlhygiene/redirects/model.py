@@ -1,15 +1,16 @@
 """A site's redirects as data. Each is one hop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 
+from msgspec import Struct
+
 from urlhygiene import urls
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 
-@dataclass(frozen=True, slots=True)
-class Redirect:
+class Redirect(Struct, frozen=True):
     old: str
     target: str | None
     """None answers 410."""
@@ -25,8 +26,7 @@ class Redirect:
         return urls.split(self.old)[1]
 
 
-@dataclass(frozen=True, slots=True)
-class Wildcard:
+class Wildcard(Struct, frozen=True):
     prefix: str
     """A folder, with its slash."""
     target: str | None
@@ -35,8 +35,7 @@ class Wildcard:
     """The live paths below it. Only the wildcard for a page's id has any."""
 
 
-@dataclass(frozen=True)
-class Redirects:
+class Redirects(Struct, frozen=True, dict=True):
     exact: Sequence[Redirect] = ()
     wildcards: Sequence[Wildcard] = ()
     """The most specific first."""

@@ -1,7 +1,8 @@
 """What a build tells the user."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from urlhygiene.changes.model import Changes
 from urlhygiene.lint.findings import Finding
@@ -12,8 +13,7 @@ from urlhygiene.support.wording import count, cut, printable
 _MOST_MOVES = 20
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     pages: int
     redirects: int
     findings: Sequence[Finding]

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.site import headings
+from urlhygiene.support.values import replace
 
 MAX_CHARACTERS = 2**20
 MAX_VALUES = 100_000
@@ -32,8 +33,7 @@ class InvalidYamlError(UserError):
     """YAML with a syntax error, as opposed to YAML that we refuse to load."""
 
 
-@dataclass(frozen=True, slots=True)
-class FrontMatter:
+class FrontMatter(Struct, frozen=True):
     title: str = ""
     slug: str = ""
     is_slug_derived: bool = False

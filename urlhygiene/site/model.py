@@ -1,10 +1,11 @@
 """What an adapter tells the core about a site, and what the core finds wrong with it."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.site import headings
@@ -18,8 +19,7 @@ SLUG = "\ue000"
 Severity = Literal["error", "warning", "info"]
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True):
     root: Path
     """The folder of the config file. Sources are named from here."""
     content: str
@@ -43,7 +43,7 @@ class Address(NamedTuple):
     @classmethod
     def of(cls, file: str, path: str | None = None) -> "Address":
         """From a generator's decoded paths. The URL's path is the file's unless it is given."""
-        pieces = f"/{(file if path is None else path).lstrip('/')}".split(SLUG)
+        pieces = ("/" + (file if path is None else path).lstrip("/")).split(SLUG)
         return cls(urls.drop_index(SLUG.join(map(urls.escape, pieces))), file)
 
     def with_slug(self, slug: str) -> "Address":
@@ -83,8 +83,7 @@ class Status(Enum):
     DRAFT = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     owner: Owner
     native: Address
     """Where the generator alone would put it."""
@@ -95,7 +94,7 @@ class Page:
     """The source file as messages name it: from the root, in NFC, with forward slashes."""
     path: Path | None = None
     """The source file on disk."""
-    meta: FrontMatter = field(default_factory=FrontMatter)
+    meta: FrontMatter = FrontMatter()
     copied_to: str = ""
     """The source's name in the content folder, which differs if a plugin copies it there."""
     heading: str = ""
@@ -175,8 +174,7 @@ class Remedy(NamedTuple):
     """Whether only a deploy has seen it, so that a command has to be told to add it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Something wrong, before settings and the baseline have had their say."""
 
     rule: str

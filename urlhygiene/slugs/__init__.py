@@ -3,13 +3,14 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, get_args
 
 from anyascii import anyascii
 
 from urlhygiene.slugs.fillers import AND, FILLERS, Title
-from urlhygiene.slugs.words import lower, normalise, shape_of, split
+from urlhygiene.slugs.words import Word, lower, normalise, shape_of, split
 
 Script = Literal["auto", "ascii", "unicode"]
 Edition = Literal[1, 2]
@@ -32,7 +33,13 @@ _NAMES = [
     (r"(?:\.NET|(?<![\w.])\.[Nn]et)(?![^\W\d])", " dotnet"),
 ]
 # Chinese and Japanese put no space around a name, so only an ASCII letter makes it part of a word.
-_NAME_FLAGS = {1: re.UNICODE, 2: re.ASCII}
+_NAMES_OF = {
+    edition: [(re.compile(pattern, flags), name) for pattern, name in _NAMES]
+    for edition, flags in {1: re.UNICODE, 2: re.ASCII}.items()
+}
+_AMPERSAND = re.compile(r"(?<!\S)&(?!\S)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SCRIPTS = get_args(Script)
 
 
 def slugify(
@@ -54,25 +61,34 @@ def slugify(
     `fillers` replaces the language's list of words to drop, and `keep` exempts words from it.
     `replace` swaps text before any other rule sees it. `edition=1` gives the slugs of version 0.1.
     """
-    if script not in get_args(Script):
-        raise ValueError(f"script must be one of {get_args(Script)}, not {script!r}")
+    if script not in _SCRIPTS:
+        raise ValueError(f"script must be one of {_SCRIPTS}, not {script!r}")
     if max_length < 1:
         raise ValueError("max_length must be at least 1")
-    language = re.split("[-_]", language.lower())[0]
+    language = language.lower().replace("_", "-").partition("-")[0]
     text = plain_text(title)
-    if replace:
-        text = _swap(text, replace)
+    words, is_shouted = _words(_swap(text, replace) if replace else text, language, edition)
+    droppable = _droppable(language, None if fillers is None else tuple(fillers), tuple(keep))
+    title_words = Title(words, droppable, language, is_shouted)
+    chosen = title_words.essence(reads_context=edition > 1) if droppable else words
+    return _shorten([_spell(word.text, language, script) for word in chosen], max_length)
+
+
+@lru_cache(maxsize=16)  # a title is asked for with its fillers, and without
+def _words(text: str, language: str, edition: Edition) -> tuple[Sequence[Word], bool]:
+    """With whether the text is all in capitals."""
     text = normalise(text)
     is_shouted = text.isupper()
-    text = re.sub(r"(?<!\S)&(?!\S)", AND.get(language, "and"), text)
-    for pattern, name in _NAMES:
-        text = re.sub(pattern, name, text, flags=_NAME_FLAGS[edition])
-    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
+    text = _AMPERSAND.sub(AND.get(language, "and"), text)
+    for pattern, name in _NAMES_OF[edition]:
+        text = pattern.sub(name, text)
+    return split(_THOUSANDS.sub("", text)), is_shouted
 
+
+@lru_cache(maxsize=16)
+def _droppable(language: str, fillers: tuple[str, ...] | None, keep: tuple[str, ...]) -> set[str]:
     listed = FILLERS.get(language, "").split() if fillers is None else fillers
-    droppable = set(map(lower, listed)) - set(map(lower, keep))
-    chosen = Title(split(text), droppable, language, is_shouted).essence(reads_context=edition > 1)
-    return _shorten([_spell(word.text, language, script) for word in chosen], max_length)
+    return set(map(lower, listed)) - set(map(lower, keep))
 
 
 def plain_text(title: str) -> str:

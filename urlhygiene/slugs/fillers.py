@@ -1,7 +1,7 @@
 """Which words a slug can do without."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 from urlhygiene.slugs.words import Word, lower
 
@@ -49,32 +49,43 @@ _LABELLED = _set(
 """What is often followed by a letter."""
 
 
-@dataclass
 class Title:
-    words: Sequence[Word]
-    fillers: Collection[str]
-    language: str
-    is_shouted: bool
+    def __init__(
+        self, words: Sequence[Word], fillers: Collection[str], language: str, is_shouted: bool
+    ) -> None:
+        self.words, self.fillers = words, fillers
+        self.language, self.is_shouted = language, is_shouted
 
-    def __post_init__(self) -> None:
-        self._lowered = [lower(word.text) for word in self.words]
-        self._conjunctions = {AND.get(self.language, "and"), _OR.get(self.language, "or"), *_VERSUS}
+    @cached_property
+    def _lowered(self) -> list[str]:
+        return [lower(word.text) for word in self.words]
+
+    @property
+    def _conjunctions(self) -> set[str]:
+        return {AND.get(self.language, "and"), _OR.get(self.language, "or"), *_VERSUS}
+
+    @cached_property
+    def _capitalises_fillers(self) -> bool:
         small = (w.text for w in self.words[1:] if lower(w.text) in self.fillers and w.text[1:])
-        self._capitalises_fillers = any(text[0].isupper() for text in small)
+        return any(text[0].isupper() for text in small)
 
     def essence(self, *, reads_context: bool) -> Sequence[Word]:
         """The words that carry meaning, or all of them if that would leave fewer than two."""
-        fillers = set(filter(self._is_filler, range(len(self.words))))
+        fillers = {
+            at
+            for at, word in enumerate(self._lowered)
+            if word in self.fillers and self._is_free(at)
+        }
         if len(self.words) - len(fillers) < 2:
             return self.words
         fillers -= {at for at in fillers if reads_context and self._gives_meaning_to(at)}
         return [word for at, word in enumerate(self.words) if at not in fillers]
 
-    def _is_filler(self, at: int) -> bool:
+    def _is_free(self, at: int) -> bool:
         word = self.words[at]
         is_acronym = len(word.text) > 1 and word.text.isupper() and not self.is_shouted
         is_last = at == len(self.words) - 1
-        return self._lowered[at] in self.fillers and not (word.bound or is_acronym or is_last)
+        return not (word.bound or is_acronym or is_last)
 
     def _gives_meaning_to(self, at: int) -> bool:
         """Whether a filler's neighbours show that it is none here."""

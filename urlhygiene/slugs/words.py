@@ -15,6 +15,8 @@ _COMPATIBILITY = re.compile(
     "\U0001d400-\U0001d7ff]+"
 )
 _PAUSE = re.compile(r"[,:;.?!)](?!\w)| ?[—–|]| - ")
+_CODE = re.compile("`[^`]+`")
+_WORD = re.compile("w[wm]*")
 _JOINERS = frozenset("-‐‑/&_.+")
 
 
@@ -37,16 +39,14 @@ def normalise(text: str) -> str:
 
 def split(text: str) -> list[Word]:
     shape = "".join(map(shape_of, text))
-    code = {at for span in re.finditer("`[^`]+`", text) for at in range(*span.span())}
+    code = {at for span in _CODE.finditer(text) for at in range(*span.span())}
     return [
         Word(
-            text[word.start() : word.end()],
-            word.start() in code
-            or shape.startswith("-w", word.end())
-            or shape.endswith(("w-", "m-"), 0, word.start()),
-            _PAUSE.match(text, word.end()) is not None,
+            text[start:end],
+            start in code or shape.startswith("-w", end) or shape.endswith(("w-", "m-"), 0, start),
+            _PAUSE.match(text, end) is not None,
         )
-        for word in re.finditer("w[wm]*", shape)
+        for start, end in map(re.Match.span, _WORD.finditer(shape))
     ]
 
 

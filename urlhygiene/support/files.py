@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
+from io import BufferedWriter, FileIO
 from itertools import accumulate
 from pathlib import Path, PurePath
 from tempfile import gettempdir
@@ -25,9 +26,9 @@ def check_size(size: int, name: object) -> None:
         )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | str) -> bytes:
     try:
-        with path.open("rb", buffering=0) as file:
+        with FileIO(path) as file:
             check_size(os.fstat(file.fileno()).st_size, path)
             return file.read()
     except OSError as error:
@@ -42,7 +43,7 @@ def read_if_present(path: Path | None) -> str:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path | str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -82,30 +83,57 @@ def exclusive(path: Path) -> Iterator[None]:
         yield
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def _leads_up(link: Path) -> bool:
+    return link.parent.resolve().is_relative_to(link.resolve())
+
+
 class Folder:
     """A folder that we write into, and never out of."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._real = path.resolve()
+        self._real, self._start = path.resolve(), f"{path}{os.sep}"
         self._is_link = cache(lambda folder: (path / folder).is_symlink())
 
     def walk(self) -> list[str]:
         """Every file below the folder, with forward slashes."""
-        found: list[str] = []
-        for parent, folders, names in os.walk(self.path, followlinks=True):
-            here = Path(parent)
-            circular = here.is_symlink() and here.parent.resolve().is_relative_to(here.resolve())
-            if circular:
-                folders.clear()
-                continue
-            folders[:] = sorted(set(folders) - {".git"})
-            prefix = "" if here == self.path else f"{here.relative_to(self.path).as_posix()}/"
-            found += (prefix + name for name in sorted(names))
-        return found
+        return [file for file, _ in self._entries("")]
+
+    def dates(self) -> dict[str, int]:
+        """When each file was last changed."""
+        entries = self._entries("")
+        return {file: entry.stat(follow_symlinks=False).st_mtime_ns for file, entry in entries}
+
+    def _entries(self, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        try:
+            entries = sorted(os.scandir(self.place(prefix)), key=lambda entry: entry.name)
+        except OSError:
+            return
+        folders = []
+        for entry in entries:
+            if not _is_folder(entry):
+                yield prefix + entry.name, entry
+            elif entry.name != ".git" and not (entry.is_symlink() and _leads_up(Path(entry.path))):
+                folders.append(entry.name)
+        for name in folders:
+            yield from self._entries(f"{prefix}{name}/")
 
     def read(self, file: str) -> bytes:
-        return read_bytes(self.path / file)
+        return read_bytes(self.place(file))
+
+    def has(self, file: str) -> bool:
+        return os.path.isfile(self.place(file))  # noqa: PTH113
+
+    def place(self, file: str) -> str:
+        """A file's whole path. Making a `Path` of it costs about as much as reading a page."""
+        return self._start + file
 
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
@@ -119,40 +147,43 @@ class Folder:
 
     def write(self, file: str, data: bytes) -> None:
         """Write a page. In place, because a rename costs several times as much."""
-        path = self._guard(file)
-        with _writing(path):
+        self._guard(file)
+        place = self.place(file)
+        with _writing(place):
             try:
-                status = path.lstat()
+                status = os.lstat(place)
             except FileNotFoundError:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
+                Path(place).parent.mkdir(parents=True, exist_ok=True)
+                Path(place).write_bytes(data)
                 return
             if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
-                replace(path, data)  # Pelican can link its output to the sources
+                replace(Path(place), data)  # Pelican can link its output to the sources
                 return
-            with path.open("r+b") as opened:
+            with BufferedWriter(FileIO(place, "r+")) as opened:
                 opened.write(data)
-                opened.truncate()
+                if len(data) < status.st_size:
+                    opened.truncate()
 
     def update(self, file: str, data: bytes) -> None:
         """Replace a file whole, unless it has this content, which keeps its date for deploys."""
-        path = self._guard(file)
+        self._guard(file)
+        path = self.path / file
         if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
             replace(path, data)
 
     def remove(self, file: str) -> None:
         """Delete a file, and the folders that this leaves empty."""
-        path = self._guard(file)
+        self._guard(file)
+        path = self.path / file
         path.unlink(missing_ok=True)
         for parent in path.parents:
             if parent == self.path or parent.is_symlink() or any(parent.iterdir()):
                 break
             parent.rmdir()
 
-    def _guard(self, file: str) -> Path:
+    def _guard(self, file: str) -> None:
         if not self.holds(file):
             raise UserError(
                 f"{self.path / file}: lies behind a link that leads out of {self.path}, so it "
                 "was not written. Replace the link with a real folder."
             )
-        return self.path / file

@@ -9,11 +9,12 @@ import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.support.git_process import GitError, ObjectReader, run, top_of_work_tree
@@ -37,8 +38,7 @@ class Commit(NamedTuple):
     """Against its first parent."""
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True, dict=True):
     """The repository around a folder. Paths are relative to that folder, in NFC."""
 
     root: Path

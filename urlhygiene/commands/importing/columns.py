@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from urlhygiene.commands.importing import headings
 from urlhygiene.commands.importing.cells import is_location
@@ -15,8 +16,7 @@ _NO_SLUG = re.compile(r"[\d/.:,%-]+$|(true|false|yes|no|permanent|temporary)$|[A
 _GONE = ("gone", "410")
 
 
-@dataclass(eq=False)
-class Column:
+class Column(Struct, eq=False, dict=True):
     at: int
     heading: str
     values: list[str]

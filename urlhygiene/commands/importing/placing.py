@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from urlhygiene import urls
@@ -24,6 +23,7 @@ from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.parameters import JUNK_PATTERN
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 _NO_PAGE = "has no page{}; move or retire it with --add"

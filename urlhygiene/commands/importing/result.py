@@ -1,12 +1,11 @@
 """What an import did."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from urlhygiene.history.model import History
 
 
-@dataclass
-class Imported:
+class Imported(Struct):
     history: History
     added: int = 0
     known: int = 0

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
@@ -13,6 +12,7 @@ from urlhygiene.lint.suggestions import Adviser
 from urlhygiene.output.links import Link, State
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Page, Problem
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 

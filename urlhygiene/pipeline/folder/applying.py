@@ -1,7 +1,6 @@
 """`apply`: the steps of a build, on a folder that is built already."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from urlhygiene import urls
@@ -28,6 +27,7 @@ from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 

@@ -4,7 +4,6 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from urlhygiene import urls
 from urlhygiene.history.model import History
@@ -16,6 +15,7 @@ from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.text import lines_of
+from urlhygiene.support.values import replace
 
 _LINK = re.compile(r"""(?:\bhref=["']?|<link>)([^\s"'<>#?]+)""")
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")

@@ -1,10 +1,9 @@
 """The `Generator` of a built folder. We cannot run it, so git has only the history to tell."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct
 
 from urlhygiene.changes import snapshot_file
 from urlhygiene.pipeline.generator import OldConfig, ReadFile
@@ -15,11 +14,11 @@ from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import source_name
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 
-@dataclass(frozen=True)
-class UnknownGenerator:
+class UnknownGenerator(Struct, frozen=True):
     config: Config
     suffixes: tuple[str, ...] = ()
     prefers_yaml: bool = True
@@ -62,5 +61,5 @@ def open_folder_job(
     site = Site(
         config.root, content, folder.absolute(), url, url, "", config.language, is_compressed
     )
-    settings, mode = structs.replace(config.settings, slugs=False), mode_for(mode)
+    settings, mode = replace(config.settings, slugs=False), mode_for(mode)
     return open_job(site, settings, mode, environment_for(mode), UnknownGenerator(config), rules)

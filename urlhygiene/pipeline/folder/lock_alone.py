@@ -6,7 +6,6 @@ that a command sends away count as gone, and where it sends them counts as live.
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ from urlhygiene.pipeline.placement import begin, recollected
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Address, Page
 from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 

@@ -27,7 +27,7 @@ _UNNAMED = {Kind.CONTENT: OwnerKind.BUILT, Kind.FEED: OwnerKind.FEED}
 def named_source(found: Scan) -> str:
     """The path that a page gives for its source, from wherever its generator counts."""
     if "_sources/" in found.text:
-        copies = (_SPHINX_COPY.search(reference.href) for _, reference in found.references)
+        copies = (_SPHINX_COPY.search(reference.href) for reference in found.references)
         paths = {each[1] for each in copies if each}
         return urls.decode(paths.pop()) if len(paths) == 1 else ""
     at = max(found.text.find('rel="edit"'), found.text.find("rel=edit"))

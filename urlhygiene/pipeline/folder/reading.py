@@ -1,8 +1,9 @@
 """Reads a built folder once, for `check` and for `apply`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
@@ -27,13 +28,13 @@ from urlhygiene.site.sources import source_name
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress, silent
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 _TOP_PAGES = 5
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     output: Folder
     files: Sequence[str]
     documents: Mapping[str, Document]

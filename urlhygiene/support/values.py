@@ -1,0 +1,10 @@
+"""Our classes of data are msgspec's, which are many times faster to define, make and copy."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # mypy checks the keywords of this one, and takes a Struct for a dataclass
+    from dataclasses import replace
+else:
+    from msgspec.structs import replace
+
+__all__ = ["replace"]
