@@ -1,14 +1,18 @@
 """CPU time and peak memory of commands, as medians of runs made in turn."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 
+from benchmarks import sampling
+
+REPOSITORY = Path(__file__).parents[1]
 RUNS = int(os.environ.get("RUNS", "3"))
 
 
@@ -55,3 +59,21 @@ def compare(*jobs: Job) -> list[Cost]:
         Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs), costs[-1].output)
         for costs in zip(*rounds, strict=True)
     ]
+
+
+def share(job: Job) -> tuple[float, str]:
+    """What we add to a `module` job, as a part of its own time, and that run's profile."""
+    python, _, *arguments = job.command
+    sampled = replace(job, command=[python, sampling.__file__, *arguments])
+    lines = (run(sampled).output.rpartition(sampling.LABEL)[2].split(None, 1) for _ in range(RUNS))
+    return sorted((float(part), profile.strip()) for part, profile in lines)[RUNS // 2]
+
+
+def show(work: str, ratio: float, target: float, detail: str) -> None:
+    verdict = "met" if ratio <= target else "MISSED"
+    print(f"{work}: {ratio:.3g} (at most {target:g}: {verdict}). {detail}", flush=True)
+
+
+def program(name: str) -> str:
+    folders = [os.environ["PATH"], "/usr/sbin", str(REPOSITORY / ".venv-lychee/bin")]
+    return shutil.which(name, path=os.pathsep.join(folders)) or sys.exit(f"{name} is not installed")

@@ -3,7 +3,9 @@
 import json
 import random
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
+from time import time
 
 URL = "https://site.example"
 EVERY_FEATURE = {
@@ -23,10 +25,32 @@ def words(seed: object, count: int) -> str:
     return " ".join(random.Random(str(seed)).choices(_WORDS, k=count))
 
 
-def commit(folder: Path) -> None:
+def _git(folder: Path, *arguments: str, text: str = "") -> None:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@site.example"]
-    for command in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Add"]):
-        subprocess.run(["git", "-c", "gc.auto=0", *command], cwd=folder, check=True)
+    command = ["git", "-c", "gc.auto=0", *identity, *arguments]
+    subprocess.run(command, cwd=folder, input=text, text=True, check=True)
+
+
+def commit(folder: Path) -> None:
+    write(folder / ".gitignore", "/site\n/ours\n/plain\n/theirs\n")
+    _git(folder, "init", "-q", "-b", "main")
+    _git(folder, "add", "-A")
+    _git(folder, "commit", "-qm", "Add")
+
+
+def edit_in_commits(folder: Path, count: int) -> None:
+    """Each commit rewrites the last paragraph of one page."""
+    pages, stream = sorted(folder.glob("docs/*/*.md")), []
+    for n in range(count):
+        page = pages[n % len(pages)]
+        text = f"{page.read_text()}\n{words(n, 20)}\n"
+        stream += [
+            f"commit refs/heads/main\ncommitter B <b@site.example> {int(time()) + n} +0000\n",
+            "data 4\nEdit\n" + "from refs/heads/main^0\n" * (n == 0),
+            f"M 100644 inline {page.relative_to(folder)}\ndata {len(text)}\n{text}\n",
+        ]
+    _git(folder, "fast-import", "--quiet", text="".join(stream))
+    _git(folder, "reset", "-q", "--hard")
 
 
 def _body(number: int, links: list[str]) -> str:
@@ -71,13 +95,14 @@ def blog(folder: Path, posts: int) -> None:
         links = [f"{{filename}}post-{(n * 7 + at) % posts}.md" for at in range(3)]
         header = (
             f"Title: The {words(n, 3)} {n}\nDate: {2010 + n % 15}-{n % 12 + 1:02}-{n % 28 + 1:02}\n"
-            f"Category: topic-{n % 10}-c\nTags: tag-{n % 50}-a, label-{n % 37}-b\n"
+            f"Category: topic-{n % 10}-c\nTags: tag-{n % 50}-a, label-{n % 37}-b, "
+            f"note-{n % 23}-d\n"
         )
         write(folder / f"content/post-{n}.md", f"{header}\n{_body(n, links)}")
     commit(folder)
 
 
-def pelican_config(folder: Path, name: str, plugins: list[str]) -> str:
+def pelican_config(folder: Path, name: str, plugins: Sequence[str]) -> str:
     config = {
         "PATH": "content",
         "OUTPUT_PATH": name,
@@ -88,7 +113,6 @@ def pelican_config(folder: Path, name: str, plugins: list[str]) -> str:
         "DEFAULT_PAGINATION": 10,
         "PLUGINS": plugins,
         "URLHYGIENE": EVERY_FEATURE,
-        "DELETE_OUTPUT_DIRECTORY": True,
         "SEO_REPORT": True,
         "SEO_ENHANCER": True,
     }
@@ -140,3 +164,22 @@ def moved_files(folder: Path, pages: int) -> None:
         (folder / f"docs/old-{n}.md").unlink()
         text = f"# New {n} page\n\n{words('shared', 100)}\n\n{words(n, 170)} {words(-n - 1, 30)}"
         write(folder / f"docs/new-{n}.md", text)
+
+
+def titled_pages(docs: Path, size: int, is_changed: bool) -> None:
+    for n in range(size):
+        title = f"{'New' if is_changed else 'Old'} {words(n, 2)} {n}"
+        write(docs / f"part-{n // 50}/{n}.md", f"---\ntitle: {title}\n---\n{words(n, 100)}\n")
+
+
+def many_sections(docs: Path, size: int, is_changed: bool) -> None:
+    sections = (f"## {words((n, is_changed), 3)}\n\n{words(n, 30)}\n\n" for n in range(size))
+    write(docs / "index.md", f"# Home\n\n{''.join(sections)}")
+
+
+def many_files(docs: Path, size: int, is_changed: bool) -> None:
+    write(docs / "index.md", "# Home\n")
+    if is_changed:
+        (docs / "old").rename(docs / "new")
+    for n in range(0 if is_changed else size):
+        write(docs / f"old/{n}.pdf", words(n, 20))

@@ -1,0 +1,107 @@
+"""Builds and commands on sites of an everyday size, against the generator and against peers."""
+
+import sys
+from pathlib import Path
+
+from benchmarks import sites
+from benchmarks.measuring import Job, compare, module, program, run, share, show
+
+OURS = {"urlhygiene": sites.EVERY_FEATURE}
+
+
+def mkdocs_job(folder: Path, name: str, *plugins: object) -> Job:
+    return Job(
+        module("mkdocs", "build", "-q", "-f", sites.mkdocs_config(folder, name, *plugins)), folder
+    )
+
+
+def adopt(build: Job) -> Job:
+    """The first build moves every page. What is measured is a rebuild, once that is committed."""
+    run(build)
+    sites.commit(build.folder)
+    return build
+
+
+def material(folder: Path) -> None:
+    sites.material(folder, 500)
+    build = adopt(mkdocs_job(folder, "ours", OURS))
+    added, profile = share(build)
+    show("MkDocs, 500 pages, CPU added", added, 0.09, profile)
+    plain, ours = compare(mkdocs_job(folder, "plain"), build)
+    print(f"  Paired runs: {ours} against {plain}")
+    for command in (["diff", "HEAD"], ["lock", "--check"]):
+        [cost] = compare(Job(module("urlhygiene", "-f", "ours.yml", *command), folder))
+        show(f"{' '.join(command)} against the build", cost.seconds / ours.seconds, 0.2, str(cost))
+    _check_against_lychee(folder)
+
+
+def _check_against_lychee(folder: Path) -> None:
+    lychee = program("lychee")
+    output = folder / "plain"
+    planted = [f"/planted-{n}/" if n % 2 else f"#planted-{n}" for n in range(10, 30)]
+    for n, href in enumerate(planted):
+        page = output / f"section-{n}/page-{n * 25}/index.html"
+        page.write_text(page.read_text().replace("</article>", f'<a href="{href}">x</a></article>'))
+    options = ["--offline", "--include-fragments", "--index-files", "index.html", "--no-progress"]
+    theirs, ours = compare(
+        Job([lychee, *options, "--root-dir", output, "plain/**/*.html"], folder, status=2),
+        Job(module("urlhygiene", "check", "plain"), folder, status=1),
+    )
+    if missed := [
+        h for h in planted for cost in (theirs, ours) if h.strip("/#") not in cost.output
+    ]:
+        sys.exit(f"a planted fault was missed: {missed}")
+    size = sum(page.stat().st_size for page in output.rglob("*.html")) / 1e6
+    detail = f"{ours} against {theirs}, on {size:.0f} MB; both found all {len(planted)} faults"
+    show("check against lychee, CPU", ours.seconds / theirs.seconds, 0.12, detail)
+    show("check, peak MB", ours.megabytes, 100, "")
+
+
+def htmlproofer(folder: Path) -> None:
+    sites.material(folder, 100)
+    plain, ours, theirs = compare(
+        mkdocs_job(folder, "plain"),
+        mkdocs_job(folder, "ours", OURS),
+        mkdocs_job(folder, "theirs", {"htmlproofer": {"validate_external_urls": False}}),
+    )
+    ratio = (ours.seconds - plain.seconds) / (theirs.seconds - plain.seconds)
+    detail = f"{ours} with us, {theirs} with it, {plain} with neither"
+    show("MkDocs, 100 pages, added CPU against htmlproofer's", ratio, 0.1, detail)
+
+
+def pelican(folder: Path) -> None:
+    def job(name: str, *plugins: str) -> Job:
+        return Job(module("pelican", "-s", sites.pelican_config(folder, name, plugins)), folder)
+
+    sites.blog(folder, 1000)
+    build = adopt(job("ours", "pelican_urlhygiene"))
+    added, profile = share(build)
+    show("Pelican, 1,000 posts, CPU added", added, 0.18, profile)
+    plain, ours, theirs = compare(job("plain"), build, job("theirs", "seo", "sitemap"))
+    print(f"  Paired runs: {ours} against {plain}; with pelican-seo and pelican-sitemap {theirs}")
+
+
+def commits(folder: Path) -> None:
+    """Each commit edits a page, and none touches the lock, which is the most that a build reads."""
+
+    def job(count: int) -> Job:
+        where = folder / str(count)
+        sites.material(where, 50)
+        build = adopt(mkdocs_job(where, "ours", OURS))
+        sites.edit_in_commits(where, count)
+        with (where / "docs/index.md").open("a") as page:
+            page.write("An edit.\n")
+        return build
+
+    few, many = jobs = job(50), job(5000)
+    (less, _), (more, profile) = share(few), share(many)
+    [plain] = compare(mkdocs_job(few.folder, "plain"))
+    paired = " against ".join(map(str, reversed(compare(*jobs))))
+    work = "A build after 5,000 commits, seconds more than after 50"
+    show(work, (more - less) * plain.seconds, 0.3, f"{profile}. Paired runs: {paired}")
+
+
+def start_up(folder: Path) -> None:
+    for arguments in (["--help"], ["slug", "The Art of the URL"]):
+        [cost] = compare(Job(module("urlhygiene", *arguments), folder))
+        show(f"urlhygiene {arguments[0]}, seconds", cost.seconds, 0.1, "")

@@ -1,0 +1,134 @@
+"""Large sites and long lists, each against a tenth of its size."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks import big_history, sites
+from benchmarks.measuring import REPOSITORY, Job, compare, module, run, show
+
+
+def scaling(work: str, size: int, job: Callable[[Path, int], Job], folder: Path) -> str:
+    small, large = compare(job(folder / "small", size // 10), job(folder / "large", size))
+    show(f"{work} against a tenth, CPU", large.seconds / small.seconds, 12, f"{large}; {small}")
+    show(f"{work} against a tenth, memory", large.megabytes / small.megabytes, 12, "")
+    return large.output
+
+
+def small_pages(folder: Path) -> None:
+    def job(where: Path, size: int) -> Job:
+        sites.small_pages(where, size)
+        return Job(module("urlhygiene", "check", "."), where)
+
+    scaling("check on 10,000 pages", 10_000, job, folder)
+
+
+def apply(folder: Path) -> None:
+    """A first run, a run with nothing to do, and one after ten pages were renamed and edited."""
+    public, kept = folder / "public", [folder / "urls.lock", folder / "urls.snapshot"]
+    sites.built_pages(public, 10_000)
+    check, command = (
+        Job(module("urlhygiene", "check", "public"), folder),
+        module("urlhygiene", "apply", "public"),
+    )
+
+    def forget() -> None:
+        for path in kept:
+            path.unlink(missing_ok=True)
+
+    def measure(name: str, prepare: Callable[[], None]) -> str:
+        theirs, ours = compare(check, Job(command, folder, prepare=prepare))
+        work = f"apply on 10,000 pages, {name}"
+        show(f"{work}, against check", ours.seconds / theirs.seconds, 2, f"{ours}; {theirs}")
+        show(f"{work}, peak MB", ours.megabytes, 250, "")
+        return ours.output
+
+    measure("first run", forget)
+    measure("unchanged", lambda: None)
+    before = {path: path.read_bytes() for path in kept}
+
+    def rewind() -> None:
+        for path, data in before.items():
+            path.write_bytes(data)
+
+    shutil.rmtree(public)
+    sites.built_pages(public, 10_000, renamed=10)
+    if "10 moved" not in measure("ten renamed", rewind):
+        sys.exit("not every page was followed")
+
+
+def history_job(where: Path, size: int, *hosts: str) -> Job:
+    prepare = partial(big_history.prepare, where, size)
+    return Job(module("benchmarks.big_history", where, *hosts), REPOSITORY, prepare=prepare)
+
+
+def history(folder: Path) -> None:
+    scaling("History and host files for 100,000 URLs", 100_000, history_job, folder)
+
+
+def following(folder: Path) -> None:
+    def job(where: Path, size: int) -> Job:
+        sites.moved_files(where, size)
+        return Job(module("urlhygiene", "plan"), where)
+
+    if "move 5,000 pages, add 0 and lose 0" not in scaling(
+        "Following 5,000 files", 5000, job, folder
+    ):
+        sys.exit("not every file was followed")
+
+
+def rebuilds(folder: Path) -> None:
+    """Builds that have much to follow: every page retitled, heading renamed or file moved."""
+
+    def job(change: Callable[[Path, int, bool], None], where: Path, size: int) -> Job:
+        sites.write(where / "mkdocs.yml", "site_name: Site\ntheme: {name: null, custom_dir: t}\n")
+        sites.write(where / "t/main.html", "<title>{{ page.title }}</title>{{ page.content }}")
+        with (where / "mkdocs.yml").open("a") as config:
+            config.write(f"site_url: {sites.URL}\nplugins: [urlhygiene]\n")
+        build, lock = module("mkdocs", "build", "-q"), where / "urls.lock"
+        change(where / "docs", size, False)
+        run(Job(build, where))
+        sites.commit(where)
+        change(where / "docs", size, True)
+        return Job(build, where, prepare=partial(lock.write_bytes, lock.read_bytes()))
+
+    for work, size, change in [
+        ("2,000 retitled pages", 2000, sites.titled_pages),
+        ("5,000 renamed sections of one page", 5000, sites.many_sections),
+        ("5,000 moved files", 5000, sites.many_files),
+    ]:
+        where = folder / change.__name__
+        scaling(work, size, partial(job, change), where)
+        if (where / "large/urls.lock").read_text().count("\n") < size:
+            sys.exit(f"not all were followed: {work}")
+
+
+def long_lists(folder: Path) -> None:
+    """Inputs that are long in one place, where a loop inside a loop would show."""
+
+    def site(where: Path, page: str) -> None:
+        sites.write(where / "mkdocs.yml", "site_name: Site\nplugins: [urlhygiene]\n")
+        sites.write(where / "docs/index.md", page)
+
+    def forget(where: Path) -> Callable[[], None]:
+        return partial((where / "urls.lock").unlink, missing_ok=True)
+
+    def aliases(where: Path, size: int) -> Job:
+        site(where, f"---\naliases: {[f'/old-{n}/' for n in range(size)]}\n---\n")
+        return Job(module("mkdocs", "build", "-q"), where)
+
+    def chain(where: Path, size: int) -> Job:
+        site(where, "# Home\n")
+        rows = [f"/old-{n + 1}/,/old-{n}/\n" for n in range(size)]
+        sites.write(where / "list.csv", "".join(["/old-0/,/\n", *rows]))
+        return Job(module("urlhygiene", "import", "list.csv"), where, prepare=forget(where))
+
+    def spaces(where: Path, size: int) -> Job:
+        sites.write(where / "index.html", f'<img srcset="{" " * size}">')
+        return Job(module("urlhygiene", "check", "."), where)
+
+    scaling("10,000 aliases of one page", 10_000, aliases, folder / "aliases")
+    scaling("An import chain of 30,000", 30_000, chain, folder / "chain")
+    scaling("100,000 spaces in a srcset", 100_000, spaces, folder / "spaces")
