@@ -102,6 +102,11 @@ def commits(folder: Path) -> None:
 
 
 def start_up(folder: Path) -> None:
-    for arguments in (["--help"], ["slug", "The Art of the URL"]):
-        [cost] = compare(Job(module("urlhygiene", *arguments), folder))
-        show(f"urlhygiene {arguments[0]}, seconds", cost.seconds, 0.1, "")
+    def measure(work: str, *arguments: str) -> None:
+        [cost] = compare(Job(module("urlhygiene", *arguments), folder), rounds=21)
+        show(f"urlhygiene {work}, seconds", cost.seconds, 0.1, "")
+
+    measure("--help", "--help")
+    measure("slug", "slug", "The Art of the URL")
+    sites.write(folder / "mkdocs.yml", "site_name: Site\nplugins: [urlhygiene]\n")
+    measure("slug beside mkdocs.yml", "slug", "The Art of the URL")

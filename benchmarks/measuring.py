@@ -52,12 +52,12 @@ def run(job: Job) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
-def compare(*jobs: Job) -> list[Cost]:
+def compare(*jobs: Job, rounds: int = RUNS) -> list[Cost]:
     """The jobs take turns, so that a slow minute of the machine falls on all of them."""
-    rounds = [[run(job) for job in jobs] for _ in range(RUNS)]
+    turns = [[run(job) for job in jobs] for _ in range(rounds)]
     return [
         Cost(median(c.seconds for c in costs), median(c.megabytes for c in costs), costs[-1].output)
-        for costs in zip(*rounds, strict=True)
+        for costs in zip(*turns, strict=True)
     ]
 
 

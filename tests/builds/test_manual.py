@@ -16,7 +16,8 @@ from support.tools import REPOSITORY, program
 
 from urlhygiene.cli import main
 from urlhygiene.lint import RULES
-from urlhygiene.settings.schema import Settings, Slugs, json_schema
+from urlhygiene.settings.schema import Settings, json_schema
+from urlhygiene.settings.slugs import Slugs
 
 FILES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
 PAGES = {file.name: file.read_text() for file in FILES}

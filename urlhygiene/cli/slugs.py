@@ -7,7 +7,7 @@ import click
 
 from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.settings.config import load_config
-from urlhygiene.settings.schema import Slugs
+from urlhygiene.settings.slugs import Slugs
 from urlhygiene.slugs import Script
 from urlhygiene.support.values import replace
 
@@ -27,7 +27,7 @@ def slug(
 ) -> None:
     """Print the slug for a title."""
     site = load_config(named_config(config))
-    options = site.settings.slug_options or Slugs()
+    options = site.slug_settings.slug_options or Slugs()
     options = replace(
         options, script=script or options.script, max_length=max_length or options.max_length
     )

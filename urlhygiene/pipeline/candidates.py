@@ -9,7 +9,8 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
 from urlhygiene.history.model import History
-from urlhygiene.settings.schema import Settings, Slugs
+from urlhygiene.settings.schema import Settings
+from urlhygiene.settings.slugs import Slugs
 from urlhygiene.site import headings
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import Edition, is_locale, tidy

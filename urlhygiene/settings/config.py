@@ -4,28 +4,54 @@ import runpy
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, redirect_stdout
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.settings import mkdocs_yaml
-from urlhygiene.settings.schema import Settings, parse_settings
+from urlhygiene.settings.slugs import SlugSettings
+from urlhygiene.support.schema import as_data, convert
 from urlhygiene.urls import SiteUrl
+
+if TYPE_CHECKING:
+    from urlhygiene.settings.schema import Settings
 
 GENERATORS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "pelicanconf.py")
 OWN_FILE = "urlhygiene.yml"
 """Bare settings, for the commands that run no generator. They prefer it to the site's config."""
 
 
-class Config(NamedTuple):
-    root: Path
-    settings: Settings
+class Config(Struct, frozen=True, dict=True):
+    path: Path
+    written: dict[str, Any]
+    """Our settings, not yet checked."""
     site_url: str | None = None
     language: str = "en"
     mkdocs_file: Path | None = None
     """The site's `mkdocs.yml`, which other generators read too."""
     docs_dir: str = "docs"
+
+    @property
+    def root(self) -> Path:
+        return self.path.parent
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from urlhygiene.settings.schema import Settings
+
+        with located(self.path.name):
+            return convert(self.written, Settings)
+
+    @property
+    def slug_settings(self) -> SlugSettings:
+        """Hosts and rules are slow to import, and are needed only to check other settings."""
+        if self.written.keys() - {"slugs"}:
+            return self.settings
+        with located(self.path.name):
+            return convert(self.written, SlugSettings)
 
     def address(self, given: str | None) -> SiteUrl | None:
         """The site's: the one that the user has given, or else the config's."""
@@ -43,7 +69,7 @@ def load_config(given: Path | None) -> Config:
     """The settings as a build would get them, even from an entry that is not enabled."""
     path = find_config(given, OWN_FILE, *GENERATORS)
     if path is None:
-        return Config(Path.cwd(), Settings())
+        return Config(Path.cwd() / OWN_FILE, {})
     with located(path.name):
         return _from_python(path) if path.suffix == ".py" else _from_yaml(path)
 
@@ -71,18 +97,20 @@ def python_settings(path: Path) -> dict[str, Any]:
 
 def _from_python(path: Path) -> Config:
     names = python_settings(path)
-    settings, language = parse_settings(names.get("URLHYGIENE")), names.get("DEFAULT_LANG")
-    return Config(path.parent, settings, _text(names.get("SITEURL")), str(language or "en"))
+    settings, language = as_data(names.get("URLHYGIENE")), names.get("DEFAULT_LANG")
+    return Config(path, settings, _text(names.get("SITEURL")), str(language or "en"))
 
 
 def _from_yaml(path: Path) -> Config:
+    from urlhygiene.settings import mkdocs_yaml
+
     data = mkdocs_yaml.load(path)
     if path.name == OWN_FILE or not data.keys() & {"site_name", "plugins"}:
-        return Config(path.parent, parse_settings(data))
+        return Config(path, as_data(data))
     theme = data["theme"] if isinstance(data.get("theme"), Mapping) else {}
     return Config(
-        path.parent,
-        parse_settings(mkdocs_yaml.plugins(data).get("urlhygiene")),
+        path,
+        as_data(mkdocs_yaml.plugins(data).get("urlhygiene")),
         _text(data.get("site_url")),
         str(theme.get("language") or theme.get("locale") or "en"),
         path,

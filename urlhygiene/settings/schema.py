@@ -1,10 +1,7 @@
 """The settings, as one schema for both generators."""
 
-import re
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from itertools import combinations
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
@@ -15,48 +12,21 @@ from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Host
 from urlhygiene.lint import RULES, Rules
-from urlhygiene.slugs import Edition, Script, slugify
-from urlhygiene.support.schema import Name, Section, explain
+from urlhygiene.settings.slugs import SlugSettings
+from urlhygiene.support.schema import Name, Section, as_data, convert
 
 if TYPE_CHECKING:
     _HostName = str
-    _HostOptions = Section
+    _HostOptions = SlugSettings
 else:  # each host brings its name and its options
     _HostName = Literal[*HOSTS]
     _HostOptions = msgspec.defstruct(
         "HostOptions",
         [(name, host.options, host.options()) for name, host in HOSTS.items() if host.options],
-        bases=(Section,),
+        bases=(SlugSettings,),
     )
 
 _Path = Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")]
-
-
-class Slugs(Section, frozen=True):
-    """How titles become URLs."""
-
-    existing: Literal["move", "keep"] = "move"
-    headings: bool = False
-    tidy_paths: bool = False
-    script: Script = "auto"
-    fillers: tuple[str, ...] | None = None
-    keep: tuple[str, ...] = ()
-    replace: dict[str, str] = field(default_factory=dict)
-    max_length: Annotated[int, Meta(ge=1)] = 60
-    with_id: bool = False
-
-    def apply(self, title: str, language: str, *, whole: bool = False, edition: Edition = 2) -> str:
-        """A title's slug under these settings. `whole` keeps its fillers."""
-        return slugify(
-            title,
-            language=language,
-            script=self.script,
-            max_length=self.max_length,
-            fillers=() if whole else self.fillers,
-            keep=self.keep,
-            replace=self.replace,
-            edition=edition,
-        )
 
 
 class RobotsOptions(Section, frozen=True):
@@ -68,7 +38,6 @@ class RobotsOptions(Section, frozen=True):
 class Settings(_HostOptions, frozen=True):
     """The settings of urlhygiene, in mkdocs.yml or as URLHYGIENE in pelicanconf.py."""
 
-    slugs: Slugs | bool = True
     history: Name = "urls.lock"
     locked: bool = False
     published: bool | Name = False
@@ -95,11 +64,6 @@ class Settings(_HostOptions, frozen=True):
         return any(fnmatchcase(urls.decode(url), urls.decode(glob)) for glob in self.untracked)
 
     @property
-    def slug_options(self) -> Slugs | None:
-        """None if URLs are left to the generator."""
-        return Slugs() if self.slugs is True else self.slugs or None
-
-    @property
     def longest_url(self) -> int | None:
         """The most characters that the url-length rule passes. None if it is off."""
         options = RULES["url-length"].configured(self.rules)
@@ -118,39 +82,15 @@ class Settings(_HostOptions, frozen=True):
 
 
 def parse_settings(raw: object) -> Settings:
-    if raw is not None and not isinstance(raw, Mapping):
-        raise UserError(
-            "the settings must be a mapping of keys to values, such as {'slugs': False}."
-        )
-    data = _nest(_plain(raw or {}))
-    try:
-        return msgspec.convert(data, Settings)
-    except msgspec.ValidationError as error:
-        raise UserError(explain(error, Settings, data)) from None
+    return convert(as_data(raw), Settings)
 
 
 def settles_existing_urls(raw: Any) -> bool:
     """Whether settings say in so many words what becomes of a site's existing URLs."""
-    slugs = _nest(_plain(raw or {})).get("slugs")
+    slugs = as_data(raw).get("slugs")
     return parse_settings(raw).slugs is False or (isinstance(slugs, dict) and "existing" in slugs)
 
 
 def json_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Settings)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
-
-
-def _plain(value: Any, depth: int = 0) -> Any:
-    """Plain data. A key with nothing after it is as good as absent."""
-    if isinstance(value, Mapping) and depth < 4:
-        return {str(k): _plain(v, depth + 1) for k, v in value.items() if v is not None}
-    return str(value) if isinstance(value, PurePath) else value
-
-
-def _nest(data: dict[str, Any]) -> dict[str, Any]:
-    """Take `slugs.headings: true` as the manual spells it."""
-    for key in [key for key in data if re.fullmatch(r"\w+\.[\w-]+", key)]:
-        section, _, name = key.partition(".")
-        if isinstance(data.setdefault(section, {}), dict):
-            data[section][name] = data.pop(key)
-    return data

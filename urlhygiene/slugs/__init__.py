@@ -7,8 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, get_args
 
-from anyascii import anyascii
-
 from urlhygiene.slugs.fillers import AND, FILLERS, Title
 from urlhygiene.slugs.words import Word, lower, normalise, shape_of, split
 
@@ -135,6 +133,8 @@ def _spell(word: str, language: str, script: Script) -> str:
     word = lower(word)
     if word.isascii() or script == "unicode":
         return word
+    from anyascii import anyascii  # slow to import, and most titles never need it
+
     letters, folding = [], False
     for char in word.translate(_DIGRAPHS.get(language, {})):
         if shape_of(char) != "m":  # a mark goes the way of its letter

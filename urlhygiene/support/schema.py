@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from pathlib import PurePath
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
-from urlhygiene.errors import did_you_mean
+from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.support.wording import listed
 
 _WORDS: dict[type, str] = {
@@ -26,7 +27,42 @@ class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A group of settings."""
 
 
-def explain(error: msgspec.ValidationError, schema: type, data: Mapping[str, Any]) -> str:
+_S = TypeVar("_S", bound=Section)
+
+
+def as_data(raw: object) -> dict[str, Any]:
+    """Settings as a user wrote them, as plain and nested data."""
+    if raw is not None and not isinstance(raw, Mapping):
+        raise UserError(
+            "the settings must be a mapping of keys to values, such as {'slugs': False}."
+        )
+    return _nest(_plain(raw or {}))
+
+
+def convert(data: Mapping[str, Any], schema: type[_S]) -> _S:
+    try:
+        return msgspec.convert(data, schema)
+    except msgspec.ValidationError as error:
+        raise UserError(_explain(error, schema, data)) from None
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Plain data. A key with nothing after it is as good as absent."""
+    if isinstance(value, Mapping) and depth < 4:
+        return {str(k): _plain(v, depth + 1) for k, v in value.items() if v is not None}
+    return str(value) if isinstance(value, PurePath) else value
+
+
+def _nest(data: dict[str, Any]) -> dict[str, Any]:
+    """Take `slugs.headings: true` as the manual spells it."""
+    for key in [key for key in data if re.fullmatch(r"\w+\.[\w-]+", key)]:
+        section, _, name = key.partition(".")
+        if isinstance(data.setdefault(section, {}), dict):
+            data[section][name] = data.pop(key)
+    return data
+
+
+def _explain(error: msgspec.ValidationError, schema: type, data: Mapping[str, Any]) -> str:
     message, _, path = str(error).partition(" - at `$")
     kind, value, name = inspect.type_info(schema), data, ""
     for key, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", path):

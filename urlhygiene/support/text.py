@@ -33,11 +33,11 @@ def lines_of(data: bytes) -> str:
 
 def unicode_lines_of(data: bytes, name: object) -> str:
     """Like `lines_of`, for a file in which a wrong guess at a letter would change a URL."""
-    text, encoding = decode(data)
-    if not encoding.startswith("utf"):
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise UserError(f"{name}:{line}: is not UTF-8. Save the file as UTF-8.")
-    return _with_newlines(text)
+    try:
+        return _with_newlines(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{name}:{line}: is not UTF-8. Save the file as UTF-8.") from None
 
 
 def _with_newlines(text: str) -> str:
