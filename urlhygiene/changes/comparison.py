@@ -110,8 +110,8 @@ def _is_plausible(old: PageState, new: PageState) -> bool:
     return not old.has_left
 
 
-def _whole_text(page: PageState) -> list[str]:
-    return [text] if page.text and (text := page.text.whole.strip()) else []
+def _whole_text(page: PageState) -> list[int]:
+    return [page.text.digest] if page.text and page.text.digest is not None else []
 
 
 def _renamed_only(pairing: _Pairing) -> None:

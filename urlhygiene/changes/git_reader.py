@@ -21,7 +21,8 @@ from urlhygiene.support.text import lines_of
 
 _ON_DISK = "disk:"
 """Starts the id of a text that is not in git yet. Its path follows."""
-_MOST_TEXTS = 2**13
+_MOST_TEXTS = 2**8
+"""Recent ones. Each living page holds on to its own, and old versions would fill the memory."""
 _MOST_BYTES = 2**22
 
 

@@ -33,6 +33,8 @@ class Life(Struct, eq=False):
     """Whether it is gone, and the user has moved or retired it."""
     became: "Life | None" = None
     """The page that it turned out to be, by later evidence or by the user's word."""
+    text: Text | None = None
+    """That of `text_id`, once it has been read."""
 
     def final(self) -> "Life":
         return self.became.final() if self.became and not self.is_alive else self
@@ -52,7 +54,9 @@ class Lineage:
         self._by_path: dict[str, list[Life]] = {path: [life] for path, life in self.alive.items()}
 
     def text(self, life: Life) -> Text | None:
-        return self._past.text(life.text_id) if life.text_id else None
+        if life.text is None and life.text_id:
+            life.text = self._past.text(life.text_id)
+        return life.text
 
     def urls(self, life: Life, rules: UrlRules | None = None) -> Sequence[str]:
         """The URLs that a page could take, under the rules of the current step or others."""
@@ -163,9 +167,8 @@ class Lineage:
             before, after = self.text(life), life.path in now and self.text(now[life.path])
             if not (before and after):
                 return True
-            lines = set(before.body.split("\n"))
-            lost = sum(map(len, lines - set(after.body.split("\n"))))
-            if lost > _REWRITTEN * sum(map(len, lines)):
+            lost = sum(map(len, before.lines - after.lines))
+            if lost and lost > _REWRITTEN * sum(map(len, before.lines)):
                 return True
         return False
 
@@ -201,7 +204,7 @@ class Lineage:
             place.is_alive, place.became = False, life
         others = [each for each in self.once_at(place.path) if each not in (life, place)]
         self._by_path[place.path] = [*others, life]
-        life.path, life.text_id = place.path, place.text_id
+        life.path, life.text_id, life.text = place.path, place.text_id, place.text
         life.is_alive, life.is_settled = True, False
         self.alive[life.path] = life
 

@@ -48,6 +48,15 @@ class Text(Struct, frozen=True, dict=True):
         return phrases(self.body)
 
     @cached_property
+    def digest(self) -> int | None:
+        """The same for two texts that differ only in the space around them. None for no text."""
+        return hash(trimmed) if (trimmed := self.whole.strip()) else None
+
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        return frozenset(self.body.split("\n"))
+
+    @cached_property
     def title(self) -> str:
         return front_matter.title_of(self.whole)
 
@@ -58,8 +67,8 @@ class Text(Struct, frozen=True, dict=True):
 
     def phrases_not_in(self, other: "Text") -> frozenset[int]:
         """Those of the lines that the other version lacks, which for a small edit are few."""
-        theirs = set(other.body.split("\n"))
-        return phrases("\n".join(line for line in self.body.split("\n") if line not in theirs))
+        own = self.lines - other.lines
+        return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
 
     def likeness(self, other: "Text") -> float:
         """From 0 for nothing in common, to 1."""

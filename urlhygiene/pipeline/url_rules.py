@@ -34,7 +34,7 @@ class SourceUrls:
     def __init__(self, generator: Generator, config: OldConfig, slugs: SlugRules) -> None:
         self._generator, self._config, self._slugs = generator, config, slugs
         self._by_head = cache(self._work_out)
-        self._outlines = lru_cache(2**10)(self._cut)
+        self._outlines = lru_cache(2**8)(self._cut)
 
     def urls(self, path: str, text: Text) -> Sequence[str]:
         return self._by_head(path, head_of(path, text.whole)).urls

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -149,6 +150,7 @@ def body_of(text: str) -> str:
     return text[block.end() :] if block else read_fields(text)[1]
 
 
+@lru_cache(maxsize=2**8)
 def head_of(name: str, text: str) -> str:
     """Enough of a source to tell its URL, so that most of its versions have the same head."""
     if name.endswith(MARKDOWN):

@@ -10,9 +10,13 @@ from urlhygiene.html.scan import scan
 from urlhygiene.site import front_matter, headings
 
 _MARKDOWN = re.compile(
-    r"^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|^<!--(?s:.*?)(?:-->|\Z)"
-    r"|^(?P<hashes>#{1,6})(?P<hashed>.+)|^(?<![^\n]\n)(?P<title>\S.*)\n(?P<line>=+|-+)[ \t]*$",
-    re.MULTILINE,
+    r"""\n(?:  # a literal start lets the search skip from line to line
+        [ \t]*(?P<fence>```+|~~~+)[^`\n]*(?=\n) (?:\n(?![ \t]*(?P=fence)).*)* \n?
+      | <!--(?s:.*?)(?:-->|\Z)
+      | (?P<hashes>\#{1,6})(?P<hashed>.+)
+      | (?<![^\n]\n)(?P<title>\S.*+)\n(?P<line>=+|-+)[ \t]*$
+    )""",
+    re.MULTILINE | re.VERBOSE,
 )
 _REST = re.compile(r"^(?P<over>[^\w\s]{3,}\n)?(?P<title>.+)\n(?P<sign>[^\w\s])(?P=sign){2,}$", re.M)
 _INLINE_EXTENSIONS = {
@@ -46,10 +50,10 @@ def parts(name: str, source: str) -> list[Part]:
 
 
 def _markdown_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
-    for match in _MARKDOWN.finditer(text):
+    for match in _MARKDOWN.finditer(f"\n{text}"):
         if heading := (match["hashed"] or match["title"] or "").strip():
             level = len(match["hashes"] or "") or (1 if "=" in match["line"] else 2)
-            yield heading[: front_matter.MAX_TITLE], level, *match.span()
+            yield heading[: front_matter.MAX_TITLE], level, match.start(), match.end() - 1
 
 
 def _rest_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
