@@ -39,6 +39,17 @@ def test_renames_are_followed_as_with_the_whole_texts(seed):
     assert matches(restored, new) == matches(old, new) == expected
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_page_that_repeats_itself_is_followed(seed):
+    rng = random.Random(seed)
+    stock = [" ".join(f"w{rng.randrange(10**5)}" for _ in range(4)) for _ in range(400)]
+    body = " ".join(f"{rng.choice(stock[:20])} {each}" for each in stock * 2)
+    old, new = Text(f"# Upgrading\n\n{body}"), Text(f"# How to\n\n{body}")
+    taken = Fingerprint.of(old)
+    restored = Restorer([new], [taken]).restore(taken)
+    assert matches({"a.md": restored}, {"b.md": new}) == {("a.md", "b.md")}
+
+
 def test_a_fingerprint_is_the_same_in_every_process_and_release():
     found = Fingerprint.of(Text("# Title\n\nOne two three, four.\n"))
     assert (found.digest, found.size, found.sample.hex(), found.title) == (

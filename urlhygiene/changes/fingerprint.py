@@ -186,16 +186,20 @@ class Restorer:
 
     @cached_property
     def _places(self) -> dict[int, list[tuple[Sequence[int], Sequence[int], int]]]:
-        """Where each sampled phrase stands: a later text's lasting and own hashes, and an index."""
+        """Where each sampled phrase first stands in a later text: its hashes, and an index.
+
+        A text that repeats itself counts once, or the repeats would pass for a template.
+        """
         places: dict[int, list[tuple[Sequence[int], Sequence[int], int]]] = {}
         for text in self._by_digest.values():
             lasting = array("I", _lasting_hashes(text.body))
             if self._sampled.isdisjoint(lasting):
                 continue
             phrases = array("q", map(hash, runs(words(text.body))))
-            for at, each in enumerate(lasting):
-                if each in self._sampled and len(places.setdefault(each, [])) < _MOST_PLACES:
-                    places[each].append((lasting, phrases, at))
+            firsts = {lasting[at]: at for at in reversed(range(len(lasting)))}
+            for each in self._sampled.intersection(firsts):
+                if len(places.setdefault(each, [])) < _MOST_PLACES:
+                    places[each].append((lasting, phrases, firsts[each]))
         return places
 
 
