@@ -1,5 +1,7 @@
 """`apply` after Zensical, Sphinx and Hugo."""
 
+import gzip
+
 import pytest
 from support.built_sites import Hugo, Sphinx, Zensical
 from support.sites import URL, prose, run
@@ -114,6 +116,27 @@ def test_zensicals_redirects_become_301s_and_anchors(tmp_path):
     site.build()
     site.assert_answers({"/old/": "/page/", "/out/": "https://x.example/"})
     assert site.select("/page/", "//h2[@id='usage']/span/@id") == ["older"]
+
+
+def test_the_compressed_sitemap_of_mkdocs_outlives_the_move_to_zensical(tmp_path):
+    site = Zensical(tmp_path)
+    site.put("page", "Page")
+    site.build()
+    packed = (site.output / "sitemap.xml.gz").read_bytes()
+    assert gzip.decompress(packed) == (site.output / "sitemap.xml").read_bytes()
+    assert set(site.sitemap()) == {"/", "/page/"}
+
+
+def test_ids_that_a_hook_made_outlive_the_move_to_zensical(mkdocs):
+    hook = "def on_page_markdown(markdown, **_):\n    return markdown.replace('@', '## Made')\n"
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.write("docs/page.md", f"# Page\n\n{prose('a')}\n\n@\n\n{prose('b')}\n")
+    mkdocs.build()
+    mkdocs.cli("apply", mkdocs.output)
+    site = Zensical(mkdocs.root)
+    site.build()
+    assert site.select("/page/", "//*[@id='made']/@id") == ["made"]
 
 
 def test_a_plugins_history_carries_over_to_zensical_and_back(mkdocs):

@@ -51,5 +51,7 @@ def _mend(job: Job, edited: Edited, pages: Sequence[Page]) -> None:
 def _store(job: Job, rendered: Mapping[str, bytes]) -> None:
     for name, data in rendered.items():
         job.output.update(name, sitemap.compress(data) if name.endswith(".gz") else data)
-    if job.site.compress_sitemap and sitemap.FILE in rendered:
-        job.output.update(f"{sitemap.FILE}.gz", sitemap.compress(rendered[sitemap.FILE]))
+    packed = f"{sitemap.FILE}.gz"
+    if job.site.compress_sitemap and (sitemap.FILE in rendered or not job.output.has(packed)):
+        data = rendered.get(sitemap.FILE) or job.output.read(sitemap.FILE)
+        job.output.update(packed, sitemap.compress(data))

@@ -59,7 +59,8 @@ class _Run:
         pages = redirect_pages.of_pages(found)
         self._redirects = {file: rule for file, rule in pages.items() if file not in self._ours}
         rules = [*self._redirects.values(), *redirect_pages.of_anchors(found)]
-        is_compressed = f"{sitemap.FILE}.gz" in found.files
+        # MkDocs always published one, and its successors do not.
+        is_compressed = f"{sitemap.FILE}.gz" in found.files or bool(config.mkdocs_file)
         self._job = open_folder_job(config, folder, found.url, mode, rules, is_compressed)
         self._seen = self._file.by_owner(self._job.file.history)
         self._leftovers = Leftovers(found)
