@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -27,12 +28,20 @@ class Watch(NamedTuple):
     dates: bool = False
 
 
+class _Version(NamedTuple):
+    path: str
+    text_id: str
+    step: Step
+
+
 class Watcher:
     def __init__(self, past: Past, watch: Watch) -> None:
         self._past, self._watch, self._rules = past, watch, past.steps[-1].rules
         self._sections, self._files = SectionTrail[Life](), FileTrail(past)
-        self._public: dict[Life, list[tuple[str, str, Step]]] = {}
+        self._public: dict[Life, list[_Version]] = defaultdict(list)
         """Each page's versions that were on the default branch, and that a later one replaced."""
+        self._showing: dict[tuple[Life, str], list[_Version]] = defaultdict(list)
+        """Those versions again, by each section that they had."""
         self._unpublished: set[Life] = set()
 
     def see(
@@ -44,7 +53,10 @@ class Watcher:
         pages = dict.fromkeys([*edited, *now])
         for page, was in edited.items():
             if was.text_id and (previous.is_mainline or page not in self._unpublished):
-                self._public.setdefault(page, []).append((was.path, was.text_id, previous))
+                version = _Version(was.path, was.text_id, previous)
+                self._public[page].append(version)
+                for section in self._outline(was) if self._watch.sections else ():
+                    self._showing[page, section.id].append(version)
         self._unpublished = set() if step.is_mainline else self._unpublished.union(pages)
         if self._watch.sections:
             outlines = {p: (self._outline(edited.get(p)), self._outline(p)) for p in pages}
@@ -70,12 +82,8 @@ class Watcher:
         return self._rules.sections(page.path, self._past.text(page.text_id))
 
     def _was_public(self, page: Life, name: str) -> bool:
-        versions = ((p, self._past.text(t), s) for p, t, s in reversed(self._public.get(page, ())))
-        return any(
-            any(each.id == name for each in self._rules.sections(path, text))
-            and step.rules.urls(path, text)
-            for path, text, step in versions
-        )
+        versions = reversed(self._showing.get((page, name), ()))
+        return any(step.rules.urls(path, self._past.text(text)) for path, text, step in versions)
 
     def _first_date(self, page: Life) -> str:
         """Nothing if its fields have not changed, which spares asking the generator."""
