@@ -2,6 +2,7 @@
 
 import compileall
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,5 +27,6 @@ if __name__ == "__main__":
     for package in ("urlhygiene", "mkdocs_urlhygiene", "pelican_urlhygiene"):
         compileall.compile_dir(REPOSITORY / package, quiet=1)
     for chosen in sys.argv[1:] or BENCHMARKS:
-        with TemporaryDirectory() as scratch:
-            BENCHMARKS[chosen](Path(scratch))
+        # A command's peak memory starts at that of its parent, so each gets a new parent.
+        with TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as worker:
+            worker.submit(BENCHMARKS[chosen], Path(scratch)).result()

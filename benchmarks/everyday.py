@@ -1,6 +1,7 @@
 """Builds and commands on sites of an everyday size, against the generator and against peers."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import sites
@@ -82,23 +83,31 @@ def pelican(folder: Path) -> None:
 
 
 def commits(folder: Path) -> None:
-    """Each commit edits a page, and none touches the lock, which is the most that a build reads."""
+    """Each commit edits a page. A build reads back to the last ones that changed the lock."""
 
-    def job(count: int) -> Job:
-        where = folder / str(count)
+    def job(where: Path, before: int, since: int) -> Job:
         sites.material(where, 50)
+        sites.edit_in_commits(where, before)
         build = adopt(mkdocs_job(where, "ours", OURS))
-        sites.edit_in_commits(where, count)
+        sites.edit_in_commits(where, since)
         with (where / "docs/index.md").open("a") as page:
             page.write("An edit.\n")
         return build
 
-    few, many = jobs = job(50), job(5000)
-    (less, _), (more, profile) = share(few), share(many)
-    [plain] = compare(mkdocs_job(few.folder, "plain"))
-    paired = " against ".join(map(str, reversed(compare(*jobs))))
-    work = "A build after 5,000 commits, seconds more than after 50"
-    show(work, (more - less) * plain.seconds, 0.3, f"{profile}. Paired runs: {paired}")
+    def forget() -> None:
+        (stale.folder / ".git/urlhygiene-plain-edits.json").unlink(missing_ok=True)
+
+    few, stale = job(folder / "few", 25, 25), job(folder / "stale", 25, 4975)
+    [plain], (base, _) = compare(mkdocs_job(few.folder, "plain")), share(few)
+    for case, many in {
+        "25 since the lock changed": job(folder / "many", 4975, 25),
+        "4,975 since, first build in a clone": replace(stale, prepare=forget),
+        "4,975 since, later builds": stale,
+    }.items():
+        added, profile = share(many)
+        paired = " against ".join(map(str, compare(many, few)))
+        work = f"5,000 commits, {case}: seconds more than with 50"
+        show(work, (added - base) * plain.seconds, 0.3, f"{profile}. Paired runs: {paired}")
 
 
 def start_up(folder: Path) -> None:

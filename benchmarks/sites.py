@@ -33,17 +33,18 @@ def _git(folder: Path, *arguments: str, text: str = "") -> None:
 
 def commit(folder: Path) -> None:
     write(folder / ".gitignore", "/site\n/ours\n/plain\n/theirs\n")
-    _git(folder, "init", "-q", "-b", "main")
+    if not (folder / ".git").exists():
+        _git(folder, "init", "-q", "-b", "main")
     _git(folder, "add", "-A")
     _git(folder, "commit", "-qm", "Add")
 
 
 def edit_in_commits(folder: Path, count: int) -> None:
-    """Each commit rewrites the last paragraph of one page."""
+    """Each commit adds a last paragraph to one page, or rewrites the one that it has added."""
     pages, stream = sorted(folder.glob("docs/*/*.md")), []
     for n in range(count):
         page = pages[n % len(pages)]
-        text = f"{page.read_text()}\n{words(n, 20)}\n"
+        text = f"{page.read_text()}\n{words((count, n), 20)}\n"
         stream += [
             f"commit refs/heads/main\ncommitter B <b@site.example> {int(time()) + n} +0000\n",
             "data 4\nEdit\n" + "from refs/heads/main^0\n" * (n == 0),

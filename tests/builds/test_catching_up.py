@@ -31,15 +31,7 @@ def retitle_on_the_web(site, *titles, name="a.md", **fields):
 
 
 def commit_many(site, versions):
-    """One commit for each text of docs/a.md, without a call to git for each."""
-    stream = "".join(
-        "commit refs/heads/main\ncommitter T <t@site.example> 1700000000 +0000\ndata 0\n"
-        + "from refs/heads/main^0\n" * (number == 0)
-        + f"M 644 inline docs/a.md\ndata {len(text)}\n{text}\n"
-        for number, text in enumerate(versions)
-    )
-    site.git("fast-import", "--quiet", stdin=stream)
-    site.git("reset", "-q", "--hard")
+    site.commit_each({"docs/a.md": text} for text in versions)
 
 
 def test_the_middle_url_of_two_web_edits_gets_a_301(published):

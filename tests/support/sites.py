@@ -132,6 +132,21 @@ class Folder:
         dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
         self.git("commit", "-q", "--allow-empty", "-m", "Edit", env=dates)
 
+    def commit_each(self, changes):
+        """A commit for each mapping of names to texts or None, without a call to git for each."""
+        stream = []
+        for number, files in enumerate(changes):
+            stream.append(
+                f"commit refs/heads/main\ncommitter T <t@site.example> {1750000000 + number} +0000"
+                + "\ndata 0\n"
+                + "from refs/heads/main^0\n" * (number == 0)
+            )
+            for name, text in files.items():
+                put = f"M 644 inline {name}\ndata {len((text or '').encode())}\n{text}\n"
+                stream.append(f"D {name}\n" if text is None else put)
+        self.git("fast-import", "--quiet", stdin="".join(stream))
+        self.git("reset", "-q", "--hard")
+
     def clone(self, folder, *options):
         """Go on in a clone of this repository."""
         self.git("clone", "-q", *options, self.root.as_uri(), folder)

@@ -20,7 +20,7 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.support.values import replace
 
 Page = TypeVar("Page", bound=Hashable)
-_RECENT_STEPS = 50
+RECENT_STEPS = 50
 """A section may be cut in one commit and pasted in another, in either order."""
 
 
@@ -117,7 +117,7 @@ class SectionTrail(Generic[Page]):
         self._unmatched, self._unclaimed = [*earlier_gone, *gone], [*earlier_new, *new]
 
     def _recent(self, some: list[Changed], undone: Collection[object]) -> list[Changed]:
-        recent = (each for each in some if self._step - each.step <= _RECENT_STEPS)
+        recent = (each for each in some if self._step - each.step <= RECENT_STEPS)
         return [each for each in recent if (each.page, each.section.id) not in undone]
 
     def _match(

@@ -6,6 +6,7 @@ from functools import cache
 
 from urlhygiene.changes.git_reader import GitReader, rewind
 from urlhygiene.changes.past import Lock, Step
+from urlhygiene.changes.plain_edits import PlainRun
 from urlhygiene.changes.state import Text
 from urlhygiene.history.model import History
 from urlhygiene.site.owner import Owner
@@ -76,7 +77,8 @@ class GitPast:
     def _undo(self, commit: Commit, tree: dict[str, str]) -> list[Step]:
         """A commit as steps, newest first. `tree` has its files, and then those of its parent."""
         step = self._step(commit.id, self._sources(commit.files), tree)
-        step = replace(step, assets=self._assets(commit.files))
+        is_plain = isinstance(commit, PlainRun)
+        step = replace(step, assets=self._assets(commit.files), is_plain=is_plain)
         rewind(tree, commit.files)
         if not commit.parents[1:]:
             return [step]

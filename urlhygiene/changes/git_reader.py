@@ -84,9 +84,9 @@ class GitReader:
                 on_disk.pop(urls.nfc(path), None)
         return [_difference(self.committed, staged), _difference(staged, on_disk)]
 
-    def commits(self, *revisions: str) -> Iterator[Commit]:
+    def commits(self, *revisions: str, start: str = "HEAD") -> Iterator[Commit]:
         """Newest first. They are asked for in growing batches, as most builds need few."""
-        start, size = "HEAD", 16
+        size = 16
         while batch := self.repository.log(self.paths, f"-{size}", *revisions, start):
             changes = (each for commit in batch for each in commit.files.items())
             self.repository.expect(i for path, ids in changes if self._is_read(path) for i in ids)

@@ -12,7 +12,6 @@ from urlhygiene.site.owner import Owner
 
 _RECENT_STEPS = 20
 """With no lock to tell which pages are new, those added this recently count as new."""
-_REWRITTEN = 0.5
 
 
 class Life(Struct, eq=False):
@@ -92,8 +91,9 @@ class Lineage:
         for life in settled:
             life.is_settled = True
         old += self._put_back(old, new)
-        if self._is_one_edit(old, new, settled):
-            self._put(old[0], new[0], None)
+        if step.is_plain or self._is_one_edit(old, new, settled):
+            for life, place in zip(old, new, strict=True):
+                self._put(life, place, None)
             return
 
         newcomers = self._newcomers() if self._may_have_left(old, new) else []
@@ -165,10 +165,7 @@ class Lineage:
         now = {life.path: life for life in new}
         for life in old:
             before, after = self.text(life), life.path in now and self.text(now[life.path])
-            if not (before and after):
-                return True
-            lost = sum(map(len, before.lines - after.lines))
-            if lost and lost > _REWRITTEN * sum(map(len, before.lines)):
+            if not (before and after) or before.is_rewritten_as(after):
                 return True
         return False
 

@@ -52,6 +52,8 @@ class Step(Struct, frozen=True):
     """Like `files`, for the other files in the folders of the sources."""
     is_mainline: bool = False
     """Whether it is on the default branch, with or without a lock."""
+    is_plain: bool = False
+    """Whether each file is known to hold the same page as before."""
 
 
 class Past(Protocol):

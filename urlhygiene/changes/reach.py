@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from urlhygiene.changes.git_reader import GitReader, rewind
 from urlhygiene.changes.past import Lock, UrlRules
+from urlhygiene.changes.plain_edits import folded
 from urlhygiene.support import records
 from urlhygiene.support.git import Commit, FileChange
 
@@ -41,7 +42,7 @@ def reach_back(
     losses, oldest_lock = _lock_commits(reader, lock)
     commits: list[Commit] = []
     builds = affecting = 0
-    for commit in reader.commits():
+    for commit in folded(reader):
         then, now = (
             reader.lock(commit.files.get(layout.lock, (None,))[0]),
             reader.lock(tree.get(layout.lock)),

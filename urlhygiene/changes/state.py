@@ -70,6 +70,11 @@ class Text(Struct, frozen=True, dict=True):
         own = self.lines - other.lines
         return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
 
+    def is_rewritten_as(self, other: "Text") -> bool:
+        """Whether the other version lacks most of its lines, by length."""
+        lost = sum(map(len, self.lines - other.lines))
+        return bool(lost) and 2 * lost > sum(map(len, self.lines))
+
     def likeness(self, other: "Text") -> float:
         """From 0 for nothing in common, to 1."""
         shared = len(self.phrases & other.phrases)

@@ -22,9 +22,9 @@ def write(job: Job, edited: Edited, crawling: RobotsRules, prebuilt: Prebuilt | 
     if prebuilt:
         _mend(job, edited, pages)
         return []
-    lacks_dates = any(page.source and not page.meta.modified for page in pages)
+    undated = {page.source for page in pages if page.source and not page.meta.modified}
     committed, notices = job.with_git(
-        lambda git: git.last_changed(site.content) if git and lacks_dates else {}
+        lambda git: git.last_changed(site.content, undated) if git else {}
     )
     rendered = sitemap.render(sitemap.items(pages, url, committed), url)
     _store(job, rendered)

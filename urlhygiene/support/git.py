@@ -20,6 +20,7 @@ from urlhygiene import urls
 from urlhygiene.support.git_process import GitError, ObjectReader, run, top_of_work_tree
 
 _MOST_PATHSPECS = 50
+_RECENT_COMMITS = 250
 _FILE_MODES = ("100644", "100755")
 _USUAL_DEFAULTS = ("main", "master", "trunk")
 
@@ -54,7 +55,7 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def _facts(self) -> list[str]:
-        asked = ("--is-shallow-repository", "--show-prefix", "--revs-only", "HEAD")
+        asked = ("--is-shallow-repository", "--show-prefix", "--git-dir", "--revs-only", "HEAD")
         return os.fsdecode(self._run("rev-parse", *asked)).split("\n")
 
     @property
@@ -64,7 +65,11 @@ class Repository(Struct, frozen=True, dict=True):
     @property
     def head(self) -> str:
         """The commit that is checked out. Nothing before the first commit."""
-        return self._facts[2]
+        return self._facts[3]
+
+    @property
+    def git_folder(self) -> Path:
+        return self.root / self._facts[2]
 
     def _fields(self, *arguments: str, stdin: bytes = b"") -> Iterator[str]:
         output = self._run(*arguments, stdin=stdin).decode(errors="surrogateescape")
@@ -96,13 +101,27 @@ class Repository(Struct, frozen=True, dict=True):
             return None
         return self._list(["--ignore-missing", "-1", name]).decode().strip() or None
 
-    def last_changed(self, folder: str) -> dict[str, str]:
-        """When each file was last committed. A shallow clone would give false dates, so none."""
-        if self.is_shallow or not self.holds(folder):
+    def last_changed(self, folder: str, paths: Collection[str]) -> dict[str, str]:
+        """When files of a folder were last committed. A shallow clone has no true dates.
+
+        Older commits are only asked about the files that the recent ones did not change.
+        """
+        if not paths or self.is_shallow or not self.holds(folder):
             return {}
+        recent = self._list([f"-{_RECENT_COMMITS}", "HEAD"], [folder])
+        dates = self._dates(recent, [folder])
+        older = [path for path in paths if path not in dates]
+        if not older or recent.count(b"\n") < _RECENT_COMMITS:
+            return dates
+        # git may spell a name that is not ASCII in another normal form.
+        is_short = len(older) <= _MOST_PATHSPECS and all(map(str.isascii, older))
+        asked = older if is_short and all(map(self.holds, older)) else [folder]
+        return self._dates(self._list(["HEAD"], asked), asked) | dates
+
+    def _dates(self, commits: bytes, paths: Collection[str]) -> dict[str, str]:
         dates: dict[str, str] = {}
-        date, commits = "", self._list(["HEAD"], [folder])
-        for field in self._diffs(commits, ["--format=%x01%cI", "--name-only"], [folder]):
+        date = ""
+        for field in self._diffs(commits, ["--format=%x01%cI", "--name-only"], paths):
             if field.startswith("\x01"):
                 date = field[1:]
             else:
@@ -122,9 +141,17 @@ class Repository(Struct, frozen=True, dict=True):
         main, *sides = merge.parents
         return self._commits(paths, "--no-merges", "--topo-order", "--reverse", *sides, f"^{main}")
 
+    def between(self, paths: Collection[str], old: str, new: str) -> Commit:
+        """All that changed from one commit to a later one, as if that were its child."""
+        return self._with_files(paths, [[new, old]])[0]
+
     def _commits(self, paths: Collection[str], *revisions: str) -> list[Commit]:
         listed = self._list(["--format=%H %P", *revisions], paths).decode()
         rows = [line.split() for line in listed.splitlines() if not line.startswith("commit")]
+        return self._with_files(paths, rows)
+
+    def _with_files(self, paths: Collection[str], rows: Sequence[Sequence[str]]) -> list[Commit]:
+        """Each row has a commit's id, and then those of its parents."""
         commits = {row[0]: Commit(row[0], tuple(row[1:]), {}) for row in rows}
         pairs = "".join(f"{' '.join(row[:2])}\n" for row in rows).encode()
         fields = self._diffs(pairs, ["--format=%x01%H", "--raw", "--no-abbrev"], paths)
