@@ -112,8 +112,10 @@ def commits(folder: Path) -> None:
 
 def start_up(folder: Path) -> None:
     def measure(work: str, *arguments: str) -> None:
-        [cost] = compare(Job(module("urlhygiene", *arguments), folder), rounds=21)
-        show(f"urlhygiene {work}, seconds", cost.seconds, 0.1, "")
+        least = Job([sys.executable, "-c", "import click"], folder)
+        cost, floor = compare(Job(module("urlhygiene", *arguments), folder), least, rounds=21)
+        detail = f"Python with click alone takes {floor.seconds:.3f}"
+        show(f"urlhygiene {work}, seconds", cost.seconds, 0.1, detail)
 
     measure("--help", "--help")
     measure("slug", "slug", "The Art of the URL")
