@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from urlhygiene.pipeline.facade import (
     SLUG,
     Address,
     FrontMatter,
-    InvalidYamlError,
     Kind,
     Owner,
     OwnerKind,
@@ -37,7 +37,7 @@ _URL_PARTS = {"{date": UrlPart.DATE, "{category": UrlPart.CATEGORY}
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 
 
-class Section(Struct, frozen=True):
+class Section(Struct, frozen=True, dict=True):
     """The main site, or one language's part of it under i18n_subsites."""
 
     site: Site
@@ -78,7 +78,14 @@ class Section(Struct, frozen=True):
         )
 
     def source_of(self, content: Any) -> str:
-        return source_name(content.source_path, self.site.root)
+        return self._owner_at(content.source_path).name
+
+    def members(self, posts: Iterable[Any]) -> tuple[Owner, ...]:
+        return tuple(self._owner_at(post.source_path) for post in posts)
+
+    @cached_property
+    def _owner_at(self) -> Callable[[str], Owner]:
+        return cache(lambda path: Owner(source_name(path, self.site.root)))
 
     def owner_of(self, content: Any) -> Owner:
         language = self.language if self.is_foreign(content) else ""
@@ -193,7 +200,7 @@ def _url_parts(content: Any, settings: dict[str, Any]) -> tuple[UrlPart, ...]:
 
 def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
     fields = {key.lower(): value for key, value in content.metadata.items()}
-    typed, faults = read_typed(Path(content.source_path))
+    typed, faults = reader.read_typed(content.source_path)
     # Other readers make numbers of some scalars, and Typogrify adds markup to the title.
     fields |= {key: typed[key] for key in ("title", "slug", "id", "aliases") if key in typed}
     if settings.get("DEFAULT_DATE") == "fs" and "modified" not in typed:
@@ -214,25 +221,3 @@ def _has_chosen_slug(content: Any, settings: dict[str, Any]) -> bool:
     from_path = parse_path_metadata(name, settings) | path_metadata(path, name, settings)
     field = re.compile(r"""^\W*slug\W*[:=]|name=["']?slug\b""", re.IGNORECASE | re.MULTILINE)
     return "slug" in from_path or field.search(read_if_present(path)) is not None
-
-
-def read_typed(path: Path) -> tuple[dict[str, Any], list[tuple[str, str]]]:
-    """A Markdown file's own fields as typed, and what Pelican drops of them."""
-    text = read_if_present(path) if path.suffix in front_matter.MARKDOWN else ""
-    try:
-        if found := front_matter.read(text, reader.read_fields):
-            return found[0], []
-    except InvalidYamlError:  # Pelican reads the block as `Key: value` lines, as it always has
-        text = front_matter.YAML_BLOCK.split(text)[1]
-    fields, rest = front_matter.read_fields(text)
-    fields = {key: value for key, value in fields.items() if value and isinstance(value, str)}
-    return fields, list(_dropped(rest)) if fields else []
-
-
-def _dropped(rest: str) -> Iterator[tuple[str, str]]:
-    """Fields that follow a line which Pelican takes for the end of the metadata."""
-    if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
-        yield (
-            f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",
-            "Put each list on one line with commas, or write valid YAML between --- lines.",
-        )

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pelican_urlhygiene.contents import Section
-from urlhygiene.pipeline.facade import Kind, Owner, OwnerKind, Page, SiteUrl, urls
+from urlhygiene.pipeline.facade import Kind, OwnerKind, Page, SiteUrl, urls
 
 
 def describe(generator: Any, section: Section) -> Iterator[Page]:
@@ -35,9 +35,8 @@ def describe(generator: Any, section: Section) -> Iterator[Page]:
     for (setting, name, fields, posts), form in product(kinds, ("atom", "rss")):
         if pattern := section.settings.get(f"{setting}_{form.upper()}"):
             address = section.address(str(pattern).format(**fields) if fields else pattern)
-            members = tuple(Owner(section.source_of(post)) for post in posts)
             owner = section.own(f"{name}/{form}", OwnerKind.FEED)
-            yield Page(owner, address, address, Kind.FEED, members=members)
+            yield Page(owner, address, address, Kind.FEED, members=section.members(posts))
 
 
 def url_of(item: dict[str, Any], section: Section) -> str:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pelican.urlwrappers import URLWrapper
+
 from pelican_urlhygiene.contents import Section
-from urlhygiene.pipeline.facade import Address, Kind, Owner, OwnerKind, Page, Problem, listed
+from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Problem, listed
 
 _GROUPS = {"tag": OwnerKind.TAG, "category": OwnerKind.CATEGORY, "author": OwnerKind.AUTHOR}
 _PERIODS = ("YEAR", "MONTH", "DAY")
@@ -29,14 +31,14 @@ def describe(context: Any, section: Section) -> Page:
         address,
         kind,
         language=section.language,
-        members=tuple(Owner(section.source_of(post)) for post in posts),
+        members=section.members(posts),
     )
 
 
 def _identify(context: Any, settings: dict[str, Any]) -> tuple[str, OwnerKind, str | None]:
     """A listing's name, its kind, and its URL if a setting gives one."""
     for key, kind in _GROUPS.items():
-        if hasattr(context.get(key), "save_as"):
+        if isinstance(context.get(key), URLWrapper):
             return context[key].slug, kind, context[key].url
     if period := context.get("period_num"):
         url = settings[f"{_PERIODS[len(period) - 1]}_ARCHIVE_URL"] or ""
@@ -57,7 +59,7 @@ def _direct_templates(settings: dict[str, Any]) -> dict[str, str]:
 def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
     """Where listings are going to be written, so that no post is sent there."""
     groups = {
-        (type(group), group.slug): group
+        (type(group), group.name): group
         for article in articles
         for group in (*getattr(article, "tags", ()), *getattr(article, "authors", ()))
         + ((article.category,) if hasattr(article, "category") else ())
@@ -78,9 +80,13 @@ def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
 def merged_tags(tagged: Iterable[tuple[Any, Page]]) -> Iterator[Problem]:
     """Tags that get one slug, and so one page, though they differ in more than case or spacing."""
     names: dict[str, dict[str, tuple[str, Page]]] = defaultdict(dict)
+    seen = set()
     for article, page in sorted(tagged, key=lambda pair: pair[1].owner):
         for tag in getattr(article, "tags", ()):
-            names[tag.slug].setdefault(re.sub(r"[\s_-]", "", tag.name.lower()), (tag.name, page))
+            if tag.name not in seen:  # each post has objects of its own, and a slug is slow to make
+                seen.add(tag.name)
+                spelling = re.sub(r"[\s_-]", "", tag.name.lower())
+                names[tag.slug].setdefault(spelling, (tag.name, page))
     for slug, tags in names.items():
         if len(tags) > 1:
             name, page = max(tags.values(), key=lambda tag: len(tag[0]))

@@ -1,19 +1,24 @@
 """YAML front matter for Markdown posts. Pelican alone would keep the quotes and drop the lists."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from pelican.readers import MarkdownReader
 from pelican.utils import pelican_open
 
 from pelican_urlhygiene import internals, sketching
-from urlhygiene.pipeline.facade import UserError, front_matter
+from urlhygiene.pipeline.facade import InvalidYamlError, UserError, front_matter, read_if_present
 
 _LISTS = ("tags", "authors")
+_just_read: dict[str, str] = {}
+"""Spares `read_typed` a second reading."""
 
 
 def install(readers: Any) -> None:
     """Stand in for Pelican's own reader, and for no other plugin's."""
+    _just_read.clear()
     for extension, reader in readers.reader_classes.items():
         if reader is MarkdownReader:
             readers.reader_classes[extension] = YamlMarkdownReader
@@ -29,9 +34,34 @@ def read_fields(block: str) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value not in ("", "~", "null", [])}
 
 
+def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """A Markdown file's own fields as typed, and what Pelican drops of them."""
+    if not path.endswith(front_matter.MARKDOWN):
+        return {}, []
+    text = _just_read.pop(path, None) or read_if_present(Path(path))
+    try:
+        if found := front_matter.read(text, read_fields):
+            return found[0], []
+    except InvalidYamlError:  # Pelican reads the block as `Key: value` lines, as it always has
+        text = front_matter.YAML_BLOCK.split(text)[1]
+    fields, rest = front_matter.read_fields(text)
+    fields = {key: value for key, value in fields.items() if value and isinstance(value, str)}
+    return fields, list(_dropped(rest)) if fields else []
+
+
+def _dropped(rest: str) -> Iterator[tuple[str, str]]:
+    """Fields that follow a line which Pelican takes for the end of the metadata."""
+    if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
+        yield (
+            f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",
+            "Put each list on one line with commas, or write valid YAML between --- lines.",
+        )
+
+
 class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
     def read(self, source_path: str) -> Any:
         with pelican_open(source_path) as text:
+            _just_read[source_path] = text
             if self.settings.get(sketching.SETTING):
                 text = sketching.outline(source_path, text)
         try:

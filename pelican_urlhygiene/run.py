@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pelican_urlhygiene import contents, feeds, internals, listings, statics
+from pelican_urlhygiene import contents, feeds, internals, listings, reader, statics
 from pelican_urlhygiene.contents import Section
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.pipeline.facade import (
@@ -55,6 +55,7 @@ class Run:
         self.static_generators: list[Any] = []
         self._settings = settings
         self._before = Folder(folder).dates()
+        self._sections: dict[tuple[str, str], Section | None] = {}
         self._placed: dict[int, tuple[Any, Page]] = {}
         self._by_url: dict[str, Page] = {}
         self._reserved: list[Address] = []
@@ -73,7 +74,7 @@ class Run:
     @gc_paused()
     def place(self, generator: Any) -> None:
         """Move a generator's articles, or its pages."""
-        section = Section.of(generator.settings, self.build.site)
+        section = self._section(generator.settings)
         if section is None:
             return
         internals.detach_from_cache(generator)
@@ -115,7 +116,7 @@ class Run:
             self._problems.setdefault(problem.subject, problem)  # each subsite has the same tags
 
     def note_written(self, path: str, context: Any) -> None:
-        section = Section.of(context, self.build.site)
+        section = self._section(context)
         content = context.get("article") or context.get("page")
         if section is None:
             return
@@ -130,7 +131,7 @@ class Run:
             self._listings[page.file] = page
 
     def keep_feed_ids(self, context: Any, feed: Any) -> None:
-        if section := Section.of(context, self.build.site):
+        if section := self._section(context):
             for item in feed.items:
                 if page := self._by_url.get(feeds.url_of(item, section)):
                     feeds.keep_id(item, page.url, self.build.first_url(page))
@@ -138,13 +139,12 @@ class Run:
                 feeds.keep_site(item, self.build.site.url, self.build.first_address)
 
     def inventory(self) -> Inventory:
-        site = self.build.site
         pages = [*self._written.values()]
         pages += (page for file, page in self._listings.items() if file not in self._overridden)
         pages += (feed for pair in self._post_generators for feed in feeds.describe(*pair))
         assets: dict[str, str] = {}
         for generator in self.static_generators:
-            if section := Section.of(generator.settings, site):
+            if section := self._section(generator.settings):
                 copied = generator.staticfiles
                 assets |= {section.address(s.save_as).file: section.source_of(s) for s in copied}
                 pages += statics.static_pages(copied, self._placed.values(), section)
@@ -162,6 +162,12 @@ class Run:
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],
         )
 
+    def _section(self, settings: dict[str, Any]) -> Section | None:
+        key = settings["OUTPUT_PATH"], settings["DEFAULT_LANG"]
+        if key not in self._sections:
+            self._sections[key] = Section.of(settings, self.build.site)
+        return self._sections[key]
+
     def _note_failures(self, generator: Any) -> None:
         """Pelican drops a post that it cannot read, and exits 0."""
         for name, content in generator.context["generated_content"].items():
@@ -169,7 +175,7 @@ class Run:
                 path = Path(generator.path, name)
                 source = source_name(path, self.build.site.root)
                 with located(source):
-                    self._failed[source] = str(contents.read_typed(path)[0].get("slug") or "")
+                    self._failed[source] = str(reader.read_typed(str(path))[0].get("slug") or "")
 
 
 def _on_plugins_that_are_off(settings: dict[str, Any]) -> Iterator[str]:

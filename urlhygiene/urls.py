@@ -27,6 +27,8 @@ _MAX_HOST = 253
 _PLAIN = re.compile(r"[A-Za-z0-9/._~-]*")
 _UNUSUAL = re.compile(r"[^A-Za-z0-9/._~-]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_DOT_SEGMENT = re.compile(r"\.(?<![^/\\]\.)\.?(?![^/\\])")
+_ORIGIN = re.compile(r"(?:[A-Za-z]+:)?//[^/?#]*")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _LOOPBACK = re.compile(r"(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])(?::\d+)?")
 _LEFT_RAW_BY_BROWSERS = "!$&'()*+,;=:@[]"
@@ -145,6 +147,7 @@ def merge_slashes(path: str) -> str:
     return re.sub("//+", "/", path) if "//" in path else path
 
 
+@lru_cache(maxsize=2**13)
 def ignoring_slash(url: str) -> str:
     """A key that is equal for `/old`, `/old/` and `/old/index.html`."""
     path, query, _ = split(url)
@@ -234,7 +237,7 @@ def check_path(path: str, shown: str) -> None:
     """Refuse a decoded path that could leave the output folder or add a line to a file."""
     if _CONTROL.search(path):
         raise UserError(f"{shown[:80]!r} holds a control character or a line break. Remove it.")
-    if {".", ".."} & set(re.split(r"[/\\]", path)):
+    if _DOT_SEGMENT.search(path):
         raise UserError(f"{shown[:80]!r} has a '.' or '..' segment. Write the path in full.")
     if len(path) * 12 > MAX_LENGTH and len(_quote(path, "/")) > MAX_LENGTH:
         raise UserError(
@@ -277,7 +280,7 @@ def parse_external(text: str) -> str:
 
 def split_origin(url: str) -> tuple[str, str]:
     """The `scheme://host` of a full or `//host` URL, and the rest from its first slash."""
-    match = re.match(r"(?:[A-Za-z]+:)?//[^/?#]*", url)
+    match = _ORIGIN.match(url)
     origin = match[0] if match else ""
     return origin, "/" + url[len(origin) :].removeprefix("/")
 

@@ -1,4 +1,5 @@
 import unicodedata
+from contextlib import nullcontext
 from urllib.parse import unquote, urljoin
 
 import pytest
@@ -79,3 +80,10 @@ def test_a_sub_path_is_added_once_and_never_to_an_external_url():
     assert site.rooted("https://forum.example/") == "https://forum.example/"
     assert site.local("http://EXAMPLE.com/docs/a/") == "/a/"
     assert site.local("https://example.com/docs-2/a/") is None
+
+
+@given(st.text("./\\a", max_size=8))
+def test_a_path_is_refused_just_if_it_has_a_dot_segment(path):
+    has_one = bool({".", ".."} & set(path.replace("\\", "/").split("/")))
+    with pytest.raises(UserError) if has_one else nullcontext():
+        urls.check_path(path, path)

@@ -5,7 +5,8 @@ No other module spells an owner or a target. Messages and commands borrow the sp
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -118,7 +119,8 @@ def assemble(found: Collection[Record]) -> History:
     )
 
 
-def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
+@lru_cache(maxsize=2**13)  # most lines are read from the disk, and again from git
+def parse_line(words: tuple[str, ...], *, is_format_1: bool) -> tuple[str, Record]:
     """The version of the site that a line belongs to, and what it says."""
     if len(words) < 2:
         raise UserError("a line needs a URL, then the page that owns it.")
@@ -147,7 +149,7 @@ def parse_line(words: list[str], *, is_format_1: bool) -> tuple[str, Record]:
     return version, Line(entry, first, tuple(map(parse_owner, notes.get("post", ()))))
 
 
-def _parse_notes(words: list[str]) -> dict[str, list[str]]:
+def _parse_notes(words: Sequence[str]) -> dict[str, list[str]]:
     notes: dict[str, list[str]] = {}
     for word in words:
         note, equals, value = word.partition("=")

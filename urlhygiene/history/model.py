@@ -136,7 +136,11 @@ class History(Struct, frozen=True, dict=True):
         return [entry.url for entry in self.by_owner.get(owner, ()) if not entry.alias]
 
     def latest(self, owner: Owner) -> str | None:
-        return next(reversed(self.addresses(owner)), None)
+        return self._latest.get(owner)
+
+    @cached_property
+    def _latest(self) -> Mapping[Owner, str]:
+        return {entry.owner: entry.url for entry in self.entries if entry.owner and not entry.alias}
 
     def fate(self, entry: Entry) -> Entry:
         """The entry that settles this one. A URL from another branch shares its page's fate."""

@@ -22,6 +22,8 @@ _UNUSUAL = re.compile(r"[^A-Za-z0-9/_-]")
 
 def literal(text: str, *, any_case: bool = False) -> str:
     """A regex for the bytes of decoded text."""
+    if urls.is_plain(text):
+        return text.replace(".", r"\.")
     return _UNUSUAL.sub(lambda char: _character(char[0], any_case), text)
 
 

@@ -51,6 +51,7 @@ _DULL_TAG = (
 )
 _DULL = rf"(?-i:[^<]*+(?>(?:(?:{_DULL_TAG})[^<]*+){{0,500}}))"
 _EVERY = re.compile(rf"{_COMMENT}|{_TAG}|{_UNFINISHED}|(?P<words>[^<{_SPACE}\ufeff]+|<)", _FLAGS)
+_BLANK = re.compile(rf"[{_SPACE}]*")
 _NOTABLE = re.compile(rf"{_DULL}(?:{_TAG}|{_COMMENT}|{_UNFINISHED}|)", _FLAGS)
 _MARKUP = re.compile(rf"{_COMMENT}|{_BARE_TAG}|{_UNFINISHED}", _FLAGS)
 _MARKUP_OR_CDATA = re.compile(rf"{_CDATA}|{_MARKUP.pattern}", _FLAGS)
@@ -97,7 +98,8 @@ def parse_tag(text: str) -> Tag:
 
 def next_token(text: str, start: int) -> re.Match[str]:
     """A tag (group `tag`, with the `text` of a title), `words`, a comment, or the page's end."""
-    token = _EVERY.search(text, start)
+    blank = _BLANK.match(text, start)  # a search would try each kind of token at each space
+    token = blank and _EVERY.search(text, blank.end())
     assert token is not None
     return token
 

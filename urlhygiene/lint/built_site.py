@@ -1,6 +1,7 @@
 """Everything that the rules look at."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -17,7 +18,7 @@ class SitemapEntry(Struct, frozen=True):
     location: str
 
 
-class BuiltSite(Struct, frozen=True):
+class BuiltSite(Struct, frozen=True, dict=True):
     router: Router
     canonical_url: SiteUrl
     documents: Mapping[str, Document]
@@ -35,11 +36,17 @@ class BuiltSite(Struct, frozen=True):
     """False if the settings leave every URL to the generator."""
     is_untracked: Callable[[str], bool] = lambda url: False
 
+    def pages(self, *kinds: Kind) -> Iterator[Document]:
+        return (each for each in self._pages if not kinds or each.page.kind in kinds)
+
     def styled(self, *kinds: Kind) -> Iterator[Document]:
         """The pages whose URLs the rules of style judge."""
-        return (each for each in self.pages(*kinds) if not self.is_untracked(each.page.url))
+        return (each for each in self._styled if not kinds or each.page.kind in kinds)
 
-    def pages(self, *kinds: Kind) -> Iterator[Document]:
-        for document in self.documents.values():
-            if document.is_page and (not kinds or document.page.kind in kinds):
-                yield document
+    @cached_property
+    def _pages(self) -> list[Document]:
+        return [document for document in self.documents.values() if document.is_page]
+
+    @cached_property
+    def _styled(self) -> list[Document]:
+        return [each for each in self._pages if not self.is_untracked(each.page.url)]

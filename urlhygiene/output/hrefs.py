@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.html.values import trim
 
+_BREAKS = re.compile(r"[\t\r\n]")
 _WEB_SCHEME = re.compile(r"https?:", re.ASCII | re.IGNORECASE)
 _AUTHORITY = re.compile(r"[/\\]*(?P<user>[^/\\?#]*@)?(?P<host>[^/\\?#]*)")
 _TWO_SLASHES = re.compile(r"[/\\]{2}")
@@ -51,7 +52,7 @@ def scheme_of(origin: str, otherwise: str = "https:") -> str:
 @lru_cache(maxsize=2**15)
 def parse_href(text: str, page_scheme: str = "https:") -> Href | None:
     """None for what is no web link, such as `mailto:`."""
-    written = re.sub(r"[\t\r\n]", "", trim(text))
+    written = _BREAKS.sub("", trim(text))
     scheme = scheme_of(written, "")
     if not scheme and urls.has_scheme(written):
         return None

@@ -10,38 +10,40 @@ An adapter describes a `Site` and its `Page`s, and drives a `Session`:
         session.finish(build, inventory, strictness)
 """
 
-from urlhygiene import urls
-from urlhygiene.errors import UserError, located
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.generator import OldConfig, ReadFile
-from urlhygiene.pipeline.inventory import Inventory
-from urlhygiene.pipeline.job import Mode
-from urlhygiene.pipeline.judging import Strictness
-from urlhygiene.pipeline.session import Session
-from urlhygiene.redirects.rules import RedirectRule, read_target
-from urlhygiene.settings import mkdocs_yaml
-from urlhygiene.settings.config import load_config
-from urlhygiene.settings.schema import Settings, parse_settings
-from urlhygiene.site import front_matter, headings, outline
-from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
-from urlhygiene.site.model import (
-    SLUG,
-    Address,
-    Kind,
-    Page,
-    Problem,
-    Severity,
-    Site,
-    Status,
-    UrlPart,
-)
-from urlhygiene.site.owner import Owner, OwnerKind
-from urlhygiene.site.sources import clean_name, source_name
-from urlhygiene.support.files import Folder, check_size, read_if_present
 from urlhygiene.support.gc_pause import gc_paused
-from urlhygiene.support.values import replace
-from urlhygiene.support.wording import listed
-from urlhygiene.urls import SiteUrl
+
+with gc_paused():  # or loading the core sets off a search of all that the generator has loaded
+    from urlhygiene import urls
+    from urlhygiene.errors import UserError, located
+    from urlhygiene.pipeline.dry_run import DryRun
+    from urlhygiene.pipeline.generator import OldConfig, ReadFile
+    from urlhygiene.pipeline.inventory import Inventory
+    from urlhygiene.pipeline.job import Mode
+    from urlhygiene.pipeline.judging import Strictness
+    from urlhygiene.pipeline.session import Session
+    from urlhygiene.redirects.rules import RedirectRule, read_target
+    from urlhygiene.settings import mkdocs_yaml
+    from urlhygiene.settings.config import load_config
+    from urlhygiene.settings.schema import Settings, parse_settings
+    from urlhygiene.site import front_matter, headings, outline
+    from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
+    from urlhygiene.site.model import (
+        SLUG,
+        Address,
+        Kind,
+        Page,
+        Problem,
+        Severity,
+        Site,
+        Status,
+        UrlPart,
+    )
+    from urlhygiene.site.owner import Owner, OwnerKind
+    from urlhygiene.site.sources import clean_name, source_name
+    from urlhygiene.support.files import Folder, check_size, read_if_present
+    from urlhygiene.support.values import replace
+    from urlhygiene.support.wording import listed
+    from urlhygiene.urls import SiteUrl
 
 __all__ = [
     "SLUG",

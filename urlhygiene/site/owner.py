@@ -47,7 +47,7 @@ class Owner(NamedTuple):
     @property
     def original(self) -> "Owner":
         """For a copy in another language, the page that it is a copy of."""
-        return self._replace(language="")
+        return Owner(self.name, self.kind, "", self.superseded)
 
     @property
     def family(self) -> "Owner":

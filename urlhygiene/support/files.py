@@ -1,6 +1,7 @@
 """Reading users' files and writing ours, with the limits and guards that all of them need."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from urlhygiene.support.text import lines_of
 
 MAX_BYTES = 100 * 2**20
 """The largest page, history, baseline or import that we read."""
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
 def check_size(size: int, name: object) -> None:
@@ -137,6 +139,8 @@ class Folder:
 
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
+        if _PLAIN_NAME.fullmatch(file):
+            return True
         path = PurePath(file)  # on Windows, it may name a drive or have backslashes
         if path.anchor:
             return False

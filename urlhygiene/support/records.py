@@ -18,13 +18,13 @@ def format_of(text: str, kind: str) -> int | None:
     return max(map(int, found), default=None)
 
 
-def words(line: str) -> list[str]:
+def words(line: str) -> tuple[str, ...]:
     """Nothing for a blank line or a comment."""
     line = line.strip("\ufeff \t")
-    return re.split(r"[ \t]+", line) if line and not line.startswith("#") else []
+    return () if line.startswith("#") else tuple(filter(None, line.replace("\t", " ").split(" ")))
 
 
-def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int, list[str]]]:
+def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The number and the words of each line. A merge may have moved or repeated the header."""
     lines = list(enumerate((line.strip("\ufeff \t") for line in text.split("\n")), 1))
     pattern, has_header = re.compile(rf"# urlhygiene {kind}, format (\d{{1,9}})\b"), False

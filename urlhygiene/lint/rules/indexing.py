@@ -33,7 +33,8 @@ def _canonical_faults(document: Document, built: BuiltSite) -> Iterator[tuple[st
     if not all(each.in_head for each in found):
         yield "placement", "has a canonical outside <head>", "Move it; it is ignored there."
     for href in {each.href: None for each in found}:
-        names = [name for name, _ in urls.parameters(urls.split(href)[1])]
+        query = urls.split(href)[1]
+        names = [name for name, _ in urls.parameters(query)] if query else []
         if any(parameters.is_session(name) or parameters.is_tracking(name) for name in names):
             yield "junk", f"has a canonical with junk parameters, {href}", "Remove them."
         if not urls.is_external(href):
