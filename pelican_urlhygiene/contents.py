@@ -37,7 +37,7 @@ _URL_PARTS = {"{date": UrlPart.DATE, "{category": UrlPart.CATEGORY}
 _STATUS = {"draft": Status.DRAFT, "hidden": Status.UNLISTED}
 
 
-class Section(Struct, frozen=True, dict=True):
+class Subsite(Struct, frozen=True, dict=True):
     """The main site, or one language's part of it under i18n_subsites."""
 
     site: Site
@@ -46,7 +46,7 @@ class Section(Struct, frozen=True, dict=True):
     """Its folder in the output, with a slash."""
 
     @classmethod
-    def of(cls, settings: dict[str, Any], site: Site) -> "Section | None":
+    def of(cls, settings: dict[str, Any], site: Site) -> "Subsite | None":
         """None for a subsite that is built outside the main output folder."""
         folder = source_name(settings["OUTPUT_PATH"], site.output)
         outside = folder.startswith("..")
@@ -70,8 +70,8 @@ class Section(Struct, frozen=True, dict=True):
         return posixpath.normpath(self.prefix + str(save_as).replace("\\", "/"))
 
     def is_foreign(self, content: Any) -> bool:
-        """Whether another section is the home of this content's language."""
-        if self.prefix:  # what names no language is built in every section, as its own
+        """Whether another subsite is the home of this content's language."""
+        if self.prefix:  # what names no language is built in every subsite, as its own
             return content.lang != self.language or "lang" not in content.metadata
         return content.lang != self.language and content.lang in self.settings.get(
             "I18N_SUBSITES", ()
@@ -92,33 +92,33 @@ class Section(Struct, frozen=True, dict=True):
         return Owner(self.source_of(content), language=language)
 
     def own(self, name: str, kind: OwnerKind) -> Owner:
-        """The owner of a listing or a file, which each section has for itself."""
+        """The owner of a listing or a file, which each subsite has for itself."""
         return Owner(name, kind, self.language if self.prefix else "")
 
 
-def describe(content: Any, section: Section, save_as: str) -> Page:
-    source, address = section.source_of(content), section.address(save_as, content.url)
+def describe(content: Any, subsite: Subsite, save_as: str) -> Page:
+    source, address = subsite.source_of(content), subsite.address(save_as, content.url)
     with located(source):
-        meta = _front_matter(content, section.settings)
-    translations = sorted(map(section.source_of, content.translations))
-    is_foreign = section.is_foreign(content)
+        meta = _front_matter(content, subsite.settings)
+    translations = sorted(map(subsite.source_of, content.translations))
+    is_foreign = subsite.is_foreign(content)
     return Page(
-        section.owner_of(content),
+        subsite.owner_of(content),
         address,
         address,
-        Kind.NOT_FOUND if address.file == f"{section.prefix}404.html" else Kind.CONTENT,
+        Kind.NOT_FOUND if address.file == f"{subsite.prefix}404.html" else Kind.CONTENT,
         status_of(content),
         source,
         Path(content.source_path),
         meta,
         language=content.lang,
-        title_language=_title_language(content, section.site),
-        pattern=_pattern(content, section),
-        url_parts=_url_parts(content, section.settings),
+        title_language=_title_language(content, subsite.site),
+        pattern=_pattern(content, subsite),
+        url_parts=_url_parts(content, subsite.settings),
         date=f"{content.date.date()}"
         if isinstance(content, Article) and hasattr(content, "date")
         else "",
-        due=_due(content, section.settings),
+        due=_due(content, subsite.settings),
         translation_group="" if is_foreign else min([source, *translations]),
         stands_in_for=()
         if is_foreign
@@ -126,13 +126,13 @@ def describe(content: Any, section: Section, save_as: str) -> Page:
     )
 
 
-def page_addresses(articles_generator: Any, section: Section) -> Iterator[Address]:
+def page_addresses(articles_generator: Any, subsite: Subsite) -> Iterator[Address]:
     """Where the pages are. Pelican reads them after the posts, and no history knows them yet."""
-    generator, settings = articles_generator, section.settings
+    generator, settings = articles_generator, subsite.settings
     for name in generator.get_files(settings["PAGE_PATHS"], exclude=settings["PAGE_EXCLUDES"]):
         try:
             page = generator.readers.read_file(generator.path, name, context=generator.context)
-            yield section.address(page.save_as, page.url)
+            yield subsite.address(page.save_as, page.url)
         except Exception:  # Pelican reports it when it gets there
             continue
 
@@ -144,12 +144,12 @@ def _due(content: Any, settings: dict[str, Any]) -> datetime | None:
     return content.date if is_post and not (is_draft or settings["WITH_FUTURE_DATES"]) else None
 
 
-def held_back(content: Any, section: Section) -> list[str]:
+def held_back(content: Any, subsite: Subsite) -> list[str]:
     """The sources of a post whose date has not come, and of the files that it links to."""
-    if content.status != "draft" or not _due(content, section.settings):
+    if content.status != "draft" or not _due(content, subsite.settings):
         return []
-    files = (f"{section.site.content}/{name}" for name in content.get_static_links())
-    return [section.source_of(content), *map(clean_name, files)]
+    files = (f"{subsite.site.content}/{name}" for name in content.get_static_links())
+    return [subsite.source_of(content), *map(clean_name, files)]
 
 
 def _title_language(content: Any, site: Site) -> str:
@@ -163,16 +163,16 @@ def status_of(content: Any) -> Status:
     return _STATUS.get(content.status, Status.LISTED)
 
 
-def move(content: Any, page: Page, first_url: str, section: Section) -> None:
+def move(content: Any, page: Page, first_url: str, subsite: Subsite) -> None:
     def local(url: str) -> str:
-        return urls.decode(url[1:]).removeprefix(section.prefix)
+        return urls.decode(url[1:]).removeprefix(subsite.prefix)
 
     if page.slug:
         content.slug = content.metadata["slug"] = page.slug
     url = content.url
-    if section.address(content.save_as, url) != page.address:  # tidied folder names
+    if subsite.address(content.save_as, url) != page.address:  # tidied folder names
         content.override_url = local(page.url)
-        content.override_save_as = page.file.removeprefix(section.prefix)
+        content.override_save_as = page.file.removeprefix(subsite.prefix)
         url = content.url
     first = local(first_url)
     if url.endswith(urls.INDEX) and first.endswith("/"):
@@ -182,12 +182,12 @@ def move(content: Any, page: Page, first_url: str, section: Section) -> None:
     content.first_slug = getattr(content, "slug", "") if is_kept else page.slug_at(first_url)
 
 
-def _pattern(content: Any, section: Section) -> Address | None:
+def _pattern(content: Any, subsite: Subsite) -> Address | None:
     if hasattr(content, "override_url") or hasattr(content, "override_save_as"):
         return None
     slug, content.slug = getattr(content, "slug", ""), SLUG
     try:
-        pattern = section.address(content.save_as, content.url)
+        pattern = subsite.address(content.save_as, content.url)
     finally:
         content.slug = slug
     return pattern if pattern.file.count(SLUG) == 1 else None

@@ -8,11 +8,11 @@ from itertools import product
 from typing import Any
 from urllib.parse import urlsplit
 
-from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.contents import Subsite
 from urlhygiene.pipeline.facade import Kind, OwnerKind, Page, SiteUrl, urls
 
 
-def describe(generator: Any, section: Section) -> Iterator[Page]:
+def describe(generator: Any, subsite: Subsite) -> Iterator[Page]:
     """The feeds that the settings have an articles' generator write."""
     languages = defaultdict(list)
     for post in (*generator.articles, *generator.translations):
@@ -33,18 +33,18 @@ def describe(generator: Any, section: Section) -> Iterator[Page]:
         for group, posts in some
     ]
     for (setting, name, fields, posts), form in product(kinds, ("atom", "rss")):
-        if pattern := section.settings.get(f"{setting}_{form.upper()}"):
-            address = section.address(str(pattern).format(**fields) if fields else pattern)
-            owner = section.own(f"{name}/{form}", OwnerKind.FEED)
-            yield Page(owner, address, address, Kind.FEED, members=section.members(posts))
+        if pattern := subsite.settings.get(f"{setting}_{form.upper()}"):
+            address = subsite.address(str(pattern).format(**fields) if fields else pattern)
+            owner = subsite.own(f"{name}/{form}", OwnerKind.FEED)
+            yield Page(owner, address, address, Kind.FEED, members=subsite.members(posts))
 
 
-def url_of(item: dict[str, Any], section: Section) -> str:
+def url_of(item: dict[str, Any], subsite: Subsite) -> str:
     """The site's URL for a feed item, whose link is full, rooted or relative, and not encoded."""
-    site, link = section.site.url, item["link"].removesuffix("?ref=feed")
+    site, link = subsite.site.url, item["link"].removesuffix("?ref=feed")
     if link.startswith("//") or urls.is_external(link):
         link = urls.split_origin(link)[1]
-    path = urls.resolve(f"{site.base}/{section.prefix}", urls.escape(link))
+    path = urls.resolve(f"{site.base}/{subsite.prefix}", urls.escape(link))
     return urls.drop_index(site.inside(path) or path)
 
 

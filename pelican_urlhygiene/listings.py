@@ -8,30 +8,30 @@ from typing import Any
 
 from pelican.urlwrappers import URLWrapper
 
-from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.contents import Subsite
 from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Problem, listed
 
 _GROUPS = {"tag": OwnerKind.TAG, "category": OwnerKind.CATEGORY, "author": OwnerKind.AUTHOR}
 _PERIODS = ("YEAR", "MONTH", "DAY")
 
 
-def describe(context: Any, section: Section) -> Page:
+def describe(context: Any, subsite: Subsite) -> Page:
     """From a template's context. The signal that brings it carries no URL."""
     file = context["output_file"]
-    name, owner_kind, url = _identify(context, section.settings)
+    name, owner_kind, url = _identify(context, subsite.settings)
     number = getattr(context.get("articles_page"), "number", 1)
     if number > 1:
         name, owner_kind, url = file, OwnerKind.TEMPLATE, context["articles_page"].url
     kind = Kind.NOT_FOUND if file == "404.html" else Kind.AUXILIARY if number > 1 else Kind.LISTING
-    address = section.address(file, url)
+    address = subsite.address(file, url)
     posts = context["articles"] if owner_kind is not OwnerKind.TEMPLATE else ()
     return Page(
-        section.own(name, owner_kind),
+        subsite.own(name, owner_kind),
         address,
         address,
         kind,
-        language=section.language,
-        members=section.members(posts),
+        language=subsite.language,
+        members=subsite.members(posts),
     )
 
 
@@ -56,7 +56,7 @@ def _direct_templates(settings: dict[str, Any]) -> dict[str, str]:
     return {name: str(file) for name, file in files.items() if file}
 
 
-def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
+def foreseen(articles: Iterable[Any], subsite: Subsite) -> list[Address]:
     """Where listings are going to be written, so that no post is sent there."""
     groups = {
         (type(group), group.name): group
@@ -64,7 +64,7 @@ def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
         for group in (*getattr(article, "tags", ()), *getattr(article, "authors", ()))
         + ((article.category,) if hasattr(article, "category") else ())
     }
-    settings = section.settings
+    settings = subsite.settings
     files = [
         *(
             group.save_as
@@ -74,7 +74,7 @@ def foreseen(articles: Iterable[Any], section: Section) -> list[Address]:
         *_direct_templates(settings).values(),
         *(settings["TEMPLATE_PAGES"] or {}).values(),
     ]
-    return [section.address(file) for file in files]
+    return [subsite.address(file) for file in files]
 
 
 def merged_tags(tagged: Iterable[tuple[Any, Page]]) -> Iterator[Problem]:

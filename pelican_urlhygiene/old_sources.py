@@ -14,7 +14,7 @@ from pelican.readers import Readers
 from pelican.settings import DEFAULT_CONFIG
 
 from pelican_urlhygiene import contents
-from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
 from urlhygiene.pipeline.facade import (
     OldConfig,
@@ -111,10 +111,10 @@ class OldSources:
             content = readers.read_file(settings["PATH"], name, PelicanPage if is_page else Article)
         if not (content.is_valid() and content.save_as and _has_its_slug(content)):
             return None
-        section = Section(replace(self._site, root=root), settings, "")
-        if section.is_foreign(content):
-            content.in_default_lang, section = True, replace(section, prefix=f"{content.lang}/")
-        return contents.describe(content, section, content.save_as)
+        subsite = Subsite(replace(self._site, root=root), settings, "")
+        if subsite.is_foreign(content):
+            content.in_default_lang, subsite = True, replace(subsite, prefix=f"{content.lang}/")
+        return contents.describe(content, subsite, content.save_as)
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

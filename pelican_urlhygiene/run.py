@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene import contents, feeds, internals, listings, reader, statics
-from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.pipeline.facade import (
     Address,
@@ -55,7 +55,7 @@ class Run:
         self.static_generators: list[Any] = []
         self._settings = settings
         self._before = Folder(folder).dates()
-        self._sections: dict[tuple[str, str], Section | None] = {}
+        self._subsites: dict[tuple[str, str], Subsite | None] = {}
         self._placed: dict[int, tuple[Any, Page]] = {}
         self._by_url: dict[str, Page] = {}
         self._reserved: list[Address] = []
@@ -63,7 +63,7 @@ class Run:
         self._written: dict[Owner, Page] = {}
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
-        self._post_generators: list[tuple[Any, Section]] = []
+        self._post_generators: list[tuple[Any, Subsite]] = []
         self._is_development = (
             config.name == "pelicanconf.py" and (root / "publishconf.py").exists()
         )
@@ -74,35 +74,35 @@ class Run:
     @gc_paused()
     def place(self, generator: Any) -> None:
         """Move a generator's articles, or its pages."""
-        section = self._section(generator.settings)
-        if section is None:
+        subsite = self._subsite(generator.settings)
+        if subsite is None:
             return
         internals.detach_from_cache(generator)
         self._note_failures(generator)
-        self._post_generators += [(generator, section)] * hasattr(generator, "articles")
-        self._reserved += listings.foreseen(getattr(generator, "articles", ()), section)
+        self._post_generators += [(generator, subsite)] * hasattr(generator, "articles")
+        self._reserved += listings.foreseen(getattr(generator, "articles", ()), subsite)
         described = []
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
-                self._held.update(contents.held_back(content, section))
-                # i18n_subsites is about to hand these over to their own section.
-                is_leaving = name in _TRANSLATIONS and section.is_foreign(content)
+                self._held.update(contents.held_back(content, subsite))
+                # i18n_subsites is about to hand these over to their own subsite.
+                is_leaving = name in _TRANSLATIONS and subsite.is_foreign(content)
                 if (save_as := content.save_as) and not is_leaving:
-                    described.append((content, contents.describe(content, section, save_as)))
+                    described.append((content, contents.describe(content, subsite, save_as)))
                 else:
                     content.first_url = content.url
                     content.first_slug = getattr(content, "slug", "")
 
         taken = list(self._reserved)
         if self.build.is_first and hasattr(generator, "articles"):
-            taken += contents.page_addresses(generator, section)
+            taken += contents.page_addresses(generator, subsite)
         placed = self.build.place((page for _, page in described), taken)
         moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
         reserved = {address.file for address in self._reserved}
         for content, page in moved:
             if hasattr(content, "override_save_as"):
                 self._overridden.add(page.file)  # the documented way to replace a listing
-            contents.move(content, page, self.build.first_url(page), section)
+            contents.move(content, page, self.build.first_url(page), subsite)
             self._placed[id(content)] = (content, page)
             self._by_url[page.url] = page
             if page.file in self._files or (
@@ -116,24 +116,24 @@ class Run:
             self._problems.setdefault(problem.subject, problem)  # each subsite has the same tags
 
     def note_written(self, path: str, context: Any) -> None:
-        section = self._section(context)
+        subsite = self._subsite(context)
         content = context.get("article") or context.get("page")
-        if section is None:
+        if subsite is None:
             return
         if hasattr(content, "source_path"):
             known = self._placed.get(id(content))
-            page = known[1] if known else contents.describe(content, section, content.save_as)
-            if page.file != section.file(context["output_file"]):  # a plugin moved it
-                page = replace(page, address=section.address(context["output_file"], content.url))
+            page = known[1] if known else contents.describe(content, subsite, content.save_as)
+            if page.file != subsite.file(context["output_file"]):  # a plugin moved it
+                page = replace(page, address=subsite.address(context["output_file"], content.url))
             self._written[page.owner] = replace(page, status=contents.status_of(content))
         elif path.endswith(urls.PAGE_SUFFIXES):
-            page = listings.describe(context, section)
+            page = listings.describe(context, subsite)
             self._listings[page.file] = page
 
     def keep_feed_ids(self, context: Any, feed: Any) -> None:
-        if section := self._section(context):
+        if subsite := self._subsite(context):
             for item in feed.items:
-                if page := self._by_url.get(feeds.url_of(item, section)):
+                if page := self._by_url.get(feeds.url_of(item, subsite)):
                     feeds.keep_id(item, page.url, self.build.first_url(page))
                     feeds.keep_date(item, self.build.first_date(page))
                 feeds.keep_site(item, self.build.site.url, self.build.first_address)
@@ -144,10 +144,10 @@ class Run:
         pages += (feed for pair in self._post_generators for feed in feeds.describe(*pair))
         assets: dict[str, str] = {}
         for generator in self.static_generators:
-            if section := self._section(generator.settings):
+            if subsite := self._subsite(generator.settings):
                 copied = generator.staticfiles
-                assets |= {section.address(s.save_as).file: section.source_of(s) for s in copied}
-                pages += statics.static_pages(copied, self._placed.values(), section)
+                assets |= {subsite.address(s.save_as).file: subsite.source_of(s) for s in copied}
+                pages += statics.static_pages(copied, self._placed.values(), subsite)
         return Inventory(
             pages,
             assets,
@@ -162,11 +162,11 @@ class Run:
             if_pages_move=[_DISQUS] if self._settings.get("DISQUS_SITENAME") else [],
         )
 
-    def _section(self, settings: dict[str, Any]) -> Section | None:
+    def _subsite(self, settings: dict[str, Any]) -> Subsite | None:
         key = settings["OUTPUT_PATH"], settings["DEFAULT_LANG"]
-        if key not in self._sections:
-            self._sections[key] = Section.of(settings, self.build.site)
-        return self._sections[key]
+        if key not in self._subsites:
+            self._subsites[key] = Subsite.of(settings, self.build.site)
+        return self._subsites[key]
 
     def _note_failures(self, generator: Any) -> None:
         """Pelican drops a post that it cannot read, and exits 0."""

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pelican_urlhygiene.contents import Section
+from pelican_urlhygiene.contents import Subsite
 from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Status, urls
 
 
 def static_pages(
-    statics: Iterable[Any], posts: Iterable[tuple[Any, Page]], section: Section
+    statics: Iterable[Any], posts: Iterable[tuple[Any, Page]], subsite: Subsite
 ) -> Iterator[Page]:
     """The static files whose URLs we track: HTML, and what `{attach}` puts beside a post."""
     linking: dict[str, list[Page]] | None = None
     for static in statics:
-        address, source = section.address(static.save_as), section.source_of(static)
+        address, source = subsite.address(static.save_as), subsite.source_of(static)
         native, status, due = address, Status.LISTED, None
         if hasattr(static, "override_save_as") and "save_as" not in static.metadata:
             linking = _linking(posts) if linking is None else linking
@@ -28,7 +28,7 @@ def static_pages(
         elif not address.file.endswith(urls.PAGE_SUFFIXES):
             continue
         kind = Kind.NOT_FOUND if posixpath.basename(address.file) == "404.html" else Kind.FILE
-        owner = section.own(source, OwnerKind.FILE)
+        owner = subsite.own(source, OwnerKind.FILE)
         yield Page(owner, native, address, kind, status, source, Path(static.source_path), due=due)
 
 

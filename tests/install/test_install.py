@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import zipfile
+from collections import Counter
 
 import pytest
 from support.sites import Folder, MkDocs, Pelican, run
@@ -142,3 +143,9 @@ def test_the_wheel_ships_types_and_the_schema(clone):
     # An __init__.py higher up would overwrite Pelican's own, or hide its other plugins.
     in_pelican = [name for name in names if name.startswith("pelican/")]
     assert in_pelican == ["pelican/plugins/urlhygiene/__init__.py"]
+
+
+def test_no_two_classes_of_the_core_share_a_name():
+    sources = (path.read_text() for path in (REPOSITORY / "urlhygiene").rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", text))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -10,11 +10,11 @@ from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
-from urlhygiene.commands.overview import Row, Standing, for_export, overview
+from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
 from urlhygiene.history.format import spell_owner, spell_target
 from urlhygiene.history.target import GONE
 from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.pipeline.folder.lock_alone import Claim
 from urlhygiene.pipeline.locking import refusal
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.redirects import FORMATS
@@ -56,7 +56,7 @@ def move(
     """
     if (old is not None) if whole_site else (new is None):
         raise click.UsageError("Name OLD and NEW, or pass --site alone.")
-    with opened(config, word=Word([old], new) if old and new else Word()) as site:
+    with opened(config, claim=Claim([old], new) if old and new else Claim()) as site:
         if old is None or new is None:
             _move_site(site)
         else:
@@ -78,7 +78,7 @@ def _move_site(site: DryRun) -> None:
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder. Or let /page/#anchor go."""
-    with opened(config, word=Word(old)) as site:
+    with opened(config, claim=Claim(old)) as site:
         _save(editing.retire(site, old, add=add), site)
 
 
@@ -88,7 +88,7 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
 @config_option
 def forget(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
-    with opened(config, word=Word(old)) as site:
+    with opened(config, claim=Claim(old)) as site:
         _save(editing.forget(site, old, add=add), site)
 
 
@@ -118,7 +118,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 @config_option
 def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
-    with opened(config, word=Word()) as site:
+    with opened(config, claim=Claim()) as site:
         if form != "text":
             return click.echo(FORMATS[form](*for_export(site, subject)))
         rows = overview(site, subject)
@@ -128,7 +128,7 @@ def show(subject: str | None, form: str, config: Path | None) -> None:
     return None
 
 
-def _lines(rows: Sequence[Row]) -> Iterator[str]:
+def _lines(rows: Sequence[UrlRow]) -> Iterator[str]:
     width = max(len(row.entry.url) for row in rows)
     for entry, answer, is_first, is_recorded in rows:
         if isinstance(answer, Standing):

@@ -7,11 +7,11 @@ from urlhygiene.cli.options import named_config
 from urlhygiene.cli.terminal import status
 from urlhygiene.commands.dry_run import dry_run
 from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.pipeline.folder.lock_alone import Claim
 
 
 def opened(
-    config: Path | None, *, render: bool = False, word: Word | None = None
+    config: Path | None, *, render: bool = False, claim: Claim | None = None
 ) -> AbstractContextManager[DryRun]:
     status("Building the site..." if render else "Reading the site...")
-    return dry_run(named_config(config), render=render, word=word)
+    return dry_run(named_config(config), render=render, claim=claim)

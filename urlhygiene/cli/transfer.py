@@ -12,7 +12,7 @@ from urlhygiene.commands import recovery
 from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.importing.source import import_from
 from urlhygiene.commands.verification import Verifier
-from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.pipeline.folder.lock_alone import Claim
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.support.wording import count, cut, listed
 from urlhygiene.urls import SiteUrl
@@ -28,7 +28,7 @@ def import_(source: str, config: Path | None) -> None:
     nginx map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, or another
     urls.lock.
     """
-    with opened(config, word=Word()) as site:
+    with opened(config, claim=Claim()) as site:
         result = import_from(source, site)
         changed = site.job.file.save(result.history)
     if result.by_slug:
@@ -77,7 +77,7 @@ def verify(
 ) -> None:
     """Ask the site deployed at BASE_URL for every URL in the history."""
     deployed = SiteUrl.parse(urls.parse_external(base_url))
-    with opened(config, word=Word()) as site:
+    with opened(config, claim=Claim()) as site:
         expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries))

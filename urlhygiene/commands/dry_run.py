@@ -12,7 +12,7 @@ from urlhygiene.history.store import HistoryFile
 from urlhygiene.pipeline.dry_run import DryRun, DryRunner
 from urlhygiene.pipeline.folder import lock_alone
 from urlhygiene.pipeline.folder.generator import snapshot_path
-from urlhygiene.pipeline.folder.lock_alone import Word
+from urlhygiene.pipeline.folder.lock_alone import Claim
 from urlhygiene.settings.config import (
     GENERATORS,
     OWN_FILE,
@@ -25,15 +25,15 @@ from urlhygiene.settings.config import (
 
 @contextmanager
 def dry_run(
-    given: Path | None, *, render: bool = False, word: Word | None = None
+    given: Path | None, *, render: bool = False, claim: Claim | None = None
 ) -> Iterator[DryRun]:
     """The site as its next build would find it. Nothing is written outside a scratch folder.
 
-    A command that passes its `word` can do with the history alone, where `apply` keeps that.
+    A command that passes its `claim` can do with the history alone, where `apply` keeps that.
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        if word is not None and (settings := _for_history_alone(given)):
-            site = lock_alone.dry_run(settings, Path(scratch), word)
+        if claim is not None and (settings := _for_history_alone(given)):
+            site = lock_alone.dry_run(settings, Path(scratch), claim)
         else:
             config = generator_config(given)
             run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run

@@ -20,30 +20,30 @@ class Standing(Enum):
     LOST = auto()
 
 
-class Row(NamedTuple):
+class UrlRow(NamedTuple):
     entry: Entry
     answer: Redirect | Standing
     is_first: bool
     is_recorded: bool
 
 
-def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, list[Row]]:
+def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, list[UrlRow]]:
     """The rows of every owner, or of those that a page's name or a URL picks."""
     history = site.plan.history
     recorded = {entry.url for entry in site.job.file.history.entries}
     wanted = _owners_meant(subject, site) if subject else None
-    rows: dict[Owner | None, list[Row]] = {}
+    rows: dict[Owner | None, list[UrlRow]] = {}
     for entry in history.entries:
         if wanted is None or entry.owner in wanted:
             is_first = entry.owner is not None and history.firsts.get(entry.owner) == entry.url
-            row = Row(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
+            row = UrlRow(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
             rows.setdefault(entry.owner, []).append(row)
     owners = {entry.url: entry.owner for entry in history.entries}
     stored = {anchor.url for anchor in site.job.file.history.anchors}
     for url in sorted({anchor.url for anchor in history.anchors}):
         owner = owners.get(Anchor(url).page_url)
         if wanted is None or owner in wanted:
-            row = Row(
+            row = UrlRow(
                 Entry(url, owner), _anchor_answer(Anchor(url), site.plan), False, url in stored
             )
             rows.setdefault(owner, []).append(row)

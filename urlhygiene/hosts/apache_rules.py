@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts import patterns
-from urlhygiene.hosts.apache_syntax import FOUND, KEY_CHARACTER, Rule, is_row, tables, text
+from urlhygiene.hosts.apache_syntax import FOUND, KEY_CHARACTER, RewriteRule, is_row, tables, text
 from urlhygiene.hosts.patterns import ANYTHING_BELOW, END, FOLDER_END, literal, spelled
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
@@ -39,16 +39,16 @@ class _Batch:
     """Rules of which a request matches one at most, so that their order is free."""
 
     def __init__(self) -> None:
-        self.single: list[Rule] = []
-        self.alike: dict[_Shape, dict[str, Rule]] = {}
+        self.single: list[RewriteRule] = []
+        self.alike: dict[_Shape, dict[str, RewriteRule]] = {}
 
-    def add(self, rule: Rule, shape: _Shape | None = None, key: str = "") -> None:
+    def add(self, rule: RewriteRule, shape: _Shape | None = None, key: str = "") -> None:
         if shape and is_row(key, rule.substitution):
             self.alike.setdefault(shape, {}).setdefault(key, rule)
         else:
             self.single.append(rule)
 
-    def rules(self) -> Iterator[Rule]:
+    def rules(self) -> Iterator[RewriteRule]:
         yield from self.single
         for shape, rules in self.alike.items():
             if len(rules) < _FEWEST_FOR_A_TABLE:
@@ -60,7 +60,7 @@ class _Batch:
                 capture = f"{shape.before}{guard}({shape.key}){shape.after}"
                 first = (f"%{{QUERY_STRING}} {capture}",) if shape.path else ()
                 to = FOUND if moves else "-"
-                yield Rule(shape.path or capture, to, shape.flags, (*first, look_up))
+                yield RewriteRule(shape.path or capture, to, shape.flags, (*first, look_up))
 
 
 class Translation:
@@ -72,10 +72,11 @@ class Translation:
         rules = [*self._exact(rooted.exact), *self._wild(rooted.wildcards)]
         # A request comes by again after a rewrite of the user's, or for an error page. Our rules
         # could then send `/page` round in a circle by way of `/page.html`.
-        again = Rule("^", "-", f"S={len(rules) + 1},E={_SEEN}:1", (f"%{{ENV:REDIRECT_{_SEEN}}} .",))
-        self.rules = [again, Rule("^", "-", f"E={_SEEN}:1"), *rules] if rules else []
+        was_seen = f"%{{ENV:REDIRECT_{_SEEN}}} ."
+        again = RewriteRule("^", "-", f"S={len(rules) + 1},E={_SEEN}:1", (was_seen,))
+        self.rules = [again, RewriteRule("^", "-", f"E={_SEEN}:1"), *rules] if rules else []
 
-    def _exact(self, redirects: Iterable[Redirect]) -> Iterator[Rule]:
+    def _exact(self, redirects: Iterable[Redirect]) -> Iterator[RewriteRule]:
         """Those with the most parameters first."""
         batches: dict[int, _Batch] = {}
         for redirect in redirects:
@@ -114,9 +115,10 @@ class Translation:
         conditions = tuple(
             rf"%{{QUERY_STRING}} (?:^|&){patterns.raw_parameter(*pair)}(?:&|\z)" for pair in pairs
         )
-        rule = Rule(pattern, "-", _GONE, conditions)
+        rule = RewriteRule(pattern, "-", _GONE, conditions)
         if redirect.target:
-            rule = Rule(pattern, text(urls.encode(redirect.target)), f"{_MOVED},QSD", conditions)
+            target = text(urls.encode(redirect.target))
+            rule = RewriteRule(pattern, target, f"{_MOVED},QSD", conditions)
         name, value = pairs[0]
         before = f"(?:^|&){patterns.raw_word(name)}="
         shape = _Shape(before, "[^;=&]*", r"(?:&|\z)", rule.flags, pattern)
@@ -124,14 +126,14 @@ class Translation:
         if self._if_possible(redirect.old, [rule]):
             batch.add(rule, shape if is_simple and len(before) < 1000 else None, value)
 
-    def _wild(self, wildcards: Iterable[Wildcard]) -> Iterator[Rule]:
+    def _wild(self, wildcards: Iterable[Wildcard]) -> Iterator[RewriteRule]:
         """The deepest first, behind rules that take the live pages past them all."""
         batches: dict[int, _Batch] = {}
-        spared: dict[str, Rule] = {}
+        spared: dict[str, RewriteRule] = {}
         for wildcard in wildcards:
             start = self._inside(wildcard.prefix).removesuffix("/")
             live = {
-                path[1:]: Rule(_pattern(path, END), "-", "S")
+                path[1:]: RewriteRule(_pattern(path, END), "-", "S")
                 for path in map(self._inside, wildcard.spared)
             }
             rules = self._folder_rules(wildcard, start)
@@ -153,7 +155,7 @@ class Translation:
             yield rule._replace(flags=f"S={len(skips) - number + len(rules)}")
         yield from rules
 
-    def _folder_rules(self, wildcard: Wildcard, start: str) -> list[Rule]:
+    def _folder_rules(self, wildcard: Wildcard, start: str) -> list[RewriteRule]:
         pattern = _pattern(start, ANYTHING_BELOW)
         if not wildcard.keep_tail:
             return _answers(pattern, wildcard.target)
@@ -166,7 +168,7 @@ class Translation:
     def _inside(self, path: str) -> str:
         return urls.decode(path[len(self.base) :])
 
-    def _if_possible(self, old: str, rules: list[Rule]) -> list[Rule]:
+    def _if_possible(self, old: str, rules: list[RewriteRule]) -> list[RewriteRule]:
         """Apache refuses a name that no file could have before it reads any rule."""
         names = urls.decode(urls.split(old)[0]).encode(errors="surrogateescape").split(b"/")
         if max(map(len, names)) <= _LONGEST_NAME and all(rule.fits for rule in rules):
@@ -184,13 +186,13 @@ def _pattern(start: str, end: str) -> str:
 
 def _answers(
     pattern: str, target: str | None, conditions: tuple[str, ...] = (), tail: str = ""
-) -> list[Rule]:
+) -> list[RewriteRule]:
     """Apache passes the query on by itself, but would put it after a fragment."""
     if target is None:
-        return [Rule(pattern, "-", _GONE, conditions)]
+        return [RewriteRule(pattern, "-", _GONE, conditions)]
     start, mark, fragment = text(urls.encode(target)).partition("#")
-    plain = Rule(pattern, start + tail + mark + fragment, _MOVED, conditions)
+    plain = RewriteRule(pattern, start + tail + mark + fragment, _MOVED, conditions)
     if not mark or "?" in start:
         return [plain]
     with_query = f"{start}{tail}?%{{QUERY_STRING}}#{fragment}"
-    return [Rule(pattern, with_query, _MOVED, ("%{QUERY_STRING} .", *conditions)), plain]
+    return [RewriteRule(pattern, with_query, _MOVED, ("%{QUERY_STRING} .", *conditions)), plain]

@@ -24,7 +24,7 @@ _LONGEST_ROWS = LONGEST_LINE - 100
 _KEY = re.compile(r"[A-Za-z0-9/._~\xa0-\ud7ff\ue000-\U0010ffff-]+")
 
 
-class Rule(NamedTuple):
+class RewriteRule(NamedTuple):
     pattern: str
     substitution: str
     flags: str

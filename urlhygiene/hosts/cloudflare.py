@@ -11,7 +11,7 @@ from urlhygiene.hosts.cloudflare_file import (
     MOST_EXACT,
     MOST_WILDCARDS,
     WILDCARD,
-    Rule,
+    FileRule,
     RuleFile,
 )
 from urlhygiene.hosts.host import Ability, Deployment, Host
@@ -36,7 +36,7 @@ class Worth(IntEnum):
 class Wanted(NamedTuple):
     old: str
     worth: Worth
-    rule: Rule
+    rule: FileRule
 
 
 class _Rules:
@@ -52,7 +52,7 @@ class _Rules:
             self.live |= inner - {path for each in moved_away for path in each.paths}
         self.claimed = {path for each in exact if not each.query for path in each.paths}
 
-    def exact(self, redirect: Redirect, trees: Redirects) -> Iterator[tuple[Worth, Rule]]:
+    def exact(self, redirect: Redirect, trees: Redirects) -> Iterator[tuple[Worth, FileRule]]:
         if redirect.target is None or redirect.query:
             return
         own, *others = redirect.paths
@@ -64,7 +64,7 @@ class _Rules:
             if path in self.live or f"{path}/" == urls.split(redirect.target)[0]:
                 continue
             worth = self.worth(redirect, path, trees, is_main=path in (own, *bare))
-            yield from ((worth, Rule(source, target)) for source in _sources(path))
+            yield from ((worth, FileRule(source, target)) for source in _sources(path))
 
     def worth(self, redirect: Redirect, path: str, trees: Redirects, *, is_main: bool) -> Worth:
         assert redirect.target
@@ -78,25 +78,25 @@ class _Rules:
             return Worth.NO_STAND_IN
         return Worth.PUBLISHED if redirect.was_page else Worth.ALIAS
 
-    def wild(self, wildcard: Wildcard) -> list[Rule]:
+    def wild(self, wildcard: Wildcard) -> list[FileRule]:
         assert wildcard.target
         target = self.target(wildcard.target)
         # Pages would answer `/old//other.example` with a redirect to that host.
         ends = [("/*", target)] * (wildcard.keep_tail and target == "/")
         ends.append(("*", target + ":splat" * wildcard.keep_tail))
-        return [Rule(each + end, to) for each in _sources(wildcard.prefix) for end, to in ends]
+        return [FileRule(each + end, to) for each in _sources(wildcard.prefix) for end, to in ends]
 
-    def beside(self, wildcard: Wildcard) -> list[Rule]:
+    def beside(self, wildcard: Wildcard) -> list[FileRule]:
         """The exact rules that a wildcard needs: for the live paths that it would take."""
         spared = {*wildcard.spared, *(self.served.get(path, path) for path in wildcard.spared)}
-        return [Rule(each, each, 200) for path in sorted(spared) for each in _sources(path)]
+        return [FileRule(each, each, 200) for path in sorted(spared) for each in _sources(path)]
 
-    def folder(self, wildcard: Wildcard) -> Iterator[tuple[Worth, Rule]]:
+    def folder(self, wildcard: Wildcard) -> Iterator[tuple[Worth, FileRule]]:
         """`/old/*` does not match `/old`."""
         path = wildcard.prefix.removesuffix("/")
         if wildcard.target and path and path not in self.live and path not in self.claimed:
             target = self.target(wildcard.target)
-            yield from ((Worth.ALIAS, Rule(source, target)) for source in _sources(path))
+            yield from ((Worth.ALIAS, FileRule(source, target)) for source in _sources(path))
 
     def target(self, url: str) -> str:
         """As Cloudflare would spell it, so that it adds no hop of its own."""

@@ -20,7 +20,7 @@ WILDCARD = re.compile(r"\*|:[A-Za-z]")
 _STATUSES = ("", "200", "301", "302", "303", "307", "308")
 
 
-class Rule(NamedTuple):
+class FileRule(NamedTuple):
     source: str
     target: str
     status: int = 301
@@ -63,10 +63,10 @@ class RuleFile:
 
     def __init__(self, users_text: str) -> None:
         self.theirs = _UsersRules(users_text)
-        self.exact: dict[str, Rule] = {}
-        self.wildcards: dict[str, Rule] = {}
+        self.exact: dict[str, FileRule] = {}
+        self.wildcards: dict[str, FileRule] = {}
 
-    def take_exact(self, rule: Rule) -> bool:
+    def take_exact(self, rule: FileRule) -> bool:
         """False if there is no room for it. Where the user has a rule, theirs stands."""
         if not rule.is_valid or rule.source in self.theirs.sources or rule.source in self.exact:
             return True
@@ -75,7 +75,7 @@ class RuleFile:
         self.exact[rule.source] = rule
         return True
 
-    def take_wildcard(self, wild: Sequence[Rule], beside: Sequence[Rule]) -> bool:
+    def take_wildcard(self, wild: Sequence[FileRule], beside: Sequence[FileRule]) -> bool:
         """Add a wildcard with the exact rules that it needs, or nothing."""
         wild = [each for each in wild if each.source not in self.theirs.sources]
         beside = beside if wild else []

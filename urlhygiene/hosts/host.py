@@ -11,7 +11,7 @@ from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
-from urlhygiene.support.schema import Name, Section
+from urlhygiene.support.schema import Group, Name
 
 
 class Ability(Enum):
@@ -31,7 +31,7 @@ class Ability(Enum):
     """It serves `/page.html` there, rather than send the visitor to `/page`."""
 
 
-class OwnFolder(Section, frozen=True):
+class OwnFolder(Group, frozen=True):
     """The options of a host whose files must not be published with the site."""
 
     dir: Name
@@ -64,7 +64,7 @@ class Host(Struct, frozen=True):
     abilities: frozenset[Ability]
     deploy_hint: str
     """Completes "Deploy ...". `{options.NAME}` stands for one of its options."""
-    options: type[Section] | None = None
+    options: type[Group] | None = None
     is_default: bool = False
     builders: tuple[str, ...] = ()
     """Variables that only its own builders set. There it is a default, in place of its rival."""

@@ -4,7 +4,7 @@ import msgspec
 
 from urlhygiene.lint.rule import Level, Rule
 from urlhygiene.lint.rules import indexing, keywords, links, paths, slashes
-from urlhygiene.support.schema import Section
+from urlhygiene.support.schema import Group
 
 _RULES = [
     Rule(
@@ -152,7 +152,7 @@ RULES = {rule.id: rule for rule in _RULES}
 Rules = msgspec.defstruct(
     "Rules",
     [(rule.id.replace("-", "_"), Level | bool | rule.options, True) for rule in _RULES],
-    bases=(Section,),
+    bases=(Group,),
     rename="kebab",
     namespace={"__doc__": "Each rule's severity, or its severity, thresholds and ignores."},
 )

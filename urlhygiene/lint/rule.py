@@ -7,13 +7,13 @@ from msgspec import Meta, Struct
 
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.site.model import Problem, Severity
-from urlhygiene.support.schema import Section
+from urlhygiene.support.schema import Group
 
 Level = Literal["error", "warning", "info", "off"]
 Threshold = Annotated[int, Meta(ge=1)]
 
 
-class Options(Section, frozen=True):
+class Options(Group, frozen=True):
     """The settings of one rule."""
 
     severity: Level | bool = True

@@ -97,9 +97,8 @@ class Router:
         if redirect and redirect.target is None:
             return Destination(State.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
-        guess = (
-            None if hops else catalog.natives.get(urls.ignoring_slash(path))
-        )  # we can repair no rule
+        # Not so at the end of a user's rule, since only links can be repaired.
+        guess = None if hops else catalog.natives.get(urls.ignoring_slash(path))
         target = redirect.target if redirect else guess
         if target:
             file = catalog.find(urls.split(target)[0])

@@ -23,7 +23,7 @@ from urlhygiene.site.owner import Owner
 Resolving = Callable[[Iterable[Anchor]], AnchorResolver]
 
 
-class Found(NamedTuple):
+class DepartedAnchor(NamedTuple):
     """An anchor that the past shows to have left its page."""
 
     anchor: Anchor
@@ -64,7 +64,7 @@ def resolving(
 
 def found_in(
     sections: Mapping[Place, Departure], catalog: Catalog, last_url: Callable[[Owner], str | None]
-) -> Iterator[Found]:
+) -> Iterator[DepartedAnchor]:
     """As URLs. An untranslated page had its anchors in each language's folder too."""
     languages = defaultdict(set)
     for owner in catalog.by_owner if sections else ():
@@ -81,12 +81,12 @@ def found_in(
             if old := url_of(place, language):
                 new = heir and url_of(heir, language)
                 named = list(filter(None, (url_of(each, language) for each in candidates)))
-                yield Found(
+                yield DepartedAnchor(
                     Anchor(old, UrlTarget(new) if new else None), named, was_public, outdates
                 )
 
 
-def record(history: History, found: Sequence[Found], resolve: Resolving) -> History:
+def record(history: History, found: Sequence[DepartedAnchor], resolve: Resolving) -> History:
     """Add what was found. A line that was written since, and still leads somewhere, stands."""
     spot_of = resolve(()).spot
     followed = {spot_of(each.anchor): each.outdates for each in found if each.anchor.target}

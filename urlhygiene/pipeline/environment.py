@@ -94,7 +94,7 @@ class Environment:
             "Retry once the site answers. For a first deploy, or if the committed history is "
             "whole, run this one build with CI=false. Or turn off the setting published."
         )
-        places = [live_site.Place(self._live_url(settings) or site.url)]
+        places = [live_site.SnapshotUrl(self._live_url(settings) or site.url)]
         return live_site.recall(places, way_out if is_build and self.could_deploy else None)
 
     def _live_url(self, settings: Settings) -> SiteUrl | None:

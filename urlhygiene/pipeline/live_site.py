@@ -21,7 +21,7 @@ class Recalled(NamedTuple):
     notices: Sequence[str] = ()
 
 
-class Place(NamedTuple):
+class SnapshotUrl(NamedTuple):
     site: SiteUrl
     path: str = PATH
     """Any other holds a plain history file."""
@@ -33,7 +33,7 @@ def named(setting: str) -> SiteUrl:
         return SiteUrl.parse(urls.parse_external(setting).removesuffix(snapshot.FILE))
 
 
-def recall(places: Sequence[Place], way_out: str | None) -> Recalled:
+def recall(places: Sequence[SnapshotUrl], way_out: str | None) -> Recalled:
     """The first snapshot that can be read. With a `way_out` to name, a failure stops the build."""
     failures = []
     for place in places:
@@ -53,7 +53,7 @@ def recall(places: Sequence[Place], way_out: str | None) -> Recalled:
     )
 
 
-def _download(place: Place) -> Snapshot | None:
+def _download(place: SnapshotUrl) -> Snapshot | None:
     from urlhygiene.support.http import fetch
 
     if not place.site.origin:

@@ -6,7 +6,7 @@ from urlhygiene import urls
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import spell_target
 from urlhygiene.history.target import GONE, UrlTarget
-from urlhygiene.pipeline.anchors import Found
+from urlhygiene.pipeline.anchors import DepartedAnchor
 from urlhygiene.redirects.anchors import AnchorResolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
@@ -15,7 +15,7 @@ from urlhygiene.support.wording import command
 
 def lost(
     anchors: Iterable[Anchor],
-    found: Sequence[Found],
+    found: Sequence[DepartedAnchor],
     committed: Iterable[Anchor],
     resolver: AnchorResolver,
     catalog: Catalog,

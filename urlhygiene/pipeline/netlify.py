@@ -19,7 +19,7 @@ from urlhygiene.hosts import netlify
 from urlhygiene.hosts.host import Deployment
 from urlhygiene.pipeline import live_site
 from urlhygiene.pipeline.environment import Environment, Memento
-from urlhygiene.pipeline.live_site import Place, Recalled
+from urlhygiene.pipeline.live_site import Recalled, SnapshotUrl
 from urlhygiene.reporting.findings import describe_all
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
@@ -89,14 +89,15 @@ class Netlify(Environment):
     def _publishes(self, settings: Settings) -> bool:
         return self._request.publish_history or bool(settings.published)
 
-    def _places(self, site: Site, settings: Settings) -> list[Place]:
+    def _places(self, site: Site, settings: Settings) -> list[SnapshotUrl]:
         """Earlier releases published the plain history alone."""
         production, output = self._live_url(settings) or self._production, site.output.resolve()
         below = output.relative_to(self._top).parts if output.is_relative_to(self._top) else ()
         folder = "".join(f"/{urls.escape(part)}" for part in below)
         bases = dict.fromkeys([production.base] if production.base else [folder, site.url.base])
         sites = [SiteUrl(production.origin or site.url.origin, base) for base in bases]
-        return [*map(Place, sites), *(Place(each, PUBLISHED, site.version) for each in sites)]
+        locks = (SnapshotUrl(each, PUBLISHED, site.version) for each in sites)
+        return [*map(SnapshotUrl, sites), *locks]
 
     def remember(self, memento: Memento | None, settings: Settings, deployment: Deployment) -> None:
         assert memento is not None

@@ -13,7 +13,7 @@ from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Host
 from urlhygiene.lint import RULES, Rules
 from urlhygiene.settings.slugs import SlugSettings
-from urlhygiene.support.schema import Name, Section, as_data, convert
+from urlhygiene.support.schema import Group, Name, as_data, convert
 
 if TYPE_CHECKING:
     _HostName = str
@@ -29,7 +29,7 @@ else:  # each host brings its name and its options
 _Path = Annotated[str, Meta(pattern=r"^[/*][^\x00-\x1f\x7f]*$(?!\n)")]
 
 
-class RobotsOptions(Section, frozen=True):
+class RobotsOptions(Group, frozen=True):
     """What to add to robots.txt."""
 
     disallow: tuple[_Path, ...] = ()

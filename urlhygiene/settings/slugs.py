@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from urlhygiene.slugs import Edition, Script, slugify
-from urlhygiene.support.schema import Section
+from urlhygiene.support.schema import Group
 
 
-class Slugs(Section, frozen=True):
+class Slugs(Group, frozen=True):
     """How titles become URLs."""
 
     existing: Literal["move", "keep"] = "move"
@@ -35,7 +35,7 @@ class Slugs(Section, frozen=True):
         )
 
 
-class SlugSettings(Section, frozen=True):
+class SlugSettings(Group, frozen=True):
     """The first of the settings."""
 
     slugs: Slugs | bool = True

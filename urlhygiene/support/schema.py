@@ -23,11 +23,11 @@ _WORDS: dict[type, str] = {
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 
-class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A group of settings."""
 
 
-_S = TypeVar("_S", bound=Section)
+_S = TypeVar("_S", bound=Group)
 
 
 def as_data(raw: object) -> dict[str, Any]:
@@ -56,9 +56,9 @@ def _plain(value: Any, depth: int = 0) -> Any:
 def _nest(data: dict[str, Any]) -> dict[str, Any]:
     """Take `slugs.headings: true` as the manual spells it."""
     for key in [key for key in data if re.fullmatch(r"\w+\.[\w-]+", key)]:
-        section, _, name = key.partition(".")
-        if isinstance(data.setdefault(section, {}), dict):
-            data[section][name] = data.pop(key)
+        group, _, name = key.partition(".")
+        if isinstance(data.setdefault(group, {}), dict):
+            data[group][name] = data.pop(key)
     return data
 
 

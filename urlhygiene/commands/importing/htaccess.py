@@ -10,8 +10,8 @@ from urlhygiene.commands.importing.rows import (
     NOT_PERMANENT,
     PATTERN,
     PERMANENT_CODES,
-    Reach,
     Row,
+    Span,
     is_pattern,
     is_url,
 )
@@ -90,7 +90,7 @@ def _row(line: int, words: list[str]) -> Row:
     new = rest[0] if rest else GONE
     if is_pattern(old, new) or re.search(r"[%$]\{", new):
         return Row(line, old, fault=PATTERN)
-    return Row(line, old, new, reach=Reach.PREFIX)
+    return Row(line, old, new, span=Span.PREFIX)
 
 
 def _redirects(words: list[str]) -> bool:

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from urlhygiene import urls
 from urlhygiene.commands.editing import followed_history
 from urlhygiene.commands.importing.limits import excess
+from urlhygiene.commands.importing.occupancy import Occupancy
 from urlhygiene.commands.importing.result import Imported
-from urlhygiene.commands.importing.standing import Standing
 from urlhygiene.errors import UserError
 from urlhygiene.history import format as lock_format
 from urlhygiene.history.format import spell_owner
@@ -27,10 +27,10 @@ def merge(text: str, source: str, site: DryRun) -> Imported:
     other, unplaced = _read(text, source, site.job.site.version)
     other = other.renamed(_renames(other, ours, site))
     owners = {entry.url: entry.owner for entry in ours.entries}
-    standing = Standing(site)
+    occupancy = Occupancy(site)
 
     def is_free(url: str) -> bool:
-        return url not in site.plan.history.urls and not standing.live(url)
+        return url not in site.plan.history.urls and not occupancy.live(url)
 
     new = [
         entry
@@ -42,7 +42,7 @@ def merge(text: str, source: str, site: DryRun) -> Imported:
 
     # This site's deploys fail for the lost URLs of its published copy, until they are settled.
     takes_lost = urls.split(source)[0].endswith(PurePosixPath(PUBLISHED).name)
-    refused = dict(_clashes(other, set(new), standing, site))
+    refused = dict(_clashes(other, set(new), occupancy, site))
     while True:  # leaving one entry out can strand another
         new = [entry for entry in new if entry not in refused]
         lost, faults = _failures(other.with_entries(new), site)
@@ -93,7 +93,7 @@ def _renames(other: History, ours: History, site: DryRun) -> dict[Owner, Owner]:
 
 
 def _clashes(
-    other: History, new: Container[Entry], standing: Standing, site: DryRun
+    other: History, new: Container[Entry], occupancy: Occupancy, site: DryRun
 ) -> Iterator[tuple[Entry, str]]:
     """The redirects that were chosen there and would overrule this site, with the reasons.
 
@@ -109,7 +109,7 @@ def _clashes(
         elif (entry.settled or entry.alias) and (step := resolver.step(entry)):
             with suppress(NoDestinationError):  # `_failures` finds those
                 destination = resolver.destination(step)
-                why = standing.clash(entry.url, destination, resolver)
+                why = occupancy.clash(entry.url, destination, resolver)
                 why = why or excess(entry.url, destination, site)
         if why:
             yield entry, f"{entry.url} {why}."

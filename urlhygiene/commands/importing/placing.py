@@ -9,11 +9,11 @@ from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.commands.importing import trees
 from urlhygiene.commands.importing.limits import excess
+from urlhygiene.commands.importing.occupancy import Occupancy, leads_to
 from urlhygiene.commands.importing.result import Imported
-from urlhygiene.commands.importing.rows import Reach, RedirectList, Row
+from urlhygiene.commands.importing.rows import RedirectList, Row, Span
 from urlhygiene.commands.importing.slug_index import SlugIndex
 from urlhygiene.commands.importing.spelling import Move, Speller
-from urlhygiene.commands.importing.standing import Standing, leads_to
 from urlhygiene.errors import UserError
 from urlhygiene.history.anchors import Anchor
 from urlhygiene.history.format import spell_target
@@ -33,7 +33,7 @@ _ONLY_JUNK = re.compile(rf"(?:{JUNK_PATTERN}(?:=[^&]*)?(?:&|$))*", re.IGNORECASE
 class Placer:
     def __init__(self, site: DryRun, source: str, found: RedirectList) -> None:
         self._site, self._source, self._found = site, source, found
-        self._standing = Standing(site)
+        self._occupancy = Occupancy(site)
         self._rules: dict[str, RedirectRule] = {}
         """The first row for each URL that the site has no use for. Chains run through these."""
         self._added: dict[str, Entry] = {}
@@ -50,7 +50,7 @@ class Placer:
         faults: dict[int, str] = {}
         for at, row in enumerate(rows):
             try:
-                if row.reach is Reach.TREE:
+                if row.span is Span.TREE:
                     folders[at] = speller.read_tree(row)
                 else:
                     moves[at] = self._enter(speller.read(row))
@@ -104,13 +104,17 @@ class Placer:
 
     def _leads(self, url: str, row: Row, resolver: Resolver) -> bool:
         """Whether the site or another row says where a URL goes."""
-        url, standing = url.partition("#")[0], self._standing
+        url, occupancy = url.partition("#")[0], self._occupancy
         path, query, _ = urls.split(url)
-        if urls.ignoring_slash(url) in self._rules or standing.rule(url) or standing.is_known(url):
+        if (
+            urls.ignoring_slash(url) in self._rules
+            or occupancy.rule(url)
+            or occupancy.is_known(url)
+        ):
             return True
         if not (query and row.slug):  # in a permalink, it is the query that names the page
             with suppress(NoDestinationError):
-                resolver.destination(UrlTarget(standing.live(path) or url))
+                resolver.destination(UrlTarget(occupancy.live(path) or url))
                 return True
         return False
 
@@ -127,7 +131,7 @@ class Placer:
             doubt = "so had another page of the old site"
         elif not (row.slug or _ONLY_JUNK.fullmatch(query)):
             doubt = "the query may name another page"
-        elif self._standing.entry(old):
+        elif self._occupancy.entry(old):
             doubt = "the history has the URL for another page"
         elif old in self._site.plan.history.forgotten:
             doubt = "you had the URL forgotten"
@@ -142,7 +146,7 @@ class Placer:
     ) -> dict[int, str]:
         """The message for each row that moves a tree, unless the settings have that tree."""
         rows, messages = self._found.rows, {}
-        prefixes = {at: move for at, move in moves.items() if rows[at].reach is Reach.PREFIX}
+        prefixes = {at: move for at, move in moves.items() if rows[at].span is Span.PREFIX}
         implied = dict(trees.implied(prefixes, self._site))
         for at, advice in trees.advise(folders | implied, self._site):
             what = "is a tree" if at in folders else "is placed, but not the URLs below it"
@@ -157,14 +161,14 @@ class Placer:
         old, target = move
         if target == UrlTarget(old):
             return Move(old, None)
-        if target and "#" not in old and not self._standing.is_known(old):
+        if target and "#" not in old and not self._occupancy.is_known(old):
             self._rules.setdefault(urls.ignoring_slash(old), RedirectRule(old, target))
         return move
 
     def _landing(self, move: Move) -> Move | None:
         """No server sees a fragment. A page that only anchors name goes with the first of them."""
         page, target = Anchor(move.old).page_url, move.target
-        is_known = self._standing.is_known(page) or self._standing.rule(page)
+        is_known = self._occupancy.is_known(page) or self._occupancy.rule(page)
         if target is None or is_known or urls.ignoring_slash(page) in self._rules:
             return None
         if isinstance(target, PageTarget):
@@ -176,15 +180,15 @@ class Placer:
     def _place(self, move: Move, resolver: Resolver) -> str:
         """Add a row's URL, or count it as known. Failing both, say why."""
         old, target = move
-        standing, path = self._standing, urls.split(old)[0]
+        occupancy, path = self._occupancy, urls.split(old)[0]
         first = self._rules.get(urls.ignoring_slash(old))
-        if not (target or first or standing.entry(old) or standing.rule(old)):
+        if not (target or first or occupancy.entry(old) or occupancy.rule(old)):
             old = path  # a query that no redirect asks for makes no other URL
         try:
-            destination = resolver.destination(target or UrlTarget(standing.live(old) or old), old)
+            destination = resolver.destination(target or UrlTarget(occupancy.live(old) or old), old)
         except NoDestinationError as error:
             return str(error) if target else _NO_PAGE.format("")
-        if why := standing.clash(old, destination, resolver) or excess(
+        if why := occupancy.clash(old, destination, resolver) or excess(
             old, destination, self._site
         ):
             return why
@@ -229,14 +233,14 @@ class Placer:
             return False
         old_path, old_query, _ = urls.split(old)
         has_parameters = set(old_query.split("&")) <= set(query.split("&"))
-        matches_old = has_parameters and self._standing.live(old_path) == path
+        matches_old = has_parameters and self._occupancy.live(old_path) == path
         return matches_old or not leads_to(UrlTarget(destination), destination, resolver)
 
     def _record(self, old: str, destination: str | None) -> None:
-        standing, key = self._standing, urls.ignoring_slash(old)
-        lost = standing.entry(old)
-        is_there = not lost and destination and destination == standing.live(urls.split(old)[0])
-        if is_there or key in self._added or standing.is_known(old):
+        occupancy, key = self._occupancy, urls.ignoring_slash(old)
+        lost = occupancy.entry(old)
+        is_there = not lost and destination and destination == occupancy.live(urls.split(old)[0])
+        if is_there or key in self._added or occupancy.is_known(old):
             self._known += 1
         else:
             stored = stored_target(destination, self._site.plan.catalog)

@@ -36,7 +36,7 @@ class UnknownFormatError(UserError):
         super().__init__(f"{name}: is in an unknown format. It should be {FORMATS}.")
 
 
-class Reach(Enum):
+class Span(Enum):
     """Which URLs a row is for."""
 
     URL = auto()
@@ -55,7 +55,7 @@ class Row(NamedTuple):
     """Why it cannot go into a history."""
     file: str = ""
     """Where it stands, if that is not the file that the user named."""
-    reach: Reach = Reach.URL
+    span: Span = Span.URL
     is_target_old: bool = False
     """`new` is the old URL of another row, and its host may be a former one."""
     slug: str = ""
@@ -88,7 +88,7 @@ def tree_row(line: int | None, written: str, folder: str, new: str, tail: str) -
     target = kept[1] if kept else new
     if not is_url(folder) or is_pattern(folder, target) or re.search(rf"{tail}|\$", target):
         return Row(line, written, fault=PATTERN)
-    return Row(line, f"{folder}*", f"{target}*" if kept else target, reach=Reach.TREE)
+    return Row(line, f"{folder}*", f"{target}*" if kept else target, span=Span.TREE)
 
 
 def lines_at(text: str, offsets: Iterable[int]) -> Iterator[int]:

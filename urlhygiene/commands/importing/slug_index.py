@@ -17,7 +17,7 @@ _INDEX_NAMES = ("index", "default", "readme")
 _LISTING_FOLDER = re.compile(r"(tag|categor|author)(?:s|y|ies)?")
 
 
-class Match(NamedTuple):
+class SlugMatch(NamedTuple):
     pages: list[str]
     """The URLs of the pages that have the slug."""
     similar: list[str]
@@ -35,13 +35,13 @@ class SlugIndex:
                     self._exact[listing, slug].add(page.url)
                     self._loose[_essence(slug)].add(page.url)
 
-    def find(self, url: str, slug: str = "") -> Match:
+    def find(self, url: str, slug: str = "") -> SlugMatch:
         """By the URL's last segment, unless a slug is given. A number or a date is no slug."""
         slug = _spelled_alike(urls.decode(slug) or _slug_of(url))
         if not any(map(str.isalpha, slug)):
-            return Match([], [])
+            return SlugMatch([], [])
         pages = self._exact.get((_listing_kind(url), slug), ())
-        return Match(sorted(pages), sorted(self._loose.get(_essence(slug), ())))
+        return SlugMatch(sorted(pages), sorted(self._loose.get(_essence(slug), ())))
 
 
 def _slugs(page: Page, history: History) -> Iterator[str]:

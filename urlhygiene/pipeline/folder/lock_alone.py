@@ -31,7 +31,7 @@ from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 
-class Word(NamedTuple):
+class Claim(NamedTuple):
     """What a command says of the site, as the user typed it."""
 
     gone: Sequence[str] = ()
@@ -47,19 +47,19 @@ def was_applied(config: Config, history: History) -> bool:
     return bool(seen) and all(history.latest(owner) in seen for owner in sources)
 
 
-def dry_run(config: Config, scratch: Path, word: Word) -> DryRun:
+def dry_run(config: Config, scratch: Path, claim: Claim) -> DryRun:
     job = open_folder_job(config, scratch, SiteUrl.parse(config.site_url), Mode.DRY_RUN)
     history = job.recorded
     pages = [_page(o, history) for o in history.by_owner if not _has_left(o, history)]
-    gone = {page.owner: tail for old in word.gone for page, tail in _meant(old, pages, job)}
+    gone = {page.owner: tail for old in claim.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
-    pages += _assumed(word.live, gone.values(), pages, job)
+    pages += _assumed(claim.live, gone.values(), pages, job)
     targets = [each.target for each in history.entries] + [each.target for each in job.rules]
     targets += (each.target for each in (*history.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
     files = (urls.to_file(url) for url in (urls.split(end)[0] for end in ends) if _is_file(url))
     assets = {file: file for file in files if urls.from_file(file) not in history.urls}
-    anchors = [*ends, *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)), word.live]
+    anchors = [*ends, *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)), claim.live]
     job = replace(job, other_texts=_NoTexts(anchors), snapshots=())
     # Nothing is followed: the user's word is all the evidence that there is.
     placement = recollected(job, begin(job), pages)

@@ -17,7 +17,7 @@ def leads_to(target: Target, destination: str | None, resolver: Resolver) -> boo
         return False
 
 
-class Standing:
+class Occupancy:
     def __init__(self, site: DryRun) -> None:
         self._catalog, self._resolver = site.plan.catalog, site.plan.resolver
         self._recorded = site.job.file.history.urls
