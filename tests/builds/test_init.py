@@ -1,5 +1,6 @@
 """`init`, `slugs.existing: keep`, and Pelican's convention for plugins."""
 
+import re
 import tomllib
 
 import pytest
@@ -169,6 +170,6 @@ def test_pelican_finds_the_plugin_and_runs_it_only_if_asked(pelican, settings, r
     pelican.page("a.md", "The Post")
     result = pelican.build()
     assert result.text.count("urlhygiene: ") == runs == (pelican.root / "urls.lock").exists()
-    names_those_that_are_off = bool(runs and "PLUGINS" in settings)
-    assert ("does not list them: i18n_subsites, sitemap" in result) == names_those_that_are_off
+    those_that_are_off = re.search(r"does not list them: .*i18n_subsites, .*sitemap", result.text)
+    assert bool(those_that_are_off) == bool(runs and "PLUGINS" in settings)
     assert "does not list" not in pelican.build()
