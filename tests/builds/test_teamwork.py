@@ -15,8 +15,8 @@ from support.team import Team
 from support.web_team import WebTeam
 
 SEEDS = range(*map(int, os.environ.get("TEAM_SEEDS", "0:1").split(":")))
-ONCE_WRONG = [3141, 3271, 3434, 3450, 3454, 3611, 3665, 3756, 3878, 3925, 4119]
-"""A retired page's file is reused, a split is squashed or reverted, a merge doubles a line."""
+ONCE_WRONG = [3141, 3271, 3434, 3450, 3454, 3611, 3665, 3756, 3878, 3925, 4119, 5009]
+"""A file is reused or swapped, a split is squashed or reverted, a merge doubles a line."""
 STEPS = 16
 
 

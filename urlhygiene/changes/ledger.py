@@ -214,11 +214,19 @@ class Ledger:
                 each.page, heir.is_recorded, self.recorded_as[heir] = heir, True, heir.path
                 yield entry.url
 
-    def _has_url_of(self, page: Life | None) -> bool:
-        """Whether the lock knows where a page is now, if it is anywhere."""
-        options = self._lineage.urls(page)[:1] if page and page.is_alive else ()
-        own = (each.line.entry.url for each in self.standing.values() if each.page is page)
-        return not options or options[0] in own
+    def _has_url_of(self, page: Life) -> bool:
+        """Whether the lock knows where a page is now, if it is anywhere.
+
+        When two pages swap files, each one's URL is on a line that is yet to be handed over.
+        """
+
+        def is_for_its_file(entry: Entry) -> bool:
+            name = entry.owner.name if entry.owner and not entry.settled else None
+            return name == page.path == self.recorded_as.get(page)
+
+        options = self._lineage.urls(page)[:1] if page.is_alive else ()
+        lines = (each for each in self.standing.values() if each.line.entry.url in options)
+        return not options or any(m.page is page or is_for_its_file(m.line.entry) for m in lines)
 
     def _last_page(self, url: str) -> Life | None:
         page = self.shown.get(url) or (self.last[url].page if url in self.last else None)
