@@ -1,12 +1,15 @@
 """A comparison by fingerprints must come out as one by the texts themselves."""
 
 import random
+import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from urlhygiene.changes.comparison import compare
 from urlhygiene.changes.fingerprint import Fingerprint, Restorer
-from urlhygiene.changes.state import PageState, Text
+from urlhygiene.changes.state import PageState, Text, words
 from urlhygiene.site.owner import Owner
 
 
@@ -21,17 +24,17 @@ def matches(old, new):
 def test_renames_are_followed_as_with_the_whole_texts(seed):
     rng = random.Random(seed)
 
-    def words(number):
+    def some(number):
         return [f"w{rng.randrange(10**5)}" for _ in range(number)]
 
     def text(body):
-        return Text(f"# {words(1)[0]}\n\n" + " ".join([*template, *body, *reversed(template)]))
+        return Text(f"# {some(1)[0]}\n\n" + " ".join([*template, *body, *reversed(template)]))
 
-    template = words(rng.choice([0, 200]))
-    bodies = [words(rng.choice([100, 400, 3000])) for _ in range(8)]
+    template = some(rng.choice([0, 200]))
+    bodies = [some(rng.choice([100, 400, 3000])) for _ in range(8)]
     old = {f"old{n}.md": text(body) for n, body in enumerate(bodies)}
-    edited = [[w if rng.random() > 0.04 else "x" for w in b] + words(len(b) // 5) for b in bodies]
-    new = {f"new{n}.md": text(body) for n, body in enumerate([*edited[:6], words(500)])}
+    edited = [[w if rng.random() > 0.04 else "x" for w in b] + some(len(b) // 5) for b in bodies]
+    new = {f"new{n}.md": text(body) for n, body in enumerate([*edited[:6], some(500)])}
     prints = {name: Fingerprint.of(each) for name, each in old.items()}
     restorer = Restorer(new.values(), prints.values())
     restored = {name: restorer.restore(each) for name, each in prints.items()}
@@ -48,6 +51,23 @@ def test_a_page_that_repeats_itself_is_followed(seed):
     taken = Fingerprint.of(old)
     restored = Restorer([new], [taken]).restore(taken)
     assert matches({"a.md": restored}, {"b.md": new}) == {("a.md", "b.md")}
+
+
+@pytest.mark.parametrize("space", ["\u3000", "\xa0", "\u2028", " "])
+def test_japanese_with_indented_paragraphs_is_followed(space):
+    rng = random.Random(1)
+    signs = [chr(code) for code in range(0x4E00, 0x5200)]
+    body = "\n\n".join(f"{space}{''.join(rng.choices(signs, k=40))}。" for _ in range(30))
+    old, new = Text(f"# 導入\n\n{body}"), Text(f"# 使い方\n\n{body}\n\n{space}追加。")
+    taken = Fingerprint.of(old)
+    restored = Restorer([new], [taken]).restore(taken)
+    assert restored.likeness(new) > 0.9
+    assert matches({"a.md": restored}, {"b.md": new}) == {("a.md", "b.md")}
+
+
+@given(st.text() | st.text("aZ9_ -.\n\x1c\x85\xa0éİΣ—’\u0301\u3000。日本\ud800\U0001f600"))
+def test_words_are_those_that_the_plain_regex_finds(text):
+    assert words(text) == re.findall(r"(?!\s)[\u2e80-\ud7ff]|\w+", text.lower())
 
 
 def test_a_fingerprint_is_the_same_in_every_process_and_release():

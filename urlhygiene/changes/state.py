@@ -18,11 +18,23 @@ FEWEST_PHRASES = 4
 """Fewer phrases than this are no evidence, for or against."""
 
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
+_BLANKED = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
+"""Turns ASCII punctuation into spaces, and leaves the rest of UTF-8 alone."""
 _DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.MULTILINE)
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    """No kind of space is one. Splitting is much faster than the regex, and does for ASCII."""
+    spaced = text.lower().encode(errors="replace").translate(_BLANKED).decode()
+    if spaced.isascii():
+        return spaced.split()
+    found = []
+    for piece in spaced.split():
+        if piece.isascii():
+            found.append(piece)
+        else:
+            found += _WORD.findall(piece)
+    return found
 
 
 def runs(some: Sequence[T]) -> Iterator[tuple[T, T, T]]:
