@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 
 from urlhygiene.changes.state import FEWEST_PHRASES, PageState
 
@@ -24,13 +25,9 @@ class SharedText:
     def __init__(
         self, old: Collection[PageState], new: Collection[PageState], others: Iterable[PageState]
     ) -> None:
-        holders: dict[int, list[PageState]] = defaultdict(list)
-        for page in new:
-            for phrase in page.phrases:
-                holders[phrase].append(page)
-        phrases = set(holders)
+        phrases = set[int]().union(*(page.phrases for page in new))
         related = [page for page in old if len(page.phrases & phrases) >= FEWEST_PHRASES]
-        seen = Counter(phrase for page in related for phrase in page.phrases)
+        seen = Counter(chain.from_iterable(page.phrases for page in related))
         common = {phrase for phrase, times in seen.items() if times > 1}
         if related:
             relevant = phrases.union(seen)
@@ -38,6 +35,11 @@ class SharedText:
 
         self._own = {page: page.phrases - common for page in related}
         self._sizes = {page: len(page.phrases - common) for page in new}
+        holders: dict[int, list[PageState]] = defaultdict(list)
+        owned = seen.keys() - common
+        for page in new:
+            for phrase in page.phrases & owned:
+                holders[phrase].append(page)
         self._held: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         self._sole: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         for page, own in self._own.items():
