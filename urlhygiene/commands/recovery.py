@@ -23,6 +23,7 @@ from urlhygiene.pipeline.git_history import last_step, layout_of
 from urlhygiene.pipeline.job import Job
 from urlhygiene.pipeline.unrecorded import with_copies
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
@@ -37,6 +38,7 @@ class Recovered(Struct, frozen=True):
     is_shallow: bool
 
 
+@gc_paused()
 def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     job, plan = site.job, site.plan
     if job.repository is None:
