@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from urlhygiene.cli.options import config_option, named_config
-from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.commands.checking import Checked, accept, check_build, check_folder
 from urlhygiene.lint import baseline as baseline_file
@@ -31,6 +30,8 @@ def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Che
         return check_folder(folder, site_url, load_config(named_config(config)), progress)
     if site_url:
         raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
+    from urlhygiene.cli.site import opened  # slow to import, and a folder needs no build
+
     with opened(config, render=True) as site:
         return check_build(site)
 

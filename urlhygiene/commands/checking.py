@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from urlhygiene.lint import baseline
 from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import Finding, lint
-from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.settings.config import Config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git_process import top_of_work_tree
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
+
+if TYPE_CHECKING:
+    from urlhygiene.pipeline.dry_run import DryRun
 
 
 class Checked(NamedTuple):
@@ -37,7 +39,7 @@ class Checked(NamedTuple):
         ]
 
 
-def check_build(site: DryRun) -> Checked:
+def check_build(site: "DryRun") -> Checked:
     assert site.outcome is not None
     job, (_, findings, report, _) = site.job, site.outcome
     root = job.site.root

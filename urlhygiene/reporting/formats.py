@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 
 from urlhygiene import urls
 from urlhygiene.lint import RULES
@@ -52,6 +51,8 @@ def as_sarif(findings: Sequence[Finding]) -> str:
         }
         for rule in RULES.values()
     ]
+    from importlib.metadata import version  # slow to import
+
     driver = {"name": "urlhygiene", "version": version("urlhygiene"), "rules": rules}
     run = {"tool": {"driver": driver}, "results": list(map(result, findings))}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
