@@ -24,7 +24,10 @@ _DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.
 
 
 def words(text: str) -> list[str]:
-    """No kind of space is one. Splitting is much faster than the regex, and does for ASCII."""
+    """The words of a text, in lower case. An ideographic space only separates them.
+
+    Splitting at spaces is much faster than `_WORD`, so only pieces beyond ASCII go to the regex.
+    """
     spaced = text.lower().encode(errors="replace").translate(_BLANKED).decode()
     if spaced.isascii():
         return spaced.split()
