@@ -58,11 +58,11 @@ def endless(status, *headers):
     return chain(reply(status, *headers, length=2**50), repeat(b"x" * 2**16))
 
 
-def trickle(start):
+def trickle(start, piece=b"1", pause=0.05):
     yield start
     for _ in range(200):
-        time.sleep(0.05)
-        yield b"1"
+        time.sleep(pause)
+        yield piece
 
 
 def test_connections_are_reused_after_pages_redirects_and_errors():
@@ -105,19 +105,40 @@ def test_a_redirect_cannot_lead_to_a_file(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("header", "piece"),
+    [
+        (b"Content-Length: 999", b"1"),
+        (b"Connection: close", b"1"),
+        (b"Transfer-Encoding: chunked", b"1\r\nx\r\n"),
+    ],
+)
+def test_a_body_that_trickles_in_times_out(header, piece):
+    assert_times_out(trickle(b"HTTP/1.1 200 OK\r\n%b\r\n\r\n" % header, piece))
+
+
+def test_so_does_that_of_a_redirect():
+    assert_times_out(trickle(*reply(301, "Location: /", length=999)))
+
+
+@pytest.mark.parametrize(
     "start",
     [
+        b"",
         b"HTTP/1.1 200 OK\r\nX-Slow: ",
         b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n",
-        b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n",
         b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n",
     ],
 )
-def test_an_answer_that_trickles_in_times_out(start):
-    began = time.monotonic()
-    with serve(lambda _: trickle(start)) as address, pytest.raises(FetchError, match=": timed out"):
-        fetch(address, time_limit=0.3)
-    assert time.monotonic() - began < 3
+def test_an_answer_that_stalls_times_out(start):
+    assert_times_out(trickle(start, pause=4))
+
+
+def assert_times_out(pieces):
+    with serve(lambda _: pieces) as address:
+        began = time.monotonic()
+        with pytest.raises(FetchError, match=": timed out"):
+            fetch(address, time_limit=0.3)
+        assert time.monotonic() - began < 3
 
 
 def test_a_body_is_limited_in_size(monkeypatch):

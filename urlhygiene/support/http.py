@@ -1,12 +1,11 @@
 """HTTP requests with a time limit and a size limit. A build makes none unasked."""
 
-import io
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from http.client import HTTPResponse, IncompleteRead
-from socket import socket
-from typing import TYPE_CHECKING, Any, NamedTuple
+from http.client import IncompleteRead
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urljoin, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -48,7 +47,11 @@ def fetch(
     head: int | None = None,
     headers: Mapping[str, str] | None = None,
 ) -> Response:
-    """GET an http or https URL. With `head`, stop reading once that many bytes have come."""
+    """GET an http or https URL. With `head`, stop reading once that many bytes have come.
+
+    The time limit is checked before each request and between the chunks of a body. It is also the
+    socket's timeout, which is all that bounds the wait for headers or for one chunk.
+    """
     import urllib3
 
     deadline, location = time.monotonic() + time_limit, url
@@ -65,7 +68,7 @@ def fetch(
                 preload_content=False,
                 decode_content=False,
             )
-            response = Response(answer.status, answer.headers, _read_body(answer, head))
+            response = Response(answer.status, answer.headers, _read_body(answer, head, deadline))
             if not (follow and answer.get_redirect_location()):
                 return response
             location = urljoin(location, response.location)
@@ -74,22 +77,31 @@ def fetch(
         raise FetchError(f"{url}: {_reason(error)}.") from None
 
 
-def _read_body(answer: "BaseHTTPResponse", head: int | None) -> bytes:
+def _read_body(answer: "BaseHTTPResponse", head: int | None, deadline: float) -> bytes:
     """Read what is wanted of a body. Its connection is reused only if nothing is left unread."""
-    body = bytearray()
+    from urllib3.exceptions import HTTPError
+
     try:
-        if answer.status >= 300 and head is None:
-            if answer.length_remaining is not None and answer.length_remaining <= _CHUNK:
-                answer.drain_conn()
-            return b""
-        while (head is None or len(body) < head) and (chunk := answer.read1(_CHUNK)):
-            body += chunk
-            if len(body) > files.MAX_BYTES:
-                raise OSError(f"the answer is over {files.MAX_BYTES // 2**20} MB")
-        return bytes(body)
+        if answer.status < 300 or head is not None:
+            return _read_chunks(answer, head, deadline)
+        if answer.length_remaining is not None and answer.length_remaining <= _CHUNK:
+            with suppress(OSError, HTTPError):  # it is read only to keep the connection
+                _read_chunks(answer, None, deadline)
+        return b""
     finally:
         answer.close()
         answer.release_conn()
+
+
+def _read_chunks(answer: "BaseHTTPResponse", head: int | None, deadline: float) -> bytes:
+    body = bytearray()
+    while (head is None or len(body) < head) and (chunk := answer.read1(_CHUNK)):
+        body += chunk
+        if len(body) > files.MAX_BYTES:
+            raise OSError(f"the answer is over {files.MAX_BYTES // 2**20} MB")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(body)
 
 
 def _reason(error: BaseException) -> str:
@@ -116,47 +128,11 @@ def _connections(proxy: str | None) -> "PoolManager":
     """The open connections through one proxy, or through none. All threads share them."""
     import urllib3
 
-    manager = urllib3.PoolManager(maxsize=_MOST_CONNECTIONS)
-    if proxy:
-        login = urls.decode(urllib3.util.parse_url(proxy).auth or "")
-        headers = urllib3.make_headers(proxy_basic_auth=login or None)
-        manager = urllib3.ProxyManager(proxy, proxy_headers=headers, maxsize=_MOST_CONNECTIONS)
-    pools: dict[str, Any] = dict(manager.pool_classes_by_scheme)
-    for scheme, pool in pools.items():
-        connection = type("Connection", (pool.ConnectionCls,), {"response_class": _TimedResponse})
-        pools[scheme] = type("Pool", (pool,), {"ConnectionCls": connection})
-    manager.pool_classes_by_scheme = pools
-    return manager
-
-
-class _TimedResponse(HTTPResponse):
-    """An answer that must arrive whole, headers included, within its socket's timeout.
-
-    urllib3 times each read on its own, so a server that sends a byte at a time never times out.
-    """
-
-    def __init__(self, sock: socket, *args: Any, **kwargs: Any) -> None:
-        super().__init__(sock, *args, **kwargs)
-        self.fp = io.BufferedReader(_TimedStream(self.fp.detach(), sock))
-
-
-class _TimedStream(io.RawIOBase):
-    """A socket's stream, on which each read gets only the time that earlier reads left."""
-
-    def __init__(self, stream: io.RawIOBase, sock: socket) -> None:
-        self._stream, self._socket = stream, sock
-        self._deadline = time.monotonic() + (sock.gettimeout() or 0)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int | None:
-        self._socket.settimeout(_time_left(self._deadline))
-        return self._stream.readinto(buffer)
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
+    if not proxy:
+        return urllib3.PoolManager(maxsize=_MOST_CONNECTIONS)
+    login = urls.decode(urllib3.util.parse_url(proxy).auth or "")
+    headers = urllib3.make_headers(proxy_basic_auth=login or None)
+    return urllib3.ProxyManager(proxy, proxy_headers=headers, maxsize=_MOST_CONNECTIONS)
 
 
 def _time_left(deadline: float) -> float:
