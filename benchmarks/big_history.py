@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
+from urlhygiene.build.environment import Environment
+from urlhygiene.build.generator import OldConfig, ReadFile
+from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.job import Mode, open_job
+from urlhygiene.build.session import Build
 from urlhygiene.hosts.host import Deployment
-from urlhygiene.pipeline.environment import Environment
-from urlhygiene.pipeline.generator import OldConfig, ReadFile
-from urlhygiene.pipeline.inventory import Inventory
-from urlhygiene.pipeline.job import Mode, open_job
-from urlhygiene.pipeline.session import Build
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site

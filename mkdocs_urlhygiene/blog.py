@@ -7,7 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
 from mkdocs_urlhygiene.internals import blog_plugins
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     SLUG,
     Address,
     Kind,

@@ -12,7 +12,7 @@ from mkdocs.structure.files import Files
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.plugin import UrlHygienePlugin
-from urlhygiene.pipeline.facade import DryRun, Mode, UserError, load_config, mkdocs_yaml
+from urlhygiene.build.facade import DryRun, Mode, UserError, load_config, mkdocs_yaml
 
 
 class _EnoughError(BaseException):

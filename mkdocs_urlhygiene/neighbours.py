@@ -8,7 +8,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     Address,
     Kind,
     Owner,

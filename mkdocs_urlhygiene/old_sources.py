@@ -18,7 +18,7 @@ from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import as_post
 from mkdocs_urlhygiene.pages import Describer
 from mkdocs_urlhygiene.sources import SourceFolders
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     OldConfig,
     Page,
     ReadFile,

@@ -12,7 +12,7 @@ from mkdocs.utils import meta as mkdocs_meta
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import Blogs
 from mkdocs_urlhygiene.sources import SourceFolders
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     SLUG,
     Address,
     FrontMatter,

@@ -14,7 +14,7 @@ from mkdocs.structure.files import Files
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.run import Run
 from mkdocs_urlhygiene.sources import SourceFolders
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     Mode,
     Session,
     Settings,

@@ -8,7 +8,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 from mkdocs_urlhygiene import neighbours, pages
 from mkdocs_urlhygiene.old_sources import OldSources
 from mkdocs_urlhygiene.sources import SourceFolders
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     Address,
     Inventory,
     Kind,

@@ -9,7 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from msgspec import Struct, field
 
 from mkdocs_urlhygiene import neighbours
-from urlhygiene.pipeline.facade import clean_name, source_name
+from urlhygiene.build.facade import clean_name, source_name
 
 
 class SourceFolders(Struct, frozen=True):

@@ -13,7 +13,7 @@ from pelican.contents import Article
 from pelican.readers import parse_path_metadata, path_metadata
 
 from pelican_urlhygiene import reader
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     SLUG,
     Address,
     FrontMatter,

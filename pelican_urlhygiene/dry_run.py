@@ -10,7 +10,7 @@ from pelican.settings import read_settings
 
 from pelican_urlhygiene import internals, sketching
 from pelican_urlhygiene.plugin import NAME, plugin
-from urlhygiene.pipeline.facade import DryRun, Strictness, UserError
+from urlhygiene.build.facade import DryRun, Strictness, UserError
 
 
 def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:

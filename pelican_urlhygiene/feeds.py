@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pelican_urlhygiene.contents import Subsite
-from urlhygiene.pipeline.facade import Kind, OwnerKind, Page, SiteUrl, urls
+from urlhygiene.build.facade import Kind, OwnerKind, Page, SiteUrl, urls
 
 
 def describe(generator: Any, subsite: Subsite) -> Iterator[Page]:

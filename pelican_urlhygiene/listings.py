@@ -9,7 +9,7 @@ from typing import Any
 from pelican.urlwrappers import URLWrapper
 
 from pelican_urlhygiene.contents import Subsite
-from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Problem, listed
+from urlhygiene.build.facade import Address, Kind, OwnerKind, Page, Problem, listed
 
 _GROUPS = {"tag": OwnerKind.TAG, "category": OwnerKind.CATEGORY, "author": OwnerKind.AUTHOR}
 _PERIODS = ("YEAR", "MONTH", "DAY")

@@ -5,7 +5,7 @@ import posixpath
 import warnings
 from typing import Any
 
-from urlhygiene.pipeline.facade import ReadFile
+from urlhygiene.build.facade import ReadFile
 
 UNKNOWN = object()
 """The value of a setting that only running the config would give."""

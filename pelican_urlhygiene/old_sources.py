@@ -16,7 +16,7 @@ from pelican.settings import DEFAULT_CONFIG
 from pelican_urlhygiene import contents
 from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     OldConfig,
     Page,
     ReadFile,

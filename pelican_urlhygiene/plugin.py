@@ -9,7 +9,7 @@ from pelican import signals
 
 from pelican_urlhygiene import internals, reader
 from pelican_urlhygiene.run import Run
-from urlhygiene.pipeline.facade import Mode, Session, Severity, Strictness
+from urlhygiene.build.facade import Mode, Session, Severity, Strictness
 
 NAME = "pelican_urlhygiene"
 _IS_ON = "_URLHYGIENE_IS_ON"

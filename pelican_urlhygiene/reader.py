@@ -9,7 +9,7 @@ from pelican.readers import MarkdownReader
 from pelican.utils import pelican_open
 
 from pelican_urlhygiene import internals, sketching
-from urlhygiene.pipeline.facade import InvalidYamlError, UserError, front_matter, read_if_present
+from urlhygiene.build.facade import InvalidYamlError, UserError, front_matter, read_if_present
 
 _LISTS = ("tags", "authors")
 _just_read: dict[str, str] = {}

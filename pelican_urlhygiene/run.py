@@ -7,7 +7,7 @@ from typing import Any
 from pelican_urlhygiene import contents, feeds, internals, listings, reader, statics
 from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.old_sources import OldSources
-from urlhygiene.pipeline.facade import (
+from urlhygiene.build.facade import (
     Address,
     Folder,
     Inventory,

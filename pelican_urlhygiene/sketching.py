@@ -6,7 +6,7 @@ from typing import Any
 from pelican import signals
 from pelican.writers import Writer
 
-from urlhygiene.pipeline.facade import front_matter
+from urlhygiene.build.facade import front_matter
 
 SETTING = "URLHYGIENE_SKETCH"
 _FILE_LINK = re.compile(r"[{|](?:attach|static)[}|]")

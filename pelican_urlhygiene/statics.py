@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene.contents import Subsite
-from urlhygiene.pipeline.facade import Address, Kind, OwnerKind, Page, Status, urls
+from urlhygiene.build.facade import Address, Kind, OwnerKind, Page, Status, urls
 
 
 def static_pages(

@@ -1,4 +1,4 @@
-// A shell around urlhygiene/pipeline/netlify.py, which runs inside the site's own build and so
+// A shell around urlhygiene/build/netlify.py, which runs inside the site's own build and so
 // inside whatever Python environment that uses. The two talk through the files of one folder.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";

@@ -8,7 +8,7 @@ import pytest
 from support.built_sites import Html
 from support.sites import URL, prose
 
-from urlhygiene.changes.model import Difference, Fate, Subject
+from urlhygiene.matching.changes import Difference, Fate, Subject
 from urlhygiene.reporting.differences import as_markdown
 
 

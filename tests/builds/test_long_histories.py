@@ -7,9 +7,9 @@ import pytest
 from support.in_process import InProcessMkDocs
 from support.sites import prose
 
-from urlhygiene.changes import plain_edits, reach
-from urlhygiene.changes.departures import RECENT_STEPS
-from urlhygiene.changes.git_reader import GitReader
+from urlhygiene.past import plain_edits, reach
+from urlhygiene.past.departures import RECENT_STEPS
+from urlhygiene.past.git_reader import GitReader
 from urlhygiene.support.git import Repository
 
 NOTES = ".git/urlhygiene-plain-edits.json"

@@ -9,9 +9,9 @@ from pathlib import Path, PureWindowsPath
 import pytest
 from support.sites import environment
 
-from urlhygiene.history.model import Entry
-from urlhygiene.history.store import HistoryFile
-from urlhygiene.history.target import GONE
+from urlhygiene.record.model import Entry
+from urlhygiene.record.store import HistoryFile
+from urlhygiene.record.target import GONE
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 

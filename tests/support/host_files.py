@@ -1,8 +1,8 @@
 """Writes the hosts' files for a history, with no generator."""
 
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import GONE
 from urlhygiene.hosts.host import Deployment
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.target import GONE
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.rules import read_rules
 from urlhygiene.settings.schema import parse_settings

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from urlhygiene.changes.comparison import compare
-from urlhygiene.changes.fingerprint import Fingerprint, Restorer
-from urlhygiene.changes.state import PageState, Text, words
+from urlhygiene.matching.comparison import compare
+from urlhygiene.matching.fingerprint import Fingerprint, Restorer
+from urlhygiene.matching.state import PageState, Text, words
 from urlhygiene.site.owner import Owner
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.history import format as lock_format
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.store import HistoryFile
-from urlhygiene.history.target import GONE, ExternalTarget, PageTarget, UrlTarget
+from urlhygiene.record import format as lock_format
+from urlhygiene.record.anchors import Anchor
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.store import HistoryFile
+from urlhygiene.record.target import GONE, ExternalTarget, PageTarget, UrlTarget
 from urlhygiene.site.owner import Owner, OwnerKind
 
 RELEASED = (Path(__file__).parents[1] / "cases/format-1.lock").read_text(encoding="utf-8")

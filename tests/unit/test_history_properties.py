@@ -10,12 +10,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
+from urlhygiene.build.environment import Environment
+from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.job import Mode, open_job
+from urlhygiene.build.session import Build
 from urlhygiene.commands import editing
-from urlhygiene.history import format as lock_format
-from urlhygiene.pipeline.environment import Environment
-from urlhygiene.pipeline.inventory import Inventory
-from urlhygiene.pipeline.job import Mode, open_job
-from urlhygiene.pipeline.session import Build
+from urlhygiene.record import format as lock_format
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site

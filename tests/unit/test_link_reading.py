@@ -8,6 +8,7 @@ import pytest
 from ada_url import URL
 
 from urlhygiene import urls
+from urlhygiene.folder.reading import read_folder
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Deployment
 from urlhygiene.html.scan import scan
@@ -16,7 +17,6 @@ from urlhygiene.output.documents import read_documents
 from urlhygiene.output.editing import Instructions, edit_pages
 from urlhygiene.output.links import Router, State
 from urlhygiene.output.tracing import trace_links
-from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings.schema import parse_settings

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from urlhygiene.commands.importing import lists
 from urlhygiene.errors import UserError
+from urlhygiene.importing.formats import lists
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site import front_matter

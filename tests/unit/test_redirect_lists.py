@@ -2,9 +2,9 @@
 
 import pytest
 
-from urlhygiene.commands.importing.lists import read_text
-from urlhygiene.commands.importing.rows import NOT_PERMANENT, PATTERN
 from urlhygiene.errors import UserError
+from urlhygiene.importing.formats.lists import read_text
+from urlhygiene.importing.rows import NOT_PERMANENT, PATTERN
 from urlhygiene.support.text import lines_of
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from urlhygiene.history.model import History
-from urlhygiene.history.target import UrlTarget
+from urlhygiene.record.model import History
+from urlhygiene.record.target import UrlTarget
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import read_rules
 from urlhygiene.site.catalog import Catalog

@@ -3,9 +3,9 @@
 import pytest
 from support.sites import URL
 
+from urlhygiene.folder.reading import read_folder
 from urlhygiene.lint.findings import lint
 from urlhygiene.output import sitemap
-from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.urls import SiteUrl
 

@@ -3,8 +3,8 @@
 import pytest
 from support.sites import prose
 
-from urlhygiene.changes.departures import SectionTrail
-from urlhygiene.changes.sections import sections
+from urlhygiene.matching.sections import sections
+from urlhygiene.past.departures import SectionTrail
 from urlhygiene.site.outline import parts
 from urlhygiene.site.owner import Owner
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from urlhygiene.build.job import Mode
 from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.terminal import progress, say, say_findings
+from urlhygiene.folder import applying
 from urlhygiene.lint.findings import failing
-from urlhygiene.pipeline.folder import applying
-from urlhygiene.pipeline.job import Mode
 from urlhygiene.settings.config import load_config
 
 

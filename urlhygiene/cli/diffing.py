@@ -7,7 +7,7 @@ import click
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.commands import diffing
-from urlhygiene.pipeline.folder.lock_alone import Claim
+from urlhygiene.folder.lock_alone import Claim
 from urlhygiene.reporting.differences import FORMATS
 
 

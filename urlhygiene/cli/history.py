@@ -6,16 +6,16 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.locking import refusal
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
 from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
-from urlhygiene.history.format import spell_owner, spell_target
-from urlhygiene.history.target import GONE
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.folder.lock_alone import Claim
-from urlhygiene.pipeline.locking import refusal
+from urlhygiene.folder.lock_alone import Claim
+from urlhygiene.record.format import spell_owner, spell_target
+from urlhygiene.record.target import GONE
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.redirects import FORMATS
 from urlhygiene.urls import SiteUrl

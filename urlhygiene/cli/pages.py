@@ -8,8 +8,8 @@ from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import pinning
-from urlhygiene.history.format import name_of
 from urlhygiene.lint.findings import judge_plan
+from urlhygiene.record.format import name_of
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.support.wording import count
 

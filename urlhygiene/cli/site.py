@@ -3,11 +3,11 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.cli.options import named_config
 from urlhygiene.cli.terminal import status
 from urlhygiene.commands.dry_run import dry_run
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.folder.lock_alone import Claim
+from urlhygiene.folder.lock_alone import Claim
 
 
 def opened(

@@ -10,9 +10,9 @@ from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say
 from urlhygiene.commands import recovery
 from urlhygiene.commands.expectations import expectations
-from urlhygiene.commands.importing.source import import_from
 from urlhygiene.commands.verification import Verifier
-from urlhygiene.pipeline.folder.lock_alone import Claim
+from urlhygiene.folder.lock_alone import Claim
+from urlhygiene.importing.source import import_from
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.support.wording import count, cut, listed
 from urlhygiene.urls import SiteUrl

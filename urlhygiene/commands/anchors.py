@@ -1,12 +1,12 @@
 """`move`, `retire` and `import` for an old URL with a fragment."""
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.history.format import read_owner
-from urlhygiene.history.model import History
-from urlhygiene.history.target import GONE, Target, target_at
-from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.record.anchors import Anchor
+from urlhygiene.record.format import read_owner
+from urlhygiene.record.model import History
+from urlhygiene.record.target import GONE, Target, target_at
 
 
 def named(typed: str, site: DryRun) -> Anchor | None:

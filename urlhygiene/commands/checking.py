@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from urlhygiene.folder.reading import read_folder
 from urlhygiene.lint import baseline
 from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import Finding, lint
-from urlhygiene.pipeline.folder.reading import read_folder
 from urlhygiene.settings.config import Config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git_process import top_of_work_tree
@@ -15,7 +15,7 @@ from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
 
 if TYPE_CHECKING:
-    from urlhygiene.pipeline.dry_run import DryRun
+    from urlhygiene.build.dry_run import DryRun
 
 
 class Checked(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
-from urlhygiene.changes.model import Difference, Fate, Subject
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands.earlier_site import EarlierSite, resolve
 from urlhygiene.errors import UserError
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.matching.changes import Difference, Fate, Subject
+from urlhygiene.record.anchors import Anchor
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
 

@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from urlhygiene.build.dry_run import DryRun, DryRunner
 from urlhygiene.errors import UserError
-from urlhygiene.history.store import HistoryFile
-from urlhygiene.pipeline.dry_run import DryRun, DryRunner
-from urlhygiene.pipeline.folder import lock_alone
-from urlhygiene.pipeline.folder.generator import snapshot_path
-from urlhygiene.pipeline.folder.lock_alone import Claim
+from urlhygiene.folder import lock_alone
+from urlhygiene.folder.generator import snapshot_path
+from urlhygiene.folder.lock_alone import Claim
+from urlhygiene.record.store import HistoryFile
 from urlhygiene.settings.config import (
     GENERATORS,
     OWN_FILE,

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
-from urlhygiene.changes.comparison import compare
-from urlhygiene.changes.git_reader import GitReader
-from urlhygiene.changes.sections import Section
-from urlhygiene.changes.state import PageState, Text
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.git_history import layout_of
 from urlhygiene.errors import UserError
-from urlhygiene.history.model import History
-from urlhygiene.history.target import GONE
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.git_history import layout_of
+from urlhygiene.matching.comparison import compare
+from urlhygiene.matching.sections import Section
+from urlhygiene.matching.state import PageState, Text
+from urlhygiene.past.git_reader import GitReader
+from urlhygiene.record.model import History
+from urlhygiene.record.target import GONE
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.git import Repository
 from urlhygiene.support.values import replace

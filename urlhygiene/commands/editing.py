@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct, field
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.history.format import name_of, read_owner, spell_owner
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import GONE, PageTarget, Target, target_at
-from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.record.format import name_of, read_owner, spell_owner
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.target import GONE, PageTarget, Target, target_at
 from urlhygiene.redirects.resolver import NoDestinationError
 from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.catalog import Catalog

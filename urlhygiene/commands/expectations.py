@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Deployment, Host
-from urlhygiene.pipeline.dry_run import DryRun
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.settings.schema import Settings
 from urlhygiene.support.files import Folder

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from urlhygiene.build import site_address
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
-from urlhygiene.history.model import History
 from urlhygiene.lint.findings import Finding, failing, judge_plan
-from urlhygiene.pipeline import site_address
-from urlhygiene.pipeline.dry_run import DryRun
+from urlhygiene.record.model import History
 from urlhygiene.support.values import replace
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.history.format import read_owner
-from urlhygiene.history.model import Entry, History
+from urlhygiene.record.format import read_owner
+from urlhygiene.record.model import Entry, History
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl

@@ -4,12 +4,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.planning import Plan
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.history.format import read_owner, spell_owner
-from urlhygiene.history.model import Entry
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.planning import Plan
+from urlhygiene.record.anchors import Anchor
+from urlhygiene.record.format import read_owner, spell_owner
+from urlhygiene.record.model import Entry
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.values import replace

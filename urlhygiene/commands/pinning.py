@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.planning import Plan
 from urlhygiene.commands.slug_field import with_slug
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.planning import Plan
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import source_name

@@ -7,21 +7,21 @@ from functools import partial
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.changes.catching_up import CaughtUp, catch_up
-from urlhygiene.changes.git_past import GitPast
-from urlhygiene.changes.git_reader import GitReader
-from urlhygiene.changes.watching import Watch
+from urlhygiene.build import anchors
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.git_history import last_step, layout_of
+from urlhygiene.build.job import Job
 from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
 from urlhygiene.errors import UserError
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.history.format import spell_target
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import PageTarget, Target
-from urlhygiene.pipeline import anchors
-from urlhygiene.pipeline.dry_run import DryRun
-from urlhygiene.pipeline.git_history import last_step, layout_of
-from urlhygiene.pipeline.job import Job
-from urlhygiene.pipeline.unrecorded import with_copies
+from urlhygiene.notices.unrecorded import with_copies
+from urlhygiene.past.catching_up import CaughtUp, catch_up
+from urlhygiene.past.git_past import GitPast
+from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.watching import Watch
+from urlhygiene.record.anchors import Anchor
+from urlhygiene.record.format import spell_target
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.target import PageTarget, Target
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from urlhygiene import urls
-from urlhygiene.history.model import History
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Host
+from urlhygiene.record.model import History
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.history.format import name_of
 from urlhygiene.hosts import netlify
 from urlhygiene.lint.built_site import BuiltSite, SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
@@ -12,6 +11,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited
 from urlhygiene.output.links import Router, State
 from urlhygiene.output.robots import RobotsRules
+from urlhygiene.record.format import name_of
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files

@@ -7,8 +7,8 @@ from contextlib import suppress
 from msgspec import Struct, field
 
 from urlhygiene import urls
-from urlhygiene.history.anchors import Anchor
-from urlhygiene.history.target import GONE, Target, UrlTarget
+from urlhygiene.record.anchors import Anchor
+from urlhygiene.record.target import GONE, Target, UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.site.catalog import Catalog

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.history.format import name_of
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import UrlTarget
+from urlhygiene.record.format import name_of
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.target import UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.history.format import spell_owner, spell_target
-from urlhygiene.history.model import Entry, History
-from urlhygiene.history.target import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.format import spell_owner, spell_target
+from urlhygiene.record.model import Entry, History
+from urlhygiene.record.target import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.history.format import read_owner
-from urlhygiene.history.target import GONE, ExternalTarget, PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.format import read_owner
+from urlhygiene.record.target import GONE, ExternalTarget, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.site.sources import clean_name
 from urlhygiene.urls import SiteUrl
 

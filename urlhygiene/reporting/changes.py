@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from urlhygiene.changes.model import Cause, Changes, Clue, Evidence, Renamed
-from urlhygiene.history.format import spell_owner
+from urlhygiene.matching.changes import Cause, Changes, Clue, Evidence, Renamed
+from urlhygiene.record.format import spell_owner
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.wording import count, listed
 

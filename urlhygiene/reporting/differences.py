@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from urlhygiene.changes.model import Difference, Fate
+from urlhygiene.matching.changes import Difference, Fate
 from urlhygiene.support.wording import printable
 
 _MOST_ROWS = 50

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from urlhygiene.changes.model import Changes
 from urlhygiene.lint.findings import Finding
+from urlhygiene.matching.changes import Changes
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.findings import tally
 from urlhygiene.support.wording import count, cut, printable

@@ -10,7 +10,7 @@ import urlhygiene
 from urlhygiene.commands.adopting import mkdocs_config, pelican_config
 from urlhygiene.commands.adopting.text_file import CannotEditError, Change, TextFile
 from urlhygiene.errors import located
-from urlhygiene.history.store import HistoryFile
+from urlhygiene.record.store import HistoryFile
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import Config, load_config, python_settings
 from urlhygiene.support import files, marked_block

@@ -10,8 +10,8 @@ from urlhygiene.commands import locking, recovery
 from urlhygiene.commands.adopting.proposal import Proposal
 from urlhygiene.commands.checking import check_build
 from urlhygiene.commands.dry_run import dry_run
-from urlhygiene.commands.importing.source import import_from
 from urlhygiene.errors import UserError
+from urlhygiene.importing.source import import_from
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
 from urlhygiene.reporting.findings import describe_all

@@ -1,0 +1,29 @@
+"""A site as its next build would find it, which is what the commands work on."""
+
+from pathlib import Path
+from typing import Protocol
+
+from msgspec import Struct
+
+from urlhygiene.build.job import Job
+from urlhygiene.build.judging import Outcome
+from urlhygiene.build.planning import Plan
+
+
+class DryRun(Struct, frozen=True):
+    job: Job
+    plan: Plan
+    outcome: Outcome | None
+    """None unless the pages were rendered."""
+    is_strict: bool = False
+    """Whether the site's config makes warnings fail a build."""
+
+
+class DryRunner(Protocol):
+    """The function `dry_run` of an adapter's module `dry_run`."""
+
+    def __call__(self, config: Path, scratch: Path, *, render: bool) -> DryRun:
+        """Run the generator in `Mode.DRY_RUN`, whether or not the config enables our plugin.
+
+        Without `render`, the build need only get as far as its plan.
+        """

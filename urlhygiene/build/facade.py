@@ -1,0 +1,90 @@
+"""All that an adapter may import of the core.
+
+An adapter describes a `Site` and its `Page`s, and drives a `Session`:
+
+    with session.guard():
+        session.start(mode)
+        build = session.open(site, settings, generator)
+        placed = build.place(pages)      # before rendering, once or in batches
+        ...
+        session.finish(build, inventory, strictness)
+"""
+
+from urlhygiene.support.gc_pause import gc_paused
+
+with gc_paused():  # or loading the core sets off a search of all that the generator has loaded
+    from urlhygiene import urls
+    from urlhygiene.build.dry_run import DryRun
+    from urlhygiene.build.generator import OldConfig, ReadFile
+    from urlhygiene.build.inventory import Inventory
+    from urlhygiene.build.job import Mode
+    from urlhygiene.build.judging import Strictness
+    from urlhygiene.build.session import Session
+    from urlhygiene.errors import UserError, located
+    from urlhygiene.redirects.rules import RedirectRule, read_target
+    from urlhygiene.settings import mkdocs_yaml
+    from urlhygiene.settings.config import load_config
+    from urlhygiene.settings.schema import Settings, parse_settings
+    from urlhygiene.site import front_matter, headings, outline
+    from urlhygiene.site.front_matter import FrontMatter, InvalidYamlError
+    from urlhygiene.site.model import (
+        SLUG,
+        Address,
+        Kind,
+        Page,
+        Problem,
+        Severity,
+        Site,
+        Status,
+        UrlPart,
+    )
+    from urlhygiene.site.owner import Owner, OwnerKind
+    from urlhygiene.site.sources import clean_name, source_name
+    from urlhygiene.support.files import Folder, check_size, read_if_present
+    from urlhygiene.support.values import replace
+    from urlhygiene.support.wording import listed
+    from urlhygiene.urls import SiteUrl
+
+__all__ = [
+    "SLUG",
+    "Address",
+    "DryRun",
+    "Folder",
+    "FrontMatter",
+    "InvalidYamlError",
+    "Inventory",
+    "Kind",
+    "Mode",
+    "OldConfig",
+    "Owner",
+    "OwnerKind",
+    "Page",
+    "Problem",
+    "ReadFile",
+    "RedirectRule",
+    "Session",
+    "Settings",
+    "Severity",
+    "Site",
+    "SiteUrl",
+    "Status",
+    "Strictness",
+    "UrlPart",
+    "UserError",
+    "check_size",
+    "clean_name",
+    "front_matter",
+    "gc_paused",
+    "headings",
+    "listed",
+    "load_config",
+    "located",
+    "mkdocs_yaml",
+    "outline",
+    "parse_settings",
+    "read_if_present",
+    "read_target",
+    "replace",
+    "source_name",
+    "urls",
+]

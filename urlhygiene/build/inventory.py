@@ -1,0 +1,101 @@
+"""What a generator made, and which of the files in its output folder are live."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from urlhygiene import urls
+from urlhygiene.build.job import Job
+from urlhygiene.hosts import refresh
+from urlhygiene.output import robots, sitemap
+from urlhygiene.output.documents import Document
+from urlhygiene.record.model import History
+from urlhygiene.record.target import UrlTarget
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page, Problem
+from urlhygiene.urls import SiteUrl
+
+
+class Prebuilt(NamedTuple):
+    """A site that was found built. Its canonicals and its sitemap stay where they are right."""
+
+    documents: Mapping[str, Document]
+    not_ours: Collection[str]
+    """Files that are no part of the site, and that we may not delete."""
+    marked: Collection[str]
+    """The pages that have our markup for anchors, from an earlier run."""
+    built_for: SiteUrl
+    """The address that its pages give."""
+
+
+class Inventory(Struct, frozen=True):
+    """An adapter's account of a build."""
+
+    pages: Sequence[Page]
+    assets: Mapping[str, str] = field(default_factory=dict)
+    """The source of each copied file, by output file."""
+    dates_before: Mapping[str, int] = field(default_factory=dict)
+    """The `dates` of an output folder that the generator did not empty first."""
+    keeps_old_files: bool = False
+    """Whether the next build may find this one's files in the output folder."""
+    retained: Collection[str] = ()
+    """Names at the top of the output folder that the user has the generator keep."""
+    redirect_pages: Collection[str] = ()
+    """Files that another plugin writes for its redirects."""
+    is_incremental: bool = False
+    """Whether the generator skipped the pages that had not changed."""
+    has_sitemap: bool = False
+    """Whether the generator always writes a sitemap, so that one is no sign of another plugin."""
+    failed: Mapping[str, str] = field(default_factory=dict)
+    """Sources that exist but could not be built, each with any slug that it asks for."""
+    held: Collection[str] = ()
+    """The sources that the generator holds back until their date."""
+    is_development: bool = False
+    """Whether another config file is the one to publish with."""
+    problems: Sequence[Problem] = ()
+    if_pages_move: Sequence[str] = ()
+    """Notices for a build that moves a page."""
+    if_first: Sequence[str] = ()
+    prebuilt: Prebuilt | None = None
+
+
+class Stock(NamedTuple):
+    catalog: Catalog
+    stale: Collection[str]
+    """Files that are in the output folder, but no part of the site."""
+    kept: Collection[str]
+    """Old files that are live, and not ours to edit."""
+    notices: Sequence[str]
+
+
+def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
+    settings = job.settings
+    before = inventory.dates_before
+    found = job.output.dates() if before else dict.fromkeys(job.output.walk(), 0)
+    old = {file for file, _ in found.items() & before.items()}
+    # Other old files may be some plugin's cache.
+    moved = (entry.target for entry in history.entries if entry.is_moved_file)
+    published = history.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
+    stale = {
+        file
+        for file in old - inventory.assets.keys()
+        if file.partition("/")[0] not in inventory.retained
+        if file.endswith(urls.PAGE_SUFFIXES) or urls.from_file(file) in published
+    }
+    stale.update(inventory.redirect_pages)
+    if inventory.is_incremental:
+        stale.update(file for file in found if refresh.is_ours(job.output.place(file)))
+    stale -= {page.file for page in inventory.pages}
+
+    # A page may link to these, even under a development config that lacks the site's URL.
+    to_come = [sitemap.FILE] * settings.sitemap + [robots.FILE] * bool(settings.robots)
+    not_ours = inventory.prebuilt.not_ours if inventory.prebuilt else ()
+    live = {*found, *to_come}.difference(stale, not_ours) | inventory.assets.keys()
+    has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
+    notices = [
+        f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
+        "Turn that one off, or set sitemap to False to keep it."
+    ] * (has_rival and job.writes_sitemap)
+    catalog = Catalog(inventory.pages, live, job.site.content)
+    return Stock(catalog, stale, old - stale - inventory.assets.keys(), notices)

@@ -1,0 +1,125 @@
+"""The Python half of the Netlify Build plugin.
+
+A Netlify build cannot commit, so it publishes a snapshot by default, and keeps another in the build
+cache, which has unlisted pages too. The JavaScript half names a folder in `URLHYGIENE_NETLIFY`,
+through which the two halves talk: it leaves `request.json` and any cached history there, and finds
+`report.json` and the history to cache.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from urlhygiene import urls
+from urlhygiene.build import live_site
+from urlhygiene.build.environment import Environment, Memento
+from urlhygiene.build.live_site import Recalled, SnapshotUrl
+from urlhygiene.errors import UserError
+from urlhygiene.hosts import netlify
+from urlhygiene.hosts.host import Deployment
+from urlhygiene.past import snapshot
+from urlhygiene.record import format as lock_format
+from urlhygiene.reporting.findings import describe_all
+from urlhygiene.reporting.report import Report
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site.model import Site
+from urlhygiene.support import files
+from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
+
+VARIABLE = "URLHYGIENE_NETLIFY"
+PUBLISHED = "/.well-known/urlhygiene.lock"
+_HISTORY = "urls.lock"
+
+
+class Request(msgspec.Struct, frozen=True):
+    production: bool
+    publish_history: bool
+    publish_dir: str
+    production_url: str = ""
+    deploy_urls: tuple[str, ...] = ()
+
+
+class Netlify(Environment):
+    can_commit = False
+
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        super().__init__(variables)
+        self._folder = Path(variables[VARIABLE])
+        request = files.read_bytes(self._folder / "request.json")
+        self._request = msgspec.json.decode(request, type=Request)
+        self._production = SiteUrl.parse(self._request.production_url)
+        self.may_save = self.could_deploy = self._request.production
+        self.is_ci = True
+        self._top = Path(self._request.publish_dir).resolve()
+
+    def adjust(self, site: Site) -> Site:
+        """A preview's canonicals are production's, even if its site URL is its own."""
+        origin = self._production.origin
+        is_deploys = any(site.url.is_at(urls.split_origin(u)[0]) for u in self._request.deploy_urls)
+        if origin and (is_deploys or not site.url.origin):
+            return replace(site, canonical_url=SiteUrl(origin, site.canonical_url.base))
+        return site
+
+    def remembers(self, settings: Settings) -> bool:
+        return True
+
+    def recall(self, site: Site, settings: Settings, *, is_build: bool) -> Recalled:
+        """The cache, and the published snapshot, which is never behind."""
+        cache, cached, notices = self._folder / _HISTORY, [], []
+        try:
+            if cache.exists():
+                cached = [
+                    snapshot.from_lock(files.read_bytes(cache), "the build cache", site.version)
+                ]
+        except UserError as error:
+            notices = [f"The cached history was passed over: {error}"]
+        if not self._publishes(settings):
+            return Recalled(cached, notices)
+        way_out = (
+            "There is no build cache either. Retry the deploy once the site answers. If the "
+            "committed history is whole, set the plugin's input publish_history = false for one "
+            "deploy."
+        )
+        is_needed = self.could_deploy and not cached
+        live = live_site.recall(self._places(site, settings), way_out if is_needed else None)
+        return Recalled([*cached, *live.snapshots], [*notices, *live.notices])
+
+    def _publishes(self, settings: Settings) -> bool:
+        return self._request.publish_history or bool(settings.published)
+
+    def _places(self, site: Site, settings: Settings) -> list[SnapshotUrl]:
+        """Earlier releases published the plain history alone."""
+        production, output = self._live_url(settings) or self._production, site.output.resolve()
+        below = output.relative_to(self._top).parts if output.is_relative_to(self._top) else ()
+        folder = "".join(f"/{urls.escape(part)}" for part in below)
+        bases = dict.fromkeys([production.base] if production.base else [folder, site.url.base])
+        sites = [SiteUrl(production.origin or site.url.origin, base) for base in bases]
+        locks = (SnapshotUrl(each, PUBLISHED, site.version) for each in sites)
+        return [*map(SnapshotUrl, sites), *locks]
+
+    def remember(self, memento: Memento | None, settings: Settings, deployment: Deployment) -> None:
+        assert memento is not None
+        site, public = deployment.site, memento.public if self._publishes(settings) else None
+        files.replace(self._folder / _HISTORY, snapshot.as_lock(memento.whole, site.version))
+        live_site.publish(public, deployment.output)
+        # Netlify takes `_redirects` and `.well-known` from the top only.
+        is_below = self._top in site.output.resolve().parents
+        top = files.Folder(self._top) if is_below else deployment.output
+        if public:
+            top.update(PUBLISHED[1:], lock_format.dump({site.version: public.history}).encode())
+        elif (top.path / PUBLISHED[1:]).exists():  # an earlier build's
+            top.remove(PUBLISHED[1:])
+        if is_below and netlify.HOST in deployment.hosts:
+            netlify.install(top, netlify.render(deployment.redirects, deployment.catalog, site.url))
+
+    def tell(self, outcome: Report | UserError) -> None:
+        if isinstance(outcome, UserError):
+            summary, details, failure = "urlhygiene stopped the build.", [], str(outcome)
+        else:
+            summary, *details = outcome.summary().split("\n")
+            details += (text for _, text in describe_all(outcome.findings))
+            failure = outcome.failure
+        data = {"summary": summary, "details": "\n".join(details), "failure": failure}
+        files.replace(self._folder / "report.json", msgspec.json.encode(data))

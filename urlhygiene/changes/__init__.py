@@ -1,1 +1,0 @@
-"""What changed since the history was written, and on what evidence."""

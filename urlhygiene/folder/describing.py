@@ -1,0 +1,100 @@
+"""What an adapter would have been told by its generator, worked out from the built files."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from urlhygiene import urls
+from urlhygiene.folder.kinds import FEED_SUFFIXES, is_feed
+from urlhygiene.folder.reading import Found
+from urlhygiene.html.main_text import main_content
+from urlhygiene.record.model import History
+from urlhygiene.record.target import UrlTarget
+from urlhygiene.redirects.rules import RedirectRule
+from urlhygiene.site.model import Address, Kind, Page
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.text import lines_of
+from urlhygiene.support.values import replace
+
+_LINK = re.compile(r"""(?:\bhref=["']?|<link>)([^\s"'<>#?]+)""")
+_THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
+_KINDS = {
+    OwnerKind.SOURCE: Kind.CONTENT,
+    OwnerKind.BUILT: Kind.CONTENT,
+    OwnerKind.FILE: Kind.FILE,
+    OwnerKind.FEED: Kind.FEED,
+}
+
+
+def kind_for(owner: Owner) -> Kind:
+    return _KINDS.get(owner.kind, Kind.LISTING)
+
+
+def feeds(found: Found, left_out: Collection[str]) -> list[Page]:
+    files = (f for f in found.files if f.endswith(FEED_SUFFIXES) and f not in left_out)
+    return [
+        Page(Owner(file, OwnerKind.FEED), address, address, Kind.FEED, source=found.prefix + file)
+        for file in files
+        if (found.output.path / file).is_file() and is_feed(found.output.read(file))
+        for address in [Address.of(file)]
+    ]
+
+
+def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
+    """Each is its own source."""
+    files = (f for f in found.files if f not in taken and not _THEMES_FILE.match(f))
+    return {file: found.prefix + file for file in files}
+
+
+def as_named(
+    pages: Sequence[Page],
+    owners: Mapping[str, Owner],
+    titles: Mapping[str, str],
+    rules: Iterable[RedirectRule],
+    history: History,
+    found: Found,
+) -> list[Page]:
+    """The pages with their owners, and with the generator's redirects to them as their aliases."""
+    olds = defaultdict(list)
+    for rule in rules:
+        if isinstance(rule.target, UrlTarget):
+            olds[rule.target.url].append(rule.old)
+    # A page that now redirects to another has become that page.
+    left = {history.latest(owner): owner for owner in history.by_owner} if olds else {}
+    at = {
+        page.url: owners[page.file]
+        for page in pages
+        if page.kind is Kind.CONTENT and page.file in owners
+    }
+
+    def named(page: Page) -> Page:
+        owner, aliases = owners[page.file], olds.get(page.url, ())
+        kind = kind_for(owner)
+        return replace(
+            page,
+            owner=owner,
+            kind=kind,
+            heading=titles.get(page.file, ""),
+            meta=replace(page.meta, aliases=tuple(aliases)) if aliases else page.meta,
+            stands_in_for=tuple(left[url] for url in aliases if url in left),
+            members=_members(page, at, found) if kind in (Kind.LISTING, Kind.FEED) else (),
+        )
+
+    return [named(page) if page.file in owners else page for page in pages]
+
+
+def _members(listing: Page, at: Mapping[str, Owner], found: Found) -> tuple[Owner, ...]:
+    """The pages that a listing or a feed links to."""
+    text, site = lines_of(found.output.read(listing.file)), found.url
+    hrefs = map(
+        html.unescape, _LINK.findall(text if listing.kind is Kind.FEED else main_content(text))
+    )
+    paths = (
+        found.built_for.local(href)
+        if urls.is_external(href)
+        else site.inside(urls.resolve(site.base + listing.url, urls.respell(href)))
+        for href in hrefs
+    )
+    posts = (urls.drop_index(path) for path in paths if path and path != "/")
+    return tuple(dict.fromkeys(at[url] for url in posts if url in at))

@@ -1,0 +1,126 @@
+"""Files that an earlier build left in the folder. They still answer, and so hide a rename."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+
+import msgspec
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+from urlhygiene.folder.kinds import FEED_SUFFIXES
+from urlhygiene.folder.reading import Found
+from urlhygiene.matching.fingerprint import Fingerprint
+from urlhygiene.output import own_sitemap
+from urlhygiene.output.links import Link
+from urlhygiene.past.snapshot_file import Seen
+from urlhygiene.record.model import History
+from urlhygiene.record.target import UrlTarget
+from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.owner import Owner
+from urlhygiene.support.wording import listed
+
+_ALIKE = 0.3
+_SPHINX_INDEX = "searchindex.js"
+_DOCUMENT_NAMES = re.compile(rb'"?docnames"?: ?(\[.*?"\])')
+_GENERATOR = re.compile(rb"""<meta name=["']?generator["']? content=["']?(\w+)""", re.IGNORECASE)
+_CURES = {
+    "hugo": "Build with `hugo --cleanDestinationDir`",
+    "sphinx": "Empty the folder with `make clean` or `sphinx-build -M clean`, and build",
+}
+_START_AFRESH = ("mkdocs", "zensical")
+
+
+class Leftovers:
+    def __init__(self, found: Found) -> None:
+        self._found = found
+        top = min(found.documents, key=len)
+        named = _GENERATOR.search(found.output.read(top))
+        is_sphinx = _SPHINX_INDEX in found.files
+        self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
+        self._listed = self._indexed() if is_sphinx else self._in_sitemap()
+        self.are_likely = self._generator in _CURES
+
+    def orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
+        """The files of the pages that neither the generator's list nor another page leads to."""
+        if self._generator in _START_AFRESH:
+            return set()
+        unlisted = {
+            page.file
+            for page in pages
+            if page.kind in (Kind.CONTENT, Kind.LISTING) and page.url != "/"
+            if page.url not in self._listed and not self._found.documents[page.file].noindex
+        }
+        # Sphinx's list is whole, and it does not write again every page that links to an old one.
+        if self._generator == "sphinx" and self._listed:
+            return {
+                file for file in unlisted if self._found.documents[file].page.kind is Kind.CONTENT
+            }
+        for link in links if unlisted else ():
+            file = link.destination.file
+            others = (page.file for page in link.pages if page.file != file)
+            if file in unlisted and any(
+                not self._listed or each not in unlisted for each in others
+            ):
+                unlisted.discard(file)
+        return unlisted
+
+    def at_old_urls(
+        self, history: History, seen: Mapping[Owner, Seen], today: Mapping[str, Fingerprint]
+    ) -> set[str]:
+        """Orphans at URLs that redirect, each with the text of the page that left it."""
+        documents, suspects = self._found.documents, []
+        for entry in history.entries:
+            last = seen.get(entry.owner) if entry.owner else None
+            if last and (entry.settled or entry.url != last.url):
+                file = urls.to_file(entry.url)
+                is_there = file in today and documents[file].refresh is None
+                if is_there and today[file].likeness(last.fingerprint) >= _ALIKE:
+                    suspects.append(documents[file].page)
+        return self.orphans(suspects, self._found.as_it_is().links) if suspects else set()
+
+    def copies(self, history: History) -> Iterator[str]:
+        """Files and feeds at their old URLs, which the generator left there or we put there."""
+        output, files = self._found.output, set(self._found.files)
+        for entry in history.entries:
+            file, owner = urls.to_file(entry.url), entry.owner
+            if file not in files or file in self._found.documents:
+                continue
+            is_sent = isinstance(entry.target, UrlTarget)
+            new = (
+                entry.target.url
+                if isinstance(entry.target, UrlTarget)
+                else owner and history.latest(owner)
+            )
+            if new and new != entry.url and (heir := urls.to_file(new)) in files:
+                is_feed = not is_sent and file.endswith(FEED_SUFFIXES)
+                data = output.read(file)
+                names_heir = is_feed and urls.encode(new).encode() in data
+                if names_heir or data == output.read(heir):
+                    yield file
+
+    def notice(self, files: Collection[str]) -> str:
+        cure = _CURES.get(self._generator, "Empty the output folder before you build")
+        return (
+            f"{listed(self._found.prefix + file for file in sorted(files))} may be left over from "
+            f"an earlier build, which hides a rename or a deletion. {cure}."
+        )
+
+    def _in_sitemap(self) -> set[str]:
+        return own_sitemap.listed(self._found.output, self._found.built_for)
+
+    def _indexed(self) -> set[str]:
+        with suppress(UserError, msgspec.DecodeError):
+            if found := _DOCUMENT_NAMES.search(self._found.output.read(_SPHINX_INDEX)):
+                names = msgspec.json.decode(found[1], type=list[str])
+                ends = (".html", f"/{urls.INDEX}")
+                return {urls.from_file(name + end) for name in names for end in ends}
+        return set()
+
+
+def twin_of(orphan: Fingerprint, new: Mapping[str, Fingerprint]) -> str:
+    """Among the URLs of some new pages, that of the one which is most like an orphan, if any is."""
+    likeness = {url: orphan.likeness(each) for url, each in new.items()}
+    return max(
+        (url for url in new if likeness[url] >= _ALIKE), key=likeness.__getitem__, default=""
+    )

@@ -1,0 +1,131 @@
+"""Reads a built folder once, for `check` and for `apply`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+from urlhygiene.folder.kinds import kind_of
+from urlhygiene.hosts import netlify
+from urlhygiene.html.scan import Memory, Scan, scan
+from urlhygiene.lint import gathering
+from urlhygiene.lint.built_site import BuiltSite
+from urlhygiene.notices import collisions
+from urlhygiene.output import sitemap, sitemap_reader
+from urlhygiene.output.documents import Document, document_of
+from urlhygiene.output.editing import Edited
+from urlhygiene.output.links import Router
+from urlhygiene.output.robots import RobotsRules
+from urlhygiene.output.tracing import trace_links
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.netlify_rules import NetlifyRules
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Address, Page
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.gc_pause import gc_paused
+from urlhygiene.support.progress import Progress, silent
+from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
+
+_TOP_PAGES = 5
+
+
+class Found(Struct, frozen=True):
+    output: Folder
+    files: Sequence[str]
+    documents: Mapping[str, Document]
+    prefix: str
+    """What turns an output file's path into its name in messages."""
+    url: SiteUrl
+    built_for: SiteUrl
+    """The address that its pages or its sitemap give. It is the `url`, unless one was named."""
+
+    def as_it_is(self, root: Path | None = None) -> Edited:
+        """Its links, with no history to explain them. `root` is the project's folder."""
+        catalog = Catalog([each.page for each in self.documents.values()], self.files)
+        rules = NetlifyRules(read_if_present(self.output.path / netlify.FILE), root, self.url)
+        router = Router(self.url, catalog, Redirects(), rules)
+        return Edited(self.documents, trace_links(self.documents.values(), router), router)
+
+
+def read(
+    output: Folder,
+    root: Path,
+    url: SiteUrl | None,
+    progress: Progress = silent,
+    look: Callable[[Page, Scan], None] = lambda page, found: None,
+) -> Found:
+    """Messages name files from the `root`. `look` is shown each page while it is open."""
+    files, documents, memory = output.walk(), {}, Memory()
+    prefix = f"{source_name(output.path, root)}/".removeprefix("./")
+    for file in progress([f for f in files if f.endswith(urls.PAGE_SUFFIXES)], "Reading pages"):
+        if (path := output.path / file).is_file():
+            found, address = scan(output.read(file), memory), Address.of(file)
+            owner, kind = Owner(urls.nfc(file), OwnerKind.BUILT), kind_of(file, found.text)
+            page = Page(owner, address, address, kind, source=prefix + file, path=path)
+            documents[file] = document_of(page, found)
+            look(documents[file].page, found)
+    if not documents:
+        raise UserError(
+            f"{output.path}: holds no HTML file. Build the site, and name its output folder."
+        )
+    built_for = next(_addresses(documents.values(), output), SiteUrl())
+    url = url or built_for
+    served = {file: _as_served(each, url) for file, each in documents.items()}
+    return Found(output, files, served, prefix, url, built_for)
+
+
+@gc_paused()
+def read_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent) -> BuiltSite:
+    """All that the rules need, to judge the files as they are."""
+    found = read(Folder(folder), Path.cwd(), site, progress)
+    real = [each.page for each in found.documents.values() if each.refresh is None]
+    others = {file: found.prefix + file for file in found.files if file not in found.documents}
+    built = gathering.gather(
+        found.as_it_is(Path.cwd()),
+        found.output,
+        found.url,
+        collisions.find(real, others),
+        lambda file: found.prefix + file,
+        robots=RobotsRules(gathering.read_robots(found.output)),
+        judges_sitemap=True,
+    )
+    return replace(built, has_sources=False)
+
+
+def _addresses(documents: Iterable[Document], output: Folder) -> Iterator[SiteUrl]:
+    """From full URLs that end in the own URL of a page near the top."""
+    pages = sorted((d for d in documents if d.refresh is None), key=lambda d: len(d.page.url))
+    for document in pages[:_TOP_PAGES]:
+        yield from _without_page(document.page, (each.href for each in document.canonicals))
+    try:
+        listing = sitemap_reader.parse(output.read(sitemap.FILE), sitemap.FILE)
+    except UserError:
+        return
+    locations = sorted((location for _, location in listing.locations), key=len)
+    for document in () if listing.is_index else pages[:_TOP_PAGES]:
+        yield from _without_page(document.page, locations[:1])
+
+
+def _without_page(page: Page, hrefs: Iterable[str]) -> Iterator[SiteUrl]:
+    own = urls.encode(page.url)
+    for href in map(urls.drop_index, hrefs):
+        if urls.is_external(href) and href.endswith(own):
+            try:
+                yield SiteUrl.parse(href.removesuffix(own))
+            except UserError:
+                continue
+
+
+def _as_served(document: Document, site: SiteUrl) -> Document:
+    """`post.html` is at `/post` if its canonical says so."""
+    page = document.page
+    bare = page.url.removesuffix(".html")
+    if bare != page.url and any(site.is_same(each.href, bare) for each in document.canonicals):
+        address = Address(bare, page.file)
+        return replace(document, page=replace(page, native=address, address=address))
+    return document

@@ -1,0 +1,1 @@
+"""Readers for the redirect lists of other tools and hosts."""

@@ -1,0 +1,38 @@
+"""Reads the `redirect_maps` that a `mkdocs.yml` gives to mkdocs-redirects."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from urlhygiene.errors import UserError, located
+from urlhygiene.importing.rows import PATTERN, Row, UnknownFormatError, is_pattern
+from urlhygiene.importing.table.cells import is_location
+from urlhygiene.site import front_matter
+
+
+def recognises(text: str, name: str) -> bool:
+    has_maps = re.search(r"^[ \t]*redirect_maps:", text, re.MULTILINE)
+    return name.endswith((".yml", ".yaml")) or has_maps is not None
+
+
+def read(text: str, name: str) -> Iterator[Row]:
+    with located(name):
+        data = front_matter.load_yaml(text, first_line=1)
+    maps = _find(data, "redirect_maps")
+    if maps is None and isinstance(data, dict) and all(map(is_location, data)):
+        maps = data
+    if not isinstance(maps, dict):
+        if data and not re.search("site_name|INHERIT|redirect_maps", text):
+            raise UnknownFormatError(name)
+        raise UserError(f"{name}: has no redirect_maps. Name the file that holds them.")
+    for old, new in maps.items():
+        yield Row(None, old, str(new), PATTERN if is_pattern(old, str(new)) else "")
+
+
+def _find(data: Any, key: str) -> Any:
+    if isinstance(data, Mapping) and key in data:
+        return data[key]
+    children = (
+        data.values() if isinstance(data, Mapping) else data if isinstance(data, list) else ()
+    )
+    return next(filter(None, (_find(child, key) for child in children)), None)

@@ -1,0 +1,67 @@
+"""What the site already does with a URL. An import never overrules that."""
+
+from contextlib import suppress
+
+from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.record.model import Entry
+from urlhygiene.record.target import Target
+from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.rules import RedirectRule
+
+
+def leads_to(target: Target, destination: str | None, resolver: Resolver) -> bool:
+    try:
+        return resolver.destination(target) == destination
+    except NoDestinationError:
+        return False
+
+
+class Occupancy:
+    def __init__(self, site: DryRun) -> None:
+        self._catalog, self._resolver = site.plan.catalog, site.plan.resolver
+        self._recorded = site.job.file.history.urls
+        self._entries = {urls.ignoring_slash(e.url): e for e in site.plan.history.entries}
+        self._rules = {urls.ignoring_slash(r.old): r for r in site.job.rules if not r.tree}
+
+    def entry(self, url: str) -> Entry | None:
+        return self._entries.get(urls.ignoring_slash(url))
+
+    def rule(self, url: str) -> RedirectRule | None:
+        return self._rules.get(urls.ignoring_slash(url))
+
+    def live(self, url: str) -> str | None:
+        """The URL of the page or file that a redirect from this one would hide."""
+        stem, file_at = urls.ignoring_slash(url), self._catalog.file_at
+        file = self._catalog.find(url) or file_at.get(stem) or file_at.get(f"{stem}/")
+        return self._catalog.url_of(file) if file else None
+
+    def is_known(self, url: str) -> bool:
+        """Whether it is live, or the history sends it somewhere."""
+        return bool(self.live(url) or self._working_step(url))
+
+    def clash(self, url: str, destination: str | None, resolver: Resolver) -> str:
+        """Why the URL cannot go to this destination, if the site has another use for it."""
+        if live := self.live(url):
+            return "" if destination == live else "already is a live page"
+        if rule := self.rule(url):
+            agrees = leads_to(rule.target, destination, resolver)
+            return "" if agrees else f"goes elsewhere in the {rule.origin} setting; change it there"
+        if step := self._working_step(url):
+            now = self._resolver.destination(step)
+            return "" if now == destination else f"already goes to {now or 'gone'}"
+        # A page that has yet to get its URL would make way, even for another case of it.
+        file = self._catalog.by_caseless_url.get(urls.ignoring_case(url), "")
+        page = self._catalog.page_of.get(file)
+        if page and page.url != destination and page.url not in self._recorded:
+            return f"differs only by case from the new page {page.url}; build, then import again"
+        return ""
+
+    def _working_step(self, url: str) -> Target | None:
+        """Where the history sends a URL next, if that leads anywhere."""
+        entry = self.entry(url)
+        if entry and (step := self._resolver.step(entry)):
+            with suppress(NoDestinationError):
+                self._resolver.destination(step)
+                return step
+        return None

@@ -1,0 +1,72 @@
+"""Fetches what the user names, and tells which kind of list it is."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.errors import UserError
+from urlhygiene.importing.formats import lists
+from urlhygiene.importing.merging import merge
+from urlhygiene.importing.placing import Placer
+from urlhygiene.importing.result import Imported
+from urlhygiene.importing.rows import FORMATS, RedirectList, Row
+from urlhygiene.output import sitemap_reader
+from urlhygiene.support import files
+from urlhygiene.support.http import fetch
+from urlhygiene.support.text import lines_of
+
+_MOST_SITEMAPS = 1000
+_GZIP = b"\x1f\x8b"
+_XML_ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss)\b")
+
+
+def import_from(source: str, site: DryRun) -> Imported:
+    data = _read(source)
+    text = "" if data.startswith(_GZIP) else lines_of(data)
+    is_xml = text.lstrip().startswith("<")
+    if "# urlhygiene history" in text and not is_xml:
+        return merge(text, source, site)
+    root = _XML_ROOT.search(text) if is_xml else None
+    if data.startswith(_GZIP) or (root and root[2] != "rss"):
+        found = RedirectList(list(_sitemaps(data, source)))
+    else:
+        found = lists.read_text(text, source)
+    if not found.rows:
+        raise UserError(f"{source}: holds no URLs to import. Name the file that does: {FORMATS}.")
+    return Placer(site, source, found).run()
+
+
+def _read(source: str) -> bytes:
+    if not urls.is_external(source):
+        return files.read_bytes(Path(source))
+    response = fetch(urls.parse_external(source))
+    if response.status != 200:
+        raise UserError(f"{source}: answered {response.status}. Check the URL.")
+    return response.body
+
+
+def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
+    """The pages of a sitemap, or of all that an index leads to."""
+    pending, seen = [(source, sitemap_reader.parse(data, source))], {source}
+    while pending:
+        name, listing = pending.pop(0)
+        for line, url in listing.locations:
+            if not listing.is_index:
+                yield Row(line, url, file=name)
+            elif len(seen) > _MOST_SITEMAPS:
+                yield Row(line, url, fault="is one sitemap too many; import it alone", file=name)
+            elif (part := _beside(source, url)) not in seen:
+                seen.add(part)
+                try:
+                    pending.append((part, sitemap_reader.parse(_read(part), part)))
+                except UserError as error:
+                    yield Row(line, url, fault=f"was left out: {error}".rstrip("."), file=name)
+
+
+def _beside(index: str, part: str) -> str:
+    """An index's files are looked for beside it, and so never on another host."""
+    if urls.is_external(index):
+        return urls.split_origin(index)[0] + urls.split_origin(part)[1]
+    return str(Path(index).parent / part.rpartition("/")[2])

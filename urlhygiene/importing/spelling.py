@@ -1,0 +1,98 @@
+"""Turns the URLs and file names of a row into this site's spelling."""
+
+import re
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.build.dry_run import DryRun
+from urlhygiene.errors import UserError
+from urlhygiene.importing.rows import GONE, RedirectList, Row
+from urlhygiene.matching.state import Text
+from urlhygiene.record.target import Target, UrlTarget
+from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
+from urlhygiene.site.owner import Owner
+
+_HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
+_SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
+
+
+class Move(NamedTuple):
+    old: str
+    target: Target | None
+    """None if the row only says that `old` was published."""
+
+
+class Speller:
+    def __init__(self, site: DryRun, found: RedirectList) -> None:
+        self._site, self._url = site, site.job.site.url
+        rooted = [row.old for row in found.rows if row.old.startswith("/") and not row.fault]
+        base = urls.encode(self._url.base)
+        has_base = found.from_host_root or all(old.startswith(f"{base}/") for old in rooted)
+        self._base = base if has_base else ""
+        self._shares_host = found.from_host_root and any(map(self._is_inside, rooted))
+        """The list names the sub-path, so its other paths are for the rest of the host."""
+
+    def read(self, row: Row) -> Move:
+        """Raises `UserError` for a row that cannot go into a history."""
+        if why := row.fault or self._fault(row.old):
+            raise UserError(f"{row.old[:200]} {why}.".lstrip())
+        name, mark, fragment = row.old.partition("#")
+        old = self._url.parse_anchor(self._old(name) + mark + fragment)
+        new = self._url.parse_old(self._old(row.new)) if row.is_target_old else ""
+        return Move(old, UrlTarget(new) if new else self._target(row.new) if row.new else None)
+
+    def read_tree(self, row: Row) -> RedirectRule:
+        if why := self._fault(row.old):
+            raise UserError(f"{row.old[:200]} {why}.")
+        new = row.new if row.new == GONE else self._to_url(row.new)
+        return read_rule(self._old(row.old), new, self._url)
+
+    def _old(self, typed: str) -> str:
+        """On a former host too, the site's sub-path is no part of a URL."""
+        origin, path = urls.split_origin(typed)
+        is_former = urls.is_external(typed) and not self._url.is_at(origin)
+        return self._to_url(path if is_former and self._is_inside(path) else typed)
+
+    def _is_inside(self, path: str) -> bool:
+        return bool(self._base) and f"{urls.split(path)[0]}/".startswith(f"{self._base}/")
+
+    def _fault(self, old: str) -> str:
+        if not old.partition("#")[0]:
+            return "has no old URL; add one, or remove the row"
+        _, query, fragment = urls.split(old)
+        if query and fragment:
+            return "has both a query and a #fragment; list it once with each"
+        if fragment.startswith(("!", "/")):
+            return "is a script's route, which no page has an id for"
+        full = self._to_url(old) if _HOST.match(old) or old.startswith("/") else old
+        is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
+        return f"lies outside {self._url}" if is_outside else ""
+
+    def _target(self, typed: str) -> Target:
+        name, mark, fragment = typed.partition("#")
+        if name.endswith(_SOURCE_SUFFIXES) and not urls.is_external(name):
+            if not self._site.plan.catalog.page_named(Owner(name)):
+                typed = self._to_url(name) + mark + fragment  # it may be a link in a chain
+        elif not name:
+            raise UserError(f"{typed[:80]!r} names no page. Put the page's URL before the #.")
+        elif typed.lower() not in ("gone", "410"):
+            typed = self._to_url(typed)
+        return read_target(typed, self._url)
+
+    def _to_url(self, typed: str) -> str:
+        if typed.startswith("/"):
+            if self._is_inside(typed):
+                return "/" + typed[len(self._base) :].removeprefix("/")
+            return self._url.origin + typed if self._shares_host else typed
+        if urls.has_scheme(typed):
+            return typed
+        if _HOST.match(typed):
+            return f"https://{typed}"
+        name = typed.replace("\\", "/")
+        urls.check_path(name.removeprefix("./"), typed)
+        if name.endswith(_SOURCE_SUFFIXES):
+            content = self._site.job.site.content
+            source = name if name.startswith(f"{content}/") else f"{content}/{name}"
+            found = self._site.job.rule_book.native.urls(source, Text(""))
+            return found[0] if found else f"/{name}"
+        return f"/{name}"

@@ -1,0 +1,1 @@
+"""Reads old and new URLs from a spreadsheet."""

@@ -1,0 +1,113 @@
+"""Reads old and new URLs as a spreadsheet saves them, with any title and heading rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from urlhygiene.errors import located
+from urlhygiene.importing.rows import GONE, PATTERN, Row, is_pattern
+from urlhygiene.importing.table import cells, headings
+from urlhygiene.importing.table.cells import Record, is_location
+from urlhygiene.importing.table.columns import Column, choose
+from urlhygiene.importing.table.terms import Terms
+
+_MOST_TITLE_ROWS = 30
+_LAYOUTS = {
+    r"\d*(,(true|false)?){2,3},(true|false)": ["code", "query", "subdomains", "subpath", "suffix"],
+    r"[01],[34]\d\d(,.*)?": ["regex", "code"],
+}
+"""Cloudflare's bulk redirects and WordPress's Redirection, which may come with no headings."""
+
+
+def read(text: str, name: str) -> Iterator[Row]:
+    delimiters = [each for each in ",;\t|" if each in text] or [","]
+    tables = {delimiter: list(cells.split(text, delimiter)) for delimiter in delimiters}
+    delimiter = max(tables, key=lambda each: _fitness(tables[each]))
+    head = _heading_row(tables[delimiter])
+    records = [record for record in tables[delimiter] if not record.is_comment]
+    if head:
+        above = (record for record in records if record.line < head.line and record.locations)
+        yield from (_whole(record, "stands above the headings; move it down") for record in above)
+        records = [each for each in records if each.line > head.line and each.cells != head.cells]
+    else:
+        records = records[len(_titles(records)) :]
+        if delimiter == "\t":  # tabs may only line the URLs up
+            records = [Record(line, list(filter(None, values))) for line, values in records]
+    if not records:
+        return
+    columns = _columns(head or _implied_headings(records), records)
+    with located(f"{name}:{(head or records[0]).line}"):
+        chosen = choose(columns)
+    if chosen:
+        terms = Terms(columns, *chosen)
+        unnamed = [each.at for each in columns if not each.heading and each not in chosen]
+        yield from (_row(record, *chosen, terms, unnamed) for record in records)
+
+
+def _fitness(records: Sequence[Record]) -> tuple[object, ...]:
+    """How well a delimiter has split the text."""
+    head = _heading_row(records)
+    return (
+        sum(min(record.locations, 2) for record in records),
+        headings.likeness(head.cells if head else []),
+        sum(len(record.cells) > 1 for record in records),
+    )
+
+
+def _titles(records: Sequence[Record]) -> list[Record]:
+    """The rows before the first that holds a URL."""
+    return list(takewhile(lambda record: not record.locations, records))
+
+
+def _heading_row(records: Sequence[Record]) -> Record | None:
+    """The row that reads most like headings. A title has one cell, and may hold a URL."""
+    top = records[:_MOST_TITLE_ROWS]
+    is_narrow = all(len(record.cells) == 1 for record in top)
+    titles = [record for record in _titles(top) if not record.is_comment]
+    possible = [each for each in titles if is_narrow or sum(map(bool, each.cells)) > 1]
+    plain = [
+        record
+        for record in takewhile(lambda record: record.locations < 2, top)
+        if not record.locations and headings.likeness(record.cells)[0] > 1
+    ]
+    # In a language that we lack, all are alike, and the last stands nearest to the data.
+    return max(plain or possible[::-1], key=lambda row: headings.likeness(row.cells), default=None)
+
+
+def _implied_headings(records: Sequence[Record]) -> Record:
+    """Those of a known layout, if most rows have its cells after their two URLs."""
+    tails = [",".join(record.cells[2:]).lower() for record in records]
+    for tail, names in _LAYOUTS.items():
+        if sum(bool(re.fullmatch(tail, each)) for each in tails) * 2 > len(tails):
+            return Record(0, ["source", "target", *names])
+    return Record(0, [])
+
+
+def _columns(head: Record, records: Sequence[Record]) -> list[Column]:
+    values: dict[int, list[str]] = {at: [] for at in range(len(head.cells))}
+    for record in records:
+        for at, cell in enumerate(record.cells):
+            if cell:
+                values.setdefault(at, []).append(cell)
+    return [Column(at, head.at(at), values[at]) for at in sorted(values)]
+
+
+def _row(record: Record, old: Column, new: Column | None, terms: Terms, unnamed: list[int]) -> Row:
+    row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
+    if not row.old:
+        return _whole(record, "has no old URL; add one, or remove the row")
+    verdicts = terms.verdicts(record)
+    faults = [verdict for verdict in verdicts if verdict != GONE]
+    if is_pattern(row.old, row.new):
+        faults.append(PATTERN)
+    if not is_location(row.old) and row.old.strip(cells.QUOTES).split() != [row.old]:
+        faults.append("is not a URL; write a path such as /old/page/")
+    if any(url.endswith(('"', "”")) or "\n" in url for url in (row.old, row.new)):
+        faults.append("has a stray quote or line break; remove it")
+    if any(is_location(record.at(at)) for at in unnamed):
+        faults.append("has a URL in a column with no heading; remove it, or quote a URL's commas")
+    return row._replace(new=GONE if GONE in verdicts else row.new, fault=next(iter(faults), ""))
+
+
+def _whole(record: Record, fault: str) -> Row:
+    return Row(record.line, " ".join(filter(None, record.cells)), fault=fault)

@@ -1,0 +1,1 @@
+"""Which page, section or file of one moment is which of another."""

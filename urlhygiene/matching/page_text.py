@@ -1,0 +1,44 @@
+"""A built page as a `Text`, for a site whose sources we do not read."""
+
+from functools import cached_property
+
+from urlhygiene.html.main_text import Passage, main_content, passages
+from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint
+from urlhygiene.matching.sections import Section, sections
+from urlhygiene.matching.state import Text
+from urlhygiene.site.outline import Part
+
+
+class PageText(Text, frozen=True, dict=True):
+    """Its `whole` has the ids of its headings too, so that a new id is a change."""
+
+    parts: tuple[Passage, ...]
+    fallback_title: str
+
+    @classmethod
+    def of(cls, page: str, title: str) -> "PageText":
+        """`title` is that of the head, which counts if the content has no top heading."""
+        parts = tuple(passages(main_content(page)))
+        whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
+        return cls(whole, parts, title)
+
+    @cached_property
+    def body(self) -> str:
+        return "\n".join(line for part in self.parts for line in (part.heading, part.body))
+
+    @cached_property
+    def title(self) -> str:
+        return next((part.heading for part in self.parts if part.level == 1), self.fallback_title)
+
+    @property
+    def date(self) -> str:
+        return ""
+
+    def sections(self) -> list[Section]:
+        parts = [Part(each.id, each.level, f"{each.body}\n") for each in self.parts]
+        named = [part for part in parts if part.heading]
+        lead = "".join(part.body for part in parts if not part.heading)
+        return sections([Part("", 0, lead), *named], str)
+
+    def fingerprint(self, *, with_sections: bool) -> Fingerprint:
+        return Fingerprint.of(self, self.sections() if with_sections else (), OF_BUILT_PAGES)

@@ -1,0 +1,228 @@
+"""Which section of one state is which section of the next.
+
+The thresholds were tuned on the histories of real docs sites. A match needs a clear lead on both
+sides, since a wrong one is worse than a question.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, takewhile
+
+from msgspec import Struct
+
+from urlhygiene.matching.state import FEWEST_PHRASES, Text
+from urlhygiene.site.outline import Part
+
+_LEAD = 0.2
+_ALIKE = 0.5
+_ALIKE_ON_ITS_PAGE = 0.4
+_ALIKE_IN_PLACE = 0.3
+_ALIKE_WITH_ID = 0.2
+_TRACE = 0.05
+_SAME_ID = 0.3
+"""What the same id adds to a likeness, when rivals are weighed."""
+_UNLIKE_KIND = 0.75
+_MOST_HOLDERS = 20
+"""A phrase or an id in more new sections than this leads to none of them."""
+_MOST_CANDIDATES = 3
+_FEWEST_WORDS = 6
+_MOSTLY = 0.7
+_SOLE_CHILD = 0.9
+_FOLDED = 0.6
+_TELLING = 12
+
+
+class Section(Struct, frozen=True, eq=False):
+    id: str
+    """Nothing for the text before a page's first heading."""
+    level: int
+    text: Text
+    is_parent: bool = False
+    """Whether its text is that of the sections below it."""
+
+
+def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Section]:
+    """A heading with next to no text of its own is known by that of the sections below it."""
+    found, used = [], Counter[str]()
+    for at, (heading, level, body) in enumerate(parts):
+        name = heading_id(heading) if heading else ""
+        is_bare = heading and len(body.split(None, _FEWEST_WORDS)) < _FEWEST_WORDS
+        below = _text_below(parts, at) if is_bare else ""
+        if name or (not heading and body.strip()):
+            # The blank line keeps a first line such as "Note: ..." from passing for metadata.
+            unique = f"{name}_{used[name]}" if used[name] else name
+            found.append(Section(unique, level, Text(f"\n{body}{below}"), bool(below)))
+            used[name] += 1
+    return found
+
+
+def numbered(some: Sequence[Section]) -> list[Section]:
+    """Those whose heading is on their page more than once."""
+    stems = [re.sub(r"[_-]\d+$", "", each.id) for each in some]
+    times, ids = Counter(stems), {each.id for each in some}
+    return [each for each, stem in zip(some, stems, strict=True) if times[stem] > 1 and stem in ids]
+
+
+def _text_below(parts: Sequence[Part], at: int) -> str:
+    below = takewhile(lambda part: part.level > parts[at].level, islice(parts, at + 1, None))
+    return "".join(part.body for part in below)
+
+
+class Changed(Struct, frozen=True, eq=False, dict=True):
+    """A section whose id has left a page, or has come to one."""
+
+    page: Hashable
+    section: Section
+    step: int
+    slot: tuple[str, str]
+    """The ids before and after it that stayed."""
+    stayed: Sequence[Section]
+    """The other sections of its page."""
+    is_title: bool
+    """Whether it has the page's only top-level heading."""
+
+    @cached_property
+    def whole(self) -> str:
+        return self.section.text.whole.strip()
+
+
+def changed(
+    page: Hashable, these: Sequence[Section], those: Sequence[Section], step: int
+) -> list[Changed]:
+    """The sections of one version of a page whose ids another version lacks."""
+    ids = {each.id for each in those}
+    stayed = [each for each in these if each.id in ids]
+    titles = [each for each in these if each.level == 1]
+    edges, found, at = ["", *(each.id for each in stayed), ""], [], 0
+    for each in these:
+        if each.id in ids:
+            at += 1
+        else:
+            found.append(
+                Changed(page, each, step, (edges[at], edges[at + 1]), stayed, titles == [each])
+            )
+    return found
+
+
+def match(
+    gone: Collection[Changed], new: Collection[Changed]
+) -> Iterator[tuple[Changed, Changed | None, list[Changed]]]:
+    """Each section that is gone, with its heir if that is clear, and its likeliest candidates."""
+    holders: dict[Hashable, list[Changed]] = defaultdict(list)
+    for each in new if gone else ():
+        for key in _keys(each):
+            holders[key].append(each)
+    scores: dict[Changed, Counter[Changed]] = {}
+    claims: dict[Changed, Counter[Changed]] = defaultdict(Counter)
+    for old in gone:
+        groups = (holders.get(key, ()) for key in _keys(old))
+        related = {each for group in groups if len(group) <= _MOST_HOLDERS for each in group}
+        scores[old] = Counter()
+        for each in sorted(related, key=lambda each: (each.step, each.section.id)):
+            scores[old][each] = claims[each][old] = round(100 * _strength(old, each))
+
+    for old, ranked in scores.items():
+        likely = [each for each, _ in ranked.most_common(_MOST_CANDIDATES)]
+        best = likely[0] if likely else None
+        is_clear = best and _leads(best, ranked) and _leads(old, claims[best])
+        is_heir = best and is_clear and _is_heir(old, best)
+        worth_naming = [e for e in likely if ranked[e] >= 100 * _LEAD or _is_in_place(old, e)]
+        yield old, best if is_heir else None, worth_naming
+
+
+def grown(
+    page: Hashable, before: Sequence[Section], after: Sequence[Section], step: int
+) -> Iterator[tuple[Changed, frozenset[int]]]:
+    """The sections that kept their id and gained text of their own, each with those phrases."""
+    had = {each.id: each for each in before}
+    for now in after:
+        was = had.get(now.id)
+        if was and not now.is_parent and was.text != now.text:
+            gained = now.text.phrases - (frozenset() if was.is_parent else was.text.phrases)
+            yield Changed(page, now, step, ("", ""), (), is_title=False), gained
+
+
+def folded_into(old: Changed, hosts: Iterable[tuple[Changed, frozenset[int]]]) -> Changed | None:
+    """The one section that took in most of another's text, as when a heading is just deleted."""
+    phrases = old.section.text.phrases
+    least = max(_TELLING, _FOLDED * len(phrases))
+    found = [host for host, gained in hosts if len(gained & phrases) >= least]
+    return found[0] if len(found) == 1 else None
+
+
+def _keys(each: Changed) -> list[Hashable]:
+    return [*each.section.text.phrases, each.whole, ("id", each.section.id), (each.page, each.slot)]
+
+
+def _likeness(old: Changed, new: Changed) -> float:
+    is_same = old.whole == new.whole and (old.whole or _is_in_place(old, new))
+    return 1 if is_same else old.section.text.likeness(new.section.text)
+
+
+def _strength(old: Changed, new: Changed) -> float:
+    if _is_retitle(old, new):
+        return 2
+    # A parent has the same text as its only child, but is the worse match for another child.
+    weight = 1 if old.section.is_parent == new.section.is_parent else _UNLIKE_KIND
+    is_named_alike = old.section.id == new.section.id or _is_reworded(old, new)
+    return weight * _likeness(old, new) + _SAME_ID * is_named_alike
+
+
+def _is_reworded(old: Changed, new: Changed) -> bool:
+    """Whether a heading on one page has only gained or lost words, as "Add a logo" to "Logo"."""
+    was, now = (set(re.findall(r"[^\W\d_]{2,}", each.section.id)) for each in (old, new))
+    is_together = (old.page, old.step) == (new.page, new.step)
+    return is_together and bool(was and now) and (was < now or now < was)
+
+
+def _leads(winner: Changed, scores: Counter[Changed]) -> bool:
+    rival = max((score for each, score in scores.items() if each is not winner), default=0)
+    # A fair match with a fair runner-up is a section that was cut up, with no one heir.
+    is_part = scores[winner] < 100 * _MOSTLY and scores[winner] < 2 * rival
+    return scores[winner] - rival >= 100 * _LEAD and not is_part
+
+
+def _is_in_place(old: Changed, new: Changed) -> bool:
+    return (old.page, old.step, old.slot) == (new.page, new.step, new.slot)
+
+
+def _is_retitle(old: Changed, new: Changed) -> bool:
+    """Of the page itself, which is known to be the same."""
+    return old.is_title and new.is_title and (old.page, old.step) == (new.page, new.step)
+
+
+def _is_heir(old: Changed, new: Changed) -> bool:
+    if _is_retitle(old, new):
+        return True
+    was, now, likeness = old.section, new.section, _likeness(old, new)
+    shared = len(was.text.phrases & now.text.phrases)
+    if was.is_parent and not now.is_parent and was.id != now.id and likeness < _SOLE_CHILD:
+        return False
+    if was.id == now.id:
+        return likeness >= _ALIKE_WITH_ID or (likeness >= _TRACE and shared >= FEWEST_PHRASES)
+    # One release or generated entry looks like the next, and like those that stayed.
+    has_twin = any(
+        was.text.likeness(each.text) > likeness - _LEAD
+        for each in old.stayed
+        if each.level == was.level
+    )
+    if _differs_by_digits(was.id, now.id) or (has_twin and old.whole != new.whole):
+        return False
+    if _is_reworded(old, new):
+        return likeness >= (_TRACE if _is_in_place(old, new) else _ALIKE_WITH_ID)
+    if _is_in_place(old, new):
+        return likeness >= _ALIKE_IN_PLACE
+    least = _ALIKE_ON_ITS_PAGE if (old.page, old.step) == (new.page, new.step) else _ALIKE
+    return likeness >= least and shared >= FEWEST_PHRASES
+
+
+def _differs_by_digits(one: str, other: str) -> bool:
+    """Not counting a number before a heading's words, which shifts as steps are added."""
+    one, other = (re.sub(r"^\d\d?-+(?=[^\W\d])", "", each) for each in (one, other))
+    return (
+        one != other
+        and re.sub(r"[\d._-]+", "", one) == re.sub(r"[\d._-]+", "", other)
+        and (re.findall(r"\d", one) != re.findall(r"\d", other))
+    )

@@ -1,0 +1,87 @@
+"""Where the text of old pages went, when many pages share a template."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
+
+from urlhygiene.matching.state import FEWEST_PHRASES, PageState
+
+_PART = 0.1
+"""The share of an old page's own phrases that makes another page a part of it."""
+_ALIKE = 0.4
+"""The share of their own phrases that two versions of a page have in common."""
+_MARGIN = 2
+"""How many times more text a clear heir has than the runner-up."""
+_MOST_COPIES = 4
+"""A phrase on more new pages than this is a template's."""
+
+
+class SharedText:
+    """A phrase is a page's own if no other page of the old state has it.
+
+    That discounts templates. It takes linear time, as each own phrase counts for few new pages.
+    """
+
+    def __init__(
+        self, old: Collection[PageState], new: Collection[PageState], others: Iterable[PageState]
+    ) -> None:
+        phrases = set[int]().union(*(page.phrases for page in new))
+        related = [page for page in old if len(page.phrases & phrases) >= FEWEST_PHRASES]
+        seen = Counter(chain.from_iterable(page.phrases for page in related))
+        common = {phrase for phrase, times in seen.items() if times > 1}
+        if related:
+            relevant = phrases.union(seen)
+            common.update(*(page.phrases & relevant for page in others))
+
+        self._own = {page: page.phrases - common for page in related}
+        self._sizes = {page: len(page.phrases - common) for page in new}
+        holders: dict[int, list[PageState]] = defaultdict(list)
+        owned = seen.keys() - common
+        for page in new:
+            for phrase in page.phrases & owned:
+                holders[phrase].append(page)
+        self._held: dict[PageState, Counter[PageState]] = defaultdict(Counter)
+        self._sole: dict[PageState, Counter[PageState]] = defaultdict(Counter)
+        for page, own in self._own.items():
+            found = [holders[phrase] for phrase in own if phrase in holders]
+            self._held[page].update(n for some in found if len(some) <= _MOST_COPIES for n in some)
+            self._sole[page].update(some[0] for some in found if len(some) == 1)
+
+    def has_own_text(self, old: PageState) -> bool:
+        return len(self._own.get(old, old.phrases)) >= FEWEST_PHRASES
+
+    def share(self, old: PageState, new: PageState) -> float:
+        """How much of an old page's own text a new page holds."""
+        held = self._held[old][new]
+        return held / len(self._own[old]) if held >= FEWEST_PHRASES else 0
+
+    def holders(self, old: PageState) -> list[PageState]:
+        """The new pages that hold a part of an old one, the largest part first."""
+        return [new for new, _ in self._held[old].most_common() if self.share(old, new) >= _PART]
+
+    def parts(self, old: PageState) -> list[PageState]:
+        """The holders that have a part of it which no other has."""
+        least = max(FEWEST_PHRASES, _PART * len(self._own.get(old, ())))
+        return [new for new in self.holders(old) if self._sole[old][new] >= least]
+
+    def clear_heirs(
+        self, old: Collection[PageState], new: Collection[PageState]
+    ) -> Iterator[tuple[PageState, PageState, float]]:
+        """Pairs that resemble each other and nothing else, with the share of text in common."""
+        sources: dict[PageState, Counter[PageState]] = defaultdict(Counter)
+        for before in old:
+            for after, shared in self._sole[before].items():
+                sources[after][before] = shared
+        for before in old:
+            heir = _clear_winner(self._sole[before])
+            if heir and heir in new and _clear_winner(sources[heir]) is before:
+                copied = self._held[before][heir] - self._sole[before][heir]
+                size = len(self._own[before]) + self._sizes[heir] - 2 * copied
+                if (score := 2 * self._sole[before][heir] / size) >= _ALIKE:
+                    yield before, heir, score
+
+
+def _clear_winner(votes: Mapping[PageState, int]) -> PageState | None:
+    best, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
+    is_clear = best >= max(FEWEST_PHRASES, second * _MARGIN)
+    return max(votes, key=votes.__getitem__) if is_clear else None

@@ -1,0 +1,1 @@
+"""What a build says of moves, losses, collisions, scheduled posts and versions."""

@@ -1,0 +1,52 @@
+"""Scheduled posts, which one build may list while another holds them back until their date."""
+
+from collections.abc import Collection, Iterable, Iterator
+from datetime import UTC, datetime
+
+from urlhygiene.build.job import Job
+from urlhygiene.record.model import Entry, History
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner
+from urlhygiene.support.git import Repository
+from urlhygiene.support.wording import listed
+
+
+def waiting(lost: Iterable[Entry], history: History, held: Collection[str]) -> list[Entry]:
+    """The entries that lead nowhere only because a post is held back: its own and its listings'."""
+
+    def waits(owner: Owner) -> bool:
+        sources = (each.source for each in (owner, *history.posts.get(owner, ())))
+        return not owner.superseded and any(source in held for source in sources)
+
+    return [entry for entry in lost if entry.owner and waits(entry.owner)]
+
+
+def notices(entries: Iterable[Entry]) -> Iterator[str]:
+    if held := [entry.url for entry in entries]:
+        yield f"Held back until a post's date, and kept in the history: {listed(held)}."
+
+
+def came_due(job: Job, catalog: Catalog, owners: Collection[Owner | None]) -> set[Owner]:
+    """Those of some owners that no author's build could record, as it still held them back."""
+    pages = [page for owner, page in catalog.by_owner.items() if owner in owners]
+    new = [page for page in pages if page.due and not job.recorded.latest(page.owner)]
+    due, _ = job.with_git(
+        lambda git: {p.owner for p in new if _was_scheduled(p, job, catalog, git)}
+    )
+    sources = {owner.source for owner in due}
+    listings = (page for page in pages if any(post.source in sources for post in page.members))
+    return due | {page.owner for page in listings if not job.recorded.latest(page.owner)}
+
+
+def _was_scheduled(page: Page, job: Job, catalog: Catalog, git: Repository | None) -> bool:
+    """Whether its date lay ahead when its file was added."""
+    assert page.due
+    added = git.first_committed(page.source) if git else None
+    if added is None and page.path and page.path.exists():
+        added = datetime.fromtimestamp(page.path.stat().st_mtime, UTC)
+    if added and page.due > added:
+        return True
+    # A shallow clone cannot tell. There, only a post that is newer than all the rest passes.
+    recorded = (p.due for p in catalog.pages if p.due and job.recorded.latest(p.owner))
+    return bool(git and git.is_shallow) and all(page.due > date for date in recorded)

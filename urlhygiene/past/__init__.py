@@ -1,0 +1,1 @@
+"""Brings the record from its stored copies, through git, up to today."""

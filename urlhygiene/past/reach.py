@@ -1,0 +1,114 @@
+"""How far back a build has to read git, to be sure of what the history file describes.
+
+The file names no commit, and commands, merges and reverts change it without seeing the sources.
+So a build goes back until two commits show the work of a build. Reading too much is harmless,
+since a step that the file has recorded changes nothing when it is replayed.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from urlhygiene.past.git_reader import GitReader, rewind
+from urlhygiene.past.past import Lock, UrlRules
+from urlhygiene.past.plain_edits import folded
+from urlhygiene.support import records
+from urlhygiene.support.git import Commit, FileChange
+
+MOST_COMMITS = 200
+"""Of those that affect URLs or the history file. Plain edits do not count."""
+_BUILDS = 2
+"""The newest build may have run before the last edits of its own commit, or in a shallow clone."""
+
+
+class Reach(NamedTuple):
+    commits: Sequence[Commit]
+    """Newest first."""
+    witnessed: Collection[str]
+    """The sources whose URL these commits, or uncommitted changes, are seen to change."""
+    is_cut_short: bool
+
+
+def reach_back(
+    reader: GitReader,
+    uncommitted: Sequence[Mapping[str, FileChange]],
+    rules: UrlRules,
+    lock: Lock,
+    behind: Collection[str],
+) -> Reach:
+    """`rules` and `lock` are today's. `behind` are the sources whose URL that lock lacks."""
+    layout, repository, tree = reader.layout, reader.repository, dict(reader.committed)
+    witnessed = {path for changes in uncommitted for path in _affected(reader, changes, rules)}
+    unexplained = {path for path in behind if path in tree} - witnessed
+    losses, oldest_lock = _lock_commits(reader, lock)
+    commits: list[Commit] = []
+    builds = affecting = 0
+    for commit in folded(reader):
+        then, now = (
+            reader.lock(commit.files.get(layout.lock, (None,))[0]),
+            reader.lock(tree.get(layout.lock)),
+        )
+        its_rules = reader.rules(commit.id, tree)
+        is_new_rules, rules = its_rules is not rules, its_rules
+        if is_new_rules:
+            unexplained.clear()
+        if layout.lock in commit.files and _is_a_builds(then, now):
+            # What a format 1 build decided stands, so that an upgrade moves no page.
+            builds += _BUILDS if now.format == 1 else 1
+        is_sure = (builds >= _BUILDS or oldest_lock is None) and not (unexplained or losses)
+        if is_sure or (repository.is_shallow and not commit.parents):
+            break
+        if affecting >= MOST_COMMITS:
+            return Reach(commits, witnessed, is_cut_short=not builds)
+        commits.append(commit)
+        affected = _affected(reader, commit.files, rules)
+        affecting += bool(affected or is_new_rules or layout.lock in commit.files)
+        witnessed |= affected
+        if not unexplained.isdisjoint(affected):
+            builds = 0  # the builds since were of branches that had not seen this commit
+        unexplained -= affected
+        losses.discard(commit.id)
+        oldest_lock = None if commit.id == oldest_lock else oldest_lock
+        rewind(tree, commit.files)
+    return Reach(commits, witnessed, is_cut_short=False)
+
+
+def _lock_commits(reader: GitReader, today: Lock) -> tuple[set[str], str | None]:
+    """The commits that took URLs from the lock which it still lacks, and the oldest to touch it."""
+    path, repository = reader.layout.lock, reader.repository
+    removed = repository.removed_lines(path, MOST_COMMITS + 1) if repository.holds(path) else {}
+    known = {*_urls(today), *today.forgotten}
+
+    def is_loss(commit: str) -> bool:
+        rows = (records.words(line.rstrip()) for line in removed[commit])
+        missing = {row[0] for row in rows if row} - known
+        before = reader.lock_at(f"{commit}^") if missing else Lock()
+        return before.format != 1 and not missing.isdisjoint(_urls(before))
+
+    return set(filter(is_loss, removed)), next(reversed(removed), None)
+
+
+def _urls(lock: Lock) -> list[str]:
+    return [*(line.entry.url for line in lock.lines), *(anchor.url for anchor in lock.anchors)]
+
+
+def _is_a_builds(before: Lock, after: Lock) -> bool:
+    """Whether a lock gained a page's URL, lost none and has none twice, as after a build."""
+    old = {line.entry.url for line in before.lines}
+    gained = (line.entry for line in after.lines if line.entry.url not in old)
+    kept = {*(line.entry.url for line in after.lines), *after.forgotten}
+    is_whole = before.format == 1 or old <= kept
+    is_merged = len({line.entry.url for line in after.lines}) < len(after.lines)
+    return (
+        is_whole and not is_merged and any(not (entry.alias or entry.settled) for entry in gained)
+    )
+
+
+def _affected(reader: GitReader, changes: Mapping[str, FileChange], rules: UrlRules) -> set[str]:
+    """The sources that were added, deleted or given another URL."""
+
+    def is_edit(path: str, before: str | None, after: str | None) -> bool:
+        return bool(
+            before and after and rules.give_same_urls(path, reader.text(before), reader.text(after))
+        )
+
+    return {p for p, ids in changes.items() if reader.layout.is_source(p) and not is_edit(p, *ids)}
