@@ -1,0 +1,10 @@
+site_name: Birds
+site_url: https://site.example
+theme:
+  name: null
+  custom_dir: theme
+plugins:
+- search
+- urlhygiene:
+    slugs:
+      existing: keep

@@ -1,0 +1,6 @@
+import sys
+
+sys.path.append('.')
+from pelicanconf import *
+
+SITEURL = 'https://site.example'
