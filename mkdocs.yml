@@ -44,7 +44,6 @@ nav:
   - Start:
       - Adopting: adopting.md
       - any-site.md
-      - Upgrading: upgrading.md
   - How it works:
       - slugs.md
       - history.md

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from benchmarks.sites import URL, words, write
 from urlhygiene.build.environment import Environment
-from urlhygiene.build.generator import OldConfig, ReadFile
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Mode, open_job
 from urlhygiene.build.session import Build
 from urlhygiene.hosts.host import Deployment
+from urlhygiene.past.generator import OldConfig, ReadFile
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
@@ -27,7 +27,6 @@ class _NoOldSources:
     """Stands for a generator, as this site has a history and no sources."""
 
     config_files = suffixes = ()
-    dates_feed_ids = False
     prefers_yaml = True
 
     def heading_id(self, source: str, heading: str) -> str:
@@ -70,14 +69,14 @@ def main(root: Path, hosts: list[str]) -> None:
             meta=FrontMatter(f"The Post {n}"),
             pattern=pattern,
         )
-        for n, owner in enumerate(job.file.history.by_owner)
+        for n, owner in enumerate(sorted(job.file.record.ids, key=lambda o: (len(o.name), o)))
         for native in [pattern.with_slug(str(n))]
     )
     plan = build.plan(Inventory(list(build.place(pages).values())))
     deployment = Deployment(site, plan.catalog, plan.redirects, Folder(site.output), job.hosts)
     for host, options in job.hosts.items():
         host.write(deployment, options)
-    job.file.save(plan.history)
+    job.file.save(plan.to_store(plan.record))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,6 @@ _BLOG_OPTIONS = (
 class OldSources:
     suffixes = tuple(markdown_extensions)
     prefers_yaml = True
-    dates_feed_ids = False
 
     def __init__(self, config: MkDocsConfig, folders: SourceFolders) -> None:
         self._config, self._folders = config, folders

@@ -102,7 +102,6 @@ class Describer:
             meta,
             heading="" if meta.title else headings.first(body),
             language=meta.language or str(inherited.get("lang") or usual_language),
-            first_edition_language=meta.language or usual_language,
             copied_to=clean_name(f"{self._folders.content}/{file.src_uri}"),
             url_parts=(UrlPart.FOLDER,),
             pattern=None if file.name == "index" else pattern_of(address),
@@ -112,7 +111,7 @@ class Describer:
     def _translated(self, page: Page, file: Any) -> Page:
         """What static-i18n adds: it builds an untranslated page once for each language."""
         language, plain = file.locale_alternate_of, file.norm_src_uri
-        page = replace(page, language=page.meta.language or file.locale, first_edition_language="")
+        page = replace(page, language=page.meta.language or file.locale)
         stem, suffix = posixpath.splitext(plain)
 
         def sources(locale: str) -> list[str]:

@@ -42,7 +42,6 @@ _URL_SETTINGS = (
 
 class OldSources:
     prefers_yaml = False
-    dates_feed_ids = True
 
     def __init__(self, settings: dict[str, Any], site: Site, config: str) -> None:
         self._settings, self._site, self._config = settings, site, config

@@ -31,7 +31,7 @@ def read_fields(block: str) -> dict[str, Any]:
     for key, value in re.findall(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", block, re.M):
         is_title = key.lower() == "title"
         fields[key.lower()] = (value if is_title else re.split(r"\s#(?:\s|$)", value)[0]).strip()
-    return {key: value for key, value in fields.items() if value not in ("", "~", "null", [])}
+    return {key: value for key, value in fields.items() if value not in ("", "~", [])}
 
 
 def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:

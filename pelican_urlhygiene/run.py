@@ -79,7 +79,8 @@ class Run:
             return
         internals.detach_from_cache(generator)
         self._note_failures(generator)
-        self._post_generators += [(generator, subsite)] * hasattr(generator, "articles")
+        if hasattr(generator, "articles"):
+            self._post_generators.append((generator, subsite))
         self._reserved += listings.foreseen(getattr(generator, "articles", ()), subsite)
         described = []
         for name in (*_ORIGINALS, *_TRANSLATIONS):

@@ -24,7 +24,7 @@ def rename_a(site, name="c"):
 
 def test_a_line_of_the_snapshot_changes_only_with_its_page(site):
     before = site.read("urls.snapshot")
-    assert len(before) < 1500
+    assert len("".join(before.split("\n"))) < 1500
     site.put("a", "Alpha", {"One": prose("one").replace("one7 ", "typo "), "Two": prose("two")})
     site.write(
         "pages/b/index.html", site.read("pages/b/index.html").replace("<body>", "<body>Menu")
@@ -33,7 +33,8 @@ def test_a_line_of_the_snapshot_changes_only_with_its_page(site):
     assert site.read("urls.snapshot") == before
     site.put("a", "Alpha", {"One": prose("rewritten"), "Two": prose("two")})
     site.build()
-    assert len(set(site.read("urls.snapshot").split("\n")) - set(before.split("\n"))) == 1
+    changed = set(site.read("urls.snapshot").split("\n")) - set(before.split("\n"))
+    assert sorted(line.split("\t")[0] for line in changed) == ["page", "section"]
 
 
 @pytest.mark.parametrize(
@@ -41,8 +42,8 @@ def test_a_line_of_the_snapshot_changes_only_with_its_page(site):
     [
         lambda text: b"",
         lambda text: bytes(range(256)),
-        lambda text: text.replace("text=", "text=!").replace("#one=", "#one=A").encode()[:200],
-        lambda text: text.replace("format 1", "format 9").encode(),
+        lambda text: text.replace("text=", "text=!").replace("\n\n", "").encode()[:200],
+        lambda text: text.replace("format 2", "format 9").encode(),
     ],
 )
 def test_an_unusable_snapshot_only_means_a_question(site, damage):

@@ -239,7 +239,7 @@ def test_lines_that_left_a_format_1_lock_stay_forgotten(mkdocs):
     mkdocs.build_strictly(env=LOCKED)
     assert mkdocs.lock == lock + lines
     assert "Commit urls.lock" in mkdocs.publish()
-    assert mkdocs.lock.startswith("# urlhygiene history, format 2\n")
+    assert mkdocs.lock.startswith("# urlhygiene history, format 3\n")
     assert "Recovered 0 URLs" in mkdocs.cli("recover")
     assert "secret" not in mkdocs.build().text + mkdocs.lock
 

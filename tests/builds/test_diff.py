@@ -8,7 +8,7 @@ import pytest
 from support.built_sites import Html
 from support.sites import URL, prose
 
-from urlhygiene.matching.changes import Difference, Fate, Subject
+from urlhygiene.matching.changes import Change, Fate, Subject
 from urlhygiene.reporting.differences import as_markdown
 
 
@@ -119,14 +119,14 @@ def test_an_unknown_ref(mkdocs, ref):
     "text", ["/a|b`c\\|/", "<img src=x>&amp;", "[x](y) *z* _a_ @me #1", "`*a*|"]
 )
 def test_users_text_stays_text_in_markdown(text):
-    table = as_markdown([Difference(Fate.MOVED, Subject.PAGE, text, text, text)])
+    table = as_markdown([Change(Fate.MOVED, Subject.PAGE, text, text, text)])
     cells = lxml.html.fromstring(markdown.markdown(table, extensions=["tables"])).xpath("//td")
     assert [cell.text_content() for cell in cells] == ["page moved", text, text, text]
     assert {each.tag for cell in cells for each in cell.iterdescendants()} == {"code"}
 
 
 def test_a_long_table_is_cut_short():
-    found = [Difference(Fate.ADDED, Subject.PAGE, None, f"/{n}/", None) for n in range(500)]
+    found = [Change(Fate.ADDED, Subject.PAGE, None, f"/{n}/", None) for n in range(500)]
     lines = as_markdown(found).split("\n")
     assert (len(lines), lines[-1][:12]) == (56, "And 450 more")
 

@@ -53,9 +53,10 @@ def test_a_page_copied_twice_is_a_question(mkdocs):
         ("x/a.md", "y/z/a.md", None, "same file name", {"/x/a/": "/y/z/a/"}),
     ],
 )
-def test_evidence_that_needs_no_git(mkdocs, old, new, title, evidence, answers):
+def test_evidence_that_needs_no_old_text(mkdocs, old, new, title, evidence, answers):
     mkdocs.page(old, title)
     mkdocs.build()
+    (mkdocs.root / "urls.snapshot").unlink()
     mkdocs.rename(old, new)
     assert evidence in mkdocs.build()
     mkdocs.assert_answers(answers)

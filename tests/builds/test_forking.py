@@ -13,6 +13,7 @@ def test_a_fork_prints_and_writes_what_a_new_interpreter_does(site, body, code):
         written = {path: data for path, data in site.snapshot().items() if path.suffix != ".gz"}
         shutil.rmtree(site.output)
         (site.root / "urls.lock").unlink()
+        (site.root / "urls.snapshot").unlink()
         printed = [
             re.sub(r"[\d.]+\s+seconds|\[\d\d:\d\d:\d\d\]", "", text).split()
             for text in (result.stdout, result.text)

@@ -73,7 +73,8 @@ def test_a_blobless_clone_with_no_remote_is_named(renamed, folder, tmp_path_fact
     folder.git("clone", "-q", "--filter=blob:none", folder.root.as_uri(), clone)
     shutil.rmtree(folder.root / ".git")
     renamed.root = clone / "website"
-    assert "No old text and no dates could be read, as git " in renamed.build(code=1)
+    assert "No old text and no dates could be read, as git " in renamed.build()
+    renamed.assert_answers({"/new/": "/newest/"})
     assert "urlhygiene: git " in renamed.cli("recover", code=2)
 
 

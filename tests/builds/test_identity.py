@@ -120,7 +120,8 @@ def test_old_urls_follow_untitled_text_and_the_build_says_what_a_url_now_shows(m
     mkdocs.assert_answers({"/two/": "/ch3/", "/ch2/": "/crow-page/"})
 
 
-def test_a_swap_first_built_in_a_shallow_clone_is_a_question(birds, tmp_path):
+def test_a_swap_in_a_shallow_clone_with_no_snapshot_is_a_question(birds, tmp_path):
+    (birds.root / "urls.snapshot").unlink()
     swap(birds, "a.md", "b.md")
     birds.commit()
     birds.clone(tmp_path / "shallow", "--depth=1")
@@ -140,14 +141,16 @@ def test_a_swap_first_built_in_a_shallow_clone_is_a_question(birds, tmp_path):
         ("titles", ["docs/a.md", "docs/b.md"], {"/wren-page/": "/a/", "/gull-page/": "/b/"}),
     ],
 )
-def test_a_swap_in_a_submodule_is_a_question_that_can_be_answered(
+def test_a_swap_in_a_submodule_with_no_snapshot_is_a_question_that_can_be_answered(
     mkdocs, swapped, answers, expected
 ):
     mkdocs.page("a.md", "Wren Page", WREN)
     mkdocs.page("b.md", "Gull Page", GULL)
     mkdocs.git("init", "-q", "docs")
     mkdocs.git("-C", "docs", "commit", "-q", "--allow-empty", "-m", "Start")
-    mkdocs.publish()
+    mkdocs.build()
+    (mkdocs.root / "urls.snapshot").unlink()
+    mkdocs.commit()
     swap(mkdocs, "a.md", "b.md")
     result = mkdocs.build(code=1)
     assert "the sources are in a submodule" in result
@@ -191,10 +194,11 @@ def test_a_page_pasted_into_another_suggests_that_section(birds, pasted):
     birds.assert_answers({"/wren-page/": "/gull-page/#all-wrens"})
 
 
-def test_a_lost_page_in_a_shallow_clone_says_so(mkdocs, tmp_path):
+def test_a_lost_page_in_a_shallow_clone_with_no_snapshot_says_so(mkdocs, tmp_path):
     mkdocs.page("a.md", body=f"# Alpha\n\n{WREN}")
     mkdocs.page("b.md", body=f"# Beta\n\n{GULL}")
     mkdocs.publish()
+    (mkdocs.root / "urls.snapshot").unlink()
     mkdocs.rename("a.md", "c.md")
     mkdocs.rename("b.md", "d.md")
     mkdocs.commit()
@@ -292,7 +296,7 @@ def test_a_page_that_came_and_went_in_a_retired_pages_file_does_not_revive_it(bi
     birds.assert_answers({"/wren-page/": 410})
 
 
-def test_reverting_a_retirement_asks_again(birds):
+def test_a_retirement_outlasts_a_revert_of_the_lock(birds):
     birds.source("a.md").unlink()
     birds.commit()
     birds.page("a.md", "Crow Page", CROW)
@@ -300,5 +304,5 @@ def test_reverting_a_retirement_asks_again(birds):
     birds.cli("retire", "/wren-page/")
     birds.publish()
     birds.git("revert", "--no-edit", "HEAD")
-    assert "/wren-page/ -> /crow-page/" not in birds.build(code=None)
-    birds.assert_answers({"/wren-page/": 404})
+    assert "/wren-page/ -> /crow-page/" not in birds.build()
+    birds.assert_answers({"/wren-page/": 410})

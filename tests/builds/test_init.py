@@ -7,8 +7,8 @@ import pytest
 from support.sites import URL, prose, run
 from support.tools import REPOSITORY
 
-from urlhygiene.commands.adopting import mkdocs_config
-from urlhygiene.commands.adopting.text_file import CannotEditError
+from urlhygiene.adopting import mkdocs_config
+from urlhygiene.adopting.text_file import CannotEditError
 from urlhygiene.settings import mkdocs_yaml
 
 KEEP = {"slugs": {"existing": "keep"}}
@@ -40,7 +40,7 @@ def test_init_adopts_a_site_and_moves_nothing(site):
     assert site.snapshot() == untouched
     assert "moved none" in site.cli("init", "--yes")
     assert site.read(".gitignore").endswith("/\nnginx-redirects/\n")
-    assert site.read(".gitattributes") == "urls.lock merge=union\n"
+    assert site.read(".gitattributes") == "urls.lock merge=union\nurls.snapshot merge=union\n"
     assert tomllib.loads(site.read("netlify.toml"))["plugins"] == [{"package": "./plugins/netlify"}]
     assert (
         site.read("plugins/netlify/index.js")

@@ -7,8 +7,8 @@ import pytest
 from support.in_process import InProcessMkDocs
 from support.sites import prose
 
+from urlhygiene.matching.section_trail import RECENT_STEPS
 from urlhygiene.past import plain_edits, reach
-from urlhygiene.past.departures import RECENT_STEPS
 from urlhygiene.past.git_reader import GitReader
 from urlhygiene.support.git import Repository
 

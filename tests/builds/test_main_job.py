@@ -16,7 +16,7 @@ def test_a_page_retitled_twice_is_one_301_from_each_earlier_url(site, url):
     site.page("the-first-title.md", "A Second Title")
     assert "/first-title/ -> /second-title/  (title changed)" in site.build()
     site.page("the-first-title.md", "Third Title")
-    assert "Commit urls.lock." in site.build()
+    assert "Commit urls.lock and urls.snapshot." in site.build()
 
     olds = ["/the-first-title/", "/first-title/", "/second-title/", "/first-title"]
     site.assert_answers(

@@ -149,11 +149,11 @@ def test_the_steps_of_an_upgrade(site):
     released = REPOSITORY / "tests/compatibility/released" / site.generator
     shutil.copytree(released, site.root, dirs_exist_ok=True)
     site.commit()
-    commands = re.findall(r"\*\*Run `urlhygiene (.*?)`", PAGES["upgrading.md"])
+    commands = re.findall(r"\*\*Run `urlhygiene (.*?)`", PAGES["CHANGELOG.md"])
     assert commands == ["lock", "recover"]
     for command in commands:
         site.cli(command, env={"URLHYGIENE_LOCKED": "1"})
-        assert "format 2" in site.lock
+        assert "format 3" in site.lock
     assert "\tsite:" in site.lock
     assert " moved" not in site.build_strictly()
 
@@ -167,7 +167,7 @@ def test_the_picture_shows_what_the_product_prints():
 
 def test_the_manual_is_a_site_whose_history_is_current(folder):
     shutil.copytree(REPOSITORY / "docs", folder.root / "docs")
-    for name in ("mkdocs.yml", "urls.lock"):
+    for name in ("mkdocs.yml", "urls.lock", "urls.snapshot"):
         shutil.copy(REPOSITORY / name, folder.root)
     assert "no findings" in folder.run_module("mkdocs", "build", "--strict")
     assert folder.read("urls.lock") == (REPOSITORY / "urls.lock").read_text(), "run `make docs`"
@@ -175,6 +175,7 @@ def test_the_manual_is_a_site_whose_history_is_current(folder):
         "docs",
         "mkdocs.yml",
         "urls.lock",
+        "urls.snapshot",
         "site",
     }
 

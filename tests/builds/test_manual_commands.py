@@ -1,5 +1,6 @@
 """Each `$ urlhygiene` line of the manual, run on a site in the state that its page describes."""
 
+import json
 import re
 import shlex
 import textwrap
@@ -65,7 +66,8 @@ def address_changed(site):
 
 def deployed_by_netlify(site):
     published(site)
-    site.write("site/.well-known/urlhygiene.lock", site.lock + "/middle/\tdocs/guide/install.md\n")
+    lock = [*site.lock.splitlines(), "/middle/\tdocs/guide/install.md"]
+    site.write("site/urlhygiene.json", json.dumps({"format": 2, "lock": lock, "snapshot": []}))
 
 
 def exported_from_wordpress(site):

@@ -9,9 +9,9 @@ from pathlib import Path, PureWindowsPath
 import pytest
 from support.sites import environment
 
-from urlhygiene.record.model import Entry
-from urlhygiene.record.store import HistoryFile
-from urlhygiene.record.target import GONE
+from urlhygiene.record import editing
+from urlhygiene.record.store import RecordFiles
+from urlhygiene.record.targets import GONE
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 
@@ -57,15 +57,13 @@ def test_commands_at_once_lose_no_decision(mkdocs):
 
 def test_a_save_keeps_what_another_process_saved_meanwhile(folder):
     folder.write("urls.lock", "# urlhygiene history, format 2\n/a/ a.md\n/b/ b.md\n")
-    opened = [HistoryFile(folder.root, "urls.lock") for _ in range(2)]
+    opened = [RecordFiles(folder.root, "urls.lock") for _ in range(2)]
     for file, url in zip(opened, ["/a/", "/b/"], strict=True):
-        entries = (
-            Entry(url, e.owner, target=GONE) if e.url == url else e for e in file.history.entries
-        )
-        file.save(file.history.with_entries(entries))
-    assert sorted(folder.read("urls.lock").splitlines()[2:]) == [
-        "/a/\ta.md\tgone",
-        "/b/\tb.md\tgone",
+        file.save(editing.send_pages(file.record, {file.record.holder(url): GONE}))
+    saved = RecordFiles(folder.root, "urls.lock").record
+    assert [(e.url, e.owner.name, e.target) for e in saved.entries.values()] == [
+        ("/a/", "a.md", GONE),
+        ("/b/", "b.md", GONE),
     ]
 
 

@@ -58,7 +58,7 @@ def test_a_monorepos_real_sources_are_recorded_followed_and_pinned(mkdocs):
     mkdocs.content = "services/api/docs"
     mkdocs.page("a.md", "First Title", prose("wren"))
     mkdocs.publish()
-    owners = {line.split("\t")[1] for line in mkdocs.lock.splitlines()[2:]}
+    owners = {line.split("\t")[1] for line in mkdocs.lock.splitlines()[2:] if line}
     assert owners - {"site:mkdocs.yml"} == {
         "docs/index.md",
         "services/api/docs/index.md",

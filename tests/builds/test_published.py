@@ -133,7 +133,7 @@ def test_it_names_no_page_that_is_not_listed(pelican, host):
     pelican.cli("retire", "/secret-retired/")
     pelican.build()
     text = pelican.html("/urlhygiene.json")
-    assert json.loads(text)["format"] == 1
+    assert json.loads(text)["format"] == 2
     assert "/open-post/" in text
     assert not re.search("secret|leaving|short", text, re.IGNORECASE)
 
@@ -159,13 +159,13 @@ def stored(*lines, **more):
     ("status", "body", "words"),
     [
         (503, b"", "answered 503"),
-        (200, b"", "not a snapshot"),
+        (200, b"", "holds no history"),
         (200, b'{"format": 1, "hist', "not a snapshot"),
         (200, b'{"format": 9}', "Upgrade urlhygiene"),
         (200, b'{"format": 1, "history": []}', "holds no history"),
         (200, stored("/../../x/ docs/index.md"), "'..' segment"),
         (200, stored("/x/ - to=javascript:alert(1)"), "not a usable URL"),
-        (200, stored(pages={"a.md": {"digest": "", "size": 10**12, "sample": ""}}), "size"),
+        (200, stored(pages={"a.md": {"digest": "0" * 16, "size": 10**12, "sample": ""}}), "size"),
     ],
 )
 def test_a_failure_stops_only_a_build_that_could_deploy(docs, host, status, body, words):

@@ -57,7 +57,7 @@ def test_recover_does_not_join_a_deleted_page_to_a_later_file_of_its_name(mkdocs
     mkdocs.commit()
     mkdocs.page("b.md", body=prose("crow"))
     mkdocs.commit()
-    assert "/a/  (docs/a.md)\nRecovered 0 URLs" in mkdocs.cli("recover")
+    assert "/a/  (docs/b.md)\nRecovered 0 URLs" in mkdocs.cli("recover")
 
 
 def test_recover_follows_a_rename_past_a_branch_that_edited_the_old_path(mkdocs):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 from support.servers import free_port, is_listening, request, wait_until
-from support.sites import URL, environment, run
+from support.sites import URL, environment, prose, run
 
 MATERIAL = {"name": "material", "font": False}
 LINKS = '[a](guide/install.md#part) <a href="guide/install/">b</a> [c](/guide/install/)'
@@ -129,9 +129,9 @@ def test_tidy_paths_cures_url_structure_with_images_and_links_intact(mkdocs):
 
 
 def test_a_new_page_never_moves_an_old_one_or_captures_its_links(mkdocs):
-    mkdocs.page("z.md", "Tips for Cats")
+    mkdocs.page("z.md", "Tips for Cats", prose("cat"))
     mkdocs.build()
-    mkdocs.page("z.md", "Feline Advice")
+    mkdocs.page("z.md", "Feline Advice", prose("cat"))
     mkdocs.page("a.md", "Tips for Cats")
     mkdocs.page("b.md", "Feline Advice")
     mkdocs.page("c.md", "Care of Dogs")
@@ -273,7 +273,7 @@ def test_static_i18n(mkdocs, layout):
     mkdocs.assert_answers({"/fr/page-traduite/": "/fr/english-page/"})
     assert [f for f in mkdocs.findings("site") if f["severity"] != "info"] == []
     assert {path.name for path in mkdocs.root.iterdir()} == {
-        *("docs", "site", "mkdocs.yml", "urls.lock", "nginx-redirects")
+        *("docs", "site", "mkdocs.yml", "urls.lock", "urls.snapshot", "nginx-redirects")
     }
 
 
@@ -317,7 +317,7 @@ def test_mike_keeps_each_versions_history_apart(mkdocs, canonical):
     assert "/docs/2.0/moved/ /docs/2.0/second-title/#x 301!" in published("2.0/_redirects")
     assert f"{URL}/docs/{canonical or '2.0'}/second-title/" in published("2.0/sitemap.xml")
     assert "/docs/1\\.0/a" in mkdocs.read("nginx-redirects/1.0/maps.conf")
-    assert "/dropped/\tdocs/dropped.md\tfirst\tversion=1.0" in mkdocs.lock
+    assert re.search("^/dropped/\tdocs/dropped.md\tfirst\t.*\tversion=1.0$", mkdocs.lock, re.M)
     assert "[url-lost] /dropped/" in run("mike", "deploy", "1.0", cwd=mkdocs.root, code=1)
 
 

@@ -15,6 +15,7 @@ from support.sites import URL, Folder, prose, run
 from support.tools import REPOSITORY
 
 PUBLISHED = "/.well-known/urlhygiene.lock"
+RECORD = "/urlhygiene.json"
 SAMPLES = {
     "mkdocs": ("site", "docs/guide/install.md", "Installing on Linux", "/guide/{}/"),
     "pelican": ("output", "content/tomatoes.md", "Growing Tomatoes in a Cold Frame", "/{}/"),
@@ -59,7 +60,7 @@ class Sample(Folder):
         return self.runner(self.root, context, code=code, env={"URL": self.address, **env})
 
     def go_live(self):
-        self.live = {p: (self.output / p[1:]).read_bytes() for p in (PUBLISHED, "/urlhygiene.json")}
+        self.live = {RECORD: (self.output / RECORD[1:]).read_bytes()}
 
     def clear_cache(self):
         shutil.rmtree(self.root / ".netlify/cache")
@@ -161,7 +162,7 @@ def test_an_unreadable_copy_fails_the_build_unless_there_is_another(mkdocs, answ
             mkdocs, address, cache=mkdocs.read("talk/urls.lock")
         )
         netlify_build(mkdocs, address, publish_history=False)
-    assert not (mkdocs.output / PUBLISHED[1:]).exists()
+    assert not (mkdocs.output / RECORD[1:]).exists()
 
 
 def test_the_published_copy_names_nothing_unlisted_and_can_be_imported(pelican):
@@ -170,13 +171,14 @@ def test_the_published_copy_names_nothing_unlisted_and_can_be_imported(pelican):
     pelican.page("draft.md", "Draft Post", status="draft")
     with mock_site(lambda _: (404, {}, b"")) as address:
         netlify_build(pelican, address)
-    copy = pelican.html(PUBLISHED)
+    copy = pelican.html(RECORD)
+    assert not (pelican.output / PUBLISHED[1:]).exists()
     assert "/public-post/" in copy
     assert not any(word in copy for word in ("secret", "hidden", "draft"))
     assert "/hidden-post/" in pelican.read("talk/urls.lock")
     (pelican.root / "urls.lock").unlink()
     with mock_site(lambda _: (200, {}, copy.encode())) as address:
-        pelican.cli("import", address + PUBLISHED)
+        pelican.cli("import", address + RECORD)
     assert "/public-post/" in pelican.lock
 
 
@@ -184,7 +186,8 @@ def test_the_committed_history_wins_a_conflict(mkdocs):
     mkdocs.page("a.md", "First Title")
     mkdocs.page("b.md")
     mkdocs.build()
-    cache = mkdocs.lock + "/middle/ docs/a.md\n"
+    lines = ["/a/ docs/a.md first", "/first-title/ docs/a.md", "/middle/ docs/a.md"]
+    cache = "\n".join(["# urlhygiene history, format 2", *lines])
     mkdocs.source("a.md").unlink()
     mkdocs.cli("move", "a.md", "b.md")
     netlify_build(mkdocs, "", cache=cache, publish_history=False)
@@ -229,7 +232,7 @@ def test_a_site_below_the_top_is_remembered_with_no_cache(mkdocs, tmp_path):
             netlify_build(mkdocs, host.url)
             shutil.copytree(mkdocs.output, host.folder, dirs_exist_ok=True)
     assert Netlify(mkdocs.output).get("/docs/middle-title/") == (301, "/docs/last-title/")
-    assert "/middle-title/" in mkdocs.html(PUBLISHED)
+    assert "/middle-title/" in mkdocs.html(f"/docs{RECORD}")
 
 
 @pytest.mark.parametrize(("verb", "answer"), [("retire", 410), ("move", "/"), ("forget", 404)])

@@ -1,8 +1,9 @@
 """Writes the hosts' files for a history, with no generator."""
 
 from urlhygiene.hosts.host import Deployment
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import GONE
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import GONE
+from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.rules import read_rules
 from urlhygiene.settings.schema import parse_settings
@@ -14,7 +15,12 @@ from urlhygiene.urls import SiteUrl
 
 
 def entry(url, owner, gone=False):
-    return Entry(url, Owner(owner), target=GONE if gone else None)
+    return url, RecordedPage(Owner(owner), url, url, fate=GONE if gone else None)
+
+
+def record_of(entries):
+    pages = {page.owner.name: page for _, page in entries}
+    return Record().put(pages=pages, holders={url: Holder(p.owner.name) for url, p in entries})
 
 
 def deploy(root, pages, entries=(), *, hosts, base="", rules=None, amend=None, **options):
@@ -31,7 +37,7 @@ def deploy(root, pages, entries=(), *, hosts, base="", rules=None, amend=None, *
         live.append(Page(Owner(f"p{number}"), Address.of(file, path), Address.of(file, path)))
         output.write(file, f"p{number}".encode())
     catalog = Catalog(live, ())
-    derived = derive(History(tuple(entries)), catalog, list(read_rules(rules or {}, url)))
+    derived = derive(record_of(entries), catalog, list(read_rules(rules or {}, url)))
     assert derived.problems == derived.lost == []
     redirects = amend(derived.redirects) if amend else derived.redirects
     chosen = parse_settings({"hosts": list(hosts), **options}).host_options

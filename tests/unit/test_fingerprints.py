@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from urlhygiene.matching.comparison import compare
 from urlhygiene.matching.fingerprint import Fingerprint, Restorer
-from urlhygiene.matching.state import PageState, Text, words
+from urlhygiene.matching.text import PageState, Text, words
 from urlhygiene.site.owner import Owner
 
 

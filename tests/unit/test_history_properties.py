@@ -15,7 +15,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Mode, open_job
 from urlhygiene.build.session import Build
 from urlhygiene.commands import editing
-from urlhygiene.record import format as lock_format
+from urlhygiene.record import lock_format
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
@@ -66,7 +66,7 @@ class SiteLife(RuleBasedStateMachine):
 
     def dry_run(self):
         (self.root / "urls.lock").write_text(self.text)
-        generator = SimpleNamespace(suffixes=(".md",))
+        generator = SimpleNamespace(suffixes=(".md",), config_files=())
         build = Build(open_job(self.site, Settings(), Mode.DRY_RUN, Environment({}), generator))
         placed = build.place(source.page() for source in self.sources.values())
         return SimpleNamespace(job=build.job, plan=build.plan(Inventory(list(placed.values()))))
@@ -82,7 +82,7 @@ class SiteLife(RuleBasedStateMachine):
             return False
         lost = {Owner(problem.source) for problem in plan.problems if problem.rule == "url-lost"}
         assert lost == set(expect_lost)
-        assert {*self.last_shown} <= {entry.url for entry in plan.history.entries}
+        assert {*self.last_shown} <= {entry.url for entry in plan.record.entries.values()}
         for url, number in self.last_shown.items():
             redirect = plan.redirects.match(url)
             if url in at.values():
@@ -98,8 +98,10 @@ class SiteLife(RuleBasedStateMachine):
                 natives = {s.page().native.url: number for number, s in self.sources.items()}
                 self.last_shown |= natives
             self.last_shown |= {url: number for number, url in at.items()}
-            self.text = lock_format.dump({"": plan.history})
-            assert lock_format.dump({"": self.plan().history}) == self.text
+            self.text = lock_format.dump({"": plan.to_store(plan.record)})
+            assert (
+                lock_format.dump({"": (again := self.plan()).to_store(again.record)}) == self.text
+            )
         return True
 
     def attempt(self, changes):
@@ -165,7 +167,7 @@ class SiteLife(RuleBasedStateMachine):
         self.deleted[number] = source = self.sources.pop(number)
         assert self.build(expect_lost=[source.owner])
         retired = editing.retire(self.dry_run(), [source.owner.name])
-        self.text = lock_format.dump({"": retired.history})
+        self.text = lock_format.dump({"": retired.record})
         assert self.build()
 
     @precondition(lambda self: self.deleted)

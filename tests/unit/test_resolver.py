@@ -2,8 +2,8 @@
 
 import pytest
 
-from urlhygiene.record.model import History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import read_rules
 from urlhygiene.site.catalog import Catalog
@@ -11,7 +11,7 @@ from urlhygiene.urls import SiteUrl
 
 
 def resolver(setting):
-    return Resolver(History(), Catalog([], ["end.html"]), list(read_rules(setting, SiteUrl())))
+    return Resolver(Record(), Catalog([], ["end.html"]), list(read_rules(setting, SiteUrl())))
 
 
 def test_a_fragment_stays_with_the_trail_that_named_it():

@@ -3,10 +3,9 @@
 import pytest
 from support.sites import prose
 
+from urlhygiene.matching.section_trail import SectionTrail
 from urlhygiene.matching.sections import sections
-from urlhygiene.past.departures import SectionTrail
 from urlhygiene.site.outline import parts
-from urlhygiene.site.owner import Owner
 
 A, B, C, D = map(prose, "abcd")
 CASES = {
@@ -75,10 +74,8 @@ def test_matching(before, after, expected):
     def outline(text):
         return sections(parts("a.md", text), str)
 
-    trail = SectionTrail()
-    trail.see({page: (outline(before.get(page, "")), outline(after[page])) for page in after})
-    found = trail.result(Owner, lambda page, name: True)
+    edits = {page: (outline(before.get(page, "")), outline(after[page])) for page in after}
     assert {
-        f"{old.owner.name}#{old.id}": heir and f"{heir.owner.name}#{heir.id}"
-        for old, (heir, *_) in found.items()
+        f"{old.page}#{old.section.id}": heir and f"{heir.page}#{heir.section.id}"
+        for old, heir, _ in SectionTrail().see(edits)
     } == expected

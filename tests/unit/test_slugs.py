@@ -1,27 +1,31 @@
 import csv
+import json
 import unicodedata
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.in_memory import page_of
 
 import urlhygiene
 from urlhygiene import slugify
+from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.record.values import RecordedPage
+from urlhygiene.settings.schema import Settings
 
 with (Path(__file__).parents[1] / "cases/slugs.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["slug"] or "nothing")
-@pytest.mark.parametrize("edition", [1, 2])
-def test_titles(case, edition):
-    options = {"language": case["language"], "script": case["script"], "edition": edition}
+def test_titles(case):
+    options = {"language": case["language"], "script": case["script"]}
     assert slugify(case["title"], **options) == case["slug"]
 
 
 @pytest.mark.parametrize(
-    ("language", "title", "first", "second"),
+    ("language", "title", "old", "today"),
     [
         ("en", "Vitamin A and D", "vitamin-d", "vitamin-a-d"),
         ("en", "Plan A or Plan B", "plan-plan-b", "plan-a-plan-b"),
@@ -48,9 +52,13 @@ def test_titles(case, edition):
         ("ja", "C#と.NETの話", "csharpと-netの話", "csharpと-dotnetの話"),
     ],
 )
-def test_the_second_edition_keeps_what_the_first_lost(language, title, first, second):
-    assert slugify(title, language=language, edition=1) == first
-    assert slugify(title, language=language) == (second or first)
+def test_words_that_carry_meaning_stay_and_a_page_with_an_older_slug_does_not_move(
+    language, title, old, today
+):
+    assert slugify(title, language=language) == (today or old)
+    page = page_of("a.md", f"---\ntitle: {json.dumps(title)}\n---\n", language=language)
+    published = RecordedPage(page.owner, f"/{old}/")
+    assert SlugRules.of(Settings()).choices(page, published, None)[0].url == f"/{old}/"
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from urlhygiene.build import live_site
-from urlhygiene.build.live_site import Recalled
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Deployment, Host
-from urlhygiene.past.snapshot import Snapshot
+from urlhygiene.past import live_site
+from urlhygiene.past.live_site import Deployed
+from urlhygiene.record.model import Record
 from urlhygiene.reporting.formats import github_notice
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
@@ -37,20 +37,20 @@ def is_on(value: str | None) -> bool:
     return (value or "").strip().lower() not in ("", "0", "false", "no", "off")
 
 
-class Memento(NamedTuple):
-    """What a build that passed leaves for the next."""
+class Published(NamedTuple):
+    """The record that a build which passed leaves for the next, and the part that is no secret."""
 
-    whole: Snapshot
-    public: Snapshot
+    whole: Record
+    public: Record
 
 
 class Environment:
-    """A laptop or a plain CI job. Beside the history file, its only memory is the live site."""
+    """A laptop or a plain CI job. Beside the lock, its only memory is the live site."""
 
     may_save = True
     """False for a build that will not become the live site."""
     can_commit = True
-    """Whether a changed history file outlives the build."""
+    """Whether a changed lock outlives the build."""
 
     def __init__(self, variables: Mapping[str, str]) -> None:
         self.is_locked = is_on(variables.get("URLHYGIENE_LOCKED"))
@@ -86,23 +86,25 @@ class Environment:
     def remembers(self, settings: Settings) -> bool:
         return bool(settings.published)
 
-    def recall(self, site: Site, settings: Settings, *, is_build: bool) -> Recalled:
-        """What earlier deploys published, which the history file may lack."""
+    def last_deploy(self, site: Site, settings: Settings, *, is_build: bool) -> Deployed:
+        """Read what earlier deploys published, which the lock may lack."""
         if not settings.published:
-            return Recalled()
+            return Deployed()
         way_out = (
             "Retry once the site answers. For a first deploy, or if the committed history is "
             "whole, run this one build with CI=false. Or turn off the setting published."
         )
-        places = [live_site.SnapshotUrl(self._live_url(settings) or site.url)]
-        return live_site.recall(places, way_out if is_build and self.could_deploy else None)
+        places = [live_site.RecordUrl(self._live_url(settings) or site.url)]
+        return live_site.read(places, way_out if is_build and self.could_deploy else None)
 
     def _live_url(self, settings: Settings) -> SiteUrl | None:
         return live_site.named(settings.published) if isinstance(settings.published, str) else None
 
-    def remember(self, memento: Memento | None, settings: Settings, deployment: Deployment) -> None:
+    def remember(
+        self, published: Published | None, settings: Settings, deployment: Deployment
+    ) -> None:
         """Keep what a build that passed has published. None if this one `remembers` nothing."""
-        live_site.publish(memento and memento.public, deployment.output)
+        live_site.publish(published and published.public, deployment.output)
 
     def highlight(self, notices: Sequence[str]) -> None:
         """Put notices where people see them without opening the log of a build that passed."""

@@ -1,65 +1,100 @@
-"""Opens a site's past in git, and says what to do where that is out of reach."""
+"""Opens a site's past for a build, and says what to do where git's part is out of reach."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build import untracked
 from urlhygiene.build.job import Job
-from urlhygiene.past.catching_up import CaughtUp, catch_up
-from urlhygiene.past.git_past import GitPast
+from urlhygiene.past.catching_up import Past, Replay, follow_files
+from urlhygiene.past.commits import Commits
 from urlhygiene.past.git_reader import GitReader, Layout
-from urlhygiene.past.past import Lock, Step
 from urlhygiene.past.reach import MOST_COMMITS, reach_back
-from urlhygiene.record.model import History
+from urlhygiene.past.state import State
+from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.record import copies
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.facts import value_of
 from urlhygiene.site.model import Page
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git import Repository
+from urlhygiene.support.git_process import GitError
 from urlhygiene.support.values import replace
 
 
-class Recollection(NamedTuple):
-    caught_up: CaughtUp
-    witnessed: Collection[str] = ()
+class CaughtUp(NamedTuple):
+    past: Past
+    own_urls: Collection[str]
+    """Those that this checkout's lock has, or has had."""
+    seen_in_git: Collection[str] = ()
     """The sources whose change of URL git has shown."""
     notices: Sequence[str] = ()
 
 
-def recollect(job: Job, repository: Repository | None, pages: Sequence[Page]) -> Recollection:
-    """Catch up with the commits that the history has not seen. `pages` are some of today's."""
-    # A new version of a site starts from the lines of the others.
-    is_new_version = job.inherited.built and not job.recorded.built and bool(job.site.version)
-    stored = job.file.history
-    if repository is None:
-        return Recollection(CaughtUp(stored.merged(job.inherited)))
-    history = stored.merged(job.inherited) if is_new_version else stored
-    layout = replace(layout_of(job), ignored=untracked.folders(job, pages))
-    reader = GitReader(repository, replace(layout, version=None) if is_new_version else layout)
-    today, uncommitted = last_step(job, history), reader.uncommitted()
-    behind = [
-        page.source
-        for page in pages
-        if page.tracked and history.built and not page.is_copy
-        if history.latest(page.owner) not in job.possible_urls(page)
-        if not untracked.holds(job, page)
-    ]
-    reach = reach_back(reader, uncommitted, today.rules, today.lock, behind)
-    past = GitPast(reader, reach.commits, uncommitted, today)
-    caught_up = catch_up(history, past, job.watch, adds_urls=not is_new_version)
-    if not is_new_version:
-        caught_up = replace(caught_up, history=caught_up.history.merged(job.inherited))
-    if job.site.version:  # commits are not published as any one version
-        caught_up = replace(caught_up, unrecorded=())
-    notice = (
-        f"Only the last {MOST_COMMITS} commits that affect URLs were read, and no build recorded "
-        "any of them. For the URLs of older ones, run: urlhygiene recover"
+def catch_up(
+    job: Job, repository: Repository | None, today: State, around: Surroundings
+) -> CaughtUp:
+    """Join the lock's versions in git, the files on disk and the last deploy's copies."""
+    past, lock = Past(with_sections=job.settings.anchors), job.file.copy
+    # A new version of a site starts from what the others know.
+    others = (
+        copies.of_all_versions(job.file.versions) if not job.recorded.is_built else job.recorded
     )
-    return Recollection(caught_up, reach.witnessed, [notice] * reach.is_cut_short)
+    is_new_version = others.is_built and not job.recorded.is_built
+    lock = Copy.of(lock.joined_to(others)) if is_new_version else lock
+    caught_up, replay = CaughtUp(past, job.file.record.urls), None
+    if repository:
+        pages = [each.page for each in today.versions.values() if each.given and each.page]
+        ignored = untracked.folders(job.settings, job.slug_rules, job.recorded, pages)
+        layout = replace(
+            layout_of(job), ignored=ignored, version=None if is_new_version else job.site.version
+        )
+        reader, rules = GitReader(repository, layout), job.rule_book.today
+        reach = reach_back(reader, rules, lock, _behind(job, pages))
+        commits = Commits(reader, reach.commits, rules)
+        replay = Replay(past, commits, today, replace(around, stored=job.recorded.urls))
+        # A deploy's copy may be older than all that a shallow clone has, and tells more.
+        has_states = not (repository.is_shallow and job.deployed.copies)
+        # No commit is published as any one version of a site.
+        replay.run(is_published=not job.site.version, has_states=has_states)
+        past.files = follow_files(commits, lock) if job.settings.files else {}
+        own = job.file.record.urls | (set() if is_new_version else past.committed)
+        caught_up = CaughtUp(
+            past, own, reach.seen_in_git, [_CUT_SHORT] if reach.is_cut_short else []
+        )
+    past.add_lock(lock)
+    for copy in job.deployed.copies:
+        past.add_deploy(copy)
+    if job.previewed:
+        past.add_copy(Copy.of(job.previewed))
+    if replay:
+        replay.recall_deleted(today)
+    return caught_up
+
+
+_CUT_SHORT = (
+    f"Only the last {MOST_COMMITS} commits that affect URLs were read, and no build recorded "
+    "any of them. For the URLs of older ones, run: urlhygiene recover"
+)
+
+
+def _behind(job: Job, pages: Sequence[Page]) -> list[str]:
+    """Return the sources whose URL the lock lacks."""
+    record, rules = job.file.record, job.slug_rules
+
+    def is_behind(page: Page) -> bool:
+        last = value_of(record.places, record.ids.get(page.owner, ""))
+        choices = [each.url for each in rules.choices(page, record.named(page.owner), last)]
+        return record.latest(page.owner) not in choices and not job.settings.is_untracked(
+            choices[0]
+        )
+
+    return [p.source for p in pages if record.is_built and not p.is_copy and is_behind(p)]
 
 
 def layout_of(job: Job) -> Layout:
     content = job.site.content
-    # The history may know the sources from before their folder was renamed.
-    sources = (owner.source for owner in job.recorded.by_owner)
+    # The record may know the sources from before their folder was renamed.
+    sources = (fact.value.owner.source for fact in job.recorded.pages.values())
     elsewhere = {s.partition("/")[0] for s in sources if not s.startswith(f"{content}/")}
     folders = {content, *(elsewhere - {"", ".."} if content != "." else ())}
     return Layout(
@@ -72,22 +107,17 @@ def layout_of(job: Job) -> Layout:
     )
 
 
-def last_step(job: Job, history: History) -> Step:
-    """Today's settings and lock."""
-    lock = Lock(job.file.format, list(history.lines()), history.forgotten, history.anchors)
-    return Step({}, job.rule_book.today, lock)
-
-
-def missing_evidence(job: Job, source: str) -> str | None:
-    """A notice of why git may lack a source's old text, with the cure. None if it has all."""
-
-    def cause(repository: Repository | None) -> str | None:
+def missing_evidence(repository: Repository | None, source: str) -> str | None:
+    """Say why git may lack a source's old text, and name the cure. None if it has all."""
+    try:
         if repository is None:
-            return "git is not at hand. Build in a clone, with git installed."
-        if not repository.holds(source):
-            return "the sources are in a submodule, or outside the site's own repository."
-        is_shallow = repository.is_shallow
-        return "this clone is shallow. To cure that: git fetch --unshallow" if is_shallow else None
-
-    found, _ = job.with_git(cause) if job.generator.suffixes else (None, None)
-    return found and f"Old text, which shows where a page went, is out of reach: {found}"
+            cause = "git is not at hand. Build in a clone, with git installed."
+        elif not repository.holds(source):
+            cause = "the sources are in a submodule, or outside the site's own repository."
+        elif repository.is_shallow:
+            cause = "this clone is shallow. To cure that: git fetch --unshallow"
+        else:
+            return None
+    except GitError:
+        return missing_evidence(None, source)
+    return f"Old text, which shows where a page went, is out of reach: {cause}"

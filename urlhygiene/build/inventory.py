@@ -6,14 +6,15 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from urlhygiene import urls
-from urlhygiene.build.job import Job
 from urlhygiene.hosts import refresh
 from urlhygiene.output import robots, sitemap
 from urlhygiene.output.documents import Document
-from urlhygiene.record.model import History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import UrlTarget
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page, Problem
+from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 
@@ -60,23 +61,24 @@ class Inventory(Struct, frozen=True):
     prebuilt: Prebuilt | None = None
 
 
-class Stock(NamedTuple):
+class OutputFiles(NamedTuple):
     catalog: Catalog
     stale: Collection[str]
     """Files that are in the output folder, but no part of the site."""
     kept: Collection[str]
     """Old files that are live, and not ours to edit."""
-    notices: Sequence[str]
+    has_rival_sitemap: bool
 
 
-def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
-    settings = job.settings
+def sort_files(
+    output: Folder, settings: Settings, inventory: Inventory, record: Record, content: str
+) -> OutputFiles:
     before = inventory.dates_before
-    found = job.output.dates() if before else dict.fromkeys(job.output.walk(), 0)
+    found = output.dates() if before else dict.fromkeys(output.walk(), 0)
     old = {file for file, _ in found.items() & before.items()}
     # Other old files may be some plugin's cache.
-    moved = (entry.target for entry in history.entries if entry.is_moved_file)
-    published = history.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
+    moved = (entry.target for entry in record.entries.values() if entry.is_moved_file)
+    published = record.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
     stale = {
         file
         for file in old - inventory.assets.keys()
@@ -85,17 +87,14 @@ def take_stock(job: Job, inventory: Inventory, history: History) -> Stock:
     }
     stale.update(inventory.redirect_pages)
     if inventory.is_incremental:
-        stale.update(file for file in found if refresh.is_ours(job.output.place(file)))
+        stale.update(file for file in found if refresh.is_ours(output.place(file)))
     stale -= {page.file for page in inventory.pages}
 
     # A page may link to these, even under a development config that lacks the site's URL.
-    to_come = [sitemap.FILE] * settings.sitemap + [robots.FILE] * bool(settings.robots)
+    wanted = {sitemap.FILE: settings.sitemap, robots.FILE: settings.robots}
+    to_come = filter(wanted.get, wanted)
     not_ours = inventory.prebuilt.not_ours if inventory.prebuilt else ()
     live = {*found, *to_come}.difference(stale, not_ours) | inventory.assets.keys()
     has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
-    notices = [
-        f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
-        "Turn that one off, or set sitemap to False to keep it."
-    ] * (has_rival and job.writes_sitemap)
-    catalog = Catalog(inventory.pages, live, job.site.content)
-    return Stock(catalog, stale, old - stale - inventory.assets.keys(), notices)
+    catalog = Catalog(inventory.pages, live, content)
+    return OutputFiles(catalog, stale, old - stale - inventory.assets.keys(), has_rival)

@@ -2,29 +2,27 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property, reduce
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from urlhygiene.build import site_address
 from urlhygiene.build.environment import Environment
-from urlhygiene.build.generator import Generator
-from urlhygiene.build.live_site import Recalled
-from urlhygiene.build.slug_rules import SlugRules
 from urlhygiene.build.source_texts import SourceTexts
-from urlhygiene.build.url_rules import RuleBook
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
-from urlhygiene.past.snapshot import Snapshot
-from urlhygiene.past.texts import Texts
-from urlhygiene.past.watching import Watch
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.model import History
-from urlhygiene.record.store import HistoryFile
+from urlhygiene.past.generator import Generator
+from urlhygiene.past.live_site import Deployed
+from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.past.state import Contents
+from urlhygiene.past.url_rules import RuleBook
+from urlhygiene.record.model import Record
+from urlhygiene.record.store import RecordFiles
+from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
-from urlhygiene.site.model import Page, Site
+from urlhygiene.site.model import Site
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
@@ -43,26 +41,25 @@ class Mode(Enum):
     """For a command, which does its own reporting: a preview in a scratch folder."""
 
 
-class Job(Struct, frozen=True, dict=True):
+class Job(Struct, frozen=True):
     site: Site
     settings: Settings
     mode: Mode
     environment: Environment
-    file: HistoryFile
-    recorded: History
-    """The file's history with the snapshots', each under the file names of its day."""
-    snapshots: Sequence[Snapshot]
-    inherited: History
-    """From other versions of the site, or from the last preview. Its loss is no fault."""
+    file: RecordFiles
+    deployed: Deployed
+    recorded: Record
+    """What the files on disk and the last deploy say, before git is asked."""
+    previewed: Record | None
+    """What the last preview showed, so that an open tab follows its page."""
     rules: Sequence[RedirectRule]
     anchor_rules: Sequence[Anchor]
     generator: Generator
+    rule_book: RuleBook
+    contents: Contents
     repository: Repository | None
     tree: SourceTree
-    notices: Sequence[str]
     output: Folder
-    other_texts: Texts | None = None
-    """For a site that is not known by its sources."""
 
     @property
     def writes_sitemap(self) -> bool:
@@ -85,43 +82,13 @@ class Job(Struct, frozen=True, dict=True):
         return self.mode is Mode.BUILD and self.environment.may_save and not self.is_locked
 
     @property
-    def watch(self) -> Watch:
-        return Watch(self.settings.anchors, self.settings.files, self.generator.dates_feed_ids)
+    def own_address(self) -> dict[str, str]:
+        """This build's config file, with the address that it gives the site."""
+        return {} if self.mode is Mode.PREVIEW else site_address.own(self.site, self.generator)
 
-    @cached_property
+    @property
     def slug_rules(self) -> SlugRules:
-        return SlugRules.of(self.settings)
-
-    @cached_property
-    def candidates(self) -> Callable[[Page], list[Page]]:
-        """A page at each URL that it could take, best first."""
-        return cache(self.slug_rules.options)
-
-    def possible_urls(self, page: Page) -> list[str]:
-        """Those of its candidates. A recorded one that only the first edition gives comes first."""
-        if self.slug_rules.keeps(page, self.recorded):
-            return [page.native.url]
-        options = [option.url for option in self.candidates(page)]
-        if self.recorded.latest(page.owner) == options[0]:
-            return options
-        former = (option.url for option in self.slug_rules.first_edition.options(page))
-        kept = [url for url in former if url not in options and url in self.recorded.urls]
-        return [*kept, *options]
-
-    @cached_property
-    def rule_book(self) -> RuleBook:
-        return RuleBook(self.generator, self.site.content, self.slug_rules)
-
-    @cached_property
-    def texts(self) -> Texts:
-        return self.other_texts or SourceTexts(
-            self.site,
-            self.generator.suffixes,
-            self.rule_book.today,
-            self.recorded.by_owner,
-            self.snapshots,
-            with_sections=self.settings.anchors,
-        )
+        return self.rule_book.today.slugs
 
     def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
         """Do work that git can help with. If git fails, a build does without and gives a notice."""
@@ -140,21 +107,21 @@ def open_job(
     environment: Environment,
     generator: Generator,
     more_rules: Iterable[RedirectRule] = (),
-    previewed: History | None = None,
+    previewed: Record | None = None,
+    file: RecordFiles | None = None,
 ) -> Job:
-    """`more_rules` are another plugin's redirects, and `previewed` the last preview's history."""
+    """`more_rules` are another plugin's redirects, and `previewed` the last preview's record."""
     site = environment.adjust(site)
     _check_locations(site, settings)
-    file = HistoryFile(site.root, settings.history, site.version)
-    recalled = Recalled()
+    file = file or RecordFiles(site.root, settings.history, site.version)
+    recorded, deployed = file.record, Deployed()
     if mode is not Mode.PREVIEW:
-        recalled = environment.recall(
-            _addressed(site, file.history), settings, is_build=mode is Mode.BUILD
+        deployed = environment.last_deploy(
+            _addressed(site, recorded), settings, is_build=mode is Mode.BUILD
         )
-    recorded = reduce(History.merged, (each.history for each in recalled.snapshots), file.history)
-    inherited = previewed or History()
-    if not recorded.built:  # a new version starts from what the others know
-        inherited = file.other_versions().merged(inherited)
+    for copy in deployed.copies:
+        recorded = copy.joined_to(recorded)
+    rule_book = RuleBook(generator, site.content, SlugRules.of(settings))
     rules = [*more_rules, *read_rules(settings.redirects, site.url)]
     return Job(
         site,
@@ -162,22 +129,23 @@ def open_job(
         mode,
         environment,
         file,
+        deployed,
         recorded,
-        recalled.snapshots,
-        inherited,
+        previewed,
         [rule for rule in rules if not rule.anchor],
         [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor],
         generator,
-        Repository.around(site.root),
+        rule_book,
+        SourceTexts(site, generator.suffixes, rule_book.today, recorded.ids),
+        Repository.around(site.root, site.content),
         SourceTree(site.root),
-        recalled.notices,
         Folder(site.output),
     )
 
 
-def _addressed(site: Site, history: History) -> Site:
+def _addressed(site: Site, record: Record) -> Site:
     """A development config may have no address. The live site is then the one on record."""
-    known = {url for config in history.sites.configs for url in history.sites.current(config)}
+    known = {url for config in record.sites.configs for url in record.sites.current(config)}
     return (
         replace(site, url=SiteUrl.parse(known.pop()))
         if len(known) == 1 and not site.url.origin

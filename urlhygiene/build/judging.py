@@ -1,21 +1,21 @@
-"""The last step: lint the site, decide whether the build fails, and save the history if not."""
+"""The last step: lint the site, decide whether the build fails, and save the record if not."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from urlhygiene.build import locking, moved_files, snapshots
-from urlhygiene.build.environment import Memento
+from urlhygiene.build import advice, locking, moved_files
+from urlhygiene.build.environment import Published
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.planning import Plan
-from urlhygiene.build.public_copy import Disclosure
+from urlhygiene.build.public_copy import public_part
 from urlhygiene.build.writing import Written
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
-from urlhygiene.notices.advice import advise, on_forgetting
 from urlhygiene.output.editing import Edited
 from urlhygiene.output.links import linked_files
+from urlhygiene.record.model import Record
 from urlhygiene.reporting.findings import tally
 from urlhygiene.reporting.report import Report
 from urlhygiene.support.values import replace
@@ -57,8 +57,7 @@ def judge(
         accepted=len(findings) - len(fresh),
     )
     if job.mode is Mode.BUILD:
-        memento = _memento(job, plan, inventory, edited)
-        report = _conclude(job, plan, memento, written, report, strictness)
+        report = _conclude(job, plan, inventory, edited, written, report, strictness)
     return Outcome(plan, findings, report, built)
 
 
@@ -87,7 +86,8 @@ def _built_site(
 def _conclude(
     job: Job,
     plan: Plan,
-    memento: Memento | None,
+    inventory: Inventory,
+    edited: Edited,
     written: Written,
     report: Report,
     strictness: Strictness,
@@ -98,26 +98,36 @@ def _conclude(
     failure = locking.refusal(job, plan) if job.is_locked else ""
     failure = failure or (f"urlhygiene found {tally(failed)}." if failed else "")
 
+    changed: list[str] = []
     if failure or strictness.will_fail:
         # The generator's own URLs are public already, and files are about to be renamed.
-        changed = job.may_save and plan.is_first and job.file.save(plan.before)
+        if job.may_save and plan.is_first:
+            changed = job.file.save(plan.to_store(plan.before))
     else:
-        changed = job.may_save and job.file.save(plan.history)
-        environment.remember(memento, settings, written.deployment)
-        warnings = list(on_forgetting(job, plan))
+        changed = _keep(job, plan, inventory, edited, written)
+        warnings = list(advice.on_forgetting(job, plan))
         environment.highlight(warnings)
         report = replace(report, notices=[*report.notices, *warnings])
-    to_commit = job.file.name if changed and environment.can_commit else ""
-    advice = list(advise(job, plan, failed, needs_commit=bool(to_commit)))
-    return replace(report, failure=failure, advice=advice, to_commit=to_commit)
+    to_commit = changed if environment.can_commit else []
+    tips = list(advice.advise(job, plan, failed, needs_commit=job.file.name in to_commit))
+    return replace(report, failure=failure, advice=tips, to_commit=to_commit)
 
 
-def _memento(job: Job, plan: Plan, inventory: Inventory, edited: Edited) -> Memento | None:
-    if not job.environment.remembers(job.settings):
-        return None
-    whole = snapshots.take(job, plan.history, plan.catalog.by_owner)
-    disclosure = Disclosure(job, plan, edited.documents)
-    files = moved_files.digests(job, inventory, linked_files(disclosure.links(edited.links)))
-    return Memento(
-        replace(whole, files=files), snapshots.part(job, whole, disclosure.history(), files)
-    )
+def _keep(
+    job: Job, plan: Plan, inventory: Inventory, edited: Edited, written: Written
+) -> list[str]:
+    """Save the record of a build that passed, and return the names of the files that changed."""
+    settings, record, published = job.settings, plan.record, None
+    remembers = job.environment.remembers(settings)
+    if job.may_save or remembers:
+        finder = moved_files.Finder(job.site.content, job.tree, inventory, settings.is_untracked)
+        record = plan.to_store(
+            finder.with_digests(record, linked_files(edited.links)) if settings.files else record
+        )
+    if remembers:
+        told = job.deployed.public.record if job.deployed.public else Record()
+        public = public_part(record, told, plan.catalog, plan.redirects, edited, job.tree)
+        published = Published(record, public)
+    changed = job.file.save(record) if job.may_save else []
+    job.environment.remember(published, settings, written.deployment)
+    return changed

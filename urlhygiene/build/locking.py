@@ -1,41 +1,57 @@
-"""Whether the history file will do for a build that may not change it."""
+"""Whether the lock will do for a build that may not change it."""
+
+from collections.abc import Iterator
 
 from urlhygiene.build.job import Job
 from urlhygiene.build.planning import Plan
 from urlhygiene.notices import schedule
-from urlhygiene.record import format as lock_format
-from urlhygiene.record.format import spell_owner
-from urlhygiene.record.model import Entry
+from urlhygiene.record import lock_format
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import spell_owner
 from urlhygiene.site.owner import OwnerKind
-from urlhygiene.support.wording import count, cut
+from urlhygiene.support.wording import command, count, cut
 
 
-def missing_entries(job: Job, plan: Plan) -> list[Entry]:
-    def meaning(entry: Entry) -> tuple[str, str, bool]:
+def missing_entries(recorded: Record, plan: Plan) -> Iterator[Entry]:
+    """Yield the URLs of today's pages and aliases that are not recorded.
+
+    An old URL needs no line if git or the snapshot has it, as the build serves it regardless.
+    """
+
+    def meaning(entry: Entry | None) -> tuple[str, bool] | None:
         # Spelled, since format 1 cannot tell `re:invent.md` from a copy in another language.
-        return entry.url, spell_owner(entry.owner) if entry.owner else "", entry.settled
+        return entry and (spell_owner(entry.owner) if entry.owner else "", entry.target is None)
 
-    # An old URL needs no line if git has it, nor a new owner, as the build serves it regardless.
-    recorded, live = set(map(meaning, job.recorded.entries)), plan.catalog.by_owner
-    return [
-        entry
-        for entry in plan.history.entries
-        if meaning(entry) not in recorded
-        and not (entry.owner and entry.owner.kind is OwnerKind.FEED)
-        if (entry.owner in live and live[entry.owner].url == entry.url)
-        or not (entry.url in job.recorded.urls or entry.url in plan.from_past)
-    ]
+    for url, entry in plan.record.entries.items():
+        page = plan.catalog.by_owner.get(entry.owner) if entry.owner else None
+        if entry.owner and entry.owner.kind is OwnerKind.FEED:
+            continue
+        is_needed = (page and page.url == url) or plan.is_first or url not in plan.before.urls
+        if is_needed and meaning(entry) != meaning(recorded.entries.get(url)):
+            yield entry
 
 
 def refusal(job: Job, plan: Plan) -> str:
-    """Why a locked history will not do, if it will not."""
-    entries = missing_entries(job, plan)
-    excused = schedule.came_due(job, plan.catalog, {entry.owner for entry in entries})
-    missing = {entry.url for entry in entries if entry.owner not in excused}
-    lines = lock_format.lines(plan.history, job.site.version) if missing else ()
-    shown = [f"  {line}" for line in lines if line.partition("\t")[0] in missing]
-    if not shown:
+    """Say why a locked build must fail, if it must."""
+    entries = list(missing_entries(job.recorded, plan))
+    owners = {entry.owner for entry in entries}
+    excused, _ = job.with_git(
+        lambda git: schedule.came_due(job.recorded, plan.catalog, owners, git)
+    )
+    missing = {entry.url: entry for entry in entries if entry.owner not in excused}
+    if not missing:
         return ""
+    lines = (line for _, line in lock_format.keyed_lines(plan.record))
+    shown = sorted(f"  {line}" for line in lines if line.partition("\t")[0] in missing)
     cause = f"{job.file.name} is locked, and lacks {count(len(shown), 'line')}."
-    cure = "`urlhygiene apply` unlocked" if job.other_texts else "`urlhygiene lock`"
-    return "\n".join([f"{cause} Run {cure}, and commit the file.", *cut(shown, 50)])
+    advice = [f"{cause} Run {job.site.lock_command}, and commit {job.file.names}.", *cut(shown, 50)]
+    aliases = [e for e in missing.values() if e.is_alias and e.owner]
+    if aliases:  # only a full build sees one that a hook adds
+        moves = (
+            f"  {command('move', '--add', e.url, spell_owner(e.owner))}" for e in aliases if e.owner
+        )
+        advice += [
+            "For an alias that a hook or a plugin adds while rendering, run:",
+            *cut(list(moves), 50),
+        ]
+    return "\n".join(advice)

@@ -1,6 +1,6 @@
 """The Python half of the Netlify Build plugin.
 
-A Netlify build cannot commit, so it publishes a snapshot by default, and keeps another in the build
+A Netlify build cannot commit, so it publishes its record by default, and keeps a copy in the build
 cache, which has unlisted pages too. The JavaScript half names a folder in `URLHYGIENE_NETLIFY`,
 through which the two halves talk: it leaves `request.json` and any cached history there, and finds
 `report.json` and the history to cache.
@@ -12,14 +12,13 @@ from pathlib import Path
 import msgspec
 
 from urlhygiene import urls
-from urlhygiene.build import live_site
-from urlhygiene.build.environment import Environment, Memento
-from urlhygiene.build.live_site import Recalled, SnapshotUrl
+from urlhygiene.build.environment import Environment, Published
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
 from urlhygiene.hosts.host import Deployment
-from urlhygiene.past import snapshot
-from urlhygiene.record import format as lock_format
+from urlhygiene.past import live_site
+from urlhygiene.past.live_site import Deployed, RecordUrl
+from urlhygiene.record import copies
 from urlhygiene.reporting.findings import describe_all
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
@@ -30,7 +29,8 @@ from urlhygiene.urls import SiteUrl
 
 VARIABLE = "URLHYGIENE_NETLIFY"
 PUBLISHED = "/.well-known/urlhygiene.lock"
-_HISTORY = "urls.lock"
+"""Where version 0.1 published its lock. A site that it deployed last has nothing else."""
+_CACHE = "urls.lock"
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -65,51 +65,48 @@ class Netlify(Environment):
     def remembers(self, settings: Settings) -> bool:
         return True
 
-    def recall(self, site: Site, settings: Settings, *, is_build: bool) -> Recalled:
-        """The cache, and the published snapshot, which is never behind."""
-        cache, cached, notices = self._folder / _HISTORY, [], []
+    def last_deploy(self, site: Site, settings: Settings, *, is_build: bool) -> Deployed:
+        """Read the cache, and the published record, which is never behind."""
+        cache, cached, notices = self._folder / _CACHE, None, []
         try:
             if cache.exists():
-                cached = [
-                    snapshot.from_lock(files.read_bytes(cache), "the build cache", site.version)
-                ]
+                cached = copies.unbundle(files.read_bytes(cache), "the build cache", site.version)
         except UserError as error:
             notices = [f"The cached history was passed over: {error}"]
         if not self._publishes(settings):
-            return Recalled(cached, notices)
+            return Deployed(cached, None, notices)
         way_out = (
             "There is no build cache either. Retry the deploy once the site answers. If the "
             "committed history is whole, set the plugin's input publish_history = false for one "
             "deploy."
         )
         is_needed = self.could_deploy and not cached
-        live = live_site.recall(self._places(site, settings), way_out if is_needed else None)
-        return Recalled([*cached, *live.snapshots], [*notices, *live.notices])
+        live = live_site.read(self._places(site, settings), way_out if is_needed else None)
+        return Deployed(cached, live.public, [*notices, *live.notices])
 
     def _publishes(self, settings: Settings) -> bool:
         return self._request.publish_history or bool(settings.published)
 
-    def _places(self, site: Site, settings: Settings) -> list[SnapshotUrl]:
-        """Earlier releases published the plain history alone."""
+    def _places(self, site: Site, settings: Settings) -> list[RecordUrl]:
         production, output = self._live_url(settings) or self._production, site.output.resolve()
         below = output.relative_to(self._top).parts if output.is_relative_to(self._top) else ()
         folder = "".join(f"/{urls.escape(part)}" for part in below)
         bases = dict.fromkeys([production.base] if production.base else [folder, site.url.base])
         sites = [SiteUrl(production.origin or site.url.origin, base) for base in bases]
-        locks = (SnapshotUrl(each, PUBLISHED, site.version) for each in sites)
-        return [*map(SnapshotUrl, sites), *locks]
+        locks = (RecordUrl(each, PUBLISHED, site.version) for each in sites)
+        return [*map(RecordUrl, sites), *locks]
 
-    def remember(self, memento: Memento | None, settings: Settings, deployment: Deployment) -> None:
-        assert memento is not None
-        site, public = deployment.site, memento.public if self._publishes(settings) else None
-        files.replace(self._folder / _HISTORY, snapshot.as_lock(memento.whole, site.version))
+    def remember(
+        self, published: Published | None, settings: Settings, deployment: Deployment
+    ) -> None:
+        assert published is not None
+        site, public = deployment.site, published.public if self._publishes(settings) else None
+        files.replace(self._folder / _CACHE, copies.bundle(published.whole))
         live_site.publish(public, deployment.output)
-        # Netlify takes `_redirects` and `.well-known` from the top only.
+        # Netlify takes `_redirects` from the top only.
         is_below = self._top in site.output.resolve().parents
         top = files.Folder(self._top) if is_below else deployment.output
-        if public:
-            top.update(PUBLISHED[1:], lock_format.dump({site.version: public.history}).encode())
-        elif (top.path / PUBLISHED[1:]).exists():  # an earlier build's
+        if (top.path / PUBLISHED[1:]).exists():  # an earlier release's, which would go stale
             top.remove(PUBLISHED[1:])
         if is_below and netlify.HOST in deployment.hosts:
             netlify.install(top, netlify.render(deployment.redirects, deployment.catalog, site.url))

@@ -8,59 +8,56 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from msgspec import Struct, field
 
 from urlhygiene import urls
-from urlhygiene.build import snapshots, untracked
-from urlhygiene.build.git_history import Recollection, missing_evidence, recollect
+from urlhygiene.build import untracked
+from urlhygiene.build.git_history import CaughtUp, catch_up, missing_evidence
 from urlhygiene.build.job import Job
-from urlhygiene.build.url_assignment import Surroundings, allot
 from urlhygiene.errors import located
-from urlhygiene.past.catching_up import CaughtUp
-from urlhygiene.past.following import Followed, Follower, doubt
-from urlhygiene.record.format import name_of
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.reconcile import adopt
+from urlhygiene.matching.changes import Lost
+from urlhygiene.past.advance import find_pages
+from urlhygiene.past.catching_up import Past
+from urlhygiene.past.identity import doubt, with_copies
+from urlhygiene.past.publishing import adopt
+from urlhygiene.past.state import State
+from urlhygiene.past.url_assignment import Surroundings, assign_urls
+from urlhygiene.record.model import Record
+from urlhygiene.record.spelling import name_of
+from urlhygiene.record.targets import PageId
 from urlhygiene.site.model import Address, Page, Problem
-from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
+from urlhygiene.site.owner import WITH_TEXT, Owner
 from urlhygiene.support.gc_pause import gc_paused
-from urlhygiene.support.git import Repository
 from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
 
 
 class Placement(Struct, frozen=True):
-    followed: Followed
-    """What was published before, with its owners followed to the pages so far."""
+    record: Record
+    """What was published before, with its pages under today's names as far as those are known."""
     is_first: bool
     """Whether no build has recorded this site yet."""
-    recollection: Recollection | None = None
-    """What git and the snapshots know. They are asked once, with the first batch of pages."""
+    caught_up: CaughtUp | None = None
+    """Git is asked once, with the first batch of pages."""
     pages: Mapping[Owner, Page] = field(default_factory=dict)
+    doubted: Mapping[PageId, Lost] = field(default_factory=dict)
+    """Pages whose file may now hold another page, where only their old text could tell."""
     problems: Sequence[Problem] = ()
     notices: Sequence[str] = ()
-    departed_files: Sequence[Entry] = ()
-    """The entries that this build has added for downloads and images."""
-    set_aside: History = field(default_factory=History)
-    """The feeds that this build has switched off. They are not in `history`."""
 
     @property
-    def known(self) -> CaughtUp:
-        return self.recollection.caught_up if self.recollection else CaughtUp(History())
-
-    @property
-    def history(self) -> History:
-        return self.followed.history
-
-    def first_date(self, page: Page) -> str:
-        """The day that a post was first published with."""
-        earlier = self.known.departures.dates.get(page.owner.original, page.date)
-        return self.history.dates.get(self.first_url(page), earlier)
+    def past(self) -> Past:
+        assert self.caught_up
+        return self.caught_up.past
 
     def first_url(self, page: Page) -> str:
-        """Where a page was first published, which for a new page is where it is now."""
-        return self.history.firsts.get(page.owner, page.url)
+        """Return where a page was first published, which for a new page is where it is now."""
+        known = self.record.named(page.owner)
+        return known.first if known and known.first else page.url
 
 
 def begin(job: Job) -> Placement:
-    history = job.recorded.merged(job.inherited)
-    return Placement(Followed(history, History()), not job.recorded.built, notices=job.notices)
+    notices = list(job.deployed.notices)
+    if job.file.has_newer_snapshot:
+        notices.append(f"{job.file.snapshot_name} is from a newer urlhygiene, and was passed over.")
+    return Placement(job.recorded, not job.recorded.is_built, notices=notices)
 
 
 @gc_paused()
@@ -71,22 +68,25 @@ def place(
     new = [page for page in pages if page.owner not in so_far.pages]
     if not new:
         return so_far
-    so_far = identify(job, so_far, new, WITH_TEXT)
     redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
-    redirecting |= {url: page.owner for page in new for url in aliases(job, page, certain=True)}
-    taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
-    kept = {page.owner: [page] for page in new if job.slug_rules.keeps(page, so_far.history)}
-    movable = [_held(page, so_far.history) for page in new if page.owner not in kept]
-    options = kept | {page.owner: job.candidates(page) for page in movable}
-    former = {
-        page.owner: job.slug_rules.first_edition.options(page)
-        for page in movable
-        if so_far.history.latest(page.owner) not in (None, options[page.owner][0].url)
+    redirecting |= {
+        url: page.owner for page in new for url in aliases(job.site.url, page, certain=True)
     }
-    placed = allot(options, former, Surroundings(so_far.history, taken, redirecting))
-    stayed = {o: ones for o, ones in former.items() if placed[o].url == so_far.history.latest(o)}
-    tried = options | stayed
-    problems = (job.slug_rules.fallback_problem(placed[p.owner], tried[p.owner]) for p in movable)
+    taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
+    around, state = Surroundings(taken, redirecting), today(job, so_far, new)
+    so_far = caught_up(job, so_far, state, around)
+    # A page that is missing so far may yet come with a later batch.
+    so_far = identify(
+        job,
+        so_far,
+        new,
+        replace(state, kinds={*state.kinds} & {*WITH_TEXT}, is_gone=lambda _: False),
+    )
+    rules, record = job.slug_rules, so_far.record
+    stored = so_far.past.stored.urls | (record.urls if so_far.is_first else set())
+    placed = assign_urls(new, record, rules, replace(around, stored=stored))
+    movable = (page for page in new if not rules.keeps(page, record.named(page.owner)))
+    problems = (rules.fallback_problem(placed[page.owner], rules.options(page)) for page in movable)
     return replace(
         so_far,
         pages={**so_far.pages, **placed},
@@ -94,85 +94,68 @@ def place(
     )
 
 
-def identify(
-    job: Job, so_far: Placement, new: Sequence[Page], kinds: Collection[OwnerKind]
-) -> Placement:
-    """Follow the history's owners of some kinds to new pages."""
+def today(job: Job, so_far: Placement, new: Collection[Page]) -> State:
     for page in new:
         with located(name_of(page)):
             urls.check_path(urls.decode(page.native.url), page.native.url)
-    so_far = recollected(job, so_far, new)
-    assert so_far.recollection
-    witnessed = so_far.recollection.witnessed
-
-    def follow(repository: Repository | None) -> tuple[Followed, list[str]]:
-        follower = make_follower(job, so_far, repository, [*so_far.pages.values(), *new])
-        followed, notices = so_far.followed, list[str]()
-        if OwnerKind.SOURCE in kinds:
-            followed = follower.check_returns(followed, new)
-            displaced = follower.displaced(followed.history, new)
-            unseen = {o: rival for o, rival in displaced.items() if o.name not in witnessed}
-            followed, notices = _ask_if_unsure(job, followed, unseen)
-        return follower.follow(followed, kinds), notices
-
-    (followed, notices), failures = job.with_git(follow)
-    if so_far.is_first:
-        history = adopt(followed.history, new)
-        unused = {**history.unused_slugs, **job.slug_rules.unused_slugs(new)}
-        followed = replace(followed, history=replace(history, unused_slugs=unused))
-    return replace(so_far, followed=followed, notices=[*so_far.notices, *failures, *notices])
+    return job.contents.state([*so_far.pages.values(), *new])
 
 
-def make_follower(
-    job: Job, so_far: Placement, repository: Repository | None, pages: Sequence[Page]
-) -> Follower:
-    known = so_far.known if repository else replace(so_far.known, past=None)
-    return Follower(pages, job.tree, job.possible_urls, known.old_texts, job.texts.of_page)
-
-
-def recollected(job: Job, so_far: Placement, pages: Sequence[Page]) -> Placement:
-    if so_far.recollection:
+def caught_up(job: Job, so_far: Placement, state: State, around: Surroundings) -> Placement:
+    if so_far.caught_up:
         return so_far
-    recollection, failures = job.with_git(lambda repository: recollect(job, repository, pages))
-    known = snapshots.follow(job, recollection.caught_up, pages)
-    witnessed = {*recollection.witnessed, *(owner.name for owner in known.texts)}
-    recollection = Recollection(known, witnessed, recollection.notices)
-    unrecorded = tuple(e for e in known.unrecorded if not job.settings.is_untracked(e.url))
+    known, failures = job.with_git(lambda repository: catch_up(job, repository, state, around))
+    record = untracked.without(job.settings, known.past.record)
     return Placement(
-        Followed(untracked.without(job, known.history), History(unrecorded), tuple(known.renamed)),
-        so_far.is_first and not (known.restored and known.history.built),
-        recollection,
-        notices=[*so_far.notices, *failures, *recollection.notices],
+        record, not record.is_built, known, notices=[*so_far.notices, *failures, *known.notices]
     )
 
 
-def _ask_if_unsure(
-    job: Job, followed: Followed, displaced: Mapping[Owner, Owner]
-) -> tuple[Followed, list[str]]:
-    """Files that swap or shift their names look like retitles, unless git shows their old text."""
-    gaps = {owner: gap for owner in displaced if (gap := missing_evidence(job, owner.name))}
-    notices = list(set(gaps.values()))
+def identify(job: Job, so_far: Placement, new: Sequence[Page], state: State) -> Placement:
+    """Find the recorded pages in today's state. `new` are the pages that it has not had before."""
+    memory = so_far.past.memory
+    so_far = replace(so_far, record=find_pages(so_far.record, state, memory))
+    if so_far.is_first:
+        return replace(so_far, record=adopt(so_far.record, new, job.slug_rules, memory))
+    return _ask_if_unsure(job, so_far, new)
+
+
+def _ask_if_unsure(job: Job, so_far: Placement, new: Sequence[Page]) -> Placement:
+    """Files that swap or shift their names look like retitles, unless their old text is known."""
+    assert so_far.caught_up
+    record, seen = so_far.record, so_far.caught_up.seen_in_git
+    known = {
+        *record.texts,
+        *(page_id for owner, page_id in record.ids.items() if owner.name in seen),
+    }
+    displaced = doubt(record, [page for page in new if page.owner.has_text], job.slug_rules, known)
+    gaps = {
+        k: gap
+        for k in displaced
+        if (gap := missing_evidence(job.repository, record.page(k).owner.name))
+    }
     # With no repository at all, no cure would bring the old text, so they count as retitled.
-    unsure = {owner: displaced[owner] for owner in gaps if job.repository}
-    return doubt(followed, unsure), notices
+    doubted = {page_id: displaced[page_id] for page_id in gaps if job.repository}
+    for page_id in doubted:
+        so_far.past.memory.seen.pop(page_id, None)
+    return replace(
+        so_far,
+        record=with_copies(
+            record, {key: replace(record.page(key), has_left=True) for key in doubted}
+        ),
+        doubted={**so_far.doubted, **doubted},
+        notices=[*so_far.notices, *set(gaps.values())],
+    )
 
 
-def aliases(job: Job, page: Page, *, certain: bool) -> list[str]:
-    """The old URLs in a page's front matter: those whose path is certain, or the others.
+def aliases(site: SiteUrl, page: Page, *, certain: bool) -> list[str]:
+    """Return the old URLs in a page's front matter: those whose path is certain, or the others.
 
     Without the site's URL, the path of a full URL may or may not hold a sub-path.
     """
-    site = job.site.url
     with located(f"{page.source}: aliases"):
         return [
             site.parse_old(alias)
             for alias in (() if page.is_copy else page.meta.aliases)
             if certain == (bool(site.origin) or not urls.is_external(alias))
         ]
-
-
-def _held(page: Page, history: History) -> Page:
-    """Hold a page with unreadable front matter at its URL, as a typo must not move it."""
-    latest = history.latest(page.owner) if page.meta.unreadable else None
-    slug = latest and page.pattern and page.pattern.slug_in(latest)
-    return replace(page, meta=replace(page.meta, slug=slug)) if slug else page

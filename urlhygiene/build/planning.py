@@ -1,44 +1,53 @@
 """Sets what was built against what was published. It writes nothing."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 
 from msgspec import Struct
 
-from urlhygiene.build import untracked
-from urlhygiene.build.inventory import Inventory, Stock
+from urlhygiene import urls
+from urlhygiene.build import site_address, untracked
+from urlhygiene.build.git_history import missing_evidence
+from urlhygiene.build.inventory import Inventory, OutputFiles
 from urlhygiene.build.job import Job
 from urlhygiene.build.placement import Placement
-from urlhygiene.build.recording import record
-from urlhygiene.build.routing import Routes, route
-from urlhygiene.build.slug_rules import check_slug
+from urlhygiene.build.recording import Recorded, record_build
+from urlhygiene.build.routing import Routes, Routing
 from urlhygiene.errors import located
-from urlhygiene.matching.changes import Changes, Relocated
-from urlhygiene.notices import collisions, lost_urls, schedule, unrecorded, versions
+from urlhygiene.matching.changes import Change, Trace
+from urlhygiene.notices import collisions, lost_anchors, lost_urls, schedule, unrecorded, versions
+from urlhygiene.output import sitemap
 from urlhygiene.output.documents import Document
-from urlhygiene.past.moves import list_changes
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.past.catching_up import Past
+from urlhygiene.past.changes import changes_between
+from urlhygiene.past.evidence import note_texts
+from urlhygiene.past.search import Search
+from urlhygiene.past.slug_rules import check_slug
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.anchors import AnchorResolver, Anchors
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Problem
+from urlhygiene.site.owner import OwnerKind
+from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
 
 
 class Plan(Struct, frozen=True):
     catalog: Catalog
     is_first: bool
     """Whether no build has recorded this site yet."""
-    from_past: Collection[str]
-    """The URLs that git or a snapshot knows to have been published, and the history file lacks."""
+    past: Past
     orphaned: Collection[str]
-    """More such URLs, which are left out because their pages are gone."""
-    before: History
-    """The history as it was, with vanished files followed to their new names."""
-    history: History
-    """The history once this build is published."""
-    changes: Changes
+    """URLs that only git or a deploy knows, and that are left out because their pages are gone."""
+    before: Record
+    """The record as it was, with its pages under today's names."""
+    record: Record
+    """The record once this build is published."""
+    changes: Sequence[Change]
+    routing: Routing
     redirects: Redirects
     resolver: Resolver
     anchors: Anchors
@@ -46,53 +55,72 @@ class Plan(Struct, frozen=True):
     problems: Sequence[Problem]
     notices: Sequence[str]
 
+    def to_store(self, record: Record) -> Record:
+        """Bring a record's fingerprints up to date, which only saving it needs."""
+        noted = note_texts(record, self.past.memory, with_sections=self.past.sections is not None)
+        return noted.at_revisions_of(self.past.stored)
+
 
 def make_plan(
     job: Job,
     placement: Placement,
+    off_urls: Collection[str],
     inventory: Inventory,
-    stock: Stock,
+    files: OutputFiles,
     documents: Mapping[str, Document],
 ) -> Plan:
-    catalog, pages, is_untracked = stock.catalog, inventory.pages, job.settings.is_untracked
+    """`off_urls` stay in the record, though this build neither serves nor loses them."""
+    catalog, settings, past = files.catalog, job.settings, placement.past
     _check_failed(inventory)
-    recorded = record(job, placement, inventory, catalog)
-    routes = route(job, recorded.after, placement.known.departures, catalog, documents)
-    tracked = [page for page in catalog.by_owner.values() if not is_untracked(page.url)]
-    changes = list_changes(recorded.before, tracked, placement.followed.renamed)._replace(
-        relocated=_relocated(job, placement, routes)
+    own_urls = {*_own_urls(job, placement), *off_urls}
+    recorded = record_build(placement, catalog, inventory, job.site.url, job.slug_rules, own_urls)
+    record = recorded.after
+    if past.sections:
+        followed = past.sections.follow(untracked.without(settings, record))
+        record = replace(record, old_anchors=followed.old_anchors)
+    routing = _routing(job, catalog, documents)
+    routes = routing.route(record.without_urls(off_urls), past.stored)
+    sites, site_problems = site_address.check(job.recorded.sites, job.own_address)
+    record = replace(record, old_anchors=routes.record.old_anchors).with_sites(sites).pruned()
+    record, before = (untracked.without(settings, each) for each in (record, recorded.before))
+    tracked = [page for page in catalog.by_owner.values() if not settings.is_untracked(page.url)]
+    changes = changes_between(
+        before if placement.is_first else past.stored, record, tracked, past.memory.evidence
     )
-    waiting = schedule.waiting(routes.lost, routes.history, inventory.held)
-    lost = [entry for entry in routes.lost if entry not in waiting and not is_untracked(entry.url)]
-    losses, why_unknown = lost_urls.report(job, placement, inventory, lost, documents)
+    waiting = schedule.waiting(routes.lost, routes.record, inventory.held)
+    lost = [e for e in routes.lost if e not in waiting and not settings.is_untracked(e.url)]
+    losses, why_unknown = _losses(job, placement, routes.record, lost, inventory, documents)
     problems = [
         *inventory.problems,
         *(problem for problem in placement.problems if problem.url in catalog.file_at),
         *recorded.problems,
+        *site_problems,
         *routes.problems,
-        *collisions.find(pages, inventory.assets),
+        *_anchor_problems(job, past, routes, catalog, is_rendered=bool(documents)),
+        *collisions.find(inventory.pages, inventory.assets),
         *losses,
     ]
-    has_moves = any(move.page.kind is Kind.CONTENT for move in changes.moved)
+    moved = {change.new for change in changes if change.cause}
+    has_moves = any(page.url in moved and page.kind is Kind.CONTENT for page in tracked)
     notices = [
         *placement.notices,
-        *stock.notices,
+        *([_RIVAL_SITEMAP] if files.has_rival_sitemap and job.writes_sitemap else ()),
         *(inventory.if_pages_move if has_moves else ()),
         *(inventory.if_first if placement.is_first else ()),
         *why_unknown,
-        *unrecorded.notices(job, placement.known, recorded.unrecorded, catalog, routes.redirects),
+        *_on_the_past(job, placement, recorded, record, catalog),
         *schedule.notices(waiting),
-        *versions.notices(job, catalog, routes.redirects),
-        *recorded.notices,
+        *versions.notices(job.site, job.file.versions, job.recorded, catalog, routes.redirects),
     ]
     return Plan(
         catalog,
         placement.is_first,
-        recorded.from_past,
-        recorded.orphaned,
-        untracked.without(job, recorded.before).merged(placement.set_aside),
-        untracked.without(job, routes.history).merged(placement.set_aside),
+        past,
+        recorded.dropped,
+        replace(before, old_anchors=past.stored.old_anchors),
+        record,
         changes,
+        routing,
         routes.redirects,
         routes.resolver,
         routes.anchors,
@@ -102,15 +130,110 @@ def make_plan(
     )
 
 
-def _relocated(job: Job, placement: Placement, routes: Routes) -> tuple[Relocated, ...]:
-    """The files and sections whose move the history has yet to record."""
-    new: list[Entry | Anchor] = [
-        *placement.departed_files,
-        *(routes.history.anchors - job.recorded.anchors),
-    ]
-    return tuple(
-        sorted(Relocated(e.url, e.target.url) for e in new if isinstance(e.target, UrlTarget))
+_RIVAL_SITEMAP = (
+    f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
+    "Turn that one off, or set sitemap to False to keep it."
+)
+
+
+def _own_urls(job: Job, placement: Placement) -> Iterator[str]:
+    """Yield the URLs that this build answers for. A laptop may be behind the live site."""
+    assert placement.caught_up
+    yield from placement.caught_up.own_urls
+    for url in job.recorded.urls - job.file.record.urls:
+        page_id = placement.record.holder(url)
+        if job.environment.could_deploy or page_id in placement.past.memory.seen:
+            yield url
+
+
+def _routing(job: Job, catalog: Catalog, documents: Mapping[str, Document]) -> Routing:
+    @cache
+    def ids(file: str) -> Collection[str]:
+        if documents:
+            return documents[file].ids if file in documents else ()
+        return job.contents.ids(catalog.page_of[file]) if file in catalog.page_of else ()
+
+    url = job.site.url
+    former = site_address.accepted(job.recorded.sites, job.own_address).before(str(url))
+    return Routing(
+        url,
+        list(map(SiteUrl.parse, former)),
+        job.settings,
+        job.rules,
+        job.anchor_rules,
+        catalog,
+        ids,
     )
+
+
+def _anchor_problems(
+    job: Job, past: Past, routes: Routes, catalog: Catalog, *, is_rendered: bool
+) -> Iterator[Problem]:
+    recorded, resolver = (
+        routes.record.anchors if job.settings.anchors else [],
+        routes.anchor_resolver,
+    )
+    candidates = past.sections.candidates if past.sections else {}
+    committed = [
+        Anchor(f"{url}#{urls.escape(anchor.id)}", anchor.target)
+        for page_id, anchor in past.committed_anchors
+        for url in (anchor.page_url, *routes.record.addresses(page_id)[-1:])
+    ]
+    stranded = lost_anchors.stranded(routes.record, committed) if recorded else []
+    yield from lost_anchors.lost([*recorded, *stranded], candidates, committed, resolver, catalog)
+    seen = committed if is_rendered else recorded
+    yield from lost_anchors.dead_ends(job.anchor_rules, recorded, seen, resolver)
+
+
+def _losses(
+    job: Job,
+    placement: Placement,
+    record: Record,
+    lost: Sequence[Entry],
+    inventory: Inventory,
+    documents: Mapping[str, Document],
+) -> tuple[list[Problem], list[str]]:
+    """Return a problem for each lost page, and notices of missing evidence."""
+    if not lost:
+        return [], []
+    past, state = placement.past, job.contents.state(inventory.pages)
+    pages = {entry.page_id: entry.page for entry in lost if entry.page}
+    gone = [k for k, page in pages.items() if page.has_left or job.tree.lacks(page.owner)]
+    new = {o for o, k in record.ids.items() if past.stored.urls.isdisjoint(record.addresses(k))}
+    traces = Search(record, state, past.memory).explain(gone, new) | dict(placement.doubted)
+    ids = {each.page.owner: each.ids for each in documents.values()}
+    unrecorded = job.recorded.urls - job.file.record.urls
+    context = lost_urls.Context(job.tree, set(state.versions), inventory.failed, ids, unrecorded)
+    untraced = (
+        pages[page_id].owner.name
+        for page_id in gone
+        if pages[page_id].owner.kind is OwnerKind.SOURCE and job.generator.suffixes
+        if page_id not in record.texts and traces[page_id].trace not in (Trace.SPLIT, Trace.MERGED)
+    )
+    gaps = (missing_evidence(job.repository, source) for source in untraced)
+    return lost_urls.report(record, lost, traces, context), list(filter(None, gaps))
+
+
+def _on_the_past(
+    job: Job, placement: Placement, recorded: Recorded, record: Record, catalog: Catalog
+) -> Iterator[str]:
+    assert placement.caught_up
+    past, name, on_disk = placement.past, job.file.name, job.file.record
+    deployed = job.recorded.urls - on_disk.urls
+    restored = record.urls.intersection(placement.caught_up.own_urls) - on_disk.urls
+    unrecorded_urls = past.record.urls - past.stored.urls
+    yield from unrecorded.of_lock(name, restored)
+    caught = (unrecorded_urls & record.urls) - catalog.file_at.keys()
+    orphaned = {
+        url
+        for url in unrecorded_urls.intersection(recorded.dropped)
+        if not job.settings.is_untracked(url)
+    }
+    yield from unrecorded.of_commits(caught, orphaned)
+    taken_home = () if job.environment.is_ci else (deployed & recorded.before.urls) - restored
+    yield from unrecorded.of_live_site(name, taken_home, deployed.intersection(recorded.dropped))
+    yield from unrecorded.of_takeovers(past.memory.taken, record, catalog)
+    yield from unrecorded.of_merge(job.file.copy.lines, record, catalog)
 
 
 def _check_failed(inventory: Inventory) -> None:

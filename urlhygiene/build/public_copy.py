@@ -1,86 +1,96 @@
-"""What a snapshot may say in public: nothing that leads to a page which is not listed."""
-
-from collections.abc import Iterable, Iterator, Mapping
+"""What the record may say in public: nothing that leads to a page which is not listed."""
 
 from urlhygiene import urls
-from urlhygiene.build.job import Job
-from urlhygiene.build.planning import Plan
-from urlhygiene.output.documents import Document
-from urlhygiene.output.links import Link
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import PageTarget, Target, UrlTarget
+from urlhygiene.output.editing import Edited
+from urlhygiene.output.links import linked_files
+from urlhygiene.record.facts import Fact, Revision
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.targets import NoTarget, PageTarget, Target, UrlTarget
+from urlhygiene.record.values import RecordedPage
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page, Status
 from urlhygiene.site.owner import Owner
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
 
 
-class Disclosure:
-    def __init__(self, job: Job, plan: Plan, documents: Mapping[str, Document]) -> None:
+def public_part(
+    record: Record,
+    told: Record,
+    catalog: Catalog,
+    redirects: Redirects,
+    edited: Edited,
+    tree: SourceTree,
+) -> Record:
+    """`told` is what the last deploy published."""
+    secrets = _Secrets(catalog, redirects, edited, tree)
+    shown = {url for url, entry in record.entries.items() if secrets.is_public(entry, told)}
+    anchors = {
+        url: fact
+        for url, fact in record.old_anchors.items()
+        if url.partition("#")[0] in shown and fact.value is not NoTarget.FORGOTTEN
+        if isinstance(fact.value, NoTarget) or secrets.may_lead_to(record.as_of_today(fact.value))
+    }
+    links = (
+        e for e in edited.links if any(page.file not in secrets.hidden_files for page in e.pages)
+    )
+    linked = linked_files(links)
+    files = {url: fact for url, fact in record.files.items() if urls.to_file(url) in linked}
+    holders = {url: fact for url, fact in record.holders.items() if url in shown}
+    public = replace(record, holders=holders, old_anchors=anchors, files=files).pruned()
+
+    def is_listed(post: str) -> bool:
+        return post in public.pages and public.page(post).owner in secrets.listed
+
+    def cleaned(page: RecordedPage) -> RecordedPage:
+        first = "" if secrets.leads_to_hidden(page.first) else page.first
+        url = page.url if page.url in shown else ""
+        return replace(page, url=url, first=first, posts=tuple(filter(is_listed, page.posts)))
+
+    def shared(fact: Fact[RecordedPage]) -> Fact[RecordedPage]:
+        """A fact with a part left out goes out at revision 0, so that it loses to the whole one."""
+        return fact if (page := cleaned(fact.value)) == fact.value else Fact(Revision(), page)
+
+    return replace(public, pages={key: shared(fact) for key, fact in public.pages.items()})
+
+
+class _Secrets:
+    def __init__(
+        self, catalog: Catalog, redirects: Redirects, edited: Edited, tree: SourceTree
+    ) -> None:
         def is_hidden(page: Page) -> bool:
-            document = documents.get(page.file)
+            document = edited.documents.get(page.file)
             noindex = page.meta.noindex or bool(document and document.noindex)
             return page.status is not Status.LISTED or noindex
 
-        self._tree, self._plan, self._catalog = job.tree, plan, plan.catalog
-        hidden = list(filter(is_hidden, plan.catalog.pages))
-        self._hidden_files = {page.file for page in hidden}
+        self._tree, self._redirects, self._catalog = tree, redirects, catalog
+        hidden = list(filter(is_hidden, catalog.pages))
+        self.hidden_files = {page.file for page in hidden}
         self._hidden_sources = {page.source for page in hidden} - {""}
-        self._public = {
-            o for o, p in plan.catalog.by_owner.items() if p.file not in self._hidden_files
-        }
-        self._told = {
-            url
-            for each in job.snapshots
-            if each.is_public
-            for url in (*each.history.urls, *each.files)
-        }
+        self.listed = {o for o, p in catalog.by_owner.items() if p.file not in self.hidden_files}
 
-    def history(self) -> History:
-        shown = self._plan.history.only(self._is_public)
-        firsts = {o: url for o, url in shown.firsts.items() if not self._leads_to_hidden(url)}
-
-        def is_shown(anchor: Anchor) -> bool:
-            return anchor.page_url in shown.urls and self._may_lead_to(anchor.target)
-
-        return replace(
-            shown,
-            firsts=firsts,
-            posts={
-                o: tuple(p for p in some if p in self._public) for o, some in shown.posts.items()
-            },
-            forgotten=frozenset(),
-            anchors=frozenset(filter(is_shown, shown.anchors)),
-            dates={url: shown.dates[url] for url in firsts.values() if url in shown.dates},
-            unused_slugs={u: slug for u, slug in shown.unused_slugs.items() if u in shown.urls},
-        )
-
-    def links(self, links: Iterable[Link]) -> Iterator[Link]:
-        """Those that a listed page has."""
-        hidden = self._hidden_files
-        return (link for link in links if any(page.file not in hidden for page in link.pages))
-
-    def _is_public(self, entry: Entry) -> bool:
-        if self._leads_to_hidden(entry.url) or not self._may_lead_to(entry.target):
+    def is_public(self, entry: Entry, told: Record) -> bool:
+        if self.leads_to_hidden(entry.url) or not self.may_lead_to(entry.target):
             return False
-        if entry.owner and not self._may_name(entry.owner):
+        if entry.page and not self._may_name(entry.page.owner):
             return False
-        # Whether a page that is gone was ever listed, only an earlier snapshot can tell.
-        redirect = self._plan.redirects.match(*urls.split(entry.url)[:2])
-        is_served = bool(redirect and redirect.target)
-        return entry.owner in self._public or entry.url in self._told or is_served
+        # Whether a page that is gone was ever listed, only an earlier deploy can tell.
+        redirect = self._redirects.match(*urls.split(entry.url)[:2])
+        was_told = entry.url in told.urls or entry.url in told.files
+        return entry.owner in self.listed or was_told or bool(redirect and redirect.target)
 
-    def _may_lead_to(self, target: Target | None) -> bool:
+    def may_lead_to(self, target: Target | None) -> bool:
         if isinstance(target, PageTarget):
             return self._may_name(target.owner)
-        return not (isinstance(target, UrlTarget) and self._leads_to_hidden(target.url))
+        return not (isinstance(target, UrlTarget) and self.leads_to_hidden(target.url))
 
     def _may_name(self, owner: Owner) -> bool:
         is_gone = owner not in self._catalog.by_owner and self._tree.lacks(owner)
-        return owner in self._public or (is_gone and owner.source not in self._hidden_sources)
+        return owner in self.listed or (is_gone and owner.source not in self._hidden_sources)
 
-    def _leads_to_hidden(self, url: str) -> bool:
+    def leads_to_hidden(self, url: str) -> bool:
         path, query, _ = urls.split(url)
-        redirect = self._plan.redirects.match(path, query)
+        redirect = self._redirects.match(path, query) if path else None
         ends = (path, urls.split(redirect.target or "")[0] if redirect else path)
-        return any(self._catalog.find(end) in self._hidden_files for end in ends if end)
+        return any(self._catalog.find(end) in self.hidden_files for end in ends if end)

@@ -1,81 +1,92 @@
-"""The history before this build and after it, as far as pages, feeds and files go."""
+"""The record before this build and after it, as far as pages, feeds and files go."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from urlhygiene.build import site_address, snapshots
 from urlhygiene.build.inventory import Inventory
-from urlhygiene.build.job import Job
 from urlhygiene.build.placement import Placement, aliases
-from urlhygiene.notices import unrecorded
-from urlhygiene.notices.unrecorded import Unrecorded
-from urlhygiene.record.anchors import after_takeovers
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.reconcile import reconcile
-from urlhygiene.record.target import PageTarget, UrlTarget
+from urlhygiene.past.advance import record_pages
+from urlhygiene.past.publishing import claim_aliases, note_posts
+from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.record.facts import Revision
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.targets import PageLink, PageTarget, UrlTarget
+from urlhygiene.record.values import FORGOTTEN, Holder
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
 
 
 class Recorded(NamedTuple):
-    before: History
-    after: History
-    unrecorded: Unrecorded
-    from_past: Collection[str]
-    orphaned: Collection[str]
+    before: Record
+    after: Record
+    dropped: Collection[str]
+    """URLs from elsewhere, which are left out because this checkout lacks their pages."""
     problems: Sequence[Problem]
-    notices: Sequence[str]
 
 
-def record(job: Job, placement: Placement, inventory: Inventory, catalog: Catalog) -> Recorded:
-    known, files = placement.known, {entry.url for entry in placement.departed_files}
-    own = snapshots.own_urls(job, known, placement.history, catalog) | files
-    before = _without_dropped_pages(placement.history, own, catalog)
-    strangers = sorted(placement.history.urls.intersection(known.recalled) - before.urls)
-    found = unrecorded.sort_out(placement.followed.unrecorded, before, catalog)
-    before = before.with_entries([*found.usable, *before.entries])
-
-    pages = inventory.pages
-    own_aliases = {p.owner: aliases(job, p, certain=True) for p in pages if p.meta.aliases}
-    now = reconcile(before, pages, own_aliases, inventory.held)
-    dates = {
-        placement.first_url(page): date
-        for page in catalog.by_owner.values()
-        if page.date and (date := placement.first_date(page)) != page.date
-    }
-    holders = {entry.url: entry.owner for entry in now.history.entries}
-    left_for = {
-        entry.url: page.url
-        for entry in before.deciding(catalog.by_owner).values()
-        if entry.owner
-        and (page := catalog.by_owner.get(entry.owner))
-        and holders[entry.url] != page.owner
-    }
-    anchors = frozenset(after_takeovers(before.anchors, left_for))
-    sites, site_problems = site_address.check(job)
-    return Recorded(
-        before,
-        replace(now.history, sites=sites, anchors=anchors, dates={**before.dates, **dates}),
-        found,
-        {*known.restored, *known.recalled, *files, *(entry.url for entry in found.usable)},
-        {*strangers, *(entry.url for entry in found.orphaned)},
-        [*now.problems, *site_problems],
-        [
-            *unrecorded.of_snapshots(job, before.urls.intersection(known.recalled), strangers),
-            *now.notices,
-        ],
-    )
+def record_build(
+    placement: Placement,
+    catalog: Catalog,
+    inventory: Inventory,
+    site: SiteUrl,
+    rules: SlugRules,
+    own_urls: Collection[str],
+) -> Recorded:
+    """`own_urls` are those that this build answers for. The loss of any other fails nothing."""
+    record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
+    record = _with_decisions_shared(record, catalog)
+    dropped = {entry.url for entry in _strangers(record, catalog, own_urls)}
+    before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
+    after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
+    claimed = {page.owner: aliases(site, page, certain=True) for page in pages if page.meta.aliases}
+    after, problems = claim_aliases(after, pages, claimed)
+    return Recorded(before, after, dropped - after.urls, problems)
 
 
-def _without_dropped_pages(history: History, own: Container[str], catalog: Catalog) -> History:
-    """Drop the entries that came from another version of the site, if this one lacks their page."""
+def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
+    """Let the user's word on a missing page's last URL cover that page.
 
-    def is_kept(entry: Entry) -> bool:
-        if entry.url in own or entry.owner in catalog.by_owner:
-            return True
-        if isinstance(entry.target, PageTarget):
-            return entry.target.owner in catalog.by_owner
-        return entry.settled and not isinstance(entry.target, UrlTarget)
+    A checkout may know only that URL, from the log of a deploy that knows the page.
+    """
+    pages, holders = {}, {}
+    for page_id, (_, page) in record.pages.items():
+        revision, holder = record.holders.get(page.url, (Revision(), FORGOTTEN))
+        is_missing = not page.fate and (page.has_left or page.owner not in catalog.by_owner)
+        if is_missing and revision.is_decision and holder.is_alias and holder.page != page_id:
+            pages[page_id] = replace(page, fate=holder.target or PageLink(holder.page))
+            holders[page.url] = Holder(page_id)
+    return record.put(pages=pages, by_user=True).put(holders=holders)
 
-    return history.with_entries(filter(is_kept, history.entries))
+
+def _strangers(record: Record, catalog: Catalog, own_urls: Collection[str]) -> Iterator[Entry]:
+    """Find what only another version, a preview, a deploy or a commit had, and leads nowhere."""
+    own_pages = {record.holder(url) for url in own_urls} - {""}
+    for entry in record.entries.values():
+        if entry.url in own_urls or entry.page_id in own_pages or entry.owner in catalog.by_owner:
+            continue
+        if entry.page and entry.page.owner.kind is OwnerKind.FILE and not entry.page.first:
+            continue  # this build has just found it moved or gone
+        target = entry.target
+        is_missing = isinstance(target, PageTarget) and target.owner not in catalog.by_owner
+        if target is None or is_missing or isinstance(target, UrlTarget):
+            yield entry
+
+
+def _with_urls_of_copies(record: Record, stored: Record, catalog: Catalog) -> Record:
+    """Git knows a source's own URL. An untranslated page had it in each language's folder too."""
+    holders = {}
+    for url in record.urls - stored.urls:
+        for copy_url, owner in urls_of_copies(url, record.entries[url].owner, catalog):
+            if owner in record.ids and copy_url not in record.holders:
+                holders[copy_url] = Holder(record.ids[owner], is_alias=True)
+    return record.put(holders=holders)
+
+
+def urls_of_copies(url: str, owner: Owner | None, catalog: Catalog) -> Iterator[tuple[str, Owner]]:
+    original = catalog.by_owner.get(owner) if owner else None
+    for copy in catalog.copies_of.get(original.owner, ()) if original else ():
+        if original and url != original.url and copy.url.endswith(original.url):
+            yield copy.url.removesuffix(original.url) + url, copy.owner

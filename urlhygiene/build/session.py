@@ -8,7 +8,6 @@ from typing import NoReturn, Protocol
 
 from urlhygiene.build import netlify, site_address
 from urlhygiene.build.environment import Environment, is_on
-from urlhygiene.build.generator import Generator
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode, open_job
 from urlhygiene.build.judging import Outcome, Strictness
@@ -16,7 +15,9 @@ from urlhygiene.build.placement import begin, place
 from urlhygiene.build.planning import Plan
 from urlhygiene.build.steps import finish, plan_only
 from urlhygiene.errors import UserError
-from urlhygiene.record.model import History
+from urlhygiene.past.generator import Generator
+from urlhygiene.past.publishing import first_date
+from urlhygiene.record.model import Record
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.reporting.findings import describe_all
 from urlhygiene.settings.schema import Settings
@@ -44,7 +45,7 @@ class Build:
 
     @property
     def is_first(self) -> bool:
-        """If so, no history reserves the URLs of pages that are still to be placed."""
+        """If so, no record reserves the URLs of pages that are still to be placed."""
         return self.placement.is_first
 
     def place(
@@ -61,12 +62,13 @@ class Build:
         return self.placement.first_url(page)
 
     def first_date(self, page: Page) -> str:
-        return self.placement.first_date(page)
+        return first_date(self.placement.record, page)
 
     @cached_property
     def first_address(self) -> SiteUrl:
         """Where the site was first published. Feed ids hold it for ever."""
-        return SiteUrl.parse(site_address.accepted(self.job).first(str(self.site.canonical_url)))
+        known = site_address.accepted(self.job.recorded.sites, self.job.own_address)
+        return SiteUrl.parse(known.first(str(self.site.canonical_url)))
 
     def plan(self, inventory: Inventory) -> Plan:
         return plan_only(self.job, self.placement, inventory)
@@ -80,7 +82,7 @@ class Session:
         self.outcome: Outcome | None = None
         self._console = console
         self._environment = Environment({})
-        self._previewed: History | None = None
+        self._previewed: Record | None = None
 
     def start(self, mode: Mode) -> None:
         self.mode, self.is_running = mode_for(mode), True
@@ -105,7 +107,9 @@ class Session:
         if self.mode is Mode.DRY_RUN:  # its command does the reporting
             return
         if self.mode is Mode.PREVIEW:
-            self._previewed = outcome.plan.history  # an open tab follows its page's retitle
+            self._previewed = outcome.plan.to_store(
+                outcome.plan.record
+            )  # an open tab follows its page's retitle
         self._environment.tell(report)
         summary: tuple[Severity, str] = ("info", report.summary())
         self._console.show(

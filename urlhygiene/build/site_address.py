@@ -1,37 +1,34 @@
 """Whether the whole site has moved, which breaks every URL at once."""
 
-from urlhygiene.build.job import Job, Mode
+from collections.abc import Mapping
+
+from urlhygiene.past.generator import Generator
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.settings.config import GENERATORS
-from urlhygiene.site.model import Problem
+from urlhygiene.site.model import Problem, Site
 from urlhygiene.support.wording import command
 from urlhygiene.urls import SiteUrl
 
 
-def written(job: Job, config: str) -> str | None:
+def written(generator: Generator, config: str) -> str | None:
     """The public address that a config file spells out, if it does."""
-    url = SiteUrl.parse(job.generator.written_url(config))
+    url = SiteUrl.parse(generator.written_url(config))
     return str(url) if url.origin and not url.is_loopback else None
 
 
-def own(job: Job) -> dict[str, str]:
+def own(site: Site, generator: Generator) -> dict[str, str]:
     """This build's config file with its address. Nothing for a build for another place."""
-    site = job.site
-    if (
-        job.mode is Mode.PREVIEW
-        or site.version
-        or not site.url.origin
-        or site.url != site.canonical_url
-    ):
+    if site.version or not site.url.origin or site.url != site.canonical_url:
         return {}
-    configs = job.generator.config_files[:1]
-    return {config: str(site.url) for config in configs if written(job, config) == str(site.url)}
+    configs = generator.config_files[:1]
+    return {
+        config: str(site.url) for config in configs if written(generator, config) == str(site.url)
+    }
 
 
-def check(job: Job) -> tuple[SiteAddresses, list[Problem]]:
+def check(known: SiteAddresses, own: Mapping[str, str]) -> tuple[SiteAddresses, list[Problem]]:
     """The addresses to record. A new one has to wait for the user's word."""
-    known = job.recorded.sites
-    for config, url in own(job).items():
+    for config, url in own.items():
         was = known.current(config)
         if was and url not in was:
             return known, [_moved(config, was[0], url)]
@@ -39,16 +36,15 @@ def check(job: Job) -> tuple[SiteAddresses, list[Problem]]:
     return known, []
 
 
-def accepted(job: Job) -> SiteAddresses:
+def accepted(known: SiteAddresses, own: Mapping[str, str]) -> SiteAddresses:
     """The addresses to serve by, as a site that has moved is there with or without that word."""
-    known = job.recorded.sites
-    for config, url in own(job).items():
+    for config, url in own.items():
         known = known.at(config, url)
     return known
 
 
 def _moved(config: str, old: str, new: str) -> Problem:
-    accept = command("move", "--site", *(["-f", config] * (config not in GENERATORS)))
+    accept = command("move", "--site", *([] if config in GENERATORS else ["-f", config]))
     message = f"the site was published at {old}, and is now at {new}, so every URL changes."
     fix = f"on purpose:  {accept}\nby error:    put the old address back"
     return Problem("site-moved", "", message, fix, config)

@@ -1,38 +1,37 @@
-"""The `untracked` setting: pages that come and go, and whose URLs stay out of the history."""
+"""The `untracked` setting: pages that come and go, and whose URLs stay out of the record."""
 
 from collections.abc import Iterable
 
 from urlhygiene import urls
-from urlhygiene.build.job import Job
-from urlhygiene.record.model import Entry, History
+from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page
 
 
-def holds(job: Job, page: Page) -> bool:
-    """For a page that has not been placed yet."""
-    is_untracked = job.settings.is_untracked
-    return bool(job.settings.untracked) and is_untracked(job.candidates(page)[0].url)
-
-
-def without(job: Job, history: History) -> History:
-    """A user's redirect from such a URL stays, unless it leads to such a page."""
-    is_untracked = job.settings.is_untracked
+def without(settings: Settings, record: Record) -> Record:
+    """Drop those URLs. A user's redirect from one stays, unless it leads to such a page."""
+    is_untracked = settings.is_untracked
 
     def is_kept(entry: Entry) -> bool:
-        if entry.settled or not is_untracked(entry.url):
+        if entry.target or not is_untracked(entry.url):
             return True
-        latest = entry.alias and entry.owner and history.latest(entry.owner)
+        latest = entry.is_alias and entry.owner and record.latest(entry.owner)
         return bool(latest and not is_untracked(latest))
 
-    return history.only(is_kept) if job.settings.untracked else history
+    if not settings.untracked:
+        return record
+    return record.without_urls({url for url, each in record.entries.items() if not is_kept(each)})
 
 
-def folders(job: Job, pages: Iterable[Page]) -> tuple[str, ...]:
-    """The folders of sources that hold no other page. Git need not be asked about them."""
-    if not job.settings.untracked:
+def folders(
+    settings: Settings, rules: SlugRules, record: Record, pages: Iterable[Page]
+) -> tuple[str, ...]:
+    """Find the folders of sources that hold no other page. Git need not be asked about them."""
+    if not settings.untracked:
         return ()
-    sources = {page.source: holds(job, page) for page in pages}
-    sources |= {owner.source: False for owner in without(job, job.recorded).by_owner}
+    sources = {page.source: settings.is_untracked(rules.options(page)[0].url) for page in pages}
+    sources |= {fact.value.owner.source: False for fact in without(settings, record).pages.values()}
 
     def above(wanted: bool) -> set[str]:
         paths = (path for path, is_untracked in sources.items() if is_untracked is wanted)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build import sitemaps
-from urlhygiene.build.inventory import Prebuilt, Stock
+from urlhygiene.build.inventory import OutputFiles, Prebuilt
 from urlhygiene.build.job import Job
 from urlhygiene.build.planning import Plan
 from urlhygiene.hosts import HOSTS, netlify, stale
@@ -27,7 +27,11 @@ class Written(NamedTuple):
 
 
 def edit(
-    job: Job, plan: Plan, documents: Mapping[str, Document], stock: Stock, prebuilt: Prebuilt | None
+    job: Job,
+    plan: Plan,
+    documents: Mapping[str, Document],
+    files: OutputFiles,
+    prebuilt: Prebuilt | None,
 ) -> Edited:
     """Repair the pages' links, and set their canonicals."""
     site, catalog = job.site, plan.catalog
@@ -40,8 +44,8 @@ def edit(
         chosen = canonicals.choose(catalog.pages, site, plan.resolver)
     instructions = Instructions(
         chosen,
-        {owner: plan.history.addresses(owner) for owner in catalog.by_owner},
-        stock.kept,
+        {owner: plan.record.addresses(plan.record.ids.get(owner)) for owner in catalog.by_owner},
+        files.kept,
         prebuilt.marked if prebuilt else (),
     )
     router = Router(
@@ -50,10 +54,12 @@ def edit(
     return edit_pages(documents, router, instructions, job.output)
 
 
-def write(job: Job, plan: Plan, edited: Edited, stock: Stock, prebuilt: Prebuilt | None) -> Written:
+def write(
+    job: Job, plan: Plan, edited: Edited, files: OutputFiles, prebuilt: Prebuilt | None
+) -> Written:
     """Clear away stale files, and write robots.txt, the sitemap and each host's files."""
     output = job.output
-    stale.remove(output, stock.stale, plan.redirects, plan.catalog, plan.history)
+    stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
     stale.withdraw(output, HOSTS.values(), job.environment.hosts(job.settings))
     _write_script(plan, output)
     crawling = RobotsRules(_write_robots(job, plan, output))
@@ -65,13 +71,6 @@ def write(job: Job, plan: Plan, edited: Edited, stock: Stock, prebuilt: Prebuilt
         notices += host.write(deployment, options)
     notices += _on_wrong_hosts(job, plan)
     return Written(deployment, crawling, notices)
-
-
-def note_unrecorded(job: Job, plan: Plan) -> None:
-    """After a build that saved no URL. If its pages move again, the next can clear these away."""
-    pages = plan.catalog.by_owner.values()
-    files = [page.file for page in pages if page.url not in job.file.history.urls]
-    stale.note_unrecorded(job.output, files)
 
 
 def _write_script(plan: Plan, output: Folder) -> None:
@@ -107,7 +106,6 @@ def _on_wrong_hosts(job: Job, plan: Plan) -> Iterator[str]:
 def _missing_url_notices(job: Job) -> Iterator[str]:
     settings, url = job.settings, job.site.canonical_url
     if not url.origin and (settings.canonical or settings.sitemap):
-        cure = "pass --site-url" if job.other_texts else "set site_url or SITEURL"
-        yield f"Canonicals and the sitemap need the site's URL: {cure}."
+        yield f"Canonicals and the sitemap need the site's URL: {job.site.url_advice}."
     if settings.robots and url.base:
         yield f"Crawlers read robots.txt at the host's root only; move it up from {url.base}/."

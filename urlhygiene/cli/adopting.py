@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
+from urlhygiene.adopting.proposal import Proposal, propose
+from urlhygiene.adopting.steps import Listener, adopt
+from urlhygiene.adopting.text_file import CannotEditError
 from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.terminal import progress, say, say_findings, status
-from urlhygiene.commands.adopting.proposal import Proposal, propose
-from urlhygiene.commands.adopting.steps import Listener, adopt
-from urlhygiene.commands.adopting.text_file import CannotEditError
 from urlhygiene.commands.dry_run import generator_config
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import failing
+from urlhygiene.record.store import snapshot_name
 from urlhygiene.site.sources import source_name
 
 
@@ -31,7 +32,7 @@ def init(yes: bool, dry_run: bool, config: Path | None) -> None:
         return say("This site is adopted already. Nothing was changed.")
     say("This will:", *_describe(proposal))
     if dry_run or not (yes or _is_agreed()):
-        say("Nothing was changed." + " To go on unasked, pass --yes." * (not dry_run))
+        say("Nothing was changed." + ("" if dry_run else " To go on unasked, pass --yes."))
         raise SystemExit(not dry_run)
     left = adopt(proposal, Listener(say, status, progress))
     say_findings(left)
@@ -58,6 +59,8 @@ def _describe(proposal: Proposal) -> Iterator[str]:
         yield from (f"    + {line}" for line in added.splitlines())
     if not proposal.is_adopted:
         yield from (f"  import the redirects in {name(path)}" for path in proposal.lists)
-        yield from ["  recover old URLs from git"] * proposal.has_git
-        yield f"  record today's URLs in {proposal.config.settings.history}"
+        if proposal.has_git:
+            yield "  recover old URLs from git"
+        lock = proposal.config.settings.history
+        yield f"  record today's URLs in {lock}, and its pages in {snapshot_name(lock)}"
         yield f"  accept today's lint findings in {baseline.FILE}"

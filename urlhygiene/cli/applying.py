@@ -22,10 +22,12 @@ from urlhygiene.settings.config import load_config
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
 @config_option
 def apply(folder: Path, site_url: str | None, dry_run: bool, config: Path | None) -> None:
-    """Do the whole job but slugs, on the site that any generator has built in DIR."""
+    """Keep the URLs of the site that another generator has built in DIR."""
     loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
     report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
     say_findings(report.findings)
-    say(report.summary(), *filter(None, [report.failure]), *["Nothing was written."] * dry_run)
+    say(report.summary(), *filter(None, [report.failure]))
+    if dry_run:
+        say("Nothing was written.")
     would_fail = dry_run and failing(report.findings, loaded.settings.fail_on)
     raise SystemExit(bool(report.failure or would_fail))

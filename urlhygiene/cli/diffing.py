@@ -7,7 +7,7 @@ import click
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.commands import diffing
-from urlhygiene.folder.lock_alone import Claim
+from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.reporting.differences import FORMATS
 
 
@@ -20,7 +20,7 @@ def diff(ref: str | None, form: str, config: Path | None) -> None:
 
     By default, that is where this branch left the main one. Exits 1 if a page or a feed is lost.
     """
-    with opened(config, claim=Claim()) as site:
+    with opened(config, decision=UserDecision()) as site:
         found = diffing.diff(site, ref)
     click.echo(FORMATS[form](found))
     raise SystemExit(any(each.is_breaking for each in found))

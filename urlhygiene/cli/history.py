@@ -13,9 +13,9 @@ from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
 from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
-from urlhygiene.folder.lock_alone import Claim
-from urlhygiene.record.format import spell_owner, spell_target
-from urlhygiene.record.target import GONE
+from urlhygiene.folder.lock_alone import UserDecision
+from urlhygiene.record.spelling import spell_owner, spell_target
+from urlhygiene.record.targets import GONE
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.redirects import FORMATS
 from urlhygiene.urls import SiteUrl
@@ -31,13 +31,16 @@ def lock(check: bool, config: Path | None) -> None:
     with opened(config) as site:
         faults, file = locking.history_faults(site), site.job.file
         refused = refusal(site.job, site.plan) if check else ""
+        record = site.plan.to_store(site.plan.record)
     say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in site.plan.notices))
     say_findings(faults, whole=True)
     if refused or faults:
         say(refused or f"{file.name} was left as it is.")
         raise SystemExit(1)
-    changed = not check and file.save(site.plan.history)
-    say(f"Updated {file.name}. Commit it." if changed else f"{file.name} is up to date.")
+    if changed := [] if check else file.save(record):
+        say(f"Updated {' and '.join(changed)}. Commit {'them' if changed[1:] else 'it'}.")
+    else:
+        say(f"{file.name} is up to date.")
 
 
 @click.command()
@@ -56,7 +59,9 @@ def move(
     """
     if (old is not None) if whole_site else (new is None):
         raise click.UsageError("Name OLD and NEW, or pass --site alone.")
-    with opened(config, claim=Claim([old], new) if old and new else Claim()) as site:
+    with opened(
+        config, decision=UserDecision([old], new) if old and new else UserDecision()
+    ) as site:
         if old is None or new is None:
             _move_site(site)
         else:
@@ -64,12 +69,12 @@ def move(
 
 
 def _move_site(site: DryRun) -> None:
-    history, moves = locking.move_site(site)
+    record, moves = locking.move_site(site)
     for old, new in moves.items():
         say(f"  {old} -> {new}")
         if not SiteUrl.parse(old).is_at(SiteUrl.parse(new).origin):
             say("  Only the old host can redirect that. Have it keep the rest of each path.")
-    _save(editing.Decided(history), site)
+    _save(editing.Decided(record), site)
 
 
 @click.command()
@@ -78,7 +83,7 @@ def _move_site(site: DryRun) -> None:
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder. Or let /page/#anchor go."""
-    with opened(config, claim=Claim(old)) as site:
+    with opened(config, decision=UserDecision(old)) as site:
         _save(editing.retire(site, old, add=add), site)
 
 
@@ -88,12 +93,12 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
 @config_option
 def forget(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
-    with opened(config, claim=Claim(old)) as site:
+    with opened(config, decision=UserDecision(old)) as site:
         _save(editing.forget(site, old, add=add), site)
 
 
 def _save(result: editing.Decided, site: DryRun) -> None:
-    changed = site.job.file.save(result.history)
+    changed = editing.save(site, result.record)
     for url, target in result.done:
         if target is None:
             say(f"  {url} is forgotten")
@@ -118,7 +123,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 @config_option
 def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
-    with opened(config, claim=Claim()) as site:
+    with opened(config, decision=UserDecision()) as site:
         if form != "text":
             return click.echo(FORMATS[form](*for_export(site, subject)))
         rows = overview(site, subject)
@@ -137,6 +142,6 @@ def _lines(rows: Sequence[UrlRow]) -> Iterator[str]:
             words = f"leads to {answer.target}" if answer.target else "gone"
         else:
             words = f"301 to {answer.target}" if answer.target else "410 gone"
-        notes = {"first": is_first, "alias": entry.alias, "not yet recorded": not is_recorded}
+        notes = {"first": is_first, "alias": entry.is_alias, "not yet recorded": not is_recorded}
         noted = ", ".join(note for note, applies in notes.items() if applies)
         yield f"  {entry.url:{width}}  {words}{f'  ({noted})' if noted else ''}"

@@ -9,8 +9,8 @@ from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import pinning
 from urlhygiene.lint.findings import judge_plan
-from urlhygiene.record.format import name_of
-from urlhygiene.reporting.changes import describe_changes
+from urlhygiene.matching.changes import Fate
+from urlhygiene.reporting.changes import describe_changes, moves
 from urlhygiene.support.wording import count
 
 
@@ -21,16 +21,17 @@ def plan(config: Path | None) -> None:
     with opened(config) as site:
         planned, changes, is_first = site.plan, site.plan.changes, site.plan.is_first
         findings = judge_plan(planned.catalog.pages, planned.problems, site.job.settings.rules)
+    added = [each for each in changes if each.fate is Fate.ADDED]
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(
         f"The {'first' if is_first else 'next'} build would move "
-        f"{count(len(changes.moved), 'page')}, add {len(changes.added):,} and lose {lost:,}.",
+        f"{count(len(moves(changes)), 'page')}, add {len(added):,} and lose {lost:,}.",
         *describe_changes(changes),
-        *(f"  + {page.url}  ({name_of(page)})" for page in changes.added),
+        *(f"  + {each.new}  ({each.source})" for each in added),
         *(f"  {notice}" for notice in planned.notices),
     )
     say_findings(findings, whole=True)
-    if is_first and changes.moved:
+    if is_first and moves(changes):
         say("Each old URL will redirect. To keep them: urlhygiene init, or urlhygiene pin --all")
     raise SystemExit(any(finding.severity == "error" for finding in findings))
 

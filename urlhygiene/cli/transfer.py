@@ -8,10 +8,10 @@ from urlhygiene import urls
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say
-from urlhygiene.commands import recovery
+from urlhygiene.commands import editing, recovery
 from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.verification import Verifier
-from urlhygiene.folder.lock_alone import Claim
+from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.importing.source import import_from
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.support.wording import count, cut, listed
@@ -25,18 +25,19 @@ def import_(source: str, config: Path | None) -> None:
     """Take old URLs into the history from SOURCE, a file or a URL.
 
     It may be a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, an
-    nginx map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, or another
-    urls.lock.
+    nginx map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, another
+    urls.lock, or a deployed site's urlhygiene.json.
     """
-    with opened(config, claim=Claim()) as site:
+    with opened(config, decision=UserDecision()) as site:
         result = import_from(source, site)
-        changed = site.job.file.save(result.history)
+        changed = editing.save(site, result.record)
     if result.by_slug:
         say("Placed by slug:", *cut([f"  {line}" for line in result.by_slug], most=20))
     say(
         *result.unplaced,
         f"Imported {count(result.added, 'URL')}; {result.known:,} known already, "
-        f"{len(result.unplaced):,} not placed." + f" Commit {site.job.file.name}." * changed,
+        f"{len(result.unplaced):,} not placed."
+        + (f" Commit {site.job.file.name}." if changed else ""),
     )
     raise SystemExit(bool(result.unplaced))
 
@@ -49,7 +50,7 @@ def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     """Add the URLs and anchors that git shows were published, before the plugin and since."""
     with opened(config) as site:
         result = recovery.recover(site, since, progress)
-    changed = not dry_run and site.job.file.save(result.history)
+    changed = not dry_run and editing.save(site, result.record)
     say(*sorted(f"  {url} -> {to or '410 Gone'}" for url, to in result.added.items()))
     if result.deleted:
         say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")
@@ -57,7 +58,10 @@ def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     if result.is_shallow:
         say("This clone is shallow, so older URLs are missing. Run: git fetch --unshallow")
     verb = "Would recover" if dry_run else "Recovered"
-    say(f"{verb} {count(len(result.added), 'URL')}." + f" Commit {site.job.file.name}." * changed)
+    say(
+        f"{verb} {count(len(result.added), 'URL')}."
+        + (f" Commit {site.job.file.name}." if changed else "")
+    )
 
 
 @click.command()
@@ -77,7 +81,7 @@ def verify(
 ) -> None:
     """Ask the site deployed at BASE_URL for every URL in the history."""
     deployed = SiteUrl.parse(urls.parse_external(base_url))
-    with opened(config, claim=Claim()) as site:
+    with opened(config, decision=UserDecision()) as site:
         expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries))

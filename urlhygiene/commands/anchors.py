@@ -3,10 +3,10 @@
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import read_owner
-from urlhygiene.record.model import History
-from urlhygiene.record.target import GONE, Target, target_at
+from urlhygiene.record import editing
+from urlhygiene.record.model import Record
+from urlhygiene.record.spelling import read_owner
+from urlhygiene.record.targets import GONE, Anchor, Target, target_at
 
 
 def named(typed: str, site: DryRun) -> Anchor | None:
@@ -17,16 +17,16 @@ def named(typed: str, site: DryRun) -> Anchor | None:
     if name.startswith("/") or urls.is_external(name):
         return Anchor(site.job.site.url.parse_anchor(typed))
     page = site.plan.catalog.page_named(read_owner(name))
-    url = page.url if page else site.plan.history.latest(read_owner(name))
+    url = page.url if page else site.plan.record.latest(read_owner(name))
     return Anchor(site.job.site.url.parse_anchor(f"{url}#{fragment}")) if url else None
 
 
-def same_lines(anchor: Anchor, history: History, site: DryRun) -> list[str]:
+def same_lines(anchor: Anchor, record: Record, site: DryRun) -> list[str]:
     """The URLs of its lines, which may name its page by an earlier URL. Else its own."""
     resolver = site.plan.anchor_resolver
     spot = resolver.spot(anchor)
-    same = (each.url for each in history.anchors if spot and resolver.spot(each) == spot)
-    return sorted(set(same)) or [anchor.url]
+    same = (each.url for each in record.anchors if spot and resolver.spot(each) == spot)
+    return sorted(same) or [anchor.url]
 
 
 def refusal(anchor: Anchor, site: DryRun) -> str:
@@ -37,13 +37,13 @@ def refusal(anchor: Anchor, site: DryRun) -> str:
     return "is still on its page, and a live id always wins" if is_live else ""
 
 
-def send(anchor: Anchor, target: Target, history: History, site: DryRun, *, add: bool) -> History:
+def send(anchor: Anchor, target: Target, record: Record, site: DryRun, *, add: bool) -> Record:
     if why := refusal(anchor, site):
         raise UserError(f"{anchor.url} {why}. Rename or remove that heading first.")
     url, plan = anchor.page_url, site.plan
-    if not (add or plan.anchor_resolver.spot(anchor) or url in plan.history.urls):
-        hint = did_you_mean(url, plan.history.urls)
+    if not (add or plan.anchor_resolver.spot(anchor) or url in plan.record.urls):
+        hint = did_you_mean(url, plan.record.urls)
         raise UserError(f"{url} is not in the history.{hint} To add a URL, pass --add.")
     end = plan.anchor_resolver.landing(target)
     stored = target_at(end) if end else GONE
-    return history.with_anchors(Anchor(each, stored) for each in same_lines(anchor, history, site))
+    return editing.send_urls(record, dict.fromkeys(same_lines(anchor, record, site), stored))

@@ -10,9 +10,8 @@ from tempfile import TemporaryDirectory
 from urlhygiene.build.dry_run import DryRun, DryRunner
 from urlhygiene.errors import UserError
 from urlhygiene.folder import lock_alone
-from urlhygiene.folder.generator import snapshot_path
-from urlhygiene.folder.lock_alone import Claim
-from urlhygiene.record.store import HistoryFile
+from urlhygiene.folder.lock_alone import UserDecision
+from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import (
     GENERATORS,
     OWN_FILE,
@@ -25,15 +24,15 @@ from urlhygiene.settings.config import (
 
 @contextmanager
 def dry_run(
-    given: Path | None, *, render: bool = False, claim: Claim | None = None
+    given: Path | None, *, render: bool = False, decision: UserDecision | None = None
 ) -> Iterator[DryRun]:
     """The site as its next build would find it. Nothing is written outside a scratch folder.
 
-    A command that passes its `claim` can do with the history alone, where `apply` keeps that.
+    A command that passes its `decision` can do with the lock alone, where `apply` keeps that.
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        if claim is not None and (settings := _for_history_alone(given)):
-            site = lock_alone.dry_run(settings, Path(scratch), claim)
+        if decision is not None and (settings := _for_lock_alone(given)):
+            site = lock_alone.dry_run(settings, Path(scratch), decision)
         else:
             config = generator_config(given)
             run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run
@@ -61,8 +60,8 @@ def _generator(config: Path) -> str:
     return "pelican" if config.suffix == ".py" else "mkdocs"
 
 
-def _for_history_alone(given: Path | None) -> Config | None:
-    """None if there is no history, or if the generator is the better witness."""
+def _for_lock_alone(given: Path | None) -> Config | None:
+    """None if there is no lock, or if the generator is the better witness."""
     try:
         can_run = bool(generator_config(given))
     except UserError:
@@ -71,11 +70,9 @@ def _for_history_alone(given: Path | None) -> Config | None:
     if can_run and path and path.suffix == ".py":  # reading it would run it twice
         return None
     config = load_config(given)
-    if can_run and not snapshot_path(config).exists():
-        return None
-    history = HistoryFile(config.root, config.settings.history).history
-    is_alone = not can_run or lock_alone.was_applied(config, history)
-    return config if history.entries and is_alone else None
+    record = RecordFiles(config.root, config.settings.history).record
+    is_alone = not can_run or lock_alone.was_applied(record)
+    return config if record.urls and is_alone else None
 
 
 def _is_installed(generator: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a deployed site should answer, by its history and by what its hosts can do."""
+"""What a deployed site should answer, by its lock and by what its hosts can do."""
 
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Expectation(NamedTuple):
 def expectations(site: DryRun) -> list[Expectation]:
     """For each recorded URL, each redirect, each tree, and each page that a redirect leads to."""
     plan, file = site.plan, site.job.file
-    recorded = [entry.url for entry in file.history.entries]
+    recorded = list(file.record.entries)
     if not recorded:
         raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
 

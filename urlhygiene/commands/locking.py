@@ -1,4 +1,4 @@
-"""`lock` and `move --site`: bring the history up to date as a build would, with no build."""
+"""`lock` and `move --site`: bring the lock up to date as a build would, with no build."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,24 +7,23 @@ from urlhygiene.build import site_address
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.lint.findings import Finding, failing, judge_plan
-from urlhygiene.record.model import History
-from urlhygiene.support.values import replace
+from urlhygiene.record.model import Record
 
 
 def history_faults(site: DryRun) -> Sequence[Finding]:
-    """The findings that would fail a build, and that the history is the cause or the cure of."""
+    """The findings that would fail a build, and that the lock is the cause or the cure of."""
     plan, settings = site.plan, site.job.settings
     findings = judge_plan(plan.catalog.pages, plan.problems, settings.rules)
     return [
         finding
         for finding in failing(findings, "warning" if site.is_strict else settings.fail_on)
         if finding.rule in ("url-lost", "site-moved")
-        or (finding.rule == "redirect" and finding.url in plan.history.urls)
+        or (finding.rule == "redirect" and finding.url in plan.record.urls)
     ]
 
 
 class SiteMoved(NamedTuple):
-    history: History
+    record: Record
     moves: Mapping[str, str]
     """Each old address, with its new one."""
 
@@ -36,7 +35,7 @@ def move_site(site: DryRun) -> SiteMoved:
     if not sites.lines:
         raise UserError(f"{job.file.name} holds no address yet. The next build records the site's.")
     for config in sites.configs:
-        if url := site_address.written(job, config):
+        if url := site_address.written(job.generator, config):
             moves |= {old: url for old in sites.current(config) if old != url}
             sites = sites.at(config, url)
-    return SiteMoved(replace(job.file.history, sites=sites), moves)
+    return SiteMoved(job.file.record.with_sites(sites, by_user=True), moves)

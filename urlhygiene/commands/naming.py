@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.record.format import read_owner
-from urlhygiene.record.model import Entry, History
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import read_owner
+from urlhygiene.record.targets import PageId
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.owner import Owner
 from urlhygiene.urls import SiteUrl
 
 
@@ -26,32 +26,44 @@ class Names(Struct, frozen=True):
     def paths(self, typed: str) -> list[str]:
         return self.catalog.readings(typed.removesuffix("*"))
 
-    def entries(self, typed: str, history: History) -> list[Entry]:
-        """The entries for one URL, with or without its slash."""
+    def entries(self, typed: str, record: Record) -> list[Entry]:
+        """Return the entries for one URL, with or without its slash."""
         url = None if typed.endswith("*") else self.url(typed)
         key = url and urls.ignoring_slash(url)
-        return [entry for entry in history.entries if key and urls.ignoring_slash(entry.url) == key]
+        return [
+            each for each in record.entries.values() if key and urls.ignoring_slash(each.url) == key
+        ]
 
-    def sources(self, typed: str, history: History) -> set[Owner]:
-        """The owners with this name: a page, and its copies in other languages."""
+    def sources(self, typed: str, record: Record) -> set[PageId]:
+        """Find the pages of a name, with their copies. Of several, those with no fate yet."""
         paths, spelled = self.paths(typed), read_owner(typed)
-        return {
-            owner
-            for owner in history.by_owner
-            if owner == spelled or (owner.name in paths and not owner.superseded)
+        named = {
+            k for k in record.urls_of if (o := record.page(k).owner) == spelled or o.name in paths
         }
+        absent = {key for key in named if self.is_absent(key, record)}
+        unsettled = {key for key in absent if not record.page(key).fate}
+        return unsettled or (named - absent) or absent
 
-    def owners(self, typed: str, history: History) -> set[Owner]:
-        """The pages that are named by a URL or a source, as opposed to by a folder."""
-        by_url = {entry.owner for entry in self.entries(typed, history) if entry.owner}
-        return by_url or self.sources(typed, history)
+    def pages(self, typed: str, record: Record) -> set[PageId]:
+        """Find the pages that are named by a URL or a source, as opposed to by a folder."""
+        by_url = {entry.page_id for entry in self.entries(typed, record) if entry.page}
+        return by_url or self.sources(typed, record)
 
-    def absent_in_folder(self, typed: str, history: History) -> set[Owner]:
-        """The owners with no page today whose source or last URL lies in a folder."""
-        absent = history.by_owner.keys() - self.catalog.by_owner.keys()
+    def is_absent(self, page_id: PageId, record: Record) -> bool:
+        page = record.page(page_id)
+        return page.has_left or page.owner not in self.catalog.by_owner
+
+    def absent_in_folder(self, typed: str, record: Record) -> set[PageId]:
+        """Find the pages that are not built, and whose source or last URL lies in a folder."""
+        absent = {key: record.page(key) for key in record.urls_of if self.is_absent(key, record)}
         if url := self.url(typed):
-            return {owner for owner in absent if tails([history.latest(owner) or ""], url)}
-        return {o for o in absent for folder in self.paths(typed) if tails([o.name], folder)}
+            return {key for key in absent if tails(record.addresses(key)[-1:], url)}
+        return {
+            k
+            for k, page in absent.items()
+            for folder in self.paths(typed)
+            if tails([page.owner.name], folder)
+        }
 
 
 def tails(paths: Iterable[str], folder: str) -> list[str]:

@@ -7,9 +7,9 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.planning import Plan
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import read_owner, spell_owner
 from urlhygiene.record.model import Entry
+from urlhygiene.record.spelling import read_owner, spell_owner
+from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.values import replace
@@ -29,23 +29,23 @@ class UrlRow(NamedTuple):
 
 def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, list[UrlRow]]:
     """The rows of every owner, or of those that a page's name or a URL picks."""
-    history = site.plan.history
-    recorded = {entry.url for entry in site.job.file.history.entries}
+    record, recorded = site.plan.record, site.job.file.record.urls
     wanted = _owners_meant(subject, site) if subject else None
     rows: dict[Owner | None, list[UrlRow]] = {}
-    for entry in history.entries:
-        if wanted is None or entry.owner in wanted:
-            is_first = entry.owner is not None and history.firsts.get(entry.owner) == entry.url
+    owners = {
+        url: entry.page.owner if entry.page else None for url, entry in record.entries.items()
+    }
+    order = {url: at for some in record.urls_of.values() for at, url in enumerate(some)}
+    for entry in sorted(record.entries.values(), key=lambda e: (e.page_id, order.get(e.url, 0))):
+        if wanted is None or owners[entry.url] in wanted:
+            is_first = entry.page is not None and entry.page.first == entry.url
             row = UrlRow(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
-            rows.setdefault(entry.owner, []).append(row)
-    owners = {entry.url: entry.owner for entry in history.entries}
-    stored = {anchor.url for anchor in site.job.file.history.anchors}
-    for url in sorted({anchor.url for anchor in history.anchors}):
+            rows.setdefault(owners[entry.url], []).append(row)
+    stored = {anchor.url for anchor in site.job.file.record.anchors}
+    for url in sorted({anchor.url for anchor in record.anchors}):
         owner = owners.get(Anchor(url).page_url)
         if wanted is None or owner in wanted:
-            row = UrlRow(
-                Entry(url, owner), _anchor_answer(Anchor(url), site.plan), False, url in stored
-            )
+            row = UrlRow(Entry(url), _anchor_answer(Anchor(url), site.plan), False, url in stored)
             rows.setdefault(owner, []).append(row)
     return rows
 
@@ -77,16 +77,21 @@ def _anchor_answer(anchor: Anchor, plan: Plan) -> Redirect | Standing:
 
 
 def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:
-    plan, history = site.plan, site.plan.history
+    plan, record = site.plan, site.plan.record
+    recorded = {record.page(key).owner for key in record.urls_of}
+    owners: set[Owner | None]
     if subject.startswith("/") or urls.is_external(subject):
         key = urls.ignoring_slash(site.job.site.url.parse_old(subject))
-        owners = {e.owner for e in history.entries if urls.ignoring_slash(e.url) == key}
+        entries = (each for each in record.entries.values() if urls.ignoring_slash(each.url) == key)
+        owners = {each.page.owner if each.page else None for each in entries}
     else:
         names = set(plan.catalog.readings(subject))
-        names |= {rename.new.name for rename in plan.changes.renamed if rename.old.name in names}
-        owners = {o for o in history.by_owner if o.name in names or o == read_owner(subject)}
+        names |= {
+            c.renamed.new.name for c in plan.changes if c.renamed and c.renamed.old.name in names
+        }
+        owners = {o for o in recorded if o.name in names or o == read_owner(subject)}
     if not owners:
-        known = [*map(spell_owner, history.by_owner), *(entry.url for entry in history.entries)]
+        known = [*map(spell_owner, recorded), *record.entries]
         raise UserError(f"{subject} is not in the history.{did_you_mean(subject, known)}")
     return owners
 

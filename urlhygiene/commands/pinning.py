@@ -69,7 +69,8 @@ def _published_slug(page: Page, plan: Plan, *, first: bool = False) -> str | Non
     """The slug of a page's last published URL, or of its first. None for an index page."""
     if page.pattern is None:
         return None
-    published = plan.before.firsts.get(page.owner) if first else plan.before.latest(page.owner)
+    known = plan.before.named(page.owner)
+    published = known.first if first and known else plan.before.latest(page.owner)
     slug = page.pattern.slug_in(published or page.url)
     # If the folder or the pattern has changed since, the URL moves whatever we write.
     slug = slug or page.pattern.slug_in(page.url)

@@ -1,7 +1,7 @@
 """`recover`: every URL that git shows to have been published, before the plugin and since."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from msgspec import Struct
@@ -9,20 +9,22 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.build import anchors
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.build.git_history import last_step, layout_of
+from urlhygiene.build.git_history import layout_of
 from urlhygiene.build.job import Job
-from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
+from urlhygiene.build.recording import urls_of_copies
+from urlhygiene.commands.editing import caught_up, stored_target
 from urlhygiene.errors import UserError
-from urlhygiene.notices.unrecorded import with_copies
-from urlhygiene.past.catching_up import CaughtUp, catch_up
-from urlhygiene.past.git_past import GitPast
+from urlhygiene.past.advance import find_pages
+from urlhygiene.past.catching_up import Past, Replay
+from urlhygiene.past.commits import Commits
 from urlhygiene.past.git_reader import GitReader
-from urlhygiene.past.watching import Watch
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import spell_target
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import PageTarget, Target
+from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.record import editing
+from urlhygiene.record.model import Entry, Record, join
+from urlhygiene.record.spelling import spell_target
+from urlhygiene.record.targets import NoTarget, PageTarget, Target, UrlTarget
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
@@ -30,7 +32,7 @@ from urlhygiene.support.values import replace
 
 
 class Recovered(Struct, frozen=True):
-    history: History
+    record: Record
     added: Mapping[str, str | None]
     """Where each URL now leads. None for one that shares a retired page's 410."""
     deleted: Mapping[str, str]
@@ -43,43 +45,79 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     job, plan = site.job, site.plan
     if job.repository is None:
         raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
-    known = _read_git(job, job.repository, _limit(job.repository, since), progress)
-    restored = [entry for entry in known.history.entries if entry.url in known.restored]
-    answered = {urls.ignoring_slash(url) for url in plan.history.urls - {*plan.from_past}}
+    past = _replay(site, _commits(job, job.repository, _limit(job.repository, since)), progress)
+    unrecorded = plan.before.urls - job.file.record.urls - plan.catalog.file_at.keys()
+    if plan.is_first:
+        unrecorded = frozenset()
+    answered = {
+        urls.ignoring_slash(url)
+        for url in (*(plan.record.urls - unrecorded), *plan.record.forgotten)
+    }
     added: dict[str, str | None] = {}
     deleted: dict[str, str] = {}
-    for entry in (*restored, *with_copies(known.unrecorded, plan.catalog)):
-        url = entry.url
-        is_ruled = url not in plan.from_past and plan.redirects.match(url)
-        if urls.ignoring_slash(url) in answered or plan.catalog.find(url) or is_ruled:
+    for url, entry, target in _old_urls(past, plan.catalog):
+        is_ruled = url not in unrecorded and plan.redirects.match(url)
+        is_live = url in plan.catalog.file_at or f"{url}/" in plan.catalog.file_at
+        if (
+            urls.ignoring_slash(url) in answered
+            or is_live
+            or is_ruled
+            or job.settings.is_untracked(url)
+        ):
             continue
         try:
-            added[url] = plan.resolver.destination(_target(entry, known, site))
+            added[url] = plan.resolver.destination(target or UrlTarget(url))
         except NoDestinationError:
-            deleted[url] = known.sources.get(url) or (entry.owner.name if entry.owner else "")
-    history = followed_history(site)
-    new = (url for url in added if url not in history.urls)
-    entries = [alias_entry(url, stored_target(added[url], plan.catalog)) for url in new]
-    history = history.with_entries([*entries, *history.entries])
-    revived = _anchors(site, known, history)
+            deleted[url] = entry.page.owner.name if entry.page else ""
+    record = caught_up(site)
+    new = {
+        url: stored_target(end, plan.catalog)
+        for url, end in added.items()
+        if url not in record.urls
+    }
+    record = _with_anchors(editing.send_urls(record, new, by_user=False), past, site)
+    revived = set(record.anchors).difference(job.file.record.anchors)
     added |= {each.url: spell_target(each.target) for each in revived if each.target}
-    return Recovered(history.with_anchors(revived), added, deleted, job.repository.is_shallow)
+    return Recovered(record, added, deleted, job.repository.is_shallow)
 
 
-def _anchors(site: DryRun, known: CaughtUp, history: History) -> set[Anchor]:
-    """Those that have an heir. A page that is gone has them at whichever of its URLs redirects."""
-    job, plan = site.job, site.plan
-    resolver = Resolver(plan.history.merged(history), plan.catalog, job.rules)
-    resolve = anchors.resolving(job, plan.catalog, resolver, {})
-    entries = (*known.unrecorded, *known.history.entries)
-    nobody = resolve(())
-    last_urls = {each.owner: each.url for each in entries if nobody.spot(Anchor(each.url))}
-    found = list(anchors.found_in(known.departures.sections, plan.catalog, last_urls.get))
-    recorded = anchors.record(history, found, resolve).anchors
-    return {each for each in recorded - job.file.history.anchors if each.target}
+def _old_urls(past: Record, catalog: Catalog) -> Iterator[tuple[str, Entry, Target | None]]:
+    """Yield each URL with its page, or with what the user has said became of that."""
+    for url, entry in past.entries.items():
+        is_live = entry.owner in catalog.by_owner
+        yield url, entry, PageTarget(entry.owner) if entry.owner and is_live else entry.target
+        for copy_url, owner in urls_of_copies(url, entry.owner, catalog):
+            yield copy_url, entry, PageTarget(owner)
 
 
-def _read_git(job: Job, repository: Repository, limit: list[str], progress: Progress) -> CaughtUp:
+def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
+    """Add those that have an heir."""
+    plan = site.plan
+    new = replace(
+        record, holders={u: f for u, f in record.holders.items() if u not in plan.record.holders}
+    )
+    resolver = Resolver(join(new, plan.record), plan.catalog, site.job.rules)
+    found = {
+        url: fact.value for url, fact in past.old_anchors.items() if url not in record.forgotten
+    }
+    settled = anchors.settle(
+        record.put(old_anchors=found), record, plan.routing.resolving(resolver)
+    )
+    heirs = {
+        url: f.value for url, f in settled.old_anchors.items() if not isinstance(f.value, NoTarget)
+    }
+    return record.put(old_anchors=heirs)
+
+
+def _replay(site: DryRun, commits: Commits, progress: Progress) -> Record:
+    past = Past(with_sections=site.job.settings.anchors)
+    today = site.job.contents.state(site.plan.catalog.pages)
+    Replay(past, commits, today, Surroundings(stored=())).run(is_published=True, progress=progress)
+    past.add_lock(site.job.file.copy)
+    return find_pages(past.record, today, past.memory)
+
+
+def _commits(job: Job, repository: Repository, limit: list[str]) -> Commits:
     layout = layout_of(job)
     reader = GitReader(repository, layout)
     configs = [path for path in job.generator.config_files if repository.holds(path)]
@@ -90,19 +128,7 @@ def _read_git(job: Job, repository: Repository, limit: list[str], progress: Prog
     commits = list(reader.commits(*limit))
     if repository.is_shallow and commits and not commits[-1].parents:
         commits.pop()  # it only seems to add every file
-    today = last_step(job, job.file.history)
-    past = GitPast(reader, commits, reader.uncommitted(), today)
-    return catch_up(job.file.history, past, Watch(sections=job.settings.anchors), progress=progress)
-
-
-def _target(entry: Entry, known: CaughtUp, site: DryRun) -> Target:
-    """The entry's page, or what the user has said became of it."""
-    if entry.owner and entry.owner in site.plan.catalog.by_owner:
-        return PageTarget(entry.owner)
-    siblings = known.history.by_owner.get(entry.owner, ()) if entry.owner else ()
-    if target := next(filter(None, (each.target for each in (entry, *siblings))), None):
-        return target
-    raise NoDestinationError
+    return Commits(reader, commits, job.rule_book.today)
 
 
 def _limit(repository: Repository, since: str | None) -> list[str]:

@@ -1,30 +1,27 @@
 """`apply`: the steps of a build, on a folder that is built already."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from urlhygiene import urls
-from urlhygiene.build import moved_files
 from urlhygiene.build.inventory import Inventory, Prebuilt
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.judging import Outcome, Strictness
 from urlhygiene.build.placement import begin, place
 from urlhygiene.build.steps import finish
-from urlhygiene.folder import describing, memory, reading, redirect_pages
-from urlhygiene.folder.generator import open_folder_job, snapshot_path
+from urlhygiene.folder import describing, leftovers, reading, redirect_pages
+from urlhygiene.folder.generator import open_folder_job
 from urlhygiene.folder.leftovers import Leftovers
 from urlhygiene.folder.output import Output
 from urlhygiene.folder.owners import Namer, named_source
-from urlhygiene.folder.texts import BuiltTexts, Fingerprints
+from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import Scan
 from urlhygiene.output import sitemap
-from urlhygiene.output.links import linked_files
-from urlhygiene.past import snapshot_file
-from urlhygiene.past.snapshot_file import SnapshotFile
+from urlhygiene.record.store import RecordFiles
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
@@ -49,9 +46,10 @@ class _Run:
         self, folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
     ) -> None:
         self._output = output = Output(folder, is_dry=mode is Mode.DRY_RUN)
-        self._file = SnapshotFile(snapshot_path(config))
-        known = (each.fingerprint for each in self._file.pages)
-        self._today = Fingerprints(output, known, with_sections=config.settings.anchors)
+        files = RecordFiles(config.root, config.settings.history)
+        self._before = files.record
+        known = (text.fingerprint for _, text in self._before.texts.values())
+        self._today = BuiltTexts(output, SourceTree(config.root), known)
         self._sources: dict[str, str] = {}
         self._ours: set[str] = set()
         """The refresh pages of an earlier run."""
@@ -61,10 +59,9 @@ class _Run:
         rules = [*self._redirects.values(), *redirect_pages.of_anchors(found)]
         # MkDocs always published one, and its successors do not.
         is_compressed = f"{sitemap.FILE}.gz" in found.files or bool(config.mkdocs_file)
-        self._job = open_folder_job(config, folder, found.url, mode, rules, is_compressed)
-        self._seen = self._file.by_owner(self._job.file.history)
+        self._job = open_folder_job(config, folder, found.url, mode, rules, is_compressed, files)
         self._leftovers = Leftovers(found)
-        self._stale = self._leftovers.at_old_urls(self._job.file.history, self._seen, self._today)
+        self._stale = self._leftovers.at_old_urls(self._before, self._today)
 
     def _look(self, page: Page, found: Scan) -> None:
         if found.refresh is not None:
@@ -86,18 +83,14 @@ class _Run:
         ]
         pages += describing.feeds(found, not_ours)
         owners = Namer(job.recorded, job.tree, job.site.content).owners(
-            [page for page in pages if page.tracked], self._sources, lambda p: today.text(p.file)
+            [page for page in pages if page.tracked], self._sources, today.version
         )
-        titles = {file: each.title for file, each in today.items()}
         pages = describing.as_named(
-            pages, owners, titles, self._redirects.values(), job.recorded, found
+            pages, owners, today.titles, self._redirects.values(), job.recorded, found
         )
         documents |= {
             p.file: replace(documents[p.file], page=p) for p in pages if p.file in documents
         }
-        kept = memory.as_snapshot(self._seen, self._file.files, job.file.history, pages, today)
-        snapshots = [kept, *job.snapshots]
-        texts = BuiltTexts(pages, today, snapshots)
         inventory = Inventory(
             pages,
             describing.assets(found, {*found.documents, *not_ours, *(p.file for p in pages)}),
@@ -105,37 +98,34 @@ class _Run:
             has_sitemap=True,
             prebuilt=Prebuilt(documents, not_ours, self._output.marked, found.built_for),
         )
-        return replace(job, snapshots=snapshots, other_texts=texts, output=self._output), inventory
+        return replace(job, contents=today, output=self._output), inventory
 
     def remember(self, job: Job, inventory: Inventory, outcome: Outcome) -> Report:
-        """Save the snapshot if the history was saved, and add to the report what only we know."""
-        plan, report, links = outcome.plan, outcome.report, outcome.built.links
-        pages = [page for page in inventory.pages if page.file in self._today]
-        orphans = self._leftovers.orphans(pages, links)
-        history = plan.before if report.failure else plan.history
-        lines = list(
-            memory.updated(self._seen, history, plan.catalog.by_owner, self._today, orphans)
-        )
+        """Note which pages may be leftovers, in the snapshot and in the report."""
+        plan, report = outcome.plan, outcome.report
+        pages = [page for page in inventory.pages if page.file in self._today.titles]
+        orphans = self._leftovers.orphans(pages, outcome.built.links)
+        if job.may_save and (plan.is_first or not report.failure):
+            noted = leftovers.noted(job.file.record, self._before, pages, orphans)
+            if (changed := job.file.save(noted)) and job.environment.can_commit:
+                report = replace(
+                    report, to_commit=list(dict.fromkeys([*report.to_commit, *changed]))
+                )
         # Each is told of once, unless a new page has its text. A new page cannot be one.
-        fresh = {each.url for each in self._seen.values() if each.twin or not each.is_orphan}
+        texts = self._before.texts.items()
+        fresh = {
+            self._before.page(k).url for k, (_, text) in texts if text.twin or not text.is_orphan
+        }
         may_be_any = plan.is_first and self._leftovers.are_likely
         suspects = {p.file for p in pages if p.file in orphans and (may_be_any or p.url in fresh)}
-        notices = [*report.notices, *self._notices(suspects | self._stale, outcome)]
-        if job.may_save and (plan.is_first or not report.failure):
-            # A file that was linked to once stays known for as long as it is there.
-            linked = linked_files(links).union(map(urls.to_file, self._file.files))
-            if self._file.save(lines, moved_files.digests(job, inventory, linked)):
-                names = filter(None, [report.to_commit, snapshot_file.FILE])
-                report = replace(report, to_commit=" and ".join(names) * job.environment.can_commit)
-        return replace(report, notices=notices)
+        return replace(
+            report, notices=[*report.notices, *self._notices(suspects | self._stale, outcome)]
+        )
 
-    def _notices(self, suspects: Collection[str], outcome: Outcome) -> list[str]:
-        name, has_losses = snapshot_file.FILE, any(f.rule == "url-lost" for f in outcome.findings)
-        notices: Mapping[str, bool] = {
-            self._leftovers.notice(suspects): bool(suspects),
-            f"{name} is from a newer urlhygiene, and was passed over.": self._file.is_newer,
-            f"With no {name}, no page can be followed by its text. Commit that file.": (
-                has_losses and not self._file.pages and not self._job.snapshots
-            ),
-        }
-        return [notice for notice, applies in notices.items() if applies]
+    def _notices(self, suspects: Collection[str], outcome: Outcome) -> Iterator[str]:
+        job, has_losses = self._job, any(f.rule == "url-lost" for f in outcome.findings)
+        if suspects:
+            yield self._leftovers.notice(suspects)
+        if has_losses and not job.recorded.texts:
+            name = job.file.snapshot_name
+            yield f"With no {name}, no page can be followed by its text. Commit that file."

@@ -9,8 +9,8 @@ from urlhygiene import urls
 from urlhygiene.folder.kinds import FEED_SUFFIXES, is_feed
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.main_text import main_content
-from urlhygiene.record.model import History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -52,7 +52,7 @@ def as_named(
     owners: Mapping[str, Owner],
     titles: Mapping[str, str],
     rules: Iterable[RedirectRule],
-    history: History,
+    record: Record,
     found: Found,
 ) -> list[Page]:
     """The pages with their owners, and with the generator's redirects to them as their aliases."""
@@ -61,7 +61,7 @@ def as_named(
         if isinstance(rule.target, UrlTarget):
             olds[rule.target.url].append(rule.old)
     # A page that now redirects to another has become that page.
-    left = {history.latest(owner): owner for owner in history.by_owner} if olds else {}
+    left = {record.latest(owner): owner for owner in record.ids} if olds else {}
     at = {
         page.url: owners[page.file]
         for page in pages

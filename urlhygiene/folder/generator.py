@@ -1,14 +1,14 @@
-"""The `Generator` of a built folder. We cannot run it, so git has only the history to tell."""
+"""The `Generator` of a built folder. We cannot run it, so git has only the lock to tell."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
-from urlhygiene.build.generator import OldConfig, ReadFile
 from urlhygiene.build.job import Job, Mode, open_job
 from urlhygiene.build.session import environment_for, mode_for
-from urlhygiene.past import snapshot_file
+from urlhygiene.past.generator import OldConfig, ReadFile
+from urlhygiene.record.store import RecordFiles
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import Config
@@ -22,7 +22,6 @@ class UnknownGenerator(Struct, frozen=True):
     config: Config
     suffixes: tuple[str, ...] = ()
     prefers_yaml: bool = True
-    dates_feed_ids: bool = False
 
     @property
     def config_files(self) -> list[str]:
@@ -44,10 +43,6 @@ class UnknownGenerator(Struct, frozen=True):
         return None
 
 
-def snapshot_path(config: Config) -> Path:
-    return (config.root / config.settings.history).with_name(snapshot_file.FILE)
-
-
 def open_folder_job(
     config: Config,
     folder: Path,
@@ -55,11 +50,15 @@ def open_folder_job(
     mode: Mode,
     rules: Iterable[RedirectRule] = (),
     is_compressed: bool = False,
+    file: RecordFiles | None = None,
 ) -> Job:
     """The generator has chosen every URL, so the settings for slugs do nothing."""
     content = source_name(config.root / config.docs_dir, config.root)
     site = Site(
         config.root, content, folder.absolute(), url, url, "", config.language, is_compressed
     )
+    site = replace(site, lock_command="`urlhygiene apply` unlocked", url_advice="pass --site-url")
     settings, mode = replace(config.settings, slugs=False), mode_for(mode)
-    return open_job(site, settings, mode, environment_for(mode), UnknownGenerator(config), rules)
+    return open_job(
+        site, settings, mode, environment_for(mode), UnknownGenerator(config), rules, file=file
+    )

@@ -10,14 +10,15 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.folder.kinds import FEED_SUFFIXES
 from urlhygiene.folder.reading import Found
+from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.output import own_sitemap
 from urlhygiene.output.links import Link
-from urlhygiene.past.snapshot_file import Seen
-from urlhygiene.record.model import History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.site.model import Kind, Page
-from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 _ALIKE = 0.3
@@ -65,24 +66,22 @@ class Leftovers:
                 unlisted.discard(file)
         return unlisted
 
-    def at_old_urls(
-        self, history: History, seen: Mapping[Owner, Seen], today: Mapping[str, Fingerprint]
-    ) -> set[str]:
+    def at_old_urls(self, record: Record, today: BuiltTexts) -> set[str]:
         """Orphans at URLs that redirect, each with the text of the page that left it."""
         documents, suspects = self._found.documents, []
-        for entry in history.entries:
-            last = seen.get(entry.owner) if entry.owner else None
-            if last and (entry.settled or entry.url != last.url):
+        for entry in record.entries.values():
+            last = value_of(record.texts, entry.page_id)
+            if last and entry.page and (entry.target or entry.url != entry.page.url):
                 file = urls.to_file(entry.url)
-                is_there = file in today and documents[file].refresh is None
-                if is_there and today[file].likeness(last.fingerprint) >= _ALIKE:
+                is_there = file in today.titles and documents[file].refresh is None
+                if is_there and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:
                     suspects.append(documents[file].page)
         return self.orphans(suspects, self._found.as_it_is().links) if suspects else set()
 
-    def copies(self, history: History) -> Iterator[str]:
+    def copies(self, record: Record) -> Iterator[str]:
         """Files and feeds at their old URLs, which the generator left there or we put there."""
         output, files = self._found.output, set(self._found.files)
-        for entry in history.entries:
+        for entry in record.entries.values():
             file, owner = urls.to_file(entry.url), entry.owner
             if file not in files or file in self._found.documents:
                 continue
@@ -90,7 +89,7 @@ class Leftovers:
             new = (
                 entry.target.url
                 if isinstance(entry.target, UrlTarget)
-                else owner and history.latest(owner)
+                else owner and record.latest(owner)
             )
             if new and new != entry.url and (heir := urls.to_file(new)) in files:
                 is_feed = not is_sent and file.endswith(FEED_SUFFIXES)
@@ -118,7 +117,24 @@ class Leftovers:
         return set()
 
 
-def twin_of(orphan: Fingerprint, new: Mapping[str, Fingerprint]) -> str:
+def noted(
+    record: Record, before: Record, pages: Collection[Page], orphans: Collection[str]
+) -> Record:
+    """Mark the orphans in the record, each with any new page that it may be a leftover of."""
+    texts = {
+        p.url: record.texts[k].value for p in pages if (k := record.holder(p.url)) in record.texts
+    }
+    new = {url: text.fingerprint for url, text in texts.items() if url not in before.urls}
+    marked = {}
+    for page in (page for page in pages if page.url in texts):
+        text, is_orphan = texts[page.url], page.file in orphans
+        is_news = is_orphan and not text.is_orphan and page.url not in new
+        twin = _twin_of(text.fingerprint, new) if is_news else text.twin if is_orphan else ""
+        marked[record.holder(page.url)] = replace(text, is_orphan=is_orphan, twin=twin)
+    return record.put(texts=marked)
+
+
+def _twin_of(orphan: Fingerprint, new: Mapping[str, Fingerprint]) -> str:
     """Among the URLs of some new pages, that of the one which is most like an orphan, if any is."""
     likeness = {url: orphan.likeness(each) for url, each in new.items()}
     return max(

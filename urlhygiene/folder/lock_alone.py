@@ -1,4 +1,4 @@
-"""A site as its history alone describes it, for commands where no generator can be run.
+"""A site as its lock alone describes it, for commands where no generator can be run.
 
 Every page is taken to be where it was last published. Only the user can know better, so the pages
 that a command sends away count as gone, and where it sends them counts as live.
@@ -13,17 +13,14 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
-from urlhygiene.build.placement import begin, recollected
+from urlhygiene.build.placement import begin
 from urlhygiene.build.steps import plan_only
 from urlhygiene.folder.describing import kind_for
-from urlhygiene.folder.generator import open_folder_job, snapshot_path
-from urlhygiene.matching.fingerprint import Fingerprint
-from urlhygiene.matching.sections import Section
-from urlhygiene.matching.state import Text
-from urlhygiene.past.snapshot_file import SnapshotFile
-from urlhygiene.record.format import read_owner
-from urlhygiene.record.model import History
-from urlhygiene.record.target import PageTarget, UrlTarget
+from urlhygiene.folder.generator import open_folder_job
+from urlhygiene.past.state import State
+from urlhygiene.record.model import Record
+from urlhygiene.record.spelling import read_owner
+from urlhygiene.record.targets import PageTarget, UrlTarget
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Address, Page
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -31,58 +28,62 @@ from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 
-class Claim(NamedTuple):
+class UserDecision(NamedTuple):
     """What a command says of the site, as the user typed it."""
 
     gone: Sequence[str] = ()
     live: str = ""
 
 
-def was_applied(config: Config, history: History) -> bool:
-    """Whether `apply` wrote the history last, rather than a generator's plugin."""
-    seen = {each.url for each in SnapshotFile(snapshot_path(config)).pages}
-    sources = (
-        o for o in history.by_owner if o.kind is OwnerKind.SOURCE and not _has_left(o, history)
-    )
-    return bool(seen) and all(history.latest(owner) in seen for owner in sources)
+def was_applied(record: Record) -> bool:
+    """Whether `apply` saw the pages last, rather than a generator's plugin."""
+    live = (key for key in record.ids.values() if key in record.texts and not record.page(key).fate)
+    kinds = {record.texts[key].value.is_of_html for key in live}
+    return kinds == {True}
 
 
-def dry_run(config: Config, scratch: Path, claim: Claim) -> DryRun:
+def dry_run(config: Config, scratch: Path, decision: UserDecision) -> DryRun:
     job = open_folder_job(config, scratch, SiteUrl.parse(config.site_url), Mode.DRY_RUN)
-    history = job.recorded
-    pages = [_page(o, history) for o in history.by_owner if not _has_left(o, history)]
-    gone = {page.owner: tail for old in claim.gone for page, tail in _meant(old, pages, job)}
+    record = job.recorded
+    pages = [
+        _page(o, record)
+        for o, key in record.ids.items()
+        if record.latest(o) and not record.page(key).fate
+    ]
+    gone = {page.owner: tail for old in decision.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
-    pages += _assumed(claim.live, gone.values(), pages, job)
-    targets = [each.target for each in history.entries] + [each.target for each in job.rules]
-    targets += (each.target for each in (*history.anchors, *job.anchor_rules))
+    pages += _assumed(decision.live, gone.values(), pages, job)
+    targets = [each.target for each in record.entries.values()] + [
+        each.target for each in job.rules
+    ]
+    targets += (each.target for each in (*record.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
     files = (urls.to_file(url) for url in (urls.split(end)[0] for end in ends) if _is_file(url))
-    assets = {file: file for file in files if urls.from_file(file) not in history.urls}
-    anchors = [*ends, *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)), claim.live]
-    job = replace(job, other_texts=_NoTexts(anchors), snapshots=())
-    # Nothing is followed: the user's word is all the evidence that there is.
-    placement = recollected(job, begin(job), pages)
-    placement = replace(placement, pages={page.owner: page for page in pages})
-    return DryRun(job, plan_only(job, placement, Inventory(pages, assets)), None)
-
-
-def _has_left(owner: Owner, history: History) -> bool:
-    is_settled = any(entry.settled for entry in history.by_owner[owner])
-    return is_settled or owner.superseded > 0 or history.latest(owner) is None
+    assets = {file: file for file in files if urls.from_file(file) not in record.urls}
+    anchors = [
+        *ends,
+        *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)),
+        decision.live,
+    ]
+    job = replace(job, contents=_NoContents(anchors), settings=replace(job.settings, files=False))
+    return DryRun(job, plan_only(job, begin(job), Inventory(pages, assets)), None)
 
 
 def _is_file(url: str) -> bool:
     return bool(posixpath.splitext(url)[1]) and not url.endswith(urls.PAGE_SUFFIXES)
 
 
-def _page(owner: Owner, history: History, url: str = "") -> Page:
-    url = url or history.latest(owner) or ""
+def _page(owner: Owner, record: Record, url: str = "") -> Page:
+    url = url or record.latest(owner) or ""
     is_bare = not (url.endswith("/") or posixpath.splitext(url)[1])
-    address = Address(url, urls.to_file(url) + ".html" * is_bare)
+    address = Address(url, urls.to_file(url) + (".html" if is_bare else ""))
     if owner.kind is OwnerKind.BUILT and owner.name != address.file:  # the user has moved it
         address = Address.of(owner.name)
-    members = history.posts.get(owner, ())
+    members = (
+        tuple(record.page(k).owner for k in known.posts if k in record.pages)
+        if (known := record.named(owner))
+        else ()
+    )
     return Page(owner, address, address, kind_for(owner), source=owner.source, members=members)
 
 
@@ -107,7 +108,7 @@ def _meant(typed: str, pages: Sequence[Page], job: Job) -> list[tuple[Page, str]
 
 
 def _assumed(typed: str, tails: Collection[str], pages: Sequence[Page], job: Job) -> Iterator[Page]:
-    """The pages that a move leads to and that the history lacks. The next run checks them."""
+    """The pages that a move leads to and that the lock lacks. The next run checks them."""
     url, name = _url(typed, job), typed.partition("#")[0]
     if url is None and name.endswith((".md", ".rst")) and not urls.is_external(name):
         owners = (read_owner(name), read_owner(f"{job.site.content}/{name}"))
@@ -120,13 +121,13 @@ def _assumed(typed: str, tails: Collection[str], pages: Sequence[Page], job: Job
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]
         if urls.ignoring_slash(each) not in known:
             is_folder = not (each.endswith("/") or posixpath.splitext(each)[1])
-            file = urls.to_file(each + "/" * is_folder)
+            file = urls.to_file(f"{each}/" if is_folder else each)
             kind = OwnerKind.FILE if _is_file(each) else OwnerKind.BUILT
             yield _page(Owner(file, kind), job.recorded, urls.from_file(file))
 
 
-class _NoTexts:
-    """No page can be read, so an id counts as live where something leads to it."""
+class _NoContents:
+    """No page can be read, so none is followed, and an id is live if something leads to it."""
 
     def __init__(self, ends: Iterable[str]) -> None:
         self._ids = [(path, urls.decode(fragment)) for path, _, fragment in map(urls.split, ends)]
@@ -134,23 +135,5 @@ class _NoTexts:
     def ids(self, page: Page) -> Collection[str]:
         return {name for path, name in self._ids if path == page.url or not path.startswith("/")}
 
-    def owners(self, pages: Iterable[Page]) -> Collection[Owner]:
-        return ()
-
-    def text(self, owner: Owner) -> Text | None:
-        return None
-
-    def of_page(self, page: Page) -> Text | None:
-        return None
-
-    def urls(self, owner: Owner) -> Sequence[str]:
-        return ()
-
-    def sections(self, owner: Owner) -> Sequence[Section]:
-        return ()
-
-    def still_fits(self, owner: Owner, fingerprint: Fingerprint) -> bool:
-        return True
-
-    def fingerprint(self, owner: Owner) -> Fingerprint | None:
-        return None
+    def state(self, pages: Collection[Page]) -> State:
+        return State({}, kinds=())

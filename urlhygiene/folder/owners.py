@@ -1,4 +1,4 @@
-"""Who each built page is: the source that it names or lies at, or the history's page at its URL."""
+"""Who each built page is: the source that it names or lies at, or the record's page at its URL."""
 
 import posixpath
 import re
@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from urlhygiene import urls
+from urlhygiene.folder.texts import RULES
 from urlhygiene.html.scan import Scan
 from urlhygiene.html.tokens import parse_tag
-from urlhygiene.matching.comparison import compare
-from urlhygiene.matching.state import PageState, Text
-from urlhygiene.record.model import History
+from urlhygiene.matching.text import Text
+from urlhygiene.past.memory import Memory, Seen
+from urlhygiene.past.search import Search
+from urlhygiene.past.state import State, Version
+from urlhygiene.record.model import Record
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name
@@ -37,14 +40,14 @@ def named_source(found: Scan) -> str:
 
 
 class Namer:
-    def __init__(self, history: History, tree: SourceTree, content: str) -> None:
-        self._history, self._tree, self._content = history, tree, content
-        recorded = [o for o in history.by_owner if not o.superseded and self._is_unsettled(o)]
+    def __init__(self, record: Record, tree: SourceTree, content: str) -> None:
+        self._record, self._tree, self._content = record, tree, content
+        recorded = [owner for owner, page_id in record.ids.items() if not record.page(page_id).fate]
         self._recorded = set(recorded)
-        self._at = {history.latest(o): o for o in recorded if o.kind is not OwnerKind.BUILT}
+        self._at = {record.latest(o): o for o in recorded if o.kind is not OwnerKind.BUILT}
 
     def owners(
-        self, pages: Sequence[Page], named: Mapping[str, str], text_of: Callable[[Page], Text]
+        self, pages: Sequence[Page], named: Mapping[str, str], version_of: Callable[[Page], Version]
     ) -> dict[str, Owner]:
         """By output file. `named` has the `named_source` of each."""
         times = Counter(named.get(page.file) for page in pages)
@@ -64,13 +67,10 @@ class Namer:
         claim(self._by_convention)
         claim(lambda page: self._at.get(page.url))
         claim(lambda page: self._unnamed(page) if self._unnamed(page) in self._recorded else None)
-        found.update(list(self._by_text(pages, found, text_of)))
+        found.update(list(self._by_text(pages, found, version_of)))
         claim(self._unnamed)
-        claim(lambda page: Owner(page.file, OwnerKind.BUILT))  # the history has its name elsewhere
+        claim(lambda page: Owner(page.file, OwnerKind.BUILT))  # the record has its name elsewhere
         return {page.file: owner for owner, page in found.items()}
-
-    def _is_unsettled(self, owner: Owner) -> bool:
-        return not any(entry.settled for entry in self._history.by_owner[owner])
 
     def _exists(self, name: str) -> bool:
         return Owner(name) in self._recorded or self._tree.find(name) is not None
@@ -98,22 +98,24 @@ class Namer:
         return Owner(urls.nfc(page.file), _UNNAMED.get(page.kind, OwnerKind.TEMPLATE))
 
     def _by_text(
-        self, pages: Sequence[Page], found: Mapping[Owner, Page], text_of: Callable[[Page], Text]
+        self,
+        pages: Sequence[Page],
+        found: Mapping[Owner, Page],
+        version_of: Callable[[Page], Version],
     ) -> Iterator[tuple[Owner, Page]]:
         """Recorded sources whose page is not where convention puts it, such as blog posts."""
-        done = {page.file for page in found.values()}
-        left = (o for o in self._recorded - found.keys() if o.kind is OwnerKind.SOURCE)
-        old = [
-            PageState(owner, partial(Text, read_if_present(path)), partial(self._urls, owner))
-            for owner in sorted(left)
-            if not owner.language and (path := self._tree.find(owner.name))
-        ]
+        done, memory = {page.file for page in found.values()}, Memory()
+        for owner in sorted(self._recorded - found.keys()):
+            if owner == Owner(owner.name) and (path := self._tree.find(owner.name)):
+                source = Version(owner, partial(Text, read_if_present(path)), RULES)
+                memory.seen[self._record.ids[owner]] = Seen(source, None)
         new = {
-            PageState(page.owner, partial(text_of, page), partial(list, [page.url])): page
-            for page in (pages if old else ())
-            if page.file not in done and page.kind is Kind.CONTENT
+            p.owner: p
+            for p in pages
+            if memory.seen and p.file not in done and p.kind is Kind.CONTENT
         }
-        return ((was.owner, new[now]) for was, now, _ in compare(old, new))
-
-    def _urls(self, owner: Owner) -> list[str]:
-        return self._history.addresses(owner)[::-1]
+        record = Record({key: self._record.pages[key] for key in memory.seen}, self._record.holders)
+        search = Search(
+            record, State({o: version_of(page) for o, page in new.items()}), memory
+        ).run()
+        return ((record.page(key).owner, new[owner]) for key, (owner, _) in search.found.items())

@@ -8,7 +8,7 @@ import msgspec
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.folder.reading import Found
-from urlhygiene.record.target import Target, target_at
+from urlhygiene.record.targets import Target, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.model import Kind
 

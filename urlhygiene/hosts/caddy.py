@@ -131,7 +131,7 @@ def _add_wildcard(maps: Maps, wildcard: Wildcard) -> None:
         start = maps.part(_PATH, f"^({'/[^/]*' * depth})")
         maps.table(start).equal(folder, _answer(wildcard.target))
         return
-    answer = _answer(wildcard.target, tail="${1}" * wildcard.keep_tail)
+    answer = _answer(wildcard.target, tail="${1}" if wildcard.keep_tail else "")
     maps.table(_URI, rank=depth + 1).match(raw_path(folder) + _TAIL, answer)
 
 

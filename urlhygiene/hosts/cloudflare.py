@@ -82,8 +82,8 @@ class _Rules:
         assert wildcard.target
         target = self.target(wildcard.target)
         # Pages would answer `/old//other.example` with a redirect to that host.
-        ends = [("/*", target)] * (wildcard.keep_tail and target == "/")
-        ends.append(("*", target + ":splat" * wildcard.keep_tail))
+        ends = [("/*", target)] if wildcard.keep_tail and target == "/" else []
+        ends.append(("*", f"{target}:splat" if wildcard.keep_tail else target))
         return [FileRule(each + end, to) for each in _sources(wildcard.prefix) for end, to in ends]
 
     def beside(self, wildcard: Wildcard) -> list[FileRule]:
@@ -162,7 +162,11 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     rest = "Refresh pages stand in." if has_pages else "Add html to hosts, for refresh pages."
     is_below = bool(base and deployment.redirects) and not deployment.may_be_proxied
     move_up = f"Cloudflare reads {netlify.FILE} at the top only; move it up from {base}/."
-    return [*[move_up] * is_below, *_on_syntax(fitting, rest), *_on_limits(fitting, rest)]
+    return [
+        *([move_up] if is_below else []),
+        *_on_syntax(fitting, rest),
+        *_on_limits(fitting, rest),
+    ]
 
 
 def leaves_out(deployment: Deployment) -> Iterable[str]:

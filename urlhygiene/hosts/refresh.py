@@ -69,7 +69,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         f"No copy at {listed(too_large)}: a file over {LARGEST_COPY // 2**20} MB keeps its old URL "
         "only on a host with real redirects."
     )
-    return [in_the_way] * bool(blocked) + [no_copy] * bool(too_large)
+    return [text for text, found in ((in_the_way, blocked), (no_copy, too_large)) if found]
 
 
 def _copy(original: str, redirect: Redirect, output: Folder) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Host
-from urlhygiene.record.model import History
+from urlhygiene.record.model import Record
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
@@ -13,7 +13,7 @@ from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_bytes, read_if_present
 
 _UNRECORDED = ".urlhygiene-unrecorded"
-"""Lists the pages that a preview or a failed build wrote at URLs which no history knows."""
+"""Lists the pages that a preview or a failed build wrote at URLs which no lock knows."""
 
 
 def note_unrecorded(output: Folder, files: Collection[str]) -> None:
@@ -22,7 +22,7 @@ def note_unrecorded(output: Folder, files: Collection[str]) -> None:
 
 
 def remove(
-    output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog, history: History
+    output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog, record: Record
 ) -> None:
     """Delete old copies of pages, feeds and files, and our own refresh pages that nothing needs.
 
@@ -31,7 +31,7 @@ def remove(
     needed = {refresh.page_file(redirect.old) for redirect in redirects.exact if redirect.target}
     ended = {
         urls.to_file(entry.url)
-        for entry in history.entries
+        for entry in record.entries.values()
         if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
     }
     unrecorded = set(map(urls.decode, read_if_present(output.path / _UNRECORDED).split()))

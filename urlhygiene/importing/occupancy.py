@@ -5,7 +5,7 @@ from contextlib import suppress
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.record.model import Entry
-from urlhygiene.record.target import Target
+from urlhygiene.record.targets import Target
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
 
@@ -20,8 +20,8 @@ def leads_to(target: Target, destination: str | None, resolver: Resolver) -> boo
 class Occupancy:
     def __init__(self, site: DryRun) -> None:
         self._catalog, self._resolver = site.plan.catalog, site.plan.resolver
-        self._recorded = site.job.file.history.urls
-        self._entries = {urls.ignoring_slash(e.url): e for e in site.plan.history.entries}
+        self._recorded = site.job.file.record.urls
+        self._entries = {urls.ignoring_slash(e.url): e for e in site.plan.record.entries.values()}
         self._rules = {urls.ignoring_slash(r.old): r for r in site.job.rules if not r.tree}
 
     def entry(self, url: str) -> Entry | None:

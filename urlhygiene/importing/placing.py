@@ -7,7 +7,7 @@ from functools import cached_property
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
-from urlhygiene.commands.editing import alias_entry, followed_history, stored_target
+from urlhygiene.commands.editing import caught_up, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.importing import trees
 from urlhygiene.importing.limits import excess
@@ -16,14 +16,12 @@ from urlhygiene.importing.result import Imported
 from urlhygiene.importing.rows import RedirectList, Row, Span
 from urlhygiene.importing.slug_index import SlugIndex
 from urlhygiene.importing.spelling import Move, Speller
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import spell_target
-from urlhygiene.record.model import Entry
-from urlhygiene.record.target import GONE, Gone, PageTarget, UrlTarget, target_at
+from urlhygiene.record import editing
+from urlhygiene.record.spelling import spell_target
+from urlhygiene.record.targets import GONE, Anchor, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.parameters import JUNK_PATTERN
-from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 _NO_PAGE = "has no page{}; move or retire it with --add"
@@ -36,7 +34,7 @@ class Placer:
         self._occupancy = Occupancy(site)
         self._rules: dict[str, RedirectRule] = {}
         """The first row for each URL that the site has no use for. Chains run through these."""
-        self._added: dict[str, Entry] = {}
+        self._added: dict[str, tuple[str, Target]] = {}
         self._anchors: dict[str, Anchor] = {}
         self._known = 0
         self._by_slug: dict[str, str] = {}
@@ -67,25 +65,34 @@ class Placer:
         placed = {at: move for at, move in moves.items() if at not in faults}
         faults |= self._list_trees(folders, placed)
 
-        history, added = followed_history(self._site), self._added.values()
-        replaced = {entry.url for entry in added}
-        kept = [entry for entry in history.entries if entry.url not in replaced]
+        added = dict(self._added.values())
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
-        history = history.with_entries([*kept, *added]).with_anchors(self._anchors.values())
+        record = caught_up(self._site)
+        # A row for a lost page settles all its URLs, as `move` does.
+        lost = {
+            e.page_id: added[u]
+            for u in added
+            if (e := record.entries.get(u)) and e.page and not e.target
+        }
+        sent = {
+            url: target for url, target in added.items() if lost.get(record.holder(url)) != target
+        }
+        sent |= {url: each.target for url, each in self._anchors.items() if each.target}
+        record = editing.send_urls(editing.send_pages(record, lost), sent)
         by_slug = [
             f"{old} -> {page}"
             for old, page in self._by_slug.items()
             if urls.ignoring_slash(old) in self._added
         ]
-        return Imported(history, len(added) + len(self._anchors), self._known, unplaced, by_slug)
+        return Imported(record, len(added) + len(self._anchors), self._known, unplaced, by_slug)
 
     def _resolver(self) -> Resolver:
         plan = self._site.plan
-        return Resolver(plan.history, plan.catalog, [*self._rules.values(), *self._site.job.rules])
+        return Resolver(plan.record, plan.catalog, [*self._rules.values(), *self._site.job.rules])
 
     @cached_property
     def _slugs(self) -> SlugIndex:
-        return SlugIndex(self._site.plan.catalog, self._site.plan.history)
+        return SlugIndex(self._site.plan.catalog, self._site.plan.record)
 
     def _match_slugs(self, moves: dict[int, Move]) -> dict[int, str]:
         """Give a page to each URL that has no target. Returns why not, for those left without."""
@@ -133,7 +140,7 @@ class Placer:
             doubt = "the query may name another page"
         elif self._occupancy.entry(old):
             doubt = "the history has the URL for another page"
-        elif old in self._site.plan.history.forgotten:
+        elif old in self._site.plan.record.forgotten:
             doubt = "you had the URL forgotten"
         else:
             self._enter(Move(old, UrlTarget(pages[0])))
@@ -209,7 +216,7 @@ class Placer:
         except NoDestinationError as error:
             return str(error)
         anchor = anchor._replace(target=target_at(end) if end else GONE)
-        stored = (each for each in self._site.plan.history.anchors if each.url == anchor.url)
+        stored = (each for each in self._site.plan.record.anchors if each.url == anchor.url)
         earlier = self._anchors.get(anchor.url) or next(
             (each for each in stored if each.target), None
         )
@@ -244,7 +251,7 @@ class Placer:
             self._known += 1
         else:
             stored = stored_target(destination, self._site.plan.catalog)
-            self._added[key] = replace(lost, target=stored) if lost else alias_entry(old, stored)
+            self._added[key] = lost.url if lost else old, stored
 
     def _where(self, row: Row) -> str:
         file = row.file or self._source

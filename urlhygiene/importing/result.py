@@ -2,11 +2,11 @@
 
 from msgspec import Struct, field
 
-from urlhygiene.record.model import History
+from urlhygiene.record.model import Record
 
 
 class Imported(Struct):
-    history: History
+    record: Record
     added: int = 0
     known: int = 0
     unplaced: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.record.model import History
+from urlhygiene.record.model import Record
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.slugs import slugify
@@ -25,13 +25,13 @@ class SlugMatch(NamedTuple):
 
 
 class SlugIndex:
-    def __init__(self, catalog: Catalog, history: History) -> None:
+    def __init__(self, catalog: Catalog, record: Record) -> None:
         self._exact: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._loose: dict[str, set[str]] = defaultdict(set)
         for page in catalog.by_owner.values():
             if page.kind in (Kind.CONTENT, Kind.LISTING) and not page.is_copy:
                 listing = _listing_kind(page.url) or ("other" if page.kind is Kind.LISTING else "")
-                for slug in set(map(_spelled_alike, _slugs(page, history))):
+                for slug in set(map(_spelled_alike, _slugs(page, record))):
                     self._exact[listing, slug].add(page.url)
                     self._loose[_essence(slug)].add(page.url)
 
@@ -44,9 +44,11 @@ class SlugIndex:
         return SlugMatch(sorted(pages), sorted(self._loose.get(_essence(slug), ())))
 
 
-def _slugs(page: Page, history: History) -> Iterator[str]:
+def _slugs(page: Page, record: Record) -> Iterator[str]:
     """The slugs that a page has or had, and those that its file's name and its title give."""
-    yield from map(_slug_of, (page.url, page.native.url, *history.addresses(page.owner)))
+    yield from map(
+        _slug_of, (page.url, page.native.url, *record.addresses(record.ids.get(page.owner)))
+    )
     if page.kind is Kind.CONTENT and page.url != "/":
         if (stem := PurePosixPath(page.source).stem).lower() not in _INDEX_NAMES:
             yield stem

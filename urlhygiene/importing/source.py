@@ -27,7 +27,7 @@ def import_from(source: str, site: DryRun) -> Imported:
     text = "" if data.startswith(_GZIP) else lines_of(data)
     is_xml = text.lstrip().startswith("<")
     if "# urlhygiene history" in text and not is_xml:
-        return merge(text, source, site)
+        return merge(data, source, site)
     root = _XML_ROOT.search(text) if is_xml else None
     if data.startswith(_GZIP) or (root and root[2] != "rss"):
         found = RedirectList(list(_sitemaps(data, source)))

@@ -7,8 +7,8 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.importing.rows import GONE, RedirectList, Row
-from urlhygiene.matching.state import Text
-from urlhygiene.record.target import Target, UrlTarget
+from urlhygiene.matching.text import Text
+from urlhygiene.record.targets import Target, UrlTarget
 from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
 from urlhygiene.site.owner import Owner
 

@@ -1,4 +1,4 @@
-"""Rules for all below a folder. A history holds single URLs, so these belong in the settings."""
+"""Rules for all below a folder. The lock holds single URLs, so these belong in the settings."""
 
 import json
 import posixpath
@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.importing.spelling import Move
-from urlhygiene.record.format import spell_target
-from urlhygiene.record.target import ExternalTarget, Gone, UrlTarget, target_at
+from urlhygiene.record.spelling import spell_target
+from urlhygiene.record.targets import ExternalTarget, Gone, UrlTarget, target_at
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.rules import RedirectRule
 
@@ -50,7 +50,7 @@ def advise(trees: Mapping[int, RedirectRule], site: DryRun) -> Iterator[tuple[in
     plan, rules = site.plan, site.job.rules
     present = {rule.old: rule for rule in rules if rule.tree}
     new = {rule.old: rule for rule in reversed([*trees.values()]) if rule.old not in present}
-    problems = derive(plan.history, plan.catalog, [*rules, *new.values()]).problems
+    problems = derive(plan.record, plan.catalog, [*rules, *new.values()]).problems
     faults = {problem.url: problem.message.removesuffix(".") for problem in problems}
     for at, rule in trees.items():
         standing = present.get(rule.old) or new[rule.old]
@@ -62,6 +62,6 @@ def advise(trees: Mapping[int, RedirectRule], site: DryRun) -> Iterator[tuple[in
         elif fault := faults.get(f"{rule.old}*"):
             yield at, f"{fault}; keep it on the host"
         else:
-            ends = (f"{rule.old}*", spell_target(rule.target) + "*" * rule.keep_tail)
+            ends = (f"{rule.old}*", spell_target(rule.target) + ("*" if rule.keep_tail else ""))
             line = ": ".join(json.dumps(end, ensure_ascii=False) for end in ends)
             yield at, f"add {line} to the redirects setting"

@@ -11,7 +11,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited
 from urlhygiene.output.links import Router, State
 from urlhygiene.output.robots import RobotsRules
-from urlhygiene.record.format import name_of
+from urlhygiene.record.spelling import name_of
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files

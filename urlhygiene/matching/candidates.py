@@ -7,17 +7,17 @@ from itertools import pairwise
 
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.state import PageState, phrases
+from urlhygiene.matching.text import PageState, phrases
 
 _MOST_CANDIDATES = 3
 _MERGED = 0.5
 _HEADING = re.compile(r"^#{2,6} +(.+?)[ #]*$|^(\S.*)\n[-~^]{3,}$", re.MULTILINE)
 
 
-def whereabouts(
+def find_candidates(
     lost: Collection[PageState], new: Collection[PageState], others: Collection[PageState]
 ) -> Iterator[Lost]:
-    """`new` are the pages with no past, and `others` the rest of today's."""
+    """Explain each lost page in turn. `new` have no past, and `others` are the rest."""
     has_text = any(page.text for page in lost)
     shared = SharedText(lost, [*new, *others] if has_text else (), ())
     by_clue = defaultdict(list)
@@ -28,18 +28,16 @@ def whereabouts(
     for old in lost:
         holders, parts = shared.holders(old)[:_MOST_CANDIDATES], shared.parts(old)
         if len(parts) > 1:
-            yield Lost(old.owner, Trace.SPLIT, tuple(Candidate(page.owner) for page in holders))
+            yield Lost(Trace.SPLIT, tuple(Candidate(page.owner) for page in holders))
         elif parts and shared.share(old, parts[0]) >= _MERGED:
-            yield Lost(
-                old.owner, Trace.MERGED, (Candidate(parts[0].owner, _section(old, parts[0])),)
-            )
+            yield Lost(Trace.MERGED, (Candidate(parts[0].owner, _section(old, parts[0])),))
         else:
             votes = Counter(page for clue in _clues(old) for page in by_clue[clue][:100])
             votes.update(page for page in holders if page in new)
             likely = sorted(votes, key=lambda page: (-votes[page], page.owner))
             few = sorted(new, key=lambda page: page.owner) if len(new) <= _MOST_CANDIDATES else []
             found = tuple(Candidate(page.owner) for page in (likely or few)[:_MOST_CANDIDATES])
-            yield Lost(old.owner, Trace.RESEMBLANCE if likely else Trace.NONE, found)
+            yield Lost(Trace.RESEMBLANCE if likely else Trace.NONE, found)
 
 
 def _clues(page: PageState) -> list[Hashable]:

@@ -3,7 +3,6 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
 
 
@@ -59,14 +58,6 @@ class Cause(Enum):
     GENERATOR = auto()
 
 
-class Moved(NamedTuple):
-    """A page that is now at another URL."""
-
-    old: str
-    page: Page
-    cause: Cause
-
-
 class Trace(Enum):
     """What is known of a lost page."""
 
@@ -86,18 +77,10 @@ class Candidate(NamedTuple):
 
 
 class Lost(NamedTuple):
-    """A page with no clear heir."""
+    """What may have become of a page that has no clear heir."""
 
-    owner: Owner
     trace: Trace = Trace.NONE
     candidates: tuple[Candidate, ...] = ()
-
-
-class Relocated(NamedTuple):
-    """A file or a section that is now at another URL."""
-
-    old: str
-    new: str
 
 
 class Fate(Enum):
@@ -107,6 +90,8 @@ class Fate(Enum):
     GONE = auto()
     MOVED = auto()
     ADDED = auto()
+    RENAMED = auto()
+    """The page is in another file, at the same URL."""
 
 
 class Subject(Enum):
@@ -116,22 +101,18 @@ class Subject(Enum):
     ANCHOR = auto()
 
 
-class Difference(NamedTuple):
-    """What became of one URL between two commits."""
+class Change(NamedTuple):
+    """What became of one URL. Builds, `plan` and `diff` all report these."""
 
     fate: Fate
     subject: Subject
     old: str | None
     new: str | None
-    source: str | None
+    source: str | None = None
+    cause: Cause | None = None
+    """Why a page has moved. A section or a download has none."""
+    renamed: Renamed | None = None
 
     @property
     def is_breaking(self) -> bool:
         return self.fate is Fate.LOST and self.subject in (Subject.PAGE, Subject.FEED)
-
-
-class Changes(NamedTuple):
-    renamed: tuple[Renamed, ...] = ()
-    moved: tuple[Moved, ...] = ()
-    added: tuple[Page, ...] = ()
-    relocated: tuple[Relocated, ...] = ()

@@ -12,15 +12,17 @@ from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence, Renamed
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.state import FEWEST_PHRASES, PageState, Unchanged
-from urlhygiene.record.model import SAMPLE_POSTS
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
+from urlhygiene.site.owner import OwnerKind
 
+SAMPLE_POSTS = 3
+"""The record keeps this many posts of each listing."""
 _UNRELATED = 0.1
 _KEPT = 0.3
 """A file that still has this share of its own text is the same page, whatever was copied."""
 _ELSEWHERE = 0.5
 _RETURNED = 0.8
-"""A page that had left is back under another title only with all its text, and little more."""
+"""Under another title, a page that had left is back only with all its text, or at its own URL."""
 _TELLING = 12
 """With fewer phrases in common, two pages may just be stubs. A title or a name must agree too."""
 _DEEPEST = 6
@@ -185,6 +187,7 @@ def _similar_text(pairing: _Pairing) -> None:
     for old, new, share in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
         is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
         is_back = share >= _RETURNED and old.phrases <= new.phrases
+        is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
         if old.titles & new.titles or (is_telling and (is_back or not old.has_left)):
             pairing.accept(old, new, Clue.SIMILAR_TEXT, share)
 
@@ -260,7 +263,7 @@ def _same_name(pairing: _Pairing) -> None:
     for context in (*(slice(-depth, None) for depth in depths), *map(slice, depths)):
 
         def keys(page: PageState, context: slice = context) -> Iterable[Hashable]:
-            is_named = page.owner.has_text or page.owner.source
+            is_named = page.owner.kind is OwnerKind.BUILT or page.owner.source
             return [(page.names[context], page.names[-1])] if is_named else []
 
         pairing.pair(Clue.SAME_NAME, keys, _is_plausible, if_unique=True)

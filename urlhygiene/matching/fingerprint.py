@@ -7,24 +7,24 @@ have been sampled. That gives a `Text` of the old size, which is compared like a
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import count, islice
-from operator import eq
 from struct import pack, unpack
 from typing import Annotated, NamedTuple
 from zlib import crc32
 
 import msgspec
 
-from urlhygiene.matching.sections import Section
-from urlhygiene.matching.state import Text, runs, words
+from urlhygiene.matching.text import Text, runs, words
 
 _SAMPLES = 128
-_ALIKE, _SECTION_ALIKE = 0.65, 0.1
+_ALIKE = 0.65
+_TYPO = 8
+"""Changing two words in a row takes four phrases away, and adds four."""
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
-_MOST_PHRASES = 10**6
+_MOST_PHRASES = 2**16 - 1
 
 
 class Sampling(NamedTuple):
@@ -36,20 +36,16 @@ class Sampling(NamedTuple):
 
 OF_SOURCES = Sampling(_SAMPLES, 24)
 OF_BUILT_PAGES = Sampling(32, 8, by_line=True)
-"""These are committed, so they are kept small."""
+"""A built page has more sections than a source, so its samples are smaller."""
 
 
 class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
-    digest: str
-    size: Annotated[int, msgspec.Meta(ge=0, le=_MOST_PHRASES)]
+    digest: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}$(?!\n)")]
+    size: Annotated[int, msgspec.Meta(ge=0, le=10**6)]
     """How many phrases the text has."""
     sample: Annotated[bytes, msgspec.Meta(max_length=4 * _SAMPLES)]
     title: str = ""
     date: str = ""
-    day: Annotated[str, msgspec.Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$(?!\n)")] = ""
-    """The one that its feed id holds."""
-    sections: tuple[tuple[str, int, "Fingerprint", bool], ...] = ()
-    """As the fields of a `Section`."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -57,24 +53,15 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(
-        cls, text: Text, sections: Iterable[Section] = (), how: Sampling = OF_SOURCES
+        cls, text: Text, how: Sampling = OF_SOURCES, *, is_section: bool = False
     ) -> "Fingerprint":
-        @cache
-        def of_piece(piece: str) -> tuple[int, list[int]]:
-            found = set(_lasting_hashes(piece))
-            return len(found), sorted(found)[: how.of_page]
-
-        def sampled(each: Text, most: int) -> tuple[str, int, bytes]:
-            pieces = set(each.body.split("\n")) - {""} if how.by_line else {each.body}
-            found = list(map(of_piece, pieces))
-            lowest = sorted({h for _, some in found for h in some[:most]})[:most]
-            size = min(sum(size for size, _ in found), _MOST_PHRASES)
-            return digest(each), size, pack(f">{len(lowest)}I", *lowest)
-
-        parts = tuple(
-            (s.id, s.level, cls(*sampled(s.text, how.of_section)), s.is_parent) for s in sections
-        )
-        return cls(*sampled(text, how.of_page), text.title, text.date, sections=parts)
+        most = how.of_section if is_section else how.of_page
+        pieces = set(text.body.split("\n")) - {""} if how.by_line else {text.body}
+        found = [_lowest_hashes(piece) for piece in pieces]
+        lowest = sorted({h for _, some in found for h in some[:most]})[:most]
+        size = min(sum(size for size, _ in found), _MOST_PHRASES)
+        fields = () if is_section else (text.title, text.date)
+        return cls(digest(text), size, pack(f">{len(lowest)}I", *lowest), *fields)
 
     @property
     def hashes(self) -> Sequence[int]:
@@ -87,20 +74,26 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         return len(ours.intersection(theirs, lowest)) / len(lowest) if lowest else 1
 
     def still_describes(self, later: "Fingerprint") -> bool:
-        """Whether a page has changed too little to need a new one."""
-        if self.digest == later.digest:
-            return True
-        outlines = ([each.title, *(part[:2] for part in each.sections)] for each in (self, later))
-        pairs = ((old[2], new[2]) for old, new in zip(self.sections, later.sections, strict=True))
-        return (
-            eq(*outlines)
-            and self.likeness(later) >= _ALIKE
-            and all(old.likeness(new) >= _SECTION_ALIKE for old, new in pairs)
-        )
+        """Whether a later text is so like this one that it must be the same page."""
+        is_alike = self.title == later.title and self.likeness(later) >= _ALIKE
+        return self.digest == later.digest or is_alike
+
+    def is_outdated_by(self, later: "Fingerprint") -> bool:
+        """Whether a text has changed enough to need a new one. A typo never has."""
+        share = self.likeness(later)
+        differing = (self.size + later.size) * (1 - share) / (1 + share)
+        is_edited = share < _ALIKE and differing > _TYPO
+        return is_edited or (self.title, self.date) != (later.title, later.date)
 
     def outline(self) -> Text:
         """A text with this title, and no phrase."""
         return _Estimate(self.digest, self, frozenset())
+
+
+@lru_cache(maxsize=2**8)  # a built page's lines are sampled for the page, and for their sections
+def _lowest_hashes(text: str) -> tuple[int, Sequence[int]]:
+    found = set(_lasting_hashes(text))
+    return len(found), sorted(found)[:_SAMPLES]
 
 
 def _lasting_hashes(text: str) -> Sequence[int]:
@@ -177,12 +170,6 @@ class Restorer:
             found |= set.intersection(*(set(_run(*place, highest)) for place in places))
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
-
-    def sections(self, fingerprint: Fingerprint) -> list[Section]:
-        return [
-            Section(name, level, self.restore(each), is_parent)
-            for name, level, each, is_parent in fingerprint.sections
-        ]
 
     @cached_property
     def _places(self) -> dict[int, list[tuple[Sequence[int], Sequence[int], int]]]:

@@ -3,9 +3,8 @@
 from functools import cached_property
 
 from urlhygiene.html.main_text import Passage, main_content, passages
-from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint
 from urlhygiene.matching.sections import Section, sections
-from urlhygiene.matching.state import Text
+from urlhygiene.matching.text import Text
 from urlhygiene.site.outline import Part
 
 
@@ -39,6 +38,3 @@ class PageText(Text, frozen=True, dict=True):
         named = [part for part in parts if part.heading]
         lead = "".join(part.body for part in parts if not part.heading)
         return sections([Part("", 0, lead), *named], str)
-
-    def fingerprint(self, *, with_sections: bool) -> Fingerprint:
-        return Fingerprint.of(self, self.sections() if with_sections else (), OF_BUILT_PAGES)

@@ -12,7 +12,7 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
-from urlhygiene.matching.state import FEWEST_PHRASES, Text
+from urlhygiene.matching.text import FEWEST_PHRASES, Text
 from urlhygiene.site.outline import Part
 
 _LEAD = 0.2
@@ -73,7 +73,7 @@ def _text_below(parts: Sequence[Part], at: int) -> str:
 class Changed(Struct, frozen=True, eq=False, dict=True):
     """A section whose id has left a page, or has come to one."""
 
-    page: Hashable
+    page: str
     section: Section
     step: int
     slot: tuple[str, str]
@@ -89,7 +89,7 @@ class Changed(Struct, frozen=True, eq=False, dict=True):
 
 
 def changed(
-    page: Hashable, these: Sequence[Section], those: Sequence[Section], step: int
+    page: str, these: Sequence[Section], those: Sequence[Section], step: int
 ) -> list[Changed]:
     """The sections of one version of a page whose ids another version lacks."""
     ids = {each.id for each in those}
@@ -133,7 +133,7 @@ def match(
 
 
 def grown(
-    page: Hashable, before: Sequence[Section], after: Sequence[Section], step: int
+    page: str, before: Sequence[Section], after: Sequence[Section], step: int
 ) -> Iterator[tuple[Changed, frozenset[int]]]:
     """The sections that kept their id and gained text of their own, each with those phrases."""
     had = {each.id: each for each in before}

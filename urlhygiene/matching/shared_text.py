@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 
-from urlhygiene.matching.state import FEWEST_PHRASES, PageState
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState
 
 _PART = 0.1
 """The share of an old page's own phrases that makes another page a part of it."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.record.format import name_of, spell_owner
+from urlhygiene.record.spelling import name_of, spell_owner
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.support.wording import listed
 

@@ -1,12 +1,11 @@
 """What to tell the user about anchors that lead nowhere."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.build.anchors import DepartedAnchor
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import spell_target
-from urlhygiene.record.target import GONE, UrlTarget
+from urlhygiene.record.model import Record
+from urlhygiene.record.spelling import spell_target
+from urlhygiene.record.targets import GONE, Anchor, PageLink, UrlTarget
 from urlhygiene.redirects.anchors import AnchorResolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
@@ -15,14 +14,14 @@ from urlhygiene.support.wording import command
 
 def lost(
     anchors: Iterable[Anchor],
-    found: Sequence[DepartedAnchor],
+    found: Mapping[str, Sequence[str]],
     committed: Iterable[Anchor],
     resolver: AnchorResolver,
     catalog: Catalog,
 ) -> Iterator[Problem]:
-    """One that is in a committed history has been seen, and must not nag for ever."""
+    """Report each once: one that is in a committed lock has been seen. `found` has candidates."""
     told = {resolver.spot(each) for each in committed if each.target is None}
-    candidates = {resolver.spot(each.anchor): each.candidates for each in found}
+    candidates = {resolver.spot(Anchor(url)): some for url, some in found.items() if some}
     for anchor in sorted((each for each in anchors if each.target is None), key=str):
         spot = resolver.spot(anchor)
         if spot is None or spot in told or resolver.is_settled(spot):
@@ -46,6 +45,17 @@ def lost(
             "\n".join(fixes),
             subject=f"#{anchor.id}",
         )
+
+
+def stranded(record: Record, committed: Iterable[Anchor]) -> list[Anchor]:
+    """Find the new anchors of pages that went as their last URL was taken, with no question."""
+    seen = {each.url for each in committed}
+    return [
+        Anchor(url)
+        for url, (_, target) in record.old_anchors.items()
+        if isinstance(target, PageLink) and url not in seen and target.page in record.pages
+        if not (record.urls_of.get(target.page) or record.page(target.page).fate)
+    ]
 
 
 def dead_ends(

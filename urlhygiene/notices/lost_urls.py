@@ -1,20 +1,17 @@
 """What to tell the user about a published URL that now leads nowhere."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from urlhygiene.build import feeds
-from urlhygiene.build.git_history import missing_evidence
-from urlhygiene.build.inventory import Inventory
-from urlhygiene.build.job import Job
-from urlhygiene.build.placement import Placement, make_follower
 from urlhygiene.matching.changes import Candidate, Lost, Trace
-from urlhygiene.output.documents import Document
-from urlhygiene.record.format import spell_owner
-from urlhygiene.record.model import Entry
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import spell_owner
+from urlhygiene.record.targets import PageId
+from urlhygiene.record.values import RecordedPage
 from urlhygiene.site.model import Problem, Remedy
-from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
 from urlhygiene.urls import from_file
 
@@ -24,56 +21,40 @@ _HINTS = {
 }
 
 
+class Context(NamedTuple):
+    tree: SourceTree
+    present: Collection[Owner]
+    failed: Collection[str]
+    """The sources that could not be built."""
+    ids: Mapping[Owner, Collection[str]]
+    unrecorded: Collection[str]
+    """The URLs that only a deploy has seen, of which the user's own checkout may know nothing."""
+
+
 def report(
-    job: Job,
-    placement: Placement,
-    inventory: Inventory,
-    entries: Iterable[Entry],
-    documents: Mapping[str, Document],
-) -> tuple[list[Problem], list[str]]:
-    """A problem for each page, however many URLs it had, and notices of missing evidence."""
-    urls: dict[Owner, list[str]] = defaultdict(list)
-    for entry in entries:
-        assert entry.owner is not None  # a URL with no owner has a target
-        urls[entry.owner].append(entry.url)
-    traces = {lost.owner: lost for lost in placement.followed.doubted}
-    gone = [owner for owner in urls if job.tree.lacks(owner) and owner not in traces]
-    found, notices = job.with_git(
-        lambda git: make_follower(job, placement, git, inventory.pages).explain(
-            placement.history, gone
-        )
+    record: Record, entries: Iterable[Entry], traces: Mapping[PageId, Lost], context: Context
+) -> list[Problem]:
+    """Return one problem for each page, however many URLs it had."""
+    lost = {entry.url for entry in entries}
+    ids = sorted(
+        {record.holder(url) for url in lost}, key=lambda key: (record.page(key).owner, key)
     )
-    traces |= {lost.owner: lost for lost in found}
-    ids = {each.page.owner: each.ids for each in documents.values()} if urls else {}
-    known = placement.known
-    problems = [
+    return [
         _problem(
-            traces.get(owner, Lost(owner)), urls[owner], job, inventory.failed, ids, known.recalled
+            record.page(key),
+            [u for u in record.urls_of[key] if u in lost],
+            traces.get(key, Lost()),
+            context,
         )
-        for owner in sorted(urls)
+        for key in ids
     ]
-    untraced = (
-        o
-        for o in gone
-        if o.kind is OwnerKind.SOURCE and o.original not in known.texts
-        if traces.get(o, Lost(o)).trace not in _HINTS
-    )
-    return problems, [*notices, *filter(None, (missing_evidence(job, o.name) for o in untraced))]
 
 
-def _problem(
-    lost: Lost,
-    urls: Sequence[str],
-    job: Job,
-    failed: Collection[str],
-    ids: Mapping[Owner, Collection[str]],
-    recalled: Collection[str],
-) -> Problem:
-    owner, url = lost.owner, urls[-1]
-    # The user's own checkout may know nothing of a URL that only a deploy has seen.
-    add = " --add" * (url in recalled)
-    add_any = " --add" * any(each in recalled for each in urls)
-    targets = [_target(each, ids.get(each.owner)) for each in lost.candidates]
+def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Context) -> Problem:
+    owner, url = page.owner, urls[-1]
+    add = " --add" if url in context.unrecorded else ""
+    add_any = " --add" if any(each in context.unrecorded for each in urls) else ""
+    targets = [_target(each, context.ids.get(each.owner)) for each in lost.candidates]
     fixes = [
         *(f"moved:    {command('move', url, target)}{add}" for target in targets),
         *([] if targets else [f"moved:    {command('move', url)} <new page>{add}"]),
@@ -85,16 +66,16 @@ def _problem(
     remedy = None if heirs[1:] else Remedy(url, "".join(heirs), bool(add))
     if lost.trace is Trace.UNVERIFIED:
         cause = "either its title changed or its file now holds another page"
-    elif owner.superseded:
+    elif page.has_left and owner in context.present:
         cause = "its file now holds another page"
-    elif owner.source in failed:
+    elif owner.source in context.failed:
         cause, remedy = "its source failed to build", None
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"
-    elif not job.tree.lacks(owner):
+    elif not context.tree.lacks(owner):
         cause = "its page is now a draft or is left out of the build"
         fixes.insert(0, "by error: publish the page again")
     else:
@@ -106,7 +87,7 @@ def _problem(
         f"{published}, and {cause}.{_hint(lost, targets)}",
         "\n".join(fixes),
         owner.source or spell_owner(owner),
-        severity=None if owner.has_text or feeds.is_main(owner) else "warning",
+        severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
         remedy=remedy,
     )
 

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 
-from urlhygiene.build.job import Job
-from urlhygiene.record.model import Entry, History
+from urlhygiene.record.model import Entry, Record
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
@@ -12,14 +11,16 @@ from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import listed
 
 
-def waiting(lost: Iterable[Entry], history: History, held: Collection[str]) -> list[Entry]:
-    """The entries that lead nowhere only because a post is held back: its own and its listings'."""
+def waiting(lost: Iterable[Entry], record: Record, held: Collection[str]) -> list[Entry]:
+    """Pick the entries of held-back posts, and of their listings."""
 
-    def waits(owner: Owner) -> bool:
-        sources = (each.source for each in (owner, *history.posts.get(owner, ())))
-        return not owner.superseded and any(source in held for source in sources)
+    def waits(entry: Entry) -> bool:
+        if not (entry.owner and entry.page):
+            return False
+        posts = (record.page(post).owner for post in entry.page.posts if post in record.pages)
+        return any(each.source in held for each in (entry.owner, *posts))
 
-    return [entry for entry in lost if entry.owner and waits(entry.owner)]
+    return list(filter(waits, lost))
 
 
 def notices(entries: Iterable[Entry]) -> Iterator[str]:
@@ -27,19 +28,19 @@ def notices(entries: Iterable[Entry]) -> Iterator[str]:
         yield f"Held back until a post's date, and kept in the history: {listed(held)}."
 
 
-def came_due(job: Job, catalog: Catalog, owners: Collection[Owner | None]) -> set[Owner]:
-    """Those of some owners that no author's build could record, as it still held them back."""
+def came_due(
+    record: Record, catalog: Catalog, owners: Collection[Owner | None], git: Repository | None
+) -> set[Owner]:
+    """Pick the owners that no author's build could record, as it still held them back."""
     pages = [page for owner, page in catalog.by_owner.items() if owner in owners]
-    new = [page for page in pages if page.due and not job.recorded.latest(page.owner)]
-    due, _ = job.with_git(
-        lambda git: {p.owner for p in new if _was_scheduled(p, job, catalog, git)}
-    )
+    new = [page for page in pages if page.due and not record.latest(page.owner)]
+    due = {page.owner for page in new if _was_scheduled(page, record, catalog, git)}
     sources = {owner.source for owner in due}
     listings = (page for page in pages if any(post.source in sources for post in page.members))
-    return due | {page.owner for page in listings if not job.recorded.latest(page.owner)}
+    return due | {page.owner for page in listings if not record.latest(page.owner)}
 
 
-def _was_scheduled(page: Page, job: Job, catalog: Catalog, git: Repository | None) -> bool:
+def _was_scheduled(page: Page, record: Record, catalog: Catalog, git: Repository | None) -> bool:
     """Whether its date lay ahead when its file was added."""
     assert page.due
     added = git.first_committed(page.source) if git else None
@@ -48,5 +49,5 @@ def _was_scheduled(page: Page, job: Job, catalog: Catalog, git: Repository | Non
     if added and page.due > added:
         return True
     # A shallow clone cannot tell. There, only a post that is newer than all the rest passes.
-    recorded = (p.due for p in catalog.pages if p.due and job.recorded.latest(p.owner))
+    recorded = (p.due for p in catalog.pages if p.due and record.latest(p.owner))
     return bool(git and git.is_shallow) and all(page.due > date for date in recorded)

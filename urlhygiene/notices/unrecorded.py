@@ -1,96 +1,88 @@
-"""What a build does with the URLs that only the past knows, and says of them."""
+"""What a build says of the URLs that the lock lacked, and of those that have changed hands."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from urlhygiene import urls
-from urlhygiene.build.job import Job
-from urlhygiene.past.catching_up import CaughtUp
-from urlhygiene.record.format import name_of, spell_owner
-from urlhygiene.record.model import Entry, History
-from urlhygiene.redirects.model import Redirects
+from urlhygiene.record.lock_format import Line
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import name_of, parse_owner, spell_owner
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.owner import Owner
-from urlhygiene.support.values import replace
-from urlhygiene.support.wording import count, listed
+from urlhygiene.support.wording import command, count, listed
 
 
-class Unrecorded(NamedTuple):
-    usable: Sequence[Entry]
-    """Their pages are live, or are in the history and share its fate."""
-    orphaned: Sequence[Entry]
-    """Their pages came and went with no build to see them."""
-    taken: Sequence[Entry]
-    """A page is there now, which may be another."""
-
-
-def sort_out(unrecorded: History, history: History, catalog: Catalog) -> Unrecorded:
-    """None of them may fail a build, so one whose page is lost waits until that is settled."""
-    known = {urls.ignoring_slash(url) for url in history.urls}
-    usable, orphaned, taken = [], [], []
-    for entry in with_copies(unrecorded.entries, catalog):
-        siblings = history.by_owner.get(entry.owner, ()) if entry.owner else ()
-        if urls.ignoring_slash(entry.url) in known:
-            continue
-        if catalog.find(entry.url):
-            taken.append(entry)
-        elif entry.owner in catalog.by_owner or any(each.settled for each in siblings):
-            usable.append(entry)
-        elif not siblings:
-            orphaned.append(entry)
-    return Unrecorded(usable, orphaned, taken)
-
-
-def with_copies(entries: Iterable[Entry], catalog: Catalog) -> Iterator[Entry]:
-    """Git knows a source's own URL. An untranslated page had it in each language's folder too."""
-    folders = defaultdict(list)
-    for copy in catalog.by_owner.values():
-        original = catalog.by_owner.get(Owner(copy.owner.name)) if copy.is_copy else None
-        if original and copy.url.endswith(original.url):
-            folders[original.owner].append((copy.url.removesuffix(original.url), copy.owner))
-    for entry in entries:
-        yield entry
-        for folder, owner in folders[entry.owner] if entry.owner else ():
-            yield replace(entry, url=folder + entry.url, owner=owner)
-
-
-def notices(
-    job: Job, known: CaughtUp, found: Unrecorded, catalog: Catalog, redirects: Redirects
-) -> Iterator[str]:
-    if restored := [url for url in known.restored if not job.settings.is_untracked(url)]:
+def of_lock(name: str, restored: Collection[str]) -> Iterator[str]:
+    if restored:
         yield (
-            f"{job.file.name} had lost {count(len(restored), 'URL')}, now back from git: "
-            f"{listed(restored)}. To drop one that was never public: urlhygiene forget <URL>"
+            f"{name} had lost {count(len(restored), 'URL')}, now back from git: "
+            f"{listed(sorted(restored))}. To drop one that was never public: "
+            "urlhygiene forget <URL>"
         )
-    if caught := [entry.url for entry in found.usable]:
+
+
+def of_commits(caught: Collection[str], orphaned: Collection[str]) -> Iterator[str]:
+    if caught:
         yield (
             f"Caught up with {count(len(caught), 'URL')} from commits that no build recorded: "
-            f"{listed(caught)}."
+            f"{listed(sorted(caught))}."
         )
-    if orphaned := [entry.url for entry in found.orphaned]:
+    if orphaned:
         yield (
-            f"{listed(orphaned)} came and went in commits that no build recorded. For any that "
-            "matter, run `urlhygiene move --add` or `retire --add`; for the rest, `forget`."
+            f"{listed(sorted(orphaned))} came and went in commits that no build recorded. For any "
+            "that matter, run `urlhygiene move --add` or `retire --add`; for the rest, `forget`."
         )
-    earlier = {entry.url: entry.owner for entry in found.taken} | dict(known.last_holders)
-    for url, owner in earlier.items():
-        redirect = None if url in catalog.file_at else redirects.match(url)
-        path = urls.split(redirect.target or "")[0] if redirect else url
-        page = catalog.page_of.get(catalog.find(path) or "") if path else None
-        if owner and page and page.owner != owner._replace(language=page.owner.language):
-            verb = "leads to" if redirect else "shows"
-            yield f"{url} belonged to {spell_owner(owner)}, and now {verb} {name_of(page)}."
 
 
-def of_snapshots(job: Job, taken: Collection[str], left_out: Sequence[str]) -> Iterator[str]:
-    if taken and not job.environment.is_ci:
-        yield (
-            f"The live site has {count(len(taken), 'URL')} that {job.file.name} lacked: "
-            f"{listed(sorted(taken))}."
-        )
+def of_live_site(name: str, taken: Collection[str], left_out: Collection[str]) -> Iterator[str]:
+    if taken:
+        number = count(len(taken), "URL")
+        yield f"The live site has {number} that {name} lacked: {listed(sorted(taken))}."
     if left_out:
         yield (
-            f"The live site has {listed(left_out)}, whose page this checkout lacks. If it is not "
-            "just behind, a deploy will stop until you run `urlhygiene move` or `retire`."
+            f"The live site has {listed(sorted(left_out))}, whose page this checkout lacks. If it "
+            "is not just behind, a deploy will stop until you run `urlhygiene move` or `retire`."
         )
+
+
+def of_takeovers(taken: Mapping[str, Entry], record: Record, catalog: Catalog) -> Iterator[str]:
+    """Name each URL that has gone to another page."""
+    for url, was in sorted(taken.items()):
+        now = record.entries.get(url)
+        if not (now and now.page) or now.page_id == was.page_id:
+            continue
+        page = catalog.by_owner.get(now.owner) if now.owner else None
+        if page and was.owner and was.owner.is_copy and was.owner.language == page.language:
+            continue  # a translation replaces the copy that stood in for it
+        before = f"belonged to {spell_owner(was.page.owner)}" if was.page else "was a redirect"
+        if was.page and was.page.owner == now.page.owner:
+            before = "belonged to an earlier page in that file"
+        if page is None:
+            yield f"{url} {before}, until a commit gave it to {spell_owner(now.page.owner)}."
+        else:
+            is_there = urls.ignoring_slash(page.url) == urls.ignoring_slash(url)
+            yield f"{url} {before}, and now {'shows' if is_there else 'leads to'} {name_of(page)}."
+
+
+def of_merge(lines: Iterable[Line], record: Record, catalog: Catalog) -> Iterator[str]:
+    """Name each URL that a merge has left in the lock for two pages."""
+    claims = defaultdict(list)
+    for line in lines:
+        if line.name:
+            claims[line.url].append(line)
+    for url, rivals in claims.items():
+        entry = record.entries.get(url) if len(rivals) > 1 else None
+        page = catalog.by_owner.get(entry.owner) if entry and entry.owner else None
+        for line in rivals if page else ():
+            known = record.pages.get(line.note("id"))
+            loser = known.value.owner if known else parse_owner(line.name)
+            if not page or loser == page.owner or not (line.target or loser in catalog.by_owner):
+                continue
+            name, winner = spell_owner(loser), name_of(page)
+            if page.url == url or loser not in catalog.by_owner:
+                verb = "shows" if page.url == url else "leads to"
+                yield f"{url} belonged to {name}, and now {verb} {winner}."
+            else:
+                yield (
+                    f"{url} was recorded for both {winner} and {name}, and goes to the first. "
+                    f"To change that: {command('move', url, name)}"
+                )

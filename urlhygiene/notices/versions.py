@@ -1,30 +1,32 @@
 """What an alias such as `latest` loses when it passes to a newer version of the site."""
 
 import posixpath
-import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from urlhygiene.build.job import Job
-from urlhygiene.record.target import GONE
+from urlhygiene.record.copies import Copy, version_numbers
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import GONE
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Site
 from urlhygiene.support.wording import command, listed
 
 
-def notices(job: Job, catalog: Catalog, redirects: Redirects) -> Iterator[str]:
+def notices(
+    site: Site, versions: Mapping[str, Copy], record: Record, catalog: Catalog, redirects: Redirects
+) -> Iterator[str]:
     """No build is told its aliases, so the highest number is taken to get them."""
-    site, versions = job.site, job.file.versions
-    *older, newest = sorted({*filter(_numbers, versions), site.version}, key=_numbers)
+    *older, newest = sorted({*filter(version_numbers, versions), site.version}, key=version_numbers)
     if not older or newest != site.version:
         return
-    previous = versions[older[-1]]
-    served = (entry.url for entry in previous.entries if previous.fate(entry).target != GONE)
+    previous = versions[older[-1]].record
+    served = (url for url, entry in previous.entries.items() if entry.target != GONE)
     dropped = [
         url
         for url in served
-        if not (catalog.find(url) or redirects.match(url) or url in job.recorded.forgotten)
-        if url not in job.recorded.urls
+        if not (catalog.find(url) or redirects.match(url) or url in record.forgotten)
+        if url not in record.urls
     ]
     if dropped:
         is_aliased = site.canonical_url.base != site.url.base
@@ -35,7 +37,3 @@ def notices(job: Job, catalog: Catalog, redirects: Redirects) -> Iterator[str]:
             f"{alias}, as it lacks a page of {older[-1]}. Run {variable} "
             f"{command('move', '--add', dropped[-1])} <new page>, or `retire --add`."
         )
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", version)]

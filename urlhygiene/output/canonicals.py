@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from urlhygiene import urls
 from urlhygiene.errors import located
 from urlhygiene.output.documents import Document
-from urlhygiene.record.format import name_of, spell_target
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.spelling import name_of, spell_target
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.model import Kind, Page, Site, Status

@@ -1,113 +1,239 @@
-"""The history, brought up to today's file names, with the URLs that only the past knows."""
+"""Joins every copy of the record, and advances it over the commits between them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping
+from functools import cache
 
-from msgspec import Struct, field
-
-from urlhygiene.matching.changes import Renamed
-from urlhygiene.matching.state import Text
-from urlhygiene.past.departures import Departures
-from urlhygiene.past.ledger import Ledger, Meaning
-from urlhygiene.past.naming import OwnerNames
-from urlhygiene.past.past import Past
-from urlhygiene.past.replay import replay
-from urlhygiene.past.watching import Watch, Watcher
-from urlhygiene.record.model import Entry, History
-from urlhygiene.site.owner import Owner
+from urlhygiene.matching.files import FileTrail
+from urlhygiene.past.advance import advance
+from urlhygiene.past.commits import Commits, Step
+from urlhygiene.past.memory import Memory, Seen
+from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.past.state import State, Version
+from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.model import Record, join
+from urlhygiene.record.spelling import parse_owner
+from urlhygiene.record.targets import Anchor, PageId
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.progress import Progress, silent
+from urlhygiene.support.values import replace
 
 
-class CaughtUp(Struct, frozen=True):
-    history: History
-    renamed: Sequence[Renamed] = ()
-    restored: Collection[str] = ()
-    """The URLs that the lock had lost. They are in `history` again."""
-    unrecorded: Sequence[Entry] = ()
-    """Published URLs that no lock has had. They are not in `history`, as they may fail nothing."""
-    last_holders: Mapping[str, Owner] = field(default_factory=dict)
-    """Who last had each URL that may have changed hands with no build to say so."""
-    sources: Mapping[str, str] = field(default_factory=dict)
-    """The file that each unrecorded URL was published from."""
-    past: Past | None = None
-    text_ids: Mapping[Owner, str] = field(default_factory=dict)
-    departures: Departures = field(default_factory=Departures)
-    recalled: Collection[str] = ()
-    """The URLs that a snapshot has and the lock lacks. They are in `history`."""
-    texts: Mapping[Owner, Text] = field(default_factory=dict)
-    """What a snapshot knows of each page's last text."""
+class Past:
+    """All that is known of a site before today's pages are looked at."""
 
-    def old_texts(self, owners: Collection[Owner]) -> dict[Owner, Text]:
-        """The last known text of pages that are gone, moved or retired."""
-        recalled = {
-            owner: self.texts[owner.original] for owner in owners if owner.original in self.texts
+    def __init__(self, *, with_sections: bool) -> None:
+        self.record = Record()
+        self.stored = Record()
+        """The copies alone, without what only the commits show."""
+        self.memory = Memory()
+        self.sections = SectionWatch(self.memory) if with_sections else None
+        self.committed: set[str] = set()
+        """The URLs that a lock in git has had."""
+        self.committed_anchors: set[tuple[PageId, Anchor]] = set()
+        """The anchors that the locks in git have, each with its page."""
+        self.files: Mapping[str, str | None] = {}
+        """Where git shows each download and image to have gone. None if it was deleted."""
+        self._lock = Copy()
+
+    def add_lock(self, lock: Copy) -> None:
+        """Join the next version of this checkout's lock."""
+        self.memory.copies = [each for each in (self._lock, lock) if each.format]
+        if lock is not self._lock:
+            self._join(lock, self._lock)
+        self._lock = lock
+
+    def add_copy(self, copy: Copy) -> None:
+        """Join a copy from elsewhere, such as a deploy or another branch."""
+        self.memory.copies = [*self.memory.copies, copy]
+        self._join(copy, None)
+
+    def _join(self, copy: Copy, earlier: Copy | None) -> None:
+        is_same, anchors = self.record is self.stored, self.stored.old_anchors
+        self.stored = copy.joined_to(self.stored, earlier)
+        joined = self.stored if is_same else copy.joined_to(self.record, earlier)
+        if not is_same:  # a build has seen the ids, which the sources only suggest
+            news = {
+                url: fact
+                for url, fact in self.stored.old_anchors.items()
+                if anchors.get(url) != fact
+            }
+            joined = replace(joined, old_anchors={**joined.old_anchors, **news})
+        self.record = _with_live_urls_kept(self.record, joined)
+        for url in self.memory.taken.keys() & copy.urls:
+            if self.stored.holder(url) == self.record.holder(url) and self._is_news(
+                url, copy, earlier
+            ):
+                del self.memory.taken[url]
+
+    def _is_news(self, url: str, copy: Copy, earlier: Copy | None) -> bool:
+        return earlier is None or copy.record.holders.get(url) != earlier.record.holders.get(url)
+
+    def add_deploy(self, copy: Copy) -> None:
+        """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest."""
+        known = {
+            url: self.stored.holders[url]
+            for url in self.memory.taken.keys() & copy.urls & self.stored.holders.keys()
         }
-        if not (self.past and owners):
-            return recalled
-        ids = {owner: self.text_ids[owner] for owner in owners if owner in self.text_ids}
-        unknown = [
-            owner for owner in owners if owner.source and owner not in ids and not owner.superseded
-        ]
-        earlier = self.past.last_versions({owner.name for owner in unknown})
-        ids |= {owner: earlier[owner.name] for owner in unknown if owner.name in earlier}
-        return recalled | {owner: self.past.text(text_id) for owner, text_id in ids.items()}
+        pages = {
+            each.page: self.stored.pages[each.page]
+            for _, each in known.values()
+            if each.page in self.stored.pages
+        }
+        self.record = join(
+            replace(self.record, holders={**self.record.holders, **known}), Record(pages)
+        )
+        self.add_copy(copy)
 
 
-def catch_up(
-    history: History,
-    past: Past,
-    watch: Watch,
-    *,
-    adds_urls: bool = True,
-    progress: Progress = silent,
-) -> CaughtUp:
-    """`history` is that of the past's last step."""
-    watcher = Watcher(past, watch)
-    lineage, ledger = replay(past, watcher, progress)
-    dropped = history.urls | ledger.forgotten | ledger.deleted
-    missing = [each for url, each in ledger.last.items() if adds_urls and url not in dropped]
-    meanings = [*missing, *ledger.standing.values()]
-    names = OwnerNames(lineage, ledger, meanings)
-    lines = [names.line(each) for each in meanings]
-
-    shown = {url: page.final() for url, page in ledger.shown.items() if adds_urls}
-    # A recorded URL that another page has had since goes to that page, if it still exists.
-    pages = {
-        url: each.page.final()
-        for each in meanings
-        if (url := each.line.entry.url) in shown and each.page
-        if each.page.final() is not shown[url]
+def _with_live_urls_kept(before: Record, after: Record) -> Record:
+    """Where two branches gave one URL to two pages, leave it to the one that is published."""
+    kept = {
+        page.url: was.value
+        for page_id, (_, page) in before.pages.items()
+        if page.owner.has_text and not (page.has_left or page.fate)
+        if (was := before.holders.get(page.url)) and was.value.page == page_id
+        if (now := after.holders.get(page.url)) and now.revision == was.revision and now != was
+        if (rival := value_of(after.pages, now.value.page)) and rival.owner != page.owner
+        if value_of(after.pages, page_id) in (None, page)
     }
-    holders = {url: shown[url] for url in pages}
-    reassigned = {
-        url: Entry(url, Owner(page.path), alias=True)
-        for url, page in holders.items()
-        if page.is_alive and not (pages[url].is_alive and url in lineage.urls(pages[url]))
-    }
-    holders |= {url: pages[url] for url in reassigned}
-    now = history.with_lines(lines, ledger.forgotten)
-    now = now.with_entries(dict.fromkeys(reassigned.get(e.url, e) for e in now.entries))
-    unrecorded = [
-        Entry(url, names.of(page, Owner(page.path)), alias=True)
-        for url, page in shown.items()
-        if url not in dropped and url not in now.urls
-    ]
-    return CaughtUp(
-        now,
-        sorted(set(_renames(meanings, ledger)), key=lambda each: each.new),
-        [each.line.entry.url for each in missing],
-        unrecorded,
-        {url: names.of(page.final(), Owner("")) for url, page in holders.items()},
-        ledger.shown_in,
-        past,
-        names.text_ids,
-        watcher.result(lambda page: names.of(page, Owner(""))),
-    )
+    if not kept:
+        return after
+    pages = {each.page: before.pages[each.page] for each in kept.values()}
+    texts = {key: before.texts[key] for key in pages if key in before.texts}
+    return join(after, Record(pages, texts=texts)).put(holders=kept).pruned()
 
 
-def _renames(meanings: Sequence[Meaning], ledger: Ledger) -> Iterator[Renamed]:
-    """Those that the lock has not recorded."""
-    for each in meanings:
-        owner, page = each.line.entry.owner, each.page and each.page.final()
-        is_news = owner and page and owner.name == ledger.recorded_as.get(page) != page.path
-        if owner and page and is_news and page.is_alive and page.evidence:
-            yield Renamed(owner, owner.named(page.path), page.evidence)
+class Replay:
+    """Plays a site's commits into a `Past`."""
+
+    def __init__(self, past: Past, commits: Commits, today: State, around: Surroundings) -> None:
+        self._past, self._commits, self._today, self._around = past, commits, today, around
+        self._reader, self._layout = commits.reader, commits.reader.layout
+        in_git = {path for step in commits.steps for path in step.files}
+        self._unknown = {owner for owner in today.versions if owner.name not in in_git}
+        self._ids: dict[str, str] = {}
+        self._asked: set[PageId] = set()
+
+    def run(
+        self, *, is_published: bool, has_states: bool = True, progress: Progress = silent
+    ) -> None:
+        """With no `has_states`, only the versions of the lock and the snapshot are read."""
+        past, previous = self._past, None
+        for step in progress(self._commits.steps, "Reading git history"):
+            self._read_record(step, previous)
+            if has_states and self._layout.suffixes:
+                state = self._state(step, previous)
+                if previous is None or step.lock is not previous.lock:
+                    self.recall_deleted(state)
+                counts = is_published and step.is_mainline and self._was_deployed(step, previous)
+                state = replace(state, is_published=counts)
+                past.record = advance(past.record, state, past.memory, past.sections, self._around)
+            previous = step
+
+    def _read_record(self, step: Step, previous: Step | None) -> None:
+        past = self._past
+        past.add_lock(step.lock)
+        # Deleting a line of format 1 was how to forget it, so a branch does not bring that back.
+        sides = [each for each in step.merged_locks if each.format not in (None, 1)]
+        for side in sides:
+            past.add_copy(side)
+        if previous is None or step.lock is not previous.lock or sides:
+            past.committed.update(past.stored.urls)
+            past.committed_anchors = {
+                (past.stored.holder(e.page_url), e) for e in past.stored.anchors
+            }
+        if change := step.files.get(self._layout.snapshot):
+            evidence = self._reader.evidence(change)
+            is_same, past.stored = past.record is past.stored, join(past.stored, evidence)
+            past.record = past.stored if is_same else join(past.record, evidence)
+
+    def _was_deployed(self, step: Step, previous: Step | None) -> bool:
+        record = self._past.record
+        # At the edge of a shallow clone, only fingerprints can tell a retitle from a swap.
+        if previous is None and self._reader.repository.is_shallow and not record.texts:
+            return self._layout.before_lock and not record.is_built
+        return self._layout.before_lock or (step.lock.format is not None and record.is_built)
+
+    def _state(self, step: Step, previous: Step | None) -> State:
+        sources = {p: after for p, (_, after) in step.files.items() if self._layout.is_source(p)}
+        self._ids = {p: each for p, each in (self._ids | sources).items() if each}
+        has_same_rules = previous is not None and previous.rules is step.rules
+        versions = dict(self._past.memory.versions) if has_same_rules else {}
+        for path in sources if has_same_rules else self._ids:
+            versions.pop(Owner(path), None)
+            if path in self._ids:
+                versions[Owner(path)] = self._version(path, self._ids[path], step)
+        has_same_record = previous and previous.lock is step.lock and not step.merged_locks
+        is_partial = has_same_rules and has_same_record and self._layout.snapshot not in step.files
+        changed = set(map(Owner, sources)) if is_partial else None
+        return State(
+            versions,
+            [OwnerKind.SOURCE],
+            self._unknown,
+            None,
+            changed,
+            is_plain=step.is_plain and is_partial is True,
+        )
+
+    def _version(self, path: str, text_id: str, step: Step) -> Version:
+        """Take today's own version of a file that has not changed since, which is read already."""
+        today = self._today.versions.get(Owner(path))
+        if today and self._reader.on_disk.get(path) == text_id:
+            return (
+                today
+                if today.rules is step.rules
+                else Version(today.owner, lambda: today.text, step.rules)
+            )
+        text = self._reader.text(text_id)  # now, so that git fails here if it is going to
+        return Version(Owner(path), lambda: text, step.rules)
+
+    def recall_deleted(self, state: State) -> None:
+        """Read the last text of pages that left before the first step, where it is needed."""
+        record, memory = self._past.record, self._past.memory
+
+        def is_needed(page_id: PageId) -> bool:
+            page = record.page(page_id)
+            is_settled = page.fate is not None or page.has_left
+            is_missing = page.owner not in state.versions and page.owner not in self._today.versions
+            is_source = page.owner == Owner(page.owner.name) and self._layout.is_source(
+                page.owner.name
+            )
+            return is_source and (page_id not in record.texts if is_settled else is_missing)
+
+        ids = sorted(filter(is_needed, record.pages.keys() - memory.seen.keys() - self._asked))
+        self._asked.update(ids)
+        for page_id, text_id in self._commits.last_texts(record, ids).items():
+            version = self._version(
+                record.page(page_id).owner.name, text_id, self._commits.steps[-1]
+            )
+            evidence = value_of(record.texts, page_id)
+            if evidence is None or version.fits(evidence.fingerprint):
+                memory.seen[page_id] = Seen(version, evidence)
+
+
+def follow_files(commits: Commits, lock: Copy) -> dict[str, str | None]:
+    """Return where each download and image went, or None for a deleted one that was linked to."""
+    reader, layout = commits.reader, commits.reader.layout
+    trail = FileTrail(reader.data, reader.content_ids)
+    steps = [*commits.steps, replace(commits.steps[-1], files=reader.uncommitted[1], lock=lock)]
+    for earlier, step in zip([steps[0], *steps], steps, strict=False):
+        assets = {path: after for path, (_, after) in step.files.items() if layout.is_asset(path)}
+        trail.see(assets, is_public=step.is_mainline or step is steps[0])
+        if step.lock is not earlier.lock:
+            new = _file_lines(step.lock) - _file_lines(earlier.lock)
+            trail.pass_over([parse_owner(words[1]).name for words in new])
+
+    @cache
+    def texts() -> list[str]:
+        ids = {
+            after for step in steps for p, (_, after) in step.files.items() if layout.is_source(p)
+        }
+        return [reader.text(each).whole for each in ids if each]
+
+    return trail.result(texts)
+
+
+def _file_lines(lock: Copy) -> set[tuple[str, ...]]:
+    return {line.words for line in lock.lines if line.target and line.name.startswith("file:")}

@@ -6,16 +6,13 @@ from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
-from urlhygiene import urls
-from urlhygiene.errors import UserError
-from urlhygiene.matching.state import Text
-from urlhygiene.past.past import Lock, UrlRules
-from urlhygiene.record import format as lock_format
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.format import Forgotten, Record
-from urlhygiene.record.model import Line
-from urlhygiene.site.sources import SourceTree
-from urlhygiene.support import files, records
+from urlhygiene.matching.text import Text
+from urlhygiene.past.url_rules import SourceRules
+from urlhygiene.record import copies, lock_format, snapshot_format
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.model import Record, join
+from urlhygiene.record.store import snapshot_name
+from urlhygiene.support import files
 from urlhygiene.support.git import Commit, FileChange, Repository
 from urlhygiene.support.text import lines_of
 
@@ -35,54 +32,58 @@ class Layout(Struct, frozen=True):
     version: str | None
     """Whose lines of the lock count. None for those of every version."""
     configs: Collection[str]
-    rules: Callable[[Callable[[str], str | None], bool], UrlRules]
+    rules: Callable[[Callable[[str], str | None], bool], SourceRules]
     """Given a way to read one commit's files, and whether our plugin can have built it."""
     before_lock: bool = False
     """Whether commits with no lock count as published, at the generator's own URLs."""
     ignored: tuple[str, ...] = ()
     """Folders whose pages have no history, each with its slash."""
 
+    @property
+    def snapshot(self) -> str:
+        return snapshot_name(self.lock)
+
+    @property
+    def own_files(self) -> list[str]:
+        return [self.lock, self.snapshot, *self.configs]
+
     def is_source(self, path: str) -> bool:
         is_ignored = path == self.lock or path.startswith(self.ignored)
         return path.endswith(self.suffixes) and not is_ignored
 
     def is_asset(self, path: str) -> bool:
-        is_ours = path in (self.lock, *self.configs) or path.startswith(self.ignored)
+        is_ours = path in (self.lock, self.snapshot, *self.configs) or path.startswith(self.ignored)
         return not (is_ours or path.endswith(self.suffixes))
 
 
 class GitReader:
     def __init__(self, repository: Repository, layout: Layout) -> None:
         self.repository, self.layout = repository, layout
-        self.paths = list(filter(repository.holds, [*layout.folders, layout.lock, *layout.configs]))
-        self.lock, self._parse_line = cache(self._lock), cache(self._read_line)
+        self.paths = list(filter(repository.holds, [*layout.folders, *layout.own_files]))
+        self.lock = cache(self._lock)
         self.text = lru_cache(_MOST_TEXTS)(self._text)
-        self._rules: dict[object, UrlRules] = {}
+        self._rules: dict[object, SourceRules] = {}
 
     @cached_property
     def committed(self) -> dict[str, str]:
         return self.repository.committed(self.paths)
 
     @cached_property
-    def _staged(self) -> dict[str, str]:
-        return self.repository.staged(self.paths)
-
-    def ignored(self, deleted: Collection[str]) -> dict[str, str | None]:
-        """The id of each source that left git, and is on disk all the same."""
-        tree = SourceTree(self.repository.root)
-        found = ((path, tree.find(path)) for path in deleted if path not in self._staged)
-        return {path: _ON_DISK + path for path, file in found if file and not file.is_symlink()}
-
     def uncommitted(self) -> list[dict[str, FileChange]]:
         """What was staged, and then what was changed on disk."""
-        staged = self._staged
+        staged = self.repository.staged(self.paths)
         on_disk = dict(staged)
         for path in self.repository.unstaged(self.paths):
             if (self.repository.root / path).is_file():
-                on_disk[urls.nfc(path)] = _ON_DISK + path
+                on_disk[self.repository.named(path)] = _ON_DISK + path
             else:
-                on_disk.pop(urls.nfc(path), None)
+                on_disk.pop(self.repository.named(path), None)
         return [_difference(self.committed, staged), _difference(staged, on_disk)]
+
+    @cached_property
+    def on_disk(self) -> dict[str, str]:
+        changes = {path: after for each in self.uncommitted for path, (_, after) in each.items()}
+        return {path: each for path, each in {**self.committed, **changes}.items() if each}
 
     def commits(self, *revisions: str, start: str = "HEAD") -> Iterator[Commit]:
         """Newest first. They are asked for in growing batches, as most builds need few."""
@@ -96,7 +97,7 @@ class GitReader:
             start, size = batch[-1].parents[0], size * 4
 
     def _is_read(self, path: str) -> bool:
-        return self.layout.is_source(path) or path in (self.layout.lock, *self.layout.configs)
+        return self.layout.is_source(path) or path in self.layout.own_files
 
     def _text(self, text_id: str) -> Text:
         if text_id.startswith(_ON_DISK):
@@ -125,7 +126,7 @@ class GitReader:
         data = self.repository.file(commit, path)
         return None if data is None else lines_of(data)
 
-    def rules(self, commit: str, tree: Mapping[str, str]) -> UrlRules:
+    def rules(self, commit: str, tree: Mapping[str, str]) -> SourceRules:
         """`tree` has the ids of the commit's files."""
         is_ours = self.layout.lock in tree or not self.layout.before_lock
         key = (is_ours, *map(tree.get, self.layout.configs))
@@ -133,27 +134,31 @@ class GitReader:
             self._rules[key] = self.layout.rules(lambda path: self.read(commit, path), is_ours)
         return self._rules[key]
 
-    def lock_at(self, commit: str) -> Lock:
+    def lock_at(self, commit: str) -> Copy:
         return self._parse(self.read(commit, self.layout.lock) or "")
 
-    def _lock(self, text_id: str | None) -> Lock:
+    def _lock(self, text_id: str | None) -> Copy:
         return self._parse(self._text(text_id).whole if text_id else "")
 
-    def _parse(self, text: str) -> Lock:
-        """Bad lines and conflict markers are passed over, as nobody can mend an old commit."""
+    def _parse(self, text: str) -> Copy:
+        """Pass over bad lines and conflict markers, as nobody can mend an old commit."""
         number = lock_format.format_of(text)
-        lines = (self._parse_line(line, number == 1) for line in text.split("\n") if number)
-        found = [record for record in lines if record]
-        forgotten = {record.url for record in found if isinstance(record, Forgotten)}
-        kept = [r for r in found if isinstance(r, Line) and r.entry.url not in forgotten]
-        return Lock(number, kept, forgotten, [each for each in found if isinstance(each, Anchor)])
+        if number is None or number > lock_format.FORMAT:
+            return Copy()
+        versions = copies.by_version(lock_format.readable_lines(text), number)
+        if self.layout.version is None:
+            return Copy.of(copies.of_all_versions(versions))
+        return versions.get(self.layout.version) or Copy(format=number)
 
-    def _read_line(self, line: str, is_format_1: bool) -> Record | None:
-        with suppress(UserError):
-            if words := records.words(line):
-                version, record = lock_format.parse_line(words, is_format_1=is_format_1)
-                return record if self.layout.version in (None, version) else None
-        return None
+    def evidence(self, change: FileChange) -> Record:
+        """Read the lines that a version of the snapshot added to the one before it."""
+        old, new = (self._text(each).whole if each else "" for each in change)
+        if snapshot_format.format_of(new) != snapshot_format.FORMAT:
+            return Record()
+        versions = snapshot_format.parse(set(new.split("\n")).difference(old.split("\n")))
+        return join(
+            *(each for name, each in versions.items() if self.layout.version in (None, name))
+        )
 
 
 def _difference(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, FileChange]:

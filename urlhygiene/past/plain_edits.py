@@ -14,8 +14,8 @@ from importlib.metadata import version
 import msgspec
 
 from urlhygiene.errors import UserError
-from urlhygiene.matching.state import Text
-from urlhygiene.past.departures import RECENT_STEPS
+from urlhygiene.matching.section_trail import RECENT_STEPS
+from urlhygiene.matching.text import Text
 from urlhygiene.past.git_reader import GitReader
 from urlhygiene.site import file_kinds, outline
 from urlhygiene.site.front_matter import head_of

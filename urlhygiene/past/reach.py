@@ -1,4 +1,4 @@
-"""How far back a build has to read git, to be sure of what the history file describes.
+"""How far back a build has to read git, to be sure of what the lock describes.
 
 The file names no commit, and commands, merges and reverts change it without seeing the sources.
 So a build goes back until two commits show the work of a build. Reading too much is harmless,
@@ -9,13 +9,14 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene.past.git_reader import GitReader, rewind
-from urlhygiene.past.past import Lock, UrlRules
 from urlhygiene.past.plain_edits import folded
+from urlhygiene.past.url_rules import SourceRules
+from urlhygiene.record.copies import Copy
 from urlhygiene.support import records
 from urlhygiene.support.git import Commit, FileChange
 
 MOST_COMMITS = 200
-"""Of those that affect URLs or the history file. Plain edits do not count."""
+"""Of those that affect URLs or the lock. Plain edits do not count."""
 _BUILDS = 2
 """The newest build may have run before the last edits of its own commit, or in a shallow clone."""
 
@@ -23,22 +24,23 @@ _BUILDS = 2
 class Reach(NamedTuple):
     commits: Sequence[Commit]
     """Newest first."""
-    witnessed: Collection[str]
+    seen_in_git: Collection[str]
     """The sources whose URL these commits, or uncommitted changes, are seen to change."""
     is_cut_short: bool
 
 
 def reach_back(
     reader: GitReader,
-    uncommitted: Sequence[Mapping[str, FileChange]],
-    rules: UrlRules,
-    lock: Lock,
+    rules: SourceRules,
+    lock: Copy,
     behind: Collection[str],
 ) -> Reach:
     """`rules` and `lock` are today's. `behind` are the sources whose URL that lock lacks."""
     layout, repository, tree = reader.layout, reader.repository, dict(reader.committed)
-    witnessed = {path for changes in uncommitted for path in _affected(reader, changes, rules)}
-    unexplained = {path for path in behind if path in tree} - witnessed
+    seen_in_git = {
+        path for changes in reader.uncommitted for path in _affected(reader, changes, rules)
+    }
+    unexplained = {path for path in behind if path in tree} - seen_in_git
     losses, oldest_lock = _lock_commits(reader, lock)
     commits: list[Commit] = []
     builds = affecting = 0
@@ -58,52 +60,46 @@ def reach_back(
         if is_sure or (repository.is_shallow and not commit.parents):
             break
         if affecting >= MOST_COMMITS:
-            return Reach(commits, witnessed, is_cut_short=not builds)
+            return Reach(commits, seen_in_git, is_cut_short=not builds)
         commits.append(commit)
         affected = _affected(reader, commit.files, rules)
         affecting += bool(affected or is_new_rules or layout.lock in commit.files)
-        witnessed |= affected
+        seen_in_git |= affected
         if not unexplained.isdisjoint(affected):
             builds = 0  # the builds since were of branches that had not seen this commit
         unexplained -= affected
         losses.discard(commit.id)
         oldest_lock = None if commit.id == oldest_lock else oldest_lock
         rewind(tree, commit.files)
-    return Reach(commits, witnessed, is_cut_short=False)
+    return Reach(commits, seen_in_git, is_cut_short=False)
 
 
-def _lock_commits(reader: GitReader, today: Lock) -> tuple[set[str], str | None]:
+def _lock_commits(reader: GitReader, today: Copy) -> tuple[set[str], str | None]:
     """The commits that took URLs from the lock which it still lacks, and the oldest to touch it."""
     path, repository = reader.layout.lock, reader.repository
     removed = repository.removed_lines(path, MOST_COMMITS + 1) if repository.holds(path) else {}
-    known = {*_urls(today), *today.forgotten}
+    known = {*today.urls, "-"}
 
     def is_loss(commit: str) -> bool:
         rows = (records.words(line.rstrip()) for line in removed[commit])
         missing = {row[0] for row in rows if row} - known
-        before = reader.lock_at(f"{commit}^") if missing else Lock()
-        return before.format != 1 and not missing.isdisjoint(_urls(before))
+        before = reader.lock_at(f"{commit}^") if missing else Copy()
+        return before.format != 1 and not missing.isdisjoint(before.urls)
 
     return set(filter(is_loss, removed)), next(reversed(removed), None)
 
 
-def _urls(lock: Lock) -> list[str]:
-    return [*(line.entry.url for line in lock.lines), *(anchor.url for anchor in lock.anchors)]
-
-
-def _is_a_builds(before: Lock, after: Lock) -> bool:
+def _is_a_builds(before: Copy, after: Copy) -> bool:
     """Whether a lock gained a page's URL, lost none and has none twice, as after a build."""
-    old = {line.entry.url for line in before.lines}
-    gained = (line.entry for line in after.lines if line.entry.url not in old)
-    kept = {*(line.entry.url for line in after.lines), *after.forgotten}
-    is_whole = before.format == 1 or old <= kept
-    is_merged = len({line.entry.url for line in after.lines}) < len(after.lines)
-    return (
-        is_whole and not is_merged and any(not (entry.alias or entry.settled) for entry in gained)
-    )
+    lines = [line for line in after.lines if line.name and line.url and not line.site_line]
+    gained = (line for line in lines if line.url not in before.urls)
+    is_whole = before.format == 1 or before.urls <= after.urls
+    is_merged = len({line.url for line in lines}) < len(lines)
+    has_page = any(not (line.target or "alias" in line.notes) for line in gained)
+    return is_whole and has_page and not is_merged
 
 
-def _affected(reader: GitReader, changes: Mapping[str, FileChange], rules: UrlRules) -> set[str]:
+def _affected(reader: GitReader, changes: Mapping[str, FileChange], rules: SourceRules) -> set[str]:
     """The sources that were added, deleted or given another URL."""
 
     def is_edit(path: str, before: str | None, after: str | None) -> bool:

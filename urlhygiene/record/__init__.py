@@ -1,1 +1,1 @@
-"""The record of every URL that a site has published."""
+"""The record of what a site has published, and the files that hold it."""

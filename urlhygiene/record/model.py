@@ -1,35 +1,55 @@
-"""The history as data. Old URLs point at pages, not at URLs, so no chain or loop can form."""
+"""The record, and `join`. Old URLs point at pages, not at URLs, so no chain or loop can form."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
+from hashlib import blake2b
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.site_addresses import SiteAddresses
-from urlhygiene.record.target import PageTarget, Target, UrlTarget
+from urlhygiene.record.facts import Fact, Table, newest, updated, value_of
+from urlhygiene.record.site_addresses import SiteAddresses, SiteLine
+from urlhygiene.record.targets import (
+    Anchor,
+    ExternalTarget,
+    NoTarget,
+    PageId,
+    PageLink,
+    PageTarget,
+    StoredTarget,
+    Target,
+    UrlTarget,
+)
+from urlhygiene.record.values import (
+    FORGOTTEN,
+    Holder,
+    LastFile,
+    LastPlace,
+    LastSection,
+    LastText,
+    RecordedPage,
+)
 from urlhygiene.site import file_kinds
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
 
-SAMPLE_POSTS = 3
 
+class Entry(NamedTuple):
+    """A recorded URL, with what the record says of its page."""
 
-class Entry(Struct, frozen=True, cache_hash=True):
     url: str
-    owner: Owner | None = None
-    alias: bool = False
-    """It comes from front matter, an import or git, not from a build of ours."""
+    page_id: PageId = ""
+    page: RecordedPage | None = None
+    is_alias: bool = False
     target: Target | None = None
-    """The user's choice, for as long as the owner is absent."""
+    """Where it leads while its page is not built."""
 
     @property
-    def settled(self) -> bool:
-        """Whether the user has said what became of it."""
-        return self.target is not None
+    def owner(self) -> Owner | None:
+        """Its page's name, unless the page has left it."""
+        return self.page.owner if self.page and not self.page.has_left else None
 
     @property
     def is_moved_file(self) -> bool:
@@ -39,212 +59,209 @@ class Entry(Struct, frozen=True, cache_hash=True):
         return is_followed and isinstance(self.target, UrlTarget)
 
 
-class Line(NamedTuple):
-    """An entry, with the facts about its owner that are stored beside it."""
+class Record(Struct, frozen=True, dict=True):
+    """All that is known of what one site has published."""
 
-    entry: Entry
-    first: str = ""
-    posts: tuple[Owner, ...] = ()
+    # The decisions, which `urls.lock` holds.
+    pages: Table[PageId, RecordedPage] = field(default_factory=dict)
+    holders: Table[str, Holder] = field(default_factory=dict)
+    """By URL."""
+    old_anchors: Table[str, StoredTarget | NoTarget] = field(default_factory=dict)
+    """By any URL of the page, with the fragment."""
+    site_lines: Table[tuple[str, str], SiteLine] = field(default_factory=dict)
+    """By address and config file."""
 
+    # The evidence, which `urls.snapshot` holds.
+    texts: Table[PageId, LastText] = field(default_factory=dict)
+    places: Table[PageId, LastPlace] = field(default_factory=dict)
+    sections: Table[tuple[PageId, str], LastSection] = field(default_factory=dict)
+    files: Table[str, LastFile] = field(default_factory=dict)
+    """Each download and image, by URL."""
 
-class History(Struct, frozen=True, dict=True):
-    entries: tuple[Entry, ...] = ()
-    """An owner's last entry is where it was last published. A merge can repeat a URL."""
-    firsts: Mapping[Owner, str] = field(default_factory=dict)
-    """Each owner's first URL, which feed ids and comment threads depend on."""
-    posts: Mapping[Owner, tuple[Owner, ...]] = field(default_factory=dict)
-    """A few posts of each listing, to show where it went if it is renamed."""
-    forgotten: frozenset[str] = frozenset()
-    """URLs that the user has dropped for good, which no older record may bring back."""
-    sites: SiteAddresses = field(default_factory=SiteAddresses)
-    anchors: frozenset[Anchor] = frozenset()
-    dates: Mapping[str, str] = field(default_factory=dict)
-    """By a post's first URL, the date in its feed id, where the post's own has changed since."""
-    unused_slugs: Mapping[str, str] = field(default_factory=dict)
-    """By URL, a slug that a page had in its front matter when it was kept there."""
+    def tables(self) -> dict[str, Table[Any, Any]]:
+        return {name: getattr(self, name) for name in self.__struct_fields__}
 
-    @classmethod
-    def of(cls, lines: Iterable[Line]) -> "History":
-        return cls().with_lines(lines)
+    @property
+    def decisions(self) -> tuple[Any, ...]:
+        return self.pages, self.holders, self.old_anchors, self.site_lines
 
-    def with_lines(self, lines: Iterable[Line], forgotten: Iterable[str] = ()) -> "History":
-        """With these in place of its own."""
-        dropped = frozenset(forgotten)
-        entries: dict[Entry, None] = {}
-        firsts: dict[Owner, str] = {}
-        posts: dict[Owner, tuple[Owner, ...]] = {}
-        for entry, first, sample in lines:
-            if entry.url not in dropped:
-                entries[entry] = None
-            if entry.owner and first and first not in dropped:
-                firsts.setdefault(entry.owner, first)
-            if entry.owner and sample:
-                posts[entry.owner] = sample
-        return replace(
-            self,
-            entries=tuple(entries),
-            firsts=firsts,
-            posts=posts,
-            forgotten=dropped,
-            anchors=frozenset(each for each in self.anchors if each.url not in dropped),
-        )
+    @property
+    def evidence(self) -> tuple[Any, ...]:
+        return self.texts, self.places, self.sections, self.files
 
-    def lines(self) -> Iterator[Line]:
-        """The reverse of `of`. A first URL that another page has taken goes on the top line."""
-        for entry in self.entries:
-            if entry.owner is None:
-                yield Line(entry)
-                continue
-            siblings, first = self.by_owner[entry.owner], self.firsts.get(entry.owner, "")
-            is_top = entry is siblings[0]
-            has_first = entry.url == first or (is_top and all(e.url != first for e in siblings))
-            posts = self.posts.get(entry.owner, ()) if is_top else ()
-            yield Line(entry, first if has_first else "", posts)
+    def put(self, *, by_user: bool = False, **values: Mapping[Any, Any]) -> "Record":
+        """Return the record with new values in the named tables."""
+        tables = self.tables()
+        new = {name: updated(tables[name], some, by_user=by_user) for name, some in values.items()}
+        return self if all(new[name] is tables[name] for name in new) else replace(self, **new)
+
+    def new_id(self, *seed: object) -> PageId:
+        """Make a free id. Two builds that meet one page with the same seed give it the same."""
+        hashes = (blake2b(ascii((seed, n)).encode(), digest_size=5).hexdigest() for n in count())
+        return next(each for each in hashes if each not in self.pages)
+
+    def page(self, page_id: PageId) -> RecordedPage:
+        return self.pages[page_id].value
+
+    @cached_property
+    def ids(self) -> Mapping[Owner, PageId]:
+        """The page that has each name today."""
+        return {f.value.owner: key for key, f in self.pages.items() if not f.value.has_left}
+
+    @cached_property
+    def copies_of(self) -> Mapping[tuple[Owner, bool], Mapping[str, PageId]]:
+        """By a page's name and whether it has left, its copy in each other language."""
+        copies: dict[tuple[Owner, bool], dict[str, PageId]] = defaultdict(dict)
+        for page_id, (_, page) in self.pages.items():
+            if page.owner.is_copy:
+                copies[page.owner.original, page.has_left][page.owner.language] = page_id
+        return dict(copies)
+
+    def named(self, owner: Owner) -> RecordedPage | None:
+        return value_of(self.pages, self.ids.get(owner, ""))
+
+    def holder(self, url: str) -> PageId:
+        return fact.value.page if (fact := self.holders.get(url)) else ""
+
+    @cached_property
+    def is_built(self) -> bool:
+        """Whether a build has recorded pages here. Imports alone do not count."""
+        return any(fact.value.first for fact in self.pages.values())
 
     @cached_property
     def urls(self) -> frozenset[str]:
-        return frozenset(entry.url for entry in self.entries)
-
-    @property
-    def built(self) -> bool:
-        """Whether a build has recorded pages here. Imports alone do not count."""
-        return bool(self.firsts)
+        return frozenset(url for url, fact in self.holders.items() if fact.value != FORGOTTEN)
 
     @cached_property
-    def by_owner(self) -> Mapping[Owner, list[Entry]]:
+    def forgotten(self) -> frozenset[str]:
+        """The URLs and anchors that the user has dropped for good."""
+        anchors = (u for u, fact in self.old_anchors.items() if fact.value is NoTarget.FORGOTTEN)
+        return frozenset({*anchors, *(self.holders.keys() - self.urls)})
+
+    @cached_property
+    def urls_of(self) -> Mapping[PageId, list[str]]:
+        """Each page's URLs, with the first at the start and the latest at the end."""
         grouped = defaultdict(list)
-        for entry in self.entries:
-            if entry.owner:
-                grouped[entry.owner].append(entry)
+        for url, fact in self.holders.items():
+            if fact.value.page in self.pages:
+                grouped[fact.value.page].append(url)
+        for page_id, some in grouped.items():
+            if len(some) > 1:
+                page = self.page(page_id)
+                some.sort(key=lambda url: (url == page.url, url != page.first, url))
         return dict(grouped)
 
-    @cached_property
-    def twins(self) -> Mapping[Owner, list[Owner]]:
-        """For an owner, the others that a merge has left with a line for the same first URL.
-
-        That is one page, under its names from before and after a rename.
-        """
-        sharing = defaultdict(list)
-        for entry in self.entries:
-            if entry.owner and self.firsts.get(entry.owner) == entry.url:
-                sharing[entry.url].append(entry.owner)
-        groups = (owners for owners in sharing.values() if len(owners) > 1)
-        return {owner: [o for o in group if o != owner] for group in groups for owner in group}
-
-    def addresses(self, owner: Owner) -> list[str]:
-        """The URLs at which a page has been, oldest first."""
-        return [entry.url for entry in self.by_owner.get(owner, ()) if not entry.alias]
+    def addresses(self, page_id: PageId | None) -> list[str]:
+        """Return the URLs at which a page was published and that are still its own."""
+        own = self.urls_of.get(page_id or "", ())
+        return [url for url in own if not self.holders[url].value.is_alias]
 
     def latest(self, owner: Owner) -> str | None:
-        return self._latest.get(owner)
+        return next(reversed(self.addresses(self.ids.get(owner))), None)
 
     @cached_property
-    def _latest(self) -> Mapping[Owner, str]:
-        return {entry.owner: entry.url for entry in self.entries if entry.owner and not entry.alias}
-
-    def fate(self, entry: Entry) -> Entry:
-        """The entry that settles this one. A URL from another branch shares its page's fate."""
-        return entry if entry.settled else self._last_settled.get(entry.owner, entry)
+    def entries(self) -> Mapping[str, Entry]:
+        """By URL."""
+        found = {}
+        for url in sorted(self.urls):
+            holder = self.holders[url].value
+            page = value_of(self.pages, holder.page)
+            target = page.fate if page else holder.target
+            if page or target:
+                today = self.as_of_today(target) if target else None
+                found[url] = Entry(url, holder.page, page, holder.is_alias, today)
+        return found
 
     @cached_property
-    def _last_settled(self) -> Mapping[Owner | None, Entry]:
-        return {entry.owner: entry for entry in self.entries if entry.owner and entry.settled}
-
-    def with_entries(self, entries: Iterable[Entry]) -> "History":
-        return replace(self, entries=tuple(entries))
-
-    def with_anchors(self, anchors: Iterable[Anchor]) -> "History":
-        """With these in place of any others for their URLs."""
-        new = frozenset(anchors)
-        replaced = {each.url for each in new}
-        kept = {each for each in self.anchors if each.url not in replaced}
-        return replace(self, anchors=new | kept, forgotten=self.forgotten - replaced)
-
-    def renamed(self, owners: Mapping[Owner, Owner]) -> "History":
-        """The history after pages went to new files."""
-        if not owners:
-            return self
-
-        def rename(entry: Entry) -> Entry:
-            target = entry.target
-            if isinstance(target, PageTarget) and target.owner in owners:
-                target = replace(target, owner=owners[target.owner])
-            owner = entry.owner and owners.get(entry.owner, entry.owner)
-            return replace(entry, owner=owner, target=target)
-
-        # Where the new owner has entries already, they are the later ones.
-        ordered = sorted(self.entries, key=lambda entry: entry.owner not in owners)
-        older_last = sorted(self.firsts.items(), key=lambda item: item[0] in owners)
-        return replace(
-            self,
-            entries=tuple(dict.fromkeys(map(rename, ordered))),
-            firsts={owners.get(owner, owner): url for owner, url in older_last},
-            posts={
-                owners.get(owner, owner): tuple(owners.get(post, post) for post in posts)
-                for owner, posts in self.posts.items()
-            },
-        )
-
-    def superseded(self, owner: Owner) -> Owner:
-        """A free name for a page whose file now holds another."""
-        names = (owner._replace(superseded=number) for number in count(1))
-        return next(name for name in names if name not in self.by_owner)
-
-    def merged(self, other: "History") -> "History":
-        """Both histories. This one wins a conflict.
-
-        A URL that the two give to different pages keeps both entries, ours first: that is
-        how the next build learns that one file was renamed to the other.
-        """
-        pairs = {(entry.url, entry.owner) for entry in self.entries}
-        settled = {entry.url for entry in self.entries if entry.settled} | self.forgotten
-        anchored = {each.url for each in self.anchors if each.target} | self.forgotten
-        more = [
-            entry
-            for entry in other.entries
-            if (entry.url, entry.owner) not in pairs and entry.url not in settled
+    def anchors(self) -> list[Anchor]:
+        """The ids that have left their pages, the latest decisions first."""
+        facts = sorted(self.old_anchors.items(), key=lambda i: (-i[1].revision.decisions, i[0]))
+        return [
+            Anchor(
+                url, None if isinstance(value, NoTarget) else self.as_of_today(self.onward(value))
+            )
+            for url, (_, value) in facts
+            if value not in (NoTarget.BACK, NoTarget.FORGOTTEN)
         ]
-        return History(
-            (*self.entries, *more),
-            {**other.firsts, **self.firsts},
-            {**other.posts, **self.posts},
-            self.forgotten | (other.forgotten - self.urls),
-            self.sites | other.sites,
-            self.anchors | {each for each in other.anchors if each.url not in anchored},
-            {**other.dates, **self.dates},
-            {**other.unused_slugs, **self.unused_slugs},
-        )
 
-    def rebased(self, base: "History", onto: "History") -> "History":
-        """Our changes to a history, together with those that another process has made to it."""
-        dropped = set(base.entries) - (set(self.entries) & set(onto.entries))
-        theirs, ours = (
-            each.with_entries(entry for entry in each.entries if entry not in dropped)
-            for each in (onto, self)
-        )
-        revived = base.forgotten & self.urls
-        return replace(theirs, forgotten=theirs.forgotten - revived).merged(ours)
+    def onward(self, target: StoredTarget) -> StoredTarget:
+        """Go past a page that is gone, where a visitor would stop, to where its section went."""
+        for _ in self.old_anchors:  # at most once for each, so that a loop ends
+            page_id, fragment = "", ""
+            if isinstance(target, PageLink):
+                page_id, fragment = target.page, target.fragment
+            elif isinstance(target, UrlTarget):
+                path, _, fragment = target.url.partition("#")
+                page_id = self.holder(path)
+            is_gone = page_id in self.pages and self.page(page_id).has_left
+            own = self.urls_of.get(page_id, ()) if is_gone else ()
+            lines = (value_of(self.old_anchors, f"{url}#{fragment}") for url in own)
+            further = next((e for e in lines if isinstance(e, UrlTarget | ExternalTarget)), None)
+            if further is None:
+                break
+            target = further
+        return target
 
-    def only(self, keeps: Callable[[Entry], bool]) -> "History":
-        """Some of the entries, and no fact about an owner that is left with none."""
-        entries = tuple(filter(keeps, self.entries))
-        owners = {entry.owner for entry in entries}
+    @cached_property
+    def sites(self) -> SiteAddresses:
+        return SiteAddresses(frozenset(fact.value for fact in self.site_lines.values()))
+
+    def with_sites(self, sites: SiteAddresses, *, by_user: bool = False) -> "Record":
+        return self.put(site_lines={line[:2]: line for line in sites.lines}, by_user=by_user)
+
+    def as_of_today(self, target: StoredTarget) -> Target:
+        """Name a page by its file, or by its last URL once it has left that."""
+        if not isinstance(target, PageLink):
+            return target
+        page = value_of(self.pages, target.page) or RecordedPage(Owner(target.page))
+        if page.has_left and (own := self.urls_of.get(target.page)):
+            return UrlTarget(f"{own[-1]}#{target.fragment}".removesuffix("#"))
+        name = f"{page.owner.name} (deleted)" if page.has_left else page.owner.name
+        return PageTarget(page.owner.named(name), target.fragment)
+
+    def without_urls(self, dropped: Collection[str]) -> "Record":
+        kept = {url: fact for url, fact in self.holders.items() if url not in dropped}
+        return replace(self, holders=kept).pruned() if len(kept) < len(self.holders) else self
+
+    def pruned(self) -> "Record":
+        """Drop the pages that no URL leads to, with their evidence."""
+        targets = [
+            *(self.page(page_id).fate for page_id in self.urls_of),
+            *(fact.value.target for fact in self.holders.values()),
+            *(fact.value for fact in self.old_anchors.values()),
+        ]
+        kept = {*self.urls_of, *(each.page for each in targets if isinstance(each, PageLink))}
+        if kept.issuperset(self.pages) and kept.issuperset(self.texts):
+            return self
         return replace(
             self,
-            entries=entries,
-            firsts={owner: url for owner, url in self.firsts.items() if owner in owners},
-            posts={owner: posts for owner, posts in self.posts.items() if owner in owners},
+            pages={key: fact for key, fact in self.pages.items() if key in kept},
+            texts={key: fact for key, fact in self.texts.items() if key in kept},
+            places={key: fact for key, fact in self.places.items() if key in kept},
+            sections={key: fact for key, fact in self.sections.items() if key[0] in kept},
         )
 
-    def deciding(self, present: Container[Owner]) -> dict[str, Entry]:
-        """One entry for each URL: an existing page's, else a settled one, else the first."""
+    def at_revisions_of(self, stored: "Record") -> "Record":
+        """Give a fact that ends where it began its stored revision, so that its line stays."""
 
-        def weight(entry: Entry) -> tuple[bool, bool]:
-            return entry.owner in present, entry.settled
+        def is_same(was: Fact[Any], now: Fact[Any]) -> bool:
+            return was.value == now.value and was.revision.decisions >= now.revision.decisions
 
-        chosen: dict[str, Entry] = {}
-        for entry in self.entries:
-            rival = chosen.get(entry.url)
-            if rival is None or weight(entry) > weight(rival):
-                chosen[entry.url] = entry
-        return chosen
+        def lowered(table: Table[Any, Any], old: Table[Any, Any]) -> Table[Any, Any]:
+            return {
+                key: was if (was := old.get(key)) and is_same(was, fact) else fact
+                for key, fact in table.items()
+            }
+
+        return Record(*map(lowered, self.tables().values(), stored.tables().values()))
+
+
+def join(*records: Record) -> Record:
+    """Keep the newest fact for each key. Neither order nor repeats change the result."""
+    tables: list[Table[Any, Any]] = list(Record().tables().values())
+    for record in records:
+        tables = [
+            newest(theirs.items(), ours) if ours and theirs else ours or theirs
+            for ours, theirs in zip(tables, record.tables().values(), strict=True)
+        ]
+    return Record(*tables)

@@ -1,69 +1,89 @@
-"""The history file on disk."""
+"""`urls.lock` and `urls.snapshot` on disk."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from urlhygiene.record import format as lock_format
-from urlhygiene.record.model import History
+from urlhygiene.record import copies, lock_format, snapshot_format
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.model import Record, join
 from urlhygiene.support import files
 from urlhygiene.support.text import unicode_lines_of
 
 
-class HistoryFile:
-    """One version's part of the file. The other versions' lines pass through untouched."""
+def snapshot_name(lock_name: str) -> str:
+    """Name the snapshot beside a lock. Two locks in one folder each get their own."""
+    lock = PurePosixPath(lock_name)
+    name = lock.with_suffix(".snapshot") if lock.suffix == ".lock" else f"{lock}.snapshot"
+    return str(name)
+
+
+class RecordFiles:
+    """One version's part of the two files. The other versions' facts pass through."""
 
     def __init__(self, root: Path, name: str, version: str = "") -> None:
-        self.name = name
-        self._path = root / name
-        self._version = version
-        self._text = self._read()
-        self.versions = lock_format.parse(self._text, name)
+        self.name, self.snapshot_name = name, snapshot_name(name)
+        self._root, self._version = root, version
+        self._texts = ("", "")
+        self.versions: dict[str, Copy] = {}
+        self._load(self._read())
 
     @property
-    def history(self) -> History:
-        return self.versions.get(self._version, History())
+    def names(self) -> str:
+        return f"{self.name} and {self.snapshot_name}"
 
     @property
-    def format(self) -> int | None:
-        """None if the file is missing or empty."""
-        return lock_format.format_of(self._text)
+    def copy(self) -> Copy:
+        return self.versions.get(self._version) or Copy(format=self.versions[""].format)
 
-    def other_versions(self) -> History:
-        combined = History()
-        for version in sorted(self.versions.keys() - {self._version}):
-            combined = combined.merged(self.versions[version])
-        return combined
+    @property
+    def record(self) -> Record:
+        return self.copy.record
 
-    def save(self, history: History) -> bool:
-        """Write the history if it says anything new or the format is old. Tell whether it did."""
-        if _meaning(history) == _meaning(self.history) and self.format != 1:
-            return False
-        with files.exclusive(self._path):
-            if (text := self._read()) != self._text:  # another build or command got there first
-                base = self.history
-                self._text, self.versions = text, lock_format.parse(text, self.name)
-                history = history.rebased(base, onto=self.history)
-            self.versions = {**self.versions, self._version: history}
-            self._text = lock_format.dump(self.versions)
-            files.replace(self._path.resolve(), self._text.encode(), durable=True)
-        return True
+    @property
+    def has_newer_snapshot(self) -> bool:
+        """Whether a later release wrote the snapshot, which is then left alone."""
+        return snapshot_format.format_of(self._texts[1]) > snapshot_format.FORMAT
 
-    def _read(self) -> str:
-        if not self._path.exists():
-            return ""
-        return unicode_lines_of(files.read_bytes(self._path), self.name)
+    def save(self, record: Record) -> list[str]:
+        """Write each file for which the record says something new, and return their names."""
+        if not self._outdated(record):
+            return []
+        with files.exclusive(self._root / self.name):
+            if (texts := self._read()) != self._texts:  # another build or command got there first
+                self._load(texts)
+                record = join(self.copy.numbered, record).pruned()
+            outdated = self._outdated(record)
+            versions = {name: copy.record for name, copy in self.versions.items()}
+            versions[self._version] = record
+            for name, form in (self.snapshot_name, snapshot_format), (self.name, lock_format):
+                if name in outdated:
+                    path = (self._root / name).resolve()
+                    files.replace(path, form.dump(versions).encode(), durable=True)
+            self._texts = self._read()
+            self.versions = {name: Copy.of(each) for name, each in versions.items()}
+        return outdated
 
+    def _outdated(self, record: Record) -> list[str]:
+        stored = self.copy.numbered
+        has_old_lines = any(not e.is_numbered for c in self.versions.values() for e in c.lines)
+        names = []
+        if has_old_lines or record.decisions != stored.decisions:
+            names.append(self.name)
+        if record.evidence != stored.evidence and not self.has_newer_snapshot:
+            names.append(self.snapshot_name)
+        return names
 
-def _meaning(history: History) -> object:
-    """What a history says, whatever the order of its lines."""
-    return (
-        set(history.entries),
-        history.forgotten - history.urls,
-        history.sites,
-        history.anchors,
-        history.dates,
-        history.unused_slugs,
-        {
-            owner: (history.latest(owner), history.firsts.get(owner), history.posts.get(owner, ()))
-            for owner in history.by_owner
-        },
-    )
+    def _read(self) -> tuple[str, str]:
+        path = self._root / self.name
+        lock = unicode_lines_of(files.read_bytes(path), self.name) if path.exists() else ""
+        snapshot = files.read_if_present(self._root / self.snapshot_name)
+        return lock, snapshot or self._first_snapshot()
+
+    def _first_snapshot(self) -> str:
+        """Read the snapshot of format 1, which had one name whatever the lock's."""
+        text = files.read_if_present((self._root / self.name).with_name(snapshot_format.FILE))
+        return text if snapshot_format.format_of(text) == 1 else ""
+
+    def _load(self, texts: tuple[str, str]) -> None:
+        lock, snapshot = self._texts = texts
+        lines = lock_format.read(lock, self.name)
+        self.versions = copies.by_version(lines, lock_format.format_of(lock), snapshot)

@@ -7,8 +7,7 @@ from contextlib import suppress
 from msgspec import Struct, field
 
 from urlhygiene import urls
-from urlhygiene.record.anchors import Anchor
-from urlhygiene.record.target import GONE, Target, UrlTarget
+from urlhygiene.record.targets import GONE, Anchor, Target, UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.site.catalog import Catalog

@@ -1,4 +1,4 @@
-"""Works out the redirects from the history and the settings. They are never stored."""
+"""Works out the redirects from the record and the settings. They are never stored."""
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.record.format import name_of
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import UrlTarget
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import name_of
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
@@ -26,10 +26,10 @@ class Derived(Struct, frozen=True):
 
 
 def derive(
-    history: History, catalog: Catalog, rules: Sequence[RedirectRule], *, with_id: bool = False
+    record: Record, catalog: Catalog, rules: Sequence[RedirectRule], *, with_id: bool = False
 ) -> Derived:
-    work = _Derivation(history, catalog, rules)
-    work.add_history()
+    work = _Derivation(record, catalog, rules)
+    work.add_record()
     if with_id:
         work.add_ids()
     # A tree takes along the redirects below its target, so those come first.
@@ -41,33 +41,35 @@ def derive(
 
 
 class _Derivation:
-    def __init__(self, history: History, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
-        self.history, self.catalog, self.rules = history, catalog, rules
-        self.resolver = Resolver(history, catalog, rules)
+    def __init__(self, record: Record, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
+        self.record, self.catalog, self.rules = record, catalog, rules
+        self.resolver = Resolver(record, catalog, rules)
         self.published = {
-            urls.ignoring_slash(entry.url) for entry in history.entries if not entry.alias
+            urls.ignoring_slash(entry.url)
+            for entry in record.entries.values()
+            if not entry.is_alias
         }
         self.found: dict[str, Redirect] = {}
         self.wildcards: list[Wildcard] = []
         self.lost: list[Entry] = []
         self.problems: list[Problem] = []
 
-    def add_history(self) -> None:
+    def add_record(self) -> None:
         ruled = {urls.ignoring_slash(rule.old) for rule in self.rules if not rule.tree}
-        for entry in self.history.entries:
+        for entry in self.record.entries.values():
             if not (_is_live(entry, self.catalog) or urls.ignoring_slash(entry.url) in ruled):
                 self.add_entry(entry)
-        self.add_unless_taken(list(_companions(self.history, self.catalog, self.found)))
+        self.add_unless_taken(list(_companions(self.record, self.catalog, self.found)))
 
     def add_entry(self, entry: Entry) -> None:
         step = self.resolver.step(entry)
         try:
             target = self.resolver.destination(step or UrlTarget(entry.url))
-            self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.alias)
+            self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.is_alias)
         except NoDestinationError as error:
             if entry.is_moved_file:
                 return
-            if self.history.fate(entry).settled:
+            if entry.target:
                 fix = f"Choose another target: {command('move', entry.url)} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
             else:
@@ -93,7 +95,7 @@ class _Derivation:
                 self.found[rule.old] = Redirect(rule.old, target, was_page)
         except NoDestinationError as error:
             fix = f"Correct it in the {rule.origin} setting."
-            problem = _fault(rule.old + "*" * rule.tree, error, fix)
+            problem = _fault(f"{rule.old}*" if rule.tree else rule.old, error, fix)
             # The other plugin only warns of a dead target, and enabling us must not stop a build.
             is_mild = isinstance(error, DeadEndError) and rule.origin != OUR_SETTING
             is_mild = is_mild and urls.ignoring_slash(rule.old) not in self.published
@@ -116,13 +118,15 @@ def _is_live(entry: Entry, catalog: Catalog) -> bool:
 
 
 def _companions(
-    history: History, catalog: Catalog, found: Mapping[str, Redirect]
+    record: Record, catalog: Catalog, found: Mapping[str, Redirect]
 ) -> Iterator[Redirect]:
     """Other plugins write copies beside a page, such as `index.md`. They move with it."""
     for file in catalog.files - catalog.page_of.keys():
         stem, suffix = posixpath.splitext(file)
         page = catalog.page_of.get(f"{stem}.html")
-        for url in filter(found.__contains__, history.addresses(page.owner) if page else ()):
+        for url in filter(
+            found.__contains__, record.addresses(record.ids.get(page.owner)) if page else ()
+        ):
             old = urls.from_file(urls.to_file(url).removesuffix(".html") + suffix)
             yield Redirect(old, urls.from_file(file))
 

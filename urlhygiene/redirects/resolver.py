@@ -1,12 +1,12 @@
-"""Follows a target through the history and the rules to where it ends today."""
+"""Follows a target through the record and the rules to where it ends today."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.record.format import spell_owner, spell_target
-from urlhygiene.record.model import Entry, History
-from urlhygiene.record.target import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.spelling import spell_owner, spell_target
+from urlhygiene.record.targets import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 
@@ -34,11 +34,11 @@ def _fragment(target: Target) -> str:
 
 
 class Resolver:
-    def __init__(self, history: History, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
-        self._history, self._catalog = history, catalog
+    def __init__(self, record: Record, catalog: Catalog, rules: Sequence[RedirectRule]) -> None:
+        self._record, self._catalog = record, catalog
         self._trees = {rule.old: rule for rule in rules if rule.tree}
         self._steps = {
-            urls.ignoring_slash(entry.url): self.step(entry) for entry in history.entries
+            urls.ignoring_slash(entry.url): self.step(entry) for entry in record.entries.values()
         }
         self._steps |= {
             urls.ignoring_slash(rule.old): rule.target for rule in rules if not rule.tree
@@ -49,7 +49,7 @@ class Resolver:
         """Where a recorded URL goes next. None if it is lost."""
         if entry.owner and (page := self._catalog.by_owner.get(entry.owner)):
             return UrlTarget(page.url)
-        return self._history.fate(entry).target or self._tree_step(entry.url)
+        return entry.target or self._tree_step(entry.url)
 
     def destination(self, target: Target, start: str = "") -> str | None:
         """A live or external URL, or None if the trail ends at a retired one.
@@ -88,7 +88,7 @@ class Resolver:
     def _next(self, target: Target) -> Target | None:
         if isinstance(target, PageTarget):
             page = self._catalog.page_named(target.owner)
-            latest = page.url if page else self._history.latest(target.owner)
+            latest = page.url if page else self._record.latest(target.owner)
             return UrlTarget(latest) if latest else None
         return self._url_step(target.url) if isinstance(target, UrlTarget) else None
 

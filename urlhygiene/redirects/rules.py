@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
-from urlhygiene.record.format import read_owner
-from urlhygiene.record.target import GONE, ExternalTarget, PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.spelling import read_owner
+from urlhygiene.record.targets import GONE, ExternalTarget, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.site.sources import clean_name
 from urlhygiene.urls import SiteUrl
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from urlhygiene.matching.changes import Cause, Changes, Clue, Evidence, Renamed
-from urlhygiene.record.format import spell_owner
+from urlhygiene.matching.changes import Cause, Change, Clue, Evidence, Fate, Renamed, Subject
+from urlhygiene.record.spelling import spell_owner
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.wording import count, listed
 
@@ -33,10 +33,15 @@ _CAUSES = {
 }
 
 
-def describe_changes(changes: Changes) -> list[str]:
-    """A line for each move and rename, with its evidence. A folder's move is one line."""
+def moves(changes: Sequence[Change]) -> list[Change]:
+    """Pick the pages that have a new URL."""
+    return [change for change in changes if change.cause]
+
+
+def describe_changes(changes: Sequence[Change]) -> list[str]:
+    """Return a line for each move and rename, with its evidence. A folder's move is one line."""
     by_folders = defaultdict(list)
-    for rename in changes.renamed:
+    for rename in filter(None, (change.renamed for change in changes)):
         by_folders[rename.folders].append(rename)
     lines = []
     told: set[Owner] = set()
@@ -44,22 +49,25 @@ def describe_changes(changes: Changes) -> list[str]:
         if len({rename.new.name for rename in group}) > 1:
             lines.append(f"  {old}/ -> {new}/  (folder moved, {_folder_evidence(group)})")
             told.update(rename.new for rename in group)
-    renames = {rename.new: rename for rename in changes.renamed if rename.new not in told}
-    for url, page, cause in changes.moved:
-        if page.owner in renames:
-            was, now, evidence = renames.pop(page.owner)
-            why = f"{spell_owner(was)} is now {spell_owner(now)}: {_evidence(evidence)}"
-            lines.append(f"  {url} -> {page.url}  ({why})")
-        elif page.owner not in told:
-            lines.append(f"  {url} -> {page.url}  ({_CAUSES[cause]})")
-    lines += (
-        f"  {old} -> {new}  ({'section' if '#' in old else 'file'} moved)"
-        for old, new in changes.relocated
+    untold = (each for each in changes if not (each.renamed and each.renamed.new in told))
+    shown = sorted(
+        (each for each in untold if each.fate is not Fate.ADDED), key=lambda e: e.fate.value
     )
-    return lines + [
-        f"  {spell_owner(was)} -> {spell_owner(now)}  ({_evidence(evidence)})"
-        for was, now, evidence in renames.values()
-    ]
+    return [*lines, *map(_line, shown)]
+
+
+def _line(change: Change) -> str:
+    if change.renamed:
+        was, now = spell_owner(change.renamed.old), spell_owner(change.renamed.new)
+        why = _evidence(change.renamed.evidence)
+        if change.fate is Fate.RENAMED:
+            return f"  {was} -> {now}  ({why})"
+        why = f"{was} is now {now}: {why}"
+    elif change.cause:
+        why = _CAUSES[change.cause]
+    else:
+        why = "section moved" if change.subject is Subject.ANCHOR else "file moved"
+    return f"  {change.old} -> {change.new}  ({why})"
 
 
 def _evidence(evidence: Evidence) -> str:

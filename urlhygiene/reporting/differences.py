@@ -5,15 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from urlhygiene.matching.changes import Difference, Fate
+from urlhygiene.matching.changes import Change, Fate
 from urlhygiene.support.wording import printable
 
 _MOST_ROWS = 50
 _ENDS_A_CELL_OR_CODE = re.compile(r"[`|\\<>&\n]")
 
 
-def as_text(found: Sequence[Difference]) -> str:
-    def line(each: Difference) -> str:
+def as_text(found: Sequence[Change]) -> str:
+    def line(each: Change) -> str:
         change = " -> ".join(filter(None, [each.old, each.new]))
         return f"  {each.fate.name.lower():6}{change}" + (
             f"  ({each.source})" if each.source else ""
@@ -24,8 +24,8 @@ def as_text(found: Sequence[Difference]) -> str:
     )
 
 
-def as_markdown(found: Sequence[Difference]) -> str:
-    def row(each: Difference) -> str:
+def as_markdown(found: Sequence[Change]) -> str:
+    def row(each: Change) -> str:
         words = f"{each.subject.name} {each.fate.name}".lower()
         cells = [
             f"**{words}**" if each.is_breaking else words,
@@ -40,7 +40,7 @@ def as_markdown(found: Sequence[Difference]) -> str:
     return "\n".join([f"**{_summary(found)}**", *(table if found else ())])
 
 
-def as_json(found: Sequence[Difference]) -> str:
+def as_json(found: Sequence[Change]) -> str:
     rows = [
         {"kind": each.fate.name.lower(), "old": each.old, "new": each.new, "source": each.source}
         for each in found
@@ -48,7 +48,7 @@ def as_json(found: Sequence[Difference]) -> str:
     return json.dumps({"changes": rows}, indent=2)
 
 
-def _summary(found: Sequence[Difference]) -> str:
+def _summary(found: Sequence[Change]) -> str:
     times = Counter(each.fate for each in found)
     counts = [f"{times[fate]:,} {fate.name.lower()}" for fate in Fate if times[fate]]
     return f"URLs: {', '.join(counts) or 'no changes'}."
@@ -63,7 +63,7 @@ def _code(text: str | None) -> str:
     return f"<code>{escaped}</code>"
 
 
-FORMATS: dict[str, Callable[[Sequence[Difference]], str]] = {
+FORMATS: dict[str, Callable[[Sequence[Change]], str]] = {
     "text": as_text,
     "markdown": as_markdown,
     "json": as_json,

@@ -20,7 +20,9 @@ def tally(findings: Sequence[Finding], accepted: int = 0) -> str:
     counts = Counter(finding.severity for finding in findings)
     nouns = {"error": "error", "warning": "warning", "info": "hint"}
     parts = [count(counts[level], nouns[level]) for level in SEVERITIES if counts[level]]
-    return (listed(parts) or "no findings") + (f" ({accepted:,} in the baseline)" * bool(accepted))
+    return (listed(parts) or "no findings") + (
+        f" ({accepted:,} in the baseline)" if accepted else ""
+    )
 
 
 def describe(finding: Finding) -> str:
@@ -62,7 +64,7 @@ def describe_all(
 def _describe_losses(findings: Sequence[Finding]) -> str:
     """One block of commands, in place of a question for each page."""
     remedies = [finding.remedy for finding in findings if finding.remedy]
-    add = " --add" * any(remedy.is_unrecorded for remedy in remedies)
+    add = " --add" if any(remedy.is_unrecorded for remedy in remedies) else ""
     commands = [command("move", url, heir) + add for url, heir, _ in remedies if heir]
     retired = " ".join(shlex.quote(url) for url, heir, _ in remedies if not heir)
     rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)

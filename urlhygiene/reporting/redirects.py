@@ -17,7 +17,7 @@ def _rows(redirects: Redirects) -> Iterator[tuple[str, str | None, int]]:
     moves = [(urls.encode(each.old), each.target, "") for each in redirects.exact]
     # Another tool would let the wildcard for a page's id take the page itself.
     trees = (each for each in redirects.wildcards if not each.spared)
-    moves += ((f"{urls.encode(t.prefix)}*", t.target, "*" * t.keep_tail) for t in trees)
+    moves += ((f"{urls.encode(t.prefix)}*", t.target, "*" if t.keep_tail else "") for t in trees)
     for old, new, tail in moves:
         yield (old, urls.encode(new) + tail, 301) if new else (old, None, 410)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from urlhygiene.slugs import Edition, Script, slugify
+from urlhygiene.slugs import Script, slugify
 from urlhygiene.support.schema import Group
 
 
@@ -21,7 +21,7 @@ class Slugs(Group, frozen=True):
     max_length: Annotated[int, Meta(ge=1)] = 60
     with_id: bool = False
 
-    def apply(self, title: str, language: str, *, whole: bool = False, edition: Edition = 2) -> str:
+    def apply(self, title: str, language: str, *, whole: bool = False) -> str:
         """A title's slug under these settings. `whole` keeps its fillers."""
         return slugify(
             title,
@@ -31,7 +31,6 @@ class Slugs(Group, frozen=True):
             fillers=() if whole else self.fillers,
             keep=self.keep,
             replace=self.replace,
-            edition=edition,
         )
 
 

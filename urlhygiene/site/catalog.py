@@ -52,6 +52,15 @@ class Catalog:
         return copies | {Owner(page.source): page for page in pages} | self.by_owner
 
     @cached_property
+    def copies_of(self) -> dict[Owner, list[Page]]:
+        """The copies of each untranslated page, in the other languages' parts of the site."""
+        copies: dict[Owner, list[Page]] = {}
+        for page in self.by_owner.values():
+            if page.is_copy:
+                copies.setdefault(page.owner.original, []).append(page)
+        return copies
+
+    @cached_property
     def natives(self) -> dict[str, str]:
         """Where the generator alone would have put each page, and where the page is."""
         return {

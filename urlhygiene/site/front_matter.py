@@ -25,9 +25,15 @@ MARKDOWN = (".md", ".markdown", ".mkd", ".mdown", ".mkdn")
 YAML_BLOCK = re.compile(r"\A---[ \t]*\r?\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _FIELD = re.compile(r" {0,3}(?P<key>[A-Za-z0-9_-]+):\s*(?P<value>.*)")
 _CONTINUATION = re.compile(r"(?: {4}|\t)\s*(?P<value>\S.*)")
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # resolves no types and runs no code
 _RELATIVE_URL = re.compile(r"\.\.?/.*|\S+(?:/|\.html?|\.php|\.md)|[a-z0-9_.-]+(?:/[a-z0-9_.-]+)+")
 _TRUE = ("true", "yes", "on", "1")
+
+
+class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """Reads each value as text, and runs no code. Only a bare `null` is no value."""
+
+    def construct_scalar(self, node: yaml.ScalarNode) -> str:
+        return "" if node.value == "null" and not node.style else str(node.value)
 
 
 class InvalidYamlError(UserError):
@@ -61,7 +67,7 @@ def load_yaml(text: str, first_line: int = 2) -> Any:
         raise UserError("the YAML is larger than the limit of 1 MB. Move data to another file.")
     try:
         _check_limits(text)
-        return YAMLHandler().load(text, Loader=_LOADER)
+        return YAMLHandler().load(text, Loader=_Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" in line {mark.line + first_line}" if mark else ""
@@ -74,7 +80,7 @@ def _check_limits(text: str) -> None:
     total = 0
     sizes: dict[str | None, int] = {}
     open_nodes: list[tuple[str | None, int]] = []
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.AliasEvent):
             total += sizes.get(event.anchor, 1)
         elif isinstance(event, yaml.NodeEvent):
@@ -95,7 +101,7 @@ def read_block(block: str) -> dict[str, Any]:
     """The fields between the dashes of YAML front matter, with lower-case keys."""
     data = load_yaml(block)
     if "!" in block and any(
-        "python/" in (getattr(event, "tag", None) or "") for event in yaml.parse(block, _LOADER)
+        "python/" in (getattr(event, "tag", None) or "") for event in yaml.parse(block, _Loader)
     ):
         raise UserError("the front matter has a !!python tag. Write a plain value in its place.")
     if data is not None and not isinstance(data, dict):
@@ -234,7 +240,7 @@ def _text(value: object) -> str:
     if value is None or isinstance(value, dict):
         return ""
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
-    return "" if text in ("~", "null") else urls.nfc(text)
+    return "" if text == "~" else urls.nfc(text)
 
 
 def _items(value: object) -> list[str]:

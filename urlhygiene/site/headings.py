@@ -54,13 +54,6 @@ def without_references(heading: str) -> str:
     return _LINK.sub(lambda match: match[0] if match[1] else match["label"], heading)
 
 
-def first_edition_text(heading: str) -> str:
-    """What the first edition of the slug rules took for a heading's text."""
-    heading = re.sub(r"\s#+$|\{:?\s*[#.][^{}]*\}$", "", heading)
-    heading = re.sub(rf"!\[[^\[\]]*\]\([^()]*\)|{_EMOJI}", "", heading)
-    return re.sub(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", heading).strip()
-
-
 def is_generic(title: str) -> bool:
     """Whether a title could head any page, so that the file's name says more."""
     return title.lower().replace("’", "'").strip(" *_.:!") in _GENERIC

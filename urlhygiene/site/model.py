@@ -33,6 +33,10 @@ class Site(Struct, frozen=True):
     """One of several versions that share a history file."""
     language: str = "en"
     compress_sitemap: bool = False
+    lock_command: str = "`urlhygiene lock`"
+    """What brings the lock up to date, for messages."""
+    url_advice: str = "set site_url or SITEURL"
+    """How to give the site an address, for messages."""
 
 
 class Address(NamedTuple):
@@ -104,8 +108,6 @@ class Page(Struct, frozen=True):
     language: str = "en"
     title_language: str = ""
     """Whose fillers to drop, where the title is that of the page in another language."""
-    first_edition_language: str = ""
-    """Whose fillers the first edition of the slug rules dropped, if not the same."""
     pattern: Address | None = None
     """The address with `SLUG` in it, if the page has a slug."""
     url_parts: tuple[UrlPart, ...] = ()

@@ -1,4 +1,4 @@
-"""Who a URL belongs to. The history points old URLs at owners, so they follow every move."""
+"""The name that a page has at one moment: its file, or what it lists."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -31,13 +31,21 @@ class Owner(NamedTuple):
     kind: OwnerKind = OwnerKind.SOURCE
     language: str = ""
     """Set for a copy in the part of the site that is in another language."""
-    superseded: int = 0
-    """Above 0 for a page that is gone, and whose file name another page has taken."""
 
     @property
     def has_text(self) -> bool:
         """Whether it is a page that can be known by what it says."""
-        return self.kind in WITH_TEXT
+        return self.kind in WITH_TEXT and not self.language
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it is an untranslated page in another language's part of the site."""
+        return self.kind in WITH_TEXT and bool(self.language)
+
+    @property
+    def is_main_feed(self) -> bool:
+        """Whether it is a feed of the whole site, and not of one tag, category or author."""
+        return self.kind is OwnerKind.FEED and self.name.count("/") < 2
 
     @property
     def source(self) -> str:
@@ -47,13 +55,13 @@ class Owner(NamedTuple):
     @property
     def original(self) -> "Owner":
         """For a copy in another language, the page that it is a copy of."""
-        return Owner(self.name, self.kind, "", self.superseded)
+        return Owner(self.name, self.kind)
 
     @property
     def family(self) -> "Owner":
         """Equal for owners that could be one under two names. A feed is `tag/NAME/atom`."""
         parts = self.name.split("/") if self.kind is OwnerKind.FEED else [""]
-        kind = OwnerKind.SOURCE if self.has_text else self.kind
+        kind = OwnerKind.SOURCE if self.kind in WITH_TEXT else self.kind
         return Owner(f"{parts[0]}/{parts[-1]}", kind, self.language)
 
     def named(self, name: str) -> "Owner":

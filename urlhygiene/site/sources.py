@@ -32,7 +32,7 @@ class SourceTree:
 
     def lacks(self, owner: Owner) -> bool:
         """Whether the owner has no file here. A listing never has one."""
-        return not owner.source or owner.superseded > 0 or self.find(owner.name) is None
+        return not owner.source or self.find(owner.name) is None
 
     def find(self, name: str) -> Path | None:
         parent, base = posixpath.split(name)

@@ -1,4 +1,4 @@
-"""Titles to slugs. A better rule is a new edition, as published pages keep to the old one."""
+"""Titles to slugs. A better rule moves no published page, as the record keeps each in place."""
 
 import html
 import re
@@ -11,7 +11,6 @@ from urlhygiene.slugs.fillers import AND, FILLERS, Title
 from urlhygiene.slugs.words import Word, lower, normalise, shape_of, split
 
 Script = Literal["auto", "ascii", "unicode"]
-Edition = Literal[1, 2]
 
 _NORDIC = str.maketrans({"å": "aa", "ø": "oe"})
 _DIGRAPHS = {
@@ -25,16 +24,12 @@ _ELEMENTS = (
     "|span|strong|style|sub|sup|time|tt|u|var|wbr"
 )
 _TAG = re.compile(rf"`[^`]*`|<(/?)({_ELEMENTS})(\s[^<>]*=[^<>]*|\s*/?)>", re.IGNORECASE)
-_NAMES = [
-    (r"(?<!\w)([Cc])\+\+", r"\1pp"),
-    (r"(?<!\w)([CcFf])#", r"\1sharp"),
-    (r"(?:\.NET|(?<![\w.])\.[Nn]et)(?![^\W\d])", " dotnet"),
-]
 # Chinese and Japanese put no space around a name, so only an ASCII letter makes it part of a word.
-_NAMES_OF = {
-    edition: [(re.compile(pattern, flags), name) for pattern, name in _NAMES]
-    for edition, flags in {1: re.UNICODE, 2: re.ASCII}.items()
-}
+_NAMES = [
+    (re.compile(r"(?<!\w)([Cc])\+\+", re.ASCII), r"\1pp"),
+    (re.compile(r"(?<!\w)([CcFf])#", re.ASCII), r"\1sharp"),
+    (re.compile(r"(?:\.NET|(?<![\w.])\.[Nn]et)(?![^\W\d])", re.ASCII), " dotnet"),
+]
 _AMPERSAND = re.compile(r"(?<!\S)&(?!\S)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SCRIPTS = get_args(Script)
@@ -49,7 +44,6 @@ def slugify(
     fillers: Iterable[str] | None = None,
     keep: Iterable[str] = (),
     replace: Mapping[str, str] | None = None,
-    edition: Edition = 2,
 ) -> str:
     """Make one URL segment from a title, or `""` if the title has no letter or digit.
 
@@ -57,7 +51,7 @@ def slugify(
     'complete-guide-react-hooks'
 
     `fillers` replaces the language's list of words to drop, and `keep` exempts words from it.
-    `replace` swaps text before any other rule sees it. `edition=1` gives the slugs of version 0.1.
+    `replace` swaps text before any other rule sees it.
     """
     if script not in _SCRIPTS:
         raise ValueError(f"script must be one of {_SCRIPTS}, not {script!r}")
@@ -65,20 +59,20 @@ def slugify(
         raise ValueError("max_length must be at least 1")
     language = language.lower().replace("_", "-").partition("-")[0]
     text = plain_text(title)
-    words, is_shouted = _words(_swap(text, replace) if replace else text, language, edition)
+    words, is_shouted = _words(_swap(text, replace) if replace else text, language)
     droppable = _droppable(language, None if fillers is None else tuple(fillers), tuple(keep))
     title_words = Title(words, droppable, language, is_shouted)
-    chosen = title_words.essence(reads_context=edition > 1) if droppable else words
+    chosen = title_words.essence() if droppable else words
     return _shorten([_spell(word.text, language, script) for word in chosen], max_length)
 
 
 @lru_cache(maxsize=16)  # a title is asked for with its fillers, and without
-def _words(text: str, language: str, edition: Edition) -> tuple[Sequence[Word], bool]:
+def _words(text: str, language: str) -> tuple[Sequence[Word], bool]:
     """With whether the text is all in capitals."""
     text = normalise(text)
     is_shouted = text.isupper()
     text = _AMPERSAND.sub(AND.get(language, "and"), text)
-    for pattern, name in _NAMES_OF[edition]:
+    for pattern, name in _NAMES:
         text = pattern.sub(name, text)
     return split(_THOUSANDS.sub("", text)), is_shouted
 

@@ -69,7 +69,7 @@ class Title:
         small = (w.text for w in self.words[1:] if lower(w.text) in self.fillers and w.text[1:])
         return any(text[0].isupper() for text in small)
 
-    def essence(self, *, reads_context: bool) -> Sequence[Word]:
+    def essence(self) -> Sequence[Word]:
         """The words that carry meaning, or all of them if that would leave fewer than two."""
         fillers = {
             at
@@ -78,7 +78,7 @@ class Title:
         }
         if len(self.words) - len(fillers) < 2:
             return self.words
-        fillers -= {at for at in fillers if reads_context and self._gives_meaning_to(at)}
+        fillers -= {at for at in fillers if self._gives_meaning_to(at)}
         return [word for at, word in enumerate(self.words) if at not in fillers]
 
     def _is_free(self, at: int) -> bool:

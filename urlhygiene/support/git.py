@@ -43,12 +43,14 @@ class Repository(Struct, frozen=True, dict=True):
     """The repository around a folder. Paths are relative to that folder, in NFC."""
 
     root: Path
+    sources: str = "."
+    """A folder that may be a link. What git has at its target is then named as if it were here."""
 
     @classmethod
-    def around(cls, folder: Path) -> "Repository | None":
+    def around(cls, folder: Path, sources: str = ".") -> "Repository | None":
         """None outside a repository, or if git is not installed."""
         is_inside = "GIT_DIR" in os.environ or top_of_work_tree(folder)
-        return cls(folder) if is_inside and shutil.which("git") else None
+        return cls(folder, sources) if is_inside and shutil.which("git") else None
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return run(self.root, *arguments, stdin=stdin)
@@ -76,17 +78,55 @@ class Repository(Struct, frozen=True, dict=True):
         return (field.lstrip("\n") for field in output.split("\0") if field)
 
     def _diffs(self, commits: bytes, options: Sequence[str], paths: Iterable[str]) -> Iterator[str]:
-        command = ("diff-tree", "--stdin", "-r", "--root", "-z", *options, "--", *_literal(paths))
+        command = (
+            "diff-tree",
+            "--stdin",
+            "-r",
+            "--root",
+            "-z",
+            *options,
+            "--",
+            *self._literal(paths),
+        )
         return self._fields(*command, stdin=commits) if commits else iter(())
 
     def _list(self, revisions: Sequence[str], paths: Iterable[str] = ()) -> bytes:
-        return self._run("rev-list", *revisions, "--", *_literal(paths)) if self.head else b""
+        return self._run("rev-list", *revisions, "--", *self._literal(paths)) if self.head else b""
 
     def _local(self, path: str) -> str:
         """Turn a path from the repository's top into one from our folder."""
         prefix = self._facts[1]
         inside = path.startswith(prefix)
-        return urls.nfc(path[len(prefix) :] if inside else urls.relative(f"/{path}", f"/{prefix}"))
+        return self.named(
+            path[len(prefix) :] if inside else urls.relative(f"/{path}", f"/{prefix}")
+        )
+
+    def named(self, path: str) -> str:
+        """Spell a path from our folder as the site knows it."""
+        if self._target and path.startswith(f"{self._target}/"):
+            path = self.sources + path.removeprefix(self._target)
+        return urls.nfc(path)
+
+    @cached_property
+    def _target(self) -> str:
+        real = Path(
+            os.path.relpath((self.root / self.sources).resolve(), self.root.resolve())
+        ).as_posix()
+        return real if real != self.sources and self.holds(real) else ""
+
+    def _places(self, paths: Iterable[str]) -> list[str]:
+        """Add the real place of each path that lies in the linked folder."""
+        paths = list(paths)
+        linked = (p for p in paths if self._target and f"{p}/".startswith(f"{self.sources}/"))
+        return [*paths, *(self._target + path.removeprefix(self.sources) for path in linked)]
+
+    def _literal(self, paths: Iterable[str]) -> list[str]:
+        return [f":(literal){path}" for path in self._places(paths)]
+
+    def _ids(self, rows: Iterable[str], column: int) -> dict[str, str]:
+        """Read rows of a mode and other words, then a tab and a path. Links are left out."""
+        split = (row.partition("\t") for row in rows if row.startswith(_FILE_MODES))
+        return {self.named(path): words.split()[column] for words, _, path in split}
 
     def holds(self, path: str) -> bool:
         """Whether a path lies in this repository, and not beside it or in a submodule."""
@@ -160,9 +200,11 @@ class Repository(Struct, frozen=True, dict=True):
                 commit = commits[field[1:]]
             elif field.startswith(":"):
                 old_mode, mode, before, after, _ = field[1:].split()
-                commit.files[self._local(next(fields))] = FileChange(
-                    before if old_mode in _FILE_MODES else None,
-                    after if mode in _FILE_MODES else None,
+                path = self._local(next(fields))
+                known = commit.files.get(path, FileChange(None, None))  # as it moves behind a link
+                commit.files[path] = FileChange(
+                    before if old_mode in _FILE_MODES else known.before,
+                    after if mode in _FILE_MODES else known.after,
                 )
         return list(commits.values())
 
@@ -195,11 +237,17 @@ class Repository(Struct, frozen=True, dict=True):
 
     def committed(self, paths: Collection[str], commit: str = "HEAD") -> dict[str, str]:
         """The id of each file's content in a commit."""
-        listed = self._fields("ls-tree", "-r", "-z", commit, "--", *paths) if self.head else ()
-        return _ids(listed, column=2)
+        listed = (
+            self._fields("ls-tree", "-r", "-z", commit, "--", *self._places(paths))
+            if self.head
+            else ()
+        )
+        return self._ids(listed, column=2)
 
     def staged(self, paths: Collection[str]) -> dict[str, str]:
-        return _ids(self._fields("ls-files", "-z", "--stage", "--", *_literal(paths)), column=1)
+        return self._ids(
+            self._fields("ls-files", "-z", "--stage", "--", *self._literal(paths)), column=1
+        )
 
     def hashes(self, paths: Iterable[str]) -> dict[str, str]:
         """The id that each file on disk would get."""
@@ -211,7 +259,7 @@ class Repository(Struct, frozen=True, dict=True):
     def unstaged(self, paths: Collection[str]) -> list[str]:
         """The files that are new, changed or deleted since they were staged, as named on disk."""
         options = ("-z", "--modified", "--others", "--exclude-standard")
-        return list(self._fields("ls-files", *options, "--", *_literal(paths)))
+        return list(self._fields("ls-files", *options, "--", *self._literal(paths)))
 
     @cached_property
     def _default_tips(self) -> set[str]:
@@ -279,16 +327,6 @@ class Repository(Struct, frozen=True, dict=True):
             with suppress(GitError):  # reading one that is missing will say why
                 command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin")
                 self._run(*command, "--", self._promisor, stdin=wanted.encode())
-
-
-def _literal(paths: Iterable[str]) -> list[str]:
-    return [f":(literal){path}" for path in paths]
-
-
-def _ids(rows: Iterable[str], column: int) -> dict[str, str]:
-    """From rows of a mode and other words, then a tab and a path. Links are left out."""
-    split = (row.partition("\t") for row in rows if row.startswith(_FILE_MODES))
-    return {urls.nfc(path): words.split()[column] for words, _, path in split}
 
 
 def _branch(ref: str) -> str:

@@ -58,7 +58,7 @@ def _cure(page: Page, path: str, *, has_slugs: bool) -> str:
     if better != slug and (has_slugs or not is_from_files):
         return f"Change its slug to {better}."
     can_tidy = has_slugs and not _DOUBLED_EXTENSION.search(path)
-    tidying = ", or set slugs.tidy_paths" * can_tidy
+    tidying = ", or set slugs.tidy_paths" if can_tidy else ""
     if not is_from_files:
         return f"Change {'the URL pattern' if page.pattern else 'its url: and save_as:'}{tidying}."
     if page.pattern is None or _faults(urls.folder(path.rstrip("/"))):

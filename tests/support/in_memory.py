@@ -1,0 +1,101 @@
+"""Sites as mappings of names to Markdown, for tables that need no disk, git or generator."""
+
+import posixpath
+
+from urlhygiene.matching.fingerprint import OF_SOURCES
+from urlhygiene.matching.sections import sections
+from urlhygiene.matching.text import Text
+from urlhygiene.past.advance import advance
+from urlhygiene.past.evidence import note_texts
+from urlhygiene.past.memory import Memory
+from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.past.state import State, Version
+from urlhygiene.record import copies, editing
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import GONE
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site import front_matter, headings, outline
+from urlhygiene.site.model import SLUG, Address, Page
+from urlhygiene.site.owner import Owner
+
+
+def page_of(name, text, **fields):
+    """Describe a source as MkDocs would."""
+    meta, body = front_matter.read(text) or ({}, text)
+    folder, stem = posixpath.split(name.removesuffix(".md"))
+    is_index = stem == "index"
+    address = Address.of(posixpath.join(folder, "" if is_index else stem, "index.html"))
+    return Page(
+        Owner(name),
+        address,
+        address,
+        source=name,
+        meta=front_matter.interpret(meta),
+        heading=headings.first(body),
+        pattern=None if is_index else Address.of(posixpath.join(folder, SLUG, "index.html")),
+        **fields,
+    )
+
+
+class Rules:
+    sampling = OF_SOURCES
+
+    def __init__(self):
+        self.slugs = SlugRules.of(Settings())
+
+    def page(self, path, text):
+        return page_of(path, text.whole)
+
+    def sections(self, path, text):
+        return sections(outline.parts(path, text.whole), str.lower)
+
+
+class Timeline:
+    """One record, advanced over a site's states.
+
+    With `by_fingerprints`, it goes through its two files between states, as in a clone of depth 1.
+    Otherwise the old texts are at hand, as in git.
+    """
+
+    def __init__(self, *, by_fingerprints=False, record=None):
+        self.record, self._by_fingerprints, self._rules = (
+            record or Record(),
+            by_fingerprints,
+            Rules(),
+        )
+        self._forget()
+
+    def _forget(self):
+        self._memory = Memory()
+        self._sections = SectionWatch(self._memory)
+
+    def publish(self, sources):
+        if self._by_fingerprints:
+            self._forget()
+            stored = copies.unbundle(copies.bundle(self.record), "a copy")
+            self.record, self._memory.copies = stored.record, [stored]
+        else:
+            self._memory.copies = [copies.Copy.of(self.record)]
+        versions = {
+            Owner(f"{name}.md"): Version(Owner(f"{name}.md"), lambda t=text: Text(t), self._rules)
+            for name, text in sources.items()
+        }
+        state = State(versions, is_gone=lambda owner: True, is_published=True)
+        self.record = advance(self.record, state, self._memory, self._sections)
+        self.record = note_texts(self.record, self._memory, with_sections=True)
+        return self
+
+    def retire(self, url):
+        self.record = editing.send_pages(self.record, {self.record.holder(url): GONE})
+        return self
+
+    def answers(self):
+        """Return for each URL the one that its page is at, or 410, or None if it is lost."""
+        return {
+            url: 410 if entry.target == GONE else entry.owner and entry.page.url
+            for url, entry in self.record.entries.items()
+        }
+
+    def anchors(self):
+        return {url: target and target.url for url, target in self.record.anchors}

@@ -1,0 +1,148 @@
+"""What `advance` makes of a site's states, as tables. A step is the sources, or a URL to retire."""
+
+import pytest
+from support.in_memory import Timeline
+from support.sites import prose
+
+from urlhygiene.record import lock_format, snapshot_format
+from urlhygiene.record.model import join
+from urlhygiene.site.owner import Owner
+
+WREN, GULL, CROW, ROOK = map(prose, ["wren", "gull", "crow", "rook"])
+LOST = None
+
+
+def titled(title, body):
+    return f"---\ntitle: {title}\n---\n{body}"
+
+
+PAGES = {
+    "retitled twice": (
+        [{"a": titled(title, WREN)} for title in ("One", "Two", "Three")],
+        {"/one/": "/three/", "/two/": "/three/", "/three/": "/three/"},
+    ),
+    "retitled and back": (
+        [{"a": titled(title, WREN)} for title in ("One", "Two", "One")],
+        {"/one/": "/one/", "/two/": "/one/"},
+    ),
+    "two titled pages swap files": (
+        [
+            {"a": titled("Wren", WREN), "b": titled("Gull", GULL)},
+            {"b": titled("Wren", WREN), "a": titled("Gull", GULL)},
+        ],
+        {"/wren/": "/wren/", "/gull/": "/gull/"},
+    ),
+    "older URLs follow the text when chapters shift": (
+        [{"x": WREN}, {"1": WREN}, {"1": GULL, "2": WREN}],
+        {"/x/": "/2/", "/1/": "/1/", "/2/": "/2/"},
+    ),
+    "a new page in a deleted page's file inherits nothing": (
+        [{"a": titled("Wren", WREN)}, {}, {"a": titled("Gull", GULL)}],
+        {"/wren/": LOST, "/gull/": "/gull/"},
+    ),
+    "a new page in a retired page's file inherits nothing": (
+        [{"a": titled("Wren", WREN)}, {}, "/wren/", {"a": titled("Gull", GULL)}],
+        {"/wren/": 410, "/gull/": "/gull/"},
+    ),
+    "a deleted page comes back": (
+        [{"a": titled("Wren", WREN)}, {}, {"b": titled("Birds", WREN)}],
+        {"/wren/": "/birds/", "/birds/": "/birds/"},
+    ),
+    "a retired page comes back in another file, two pages later": (
+        [
+            {"a": WREN},
+            {},
+            "/a/",
+            {"c": GULL},
+            {"c": GULL, "d": CROW},
+            {"b": WREN, "c": GULL, "d": CROW},
+        ],
+        {"/a/": "/b/", "/b/": "/b/", "/c/": "/c/", "/d/": "/d/"},
+    ),
+    "a page stays at its fallback when the URL that it wanted is retired": (
+        [
+            {"a": titled("Wren", WREN)},
+            {"a": titled("Gull", WREN), "b": titled("Wren", CROW)},
+            {"b": titled("Wren", CROW)},
+            "/gull/",
+            {"b": titled("Wren", CROW + " more")},
+        ],
+        {"/wren/": 410, "/gull/": 410, "/b/": "/b/"},
+    ),
+    "28 of 50 files are renamed at once": (
+        [
+            {f"p{n}": prose(f"t{n}x") for n in range(50)},
+            {f"{'q' if n < 28 else 'p'}{n + 100 * (n < 28)}": prose(f"t{n}x") for n in range(50)},
+        ],
+        {f"/p{n}/": f"/q{n + 100}/" if n < 28 else f"/p{n}/" for n in range(50)}
+        | {f"/q{n + 100}/": f"/q{n + 100}/" for n in range(28)},
+    ),
+}
+SECTIONS = {
+    "renamed": ([{"a": f"## X\n{WREN}"}, {"a": f"## Y\n{WREN}"}], {"/a/#x": "/a/#y"}),
+    "renamed and back": ([{"a": f"## {name}\n{WREN}"} for name in "XYX"], {"/a/#y": "/a/#x"}),
+    "deleted": ([{"a": f"{ROOK}\n## X\n{WREN}"}, {"a": ROOK}], {"/a/#x": LOST}),
+    "cut in one state and pasted in the next": (
+        [
+            {"a": f"{ROOK}\n## X\n{WREN}", "b": GULL},
+            {"a": ROOK, "b": GULL},
+            {"a": ROOK, "b": f"{GULL}\n## X\n{WREN}"},
+        ],
+        {"/a/#x": "/b/#x"},
+    ),
+    "moved with its page": ([{"a": f"## X\n{WREN}"}, {"b": f"## X\n{WREN}"}], {}),
+}
+
+
+@pytest.fixture(params=[False, True], ids=["old texts", "fingerprints"])
+def timeline(request):
+    return Timeline(by_fingerprints=request.param)
+
+
+def play(timeline, steps):
+    for step in steps:
+        timeline.retire(step) if isinstance(step, str) else timeline.publish(step)
+    return timeline
+
+
+@pytest.mark.parametrize(("steps", "expected"), PAGES.values(), ids=PAGES)
+def test_pages(timeline, steps, expected):
+    assert play(timeline, steps).answers() == expected
+
+
+@pytest.mark.parametrize(("steps", "expected"), SECTIONS.values(), ids=SECTIONS)
+def test_sections(timeline, steps, expected):
+    assert play(timeline, steps).anchors() == expected
+
+
+@pytest.mark.parametrize("steps", [steps for steps, _ in (PAGES | SECTIONS).values()])
+def test_the_same_state_again_changes_nothing(timeline, steps):
+    record = play(timeline, steps).record
+    assert timeline.publish(steps[-1]).record == record
+
+
+def test_a_typo_changes_neither_file(timeline):
+    def files():
+        return [each.dump({"": timeline.record}) for each in (lock_format, snapshot_format)]
+
+    timeline.publish({"a": f"## X\n{WREN}"})
+    before = files()
+    timeline.publish({"a": f"## X\n{WREN.replace('wren7 ', 'wrne7 ')}"})
+    assert files() == before
+
+
+def test_two_builds_that_each_meet_a_page_first_make_one_page_of_it():
+    laptop = Timeline().publish({"a": titled("Wren", WREN)})
+    deploy = Timeline().publish({"a": titled("Birds", WREN)})
+    both = Timeline(record=join(laptop.record, deploy.record)).publish({"a": titled("Song", WREN)})
+    assert both.answers() == dict.fromkeys(["/wren/", "/birds/", "/song/"], "/song/")
+    assert list(both.record.ids) == [Owner("a.md")]
+    assert len(both.record.pages) == 1
+
+
+def test_a_decision_outranks_deploys_that_its_laptop_never_saw():
+    start = Timeline().publish({"a": titled("One", WREN)}).record
+    deploys = play(Timeline(record=start), [{"a": titled(each, WREN)} for each in ("Two", "Three")])
+    laptop = Timeline(record=start).publish({}).retire("/one/")
+    both = Timeline(record=join(deploys.record, laptop.record)).publish({})
+    assert both.answers() == {"/one/": 410, "/two/": 410, "/three/": 410}

@@ -1,0 +1,105 @@
+"""Following renames, as tables of the sources before, the sources after, and the result."""
+
+import pytest
+from support.in_memory import Timeline
+from support.sites import prose
+
+WREN, GULL, CROW, TEMPLATE = prose("wren"), prose("gull"), prose("crow"), prose("shared", 400)
+LOST = None
+
+
+def page(heading, *paragraphs):
+    return "\n\n".join([f"# {heading}", *paragraphs])
+
+
+# A result maps each file that lost its page to the file that has it now.
+CASES = {
+    "renamed": ({"a": page("A", WREN)}, {"b": page("A", WREN)}, {"a": "b"}),
+    "renamed, retitled and edited": (
+        {"a": page("A", WREN)},
+        {"b": page("B", prose("wren", 45), "More."), "c": page("C", CROW)},
+        {"a": "b"},
+    ),
+    "two renamed at once": (
+        {"a": page("Notes", WREN), "b": page("Notes", GULL)},
+        {"c": page("Notes", GULL), "d": page("Notes", WREN)},
+        {"a": "d", "b": "c"},
+    ),
+    "told apart in spite of a template": (
+        {"a": page("A", WREN, TEMPLATE), "b": page("B", GULL, TEMPLATE)},
+        {"x/b": page("X", WREN, TEMPLATE), "x/a": page("Y", GULL, TEMPLATE)},
+        {"a": "x/b", "b": "x/a"},
+    ),
+    "became its folder's index": ({"a": page("A", WREN)}, {"a/index": page("A", GULL)}, {}),
+    "moved with its folder": (
+        {"x/a": page("A", WREN), "x/b": "", "z/b": ""},
+        {"y/a": page("A", WREN), "y/b": "", "z/b": ""},
+        {"x/a": "y/a", "x/b": "y/b"},
+    ),
+    "rewritten in place": ({"a": page("A", WREN)}, {"a": page("B", GULL)}, {}),
+    "rewritten in place beside a new page": (
+        {"a": page("A", WREN)},
+        {"a": page("B", GULL), "c": page("C", CROW)},
+        {},
+    ),
+    "archived, and edited further": (
+        {"a": page("A", WREN)},
+        {"a": page("A", prose("wren", 40), CROW), "v1/a": page("A", WREN)},
+        {},
+    ),
+    "moved with its folder, and rewritten": (
+        {"x/a": page("A", WREN), "x/b": page("B", GULL)},
+        {"y/a": page("A", WREN), "y/b": page("B", CROW)},
+        {"x/a": "y/a", "x/b": "y/b"},
+    ),
+    "renamed, with one section split off": (
+        {"a": page("A", prose("wren", 300), GULL)},
+        {"b": page("B", prose("wren", 300)), "c": page("C", GULL)},
+        {"a": "b"},
+    ),
+    "only a name and a title in common": (
+        {"x/overview": page("Overview", WREN)},
+        {"y/overview": page("Overview", GULL)},
+        {"x/overview": LOST},
+    ),
+    "deleted": ({"a": page("A", WREN)}, {}, {"a": LOST}),
+    "deleted beside a new page": ({"a": page("A", WREN)}, {"b": page("B", GULL)}, {"a": LOST}),
+    "only a template in common": (
+        {"a": page("A", WREN, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
+        {"b": page("B", GULL, TEMPLATE), "k": page("K", CROW, TEMPLATE)},
+        {"a": LOST},
+    ),
+    "only a stub's words in common": (
+        {"a": page("Kafka", "This page is not written yet. Come back soon.")},
+        {"b": page("Billing", "This page is not written yet. Come back soon.")},
+        {"a": LOST},
+    ),
+    "only a name in common": ({"x/a": page("A", WREN)}, {"y/a": page("B", GULL)}, {"x/a": LOST}),
+    "only a title in common": ({"a": page("FAQ", WREN)}, {"b": page("FAQ", GULL)}, {"a": LOST}),
+    "copied twice": (
+        {"a": page("A", WREN)},
+        {"b": page("A", WREN), "c": page("A", WREN)},
+        {"a": LOST},
+    ),
+    "split in halves": (
+        {"a": page("A", WREN, GULL)},
+        {"b": page("B", WREN), "c": page("C", GULL)},
+        {"a": LOST},
+    ),
+    "two merged into one": (
+        {"a": page("A", WREN), "b": page("B", GULL)},
+        {"c": page("C", WREN, GULL)},
+        {"a": LOST, "b": LOST},
+    ),
+}
+
+
+@pytest.mark.parametrize("by_fingerprints", [False, True], ids=["old texts", "fingerprints"])
+@pytest.mark.parametrize("case", CASES)
+def test_following(case, by_fingerprints):
+    before, after, result = CASES[case]
+    answers = Timeline(by_fingerprints=by_fingerprints).publish(before).publish(after).answers()
+    expected = {name: name for name in before} | result
+    assert {name: answers[f"/{name}/"] for name in before} == {
+        old: new and f"/{new}/" for old, new in expected.items()
+    }

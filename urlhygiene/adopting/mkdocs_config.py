@@ -1,0 +1,120 @@
+"""Adds our entry to `mkdocs.yml`. An edit counts only if the file then reads as it should."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from urlhygiene.adopting.text_file import CannotEditError, Change, TextFile
+from urlhygiene.errors import UserError
+from urlhygiene.settings import mkdocs_yaml
+from urlhygiene.settings.schema import settles_existing_urls
+from urlhygiene.support.text import lines_of
+
+_NAME = "urlhygiene"
+_FLOW_KEEP = "{slugs: {existing: keep}}"
+_AS_PAIR = f"{_NAME}:\n  slugs:\n    existing: keep"
+_AS_ITEM = f"- {_NAME}:\n    slugs:\n      existing: keep"
+
+
+def enable(path: Path, *, is_adopted: bool) -> list[Change]:
+    """A site that `is_adopted` has a history, and its settings are left as they are."""
+    before, file = mkdocs_yaml.load(path), TextFile(path)
+    ours = mkdocs_yaml.plugins(before).get(_NAME, ...)
+    if ours is not ... and (is_adopted or settles_existing_urls(ours)):
+        return []
+    with suppress(UserError, yaml.YAMLError):
+        change = _edit(file, before)
+        if change and _is_right(change, before):
+            return [change]
+    is_listed = not isinstance(before.get("plugins"), dict)
+    lines = _indented(
+        f"plugins:\n# ... those that you have\n{_AS_ITEM if is_listed else _AS_PAIR}", 2
+    )
+    raise CannotEditError(
+        path, "its plugins are inherited, shared or written in an unusual way", lines
+    )
+
+
+def _edit(file: TextFile, config: dict[str, Any]) -> Change | None:
+    top = yaml.compose(file.text, yaml.SafeLoader)
+    plugins = _value(top, "plugins")
+    if plugins is None:
+        lines = _AS_PAIR if isinstance(config.get("plugins"), dict) else f"- search\n{_AS_ITEM}"
+        return file.append(_indented(f"plugins:\n{lines}", 2), after_a_blank=True)
+    if isinstance(plugins, yaml.ScalarNode):  # an empty key, which leaves the default
+        return _after_line(file, plugins.end_mark.index, f"- search\n{_AS_ITEM}", 2)
+    is_list = isinstance(plugins, yaml.SequenceNode)
+    for entry in plugins.value if is_list else [plugins]:
+        if entry.value == _NAME:
+            return file.insert(
+                entry.start_mark.index,
+                f"{{{_NAME}: {_FLOW_KEEP}}}",
+                entry.end_mark.index - entry.start_mark.index,
+            )
+        if options := _value(entry, _NAME):
+            if isinstance(options, yaml.ScalarNode):
+                start, end = options.start_mark.index, options.end_mark.index
+                return file.insert(start, f" {_FLOW_KEEP}", end - start)
+            return _add(file, options, "slugs.existing: keep", "slugs.existing: keep")
+    flow = f"{_NAME}: {_FLOW_KEEP}"
+    return (
+        _add(file, plugins, _AS_ITEM, f"{{{flow}}}")
+        if is_list
+        else _add(file, plugins, _AS_PAIR, flow)
+    )
+
+
+def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
+    pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else ()
+    return next((value for name, value in pairs if name.value == key), None)
+
+
+def _add(file: TextFile, node: Any, block: str, flow: str) -> Change:
+    """One more item or pair, in the style of a list or a mapping."""
+    if not node.flow_style:
+        first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
+        line = file.text[: first.start_mark.index].rpartition("\n")[2]
+        return _after_line(file, _end(node), block, len(line) - len(line.lstrip(" ")))
+    if node.value:
+        return file.insert(_end(_last(node)), f", {flow}")
+    return file.insert(node.end_mark.index - 1, flow)
+
+
+def _last(node: Any) -> Any:
+    return node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+
+
+def _end(node: Any) -> int:
+    """Where a node's last value ends. A block itself runs on over any comments that follow."""
+    is_block = isinstance(node, yaml.CollectionNode) and not node.flow_style
+    return _end(_last(node)) if is_block else int(node.end_mark.index)
+
+
+def _after_line(file: TextFile, at: int, block: str, depth: int) -> Change:
+    at = len(file.text[:at].rstrip())
+    rest = file.text[at:].partition("\n")[0].removesuffix("\r")
+    return file.insert(at + len(rest), _indented(f"\n{block}", depth))
+
+
+def _indented(lines: str, depth: int) -> str:
+    """All but the first."""
+    return lines.replace("\n", "\n" + " " * depth)
+
+
+def _is_right(change: Change, before: dict[str, Any]) -> bool:
+    def read(path: Path) -> str:
+        return lines_of(change.data if path == change.path else path.read_bytes())
+
+    def others(config: dict[str, Any]) -> list[tuple[str, Any]]:
+        entries = (
+            mkdocs_yaml.plugin_entries(config)
+            if config.get("plugins") is not None
+            else [("search", None)]
+        )
+        return [entry for entry in entries if entry[0] != _NAME]
+
+    after = mkdocs_yaml.load(change.path, read)
+    is_the_rest_kept = {**after, "plugins": others(after)} == {**before, "plugins": others(before)}
+    return is_the_rest_kept and settles_existing_urls(mkdocs_yaml.plugins(after).get(_NAME))

@@ -1,0 +1,115 @@
+"""Follows downloads and images through the steps of the past, by their content."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
+
+from urlhygiene import urls
+from urlhygiene.site import file_kinds
+
+_ALIKE = 0.5
+"""The share that git asks of a rename."""
+_MOST_PAIRS = 400
+_EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
+
+
+_LINK_START = r"""(?:\]\(|\]: +|href=["']?|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
+"""What stands before a file's name in a link of Markdown, HTML or reST."""
+
+
+class FileTrail:
+    def __init__(
+        self,
+        read: Callable[[str], bytes],
+        content_ids: Callable[[Mapping[str, str]], Mapping[str, str]],
+    ) -> None:
+        """Files are known by ids, which `content_ids` makes equal where the content is."""
+        self._read, self._content_ids = read, content_ids
+        self._ids: dict[str, str] = {}
+        self._public: set[str] = set()
+        self._heirs: dict[str, str] = {}
+        self._deleted: dict[str, str] = {}
+
+    def see(self, changes: Mapping[str, str | None], *, is_public: bool) -> None:
+        """Take in one step: the new id of each file that changed, or None if it was deleted."""
+        gone = {p: self._ids.pop(p) for p, now in changes.items() if not now and p in self._ids}
+        added = {path: now for path, now in changes.items() if now and path not in self._ids}
+        self._ids |= {path: now for path, now in changes.items() if now}
+        self._public.update(added if is_public else ())
+        for path in added:
+            self._heirs.pop(path, None)
+            self._deleted.pop(path, None)
+        self._deleted |= gone
+        if gone or (added and self._deleted):
+            self._find_copies(added)
+            taken = set(self._heirs.values())
+            self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
+
+    def pass_over(self, paths: Collection[str]) -> None:
+        """Say nothing of these files' last departures, as a lock has recorded them."""
+        self._public -= set(paths) - self._ids.keys()
+
+    def result(self, texts: Callable[[], Collection[str]]) -> dict[str, str | None]:
+        """Return where each file went, or None for a deleted download that some text links to."""
+        ends = {path: self._heirs.get(path) for path in self._public - self._ids.keys()}
+        return {
+            path: heir if heir in self._ids else None
+            for path, heir in sorted(ends.items())
+            if heir in self._ids
+            or (file_kinds.is_download(path.rpartition("/")[2]) and _is_linked(path, texts()))
+        }
+
+    def _find_copies(self, added: Collection[str]) -> None:
+        holders = defaultdict(list)
+        for path, content in self._content_ids(self._ids).items():
+            holders[content].append(path)
+        for old, content in list(self._deleted.items()):
+            if holders[content] and not content.startswith(_EMPTY):
+                self._follow(old, likeliest(old, holders[content], added))
+
+    def _find_edited(self, gone: Collection[str], added: Collection[str]) -> None:
+        """A file that was moved and edited at once."""
+        pairs = [(a, b) for a in gone for b in added if _suffix(a) == _suffix(b)]
+        pairs = pairs if len(pairs) <= _MOST_PAIRS else [p for p in pairs if _has_one_name(*p)]
+        ids = {**{a: self._deleted[a] for a, _ in pairs}, **{b: self._ids[b] for _, b in pairs}}
+        pieces = {path: _pieces(self._read(each)) for path, each in ids.items()}
+        alike = [(old, new) for old, new in pairs if _likeness(pieces[old], pieces[new]) >= _ALIKE]
+        mentions = Counter(path for pair in alike for path in pair)
+        for old, new in alike:
+            if mentions[old] == mentions[new] == 1:
+                self._follow(old, new)
+
+    def _follow(self, old: str, new: str) -> None:
+        self._heirs |= {path: new for path, heir in self._heirs.items() if heir == old} | {old: new}
+        del self._deleted[old]
+
+
+def likeliest(old: str, copies: Collection[str], added: Collection[str] = ()) -> str:
+    """Choose among copies of a file. A namesake, or a new one, is the least surprise."""
+    return min(copies, key=lambda new: (not _has_one_name(old, new), new not in added, new))
+
+
+def _is_linked(path: str, texts: Collection[str]) -> bool:
+    name = posixpath.basename(path)
+    spellings = "|".join(re.escape(each) for each in {name, urls.encode(urls.escape(name))})
+    link = re.compile(rf"{_LINK_START}(?:{spellings})(?![\w-]|\.\w)")
+    return any(map(link.search, texts))
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def _has_one_name(one: str, other: str) -> bool:
+    return posixpath.basename(one) == posixpath.basename(other)
+
+
+def _pieces(data: bytes) -> Counter[int]:
+    """Lines, and runs of 64 bytes where there are none."""
+    is_pointer = data.startswith(b"version https://git-lfs")  # all of those look alike
+    return Counter() if is_pointer else Counter(map(hash, re.findall(rb"[^\r\n]{1,64}", data)))
+
+
+def _likeness(one: Counter[int], other: Counter[int]) -> float:
+    return (one & other).total() / (max(one.total(), other.total()) or 1)

@@ -1,0 +1,145 @@
+"""A text as runs of words, and a page as a comparison sees it."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct
+
+from urlhygiene import urls
+from urlhygiene.site import front_matter
+from urlhygiene.site.owner import Owner
+from urlhygiene.slugs import slugify, tidy
+
+T = TypeVar("T")
+FEWEST_PHRASES = 4
+"""Fewer phrases than this are no evidence, for or against."""
+
+_WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
+_BLANKED = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
+"""Turns ASCII punctuation into spaces, and leaves the rest of UTF-8 alone."""
+_DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.MULTILINE)
+
+
+def words(text: str) -> list[str]:
+    """The words of a text, in lower case. An ideographic space only separates them.
+
+    Splitting at spaces is much faster than `_WORD`, so only pieces beyond ASCII go to the regex.
+    """
+    spaced = text.lower().encode(errors="replace").translate(_BLANKED).decode()
+    if spaced.isascii():
+        return spaced.split()
+    found = []
+    for piece in spaced.split():
+        if piece.isascii():
+            found.append(piece)
+        else:
+            found += _WORD.findall(piece)
+    return found
+
+
+def runs(some: Sequence[T]) -> Iterator[tuple[T, T, T]]:
+    return zip(some, some[1:], some[2:], strict=False)
+
+
+def phrases(text: str) -> frozenset[int]:
+    """Every run of three words. Unlike lines, these survive re-wrapping."""
+    return frozenset(map(hash, runs(words(text))))
+
+
+class Text(Struct, frozen=True, dict=True):
+    """One version of a source."""
+
+    whole: str
+
+    @cached_property
+    def body(self) -> str:
+        return front_matter.body_of(self.whole)
+
+    @cached_property
+    def phrases(self) -> frozenset[int]:
+        return phrases(self.body)
+
+    @cached_property
+    def digest(self) -> int | None:
+        """The same for two texts that differ only in the space around them. None for no text."""
+        return hash(trimmed) if (trimmed := self.whole.strip()) else None
+
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        return frozenset(self.body.split("\n"))
+
+    @cached_property
+    def title(self) -> str:
+        return front_matter.title_of(self.whole)
+
+    @property
+    def date(self) -> str:
+        found = _DATE.search(self.whole)
+        return found[1] if found else ""
+
+    def phrases_not_in(self, other: "Text") -> frozenset[int]:
+        """Those of the lines that the other version lacks, which for a small edit are few."""
+        own = self.lines - other.lines
+        return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
+
+    def is_rewritten_as(self, other: "Text") -> bool:
+        """Whether the other version lacks most of its lines, by length."""
+        lost = sum(map(len, self.lines - other.lines))
+        return bool(lost) and 2 * lost > sum(map(len, self.lines))
+
+    def likeness(self, other: "Text") -> float:
+        """From 0 for nothing in common, to 1."""
+        shared = len(self.phrases & other.phrases)
+        return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
+
+
+class PageState(Struct, eq=False, dict=True):
+    """A page at one moment. Its text and URLs cost time, so they are fetched when asked for."""
+
+    owner: Owner
+    read: Callable[[], Text | None]
+    locate: Callable[[], Sequence[str]]
+    has_left: bool = False
+    """It was deleted earlier, moved or retired, so only its text can show that it is back."""
+    posts: Collection[str] = ()
+    """For a listing, the ids of its posts."""
+    known_title: str | None = None
+    language: str = "en"
+
+    @cached_property
+    def text(self) -> Text | None:
+        """None where it is out of reach."""
+        return self.read()
+
+    @cached_property
+    def url_keys(self) -> list[str]:
+        """Its URL, then those that it had or could take, without regard to slashes."""
+        return [urls.ignoring_slash(url) for url in self.locate()]
+
+    @property
+    def phrases(self) -> frozenset[int]:
+        return self.text.phrases if self.text else frozenset()
+
+    @cached_property
+    def titles(self) -> frozenset[str]:
+        """Its title, as slugs. With no text, a page's URL is all that is left of its title."""
+        title = self.known_title
+        if title is None and self.text and self.text.whole.strip():
+            title = self.text.title
+        if title is None:
+            return frozenset(urls.segments(self.url_keys[0])[-1:] if self.url_keys else ())
+        short = slugify(title, language=self.language) if self.known_title else ""
+        return frozenset({short, slugify(title, fillers=(), max_length=200)} - {""})
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The parts of its path, with `guide/index.md` the same as `Guide.md`."""
+        parts = [tidy(part) for part in posixpath.splitext(self.owner.name)[0].split("/")]
+        return tuple(parts[:-1] if parts[-1] in ("index", "readme") and parts[1:] else parts)
+
+
+Unchanged = Callable[[], Sequence[PageState]]
+"""The pages that two states share. What they have too, such as a template, is no evidence."""

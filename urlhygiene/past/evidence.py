@@ -1,0 +1,113 @@
+"""Keeps the record's fingerprints up to date, and rewrites as few of them as it can."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+
+from urlhygiene import urls
+from urlhygiene.matching.fingerprint import Fingerprint
+from urlhygiene.past.handover import is_forward
+from urlhygiene.past.memory import Memory
+from urlhygiene.past.state import Version
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import NoTarget, PageId
+from urlhygiene.record.values import LastSection, LastText
+from urlhygiene.support.values import replace
+
+
+def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record:
+    """Fingerprint each page as it was last seen. One that is gone may yet return."""
+    recorded, texts = recorded_sections(record), {}
+    sections: dict[tuple[PageId, str], LastSection] = {}
+    for page_id, (_, page) in record.pages.items():
+        seen, last = memory.seen.get(page_id), value_of(record.texts, page_id)
+        old = recorded.get(page_id, {}) if with_sections else {}
+        version = seen.version if seen and last in (None, seen.evidence) else None
+        now = live = {k: s for k, s in old.items() if not anchor_lines(record, page_id, k)}
+        is_same = (
+            last
+            and version
+            and (last.fingerprint.digest, last.outline) == (version.digest, outline_of(live))
+        )
+        if version and with_sections and not is_same and not (old and page.has_left):
+            now = _sections(version, old)
+        if version and (text := _text(version, last, outline_of(now))):
+            texts[page_id] = replace(text, owner=page.owner)
+        # A section that is cut in one commit may be pasted in the next.
+        lost = {k: s for k, s in old.items() if _is_lost(record, page_id, k)}
+        sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
+    record = record.put(texts=texts, sections=sections)
+    return replace(record, sections={key: record.sections[key] for key in sections})
+
+
+def _text(version: Version, last: LastText | None, outline: str) -> LastText | None:
+    is_of_html = version.rules.sampling.by_line
+    if last and last.is_of_html == is_of_html and last.outline:
+        if last.fingerprint.digest == version.digest:
+            return last
+        if version.fingerprint and not last.fingerprint.is_outdated_by(version.fingerprint):
+            return last
+    if version.fingerprint is None:
+        return None
+    known = last or LastText(version.owner, version.fingerprint)
+    return replace(known, fingerprint=version.fingerprint, outline=outline, is_of_html=is_of_html)
+
+
+def _sections(version: Version, old: Mapping[str, LastSection]) -> dict[str, LastSection]:
+    found, today = {}, version.sections()
+    positions = _positions([old[each.id].position if each.id in old else None for each in today])
+    for each, position in zip(today, positions, strict=True):
+        fingerprint = Fingerprint.of(each.text, version.rules.sampling, is_section=True)
+        if each.id in old and not old[each.id].fingerprint.is_outdated_by(fingerprint):
+            fingerprint = old[each.id].fingerprint
+        found[each.id] = LastSection(position, each.level, each.is_parent, fingerprint)
+    return found
+
+
+def _positions(known: Sequence[float | None]) -> list[float]:
+    """Number sections in their order. Each keeps its number, if that is still in order."""
+    numbers: list[float] = []
+    for at, own in enumerate(known):
+        last = numbers[-1] if numbers else -1.0
+        if own is None or own <= last:
+            following = next((e for e in known[at + 1 :] if e is not None and e > last), last + 2)
+            own = (last + following) / 2
+        numbers.append(own)
+    return numbers
+
+
+def recorded_sections(record: Record) -> dict[PageId, dict[str, LastSection]]:
+    """Return each page's sections in their order, by id."""
+    grouped: dict[PageId, dict[str, LastSection]] = defaultdict(dict)
+    for (page_id, name), (_, each) in sorted(
+        record.sections.items(), key=lambda i: (i[1].value.position, i[0])
+    ):
+        if page_id in record.pages:
+            grouped[page_id][name] = each
+    return dict(grouped)
+
+
+def outline_of(ids: Iterable[str]) -> str:
+    return blake2b(ascii(sorted(ids)).encode(), digest_size=4).hexdigest()
+
+
+def anchor_lines(
+    record: Record, page_id: PageId, name: str, *, with_all: bool = False
+) -> list[str]:
+    """Find the lines that say an id has left a page, under any of the page's URLs.
+
+    `with_all` adds those that say it is back, or forgotten.
+    """
+    own = record.urls_of.get(page_id, ()) if record.old_anchors else ()
+    lines = (
+        (url, value_of(record.old_anchors, url))
+        for url in (f"{u}#{urls.escape(name)}" for u in own)
+    )
+    ended = () if with_all else (NoTarget.BACK, NoTarget.FORGOTTEN)
+    return [url for url, line in lines if line and line not in ended and not is_forward(url, line)]
+
+
+def _is_lost(record: Record, page_id: PageId, name: str) -> bool:
+    lines = anchor_lines(record, page_id, name)
+    return any(record.old_anchors[url].value is NoTarget.LOST for url in lines)

@@ -1,0 +1,48 @@
+"""What the core asks of an adapter, to work out the URLs that old sources had."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from urlhygiene.site.model import Page
+
+ReadFile = Callable[[str], str | None]
+"""The text of a file at one commit, by its path from the site's root."""
+
+
+class OldConfig(NamedTuple):
+    """How a site's config differed from today's, as far as its URLs go."""
+
+    content: str
+    """The folder of the sources."""
+    options: Mapping[str, Any]
+    """The generator's own settings that differed, with their values of the time."""
+    is_enabled: bool = True
+    settings: Any = None
+    """Ours as they were written, or None if they were as today."""
+
+
+class Generator(Protocol):
+    @property
+    def config_files(self) -> Sequence[str]:
+        """From the site's root. The first is the build's own, which takes in the rest."""
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        """The endings of source files. With none, git is asked only about the history file."""
+
+    @property
+    def prefers_yaml(self) -> bool:
+        """The style for front matter in a file that has none."""
+
+    def heading_id(self, source: str, heading: str) -> str:
+        """The id that a heading gets under today's config, if it gets one."""
+
+    def written_url(self, config: str) -> str | None:
+        """The site's address as a config file spells it out today, whatever the environment."""
+
+    def read_config(self, read: ReadFile) -> OldConfig | None:
+        """Read an old config, and never run it. None if there is none that can be read."""
+
+    def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
+        """The page that the file `root / source` made under a config. None if it made none."""

@@ -1,0 +1,157 @@
+"""One stored copy of the record: the files on disk, a version of them in git, or a deploy's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct, field
+
+from urlhygiene.errors import UserError
+from urlhygiene.record import lock_format, old_formats, snapshot_format
+from urlhygiene.record.lock_format import Line
+from urlhygiene.record.model import Record, join
+from urlhygiene.record.old_formats import OldDeploy, OldEvidence
+from urlhygiene.record.targets import PageId
+from urlhygiene.record.values import RecordedPage
+from urlhygiene.support.text import unicode_lines_of
+
+PUBLIC_FILE = "urlhygiene.json"
+_JSON_FORMAT = 2
+
+
+class Copy(Struct, frozen=True, dict=True):
+    numbered: Record = field(default_factory=Record)
+    """The facts that have revisions."""
+    lines: Sequence[Line] = ()
+    """All of the lock's. Those with no revisions are converted as they are joined."""
+    old_evidence: OldEvidence = OldEvidence()
+    format: int | None = None
+    """The lock's. None if there is no lock."""
+
+    @classmethod
+    def of(cls, record: Record) -> "Copy":
+        return cls(record, format=lock_format.FORMAT)
+
+    @cached_property
+    def record(self) -> Record:
+        return self.joined_to(Record(), earlier=Copy())
+
+    @cached_property
+    def urls(self) -> frozenset[str]:
+        """Every URL and anchor that it has a line for, forgotten ones too."""
+        numbered = self.numbered
+        return frozenset(
+            [*numbered.holders, *numbered.old_anchors, *(e.url for e in self.lines if e.url)]
+        )
+
+    def knows(self, page_id: PageId, page: RecordedPage) -> bool:
+        return page_id in self.numbered.pages or page.first in self._unnumbered_firsts
+
+    def joined_to(self, record: Record, earlier: "Copy | None" = None) -> Record:
+        """Join this copy to a record. `earlier` is the version of its files before this one."""
+        record = join(record, self.numbered)
+        if earlier:
+            record = record.put(by_user=False, **self._typed_over(earlier))
+        if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
+            record = record.without_urls(earlier.urls - self.urls)
+        known = earlier._unnumbered if earlier else None  # noqa: SLF001
+        return old_formats.converted(record, self._unnumbered, self.old_evidence, known).pruned()
+
+    def _typed_over(self, earlier: "Copy") -> dict[str, dict[object, object]]:
+        """Find the values that changed with no new revision, as when a line is edited by hand."""
+        ours, theirs = self.numbered.tables(), earlier.numbered.tables()
+        return {
+            name: {
+                key: value
+                for key, (revision, value) in ours[name].items()
+                if (was := theirs[name].get(key))
+                and was.revision == revision
+                and was.value != value
+            }
+            for name in ("pages", "holders", "old_anchors")
+        }
+
+    @cached_property
+    def _unnumbered(self) -> list[Line]:
+        return [line for line in self.lines if not line.is_numbered]
+
+    @cached_property
+    def _unnumbered_firsts(self) -> set[str]:
+        return {line.first for line in self._unnumbered} - {""}
+
+
+def by_version(lines: Iterable[Line], number: int | None, snapshot: str = "") -> dict[str, Copy]:
+    """Sort a lock's lines and a snapshot's by version of the site. Most have one, named `""`."""
+    found: dict[str, list[Line]] = defaultdict(list)
+    for line in lines:
+        found[line.version].append(line)
+    rows, snapshot_number = snapshot.split("\n"), snapshot_format.format_of(snapshot)
+    evidence = snapshot_format.parse(rows if snapshot_number == snapshot_format.FORMAT else ())
+    old = old_formats.read_snapshot(rows if snapshot_number == 1 else ())
+    copies = {}
+    for version in sorted({"", *found, *evidence}):
+        decisions = lock_format.record_of(line for line in found[version] if line.is_numbered)
+        numbered = join(decisions, evidence.get(version, Record()))
+        copies[version] = Copy(numbered, found[version], OldEvidence() if version else old, number)
+    return copies
+
+
+def of_all_versions(versions: Mapping[str, Copy]) -> Record:
+    """Join what the versions of a site know, for a new one to start from."""
+    record = Record()
+    for name in sorted(versions, key=version_numbers):
+        record = versions[name].joined_to(record, earlier=Copy())
+    return record
+
+
+def version_numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)]
+
+
+class _Numbered(Struct):
+    format: int
+
+
+class _Bundle(_Numbered):
+    """Both files in one, for the live site and for Netlify's cache."""
+
+    lock: list[str]
+    snapshot: list[str]
+
+
+def bundle(record: Record) -> bytes:
+    texts = (each.dump({"": record}) for each in (lock_format, snapshot_format))
+    lock, snapshot = (list(filter(None, text.split("\n"))) for text in texts)
+    return msgspec.json.encode(_Bundle(_JSON_FORMAT, lock, snapshot)) + b"\n"
+
+
+def unbundle(data: bytes, name: str, version: str = "", faults: list[str] | None = None) -> Copy:
+    """Read what any release has published or cached. Only a plain lock holds several versions."""
+    text, snapshot, old = unicode_lines_of(data, name), "", OldEvidence()
+    try:
+        if text.lstrip().startswith("{"):
+            version, (text, snapshot, old) = "", _from_json(text, name)
+        elif comment := text.partition(old_formats.DEPLOY_COMMENT)[2]:
+            old = _from_json(comment.partition("\n")[0], name)[2]
+    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
+        raise UserError(f"{name}: is not a snapshot ({error}).") from None
+    if (number := lock_format.format_of(text)) is None:
+        raise UserError(f"{name}: holds no history.")
+    copy = by_version(lock_format.read(text, name, faults), number, snapshot).get(version, Copy())
+    return Copy(copy.numbered, copy.lines, old, number)
+
+
+def _from_json(text: str, name: str) -> tuple[str, str, OldEvidence]:
+    number = msgspec.json.decode(text, type=_Numbered).format
+    if number > _JSON_FORMAT:
+        raise UserError(
+            f"{name}: is in format {number}, from a newer urlhygiene. "
+            "Upgrade urlhygiene to read it."
+        )
+    if number < _JSON_FORMAT:
+        old = msgspec.json.decode(text, type=OldDeploy)
+        return "\n".join(old.history), "", old.evidence()
+    new = msgspec.json.decode(text, type=_Bundle)
+    return "\n".join(new.lock), "\n".join(new.snapshot), OldEvidence()

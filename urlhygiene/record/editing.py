@@ -1,0 +1,83 @@
+"""Edits that touch several facts at once."""
+
+from collections.abc import Collection, Mapping
+
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import NoTarget, PageId, PageLink, PageTarget, StoredTarget, Target
+from urlhygiene.record.values import FORGOTTEN, Holder, RecordedPage
+from urlhygiene.support.values import replace
+
+
+def _linked(
+    record: Record, targets: Mapping[str, Target]
+) -> tuple[Record, dict[str, StoredTarget]]:
+    """Link each target to its page, which is added if the record lacks it."""
+    owners = {each.owner for each in targets.values() if isinstance(each, PageTarget)}
+    new = {record.new_id(*o): RecordedPage(o) for o in owners - record.ids.keys()}
+    record = record.put(pages=new)
+    return record, {
+        key: PageLink(record.ids[each.owner], each.fragment)
+        if isinstance(each, PageTarget)
+        else each
+        for key, each in targets.items()
+    }
+
+
+def send_urls(record: Record, targets: Mapping[str, Target], *, by_user: bool = True) -> Record:
+    """Send on single URLs, or anchors, whatever page they have belonged to."""
+    record, links = _linked(record, targets)
+    holders, anchors = {}, {}
+    for url, link in links.items():
+        if "#" in url:
+            anchors[url] = link
+        elif isinstance(link, PageLink) and not link.fragment:
+            holders[url] = Holder(link.page, is_alias=True)
+        else:
+            holders[url] = Holder(is_alias=True, target=link)
+    return record.put(holders=holders, old_anchors=anchors, by_user=by_user).pruned()
+
+
+def send_pages(record: Record, targets: Mapping[PageId, Target]) -> Record:
+    """Note the user's word on where all the URLs of some pages lead."""
+    record, links = _linked(record, targets)
+    pages = {page_id: replace(record.page(page_id), fate=link) for page_id, link in links.items()}
+    return record.put(pages=pages, by_user=True).pruned()
+
+
+def forget(record: Record, dropped: Collection[str]) -> Record:
+    """Drop URLs and anchors for good."""
+    losers = {record.holder(url) for url in dropped} & record.pages.keys()
+    record = record.put(
+        holders={url: FORGOTTEN for url in dropped if "#" not in url},
+        old_anchors={url: NoTarget.FORGOTTEN for url in dropped if "#" in url},
+        by_user=True,
+    )
+    pages = {}
+    for page_id in losers:  # one that loses its first URL starts with the next
+        page, left = record.page(page_id), record.addresses(page_id) or [""]
+        first = left[0] if page.first in dropped else page.first
+        pages[page_id] = replace(page, first=first, url=left[-1])
+    return record.put(pages=pages).pruned()
+
+
+def unite(record: Record, heirs: Mapping[PageId, PageId]) -> Record:
+    """Give all that points at some pages to others, which turn out to be the same pages."""
+
+    def followed(target: StoredTarget | None) -> StoredTarget | None:
+        if isinstance(target, PageLink) and target.page in heirs:
+            return replace(target, page=heirs[target.page])
+        return target
+
+    if not heirs:
+        return record
+    holders = {
+        url: replace(each, page=heirs.get(each.page, each.page), target=followed(each.target))
+        for url, (_, each) in record.holders.items()
+    }
+    pages = {
+        key: replace(
+            page, fate=followed(page.fate), posts=tuple(heirs.get(p, p) for p in page.posts)
+        )
+        for key, (_, page) in record.pages.items()
+    }
+    return record.put(holders=holders, pages=pages).pruned()

@@ -1,0 +1,79 @@
+"""What each kind of fact in the record says."""
+
+from msgspec import Struct
+
+from urlhygiene.matching.fingerprint import Fingerprint
+from urlhygiene.record.targets import PageId, StoredTarget
+from urlhygiene.site.owner import Owner
+
+
+class RecordedPage(Struct, frozen=True):
+    """A page, a listing, a feed or a copied file."""
+
+    owner: Owner
+    """Its name today, or the last that it had."""
+    url: str = ""
+    """Where it was last published. Nothing if no build has seen it."""
+    first: str = ""
+    """Its first URL, which feed ids and comment threads depend on."""
+    has_left: bool = False
+    """Whether its file is gone or holds another page."""
+    fate: StoredTarget | None = None
+    """Where its URLs lead until it is published again."""
+    posts: tuple[PageId, ...] = ()
+    """A few posts of a listing, to show where the listing went if it is renamed."""
+    first_date: str = ""
+    """The date in a post's feed id, if the post's own has changed since."""
+    unused_slug: str = ""
+    """The slug that its front matter had when it was kept at the generator's URL."""
+
+
+class Holder(Struct, frozen=True):
+    """Whose a URL is: a page's, or nobody's with a target of its own."""
+
+    page: PageId = ""
+    is_alias: bool = False
+    """Whether it comes from front matter, an import or `recover`, and not from a build."""
+    target: StoredTarget | None = None
+
+
+FORGOTTEN = Holder()
+
+
+class LastText(Struct, frozen=True):
+    """What a page said when a build last saw it change."""
+
+    owner: Owner
+    fingerprint: Fingerprint
+    outline: str = ""
+    """A hash of the ids that its sections had in that text."""
+    is_of_html: bool = False
+    """Whether it was read from the built page, and not from a source."""
+    is_orphan: bool = False
+    """Whether neither the sitemap nor a link led to it."""
+    twin: str = ""
+    """For an orphan, the URL of a new page with its text. It may be a leftover of that page."""
+
+
+class LastSection(Struct, frozen=True):
+    position: float
+    """A new section takes a number between its neighbours', so that their lines stay."""
+    level: int
+    is_parent: bool
+    fingerprint: Fingerprint
+
+
+class LastFile(Struct, frozen=True):
+    digest: str
+    is_linked: bool = True
+    """Whether a page has ever linked to it."""
+
+
+class LastPlace(Struct, frozen=True):
+    """What a page's URL was made from. The page keeps the URL until that changes."""
+
+    url: str
+    basis: str
+    """A hash of its title, its slug, its pattern and our settings."""
+    date: str = ""
+    """The day that its feed id would hold."""
