@@ -1,53 +1,41 @@
-"""Whatever a team does, each URL that main published is live with its page, one hop from it,
-gone by the team's word, or reported.
+"""Whatever a team does, each published URL, deep link and file leads where it did.
 
-`TEAM_SEEDS=100:600` runs those seeds in place of the first, and prints the counts with `-rP`.
+`scripts/play_teams.py` plays other seeds.
 """
 
-import os
-
 import pytest
-from support.deep_team import DeepTeam
-from support.deploys import static_host
-from support.in_process import InProcessMkDocs
-from support.sites import Pelican
-from support.team import Team
-from support.web_team import WebTeam
+from support import histories
 
-SEEDS = range(*map(int, os.environ.get("TEAM_SEEDS", "0:1").split(":")))
-ONCE_WRONG = [3141, 3271, 3434, 3450, 3454, 3611, 3665, 3756, 3878, 3925, 4119, 5009]
+ONCE_WRONG = [3141, 3271, 3434, 3450, 3454, 3611, 3665, 3756, 3878, 3925, 4119, 5009, 7004]
 """A file is reused or swapped, a split is squashed or reverted, a merge doubles a line."""
-STEPS = 16
+ONCE_BROKEN = [1057, 1137, 1169, 1237, 7006, 7019]
+"""A download's old URL is lost, a live section's link breaks."""
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("generator", [InProcessMkDocs, Pelican], ids=["mkdocs", "pelican"])
-def test_no_url_breaks_unnoticed(generator, seed, tmp_path):
-    work(Team(generator(tmp_path), seed))
+@pytest.mark.parametrize(
+    ("generator", "team"), [("mkdocs", "deep"), ("mkdocs", "web"), ("pelican", "plain")]
+)
+def test_with_real_builds(generator, team, tmp_path):
+    play(generator, team, 0, tmp_path)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_nor_does_a_deep_link_or_a_file(seed, tmp_path):
-    work(DeepTeam(InProcessMkDocs(tmp_path), seed))
+@pytest.mark.parametrize("team", ["shallow", "web"])
+def test_clones_of_depth_1_on_the_stand_in(team, tmp_path):
+    play("stand-in", team, 1, tmp_path)
 
 
 @pytest.mark.parametrize("seed", ONCE_WRONG)
 def test_histories_that_once_ended_at_a_wrong_page(seed, tmp_path):
-    work(Team(InProcessMkDocs(tmp_path), seed))
+    play("stand-in", "plain", seed, tmp_path)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_nor_with_only_the_published_snapshot(seed, tmp_path):
-    with static_host(tmp_path / "www") as host:
-        work(WebTeam(InProcessMkDocs(tmp_path / "project"), seed, host))
+@pytest.mark.parametrize("seed", ONCE_BROKEN)
+def test_histories_that_once_broke_a_deep_link_or_a_file(seed, tmp_path):
+    play("stand-in", "deep", seed, tmp_path)
 
 
-def work(team):
-    try:
-        for _ in range(STEPS):
-            team.step()
-    except BaseException as error:
-        error.add_note("\n".join(team.log))
-        raise
-    print(f"\ncounts {dict(team.counts)}")
-    assert team.counts["live"]
+def play(generator, team, seed, folder):
+    history = histories.play(generator, team, seed, folder)
+    if history.fault:
+        pytest.fail(f"{history.fault}\n\n{history.story()}", pytrace=False)
+    assert history.counts["URLs", "live"]

@@ -1,26 +1,22 @@
-"""A team that also renames and moves sections and files, and a record of their old links.
+"""A team that also renames and moves sections and files.
 
 A section's first word and a file's content are markers, as a page's is.
 """
 
 import re
-from urllib.parse import urljoin
 
-import lxml.html
-
+from support.deep_oracle import DeepOracle
+from support.questions import is_obvious
 from support.sites import prose
 from support.team import Team
+from support.visitor import Section
 
 SECTION = re.compile(r"## (\w+)\n((section\d+x).*)")
 FILES = ["f/a.pdf", "f/b.pdf", "g/a.pdf", "g/c.pdf"]
 
 
 class DeepTeam(Team):
-    def __init__(self, site, seed):
-        self.page_of_link = {}
-        self.links, self.downloads = {}, {}
-        """The marker that a build of main last showed at each deep link, and at each file."""
-        super().__init__(site, seed)
+    oracle_type = DeepOracle
 
     def new_section(self):
         return f"## {self.heading()}\n{self.fresh('section')} {prose(self.fresh('s'), 8)}"
@@ -44,14 +40,22 @@ class DeepTeam(Team):
 
     def add_section(self):
         for name in self.some(1):
-            self.put(name, f"{self.text(name)}\n{self.new_section()}\n")
+            self.append_section(name, self.new_section())
+
+    def append_section(self, name, section):
+        heading, marker = section.split()[1:3]
+        self.log.append(f"  put #{heading}, {marker} in {name}")
+        self.put(name, f"{self.text(name)}\n{section}\n")
 
     def rename_section(self):
         for name, section in self.some_section():
-            self.put(name, self.text(name).replace(section[1], self.heading()))
+            heading = self.heading()
+            self.log.append(f"  rename #{section[1]} to #{heading}, {section[3]}")
+            self.put(name, self.text(name).replace(section[1], heading))
 
     def delete_section(self):
         for name, section in self.some_section():
+            self.log.append(f"  cut #{section[1]}, {section[3]} from {name}")
             self.put(name, self.text(name).replace(f"\n{section[0]}\n", ""))
             return section[0]
         return None
@@ -59,7 +63,7 @@ class DeepTeam(Team):
     def move_section(self):
         if section := self.delete_section():
             (name,) = self.some(1)
-            self.put(name, f"{self.text(name)}\n{section}\n")
+            self.append_section(name, section)
 
     def some_file(self, *, free):
         names = [name for name in FILES if self.site.source(name).exists() != free]
@@ -75,57 +79,28 @@ class DeepTeam(Team):
             self.log.append(f"  move {old} to {new}")
             self.site.rename(old, new)
 
-    def check(self):
-        rules = self.site.html("/_redirects")
-        redirects = dict(re.findall(r"^(/\S*) (\S+) 301", rules, re.MULTILINE))
-        told, pages = self.told, self.pages()
-        super().check()
-        sections = {
-            f"{url}#{heading.get('id')}": marker
-            for url in pages
-            for heading in self.site.select(url, "//h2")
-            if (marker := self.marker_of(heading))
-        }
-        for link, marker in list(self.links.items()):
-            url, _, name = link.partition("#")
-            reached = self.follow(redirects.get(url, url), name, pages)
-            assert reached in (marker, None), f"{link} showed {marker}, and now {reached}"
-            if reached:
-                self.counts["deep links that arrive"] += 1
-                continue
-            # Its page's URL is gone or shows another page, which the page's own check has seen.
-            is_astray = pages.get(redirects.get(url, url)) != self.page_of_link[link]
-            is_told = "[anchor-lost]" in told or (
-                marker not in sections.values() and "[url-lost]" in told
-            )
-            was_told = f"#{name}\t-\tlost" in self.site.lock
-            assert is_astray or is_told or was_told, f"{link} broke unnoticed"
-            self.counts["deep links reported"] += 1
-            del self.links[link]
-        self.links |= sections
-        self.page_of_link |= {link: pages[link.partition("#")[0]] for link in sections}
+    def note_undeployed(self, pages):
+        super().note_undeployed(pages)
+        backlog = self.oracle.backlog
+        files = [name for name in FILES if self.site.source(name).exists()]
+        backlog.shown += ((f"/{name}", self.text(name)) for name in files)
+        for page, name in self.markers().items():
+            for part in self.text(name).split("\n## ")[1:]:
+                heading, marker, *words = part.split()
+                backlog.shown.append((f"#{heading}", marker))
+                backlog.sections.append((Section(marker, frozenset([marker, *words])), page))
 
-        files = {f"/{name}": self.text(name) for name in FILES if self.site.source(name).exists()}
-        for url, content in self.downloads.items():
-            if url not in files and content in files.values():
-                assert files.get(redirects.get(url)) == content, f"{url} lost {content}"
-                self.counts["files in one hop"] += 1
-        self.downloads |= files
-
-    def marker_of(self, heading):
-        after = heading.getnext()
-        found = re.match(r"section\d+x", after.text or "") if after is not None else None
-        return found and found[0]
-
-    def follow(self, url, name, pages):
-        """The marker of the section that a browser ends at."""
-        if url not in pages:
-            return None
-        for element in lxml.html.fromstring(self.site.html(url)).xpath("//*[@id=$name]", name=name):
-            if element.get("data-moved") is not None:
-                onward, _, name = urljoin(url, element.find("a").get("href")).partition("#")
-                return next(
-                    map(self.marker_of, self.site.select(onward, f"//h2[@id='{name}']")), None
-                )
-            return self.marker_of(element if element.tag == "h2" else element.getparent())
-        return None
+    def heed(self, offer, site):
+        """Also say where a section went, if a build calls it lost while it is live."""
+        if "#" not in offer.url:
+            return super().heed(offer, site)
+        places = [*self.oracle.backlog.shown, *self.oracle.links.items()]
+        name = offer.url.partition("#")[2]
+        markers = {marker for link, marker in places if link.partition("#")[2] == name}
+        for link, section in site.sections().items():
+            if section.marker in markers:
+                versions = self.oracle.versions(section.marker)
+                self.count_question("live section", offer.url, is_obvious(versions, section.words))
+                self.command("move", offer.url, link, *offer.options)
+                return True
+        return False

@@ -1,217 +1,101 @@
-"""A team that works on a site at random, and a record of what its visitors have seen.
+"""A team that edits, branches, merges and reverts at random, and answers its builds truthfully.
 
-Each page holds a marker, which stays with it and which the code under test knows nothing of.
+After each step it deploys main, and an oracle judges what visitors get.
 """
 
-import random
 import re
-from collections import Counter
-from urllib.parse import unquote
 
-from support.sites import MkDocs, prose
+from support.deploys import CI
+from support.messages import offers
+from support.oracle import Backlog, FaultError, Oracle
+from support.questions import Knowledge, is_obvious
+from support.visitor import Visitor
+from support.writer import EDITS, Writer
 
-NAMES = ["a.md", "b.md", "c.md", "d.md", "e.md", "x/a.md", "x/b.md", "x/index.md"]
-EDITS = [
-    *("add", "edit", "retitle", "rename", "swap", "shift"),
-    *("delete", "delete", "restore", "split", "change_setting"),
-]
 WORK_WITH_GIT = ["merge", "squash", "revert", "commit_unbuilt", "commit_unbuilt"]
+MOST_BUILDS = 12
+"""For one step to pass."""
 
 
-SETTINGS = {
-    "hosts": ["netlify"],
-    "sitemap": False,
-    "rules": {"link-broken": "off", "url-keywords": "off"},
-}
-
-
-class Team:
-    settings = SETTINGS
+class Team(Writer):
+    oracle_type = Oracle
+    has_history = True
+    """Whether builds can read the commits that no build recorded."""
 
     def __init__(self, site, seed):
-        self.site, self.random = site, random.Random(seed)
-        self.is_mkdocs = isinstance(site, MkDocs)
-        self.serial, self.graveyard, self.log = 0, [], []
-        self.counts = Counter()
-        self.published = {}
-        """The marker that a build of main last showed at each URL."""
-        self.seen = {}
-        """The same for builds of any branch."""
-        self.retired, self.were_split = set(), set()
-        self.cut_from = {}
-        """For a part of a split page, that page's marker, and a word of the part's text."""
-        self.on_branch = {}
-        """The markers that builds of the current branch have shown, if that is not main."""
-        self.told = ""
-        """All that builds have said since the last check."""
-        site.write(".gitattributes", "urls.lock merge=union\n")
-        site.write("theme/main.html", "<!doctype html><title>T</title>{{ page.content }}")
+        super().__init__(site, seed)
+        self.oracle, self.knowledge = self.oracle_type(self.counts), Knowledge()
+        self.last_holders = {}
+        """The marker that any build or commit last had at each URL."""
+        self.ever_retired = set()
+        self.needless_questions = []
+
+    def play(self, steps):
+        self.site.write(".gitattributes", "urls.lock merge=union\nurls.snapshot merge=union\n")
+        self.site.write("theme/main.html", "<!doctype html><title>T</title>{{ page.content }}")
         self.configure(flat=False)
         for _ in range(3):
             self.add()
         self.publish()
+        for _ in range(steps):
+            self.step()
+        if self.needless_questions:
+            raise self.needless_questions[0]
 
     def step(self):
         name = self.random.choice(["any_edit"] * len(EDITS) + WORK_WITH_GIT)
-        self.log.append(name)
+        self.counts["steps"] += 1
+        self.log.append(f"{self.counts['steps']}. {name}")
         getattr(self, name)()
         if name != "commit_unbuilt":
             self.publish()
-        self.counts["steps"] += 1
-
-    # What is in the working tree.
-
-    def files(self):
-        return [name for name in NAMES if self.site.source(name).exists()]
-
-    def text(self, name):
-        return self.site.source(name).read_text()
-
-    def put(self, name, text):
-        title = re.search(r"Title \w+", text)[0]
-        self.log.append(f"  write {name}: {marker_in(text)}, {title}")
-        self.site.write(f"{self.site.content}/{name}", text)
-
-    def remove(self, name):
-        self.log.append(f"  remove {name}")
-        text = self.text(name)
-        self.site.source(name).unlink()
-        return text
-
-    def markers(self):
-        return {marker_in(self.text(name)): name for name in self.files()}
-
-    def some(self, number, *, free=False):
-        names = [name for name in NAMES if (name in self.files()) != free]
-        return self.random.sample(names, number) if len(names) >= number else []
-
-    def fresh(self, word):
-        self.serial += 1
-        return f"{word}{self.serial}x"
-
-    def new_text(self, body=None):
-        title, body = f"The Title {self.fresh('t')}", body or self.paragraphs()
-        if self.is_mkdocs and self.random.random() < 0.4:
-            head = f"# {title}"
-        else:
-            head = f"---\ntitle: {title}\ndate: 2024-03-05\n---"
-        return f"{head}\n\n{self.fresh('marker')}\n\n{body}\n"
-
-    def paragraphs(self):
-        return "\n\n".join(prose(self.fresh("w"), 12) for _ in range(4))
-
-    def configure(self, flat):
-        if self.is_mkdocs:
-            theme = {"name": None, "custom_dir": "theme"}
-            self.site.configure(self.settings, theme=theme, use_directory_urls=not flat)
-        else:
-            url = "{slug}.html" if flat else "{slug}/"
-            paths = {"ARTICLE_URL": url, "ARTICLE_SAVE_AS": url if flat else f"{url}index.html"}
-            self.site.configure(
-                self.settings, url=None, DELETE_OUTPUT_DIRECTORY=True, **paths, **BARE
-            )
-
-    # Edits.
-
-    def add(self):
-        for name in self.some(1, free=True):
-            self.put(name, self.new_text())
-
-    def edit(self):
-        for name in self.some(1):
-            self.put(name, f"{self.text(name)}\n{prose(self.fresh('w'), 6)}\n")
-
-    def retitle(self):
-        for name in self.some(1):
-            self.put(name, re.sub(r"Title \w+", f"Title {self.fresh('t')}", self.text(name)))
-
-    def rename(self):
-        for old, new in zip(self.some(1), self.some(1, free=True), strict=False):
-            self.put(new, self.remove(old))
-
-    def swap(self):
-        names = self.some(2)
-        for name, text in zip(names, [self.text(name) for name in reversed(names)], strict=True):
-            self.put(name, text)
-
-    def shift(self):
-        """Each page moves on to the next name, and a new one takes the first."""
-        taken, free = self.some(self.random.randint(1, 2)), self.some(1, free=True)
-        if taken and free:
-            texts = [self.new_text(), *map(self.text, taken)]
-            for name, text in zip([*taken, *free], texts, strict=True):
-                self.put(name, text)
-
-    def delete(self):
-        if len(self.files()) > 2:
-            (name,) = self.some(1)
-            self.graveyard.append((name, self.remove(name)))
-
-    def restore(self):
-        dead = [(n, text) for n, text in self.graveyard if marker_in(text) not in self.markers()]
-        for name, text in self.random.sample(dead, min(1, len(dead))):
-            for free in self.some(1, free=True) if name in self.files() else [name]:
-                self.put(free, text)
-
-    def split(self):
-        """Into a hub with the page's title and marker, and two parts."""
-        parts = self.some(2, free=True)
-        long = [name for name in self.some(1) if self.text(name).count("\n\n") > 3]
-        # After a revert, a second split would give the same text a second marker.
-        whole = [name for name in long if marker_in(self.text(name)) not in self.were_split]
-        for name in whole if parts else ():
-            head, marker, *paragraphs = self.remove(name).strip().split("\n\n")
-            self.were_split.add(marker)
-            hub = self.random.choice(
-                [each for each in [*self.some(1, free=True), name] if each not in parts]
-            )
-            self.put(hub, f"{head}\n\n{marker}\n\n{self.paragraphs()}\n")
-            middle = len(paragraphs) // 2
-            for part, half in zip(parts, (paragraphs[:middle], paragraphs[middle:]), strict=True):
-                self.put(part, self.new_text("\n\n".join(half)))
-                self.cut_from[marker_in(self.text(part))] = marker, half[0].split()[0]
-
-    def change_setting(self):
-        self.log.append("  toggle directory URLs")
-        config = self.site.read(self.site.config_name)
-        self.configure(flat=not re.search(r"urls: false|URL = '\{slug\}\.html", config))
 
     def any_edit(self):
-        """One that can be made: a site with no free name cannot add a page."""
-        length = len(self.log)
-        while len(self.log) == length:
-            name = self.random.choice(EDITS)
-            getattr(self, name)()
-        self.log.insert(length, f" {name}")
-        self.counts[name] += 1
+        before = self.markers()
+        super().any_edit()
+        self.count_renames(before)
+
+    def count_renames(self, before):
+        now = self.markers()
+        self.counts["renames"] += sum(now.get(each, name) != name for each, name in before.items())
+
+    def words(self):
+        return {marker: set(self.text(name).split()) for marker, name in self.markers().items()}
 
     # Work with git.
 
     def commit_unbuilt(self):
-        """An edit on the web. Sometimes CI deploys it, but nobody commits that build's lock."""
+        """An edit on the web. Sometimes CI deploys it, but nobody commits that build's files."""
         self.any_edit()
         self.site.commit()
+        self.knowledge = self.knowledge.after_commit(self.words())
+        self.note_undeployed(self.urls_from_names())
         if self.random.random() < 0.5:
-            self.log.append(" deploy")
-            if self.build().code == 0:
-                self.check()
-            self.site.git("checkout", "-q", "--", ".")
+            self.deploy_unbuilt()
+
+    def deploy_unbuilt(self):
+        self.log.append(" deploy")
+        if self.build(CI).code == 0:
+            self.check(Visitor(self.site.output))
+        self.site.git("checkout", "-q", "--", ".")
 
     def merge(self, *options):
+        main = self.oracle.backlog, self.knowledge
+        self.oracle.backlog = main[0] + Backlog()
         self.site.git("checkout", "-qB", "work")
         for _ in range(self.random.randint(1, 3)):
             self.any_edit()
-            self.settle()
-            self.on_branch |= self.pages()
-        self.on_branch = {}
+            self.note_undeployed(self.settle().pages)
+        backlog, knowledge = self.oracle.backlog, self.knowledge
+        self.oracle.backlog, self.knowledge = main
         self.log.append(" back on main")
-        told_on_branch = self.told
         self.site.git("checkout", "-q", "main")
         if self.random.random() < 0.6:
             self.any_edit()
             self.publish()
-        self.told += told_on_branch
-        self.try_git("merge", *(options or ["--no-ff", "--no-commit"]), "work")
+        if self.try_git("merge", *(options or ["--no-ff", "--no-commit"]), "work"):
+            self.oracle.backlog += backlog
+            self.knowledge = self.knowledge.merged(knowledge)
 
     def squash(self):
         self.merge("--squash")
@@ -220,7 +104,15 @@ class Team:
         commit = self.random.choice(["HEAD", "HEAD", "HEAD~1", "HEAD~2"])
         parents = self.site.git("rev-list", "--parents", "-1", commit, code=None)
         if parents.code == 0 and (number := len(parents.stdout.split()) - 1):
-            self.try_git("revert", "--no-commit", *["-m1"] * (number > 1), commit)
+            before = self.markers()
+            if self.try_git("revert", "--no-commit", *["-m1"] * (number > 1), commit):
+                self.count_renames(before)
+                self.note_revert()
+
+    def note_revert(self):
+        """A revert may take back an answer, or put back one that a page's return had undone."""
+        self.knowledge = self.knowledge.without_retired(self.knowledge.retired)
+        self.oracle.backlog.retired += self.ever_retired
 
     def try_git(self, *arguments):
         """The team gives up on a conflict, and on a result that has one page twice."""
@@ -228,99 +120,134 @@ class Team:
         is_sound = not code and 0 < len(self.markers()) == len(self.files())
         self.log.append(f" git {' '.join(arguments)}: {'done' if is_sound else 'given up'}")
         self.counts[arguments[0]] += is_sound
-        self.site.commit() if is_sound else self.site.git("reset", "-q", "--hard")
+        self.conclude() if is_sound else self.site.git("reset", "-q", "--hard")
+        return is_sound
 
-    # Building, answering questions, and checking.
+    def conclude(self):
+        """End a merge or a revert."""
+        self.site.commit()
 
-    def run_build(self):
-        return self.site.build(code=None)
+    # Building.
 
-    def build(self):
-        result = self.run_build()
+    def run_build(self, env=None):
+        return self.site.build(code=None, env=env)
+
+    def run_command(self, *arguments):
+        return self.site.cli(*arguments)
+
+    def build(self, env=None):
         self.counts["builds"] += 1
-        self.log += (
-            f"    {line}"
-            for line in result.text.splitlines()
-            if "/" in line[:99] and "Building" not in line
-        )
-        self.told += result.text
+        if not self.has_history:
+            self.note_rewrites()
+            self.note_changed_returns()
+        return self.hear(self.run_build(env))
+
+    def note_rewrites(self):
+        """Without the commits, a new page in a deleted page's file looks like a rewrite of it."""
+        now, known = self.markers(), self.knowledge.names
+        new = {name: marker for marker, name in now.items() if marker not in known}
+        for marker, name in known.items():
+            if name in new and marker not in {*now, *self.oracle.retired, *self.knowledge.retired}:
+                self.oracle.allow_rewrite(marker, new[name])
+
+    def note_changed_returns(self):
+        """Nor can a build know a retired page that is back with neither its title nor its text."""
+        for marker in self.oracle.retired & self.markers().keys():
+            words = self.words()[marker]
+            for last_built in self.knowledge.versions.get(marker, [])[:1]:
+                has_title = last_built & words & self.titles.keys()
+                if not has_title and not is_obvious([last_built], words):
+                    self.oracle.unrecognisable.add(marker)
+
+    def command(self, *arguments):
+        self.log.append(f"  urlhygiene {' '.join(arguments)}")
+        try:
+            return self.hear(self.run_command(*arguments))
+        except AssertionError as error:
+            raise FaultError("answer refused", f"{' '.join(arguments)}: {error}") from None
+
+    def hear(self, result):
+        lines = result.text.splitlines()
+        self.log += (f"    {line}" for line in lines if "/" in line and "Building" not in line)
+        self.oracle.backlog.told += result.text
         return result
 
     def settle(self):
-        """Build, and answer each question truthfully, until the build passes. Then commit."""
-        for _ in range(10):
+        """Build and answer, until a build passes and needs no answer. Then commit."""
+        for _ in range(MOST_BUILDS):
             result = self.build()
-            if result.code == 0:
-                self.seen |= self.pages()
-                return self.site.commit()
-            lost = re.findall(r"urlhygiene (?:retire|move) (/\S*)", result.text)
-            assert lost, result
-            self.answer(lost[0])
-        raise AssertionError("the questions do not end")
+            offered = offers(result.text)
+            if result.code:
+                if not (asked := [each for each in offered if "#" not in each.url]):
+                    raise FaultError("build fails with no question", result.text)
+                self.answer(asked[0])
+                continue
+            site = Visitor(self.site.output)
+            if not any(self.heed(offer, site) for offer in offered):
+                self.last_holders |= site.pages
+                self.note_build()
+                self.site.commit()
+                return site
+        raise FaultError("questions do not end", result.text)
 
-    def answer(self, url):
-        marker = self.on_branch.get(url) or self.published.get(url) or self.seen.get(url)
-        name = self.markers().get(marker)
-        self.counts["questions", "page exists" if name else "page gone"] += 1
-        self.log.append(f"  answer {url} {marker} {name}")
-        if name:
-            result = self.site.cli("move", url, f"{self.site.content}/{name}")
-        else:
-            result = self.site.cli("retire", url)
-            self.retired.update(re.findall(r"(/\S*) -> 410", result.text), [marker])
-        self.told += result.text
+    def note_build(self):
+        self.knowledge = self.knowledge.after_build(self.markers(), self.words())
 
     def publish(self):
-        self.settle()
-        self.check()
+        self.check(self.settle())
 
-    def pages(self):
-        found = {}
-        for file in self.site.output.rglob("*.html"):
-            if marker := marker_in(file.read_text()):
-                found[f"/{file.relative_to(self.site.output)}".removesuffix("index.html")] = marker
-        return found
+    def check(self, site):
+        markers = self.markers()
+        if sorted(site.pages.values()) != sorted(markers):
+            raise FaultError("pages are not built once each", f"{markers} gave {site.pages}")
+        for part, (whole, word) in self.cut_from.items():
+            if whole in markers and word in self.text(markers[whole]):
+                self.oracle.heirs[part].add(whole)
+        self.last_holders |= site.pages
+        self.oracle.check(site)
 
-    def is_rejoined(self, part, shown):
-        whole, word = self.cut_from.get(part, ("", ""))
-        return whole == shown and word in self.text(self.markers()[whole])
+    def note_undeployed(self, pages):
+        self.last_holders |= pages
+        self.oracle.backlog.shown += pages.items()
 
-    def check(self):
-        pages, rules = self.pages(), self.site.html("/_redirects")
-        redirects = {
-            unquote(old): None if status == "410" else new
-            for old, new, status in re.findall(r"^(/\S*) (\S+) (\d+)", rules, re.MULTILINE)
-        }
-        for url, marker in list(self.published.items()):
-            target = url if url in pages else redirects.get(url, url)
-            if pages.get(target) == marker:
-                self.counts["live" if url in pages else "one hop"] += 1
-            elif url not in pages and self.is_rejoined(marker, pages.get(target)):
-                self.counts["one hop to the page that it was cut from"] += 1
-                del self.published[url]
-            elif target is None:
-                assert {url, marker} & self.retired, f"{url} is gone, and nobody said so"
-                self.counts["gone"] += 1
-            else:
-                # A branch may have had the other URL style when it was told.
-                stem = re.escape(url.removesuffix(".html").removesuffix("/"))
-                spelled = rf"{stem}(/|\.html)" if url in pages else re.escape(url)
-                said = (
-                    spelled
-                    + "( belonged to| was a redirect| was recorded for both|.* came and went)"
-                )
-                assert re.search(said, self.told), (
-                    f"{url} showed {marker}, and now {pages.get(target)}"
-                )
-                self.counts["reported"] += 1
-                del self.published[url]
-        self.published |= pages
-        self.told = ""
+    # Answering.
 
+    def heed(self, offer, site):
+        """Answer a passing build's offer, if it is about a published URL that has gone wrong."""
+        if is_broken := self.oracle.is_broken(offer.url, site):
+            self.answer(offer, min(self.oracle.owners[offer.url]))
+        return is_broken
 
-BARE = dict.fromkeys(["CATEGORY_SAVE_AS", "AUTHOR_SAVE_AS"], "") | {"DIRECT_TEMPLATES": []}
+    def answer(self, offer, marker=None):
+        url, marker = offer.url, marker or self.page_meant(offer.url)
+        if name := self.markers().get(marker):
+            versions = self.knowledge.versions.get(marker, [])
+            is_renamed = self.knowledge.names.get(marker, name) != name
+            subject = "renamed page" if is_renamed else "live page"
+            self.count_question(subject, url, is_obvious(versions, self.words()[marker]))
+            self.command("move", url, f"{self.site.content}/{name}", *offer.options)
+        else:
+            self.count_question("deleted page", url, marker in self.knowledge.retired)
+            self.command("retire", url, *offer.options)
+            self.oracle.backlog.retired.append(marker)
+            self.ever_retired.add(marker)
+            self.knowledge = self.knowledge.after_retiring(marker)
 
+    def page_meant(self, url):
+        """Return the page that a question is about. Of several that had the URL, a lost one."""
+        if title := re.search(r"t\d+x", url):
+            return self.titles[title[0]]
+        holders = [
+            *self.oracle.backlog.holders(url)[::-1],
+            *sorted(self.oracle.owners.get(url, ())),
+        ]
+        settled = {*self.markers(), *self.knowledge.retired}
+        lost = [marker for marker in holders if marker not in settled]
+        return next(iter(lost or holders), self.last_holders.get(url))
 
-def marker_in(text):
-    found = re.search(r"marker\d+x", text)
-    return found and found[0]
+    def count_question(self, subject, url, is_needless):
+        self.counts["questions", subject] += 1
+        if is_needless:
+            self.counts["needless questions"] += 1
+            self.log.append(f"  the question about {url} is needless")
+            self.needless_questions.append(FaultError(f"needless question on a {subject}", url))

@@ -3,18 +3,47 @@
 import shutil
 
 from support.deploys import CI, PULL_REQUEST
-from support.team import SETTINGS, Team
+from support.team import Team
+from support.writer import SETTINGS
 
 
 class WebTeam(Team):
+    has_history = False
+
     def __init__(self, site, seed, host):
         self.host, self.settings = host, SETTINGS | {"published": host.url}
         super().__init__(site, seed)
 
-    def run_build(self):
-        is_new = not (self.site.root / ".git").exists()
-        is_main = is_new or self.site.git("branch", "--show-current").stdout == "main\n"
-        result = self.host.deploy(self.site, code=None, env=CI if is_main else PULL_REQUEST)
+    def run_build(self, env=None):
+        result = self.host.deploy(self.site, code=None, env=CI if self.is_main() else PULL_REQUEST)
         shutil.rmtree(self.site.output, ignore_errors=True)
         shutil.copytree(self.host.last.output, self.site.output)
         return result
+
+    def is_main(self):
+        head = self.site.root / ".git/HEAD"
+        return not head.exists() or head.read_text().endswith("/main\n")
+
+    def note_build(self):
+        """A pull request's build leaves nothing for the next one to read."""
+        if self.is_main():
+            super().note_build()
+        else:
+            self.knowledge = self.knowledge.after_commit(self.words())
+
+    def check(self, site):
+        """Each deploy is remembered, whether or not anyone commits its files."""
+        self.note_build()
+        super().check(site)
+
+    def note_revert(self):
+        """The live site tells only a retired page's URL, so the rest is lost with the files."""
+        super().note_revert()
+        if self.site.git(
+            "diff", "--name-only", "HEAD~1", "--", "urls.lock", "urls.snapshot"
+        ).stdout:
+            self.oracle.unrecognisable |= self.oracle.retired
+
+    def heed(self, offer, site):
+        """A build that passes is live before anyone reads its log."""
+        return False

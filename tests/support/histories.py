@@ -1,0 +1,50 @@
+"""Plays one seed's history, for the tests and for `scripts/play_teams.py`."""
+
+import traceback
+from collections import Counter
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import pytest
+
+from support.deep_team import DeepTeam
+from support.deploys import static_host
+from support.in_process import InProcessMkDocs
+from support.oracle import FaultError
+from support.shallow_team import ShallowTeam
+from support.sites import Pelican
+from support.stand_in_site import StandIn
+from support.team import Team
+from support.web_team import WebTeam
+
+STEPS = 16
+GENERATORS = {"stand-in": StandIn, "mkdocs": InProcessMkDocs, "pelican": Pelican}
+TEAMS = {"plain": Team, "deep": DeepTeam, "shallow": ShallowTeam, "web": WebTeam}
+
+
+class History(NamedTuple):
+    counts: Counter
+    log: list
+    fault: FaultError | None
+
+    def story(self):
+        """Return each edit, what builds said and the team answered, and the fault."""
+        cause = self.fault and self.fault.__cause__
+        ending = traceback.format_exception(cause) if cause else [str(self.fault or "No fault.")]
+        return "\n".join([*self.log, "".join(ending)])
+
+
+def play(generator, team, seed, folder):
+    """Play until the first fault. The repository is left in `folder / "project"`."""
+    with ExitStack() as stack:
+        host = [stack.enter_context(static_host(folder / "www"))] if team == "web" else []
+        players = TEAMS[team](GENERATORS[generator](folder / "project"), seed, *host)
+        fault = None
+        try:
+            players.play(STEPS)
+        except FaultError as error:
+            fault = error
+        except (Exception, pytest.fail.Exception) as error:
+            fault = FaultError("crash", repr(error))
+            fault.__cause__ = error
+    return History(players.counts, players.log, fault)
