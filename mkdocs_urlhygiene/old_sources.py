@@ -9,8 +9,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from mkdocs.config.base import ValidationError
 from mkdocs.config.config_options import PathSpec
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, set_exclusions
 from mkdocs.utils import markdown_extensions
 
@@ -95,7 +97,10 @@ class OldSources:
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         folders = replace(self._folders, root=root, content=config.content, is_copied=False)
-        name, then = folders.uri(source), self._config_with(config.options)
+        try:
+            name, then = folders.uri(source), self._config_with(config.options)
+        except ValidationError:  # that config could not be built
+            return None
         if name is None:
             return None
         then["docs_dir"] = str(root / config.content)  # static-i18n looks for its files there
@@ -108,7 +113,10 @@ class OldSources:
         for blog in self._blogs_with(config.options):
             posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
             if name.startswith(f"{posts}/"):
-                post = internals.resolve_post(blog, file, then)
+                try:
+                    post = internals.resolve_post(blog, file, then)
+                except (PluginError, KeyError, ValueError):  # bad fields, or a bad URL format
+                    return None
                 return post and as_post(describer.describe_plain(file), post, blog.config)
         if i18n := neighbours.i18n_plugin(then):
             create = import_module(

@@ -106,9 +106,13 @@ class OldSources:
         if name.startswith("../") or not (is_page or is_article):
             return None
         settings["PATH"] = str(root / config.content)
-        with signals.content_object_init.muted():  # other plugins must not take it for today's
-            content = readers.read_file(settings["PATH"], name, PelicanPage if is_page else Article)
-        if not (content.is_valid() and content.save_as and _has_its_slug(content)):
+        kind = PelicanPage if is_page else Article
+        try:
+            with signals.content_object_init.muted():  # other plugins must not take it for today's
+                content = readers.read_file(settings["PATH"], name, kind)
+            if not (content.is_valid() and content.save_as and _has_its_slug(content)):
+                return None
+        except Exception:  # a reader may raise anything, and Pelican then skips the file too
             return None
         subsite = Subsite(replace(self._site, root=root), settings, "")
         if subsite.is_foreign(content):

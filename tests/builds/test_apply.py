@@ -250,3 +250,9 @@ def test_pages_deep_in_a_site_are_not_taken_for_listings(site):
         2,
         1,
     )
+
+
+def test_a_second_run_on_the_same_folder_leaves_the_snapshot_alone(site):
+    before = site.read("urls.snapshot")
+    assert "Commit" not in site.apply()
+    assert site.read("urls.snapshot") == before

@@ -296,7 +296,7 @@ def test_a_page_that_came_and_went_in_a_retired_pages_file_does_not_revive_it(bi
     birds.assert_answers({"/wren-page/": 410})
 
 
-def test_a_retirement_outlasts_a_revert_of_the_lock(birds):
+def test_reverting_a_retirement_asks_again(birds):
     birds.source("a.md").unlink()
     birds.commit()
     birds.page("a.md", "Crow Page", CROW)
@@ -304,5 +304,5 @@ def test_a_retirement_outlasts_a_revert_of_the_lock(birds):
     birds.cli("retire", "/wren-page/")
     birds.publish()
     birds.git("revert", "--no-edit", "HEAD")
-    assert "/wren-page/ -> /crow-page/" not in birds.build()
-    birds.assert_answers({"/wren-page/": 410})
+    assert "/wren-page/ -> /crow-page/" not in birds.build(code=None)
+    birds.assert_answers({"/wren-page/": 404})

@@ -129,3 +129,45 @@ def test_a_locked_build_gives_advice_that_works_for_an_alias_from_a_hook(mkdocs)
     mkdocs.cli(*shlex.split(advice[1]))
     mkdocs.build(env=LOCKED)
     mkdocs.assert_answers({"/old/": "/a/"})
+
+
+def test_reverting_a_forget_brings_the_url_back(mkdocs):
+    mkdocs.page("a.md", "Some Title", WREN)
+    mkdocs.publish()
+    mkdocs.cli("forget", "/a/")
+    mkdocs.publish()
+    mkdocs.git("revert", "--no-edit", "HEAD")
+    for _ in range(2):
+        mkdocs.publish()
+        mkdocs.assert_answers({"/a/": "/some-title/"})
+
+
+@pytest.mark.parametrize("typed", [r"docs/b.md\1", "docs/b.md"], ids=["with the old id", "alone"])
+def test_a_target_can_be_changed_by_hand(mkdocs, typed):
+    for name in "abc":
+        mkdocs.page(f"{name}.md", body=prose(name))
+    mkdocs.publish()
+    mkdocs.source("c.md").unlink()
+    mkdocs.cli("move", "/c/", "a.md")
+    mkdocs.publish()
+    mkdocs.write("urls.lock", re.sub(r"(?<=to=)docs/a.md(@\w+)", typed, mkdocs.lock))
+    for _ in range(2):
+        mkdocs.publish()
+        mkdocs.assert_answers({"/c/": "/b/"})
+
+
+def test_a_section_that_moves_to_a_hidden_post_gives_no_link_to_it(pelican):
+    pelican.configure(MARKDOWN={"extension_configs": {"markdown.extensions.toc": {}}})
+    pelican.page("a.md", "Open Post", two_sections())
+    pelican.publish()
+    pelican.page("a.md", "Open Post", f"## One\n\n{WREN}")
+    pelican.page("b.md", "Secret Post", f"## Two\n\n{GULL}", status="hidden")
+    assert "[anchor-lost] /open-post/#two" in pelican.build()
+    assert "secret" not in pelican.html("/open-post/")
+
+
+def test_an_old_version_that_pelican_cannot_read_is_passed_over(pelican):
+    for fields in ({"slug": "first"}, {"date": "soon"}, {"slug": "last"}):
+        pelican.page("a.md", "Some Title", WREN, **fields)
+        pelican.commit()
+    assert "/first/ -> /last/" in pelican.cli("recover")

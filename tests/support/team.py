@@ -137,6 +137,7 @@ class Team(Writer):
 
     def build(self, env=None):
         self.counts["builds"] += 1
+        self.note_unrelated_returns()
         if not self.has_history:
             self.note_rewrites()
             self.note_changed_returns()
@@ -149,6 +150,13 @@ class Team(Writer):
         for marker, name in known.items():
             if name in new and marker not in {*now, *self.oracle.retired, *self.knowledge.retired}:
                 self.oracle.allow_rewrite(marker, new[name])
+
+    def note_unrelated_returns(self):
+        """A retired page that is back with none of its last paragraphs looks like a namesake."""
+        for marker in self.oracle.retired & self.markers().keys():
+            body = {word for word in self.words()[marker] if word.startswith("w")}
+            if all(body.isdisjoint(last) for last in self.knowledge.versions.get(marker, [body])):
+                self.oracle.unrecognisable.add(marker)
 
     def note_changed_returns(self):
         """Nor can a build know a retired page that is back with neither its title nor its text."""

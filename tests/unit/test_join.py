@@ -9,7 +9,14 @@ from urlhygiene.record import copies, lock_format, snapshot_format
 from urlhygiene.record.facts import Fact, Revision
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.targets import GONE, NoTarget, PageLink, UrlTarget
-from urlhygiene.record.values import Holder, LastPlace, LastSection, LastText, RecordedPage
+from urlhygiene.record.values import (
+    Holder,
+    LastFile,
+    LastPlace,
+    LastSection,
+    LastText,
+    RecordedPage,
+)
 from urlhygiene.site.owner import Owner
 
 # Few keys and few revisions, so that copies often disagree at one revision.
@@ -38,7 +45,7 @@ records = st.builds(
         st.tuples(ids, st.just("x")),
         st.builds(LastSection, st.just(1.0), st.just(2), st.booleans(), prints),
     ),
-    files=tables(urls, st.sampled_from(["0", "1"])),
+    files=tables(urls, st.builds(LastFile, st.sampled_from(["0", "1"]), st.booleans())),
 )
 
 

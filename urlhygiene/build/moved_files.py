@@ -2,6 +2,7 @@
 
 import hashlib
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -20,6 +21,9 @@ from urlhygiene.site.model import Kind
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name
 from urlhygiene.support.values import replace
+
+_OURS = re.compile(r"sitemap[-\d]*\.xml(?:\.gz)?|robots\.txt|urlhygiene\.json")
+"""What an earlier run may have written into a folder that no generator has emptied since."""
 
 Move = tuple[str, str | None]
 """An old URL, and the new one. None for a download that was deleted."""
@@ -71,7 +75,11 @@ class Finder:
     def _sources(self) -> dict[str, str]:
         """The source of each file that we follow, by output file."""
         sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
-        return {file: source for file, source in sources.items() if file_kinds.is_followed(file)}
+        return {
+            file: source
+            for file, source in sources.items()
+            if file_kinds.is_followed(file) and not _OURS.fullmatch(file)
+        }
 
     def _by_git(self, went: Mapping[str, str | None]) -> Iterator[Move]:
         """A site may copy a source into the folder of each language."""

@@ -58,7 +58,7 @@ class Plan(Struct, frozen=True):
     def to_store(self, record: Record) -> Record:
         """Bring a record's fingerprints up to date, which only saving it needs."""
         noted = note_texts(record, self.past.memory, with_sections=self.past.sections is not None)
-        return noted.at_revisions_of(self.past.stored)
+        return self.past.with_least_revisions(noted)
 
 
 def make_plan(
@@ -203,6 +203,8 @@ def _losses(
     traces = Search(record, state, past.memory).explain(gone, new) | dict(placement.doubted)
     ids = {each.page.owner: each.ids for each in documents.values()}
     unrecorded = job.recorded.urls - job.file.record.urls
+    if not job.generator.suffixes:  # a command then cannot see that a download has gone
+        unrecorded |= {entry.url for entry in lost} - job.file.record.urls
     context = lost_urls.Context(job.tree, set(state.versions), inventory.failed, ids, unrecorded)
     untraced = (
         pages[page_id].owner.name

@@ -91,7 +91,7 @@ def caught_up(site: DryRun) -> Record:
 def save(site: DryRun, record: Record) -> bool:
     """Write the lock, and tell whether it changed. Only a build takes fingerprints."""
     file = site.job.file
-    decisions = record.at_revisions_of(site.plan.past.stored).decisions
+    decisions = site.plan.past.with_least_revisions(record).decisions
     return file.name in file.save(Record(*decisions, *file.record.evidence).pruned())
 
 
@@ -127,8 +127,11 @@ class _Editor:
         self._names = names = Names(self._catalog, site.job.site.url)
         self._stored = site.plan.past.stored
         pages = (old for old in olds if not anchors.named(old, site))
-        named = {key for old in pages for key in names.pages(old, site.job.file.record)}
-        self.result = Decided(self._without_renames(caught_up(site), named))
+        record, on_disk = caught_up(site), site.job.file.record
+        # A URL that a commit has since given to another page names that one.
+        pages = (old for old in pages if names.pages(old, record) <= names.pages(old, on_disk))
+        named = {key for old in pages for key in names.pages(old, on_disk)}
+        self.result = Decided(self._without_renames(record, named))
 
     def _without_renames(self, record: Record, named: Collection[PageId]) -> Record:
         """Let the user's word on a page outrank a rename that no build has recorded yet.

@@ -22,7 +22,7 @@ from urlhygiene.past.url_assignment import Surroundings
 from urlhygiene.record import editing
 from urlhygiene.record.model import Entry, Record, join
 from urlhygiene.record.spelling import spell_target
-from urlhygiene.record.targets import NoTarget, PageTarget, Target, UrlTarget
+from urlhygiene.record.targets import PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.gc_pause import gc_paused
@@ -100,11 +100,14 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
     found = {
         url: fact.value for url, fact in past.old_anchors.items() if url not in record.forgotten
     }
-    settled = anchors.settle(
-        record.put(old_anchors=found), record, plan.routing.resolving(resolver)
-    )
+    resolve = plan.routing.resolving(resolver)
+    settled = anchors.settle(record.put(old_anchors=found), record, resolve).anchors
+    known, full = resolve(record.anchors), resolve(settled)
     heirs = {
-        url: f.value for url, f in settled.old_anchors.items() if not isinstance(f.value, NoTarget)
+        each.url: target_at(end)
+        for each in settled
+        if each.target and (spot := full.spot(each)) and not known.is_settled(spot)
+        if (end := full.end(spot))
     }
     return record.put(old_anchors=heirs)
 

@@ -188,7 +188,11 @@ def _similar_text(pairing: _Pairing) -> None:
         is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
         is_back = share >= _RETURNED and old.phrases <= new.phrases
         is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
-        if old.titles & new.titles or (is_telling and (is_back or not old.has_left)):
+        # Part of its text is here, but its title is elsewhere: either could be the page.
+        is_torn = share < _RETURNED and any(old.titles & each.titles for each in pairing.new)
+        if old.titles & new.titles or (
+            is_telling and not is_torn and (is_back or not old.has_left)
+        ):
             pairing.accept(old, new, Clue.SIMILAR_TEXT, share)
 
 

@@ -46,9 +46,15 @@ class FileTrail:
             taken = set(self._heirs.values())
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
-    def pass_over(self, paths: Collection[str]) -> None:
-        """Say nothing of these files' last departures, as a lock has recorded them."""
-        self._public -= set(paths) - self._ids.keys()
+    def note_recorded(self, heirs: Mapping[str, str | None]) -> None:
+        """Take a lock's word on where files went, and follow them on from there."""
+        for path in heirs.keys() - self._ids.keys():
+            self._deleted.pop(path, None)
+            if (heir := heirs[path]) and heir in self._ids:
+                self._heirs[path] = heir
+                self._public.add(path)
+            else:
+                self._public.discard(path)
 
     def result(self, texts: Callable[[], Collection[str]]) -> dict[str, str | None]:
         """Return where each file went, or None for a deleted download that some text links to."""

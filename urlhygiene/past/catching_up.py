@@ -1,9 +1,7 @@
 """Joins every copy of the record, and advances it over the commits between them."""
 
 from collections.abc import Mapping
-from functools import cache
 
-from urlhygiene.matching.files import FileTrail
 from urlhygiene.past.advance import advance
 from urlhygiene.past.commits import Commits, Step
 from urlhygiene.past.memory import Memory, Seen
@@ -11,13 +9,14 @@ from urlhygiene.past.old_anchors import SectionWatch
 from urlhygiene.past.state import State, Version
 from urlhygiene.past.url_assignment import Surroundings
 from urlhygiene.record.copies import Copy
-from urlhygiene.record.facts import value_of
+from urlhygiene.record.facts import Table, value_of
 from urlhygiene.record.model import Record, join
-from urlhygiene.record.spelling import parse_owner
-from urlhygiene.record.targets import Anchor, PageId
+from urlhygiene.record.targets import Anchor, NoTarget, PageId, StoredTarget, UrlTarget
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.progress import Progress, silent
 from urlhygiene.support.values import replace
+
+_Anchors = Table[str, StoredTarget | NoTarget]
 
 
 class Past:
@@ -37,6 +36,16 @@ class Past:
         """Where git shows each download and image to have gone. None if it was deleted."""
         self._lock = Copy()
 
+    def with_least_revisions(self, record: Record) -> Record:
+        """Give each fact that ends where it began its earlier revision, so that its line stays.
+
+        A URL that went to and fro in git keeps its count, or a replay would outrank the lock.
+        """
+        start = replace(
+            self.stored, holders=self.record.holders, old_anchors=self.record.old_anchors
+        )
+        return record.at_revisions_of(start)
+
     def add_lock(self, lock: Copy) -> None:
         """Join the next version of this checkout's lock."""
         self.memory.copies = [each for each in (self._lock, lock) if each.format]
@@ -53,13 +62,7 @@ class Past:
         is_same, anchors = self.record is self.stored, self.stored.old_anchors
         self.stored = copy.joined_to(self.stored, earlier)
         joined = self.stored if is_same else copy.joined_to(self.record, earlier)
-        if not is_same:  # a build has seen the ids, which the sources only suggest
-            news = {
-                url: fact
-                for url, fact in self.stored.old_anchors.items()
-                if anchors.get(url) != fact
-            }
-            joined = replace(joined, old_anchors={**joined.old_anchors, **news})
+        joined = _with_built_anchors(joined, anchors, self.stored.old_anchors)
         self.record = _with_live_urls_kept(self.record, joined)
         for url in self.memory.taken.keys() & copy.urls:
             if self.stored.holder(url) == self.record.holder(url) and self._is_news(
@@ -87,6 +90,26 @@ class Past:
         self.add_copy(copy)
 
 
+def _with_built_anchors(record: Record, before: _Anchors, after: _Anchors) -> Record:
+    """Take a copy's new anchors over those from commits, since a build has seen the real ids.
+
+    Where two branches sent one anchor to two places, the published one stands.
+    """
+    news = {url: fact for url, fact in after.items() if before.get(url) != fact}
+    tied = {
+        url: was.value
+        for url, fact in news.items()
+        if (was := before.get(url))
+        and was.revision == fact.revision
+        and isinstance(was.value, UrlTarget)
+    }
+    return (
+        replace(record, old_anchors={**record.old_anchors, **news}).put(old_anchors=tied)
+        if news
+        else record
+    )
+
+
 def _with_live_urls_kept(before: Record, after: Record) -> Record:
     """Where two branches gave one URL to two pages, leave it to the one that is published."""
     kept = {
@@ -112,7 +135,9 @@ class Replay:
         self._past, self._commits, self._today, self._around = past, commits, today, around
         self._reader, self._layout = commits.reader, commits.reader.layout
         in_git = {path for step in commits.steps for path in step.files}
-        self._unknown = {owner for owner in today.versions if owner.name not in in_git}
+        self._not_in_git = [
+            each for each in today.versions.values() if each.owner.name not in in_git
+        ]
         self._ids: dict[str, str] = {}
         self._asked: set[PageId] = set()
 
@@ -171,11 +196,20 @@ class Replay:
         return State(
             versions,
             [OwnerKind.SOURCE],
-            self._unknown,
+            self._unknown(),
             None,
             changed,
             is_plain=step.is_plain and is_partial is True,
         )
+
+    def _unknown(self) -> set[Owner]:
+        """Find the recorded pages that are there today, and that git has never held."""
+        record = self._past.record
+        texts = (
+            (each, value_of(record.texts, record.ids.get(each.owner, "")))
+            for each in self._not_in_git
+        )
+        return {each.owner for each, last in texts if last is None or each.fits(last.fingerprint)}
 
     def _version(self, path: str, text_id: str, step: Step) -> Version:
         """Take today's own version of a file that has not changed since, which is read already."""
@@ -211,29 +245,3 @@ class Replay:
             evidence = value_of(record.texts, page_id)
             if evidence is None or version.fits(evidence.fingerprint):
                 memory.seen[page_id] = Seen(version, evidence)
-
-
-def follow_files(commits: Commits, lock: Copy) -> dict[str, str | None]:
-    """Return where each download and image went, or None for a deleted one that was linked to."""
-    reader, layout = commits.reader, commits.reader.layout
-    trail = FileTrail(reader.data, reader.content_ids)
-    steps = [*commits.steps, replace(commits.steps[-1], files=reader.uncommitted[1], lock=lock)]
-    for earlier, step in zip([steps[0], *steps], steps, strict=False):
-        assets = {path: after for path, (_, after) in step.files.items() if layout.is_asset(path)}
-        trail.see(assets, is_public=step.is_mainline or step is steps[0])
-        if step.lock is not earlier.lock:
-            new = _file_lines(step.lock) - _file_lines(earlier.lock)
-            trail.pass_over([parse_owner(words[1]).name for words in new])
-
-    @cache
-    def texts() -> list[str]:
-        ids = {
-            after for step in steps for p, (_, after) in step.files.items() if layout.is_source(p)
-        }
-        return [reader.text(each).whole for each in ids if each]
-
-    return trail.result(texts)
-
-
-def _file_lines(lock: Copy) -> set[tuple[str, ...]]:
-    return {line.words for line in lock.lines if line.target and line.name.startswith("file:")}

@@ -15,6 +15,7 @@ from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import NoTarget, PageId, PageLink, StoredTarget, UrlTarget
 from urlhygiene.record.values import LastSection
+from urlhygiene.site.model import Status
 
 _Fingerprints = Mapping[str, LastSection]
 _Lines = Iterator[tuple[str, StoredTarget | NoTarget]]
@@ -184,6 +185,8 @@ class SectionWatch:
     def _lines(self, record: Record, departure: Departure) -> _Lines:
         """An untranslated page had its anchors in each language's folder too."""
         old, heir, candidates = departure
+        heir = heir if heir and self._may_lead_to(old, heir) else None
+        candidates = [each for each in candidates if self._may_lead_to(old, each)]
         for language, page_id in _languages(record, old.page).items():
             page_url = next(reversed(record.addresses(page_id)), None)
             known = anchor_lines(record, page_id, old.section.id, with_all=True)
@@ -202,6 +205,12 @@ class SectionWatch:
             if new and not page_url:  # no line can name that page
                 earlier = handover.leading_to(record, page_id, old.section.id)
                 yield from ((each, target) for each in earlier)
+
+    def _may_lead_to(self, old: Changed, new: Changed) -> bool:
+        """A link from another page would give away one that is hidden."""
+        version = self._published.get(new.page)
+        page = version.page if version and new.page != old.page else None
+        return page is None or (page.status is Status.LISTED and not page.meta.noindex)
 
     def _is_dead_end(self, record: Record, url: str, target: UrlTarget) -> bool:
         page_id, name = _section_at(record, target)

@@ -4,12 +4,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from urlhygiene.matching.candidates import find_candidates
 from urlhygiene.matching.changes import Clue, Evidence, Lost
 from urlhygiene.matching.comparison import compare
 from urlhygiene.matching.fingerprint import Fingerprint, Restorer
-from urlhygiene.matching.text import PageState, Text
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Text
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.copies import Copy
@@ -57,6 +58,8 @@ class Search:
         others = (each for each in changed if not self._owner(each).has_text)
         self._find_listings([each for each in others if not self._owner(each).is_copy])
         self.missing = [each for each in texts if each not in self.found and each not in self.twins]
+        if self._state.changed is None:
+            self._find_twins_that_left()
         return self
 
     def explain(self, lost: Iterable[PageId], new: Collection[Owner]) -> dict[PageId, Lost]:
@@ -76,6 +79,28 @@ class Search:
 
     def _owner(self, page_id: PageId) -> Owner:
         return self._record.page(page_id).owner
+
+    def _find_twins_that_left(self) -> None:
+        """Two copies may each have met a page first that is gone by now."""
+        record, by_owner = self._record, defaultdict(list)
+        for page_id, (_, page) in sorted(record.pages.items()):
+            is_gone = page.has_left or page_id in self.missing
+            if is_gone and page.owner.has_text and page_id not in self.found:
+                by_owner[page.owner].append(page_id)
+        for ids in (some for some in by_owner.values() if some[1:]):
+            # The one that the user has decided on counts as the newer, so that its fate stands.
+            ids.sort(key=lambda each: record.page(each).fate is not None)
+            for older, newer in combinations(ids, 2):
+                one, other = self._last_fingerprint(older), self._last_fingerprint(newer)
+                is_alike = (
+                    one and other and one.size >= FEWEST_PHRASES and one.likeness(other) > 1 / 2
+                )
+                if is_alike and older not in self.twins and self._are_strangers(older, newer):
+                    self.twins[older] = newer
+
+    def _last_fingerprint(self, page_id: PageId) -> Fingerprint | None:
+        seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
+        return last.fingerprint if last else seen.version.fingerprint if seen else None
 
     def _likeness(self, page_id: PageId) -> float:
         now, last = (

@@ -10,10 +10,12 @@ from msgspec import Struct, field
 
 from urlhygiene.errors import UserError
 from urlhygiene.record import lock_format, old_formats, snapshot_format
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.old_formats import OldDeploy, OldEvidence
-from urlhygiene.record.targets import PageId
+from urlhygiene.record.spelling import owner_word
+from urlhygiene.record.targets import PageId, PageLink
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.support.text import unicode_lines_of
 
@@ -53,25 +55,43 @@ class Copy(Struct, frozen=True, dict=True):
         """Join this copy to a record. `earlier` is the version of its files before this one."""
         record = join(record, self.numbered)
         if earlier:
-            record = record.put(by_user=False, **self._typed_over(earlier))
+            record = record.put(by_user=True, **self._users_edits(earlier))
         if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
             record = record.without_urls(earlier.urls - self.urls)
         known = earlier._unnumbered if earlier else None  # noqa: SLF001
         return old_formats.converted(record, self._unnumbered, self.old_evidence, known).pruned()
 
-    def _typed_over(self, earlier: "Copy") -> dict[str, dict[object, object]]:
-        """Find the values that changed with no new revision, as when a line is edited by hand."""
-        ours, theirs = self.numbered.tables(), earlier.numbered.tables()
+    def _users_edits(self, earlier: "Copy") -> dict[str, dict[object, object]]:
+        """Find the lines that were edited by hand, and those whose decision was reverted."""
+        ours, theirs = self._retargeted(earlier).tables(), earlier.numbered.tables()
         return {
             name: {
                 key: value
                 for key, (revision, value) in ours[name].items()
-                if (was := theirs[name].get(key))
-                and was.revision == revision
-                and was.value != value
+                if (was := theirs[name].get(key)) and was.value != value
+                if was.revision == revision or was.revision.decisions > revision.decisions
             }
             for name in ("pages", "holders", "old_anchors")
         }
+
+    def _retargeted(self, earlier: "Copy") -> Record:
+        """Where someone has typed another name before a target's id, go by the name."""
+
+        def is_retyped(line: Line) -> bool:
+            page = (
+                value_of(self.numbered.pages, line.target.page)
+                if isinstance(line.target, PageLink)
+                else None
+            )
+            is_misnamed = page and not line.note("to").startswith(f"{owner_word(page.owner)}@")
+            rest = [word for word in line.words if not word.startswith("to=")]
+            olds = (e for e in earlier.lines if e.url == line.url and e.words != line.words)
+            return bool(is_misnamed) and any(set(rest) <= set(old.words) for old in olds)
+
+        if not any(map(is_retyped, self.lines)):
+            return self.numbered
+        lines = (lock_format.by_name(line) if is_retyped(line) else line for line in self.lines)
+        return lock_format.record_of(line for line in lines if line.is_numbered)
 
     @cached_property
     def _unnumbered(self) -> list[Line]:

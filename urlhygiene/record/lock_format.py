@@ -153,14 +153,25 @@ def _parse_target(word: str) -> Target | PageLink:
     return PageTarget(parse_owner(path), urls.respell(fragment))
 
 
+def by_name(line: Line) -> Line:
+    """Drop the id from a line's target, which leaves the page's name."""
+    return line._replace(target=_parse_target(re.sub("@[0-9a-f]{10}", "", line.note("to"))))
+
+
 def record_of(lines: Iterable[Line]) -> Record:
     """Collect the facts of numbered lines, of which a merge may have left several for one key."""
     pages: list[tuple[PageId, Fact[RecordedPage]]] = []
     holders, sites = [], []
     anchors: list[tuple[str, Fact[StoredTarget | NoTarget]]] = []
+    lines = list(lines)
+    ids = {e.name: e.note("id") for e in lines if "page" in e.notes and "left" not in e.notes}
     for line in lines:
         revision, page_id = Revision.parse(line.note("rev") or "1"), line.note("id")
-        target = None if isinstance(line.target, PageTarget) else line.target
+        target = line.target
+        if isinstance(target, PageTarget):  # typed by hand
+            named = ids.get(owner_word(target.owner)) or Record().new_id(*target.owner)
+            pages.append((named, Fact(Revision(), RecordedPage(target.owner))))
+            target = PageLink(named, target.fragment)
         if site := line.site_line:
             sites.append((site[:2], Fact(revision, site)))
             continue

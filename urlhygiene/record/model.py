@@ -210,12 +210,18 @@ class Record(Struct, frozen=True, dict=True):
         return self.put(site_lines={line[:2]: line for line in sites.lines}, by_user=by_user)
 
     def as_of_today(self, target: StoredTarget) -> Target:
-        """Name a page by its file, or by its last URL once it has left that."""
+        """Name a page by its file, or once it has left that, by its last URL or its own fate."""
         if not isinstance(target, PageLink):
             return target
         page = value_of(self.pages, target.page) or RecordedPage(Owner(target.page))
         if page.has_left and (own := self.urls_of.get(target.page)):
             return UrlTarget(f"{own[-1]}#{target.fragment}".removesuffix("#"))
+        if page.has_left and page.fate and not isinstance(page.fate, PageLink):
+            return page.fate
+        if page.has_left and isinstance(page.fate, PageLink) and page.fate.page in self.urls_of:
+            return self.as_of_today(
+                replace(page.fate, fragment=page.fate.fragment or target.fragment)
+            )
         name = f"{page.owner.name} (deleted)" if page.has_left else page.owner.name
         return PageTarget(page.owner.named(name), target.fragment)
 
