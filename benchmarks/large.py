@@ -87,12 +87,18 @@ def rebuilds(folder: Path) -> None:
         sites.write(where / "t/main.html", "<title>{{ page.title }}</title>{{ page.content }}")
         with (where / "mkdocs.yml").open("a") as config:
             config.write(f"site_url: {sites.URL}\nplugins: [urlhygiene]\n")
-        build, lock = module("mkdocs", "build", "-q"), where / "urls.lock"
+        build = module("mkdocs", "build", "-q")
         change(where / "docs", size, False)
         run(Job(build, where))
         sites.commit(where)
         change(where / "docs", size, True)
-        return Job(build, where, prepare=partial(lock.write_bytes, lock.read_bytes()))
+        before = {path: path.read_bytes() for path in where.glob("urls.*")}
+
+        def rewind() -> None:
+            for path, data in before.items():
+                path.write_bytes(data)
+
+        return Job(build, where, prepare=rewind)
 
     for work, size, change in [
         ("2,000 retitled pages", 2000, sites.titled_pages),

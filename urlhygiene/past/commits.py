@@ -58,12 +58,13 @@ class Commits:
         """Several pages may have left one file. The lock of the time tells which this one is."""
         owner, unrecorded = record.page(page_id).owner, []
         for commit in deletions:
-            lock = self.reader.lock_at(f"{commit.id}^") if deletions[1:] else Copy()
+            lock = self.reader.lock_at(f"{commit.id}^")
             its = [line for line in lock.lines if line.name == owner_word(owner)]
             held = {line.url for line in its if not (line.target or "left" in line.notes)}
-            if not held.isdisjoint(record.urls_of.get(page_id, ())):
+            own = set(record.urls_of.get(page_id, ()))
+            if held & own:
                 return commit.files[owner.name].before
-            if not held:
+            if not held and own.isdisjoint(line.url for line in its):  # or it had left by then
                 unrecorded.append(commit.files[owner.name].before)
         return next(iter(unrecorded), None)
 
