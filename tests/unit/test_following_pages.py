@@ -86,6 +86,11 @@ CASES = {
         {"b": page("B", WREN), "c": page("C", GULL)},
         {"a": LOST},
     ),
+    "its title is on one new page, and some of its text on another": (
+        {"a": page("A", WREN, GULL)},
+        {"b": page("A", CROW), "c": page("C", WREN)},
+        {"a": LOST},
+    ),
     "two merged into one": (
         {"a": page("A", WREN), "b": page("B", GULL)},
         {"c": page("C", WREN, GULL)},

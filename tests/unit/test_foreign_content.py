@@ -5,7 +5,7 @@ import random
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from urlhygiene.html.scan import Memory, scan
+from urlhygiene.html.scan import SeenBlocks, scan
 
 WANTED = {"a": "href", "img": "src"}
 
@@ -47,7 +47,7 @@ def fragment(rng, depth=0):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_scanner_agrees_with_lexbor_and_with_its_memory(seed):
-    rng, memory = random.Random(seed), Memory()
+    rng, memory = random.Random(seed), SeenBlocks()
     for _ in range(100):
         pieces = [fragment(rng) for _ in range(3)]
         for _ in range(5):
@@ -80,13 +80,13 @@ def test_links_in_and_after_foreign_content(markup, hrefs):
 
 
 def test_a_block_whose_reading_depends_on_its_surroundings_is_not_remembered():
-    memory, block = Memory(), "<ul></ul><svg></div><style><a href=a></style></svg><ul></ul>."
+    memory, block = SeenBlocks(), "<ul></ul><svg></div><style><a href=a></style></svg><ul></ul>."
     assert found(f"<body>{block}", memory)[0] == {"a"}
     assert found(f"<body><div>{block}", memory)[0] == set()
 
 
 def test_a_block_with_a_sound_drawing_is_remembered():
-    memory, block = Memory(), "<ul><svg><title>Up</title><use href=#up /></svg></ul>"
+    memory, block = SeenBlocks(), "<ul><svg><title>Up</title><use href=#up /></svg></ul>"
     scan(f"{block}.".encode(), memory)
     assert block in memory
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from urlhygiene.html import edit
-from urlhygiene.html.scan import Memory, scan
+from urlhygiene.html.scan import SeenBlocks, scan
 from urlhygiene.support.text import decode
 
 WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
@@ -78,7 +78,7 @@ blocks = st.lists(
 @settings(max_examples=300)
 @given(st.lists(blocks, min_size=1, max_size=4), st.data())
 def test_remembered_blocks_give_just_what_a_plain_parse_finds(pieces, data):
-    memory = Memory()
+    memory = SeenBlocks()
     for _ in range(4):
         chosen = data.draw(st.lists(st.sampled_from(pieces), max_size=5))
         markup = ("<body>" + "</ul>".join(chosen)).encode()
@@ -92,7 +92,7 @@ def test_remembered_blocks_give_just_what_a_plain_parse_finds(pieces, data):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_remembered_blocks_give_the_heading_and_offsets_of_a_plain_scan(seed):
-    rng, memory = random.Random(seed), Memory()
+    rng, memory = random.Random(seed), SeenBlocks()
     parts = ["<h1>", "</h1>", "<h1>One</h1>", "<h1 id=b>Two</h1>", "<h1></h1>", "word", "<!--"]
     parts += ["-->", "</ul>", "</article>", "</article>", "<a href=a>", "<script>", "</script>"]
     pieces = ["".join(rng.choices(parts, k=3)) for _ in range(12)]
@@ -101,7 +101,7 @@ def test_remembered_blocks_give_the_heading_and_offsets_of_a_plain_scan(seed):
         assert scan(markup, memory) == scan(markup, Forgetful()), markup
 
 
-class Forgetful(Memory):
+class Forgetful(SeenBlocks):
     def add(self, text, block):
         pass
 

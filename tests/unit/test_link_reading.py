@@ -15,7 +15,7 @@ from urlhygiene.html.scan import scan
 from urlhygiene.lint.findings import lint
 from urlhygiene.output.documents import read_documents
 from urlhygiene.output.editing import Instructions, edit_pages
-from urlhygiene.output.links import Router, State
+from urlhygiene.output.links import LinkState, Router
 from urlhygiene.output.tracing import trace_links
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.redirects.netlify_rules import NetlifyRules
@@ -58,7 +58,7 @@ def test_links_resolve_as_in_ada(folder, origin):
         for file in files:
             folder.write(file, f'<base href="{base}"><a href="{href}">')
         links = trace_links(read_documents(catalog, Folder(folder.root)).values(), router)
-        inside = [link for link in links if link.destination.state is not State.OUTSIDE]
+        inside = [link for link in links if link.destination.state is not LinkState.OUTSIDE]
         assert {page.file: link.url for link in inside for page in link.pages} == {
             file: urls.respell(target.pathname)
             for file, target in zip(files, targets, strict=True)

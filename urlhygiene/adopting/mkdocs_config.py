@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from urlhygiene.adopting.text_file import CannotEditError, Change, TextFile
+from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.errors import UserError
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.schema import settles_existing_urls
@@ -18,7 +18,7 @@ _AS_PAIR = f"{_NAME}:\n  slugs:\n    existing: keep"
 _AS_ITEM = f"- {_NAME}:\n    slugs:\n      existing: keep"
 
 
-def enable(path: Path, *, is_adopted: bool) -> list[Change]:
+def enable(path: Path, *, is_adopted: bool) -> list[FileEdit]:
     """A site that `is_adopted` has a history, and its settings are left as they are."""
     before, file = mkdocs_yaml.load(path), TextFile(path)
     ours = mkdocs_yaml.plugins(before).get(_NAME, ...)
@@ -37,7 +37,7 @@ def enable(path: Path, *, is_adopted: bool) -> list[Change]:
     )
 
 
-def _edit(file: TextFile, config: dict[str, Any]) -> Change | None:
+def _edit(file: TextFile, config: dict[str, Any]) -> FileEdit | None:
     top = yaml.compose(file.text, yaml.SafeLoader)
     plugins = _value(top, "plugins")
     if plugins is None:
@@ -71,7 +71,7 @@ def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
     return next((value for name, value in pairs if name.value == key), None)
 
 
-def _add(file: TextFile, node: Any, block: str, flow: str) -> Change:
+def _add(file: TextFile, node: Any, block: str, flow: str) -> FileEdit:
     """One more item or pair, in the style of a list or a mapping."""
     if not node.flow_style:
         first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
@@ -92,7 +92,7 @@ def _end(node: Any) -> int:
     return _end(_last(node)) if is_block else int(node.end_mark.index)
 
 
-def _after_line(file: TextFile, at: int, block: str, depth: int) -> Change:
+def _after_line(file: TextFile, at: int, block: str, depth: int) -> FileEdit:
     at = len(file.text[:at].rstrip())
     rest = file.text[at:].partition("\n")[0].removesuffix("\r")
     return file.insert(at + len(rest), _indented(f"\n{block}", depth))
@@ -103,7 +103,7 @@ def _indented(lines: str, depth: int) -> str:
     return lines.replace("\n", "\n" + " " * depth)
 
 
-def _is_right(change: Change, before: dict[str, Any]) -> bool:
+def _is_right(change: FileEdit, before: dict[str, Any]) -> bool:
     def read(path: Path) -> str:
         return lines_of(change.data if path == change.path else path.read_bytes())
 

@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-from urlhygiene.adopting.text_file import CannotEditError, Change, TextFile
+from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.settings.config import python_settings
 from urlhygiene.settings.schema import settles_existing_urls
 
@@ -19,7 +19,7 @@ def with_siblings(config: Path) -> list[Path]:
     return [each for each in usual if each.is_file()] if config in usual else [config]
 
 
-def enable(config: Path, *, is_adopted: bool) -> list[Change]:
+def enable(config: Path, *, is_adopted: bool) -> list[FileEdit]:
     changes = []
     for number, path in enumerate(with_siblings(config)):
         file, values = TextFile(path), python_settings(path)

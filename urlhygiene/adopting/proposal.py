@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import urlhygiene
 from urlhygiene.adopting import mkdocs_config, pelican_config
-from urlhygiene.adopting.text_file import CannotEditError, Change, TextFile
+from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.errors import located
 from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.settings import mkdocs_yaml
@@ -34,7 +34,7 @@ class Proposal(NamedTuple):
     config: Config
     configs: Sequence[Path]
     """The generator's. The last is the one to publish with."""
-    changes: Sequence[Change]
+    changes: Sequence[FileEdit]
     is_adopted: bool
     """Whether the site has a history already, which is then left as it is."""
     lists: Sequence[Path]
@@ -63,7 +63,7 @@ def propose(path: Path) -> Proposal:
     return Proposal(config, configs, changes, is_adopted, lists, bool(Repository.around(root)))
 
 
-def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[Change]:
+def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
     file = TextFile(path)
     present = {" ".join(line.split()).strip("/") for line in file.text.splitlines()}
     if missing := [line for line in lines if line.strip("/") not in present]:
@@ -75,7 +75,7 @@ def _folders_up(root: Path) -> list[Path]:
     return [each for each in (root, *root.parents) if each.is_relative_to(top)]
 
 
-def _for_netlify(root: Path) -> Iterator[Change]:
+def _for_netlify(root: Path) -> Iterator[FileEdit]:
     places = (folder / "netlify.toml" for folder in _folders_up(root))
     if (path := next(filter(Path.is_file, places), None)) is None:
         return
@@ -94,7 +94,7 @@ def _for_netlify(root: Path) -> Iterator[Change]:
     ours = next(filter(Path.is_dir, [package / "netlify_plugin", package.parent / _PLUGIN_FOLDER]))
     for each in sorted(ours.iterdir()):
         if not (folder / each.name).exists():
-            yield Change(folder / each.name, each.read_bytes(), "")
+            yield FileEdit(folder / each.name, each.read_bytes(), "")
 
 
 def _redirect_lists(path: Path, config: Config) -> Iterator[Path]:

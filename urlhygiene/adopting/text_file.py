@@ -18,7 +18,7 @@ class CannotEditError(UserError):
         )
 
 
-class Change(NamedTuple):
+class FileEdit(NamedTuple):
     path: Path
     data: bytes
     added: str
@@ -31,11 +31,11 @@ class TextFile:
         self._decoded = decode(self._data)
         self.text = self._decoded.text
 
-    def insert(self, at: int, added: str, replacing: int = 0) -> Change:
+    def insert(self, at: int, added: str, replacing: int = 0) -> FileEdit:
         text = added.replace("\n", "\r\n") if "\r\n" in self.text else added
         data = apply(self._data, self._decoded, [Edit(at, at + replacing, text)])
-        return Change(self.path, data, added.strip("\n"))
+        return FileEdit(self.path, data, added.strip("\n"))
 
-    def append(self, lines: str, *, after_a_blank: bool = False) -> Change:
+    def append(self, lines: str, *, after_a_blank: bool = False) -> FileEdit:
         start = "\n" * (not self.text.endswith("\n")) + "\n" * after_a_blank if self.text else ""
         return self.insert(len(self.text), f"{start}{lines}\n")

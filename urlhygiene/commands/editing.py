@@ -82,10 +82,12 @@ def caught_up(site: DryRun) -> Record:
     plan = site.plan
     # The generator's own URLs are for the first build to record.
     record = plan.past.record if plan.is_first else plan.before
-    found = plan.record.old_anchors.items()
-    return record.put(
-        old_anchors={url: f.value for url, f in found if not isinstance(f.value, NoTarget)}
-    )
+    found = {
+        url: fact
+        for url, fact in plan.past.record.old_anchors.items()
+        if url in plan.record.old_anchors and fact.value is not NoTarget.LOST
+    }
+    return replace(record, old_anchors={**plan.past.stored.old_anchors, **found})
 
 
 def save(site: DryRun, record: Record) -> bool:

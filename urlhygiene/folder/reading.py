@@ -9,7 +9,7 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.folder.kinds import kind_of
 from urlhygiene.hosts import netlify
-from urlhygiene.html.scan import Memory, Scan, scan
+from urlhygiene.html.scan import Scan, SeenBlocks, scan
 from urlhygiene.lint import gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.notices import collisions
@@ -60,7 +60,7 @@ def read(
     look: Callable[[Page, Scan], None] = lambda page, found: None,
 ) -> Found:
     """Messages name files from the `root`. `look` is shown each page while it is open."""
-    files, documents, memory = output.walk(), {}, Memory()
+    files, documents, memory = output.walk(), {}, SeenBlocks()
     prefix = f"{source_name(output.path, root)}/".removeprefix("./")
     for file in progress([f for f in files if f.endswith(urls.PAGE_SUFFIXES)], "Reading pages"):
         if (path := output.path / file).is_file():

@@ -93,7 +93,7 @@ class _Block(NamedTuple):
     """Its first `<h1>`. None if it has one, but was read when the page's heading was known."""
 
 
-class Memory(dict[str, _Block]):
+class SeenBlocks(dict[str, _Block]):
     """The blocks that the pages of a site have had so far, up to a fixed size."""
 
     size = 0
@@ -106,8 +106,8 @@ class Memory(dict[str, _Block]):
         self[text] = block
 
 
-def scan(data: bytes, memory: Memory | None = None) -> Scan:
-    reader = _Reader(Scan(decode(data).text), Memory() if memory is None else memory)
+def scan(data: bytes, memory: SeenBlocks | None = None) -> Scan:
+    reader = _Reader(Scan(decode(data).text), SeenBlocks() if memory is None else memory)
     reader.read_head()
     reader.read_body()
     return reader.page
@@ -156,7 +156,7 @@ def _block_ends(text: str, start: int) -> list[int]:
 
 
 class _Reader:
-    def __init__(self, page: Scan, memory: Memory) -> None:
+    def __init__(self, page: Scan, memory: SeenBlocks) -> None:
         self.page, self.memory = page, memory
         self.islands = foreign.Islands(page.text)
         self.specials = 0  # counts what a remembered block could not repeat

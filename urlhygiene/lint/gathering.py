@@ -9,7 +9,7 @@ from urlhygiene.lint.built_site import BuiltSite, SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
 from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited
-from urlhygiene.output.links import Router, State
+from urlhygiene.output.links import LinkState, Router
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.record.spelling import name_of
 from urlhygiene.site.catalog import Catalog
@@ -78,7 +78,7 @@ def _faulty_rules(
             fault = f"hides {name_of(page)}"
         elif page and page.slug and not page.meta.slug:
             fault = f"no longer applies, as the title of {name_of(page)} has put that page there"
-        elif not file and router.route(url).state is State.MISSING:
+        elif not file and router.route(url).state is LinkState.MISSING:
             fault = f"loops or leads nowhere: {rule.target}"
         else:
             continue

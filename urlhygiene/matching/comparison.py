@@ -99,6 +99,11 @@ class _Pairing:
             if not more and mentions[old] == mentions[new] == 1 and holds(old, new):
                 self.accept(old, new, clue)
 
+    def is_torn(self, old: PageState, new: PageState) -> bool:
+        """Whether a page has only part of an old one's text, and another page has its title."""
+        is_partial = old.titles.isdisjoint(new.titles) and self.shared.share(old, new) < _RETURNED
+        return is_partial and any(old.titles & each.titles for each in self.new)
+
     def is_in_place(self, old: PageState, new: PageState) -> bool:
         """Whether a page at an old one's file or URL may be that page, rewritten."""
         elsewhere = sum(self.shared.share(old, n) for n in self.shared.holders(old) if n is not new)
@@ -154,7 +159,7 @@ def _kept_text(pairing: _Pairing) -> None:
     """A file that still has much of its text, even if a copy of it was made."""
     for old, new in pairing.same_files():
         if pairing.shared.has_own_text(old):
-            is_kept = pairing.shared.share(old, new) >= _KEPT
+            is_kept = pairing.shared.share(old, new) >= _KEPT and not pairing.is_torn(old, new)
         else:
             is_long = len(old.phrases) >= FEWEST_PHRASES
             is_kept = is_long and old.titles == new.titles and _is_plausible(old, new)
@@ -188,10 +193,8 @@ def _similar_text(pairing: _Pairing) -> None:
         is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
         is_back = share >= _RETURNED and old.phrases <= new.phrases
         is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
-        # Part of its text is here, but its title is elsewhere: either could be the page.
-        is_torn = share < _RETURNED and any(old.titles & each.titles for each in pairing.new)
         if old.titles & new.titles or (
-            is_telling and not is_torn and (is_back or not old.has_left)
+            is_telling and not pairing.is_torn(old, new) and (is_back or not old.has_left)
         ):
             pairing.accept(old, new, Clue.SIMILAR_TEXT, share)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.html.scan import Canonical, Memory, Reference, Scan, scan
+from urlhygiene.html.scan import Canonical, Reference, Scan, SeenBlocks, scan
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Status
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -43,7 +43,7 @@ class Document(Struct, frozen=True):
 
 def read_documents(catalog: Catalog, output: files.Folder) -> dict[str, Document]:
     """Every HTML file that the site serves, by its path in the output folder."""
-    documents, memory = {}, Memory()
+    documents, memory = {}, SeenBlocks()
     for file in sorted(catalog.files):
         page = catalog.page_of.get(file)
         is_html = file.endswith(urls.PAGE_SUFFIXES) or (

@@ -21,7 +21,7 @@ _SERVICES = ("/.netlify/", "/cdn-cgi/")
 """Paths that Netlify and Cloudflare answer themselves."""
 
 
-class State(Enum):
+class LinkState(Enum):
     LIVE = auto()
     SLASH = auto()
     """Live, after the host has added a slash."""
@@ -33,7 +33,7 @@ class State(Enum):
 
 
 class Destination(NamedTuple):
-    state: State
+    state: LinkState
     file: str | None = None
     """What is served in the end, if it is a file of the site."""
     moved_to: str | None = None
@@ -87,15 +87,15 @@ class Router:
         catalog = self.catalog
         redirect = self.redirects.match(path, query, by_id=by_id)
         if path in catalog.file_at and not (redirect and redirect.query):
-            return Destination(State.LIVE, catalog.file_at[path])
+            return Destination(LinkState.LIVE, catalog.file_at[path])
         file = catalog.find(path)
         if file and not (redirect and redirect.query):
             is_whole = path.endswith("/") or f"{path}.html" in catalog.file_at
-            return Destination(State.LIVE if is_whole else State.SLASH, file)
+            return Destination(LinkState.LIVE if is_whole else LinkState.SLASH, file)
         if redirect is None and not path.endswith("/"):
             redirect = self.redirects.match(f"{path}.html", query, by_id=by_id)
         if redirect and redirect.target is None:
-            return Destination(State.GONE)
+            return Destination(LinkState.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
         # Not so at the end of a user's rule, since only links can be repaired.
         guess = None if hops else catalog.natives.get(urls.ignoring_slash(path))
@@ -103,12 +103,12 @@ class Router:
         if target:
             file = catalog.find(urls.split(target)[0])
             if file or urls.is_external(target):
-                return Destination(State.MOVED, file, target, not (redirect and redirect.query))
+                return Destination(LinkState.MOVED, file, target, not (redirect and redirect.query))
         return self._by_users_rules(path, query, hops)
 
     def _by_users_rules(self, path: str, query: str, hops: int) -> Destination:
         if path.startswith(_SERVICES):
-            return Destination(State.LIVE)
+            return Destination(LinkState.LIVE)
         base = self.site.base
         matched = self.users_rules.match(base + path, query)
         is_rewritten = matched is not None and matched[0].is_rewrite_of(base)
@@ -119,11 +119,11 @@ class Router:
             # Netlify would drop the slash of `/page/` for `page.html`; nginx would not.
             is_twin = twin is not None and self.catalog.url_of(twin) == path.removesuffix("/")
             is_twin = is_twin and not path.endswith(".html/")
-            return Destination(State.SLASH, twin) if is_twin else Destination(State.MISSING)
+            return Destination(LinkState.SLASH, twin) if is_twin else Destination(LinkState.MISSING)
         rule, target = matched
         if rule.status >= 400:
-            return Destination(State.GONE if rule.status == 410 else State.MISSING)
-        state = State.LIVE if rule.status < 300 else State.MOVED
+            return Destination(LinkState.GONE if rule.status == 410 else LinkState.MISSING)
+        state = LinkState.LIVE if rule.status < 300 else LinkState.MOVED
         if urls.is_external(target):
             local = self.site.local(target)
         else:
@@ -131,9 +131,9 @@ class Router:
         if local is None or target.startswith(_SERVICES):
             return Destination(state)
         onward = self.route(urls.split(local)[0], "", hops + 1)
-        if onward.state in (State.MISSING, State.GONE):
+        if onward.state in (LinkState.MISSING, LinkState.GONE):
             return onward
-        return Destination(state, onward.file if state is State.MOVED else None)
+        return Destination(state, onward.file if state is LinkState.MOVED else None)
 
 
 class Links:
@@ -174,7 +174,7 @@ class Links:
         path = href.path_from(start, climb=False)
         url = site.inside(path) if not href.origin or site.is_at(href.origin) else None
         if url is None or (self._router.only_relative and not href.relative):
-            state = State.MISSING if href.lacks_slash else State.OUTSIDE
+            state = LinkState.MISSING if href.lacks_slash else LinkState.OUTSIDE
             return Link(href, text, role, path, Destination(state))
         # Everything below a page's id leads to the page, but no image or sibling was meant to.
         by_id = role == "link" and not href.relative
@@ -184,5 +184,5 @@ class Links:
         )
         if section:
             file = self._router.catalog.find(urls.split(section)[0])
-            destination = Destination(State.MOVED, file, section, destination.keep_query, False)
+            destination = Destination(LinkState.MOVED, file, section, destination.keep_query, False)
         return Link(href, text, role, url, destination)

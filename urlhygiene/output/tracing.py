@@ -7,10 +7,10 @@ from urlhygiene import urls
 from urlhygiene.html.scan import Reference
 from urlhygiene.output.documents import Document
 from urlhygiene.output.hrefs import parse_href, scheme_of
-from urlhygiene.output.links import Destination, Link, Links, Router, State
+from urlhygiene.output.links import Destination, Link, Links, LinkState, Router
 from urlhygiene.site.model import Status
 
-_FINE = (State.LIVE, State.SLASH, State.OUTSIDE)
+_FINE = (LinkState.LIVE, LinkState.SLASH, LinkState.OUTSIDE)
 
 
 class Repair(NamedTuple):
@@ -99,7 +99,7 @@ class Tracer:
             )
         for reading in readings:
             state, _, moved_to, *_ = reading.destination
-            if moved_to or state in (State.LIVE, State.SLASH):
+            if moved_to or state in (LinkState.LIVE, LinkState.SLASH):
                 return reading, self._spell(moved_to or reading.url, link, base)
         return link, None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from urlhygiene import urls
 from urlhygiene.past.advance import advance
 from urlhygiene.past.commits import Commits, Step
 from urlhygiene.past.memory import Memory, Seen
@@ -64,6 +65,10 @@ class Past:
         joined = self.stored if is_same else copy.joined_to(self.record, earlier)
         joined = _with_built_anchors(joined, anchors, self.stored.old_anchors)
         self.record = _with_live_urls_kept(self.record, joined)
+        # The pages at both ends of a new anchor have changed on some branch, if not on this one.
+        for url, (_, target) in self.stored.old_anchors.items() - anchors.items():
+            ends = [url, target.url] if isinstance(target, UrlTarget) else [url]
+            self.memory.edited.update(self.record.holder(urls.split(each)[0]) for each in ends)
         for url in self.memory.taken.keys() & copy.urls:
             if self.stored.holder(url) == self.record.holder(url) and self._is_news(
                 url, copy, earlier

@@ -156,9 +156,10 @@ class SectionWatch:
             )
         # A section that only a build on a branch has had counts too, if an anchor leads to it.
         built = {name: each for name, each in recorded.items() if (page_id, name) in heirs}
-        if now and was.digest == now.digest and not built and page_id not in self._away:
-            return None
         read = [e for e in was.sections() if not self._went_on(record, page_id, e.id)]
+        is_whole = len(read) == len(was.sections()) and page_id not in self._away
+        if now and was.digest == now.digest and is_whole and not built:
+            return None
         names = {each.id for each in read}
         return _Edit(read, {k: each for k, each in built.items() if k not in names}, _sections(now))
 

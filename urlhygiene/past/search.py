@@ -60,6 +60,7 @@ class Search:
         self.missing = [each for each in texts if each not in self.found and each not in self.twins]
         if self._state.changed is None:
             self._find_twins_that_left()
+            self._find_twins_that_returned()
         return self
 
     def explain(self, lost: Iterable[PageId], new: Collection[Owner]) -> dict[PageId, Lost]:
@@ -97,6 +98,20 @@ class Search:
                 )
                 if is_alike and older not in self.twins and self._are_strangers(older, newer):
                     self.twins[older] = newer
+
+    def _find_twins_that_returned(self) -> None:
+        """One copy may have met as new a page that another has the last text of."""
+        record, taken = self._record, {*self.found, *self.twins}
+        gone = [
+            k
+            for k in sorted(record.texts.keys() & record.pages.keys() - taken)
+            if record.page(k).has_left
+        ]
+        newcomers = self._newcomers(gone) if self._memory.copies[1:] else {}
+        versions = [self._state.versions[owner] for owner in newcomers]
+        for page_id, (owner, evidence) in self._match(gone, versions).items():
+            if self._are_strangers(page_id, newcomers[owner]):
+                self.twins[page_id], self.found[page_id] = newcomers[owner], (owner, evidence)
 
     def _last_fingerprint(self, page_id: PageId) -> Fingerprint | None:
         seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)

@@ -18,7 +18,7 @@ _LOCATION = re.compile(
 _NO_VALUE = re.compile(r"[-–—?]+|#?n/a|#[a-z]+[!?]|none|null|tb[acd]", re.IGNORECASE)
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -39,7 +39,7 @@ def is_location(cell: str) -> bool:
     return _LOCATION.match(cell) is not None
 
 
-def split(text: str, delimiter: str) -> Iterator[Record]:
+def split(text: str, delimiter: str) -> Iterator[TableRow]:
     """The records that hold anything. A quote that is left open spoils only its own line."""
     lines, start = text.split("\n"), 0
     while start < len(lines):
@@ -50,7 +50,7 @@ def split(text: str, delimiter: str) -> Iterator[Record]:
         except csv.Error:
             cells, length = lines[start].split(delimiter), 1
         if any(values := [_value(cell) for cell in cells]):
-            yield Record(start + 1, values)
+            yield TableRow(start + 1, values)
         start += length
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from urlhygiene.errors import located
 from urlhygiene.importing.rows import GONE, PATTERN, Row, is_pattern
 from urlhygiene.importing.table import cells, headings
-from urlhygiene.importing.table.cells import Record, is_location
+from urlhygiene.importing.table.cells import TableRow, is_location
 from urlhygiene.importing.table.columns import Column, choose
 from urlhygiene.importing.table.terms import Terms
 
@@ -32,7 +32,7 @@ def read(text: str, name: str) -> Iterator[Row]:
     else:
         records = records[len(_titles(records)) :]
         if delimiter == "\t":  # tabs may only line the URLs up
-            records = [Record(line, list(filter(None, values))) for line, values in records]
+            records = [TableRow(line, list(filter(None, values))) for line, values in records]
     if not records:
         return
     columns = _columns(head or _implied_headings(records), records)
@@ -44,7 +44,7 @@ def read(text: str, name: str) -> Iterator[Row]:
         yield from (_row(record, *chosen, terms, unnamed) for record in records)
 
 
-def _fitness(records: Sequence[Record]) -> tuple[object, ...]:
+def _fitness(records: Sequence[TableRow]) -> tuple[object, ...]:
     """How well a delimiter has split the text."""
     head = _heading_row(records)
     return (
@@ -54,12 +54,12 @@ def _fitness(records: Sequence[Record]) -> tuple[object, ...]:
     )
 
 
-def _titles(records: Sequence[Record]) -> list[Record]:
+def _titles(records: Sequence[TableRow]) -> list[TableRow]:
     """The rows before the first that holds a URL."""
     return list(takewhile(lambda record: not record.locations, records))
 
 
-def _heading_row(records: Sequence[Record]) -> Record | None:
+def _heading_row(records: Sequence[TableRow]) -> TableRow | None:
     """The row that reads most like headings. A title has one cell, and may hold a URL."""
     top = records[:_MOST_TITLE_ROWS]
     is_narrow = all(len(record.cells) == 1 for record in top)
@@ -74,16 +74,16 @@ def _heading_row(records: Sequence[Record]) -> Record | None:
     return max(plain or possible[::-1], key=lambda row: headings.likeness(row.cells), default=None)
 
 
-def _implied_headings(records: Sequence[Record]) -> Record:
+def _implied_headings(records: Sequence[TableRow]) -> TableRow:
     """Those of a known layout, if most rows have its cells after their two URLs."""
     tails = [",".join(record.cells[2:]).lower() for record in records]
     for tail, names in _LAYOUTS.items():
         if sum(bool(re.fullmatch(tail, each)) for each in tails) * 2 > len(tails):
-            return Record(0, ["source", "target", *names])
-    return Record(0, [])
+            return TableRow(0, ["source", "target", *names])
+    return TableRow(0, [])
 
 
-def _columns(head: Record, records: Sequence[Record]) -> list[Column]:
+def _columns(head: TableRow, records: Sequence[TableRow]) -> list[Column]:
     values: dict[int, list[str]] = {at: [] for at in range(len(head.cells))}
     for record in records:
         for at, cell in enumerate(record.cells):
@@ -92,7 +92,9 @@ def _columns(head: Record, records: Sequence[Record]) -> list[Column]:
     return [Column(at, head.at(at), values[at]) for at in sorted(values)]
 
 
-def _row(record: Record, old: Column, new: Column | None, terms: Terms, unnamed: list[int]) -> Row:
+def _row(
+    record: TableRow, old: Column, new: Column | None, terms: Terms, unnamed: list[int]
+) -> Row:
     row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
     if not row.old:
         return _whole(record, "has no old URL; add one, or remove the row")
@@ -109,5 +111,5 @@ def _row(record: Record, old: Column, new: Column | None, terms: Terms, unnamed:
     return row._replace(new=GONE if GONE in verdicts else row.new, fault=next(iter(faults), ""))
 
 
-def _whole(record: Record, fault: str) -> Row:
+def _whole(record: TableRow, fault: str) -> Row:
     return Row(record.line, " ".join(filter(None, record.cells)), fault=fault)

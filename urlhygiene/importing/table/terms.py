@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from urlhygiene.importing.rows import GONE, NOT_PERMANENT, PATTERN, PERMANENT_CODES
 from urlhygiene.importing.table import headings
-from urlhygiene.importing.table.cells import Record
+from urlhygiene.importing.table.cells import TableRow
 from urlhygiene.importing.table.columns import Column
 
 _DISABLED = "is switched off in the list; switch it on there if you want it"
@@ -53,7 +53,7 @@ class Terms:
         others = (column for column in columns if column not in (old, new))
         self._columns = [_TermColumn(column, old, new) for column in others]
 
-    def verdicts(self, record: Record) -> list[str]:
+    def verdicts(self, record: TableRow) -> list[str]:
         """Each reason to keep the row out, and `GONE` if its URL is to answer 410."""
         has_target = bool(record.at(self._new))
         return [

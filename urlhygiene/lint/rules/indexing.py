@@ -7,7 +7,7 @@ from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options
 from urlhygiene.output import sitemap
 from urlhygiene.output.documents import Document
-from urlhygiene.output.links import State
+from urlhygiene.output.links import LinkState
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Problem, Severity
 
@@ -50,9 +50,9 @@ def _canonical_faults(document: Document, built: BuiltSite) -> Iterator[tuple[st
 def _unserved(url: str, built: BuiltSite) -> str | None:
     destination = built.router.route(*urls.split(url)[:2])
     target = built.documents.get(destination.file or "")
-    if destination.state is State.MOVED or (target and target.refresh is not None):
+    if destination.state is LinkState.MOVED or (target and target.refresh is not None):
         return "redirects"
-    return "does not exist" if destination.state in (State.MISSING, State.GONE) else None
+    return "does not exist" if destination.state in (LinkState.MISSING, LinkState.GONE) else None
 
 
 def sitemap_entries(built: BuiltSite, _: Options) -> Iterator[Problem]:
@@ -98,4 +98,4 @@ def _entry_fault(url: str, built: BuiltSite) -> str | None:
     )
     if full and not site.is_same(full[0], urls.drop_index(url)):
         return "is not canonical"
-    return "redirects" if destination.state is State.SLASH and not full else None
+    return "redirects" if destination.state is LinkState.SLASH and not full else None

@@ -9,7 +9,7 @@ from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.suggestions import Adviser
-from urlhygiene.output.links import Link, State
+from urlhygiene.output.links import Link, LinkState
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Page, Problem
 from urlhygiene.support.values import replace
@@ -40,7 +40,7 @@ def on_each_page(
 
 def _internal(built: BuiltSite) -> Iterator[Link]:
     for link in built.links:
-        if link.destination.state is not State.OUTSIDE and link.role != "hint":
+        if link.destination.state is not LinkState.OUTSIDE and link.role != "hint":
             is_unfilled = "{{" in link.text or "{%" in link.text
             if not (is_unfilled and all(_is_file(built, page.file) for page in link.pages)):
                 yield link
@@ -54,10 +54,10 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
     adviser = Adviser(built.router.catalog)
     yield from _without_sub_path(built)
     for link in _internal(built):
-        if link.destination.state is State.GONE:
+        if link.destination.state is LinkState.GONE:
             message = f"the {link.role} {link.url} leads to a retired page."
             yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
-        elif link.destination.state is State.MISSING:
+        elif link.destination.state is LinkState.MISSING:
             message = f"the {link.role} {link.url} has no target."
             name = urls.decode(posixpath.basename(link.url))
             yield from on_each_page("link-broken", link, message, adviser.fix(link), "", name)
@@ -67,7 +67,7 @@ def _without_sub_path(built: BuiltSite) -> Iterator[Problem]:
     """A link from the host's root may be another site's. If we have that path, it is suspect."""
     site = built.router.site
     for link in built.links if site.base else ():
-        is_rooted = link.destination.state is State.OUTSIDE and not link.href.origin
+        is_rooted = link.destination.state is LinkState.OUTSIDE and not link.href.origin
         is_ours_too = is_rooted and link.url != "/" and built.router.catalog.find(link.url)
         if is_ours_too and link.role != "hint":
             message = f"the {link.role} {link.url} leaves this site, which is at {site.base}/."
@@ -105,8 +105,12 @@ def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for link in _internal(built):
         state, file, moved_to, _keep, is_page = link.destination
         target = built.documents.get(file or "")
-        if state is State.MOVED or (target and target.refresh and target.page not in link.pages):
-            new = moved_to or (file and state is State.MOVED and built.router.catalog.url_of(file))
+        if state is LinkState.MOVED or (
+            target and target.refresh and target.page not in link.pages
+        ):
+            new = moved_to or (
+                file and state is LinkState.MOVED and built.router.catalog.url_of(file)
+            )
             old = (
                 link.url
                 if is_page
@@ -169,7 +173,7 @@ def _names(query: str, page: Page) -> bool:
 def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for link in _internal(built):
         written = link.text.strip().partition("#")[0]
-        is_broken = link.destination.state is State.MISSING  # and no encoding would mend it
+        is_broken = link.destination.state is LinkState.MISSING  # and no encoding would mend it
         if link.role == "link" and not is_broken and (" " in written or not written.isascii()):
             # Pelican writes the URLs of its own pages raw, which no author can help.
             pages = built.router.catalog.page_of

@@ -8,7 +8,7 @@ from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
-from urlhygiene.output.links import State
+from urlhygiene.output.links import LinkState
 from urlhygiene.site.model import Kind, Page, Problem, UrlPart
 from urlhygiene.slugs import is_locale, tidy
 from urlhygiene.support.wording import count, listed
@@ -115,7 +115,7 @@ def repeated(built: BuiltSite, _: Options) -> Iterator[Problem]:
         if run := _repeated_run(segments[:-1]) or _repeated_run(segments, shortest=2):
             yield Problem("url-repeated", url, f"{url} repeats /{run}/.", fix)
     for link in built.links:
-        if link.destination.state is State.MISSING and (
+        if link.destination.state is LinkState.MISSING and (
             run := _repeated_run(urls.segments(link.url))
         ):
             message = f"the link to {link.url} repeats /{run}/."

@@ -7,7 +7,7 @@ from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.output.documents import Document
-from urlhygiene.output.links import State
+from urlhygiene.output.links import LinkState
 from urlhygiene.site.model import Kind, Problem
 from urlhygiene.support.wording import count
 
@@ -25,7 +25,7 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
     for link in built.links:
         state, file, *_rest = link.destination
-        if state is State.SLASH and file and link.role == "link":
+        if state is LinkState.SLASH and file and link.role == "link":
             message = f"the link to {link.url} needs a redirect for its slash."
             yield from on_each_page(
                 rule, link, message, f"Link to {built.router.catalog.url_of(file)}."
