@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from urlhygiene.build import untracked
 from urlhygiene.build.job import Job
-from urlhygiene.past.catching_up import Past, Replay
 from urlhygiene.past.commits import Commits
 from urlhygiene.past.git_reader import GitReader, Layout
+from urlhygiene.past.joining import Past
 from urlhygiene.past.old_files import follow_files
 from urlhygiene.past.reach import MOST_COMMITS, reach_back
+from urlhygiene.past.replay import Replay
 from urlhygiene.past.state import State
 from urlhygiene.past.url_assignment import Surroundings
 from urlhygiene.record import copies

@@ -14,8 +14,8 @@ from urlhygiene.build.job import Job
 from urlhygiene.errors import located
 from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import find_pages
-from urlhygiene.past.catching_up import Past
 from urlhygiene.past.identity import doubt, with_copies
+from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import adopt
 from urlhygiene.past.state import State
 from urlhygiene.past.url_assignment import Surroundings, assign_urls

@@ -5,32 +5,27 @@ from functools import cache
 
 from msgspec import Struct
 
-from urlhygiene import urls
-from urlhygiene.build import site_address, untracked
-from urlhygiene.build.git_history import missing_evidence
+from urlhygiene.build import explaining, site_address, untracked
 from urlhygiene.build.inventory import Inventory, OutputFiles
 from urlhygiene.build.job import Job
 from urlhygiene.build.placement import Placement
-from urlhygiene.build.recording import Recorded, record_build
-from urlhygiene.build.routing import Routes, Routing
+from urlhygiene.build.recording import record_build
+from urlhygiene.build.routing import Routing
 from urlhygiene.errors import located
-from urlhygiene.matching.changes import Change, Trace
-from urlhygiene.notices import collisions, lost_anchors, lost_urls, schedule, unrecorded, versions
+from urlhygiene.matching.changes import Change
+from urlhygiene.notices import collisions, schedule, versions
 from urlhygiene.output import sitemap
 from urlhygiene.output.documents import Document
-from urlhygiene.past.catching_up import Past
 from urlhygiene.past.changes import changes_between
 from urlhygiene.past.evidence import note_texts
-from urlhygiene.past.search import Search
+from urlhygiene.past.joining import Past
 from urlhygiene.past.slug_rules import check_slug
-from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.targets import Anchor
+from urlhygiene.record.model import Record
 from urlhygiene.redirects.anchors import AnchorResolver, Anchors
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Problem
-from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
@@ -89,14 +84,16 @@ def make_plan(
     )
     waiting = schedule.waiting(routes.lost, routes.record, inventory.held)
     lost = [e for e in routes.lost if e not in waiting and not settings.is_untracked(e.url)]
-    losses, why_unknown = _losses(job, placement, routes.record, lost, inventory, documents)
+    losses, why_unknown = explaining.losses(
+        job, placement, routes.record, lost, inventory, documents
+    )
     problems = [
         *inventory.problems,
         *(problem for problem in placement.problems if problem.url in catalog.file_at),
         *recorded.problems,
         *site_problems,
         *routes.problems,
-        *_anchor_problems(job, past, routes, catalog, is_rendered=bool(documents)),
+        *explaining.anchor_problems(job, past, routes, catalog, is_rendered=bool(documents)),
         *collisions.find(inventory.pages, inventory.assets),
         *losses,
     ]
@@ -108,7 +105,7 @@ def make_plan(
         *(inventory.if_pages_move if has_moves else ()),
         *(inventory.if_first if placement.is_first else ()),
         *why_unknown,
-        *_on_the_past(job, placement, recorded, record, catalog),
+        *explaining.on_the_past(job, placement, recorded, record, catalog),
         *schedule.notices(waiting),
         *versions.notices(job.site, job.file.versions, job.recorded, catalog, routes.redirects),
     ]
@@ -164,78 +161,6 @@ def _routing(job: Job, catalog: Catalog, documents: Mapping[str, Document]) -> R
         catalog,
         ids,
     )
-
-
-def _anchor_problems(
-    job: Job, past: Past, routes: Routes, catalog: Catalog, *, is_rendered: bool
-) -> Iterator[Problem]:
-    recorded, resolver = (
-        routes.record.anchors if job.settings.anchors else [],
-        routes.anchor_resolver,
-    )
-    candidates = past.sections.candidates if past.sections else {}
-    committed = [
-        Anchor(f"{url}#{urls.escape(anchor.id)}", anchor.target)
-        for page_id, anchor in past.committed_anchors
-        for url in (anchor.page_url, *routes.record.addresses(page_id)[-1:])
-    ]
-    stranded = lost_anchors.stranded(routes.record, committed) if recorded else []
-    yield from lost_anchors.lost([*recorded, *stranded], candidates, committed, resolver, catalog)
-    seen = committed if is_rendered else recorded
-    yield from lost_anchors.dead_ends(job.anchor_rules, recorded, seen, resolver)
-
-
-def _losses(
-    job: Job,
-    placement: Placement,
-    record: Record,
-    lost: Sequence[Entry],
-    inventory: Inventory,
-    documents: Mapping[str, Document],
-) -> tuple[list[Problem], list[str]]:
-    """Return a problem for each lost page, and notices of missing evidence."""
-    if not lost:
-        return [], []
-    past, state = placement.past, job.contents.state(inventory.pages)
-    pages = {entry.page_id: entry.page for entry in lost if entry.page}
-    gone = [k for k, page in pages.items() if page.has_left or job.tree.lacks(page.owner)]
-    new = {o for o, k in record.ids.items() if past.stored.urls.isdisjoint(record.addresses(k))}
-    traces = Search(record, state, past.memory).explain(gone, new) | dict(placement.doubted)
-    ids = {each.page.owner: each.ids for each in documents.values()}
-    unrecorded = job.recorded.urls - job.file.record.urls
-    if not job.generator.suffixes:  # a command then cannot see that a download has gone
-        unrecorded |= {entry.url for entry in lost} - job.file.record.urls
-    context = lost_urls.Context(job.tree, set(state.versions), inventory.failed, ids, unrecorded)
-    untraced = (
-        pages[page_id].owner.name
-        for page_id in gone
-        if pages[page_id].owner.kind is OwnerKind.SOURCE and job.generator.suffixes
-        if page_id not in record.texts and traces[page_id].trace not in (Trace.SPLIT, Trace.MERGED)
-    )
-    gaps = (missing_evidence(job.repository, source) for source in untraced)
-    return lost_urls.report(record, lost, traces, context), list(filter(None, gaps))
-
-
-def _on_the_past(
-    job: Job, placement: Placement, recorded: Recorded, record: Record, catalog: Catalog
-) -> Iterator[str]:
-    assert placement.caught_up
-    past, name, on_disk = placement.past, job.file.name, job.file.record
-    deployed = job.recorded.urls - on_disk.urls
-    restored = record.urls.intersection(placement.caught_up.own_urls) - on_disk.urls
-    unrecorded_urls = past.record.urls - past.stored.urls
-    yield from unrecorded.of_lock(name, restored)
-    caught = (unrecorded_urls & record.urls) - catalog.file_at.keys()
-    orphaned = {
-        url
-        for url in unrecorded_urls.intersection(recorded.dropped)
-        if not job.settings.is_untracked(url)
-    }
-    yield from unrecorded.of_commits(caught, orphaned)
-    taken_home = () if job.environment.is_ci else (deployed & recorded.before.urls) - restored
-    yield from unrecorded.of_live_site(name, taken_home, deployed.intersection(recorded.dropped))
-    yield from unrecorded.of_takeovers(past.memory.taken, record, catalog)
-    yield from unrecorded.of_merge(job.file.copy.lines, record, catalog)
 
 
 def _check_failed(inventory: Inventory) -> None:

@@ -15,9 +15,10 @@ from urlhygiene.build.recording import urls_of_copies
 from urlhygiene.commands.editing import caught_up, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.past.advance import find_pages
-from urlhygiene.past.catching_up import Past, Replay
 from urlhygiene.past.commits import Commits
 from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.joining import Past
+from urlhygiene.past.replay import Replay
 from urlhygiene.past.url_assignment import Surroundings
 from urlhygiene.record import editing
 from urlhygiene.record.model import Entry, Record, join

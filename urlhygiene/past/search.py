@@ -1,9 +1,7 @@
 """Finds each recorded page among the pages of a state, whatever it is called there."""
 
-import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 
 from urlhygiene.matching.candidates import find_candidates
@@ -11,6 +9,7 @@ from urlhygiene.matching.changes import Clue, Evidence, Lost
 from urlhygiene.matching.comparison import compare
 from urlhygiene.matching.fingerprint import Fingerprint, Restorer
 from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Text
+from urlhygiene.past.bystanders import Bystanders
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.copies import Copy
@@ -21,8 +20,6 @@ from urlhygiene.site.owner import Owner
 
 _RECENT_STEPS = 20
 """With no lock to tell which pages are new, those added this recently count as new."""
-_MOST_BYSTANDERS = 300
-"""Unchanged pages show what text is only a template. Reading the likeliest of them is enough."""
 
 Matches = dict[PageId, tuple[Owner, Evidence]]
 
@@ -318,7 +315,7 @@ class Search:
         if not (ids and after):
             return {}
         offered, family = {each.owner for each in after}, after[0].owner.family
-        bystanders = _Bystanders(self._record, self._state, family, self._is_claimed, offered)
+        bystanders = Bystanders(self._record, self._state, family, self._is_claimed, offered)
         # Before a page goes to another file, unchanged ones show which of its text is a template.
         may_move = any(self._owner(k) not in offered for k in ids)
         prints = (e.fingerprint for k in ids if (e := value_of(self._record.texts, k)))
@@ -374,53 +371,3 @@ class Search:
         return PageState(
             page.owner, lambda: version.text, version.urls, False, posts, title, page.language
         )
-
-
-class _Bystanders:
-    """The pages that stay as they are. What they have too, such as a template, is no evidence."""
-
-    def __init__(
-        self,
-        record: Record,
-        state: State,
-        family: Owner,
-        is_claimed: Callable[[Owner], bool],
-        offered: Collection[Owner],
-    ) -> None:
-        self._record, self._state, self._family = record, state, family
-        self._is_claimed, self._offered = is_claimed, offered
-        self.sampled: set[int] = set()
-
-    @cached_property
-    def _all(self) -> Mapping[Version, Fingerprint | None]:
-        texts = {
-            o: value_of(self._record.texts, page_id) for o, page_id in self._record.ids.items()
-        }
-        return {
-            version: text.fingerprint if (text := texts.get(owner)) else None
-            for owner, version in self._state.versions.items()
-            if owner.family == self._family
-            and owner not in self._offered
-            and self._is_claimed(owner)
-        }
-
-    @cached_property
-    def likeliest(self) -> Collection[Version]:
-        """Those that are worth reading."""
-        shared = {
-            version: len(self.sampled.intersection(each.hashes))
-            for version, each in self._all.items()
-            if each and self.sampled
-        }
-        best = heapq.nlargest(_MOST_BYSTANDERS, shared, key=shared.__getitem__)
-        return dict.fromkeys([*best, *(version for version in self._all if version not in shared)])
-
-    def states(self, describe: Callable[[Version], PageState]) -> list[PageState]:
-        def each() -> Iterator[PageState]:
-            for version, fingerprint in self._all.items():
-                if fingerprint is None or version in self.likeliest:
-                    yield describe(version)
-                else:
-                    yield PageState(version.owner, fingerprint.outline, version.urls)
-
-        return list(each())

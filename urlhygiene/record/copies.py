@@ -63,13 +63,21 @@ class Copy(Struct, frozen=True, dict=True):
 
     def _users_edits(self, earlier: "Copy") -> dict[str, dict[object, object]]:
         """Find the lines that were edited by hand, and those whose decision was reverted."""
-        ours, theirs = self._retargeted(earlier).tables(), earlier.numbered.tables()
+        kept = {line.words for line in self.lines}  # a merge keeps the lines of both sides
+        gone = lock_format.record_of(
+            e for e in earlier.lines if e.is_numbered and e.words not in kept
+        )
+        ours, theirs, replaced = (
+            each.tables() for each in (self._retargeted(earlier), earlier.numbered, gone)
+        )
         return {
             name: {
-                key: value
-                for key, (revision, value) in ours[name].items()
-                if (was := theirs[name].get(key)) and was.value != value
-                if was.revision == revision or was.revision.decisions > revision.decisions
+                key: now.value
+                for key, was in replaced[name].items()
+                if (now := ours[name].get(key))
+                and was == theirs[name].get(key)
+                and was.value != now.value
+                if was.revision == now.revision or was.revision.decisions > now.revision.decisions
             }
             for name in ("pages", "holders", "old_anchors")
         }

@@ -1,0 +1,131 @@
+"""Joins every copy of the record, in the order in which they were stored."""
+
+from collections.abc import Mapping
+
+from urlhygiene import urls
+from urlhygiene.past.memory import Memory
+from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.facts import Table, value_of
+from urlhygiene.record.model import Record, join
+from urlhygiene.record.targets import Anchor, NoTarget, PageId, StoredTarget, UrlTarget
+from urlhygiene.support.values import replace
+
+_Anchors = Table[str, StoredTarget | NoTarget]
+
+
+class Past:
+    """All that is known of a site before today's pages are looked at."""
+
+    def __init__(self, *, with_sections: bool) -> None:
+        self.record = Record()
+        self.stored = Record()
+        """The copies alone, without what only the commits show."""
+        self.memory = Memory()
+        self.sections = SectionWatch(self.memory) if with_sections else None
+        self.committed: set[str] = set()
+        """The URLs that a lock in git has had."""
+        self.committed_anchors: set[tuple[PageId, Anchor]] = set()
+        """The anchors that the locks in git have, each with its page."""
+        self.files: Mapping[str, str | None] = {}
+        """Where git shows each download and image to have gone. None if it was deleted."""
+        self._lock = Copy()
+
+    def with_least_revisions(self, record: Record) -> Record:
+        """Give each fact that ends where it began its earlier revision, so that its line stays.
+
+        A URL that went to and fro in git keeps its count, or a replay would outrank the lock.
+        """
+        start = replace(
+            self.stored, holders=self.record.holders, old_anchors=self.record.old_anchors
+        )
+        return record.at_revisions_of(start)
+
+    def add_lock(self, lock: Copy) -> None:
+        """Join the next version of this checkout's lock."""
+        self.memory.copies = [each for each in (self._lock, lock) if each.format]
+        if lock is not self._lock:
+            self._join(lock, self._lock)
+        self._lock = lock
+
+    def add_copy(self, copy: Copy) -> None:
+        """Join a copy from elsewhere, such as a deploy or another branch."""
+        self.memory.copies = [*self.memory.copies, copy]
+        self._join(copy, None)
+
+    def _join(self, copy: Copy, earlier: Copy | None) -> None:
+        is_same, anchors = self.record is self.stored, self.stored.old_anchors
+        self.stored = copy.joined_to(self.stored, earlier)
+        joined = self.stored if is_same else copy.joined_to(self.record, earlier)
+        joined = _with_built_anchors(joined, anchors, self.stored.old_anchors)
+        self.record = _with_live_urls_kept(self.record, joined)
+        # The pages at both ends of a new anchor have changed on some branch, if not on this one.
+        for url, (_, target) in self.stored.old_anchors.items() - anchors.items():
+            ends = [url, target.url] if isinstance(target, UrlTarget) else [url]
+            self.memory.edited.update(self.record.holder(urls.split(each)[0]) for each in ends)
+        # The build that saved this copy has told of the takeovers in it.
+        for url in self.memory.taken.keys() & copy.urls:
+            is_news = not earlier or copy.record.holders.get(url) != earlier.record.holders.get(url)
+            if is_news and self.stored.holder(url) == self.record.holder(url):
+                del self.memory.taken[url]
+
+    def add_evidence(self, evidence: Record) -> None:
+        is_same, self.stored = self.record is self.stored, join(self.stored, evidence)
+        self.record = self.stored if is_same else join(self.record, evidence)
+
+    def note_committed(self) -> None:
+        """Mark all that has been joined so far as committed."""
+        self.committed.update(self.stored.urls)
+        self.committed_anchors = {(self.stored.holder(e.page_url), e) for e in self.stored.anchors}
+
+    def add_deploy(self, copy: Copy) -> None:
+        """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest."""
+        known = {
+            url: self.stored.holders[url]
+            for url in self.memory.taken.keys() & copy.urls & self.stored.holders.keys()
+        }
+        pages = {
+            each.page: self.stored.pages[each.page]
+            for _, each in known.values()
+            if each.page in self.stored.pages
+        }
+        self.record = join(
+            replace(self.record, holders={**self.record.holders, **known}), Record(pages)
+        )
+        self.add_copy(copy)
+
+
+def _with_built_anchors(record: Record, before: _Anchors, after: _Anchors) -> Record:
+    """Take a copy's new anchors over those from commits, since a build has seen the real ids.
+
+    Where two branches sent one anchor to two places, the published one stands.
+    """
+    news = {url: fact for url, fact in after.items() if before.get(url) != fact}
+    tied = {
+        url: was.value
+        for url, fact in news.items()
+        if (was := before.get(url))
+        and was.revision == fact.revision
+        and isinstance(was.value, UrlTarget)
+    }
+    if not news:
+        return record
+    return replace(record, old_anchors={**record.old_anchors, **news}).put(old_anchors=tied)
+
+
+def _with_live_urls_kept(before: Record, after: Record) -> Record:
+    """Where two branches gave one URL to two pages, leave it to the one that is published."""
+    kept = {
+        page.url: was.value
+        for page_id, (_, page) in before.pages.items()
+        if page.owner.has_text and not (page.has_left or page.fate)
+        if (was := before.holders.get(page.url)) and was.value.page == page_id
+        if (now := after.holders.get(page.url)) and now.revision == was.revision and now != was
+        if (rival := value_of(after.pages, now.value.page)) and rival.owner != page.owner
+        if value_of(after.pages, page_id) in (None, page)
+    }
+    if not kept:
+        return after
+    pages = {each.page: before.pages[each.page] for each in kept.values()}
+    texts = {key: before.texts[key] for key in pages if key in before.texts}
+    return join(after, Record(pages, texts=texts)).put(holders=kept).pruned()

@@ -1,0 +1,119 @@
+"""Advances the record over a site's commits, one by one."""
+
+from urlhygiene.past.advance import advance
+from urlhygiene.past.commits import Commits, Step
+from urlhygiene.past.joining import Past
+from urlhygiene.past.memory import Seen
+from urlhygiene.past.state import State, Version
+from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.targets import PageId
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.progress import Progress, silent
+from urlhygiene.support.values import replace
+
+
+class Replay:
+    """Plays a site's commits into a `Past`."""
+
+    def __init__(self, past: Past, commits: Commits, today: State, around: Surroundings) -> None:
+        self._past, self._commits, self._today, self._around = past, commits, today, around
+        self._reader, self._layout = commits.reader, commits.reader.layout
+        in_git = {path for step in commits.steps for path in step.files}
+        self._not_in_git = [
+            each for each in today.versions.values() if each.owner.name not in in_git
+        ]
+        self._ids: dict[str, str] = {}
+        self._asked: set[PageId] = set()
+
+    def run(
+        self, *, is_published: bool, has_states: bool = True, progress: Progress = silent
+    ) -> None:
+        """With no `has_states`, only the versions of the lock and the snapshot are read."""
+        past, previous = self._past, None
+        for step in progress(self._commits.steps, "Reading git history"):
+            self._read_record(step, previous)
+            if has_states and self._layout.suffixes:
+                state = self._state(step, previous)
+                if previous is None or step.lock is not previous.lock:
+                    self.recall_deleted(state)
+                counts = is_published and step.is_mainline and self._was_deployed(step, previous)
+                state = replace(state, is_published=counts)
+                past.record = advance(past.record, state, past.memory, past.sections, self._around)
+            previous = step
+
+    def _read_record(self, step: Step, previous: Step | None) -> None:
+        past = self._past
+        past.add_lock(step.lock)
+        # Deleting a line of format 1 was how to forget it, so a branch does not bring that back.
+        sides = [each for each in step.merged_locks if each.format not in (None, 1)]
+        for side in sides:
+            past.add_copy(side)
+        if previous is None or step.lock is not previous.lock or sides:
+            past.note_committed()
+        if change := step.files.get(self._layout.snapshot):
+            past.add_evidence(self._reader.evidence(change))
+
+    def _was_deployed(self, step: Step, previous: Step | None) -> bool:
+        record = self._past.record
+        # At the edge of a shallow clone, only fingerprints can tell a retitle from a swap.
+        if previous is None and self._reader.repository.is_shallow and not record.texts:
+            return self._layout.before_lock and not record.is_built
+        return self._layout.before_lock or (step.lock.format is not None and record.is_built)
+
+    def _state(self, step: Step, previous: Step | None) -> State:
+        sources = {p: after for p, (_, after) in step.files.items() if self._layout.is_source(p)}
+        self._ids = {p: each for p, each in (self._ids | sources).items() if each}
+        has_same_rules = previous is not None and previous.rules is step.rules
+        versions = dict(self._past.memory.versions) if has_same_rules else {}
+        for path in sources if has_same_rules else self._ids:
+            versions.pop(Owner(path), None)
+            if path in self._ids:
+                versions[Owner(path)] = self._version(path, self._ids[path], step)
+        has_same_record = previous and previous.lock is step.lock and not step.merged_locks
+        is_partial = has_same_rules and has_same_record and self._layout.snapshot not in step.files
+        changed = set(map(Owner, sources)) if is_partial else None
+        is_plain = step.is_plain and changed is not None
+        return State(
+            versions, [OwnerKind.SOURCE], self._unknown(), changed=changed, is_plain=is_plain
+        )
+
+    def _unknown(self) -> set[Owner]:
+        """Find the recorded pages that are there today, and that git has never held."""
+        record = self._past.record
+        texts = (
+            (each, value_of(record.texts, record.ids.get(each.owner, "")))
+            for each in self._not_in_git
+        )
+        return {each.owner for each, last in texts if last is None or each.fits(last.fingerprint)}
+
+    def _version(self, path: str, text_id: str, step: Step) -> Version:
+        """Take today's own version of a file that has not changed since, which is read already."""
+        today = self._today.versions.get(Owner(path))
+        if today and self._reader.on_disk.get(path) == text_id:
+            is_same = today.rules is step.rules
+            return today if is_same else Version(today.owner, lambda: today.text, step.rules)
+        text = self._reader.text(text_id)  # now, so that git fails here if it is going to
+        return Version(Owner(path), lambda: text, step.rules)
+
+    def recall_deleted(self, state: State) -> None:
+        """Read the last text of pages that left before the first step, where it is needed."""
+        record, memory = self._past.record, self._past.memory
+
+        def is_needed(page_id: PageId) -> bool:
+            page = record.page(page_id)
+            is_settled = page.fate is not None or page.has_left
+            is_missing = page.owner not in state.versions and page.owner not in self._today.versions
+            is_original = page.owner == Owner(page.owner.name)
+            is_wanted = page_id not in record.texts if is_settled else is_missing
+            return is_wanted and is_original and self._layout.is_source(page.owner.name)
+
+        ids = sorted(filter(is_needed, record.pages.keys() - memory.seen.keys() - self._asked))
+        self._asked.update(ids)
+        for page_id, text_id in self._commits.last_texts(record, ids).items():
+            version = self._version(
+                record.page(page_id).owner.name, text_id, self._commits.steps[-1]
+            )
+            evidence = value_of(record.texts, page_id)
+            if evidence is None or version.fits(evidence.fingerprint):
+                memory.seen[page_id] = Seen(version, evidence)
