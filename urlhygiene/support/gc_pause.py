@@ -1,4 +1,9 @@
-"""A pause in garbage collection, which the `pelican` benchmark depends on."""
+"""A pause in garbage collection.
+
+A Pelican build of pybites/pybites.github.io-src, with 1,588 pages, spends 0.05 s of its 6.3 s on
+collecting garbage, and 0.5 s without this pause. To repeat that, time `gc.callbacks` in a build,
+with and without `gc.disable` replaced by a function that does nothing.
+"""
 
 import gc
 from collections.abc import Iterator
