@@ -100,8 +100,9 @@ class SectionWatch:
             version = self._published.pop(dropped)
             if (heir := record.ids.get(version.owner)) and heir not in memory.born:
                 self._published.setdefault(heir, version)
-        if not self._has_begun:  # a command may have saved a deletion that no build has seen
-            memory.edited.update(key for key in self._sorted[1] if record.page(key).has_left)
+        # A command may have saved a deletion that no state has shown.
+        known = {*self._published, *self._sorted[1]}.intersection(record.pages) - self._away
+        memory.edited.update(key for key in known if record.page(key).has_left)
         heirs = _heirs(record) if memory.edited else set()
         for page_id in sorted(memory.edited & record.pages.keys()):
             page, seen = record.page(page_id), memory.seen.get(page_id)
@@ -112,7 +113,7 @@ class SectionWatch:
             )
             if now and now.given and not now.page:  # a draft's sections are not public
                 continue
-            if now is None and page_id in self._away:
+            if now is None and (page_id in self._away or not page.has_left):
                 continue
             if now is None and seen and not self._recorded(page_id):
                 self._published.setdefault(page_id, seen.version)
