@@ -9,6 +9,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
     Anchor,
+    NoTarget,
     UrlTarget,
     target_at,
 )
@@ -76,7 +77,14 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
         for each in record.anchors
         if each.url not in old and is_real(each)
     }
-    return replace(kept, old_anchors={**kept.old_anchors, **new})
+    # Its heir's page may have come and gone in commits, and left no trace.
+    lost = {
+        url: fact._replace(value=NoTarget.LOST)
+        for url, fact in {**later, **new}.items()
+        if isinstance(fact.value, UrlTarget) and Anchor(fact.value.url).page_url not in record.urls
+        if full.landing(fact.value) is None
+    }
+    return replace(kept, old_anchors={**kept.old_anchors, **new, **lost})
 
 
 def with_sections(record: Record, anchors: Iterable[Anchor], resolver: AnchorResolver) -> set[str]:
