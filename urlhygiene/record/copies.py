@@ -18,6 +18,7 @@ from urlhygiene.record.spelling import owner_word
 from urlhygiene.record.targets import PageId, PageLink
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.support.text import unicode_lines_of
+from urlhygiene.support.values import replace
 
 PUBLIC_FILE = "urlhygiene.json"
 _JSON_FORMAT = 2
@@ -72,7 +73,7 @@ class Copy(Struct, frozen=True, dict=True):
         )
         return {
             name: {
-                key: now.value
+                key: _undone(was.value, now.value) if was.revision > now.revision else now.value
                 for key, was in replaced[name].items()
                 if (now := ours[name].get(key))
                 and was == theirs[name].get(key)
@@ -108,6 +109,13 @@ class Copy(Struct, frozen=True, dict=True):
     @cached_property
     def _unnumbered_firsts(self) -> set[str]:
         return {line.first for line in self._unnumbered} - {""}
+
+
+def _undone(decided: object, older: object) -> object:
+    """Take back a page's fate, and no more: its file may have changed since the older line."""
+    if isinstance(decided, RecordedPage) and isinstance(older, RecordedPage) and decided.fate:
+        return replace(decided, fate=older.fate)
+    return older
 
 
 def by_version(lines: Iterable[Line], number: int | None, snapshot: str = "") -> dict[str, Copy]:
