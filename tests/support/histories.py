@@ -1,5 +1,6 @@
 """Plays one seed's history, for the tests and for `scripts/play_teams.py`."""
 
+import gc
 import traceback
 from collections import Counter
 from contextlib import ExitStack
@@ -47,4 +48,5 @@ def play(generator, team, seed, folder):
         except (Exception, pytest.fail.Exception) as error:
             fault = FaultError("crash", repr(error))
             fault.__cause__ = error
+    gc.collect()  # a build leaves that to the next in its session, and these have one each
     return History(players.counts, players.log, fault)

@@ -1,5 +1,6 @@
 """The builds of one site in one process, as a generator's events drive them."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -96,6 +97,9 @@ class Session:
         rules: Iterable[RedirectRule] = (),
     ) -> Build:
         """`rules` are another plugin's redirects."""
+        if self.outcome:
+            self.outcome = None
+            gc.collect()  # `gc_paused` has hidden the last build's cycles, which hold a git process
         previewed = self._previewed if self.mode is Mode.PREVIEW else None
         job = open_job(site, settings, self.mode, self._environment, generator, rules, previewed)
         return Build(job)
