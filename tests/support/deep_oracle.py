@@ -85,6 +85,11 @@ class DeepOracle(Oracle):
             is_reused = site.marker_at(link.partition("#")[0]) != self._page_of_link[link]
             kind = "dead link to a live section" + (", at a reused URL" if is_reused else "")
             raise FaultError(kind, f"{link} showed {marker}")
+        top = site.top_at(link)
+        for words in filter(None, [carried, *self.versions(marker), *self.versions(heir)]):
+            if 2 * len(words & top) >= len(words):
+                self._carried[link] = heir, words & top
+                return "arrive at most of their text"
         if not {marker, heir} & self._mourned:
             raise FaultError("section lost in silence", f"{link} showed {marker}")
         return "reported"

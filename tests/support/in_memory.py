@@ -13,7 +13,7 @@ from urlhygiene.past.slug_rules import SlugRules
 from urlhygiene.past.state import State, Version
 from urlhygiene.record import copies, editing
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import GONE
+from urlhygiene.record.targets import GONE, PageLink
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site import front_matter, headings, outline
 from urlhygiene.site.model import SLUG, Address, Page
@@ -98,4 +98,8 @@ class Timeline:
         }
 
     def anchors(self):
-        return {url: target and target.url for url, target in self.record.anchors}
+        fates = {url: self.record.old_anchors[url].value for url, _ in self.record.anchors}
+        return {
+            url: self.record.url_of(fate) if isinstance(fate, PageLink) else None
+            for url, fate in fates.items()
+        }

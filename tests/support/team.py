@@ -117,11 +117,14 @@ class Team(Writer):
     def try_git(self, *arguments):
         """The team gives up on a conflict, and on a result that has one page twice."""
         code = self.site.git(*arguments, code=None).code
-        is_sound = not code and 0 < len(self.markers()) == len(self.files())
+        is_sound = not code and self.is_sound()
         self.log.append(f" git {' '.join(arguments)}: {'done' if is_sound else 'given up'}")
         self.counts[arguments[0]] += is_sound
         self.conclude() if is_sound else self.site.git("reset", "-q", "--hard")
         return is_sound
+
+    def is_sound(self):
+        return 0 < len(self.markers()) == len(self.files())
 
     def conclude(self):
         """End a merge or a revert."""

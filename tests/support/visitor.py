@@ -86,6 +86,15 @@ class Visitor:
             return self.sections().get(urljoin(url, anchors.forwarded[name]))
         return anchors.sections.get(name) or anchors.aliases.get(name)
 
+    def top_at(self, link):
+        """Return the words before the first heading, if that is where a browser ends."""
+        url, _, name = link.partition("#")
+        url = self.landing(url)
+        if url in self.pages and name in (forwarded := _anchors(self._html[url]).forwarded):
+            url = urljoin(url, forwarded[name])
+        top = self._html[url].partition("<h2")[0] if url in self.pages else ""
+        return frozenset(re.findall(r"\w+", top))
+
 
 @lru_cache(maxsize=256)
 def _anchors(html):

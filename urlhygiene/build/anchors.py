@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from urlhygiene import urls
-from urlhygiene.past.handover import is_forward
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
     Anchor,
-    NoTarget,
     UrlTarget,
     target_at,
 )
@@ -56,8 +54,6 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
 
     def is_real(anchor: Anchor) -> bool:
         spot, target = own.spot(anchor), anchor.target
-        if is_forward(anchor.url, found[anchor.url].value):
-            return spot is None or not own.is_live(spot)
         if spot is None:  # its page is gone, and may come back
             return target is not None and anchor.page_url in record.urls
         if own.is_live(spot):
@@ -66,25 +62,11 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
         if spot in forgotten or own.is_settled(spot):
             return False
         # An heir that no page has, and that never left one, was no id at all.
-        return (
-            not isinstance(target, UrlTarget)
-            or bool(full.end(spot))
-            or own.spot(Anchor(target.url)) in departed
-        )
+        end = target and full.landing(target)
+        return not end or bool(full.end(spot)) or own.spot(Anchor(end)) in departed
 
-    new = {
-        each.url: found[each.url]
-        for each in record.anchors
-        if each.url not in old and is_real(each)
-    }
-    # Its heir's page may have come and gone in commits, and left no trace.
-    lost = {
-        url: fact._replace(value=NoTarget.LOST)
-        for url, fact in {**later, **new}.items()
-        if isinstance(fact.value, UrlTarget) and Anchor(fact.value.url).page_url not in record.urls
-        if full.landing(fact.value) is None
-    }
-    return replace(kept, old_anchors={**kept.old_anchors, **new, **lost})
+    new = (each.url for each in record.anchors if each.url not in old and is_real(each))
+    return replace(kept, old_anchors={**kept.old_anchors, **{url: found[url] for url in new}})
 
 
 def with_sections(record: Record, anchors: Iterable[Anchor], resolver: AnchorResolver) -> set[str]:

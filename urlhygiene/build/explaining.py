@@ -15,7 +15,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.past.joining import Past
 from urlhygiene.past.search import Search
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.targets import Anchor
+from urlhygiene.record.targets import Anchor, PageLink
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.site.owner import OwnerKind
@@ -28,14 +28,18 @@ def anchor_problems(
         routes.record.anchors if job.settings.anchors else [],
         routes.anchor_resolver,
     )
-    candidates = past.sections.candidates if past.sections else {}
+    url_of = routes.record.url_of
+    candidates = {
+        url: list(filter(None, map(url_of, some)))
+        for (page_id, name), some in (past.sections.candidates if past.sections else {}).items()
+        if (url := url_of(PageLink(page_id, urls.escape(name))))
+    }
     committed = [
         Anchor(f"{url}#{urls.escape(anchor.id)}", anchor.target)
         for page_id, anchor in past.committed_anchors
         for url in (anchor.page_url, *routes.record.addresses(page_id)[-1:])
     ]
-    stranded = lost_anchors.stranded(routes.record, committed) if recorded else []
-    yield from lost_anchors.lost([*recorded, *stranded], candidates, committed, resolver, catalog)
+    yield from lost_anchors.lost(recorded, candidates, committed, resolver, catalog)
     seen = committed if is_rendered else recorded
     yield from lost_anchors.dead_ends(job.anchor_rules, recorded, seen, resolver)
 

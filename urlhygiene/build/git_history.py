@@ -36,7 +36,7 @@ def catch_up(
     job: Job, repository: Repository | None, today: State, around: Surroundings
 ) -> CaughtUp:
     """Join the lock's versions in git, the files on disk and the last deploy's copies."""
-    past, lock = Past(with_sections=job.settings.anchors), job.file.copy
+    past, lock = Past(job.recorded, with_sections=job.settings.anchors), job.file.copy
     # A new version of a site starts from what the others know.
     others = (
         copies.of_all_versions(job.file.versions) if not job.recorded.is_built else job.recorded
@@ -58,7 +58,7 @@ def catch_up(
         has_states = not (repository.is_shallow and job.deployed.copies)
         # No commit is published as any one version of a site.
         replay.run(is_published=not job.site.version, has_states=has_states)
-        past.files = follow_files(commits, lock) if job.settings.files else {}
+        past.files = follow_files(commits) if job.settings.files else {}
         own = job.file.record.urls | (set() if is_new_version else past.committed)
         caught_up = CaughtUp(
             past, own, reach.seen_in_git, [_CUT_SHORT] if reach.is_cut_short else []

@@ -120,7 +120,9 @@ def _keep(
     settings, record, published = job.settings, plan.record, None
     remembers = job.environment.remembers(settings)
     if job.may_save or remembers:
-        finder = moved_files.Finder(job.site.content, job.tree, inventory, settings.is_untracked)
+        finder = moved_files.CopiedFiles(
+            job.site.content, job.tree, inventory, settings.is_untracked
+        )
         record = plan.to_store(
             finder.with_digests(record, linked_files(edited.links)) if settings.files else record
         )

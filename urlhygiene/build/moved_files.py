@@ -1,17 +1,19 @@
-"""Downloads and images that have moved or gone. They enter the lock only then."""
+"""Downloads and images that have moved or gone. They enter the lock only then.
+
+An old URL leads to the file that has the bytes it last served, and then follows that file's edits.
+"""
 
 import hashlib
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.files import likeliest
-from urlhygiene.past.memory import Memory
+from urlhygiene.past.joining import Past
 from urlhygiene.record.facts import Table, value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, UrlTarget
@@ -22,14 +24,13 @@ from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name
 from urlhygiene.support.values import replace
 
-_OURS = re.compile(r"sitemap[-\d]*\.xml(?:\.gz)?|robots\.txt|urlhygiene\.json")
-"""What an earlier run may have written into a folder that no generator has emptied since."""
-
 Move = tuple[str, str | None]
 """An old URL, and the new one. None for a download that was deleted."""
 
 
-class Finder:
+class CopiedFiles:
+    """Those of one build. Each is read once at most."""
+
     def __init__(
         self,
         content: str,
@@ -42,44 +43,77 @@ class Finder:
         self._live = {*inventory.assets, *(page.file for page in inventory.pages)}
         self._pages = {page.owner: page for page in inventory.pages if page.kind is Kind.FILE}
         """Attachments and static HTML, which are in the lock while they live."""
+        sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
+        self._sources = {
+            urls.from_file(file): source
+            for file, source in sources.items()
+            if file_kinds.is_followed(file)
+        }
+        self._digests: dict[str, str] = {}
 
-    def follow(
-        self,
-        record: Record,
-        went: Mapping[str, str | None],
-        last: Table[str, LastFile],
-        own: Container[str],
-        memory: Memory,
-    ) -> Record:
-        """Record the files that have left: by `went`, which git shows, and by the `last` digests.
+    def follow(self, record: Record, past: Past, own: Container[str]) -> Record:
+        """Record the files that have left, as git and their last digests show.
 
         Only a URL in `own` can count as deleted.
         """
-        moves = list(self._by_digests(last, own))
-        record = self._with_renames(record, went, moves, memory)
-        moves += self._by_git(went)
-        return self._with_moves(record, sorted(moves, key=lambda move: move[1] is not None))
+        sent = _sent_on(record)
+        found = [*self._by_digests(record.files, sent, own), *self._by_git(past.files)]
+        moves = dict(sorted(found, key=lambda move: move[1] is not None))
+        # Earlier URLs go straight there too, as another file may take the one between.
+        onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
+        record = self._with_renames(record, past, moves)
+        return self._with_moves(record, onward | {o: n or onward.get(o) for o, n in moves.items()})
 
-    def _by_digests(self, last: Table[str, LastFile], own: Container[str]) -> Iterator[Move]:
-        gone = [url for url in sorted(last) if urls.to_file(url) not in self._live]
-        holders = defaultdict(list)
-        for file, source in self._sources.items() if gone else ():
-            holders[_digest(self._tree, source)].append(urls.from_file(file))
-        for url in gone:
-            if copies := holders[last[url].value.digest]:
-                yield url, likeliest(url, copies)
-            elif file_kinds.is_download(url[1:]) and url in own and last[url].value.is_linked:
-                yield url, None
+    def with_digests(self, record: Record, linked: Container[str | None]) -> Record:
+        """Note what each URL serves today, and no others. `linked` are files that pages link to."""
+        found = {}
+        for url, target in (_sent_on(record) | {url: url for url in self._sources}).items():
+            if not self._is_untracked(url) and (digest := self._digest(target)):
+                was = value_of(record.files, url)
+                is_linked = urls.to_file(url) in linked or bool(was and was.is_linked)
+                found[url] = LastFile(digest, is_linked)
+        files = record.put(files=found).files
+        return replace(record, files={url: files[url] for url in found})
+
+    def _digest(self, url: str) -> str:
+        """Return nothing for a theme's file, and where there is no file."""
+        if url not in self._digests:
+            path = self._tree.find(self._sources[url]) if url in self._sources else None
+            self._digests[url] = ""
+            if path and path.is_file():
+                with path.open("rb") as file:
+                    self._digests[url] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return self._digests[url]
 
     @cached_property
-    def _sources(self) -> dict[str, str]:
-        """The source of each file that we follow, by output file."""
-        sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
-        return {
-            file: source
-            for file, source in sources.items()
-            if file_kinds.is_followed(file) and not _OURS.fullmatch(file)
-        }
+    def _by_digest(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for url in self._sources:
+            found[self._digest(url)].append(url)
+        return found
+
+    def _by_digests(
+        self, last: Table[str, LastFile], sent: Mapping[str, str], own: Container[str]
+    ) -> Iterator[Move]:
+        def had(url: str) -> str | None:
+            return last[url].value.digest if url in last else None
+
+        for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
+            target = sent.get(url, "")
+            if (served := had(url) or had(target)) in (None, self._digest(target)):
+                continue
+            # If its file was just edited, a copy that was there before is no reason to leave it.
+            is_edited = self._digest(target) and had(target) == served
+            copies = self._by_digest.get(served or "", ())
+            if copies := [each for each in copies if not (is_edited and had(each) == served)]:
+                yield url, likeliest(url, copies)
+            elif (
+                url in own
+                and url in last
+                and file_kinds.is_download(url[1:])
+                and last[url].value.is_linked
+            ):
+                yield url, None
 
     def _by_git(self, went: Mapping[str, str | None]) -> Iterator[Move]:
         """A site may copy a source into the folder of each language."""
@@ -95,51 +129,35 @@ class Finder:
             for file in (file for file in outputs[heir] if f"/{file}".endswith(f"/{new}")):
                 yield urls.from_file(file.removesuffix(new) + old), urls.from_file(file)
 
-    def _with_renames(
-        self, record: Record, went: Mapping[str, str | None], moves: Iterable[Move], memory: Memory
-    ) -> Record:
-        at, new_urls = {page.url: owner.name for owner, page in self._pages.items()}, dict(moves)
-        pages: dict[PageId, RecordedPage] = {}
+    def _with_renames(self, record: Record, past: Past, moves: Mapping[str, str | None]) -> Record:
+        """Follow the files that are in the lock while they live."""
+        at = {page.url: owner.name for owner, page in self._pages.items()}
+        heirs: dict[Owner, PageId] = {}
         for owner, page_id in sorted(record.ids.items()):
             page = record.page(page_id)
-            if (
-                owner.kind is OwnerKind.FILE
-                and page.first
-                and not page.fate
-                and owner not in self._pages
-            ):
-                heir = owner.named(went.get(owner.name) or at.get(new_urls.get(page.url) or "", ""))
-                is_free = heir not in record.ids and all(p.owner != heir for p in pages.values())
-                if heir in self._pages and is_free:
-                    pages[page_id] = replace(page, owner=heir)
-                    memory.evidence[page_id] = Evidence(Clue.SAME_TEXT)
-        return record.put(pages=pages)
+            is_missing = owner.kind is OwnerKind.FILE and owner not in self._pages
+            if is_missing and page.first and not page.fate:
+                name = past.files.get(owner.name) or at.get(moves.get(page.url) or "", "")
+                if (heir := owner.named(name)) in self._pages and heir not in record.ids:
+                    heirs.setdefault(heir, page_id)
+        past.memory.evidence |= dict.fromkeys(heirs.values(), Evidence(Clue.SAME_TEXT))
+        return record.put(pages={k: replace(record.page(k), owner=o) for o, k in heirs.items()})
 
-    def _with_moves(self, record: Record, moves: Iterable[Move]) -> Record:
+    def _with_moves(self, record: Record, moves: Mapping[str, str | None]) -> Record:
         """A file that is back at its URL is noted as leading there, which ends any decision."""
-        files = {
-            k: p
-            for k, (_, p) in record.pages.items()
-            if p.owner.kind is OwnerKind.FILE and not p.first
-        }
         pages = {
             key: replace(page, fate=UrlTarget(page.url))
-            for key, page in files.items()
-            if urls.to_file(page.url) in self._assets and page.url and page.owner not in self._pages
+            for key, (_, page) in record.pages.items()
+            if page.is_old_file and page.owner not in self._pages
+            if page.url and urls.to_file(page.url) in self._assets
         }
         holders = {}
-        for old, new in moves:
+        for old, new in moves.items():
             if self._is_open(record, old, new):
                 owner = Owner(clean_name(f"{self._content}/{urls.to_file(old)}"), OwnerKind.FILE)
-                page_id, fate = (
-                    record.holder(old) or record.new_id(old),
-                    UrlTarget(new) if new else None,
-                )
-                pages[page_id], holders[old] = RecordedPage(owner, old, fate=fate), Holder(page_id)
-                # Its earlier URLs go straight there too, as another file may take the one between.
-                for key, page in files.items():
-                    if new and page.fate == UrlTarget(old) and key not in pages:
-                        pages[key] = replace(page, fate=fate)
+                page_id = record.holder(old) or record.new_id(old)
+                pages[page_id] = RecordedPage(owner, old, fate=UrlTarget(new) if new else None)
+                holders[old] = Holder(page_id)
         return record.put(pages=pages, holders=holders)
 
     def _is_open(self, record: Record, old: str, new: str | None) -> bool:
@@ -150,28 +168,16 @@ class Finder:
         if fact is None:
             return old not in record.holders
         revision, page = fact
-        if page.first or page.owner.kind is not OwnerKind.FILE or revision.is_decision:
+        if not page.is_old_file or revision.is_decision:
             return False
-        return page.fate in (None, UrlTarget(old)) or (
-            isinstance(page.fate, UrlTarget) and bool(new)
-        )
-
-    def with_digests(self, record: Record, linked: Container[str | None]) -> Record:
-        """Note today's files, and no others. `linked` are those that pages link to."""
-        found = {}
-        for file, source in self._sources.items():
-            url = urls.from_file(file)
-            if not self._is_untracked(url) and (digest := _digest(self._tree, source)):
-                was = value_of(record.files, url)
-                found[url] = LastFile(digest, file in linked or bool(was and was.is_linked))
-        files = record.put(files=found).files
-        return replace(record, files={url: files[url] for url in found})
+        is_sent_on = isinstance(page.fate, UrlTarget) and page.fate.url != old
+        return bool(new) if is_sent_on else page.fate in (None, UrlTarget(old))
 
 
-def _digest(tree: SourceTree, source: str) -> str:
-    """Return nothing for a theme's file."""
-    path = tree.find(source)
-    if not (path and path.is_file()):
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+def _sent_on(record: Record) -> dict[str, str]:
+    """Return the URL that each moved file's old one leads to."""
+    return {
+        page.url: page.fate.url
+        for _, page in record.pages.values()
+        if page.is_old_file and isinstance(page.fate, UrlTarget)
+    }

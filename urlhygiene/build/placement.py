@@ -126,6 +126,7 @@ def _ask_if_unsure(job: Job, so_far: Placement, new: Sequence[Page]) -> Placemen
     record, seen = so_far.record, so_far.caught_up.seen_in_git
     known = {
         *record.texts,
+        *so_far.past.memory.born,
         *(page_id for owner, page_id in record.ids.items() if owner.name in seen),
     }
     displaced = doubt(record, [page for page in new if page.owner.has_text], job.slug_rules, known)

@@ -35,8 +35,8 @@ class Plan(Struct, frozen=True):
     is_first: bool
     """Whether no build has recorded this site yet."""
     past: Past
-    orphaned: Collection[str]
-    """URLs that only git or a deploy knows, and that are left out because their pages are gone."""
+    orphaned: Record
+    """What only git or a deploy knows, and is left out because its pages are gone."""
     before: Record
     """The record as it was, with its pages under today's names."""
     record: Record
@@ -113,7 +113,7 @@ def make_plan(
         catalog,
         placement.is_first,
         past,
-        recorded.dropped,
+        placement.record.with_only(recorded.dropped),
         replace(before, old_anchors=past.stored.old_anchors),
         record,
         changes,

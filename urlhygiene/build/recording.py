@@ -14,7 +14,7 @@ from urlhygiene.record.targets import PageLink, PageTarget, UrlTarget
 from urlhygiene.record.values import FORGOTTEN, Holder
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
-from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.owner import Owner
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
@@ -67,7 +67,7 @@ def _strangers(record: Record, catalog: Catalog, own_urls: Collection[str]) -> I
     for entry in record.entries.values():
         if entry.url in own_urls or entry.page_id in own_pages or entry.owner in catalog.by_owner:
             continue
-        if entry.page and entry.page.owner.kind is OwnerKind.FILE and not entry.page.first:
+        if entry.page and entry.page.is_old_file:
             continue  # this build has just found it moved or gone
         target = entry.target
         is_missing = isinstance(target, PageTarget) and target.owner not in catalog.by_owner

@@ -54,12 +54,10 @@ def _complete(
     if job.settings.files:
         # A laptop or a branch may just be behind the live site.
         own = (job.recorded if could_deploy else job.file.record).files
-        finder = moved_files.Finder(
+        finder = moved_files.CopiedFiles(
             job.site.content, job.tree, inventory, job.settings.is_untracked
         )
-        record = finder.follow(
-            record, placement.past.files, job.recorded.files, own, placement.past.memory
-        )
+        record = finder.follow(record, placement.past, own)
     off = feeds.switched_off(job.site.url, inventory, record, could_deploy=could_deploy)
     state = replace(state, unknown={entry.owner for entry in off if entry.owner})
     placement = identify(job, replace(placement, record=record), unplaced, state)

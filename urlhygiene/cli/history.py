@@ -18,6 +18,7 @@ from urlhygiene.record.spelling import spell_owner, spell_target
 from urlhygiene.record.targets import GONE
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.redirects import FORMATS
+from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
@@ -107,7 +108,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
         else:
             say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
     say(*(f"  {spell_owner(o)} has no namesake there. Move or retire it." for o in result.unplaced))
-    say(f"Build, and commit {site.job.file.name}." if changed else "The history says so already.")
+    say(f"Build, and commit {listed(changed)}." if changed else "The history says so already.")
     raise SystemExit(bool(result.unplaced))
 
 

@@ -11,7 +11,7 @@ from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.past.identity import with_copies
 from urlhygiene.record import editing
-from urlhygiene.record.model import Record
+from urlhygiene.record.model import Record, join
 from urlhygiene.record.spelling import name_of, read_owner, spell_owner
 from urlhygiene.record.targets import GONE, NoTarget, PageId, PageTarget, Target, target_at
 from urlhygiene.record.values import Holder, RecordedPage
@@ -66,7 +66,7 @@ def _to_forget(old: str, record: Record, names: Names, site: DryRun, add: bool) 
     if anchor := anchors.named(old, site):
         return anchors.same_lines(anchor, record, site)
     url = names.url(old)
-    if url and (url in record.forgotten or url in site.plan.orphaned):
+    if url and (url in record.forgotten or url in site.plan.orphaned.urls):
         return [url]
     found = [entry.url for entry in names.entries(old, record)]
     if not found:
@@ -90,11 +90,15 @@ def caught_up(site: DryRun) -> Record:
     return replace(record, old_anchors={**plan.past.stored.old_anchors, **found})
 
 
-def save(site: DryRun, record: Record) -> bool:
-    """Write the lock, and tell whether it changed. Only a build takes fingerprints."""
-    file = site.job.file
-    decisions = site.plan.past.with_least_revisions(record).decisions
-    return file.name in file.save(Record(*decisions, *file.record.evidence).pruned())
+def save(site: DryRun, record: Record) -> list[str]:
+    """Write the record, and return the names of the files that changed.
+
+    A page that has been sent away keeps its fingerprints, to be known if it returns. Those of the
+    others are for the next build to take, once it has compared them.
+    """
+    file, noted = site.job.file, site.plan.to_store(record)
+    sent = noted.with_only([url for url, each in noted.entries.items() if each.target])
+    return file.save(join(Record(*noted.decisions, *site.job.recorded.evidence), sent).pruned())
 
 
 def stored_target(destination: str | None, catalog: Catalog) -> Target:
@@ -133,6 +137,10 @@ class _Editor:
         # A URL that a commit has since given to another page names that one.
         pages = (old for old in pages if names.pages(old, record) <= names.pages(old, on_disk))
         named = {key for old in pages for key in names.pages(old, on_disk)}
+        orphaned = site.plan.orphaned
+        meant = [e for old in olds if "#" not in old for e in names.entries(old, orphaned)]
+        theirs = {url for each in meant for url in orphaned.urls_of.get(each.page_id, [each.url])}
+        record = join(record, orphaned.with_only(theirs))
         self.result = Decided(self._without_renames(record, named))
 
     def _without_renames(self, record: Record, named: Collection[PageId]) -> Record:
@@ -166,9 +174,7 @@ class _Editor:
             ids = {e.page_id for e in found if e.page and names.is_absent(e.page_id, record)}
             if not ids:
                 return self._send_url(found[0].url, target)
-        elif not (ids := names.absent_in_folder(old, record)) and (
-            self._add or url in self._site.plan.orphaned
-        ):
+        elif not (ids := names.absent_in_folder(old, record)) and self._add:
             return self._send_url(url, target)
         if not ids:
             hint = _nearest(old, record, names)

@@ -23,7 +23,7 @@ from urlhygiene.past.url_assignment import Surroundings
 from urlhygiene.record import editing
 from urlhygiene.record.model import Entry, Record, join
 from urlhygiene.record.spelling import spell_target
-from urlhygiene.record.targets import PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.targets import PageLink, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.gc_pause import gc_paused
@@ -98,8 +98,10 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
         record, holders={u: f for u, f in record.holders.items() if u not in plan.record.holders}
     )
     resolver = Resolver(join(new, plan.record), plan.catalog, site.job.rules)
-    found = {
-        url: fact.value for url, fact in past.old_anchors.items() if url not in record.forgotten
+    found = {  # the replay has ids of its own, so its pages are named by their URLs
+        url: UrlTarget(end) if isinstance(fate, PageLink) and (end := past.url_of(fate)) else fate
+        for url, (_, fate) in past.old_anchors.items()
+        if url not in record.forgotten
     }
     resolve = plan.routing.resolving(resolver)
     settled = anchors.settle(record.put(old_anchors=found), record, resolve).anchors
@@ -114,7 +116,7 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
 
 
 def _replay(site: DryRun, commits: Commits, progress: Progress) -> Record:
-    past = Past(with_sections=site.job.settings.anchors)
+    past = Past(site.job.recorded, with_sections=site.job.settings.anchors)
     today = site.job.contents.state(site.plan.catalog.pages)
     Replay(past, commits, today, Surroundings(stored=())).run(is_published=True, progress=progress)
     past.add_lock(site.job.file.copy)

@@ -9,6 +9,8 @@ from urlhygiene import urls
 from urlhygiene.folder.kinds import FEED_SUFFIXES, is_feed
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.main_text import main_content
+from urlhygiene.output import robots, sitemap
+from urlhygiene.record import copies
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.rules import RedirectRule
@@ -42,9 +44,13 @@ def feeds(found: Found, left_out: Collection[str]) -> list[Page]:
 
 
 def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
-    """Each is its own source."""
+    """Each is its own source. What an earlier run may have written is left out."""
     files = (f for f in found.files if f not in taken and not _THEMES_FILE.match(f))
-    return {file: found.prefix + file for file in files}
+    return {
+        file: found.prefix + file
+        for file in files
+        if file not in (robots.FILE, copies.PUBLIC_FILE) and not sitemap.ANY_FILE.fullmatch(file)
+    }
 
 
 def as_named(

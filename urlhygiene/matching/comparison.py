@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence, Renamed
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged, words
 from urlhygiene.site.owner import OwnerKind
 
 SAMPLE_POSTS = 3
@@ -107,7 +107,8 @@ class _Pairing:
     def is_in_place(self, old: PageState, new: PageState) -> bool:
         """Whether a page at an old one's file or URL may be that page, rewritten."""
         elsewhere = sum(self.shared.share(old, n) for n in self.shared.holders(old) if n is not new)
-        return not old.has_left and (elsewhere < _ELSEWHERE or bool(old.titles & new.titles))
+        is_here = elsewhere < _ELSEWHERE or bool(old.titles & new.titles)
+        return is_here and not (old.has_left or _is_replaced(old, new))
 
 
 def _is_plausible(old: PageState, new: PageState) -> bool:
@@ -115,6 +116,13 @@ def _is_plausible(old: PageState, new: PageState) -> bool:
     if old.text and new.text and len(old.phrases) >= FEWEST_PHRASES:
         return not old.has_left and old.text.likeness(new.text) >= _UNRELATED
     return not old.has_left
+
+
+def _is_replaced(old: PageState, new: PageState) -> bool:
+    """Whether a page has nothing of an old one but its file: not its title, text or URL."""
+    if old.titles & new.titles or _is_plausible(old, new):
+        return False
+    return bool(new.url_keys) and old.url_keys[:1] != new.url_keys[:1]
 
 
 def _whole_text(page: PageState) -> list[int]:
@@ -151,7 +159,8 @@ def _edited_only(pairing: _Pairing) -> None:
     for old, new in pairs:
         traded = ((left[old] - came[new]) & all_came) | ((came[new] - left[old]) & all_left)
         is_copied = any(copies[text] > 1 for text in (*_whole_text(old), *_whole_text(new)))
-        if old.text == new.text or (len(traded) < FEWEST_PHRASES and not is_copied):
+        is_own = len(traded) < FEWEST_PHRASES and not is_copied
+        if old.text == new.text or (is_own and not _is_replaced(old, new)):
             pairing.accept(old, new, Clue.SAME_FILE)
 
 
@@ -190,8 +199,11 @@ def _hub(pairing: _Pairing) -> None:
 
 def _similar_text(pairing: _Pairing) -> None:
     for old, new, share in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
-        is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
-        is_back = share >= _RETURNED and old.phrases <= new.phrases
+        is_part = len(pairing.shared.parts(old)) > 1 and pairing.shared.share(old, new) < _RETURNED
+        is_telling = len(old.phrases & new.phrases) >= _TELLING and not is_part
+        is_telling = is_telling or old.names[-1] == new.names[-1]
+        in_title = len(words(old.text.title)) if old.text else 0
+        is_back = share >= _RETURNED and len(old.phrases - new.phrases) <= in_title
         is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
         if old.titles & new.titles or (
             is_telling and not pairing.is_torn(old, new) and (is_back or not old.has_left)

@@ -35,7 +35,9 @@ class FileTrail:
         """Take in one step: the new id of each file that changed, or None if it was deleted."""
         gone = {p: self._ids.pop(p) for p, now in changes.items() if not now and p in self._ids}
         added = {path: now for path, now in changes.items() if now and path not in self._ids}
+        edited = {p: self._ids[p] for p, now in changes.items() if now and p in self._ids}
         self._ids |= {path: now for path, now in changes.items() if now}
+        self._follow_displaced(edited, [*added, *edited])
         self._public.update(added if is_public else ())
         for path in added:
             self._heirs.pop(path, None)
@@ -46,16 +48,6 @@ class FileTrail:
             taken = set(self._heirs.values())
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
-    def note_recorded(self, heirs: Mapping[str, str | None]) -> None:
-        """Take a lock's word on where files went, and follow them on from there."""
-        for path in heirs.keys() - self._ids.keys():
-            self._deleted.pop(path, None)
-            if (heir := heirs[path]) and heir in self._ids:
-                self._heirs[path] = heir
-                self._public.add(path)
-            else:
-                self._public.discard(path)
-
     def result(self, texts: Callable[[], Collection[str]]) -> dict[str, str | None]:
         """Return where each file went, or None for a deleted download that some text links to."""
         ends = {path: self._heirs.get(path) for path in self._public - self._ids.keys()}
@@ -65,6 +57,15 @@ class FileTrail:
             if heir in self._ids
             or (file_kinds.is_download(path.rpartition("/")[2]) and _is_linked(path, texts()))
         }
+
+    def _follow_displaced(self, edited: Mapping[str, str], changed: Collection[str]) -> None:
+        """Old paths go with the content, if it has left its file to another."""
+        if edited.keys().isdisjoint(self._heirs.values()):
+            return
+        ids = self._content_ids({path: self._ids[path] for path in changed})
+        for old, heir in self._heirs.items():
+            if copies := [path for path in changed if ids[path] == edited.get(heir)]:
+                self._heirs[old] = likeliest(heir, copies)
 
     def _find_copies(self, added: Collection[str]) -> None:
         holders = defaultdict(list)

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import spell_target
-from urlhygiene.record.targets import GONE, Anchor, PageLink, UrlTarget
+from urlhygiene.record.targets import GONE, Anchor, UrlTarget
 from urlhygiene.redirects.anchors import AnchorResolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
@@ -45,17 +44,6 @@ def lost(
             "\n".join(fixes),
             subject=f"#{anchor.id}",
         )
-
-
-def stranded(record: Record, committed: Iterable[Anchor]) -> list[Anchor]:
-    """Find the new anchors of pages that went as their last URL was taken, with no question."""
-    seen = {each.url for each in committed}
-    return [
-        Anchor(url)
-        for url, (_, target) in record.old_anchors.items()
-        if isinstance(target, PageLink) and url not in seen and target.page in record.pages
-        if not (record.urls_of.get(target.page) or record.page(target.page).fate)
-    ]
 
 
 def dead_ends(

@@ -1,6 +1,7 @@
 """Which pages belong in the sitemap, and its XML."""
 
 import gzip
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from urlhygiene.site.model import Page, Status
 from urlhygiene.urls import SiteUrl
 
 FILE = "sitemap.xml"
+ANY_FILE = re.compile(r"sitemap(?:-\d+)?\.xml(?:\.gz)?")
 MAX_URLS = 50_000
 MAX_BYTES = 50 * 10**6
 _SITEMAP = "http://www.sitemaps.org/schemas/sitemap/0.9"

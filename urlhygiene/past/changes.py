@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.matching.changes import Cause, Change, Evidence, Fate, Renamed, Subject
-from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import name_of
-from urlhygiene.record.targets import PageId, UrlTarget
+from urlhygiene.record.targets import Anchor, PageId, PageLink, UrlTarget
 from urlhygiene.site.model import SLUG, Page, UrlPart
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.slugs import tidy
@@ -62,9 +61,13 @@ def _of_files_and_sections(old: Record, new: Record) -> Iterator[Change]:
         )
         if is_news and isinstance(entry.target, UrlTarget) and entry.target.url != url:
             yield Change(Fate.MOVED, Subject.FILE, url, entry.target.url)
-    for url, (_, target) in new.old_anchors.items():
-        if isinstance(target, UrlTarget) and target != value_of(old.old_anchors, url):
-            yield Change(Fate.MOVED, Subject.ANCHOR, url, target.url)
+    for url, (_, fate) in new.old_anchors.items():
+        path, name = Anchor(url).page_url, Anchor(url).id
+        if not isinstance(fate, PageLink) or old.heir((new.holder(path), name)):
+            continue
+        is_taken = old.holder(path) not in ("", new.holder(path))
+        if not is_taken and (end := new.url_of(fate)):
+            yield Change(Fate.MOVED, Subject.ANCHOR, url, end)
 
 
 def _cause_outside_slug(old: str, page: Page) -> Cause | None:

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 
-from urlhygiene import urls
 from urlhygiene.matching.fingerprint import Fingerprint
-from urlhygiene.past.handover import is_forward
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import Version
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import NoTarget, PageId
+from urlhygiene.record.targets import PageId
 from urlhygiene.record.values import LastSection, LastText
 from urlhygiene.support.values import replace
 
@@ -24,7 +22,9 @@ def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record
         seen, last = memory.seen.get(page_id), value_of(record.texts, page_id)
         old = recorded.get(page_id, {}) if with_sections else {}
         version = seen.version if seen and last in (None, seen.evidence) else None
-        now = live = {k: s for k, s in old.items() if not anchor_lines(record, page_id, k)}
+        # A section that is cut in one commit may be pasted in the next.
+        lost = {k: s for k, s in old.items() if record.is_lost((page_id, k))}
+        now = live = {k: s for k, s in old.items() if not (k in lost or record.heir((page_id, k)))}
         is_same = (
             last
             and version
@@ -34,8 +34,6 @@ def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record
             now = _sections(version, old)
         if version and (text := _text(version, last, outline_of(now))):
             texts[page_id] = replace(text, owner=page.owner)
-        # A section that is cut in one commit may be pasted in the next.
-        lost = {k: s for k, s in old.items() if _is_lost(record, page_id, k)}
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
     record = record.put(texts=texts, sections=sections)
     return replace(record, sections={key: record.sections[key] for key in sections})
@@ -90,24 +88,3 @@ def recorded_sections(record: Record) -> dict[PageId, dict[str, LastSection]]:
 
 def outline_of(ids: Iterable[str]) -> str:
     return blake2b(ascii(sorted(ids)).encode(), digest_size=4).hexdigest()
-
-
-def anchor_lines(
-    record: Record, page_id: PageId, name: str, *, with_all: bool = False
-) -> list[str]:
-    """Find the lines that say an id has left a page, under any of the page's URLs.
-
-    `with_all` adds those that say it is back, or forgotten.
-    """
-    own = record.urls_of.get(page_id, ()) if record.old_anchors else ()
-    lines = (
-        (url, value_of(record.old_anchors, url))
-        for url in (f"{u}#{urls.escape(name)}" for u in own)
-    )
-    ended = () if with_all else (NoTarget.BACK, NoTarget.FORGOTTEN)
-    return [url for url, line in lines if line and line not in ended and not is_forward(url, line)]
-
-
-def _is_lost(record: Record, page_id: PageId, name: str) -> bool:
-    lines = anchor_lines(record, page_id, name)
-    return any(record.old_anchors[url].value is NoTarget.LOST for url in lines)

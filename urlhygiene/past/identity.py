@@ -49,7 +49,7 @@ def identify(record: Record, state: State, memory: Memory) -> Record:
 def _has_left(record: Record, page_id: PageId, state: State, memory: Memory) -> bool:
     """Whether a page that was not found is gone, and not just unknown to this state."""
     owner = record.page(page_id).owner
-    was_there = page_id in memory.seen or owner in memory.versions
+    was_there = page_id in memory.seen or page_id in record.texts or owner in memory.versions
     return owner in state.versions or (state.is_gone(owner) if state.is_gone else was_there)
 
 

@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping
 
-from urlhygiene import urls
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.old_anchors import SectionWatch
 from urlhygiene.record.copies import Copy
-from urlhygiene.record.facts import Table, value_of
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
-from urlhygiene.record.targets import Anchor, NoTarget, PageId, StoredTarget, UrlTarget
+from urlhygiene.record.targets import (
+    Anchor,
+    PageId,
+    PageLink,
+)
 from urlhygiene.support.values import replace
-
-_Anchors = Table[str, StoredTarget | NoTarget]
 
 
 class Past:
     """All that is known of a site before today's pages are looked at."""
 
-    def __init__(self, *, with_sections: bool) -> None:
+    def __init__(self, latest: Record, *, with_sections: bool) -> None:
+        """`latest` is what the files on disk and the last deploy say."""
+        self._latest = latest
         self.record = Record()
         self.stored = Record()
         """The copies alone, without what only the commits show."""
@@ -57,12 +60,15 @@ class Past:
         is_same, anchors = self.record is self.stored, self.stored.old_anchors
         self.stored = copy.joined_to(self.stored, earlier)
         joined = self.stored if is_same else copy.joined_to(self.record, earlier)
-        joined = _with_built_anchors(joined, anchors, self.stored.old_anchors)
+        # A build has seen the real ids, so its anchors stand over those that commits suggest.
+        news = dict(self.stored.old_anchors.items() - anchors.items())
+        if news and not is_same:
+            joined = replace(joined, old_anchors={**joined.old_anchors, **news})
         self.record = _with_live_urls_kept(self.record, joined)
         # The pages at both ends of a new anchor have changed on some branch, if not on this one.
-        for url, (_, target) in self.stored.old_anchors.items() - anchors.items():
-            ends = [url, target.url] if isinstance(target, UrlTarget) else [url]
-            self.memory.edited.update(self.record.holder(urls.split(each)[0]) for each in ends)
+        for url, (_, target) in news.items():
+            self.memory.edited.add(self.record.holder(url.partition("#")[0]))
+            self.memory.edited.update([target.page] if isinstance(target, PageLink) else ())
         # The build that saved this copy has told of the takeovers in it.
         for url in self.memory.taken.keys() & copy.urls:
             is_news = not earlier or copy.record.holders.get(url) != earlier.record.holders.get(url)
@@ -70,6 +76,9 @@ class Past:
                 del self.memory.taken[url]
 
     def add_evidence(self, evidence: Record) -> None:
+        if not self.memory.step:  # where a section's line has gone since, a build has seen to it
+            kept = evidence.sections.keys() & self._latest.sections.keys()
+            evidence = replace(evidence, sections={key: evidence.sections[key] for key in kept})
         is_same, self.stored = self.record is self.stored, join(self.stored, evidence)
         self.record = self.stored if is_same else join(self.record, evidence)
 
@@ -93,24 +102,6 @@ class Past:
             replace(self.record, holders={**self.record.holders, **known}), Record(pages)
         )
         self.add_copy(copy)
-
-
-def _with_built_anchors(record: Record, before: _Anchors, after: _Anchors) -> Record:
-    """Take a copy's new anchors over those from commits, since a build has seen the real ids.
-
-    Where two branches sent one anchor to two places, the published one stands.
-    """
-    news = {url: fact for url, fact in after.items() if before.get(url) != fact}
-    tied = {
-        url: was.value
-        for url, fact in news.items()
-        if (was := before.get(url))
-        and was.revision == fact.revision
-        and isinstance(was.value, UrlTarget)
-    }
-    if not news:
-        return record
-    return replace(record, old_anchors={**record.old_anchors, **news}).put(old_anchors=tied)
 
 
 def _with_live_urls_kept(before: Record, after: Record) -> Record:

@@ -38,7 +38,7 @@ class Memory:
         """How each page that had to be looked for was found."""
         self.taken: dict[str, Entry] = {}
         """The URLs that have gone to another page with no copy to say so, each as it was before."""
-        self.losers: list[tuple[str, PageId]] = []
+        self.losers: dict[str, PageId] = {}
         """Each URL that a page has lost since sections were last compared, with that page."""
 
     def last_version(self, record: Record, page_id: PageId, state: State) -> Version | None:

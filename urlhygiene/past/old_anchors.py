@@ -1,24 +1,32 @@
 """Puts into the record where each section went whose id has left its page."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.matching.fingerprint import Restorer
+from urlhygiene.matching.fingerprint import Restorer, digest
 from urlhygiene.matching.section_trail import Departure, SectionTrail
 from urlhygiene.matching.sections import Changed, Section
-from urlhygiene.past import handover
-from urlhygiene.past.evidence import anchor_lines, outline_of, recorded_sections
+from urlhygiene.matching.text import FEWEST_PHRASES
+from urlhygiene.past.evidence import outline_of, recorded_sections
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import Version
+from urlhygiene.record.anchor_editing import handed_over, linked, shortened
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import NoTarget, PageId, PageLink, StoredTarget, UrlTarget
+from urlhygiene.record.targets import (
+    AnchorFate,
+    NoTarget,
+    PageId,
+    PageLink,
+    SectionKey,
+)
 from urlhygiene.record.values import LastSection
 from urlhygiene.site.model import Status
+from urlhygiene.support.values import replace
 
 _Fingerprints = Mapping[str, LastSection]
-_Lines = Iterator[tuple[str, StoredTarget | NoTarget]]
 
 
 class _Edit(NamedTuple):
@@ -39,13 +47,16 @@ class SectionWatch:
         """The pages that were gone when they were last looked at."""
         self._has_begun = False
         self._sorted: tuple[object, Mapping[PageId, _Fingerprints]] = None, {}
-        self.candidates: dict[str, Sequence[str]] = {}
-        """For each anchor that was seen to leave, the URLs that it may have become."""
+        self.candidates: dict[SectionKey, Sequence[PageLink]] = {}
+        """For each section that was seen to leave, those that it may have become."""
 
     def follow(self, record: Record) -> Record:
         if self._sorted[0] is not record.sections:
             self._sorted = record.sections, recorded_sections(record)
-        record = self._with_forwards(record)
+        losers, self._memory.losers = self._memory.losers, {}
+        record = linked(record, losers)
+        if losers:
+            record = handed_over(record, losers, self._ids)
         edits = dict(self._edits(record))
         later = [each.text for edit in edits.values() for each in edit.now]
         cut = self._cut_sections(record) if later else {}
@@ -72,26 +83,23 @@ class SectionWatch:
             for page_id, edit in (edits.items() if record.old_anchors else ())
             for each in _languages(record, page_id).values()
             for section in edit.now
-            for url in anchor_lines(record, each, section.id)
+            for url, fate in record.anchor_lines((each, section.id)).items()
+            if fate is not NoTarget.FORGOTTEN
         }
         record = record.put(old_anchors=back)
-        return record.put(
-            old_anchors=dict(line for e in departures for line in self._lines(record, e))
-        )
+        departures = _with_doubles_joined(departures, record, edits)
+        went = dict(fate for each in departures for fate in self._fates(record, each))
+        lines = dict(line for item in went.items() for line in self._lines(record, *item))
+        return shortened(record.put(old_anchors=lines), went) if edits else record
 
     def _recorded(self, page_id: PageId) -> _Fingerprints:
         return self._sorted[1].get(page_id, {})
 
-    def _with_forwards(self, record: Record) -> Record:
-        """Keep the deep links of each URL that has gone to another page."""
-        lines: dict[str, PageLink] = {}
-        for url, page_id in self._memory.losers:
-            ids = [each.id for each in _sections(self._published.get(page_id))]
-            lines |= handover.forwarded([url], page_id, [*ids, *self._recorded(page_id)])
-        self._memory.losers = []
-        return record.put(
-            old_anchors={u: to for u, to in lines.items() if not _has_heir(record, u)}
-        )
+    def _ids(self, page_id: PageId) -> set[str]:
+        """Return those that a page has, and those that it was last published with."""
+        seen = self._memory.seen.get(page_id)
+        read = [*_sections(self._published.get(page_id)), *_sections(seen and seen.version)]
+        return {*(each.id for each in read), *self._recorded(page_id)} - {""}
 
     def _edits(self, record: Record) -> Iterator[tuple[PageId, _Edit]]:
         memory = self._memory
@@ -127,16 +135,17 @@ class SectionWatch:
         memory.edited, self._has_begun = set(), True
 
     def _edit(
-        self, record: Record, page_id: PageId, now: Version | None, heirs: set[tuple[PageId, str]]
+        self, record: Record, page_id: PageId, now: Version | None, heirs: set[SectionKey]
     ) -> _Edit | None:
         """Say how a page has changed, if it has. `heirs` are the sections that anchors lead to."""
         was, text = self._published.get(page_id), value_of(record.texts, page_id)
 
         def is_on_page(name: str) -> bool:
-            lines = anchor_lines(record, page_id, name)
-            return not lines or (
-                page_id in self._away and not any(_has_heir(record, u) for u in lines)
-            )
+            section = page_id, name
+            if page_id not in record.urls_of:  # no line can say that it has left
+                return section in heirs
+            is_cut = record.is_lost(section) and page_id not in self._away
+            return not (is_cut or record.heir(section))
 
         recorded = {
             name: each for name, each in self._recorded(page_id).items() if is_on_page(name)
@@ -157,17 +166,12 @@ class SectionWatch:
             )
         # A section that only a build on a branch has had counts too, if an anchor leads to it.
         built = {name: each for name, each in recorded.items() if (page_id, name) in heirs}
-        read = [e for e in was.sections() if not self._went_on(record, page_id, e.id)]
+        read = [e for e in was.sections() if not _went_on(record, (page_id, e.id))]
         is_whole = len(read) == len(was.sections()) and page_id not in self._away
         if now and was.digest == now.digest and is_whole and not built:
             return None
         names = {each.id for each in read}
         return _Edit(read, {k: each for k, each in built.items() if k not in names}, _sections(now))
-
-    def _went_on(self, record: Record, page_id: PageId, name: str) -> bool:
-        """Whether the record has followed a section already, to one that it can describe."""
-        targets = (record.old_anchors[url].value for url in anchor_lines(record, page_id, name))
-        return any(_section_at(record, each) in record.sections for each in targets)
 
     def _is_new(self, record: Record, page_id: PageId) -> bool:
         memory, page = self._memory, record.page(page_id)
@@ -175,38 +179,41 @@ class SectionWatch:
             return self._has_begun or bool(memory.copies)
         return self._has_begun and not any(copy.knows(page_id, page) for copy in memory.copies[:1])
 
-    def _cut_sections(self, record: Record) -> dict[PageId, _Fingerprints]:
+    def _cut_sections(self, record: Record) -> Mapping[PageId, _Fingerprints]:
         """Find the lost sections that the record still has fingerprints of."""
-        cut: dict[PageId, dict[str, LastSection]] = {}
-        for url, (_, target) in record.old_anchors.items():
-            key = _section_at(record, UrlTarget(url))
-            if target is NoTarget.LOST and key in record.sections:
-                cut.setdefault(key[0], {})[key[1]] = record.sections[key].value
-        return dict(cut)
+        cut: dict[PageId, dict[str, LastSection]] = defaultdict(dict)
+        for anchor in record.anchors:
+            page_id, name = section = record.holder(anchor.page_url), anchor.id
+            if section in record.sections and record.is_lost(section):
+                cut[page_id][name] = record.sections[section].value
+        return cut
 
-    def _lines(self, record: Record, departure: Departure) -> _Lines:
+    def _fates(
+        self, record: Record, departure: Departure
+    ) -> Iterator[tuple[SectionKey, AnchorFate]]:
         """An untranslated page had its anchors in each language's folder too."""
         old, heir, candidates = departure
-        heir = heir if heir and self._may_lead_to(old, heir) else None
-        candidates = [each for each in candidates if self._may_lead_to(old, each)]
         for language, page_id in _languages(record, old.page).items():
-            page_url = next(reversed(record.addresses(page_id)), None)
-            known = anchor_lines(record, page_id, old.section.id, with_all=True)
-            new = heir and _url_of(record, heir, language)
-            target: UrlTarget | NoTarget = UrlTarget(new) if new else NoTarget.LOST
-            for url in known or ([f"{page_url}#{urls.escape(old.section.id)}"] if page_url else []):
-                self.candidates[url] = list(
-                    filter(None, (_url_of(record, e, language) for e in candidates))
-                )
-                line = value_of(record.old_anchors, url)
-                if url not in known or line in (NoTarget.BACK, NoTarget.LOST):
-                    yield url, target
-                elif isinstance(line, UrlTarget) and self._is_dead_end(record, url, line):
-                    # Its heir was built, and then changed again with no commit in between.
-                    yield from ((each, target) for each in (url, line.url))
-            if new and not page_url:  # no line can name that page
-                earlier = handover.leading_to(record, page_id, old.section.id)
-                yield from ((each, target) for each in earlier)
+            section = page_id, old.section.id
+            heirs, likely = (
+                [_link(record, each, language) for each in some if self._may_lead_to(old, each)]
+                for some in ([heir] if heir else [], candidates)
+            )
+            self.candidates[section] = likely
+            fate = next(filter(record.url_of, heirs), NoTarget.LOST)
+            yield section, fate
+            if dead := self._dead_heir(record, section):
+                yield dead, fate
+
+    def _lines(
+        self, record: Record, section: SectionKey, fate: AnchorFate
+    ) -> Iterator[tuple[str, AnchorFate]]:
+        """Yield the lines to write for a section. What a build or the user has settled stands."""
+        known = record.anchor_lines(section)
+        if known and (not record.heir(section) or self._dead_heir(record, section)):
+            yield from ((url, fate) for url, was in known.items() if was is not NoTarget.FORGOTTEN)
+        elif not known and (url := record.url_of(PageLink(section[0], urls.escape(section[1])))):
+            yield url, fate
 
     def _may_lead_to(self, old: Changed, new: Changed) -> bool:
         """A link from another page would give away one that is hidden."""
@@ -214,33 +221,69 @@ class SectionWatch:
         page = version.page if version and new.page != old.page else None
         return page is None or (page.status is Status.LISTED and not page.meta.noindex)
 
-    def _is_dead_end(self, record: Record, url: str, target: UrlTarget) -> bool:
-        page_id, name = _section_at(record, target)
-        if record.old_anchors[url].revision.is_decision or not (name and page_id in record.pages):
-            return False
-        now = self._published.get(record.ids.get(record.page(page_id).owner.original, ""))
-        is_live = now is None or any(each.id == name for each in now.sections())
-        return not (is_live or anchor_lines(record, page_id, name))
+    def _dead_heir(self, record: Record, section: SectionKey) -> SectionKey | None:
+        """Find an heir that was built, and then changed again with no commit in between."""
+        heir, lines = record.heir(section), record.anchor_lines(section)
+        if any(record.old_anchors[url].revision.is_decision for url in lines):
+            return None
+        if not (isinstance(heir, PageLink) and heir.fragment and heir.page in record.pages):
+            return None
+        now = self._published.get(record.ids.get(record.page(heir.page).owner.original, ""))
+        is_live = now is None or any(each.id == heir.section[1] for each in now.sections())
+        is_known = record.heir(heir.section) or record.is_lost(heir.section)
+        return None if is_live or is_known else heir.section
+
+
+def _with_doubles_joined(
+    departures: Sequence[Departure], record: Record, edits: Mapping[PageId, _Edit]
+) -> Sequence[Departure]:
+    """Two branches can each move one section, and a merge keeps one of its two new places.
+
+    So a section with no heir goes to a live one with the same text, if either has moved before.
+    """
+    if all(each.heir for each in departures):
+        return departures
+    moved = _heirs(record) | {(e.heir.page, e.heir.section.id) for e in departures if e.heir}
+    live = defaultdict(set)
+    for section, (_, last) in record.sections.items():
+        if section[0] not in edits and not (record.heir(section) or record.is_lost(section)):
+            live[last.fingerprint.digest].add(section)
+    for page_id, edit in edits.items():
+        for each in edit.now:
+            live[digest(each.text)].add((page_id, each.id))
+
+    def joined(departure: Departure) -> Departure:
+        old = departure.section
+        last = value_of(record.sections, (old.page, old.section.id))
+        digests = {digest(old.section.text), last and last.fingerprint.digest}
+        doubles = {e for each in digests if each for e in live[each] if e[0] in record.urls_of}
+        doubles = {each for each in doubles if not record.page(each[0]).has_left}
+        is_telling = len(old.section.text.phrases) >= FEWEST_PHRASES and len(doubles) == 1
+        if (
+            departure.heir
+            or not is_telling
+            or moved.isdisjoint({*doubles, (old.page, old.section.id)})
+        ):
+            return departure
+        page_id, name = doubles.pop()
+        heir = replace(old, page=page_id, section=replace(old.section, id=name))
+        return departure._replace(heir=heir)
+
+    return list(map(joined, departures))
 
 
 def _sections(version: Version | None) -> Sequence[Section]:
     return version.sections() if version else ()
 
 
-def _has_heir(record: Record, url: str) -> bool:
-    line = value_of(record.old_anchors, url)
-    return not (
-        line in (None, NoTarget.BACK, NoTarget.LOST) or (line and handover.is_forward(url, line))
-    )
+def _went_on(record: Record, section: SectionKey) -> bool:
+    """Whether the record has followed a section already, to one that it can describe."""
+    heir = record.heir(section)
+    return isinstance(heir, PageLink) and heir.section in record.sections
 
 
-def _heirs(record: Record) -> set[tuple[PageId, str]]:
-    return {_section_at(record, target) for _, target in record.old_anchors.values()}
-
-
-def _section_at(record: Record, target: StoredTarget | NoTarget) -> tuple[PageId, str]:
-    path, _, fragment = target.url.partition("#") if isinstance(target, UrlTarget) else ("", "", "")
-    return record.holder(path), urls.decode(fragment)
+def _heirs(record: Record) -> set[SectionKey]:
+    return {fate.section for _, fate in record.old_anchors.values() if isinstance(fate, PageLink)}
 
 
 def _languages(record: Record, page_id: PageId) -> dict[str, PageId]:
@@ -250,7 +293,6 @@ def _languages(record: Record, page_id: PageId) -> dict[str, PageId]:
     return {"": page_id, **copies}
 
 
-def _url_of(record: Record, section: Changed, language: str) -> str | None:
+def _link(record: Record, section: Changed, language: str) -> PageLink:
     page_id = _languages(record, section.page).get(language, section.page)
-    url = next(reversed(record.addresses(page_id)), None)
-    return url and urls.join(url, fragment=urls.escape(section.section.id))
+    return PageLink(page_id, urls.escape(section.section.id))

@@ -4,7 +4,6 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 from urlhygiene import urls
 from urlhygiene.matching.comparison import SAMPLE_POSTS
-from urlhygiene.past.handover import handed_over
 from urlhygiene.past.memory import Memory, Seen
 from urlhygiene.past.slug_rules import SlugRules
 from urlhygiene.record.facts import value_of
@@ -37,10 +36,8 @@ def publish(record: Record, pages: Iterable[Page], memory: Memory) -> Record:
         url: record.entries[url] for url in lost if url in record.holders and url in record.entries
     }
     memory.taken |= taken
-    after = record.put(pages=facts, holders=holders)
-    losers = {url: entry.page_id for url, entry in taken.items() if entry.page}
-    memory.losers += losers.items()
-    return handed_over(record, after, losers) if losers else after
+    memory.losers |= {url: entry.page_id for url, entry in taken.items() if entry.page}
+    return record.put(pages=facts, holders=holders)
 
 
 def _welcome(record: Record, page: Page, memory: Memory) -> PageId:

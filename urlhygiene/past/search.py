@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from itertools import combinations
 
 from urlhygiene.matching.candidates import find_candidates
@@ -363,11 +364,12 @@ class Search:
 
     def _new_state(self, version: Version) -> PageState:
         page, record = version.given, self._record
+        locate = partial(version.urls, record.named(version.owner))
         if page is None:
-            return PageState(version.owner, lambda: version.text, version.urls)
+            return PageState(version.owner, lambda: version.text, locate)
         # New posts say nothing of where an old listing went.
         posts = {record.ids[post] for post in page.members if post in record.ids}
         title = page.title if page.title or not version.owner.has_text else None
         return PageState(
-            page.owner, lambda: version.text, version.urls, False, posts, title, page.language
+            page.owner, lambda: version.text, locate, False, posts, title, page.language
         )

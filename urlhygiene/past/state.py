@@ -10,6 +10,7 @@ from urlhygiene.matching.fingerprint import Fingerprint, Sampling, digest
 from urlhygiene.matching.sections import Section
 from urlhygiene.matching.text import Text
 from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.record.values import RecordedPage
 from urlhygiene.site.front_matter import head_of
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
@@ -63,8 +64,10 @@ class Version(Struct, eq=False, dict=True):
         page = self.given or (self.text and self.rules.page(self.owner.name, self.text))
         return page if page and page.tracked else None
 
-    def urls(self) -> list[str]:
-        """Return the URLs that it could take, best first."""
+    def urls(self, known: RecordedPage | None = None) -> list[str]:
+        """Return the URLs that it could take, best first. `known` is the page last in its file."""
+        if self.page and self.rules.slugs.keeps(self.page, known):
+            return [self.page.url]
         options = self.rules.slugs.options(self.page) if self.page else ()
         return [*(each.url for each in options), *(each.native.url for each in options[:1])]
 

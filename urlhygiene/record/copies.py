@@ -10,11 +10,9 @@ from msgspec import Struct, field
 
 from urlhygiene.errors import UserError
 from urlhygiene.record import lock_format, old_formats, snapshot_format
-from urlhygiene.record.facts import value_of
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.old_formats import OldDeploy, OldEvidence
-from urlhygiene.record.spelling import owner_word
 from urlhygiene.record.targets import PageId, PageLink
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.support.text import unicode_lines_of
@@ -57,6 +55,7 @@ class Copy(Struct, frozen=True, dict=True):
         record = join(record, self.numbered)
         if earlier:
             record = record.put(by_user=True, **self._users_edits(earlier))
+            record = record.put(pages=self._outvoted_fates(record))
         if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
             record = record.without_urls(earlier.urls - self.urls)
         known = earlier._unnumbered if earlier else None  # noqa: SLF001
@@ -83,19 +82,30 @@ class Copy(Struct, frozen=True, dict=True):
             for name in ("pages", "holders", "old_anchors")
         }
 
+    def _outvoted_fates(self, record: Record) -> dict[PageId, RecordedPage]:
+        """Find the pages that one side of a merge sent away, and the other sent and restored.
+
+        The fate counts, unless the page is there.
+        """
+        sent = lock_format.record_of(e for e in self.lines if e.target and "page" in e.notes)
+        return {
+            page_id: replace(now.value, fate=page.fate)
+            for page_id, (revision, page) in sent.pages.items()
+            if page.fate and (now := self.numbered.pages[page_id]) == record.pages[page_id]
+            if revision.is_decision and revision.decisions == now.revision.decisions
+            if not now.value.fate
+        }
+
     def _retargeted(self, earlier: "Copy") -> Record:
         """Where someone has typed another name before a target's id, go by the name."""
+        names = {f"{line.name}@{line.note('id')}" for line in (*self.lines, *earlier.lines)}
 
         def is_retyped(line: Line) -> bool:
-            page = (
-                value_of(self.numbered.pages, line.target.page)
-                if isinstance(line.target, PageLink)
-                else None
-            )
-            is_misnamed = page and not line.note("to").startswith(f"{owner_word(page.owner)}@")
+            if not isinstance(line.target, PageLink) or line.note("to").partition("#")[0] in names:
+                return False
             rest = [word for word in line.words if not word.startswith("to=")]
             olds = (e for e in earlier.lines if e.url == line.url and e.words != line.words)
-            return bool(is_misnamed) and any(set(rest) <= set(old.words) for old in olds)
+            return any(set(rest) <= set(old.words) for old in olds)
 
         if not any(map(is_retyped, self.lines)):
             return self.numbered

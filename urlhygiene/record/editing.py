@@ -80,4 +80,9 @@ def unite(record: Record, heirs: Mapping[PageId, PageId]) -> Record:
         )
         for key, (_, page) in record.pages.items()
     }
-    return record.put(holders=holders, pages=pages).pruned()
+    anchors = {
+        url: followed(fate)
+        for url, (_, fate) in record.old_anchors.items()
+        if isinstance(fate, PageLink)
+    }
+    return record.put(holders=holders, pages=pages, old_anchors=anchors).pruned()

@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
+from urlhygiene import urls
 from urlhygiene.record.facts import Fact, Table, newest, updated, value_of
 from urlhygiene.record.site_addresses import SiteAddresses, SiteLine
 from urlhygiene.record.targets import (
     Anchor,
-    ExternalTarget,
+    AnchorFate,
     NoTarget,
     PageId,
     PageLink,
     PageTarget,
+    SectionKey,
     StoredTarget,
     Target,
     UrlTarget,
@@ -66,7 +68,7 @@ class Record(Struct, frozen=True, dict=True):
     pages: Table[PageId, RecordedPage] = field(default_factory=dict)
     holders: Table[str, Holder] = field(default_factory=dict)
     """By URL."""
-    old_anchors: Table[str, StoredTarget | NoTarget] = field(default_factory=dict)
+    old_anchors: Table[str, AnchorFate] = field(default_factory=dict)
     """By any URL of the page, with the fragment."""
     site_lines: Table[tuple[str, str], SiteLine] = field(default_factory=dict)
     """By address and config file."""
@@ -74,7 +76,7 @@ class Record(Struct, frozen=True, dict=True):
     # The evidence, which `urls.snapshot` holds.
     texts: Table[PageId, LastText] = field(default_factory=dict)
     places: Table[PageId, LastPlace] = field(default_factory=dict)
-    sections: Table[tuple[PageId, str], LastSection] = field(default_factory=dict)
+    sections: Table[SectionKey, LastSection] = field(default_factory=dict)
     files: Table[str, LastFile] = field(default_factory=dict)
     """Each download and image, by URL."""
 
@@ -156,6 +158,10 @@ class Record(Struct, frozen=True, dict=True):
         own = self.urls_of.get(page_id or "", ())
         return [url for url in own if not self.holders[url].value.is_alias]
 
+    def url_of(self, link: PageLink) -> str | None:
+        own = self.addresses(link.page)
+        return urls.join(own[-1], fragment=link.fragment) if own else None
+
     def latest(self, owner: Owner) -> str | None:
         return next(reversed(self.addresses(self.ids.get(owner))), None)
 
@@ -175,32 +181,38 @@ class Record(Struct, frozen=True, dict=True):
     @cached_property
     def anchors(self) -> list[Anchor]:
         """The ids that have left their pages, the latest decisions first."""
-        facts = sorted(self.old_anchors.items(), key=lambda i: (-i[1].revision.decisions, i[0]))
+
+        def target(fate: AnchorFate) -> Target | None:
+            if isinstance(fate, PageLink) and fate.page not in self.urls_of:
+                page = value_of(self.pages, fate.page)
+                if page is None or (page.has_left and not page.fate):
+                    return None  # it went with its last URL, so nobody was asked about it
+            return None if isinstance(fate, NoTarget) else self.as_of_today(fate)
+
         return [
-            Anchor(
-                url, None if isinstance(value, NoTarget) else self.as_of_today(self.onward(value))
-            )
-            for url, (_, value) in facts
-            if value not in (NoTarget.BACK, NoTarget.FORGOTTEN)
+            Anchor(url, target(fate))
+            for url, (_, fate) in sorted(self.old_anchors.items(), key=_latest_decisions_first)
+            if fate not in (NoTarget.BACK, NoTarget.FORGOTTEN)
         ]
 
-    def onward(self, target: StoredTarget) -> StoredTarget:
-        """Go past a page that is gone, where a visitor would stop, to where its section went."""
-        for _ in self.old_anchors:  # at most once for each, so that a loop ends
-            page_id, fragment = "", ""
-            if isinstance(target, PageLink):
-                page_id, fragment = target.page, target.fragment
-            elif isinstance(target, UrlTarget):
-                path, _, fragment = target.url.partition("#")
-                page_id = self.holder(path)
-            is_gone = page_id in self.pages and self.page(page_id).has_left
-            own = self.urls_of.get(page_id, ()) if is_gone else ()
-            lines = (value_of(self.old_anchors, f"{url}#{fragment}") for url in own)
-            further = next((e for e in lines if isinstance(e, UrlTarget | ExternalTarget)), None)
-            if further is None:
-                break
-            target = further
-        return target
+    @cached_property
+    def _anchor_lines(self) -> Mapping[SectionKey, Mapping[str, AnchorFate]]:
+        lines: dict[SectionKey, dict[str, AnchorFate]] = defaultdict(dict)
+        for url, (_, fate) in sorted(self.old_anchors.items(), key=_latest_decisions_first):
+            path, _, fragment = url.partition("#")
+            lines[self.holder(path), urls.decode(fragment)][url] = fate
+        return lines
+
+    def anchor_lines(self, section: SectionKey) -> Mapping[str, AnchorFate]:
+        """Return the lines about an id, under any URL of its page."""
+        return self._anchor_lines.get(section, {})
+
+    def heir(self, section: SectionKey) -> StoredTarget | None:
+        fates = self.anchor_lines(section).values()
+        return next((each for each in fates if not isinstance(each, NoTarget)), None)
+
+    def is_lost(self, section: SectionKey) -> bool:
+        return NoTarget.LOST in self.anchor_lines(section).values() and not self.heir(section)
 
     @cached_property
     def sites(self) -> SiteAddresses:
@@ -228,6 +240,11 @@ class Record(Struct, frozen=True, dict=True):
     def without_urls(self, dropped: Collection[str]) -> "Record":
         kept = {url: fact for url, fact in self.holders.items() if url not in dropped}
         return replace(self, holders=kept).pruned() if len(kept) < len(self.holders) else self
+
+    def with_only(self, kept: Collection[str]) -> "Record":
+        """Return what it says of some URLs and their pages."""
+        holders = {url: self.holders[url] for url in kept}
+        return replace(self, holders=holders, old_anchors={}, site_lines={}, files={}).pruned()
 
     def pruned(self) -> "Record":
         """Drop the pages that no URL leads to, with their evidence."""
@@ -260,6 +277,10 @@ class Record(Struct, frozen=True, dict=True):
             }
 
         return Record(*map(lowered, self.tables().values(), stored.tables().values()))
+
+
+def _latest_decisions_first(item: tuple[str, Fact[AnchorFate]]) -> tuple[int, str]:
+    return -item[1].revision.decisions, item[0]
 
 
 def join(*records: Record) -> Record:

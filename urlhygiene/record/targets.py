@@ -10,6 +10,8 @@ from urlhygiene.site.owner import Owner
 
 PageId = str
 """A page's permanent name in the record. Its file, title and URL may all change."""
+SectionKey = tuple[PageId, str]
+"""A page, and the id of one of its headings."""
 
 
 class PageTarget(Struct, frozen=True):
@@ -24,6 +26,10 @@ class PageLink(Struct, frozen=True):
 
     page: PageId
     fragment: str = ""
+
+    @property
+    def section(self) -> SectionKey:
+        return self.page, urls.decode(self.fragment)
 
 
 class UrlTarget(Struct, frozen=True):
@@ -59,6 +65,9 @@ class NoTarget(Enum):
 
     def __repr__(self) -> str:
         return self.name  # in a tie, this sorts before the targets that lead somewhere
+
+
+AnchorFate = StoredTarget | NoTarget
 
 
 class Anchor(NamedTuple):

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.record.targets import PageId, StoredTarget
-from urlhygiene.site.owner import Owner
+from urlhygiene.site.owner import Owner, OwnerKind
 
 
 class RecordedPage(Struct, frozen=True):
@@ -26,6 +26,11 @@ class RecordedPage(Struct, frozen=True):
     """The date in a post's feed id, if the post's own has changed since."""
     unused_slug: str = ""
     """The slug that its front matter had when it was kept at the generator's URL."""
+
+    @property
+    def is_old_file(self) -> bool:
+        """Whether it is a download or an image, which is recorded only once it has left its URL."""
+        return self.owner.kind is OwnerKind.FILE and not self.first
 
 
 class Holder(Struct, frozen=True):
