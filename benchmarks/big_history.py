@@ -13,7 +13,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Mode, open_job
 from urlhygiene.build.session import Build
 from urlhygiene.hosts.host import Deployment
-from urlhygiene.past.generator import OldConfig, ReadFile
+from urlhygiene.past.git.generator import OldConfig, ReadFile
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
@@ -69,14 +69,16 @@ def main(root: Path, hosts: list[str]) -> None:
             meta=FrontMatter(f"The Post {n}"),
             pattern=pattern,
         )
-        for n, owner in enumerate(sorted(job.file.record.ids, key=lambda o: (len(o.name), o)))
+        for n, owner in enumerate(
+            sorted(job.stored.file.record.ids, key=lambda o: (len(o.name), o))
+        )
         for native in [pattern.with_slug(str(n))]
     )
     plan = build.plan(Inventory(list(build.place(pages).values())))
     deployment = Deployment(site, plan.catalog, plan.redirects, Folder(site.output), job.hosts)
     for host, options in job.hosts.items():
         host.write(deployment, options)
-    job.file.save(plan.to_store(plan.record))
+    job.stored.file.save(plan.to_store(plan.record))
 
 
 if __name__ == "__main__":

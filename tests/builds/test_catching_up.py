@@ -3,7 +3,7 @@
 import pytest
 from support.sites import prose
 
-from urlhygiene.past.reach import MOST_COMMITS
+from urlhygiene.past.git.reach import MOST_COMMITS
 
 WREN, GULL = prose("wren"), prose("gull")
 LOCKED = {"URLHYGIENE_LOCKED": "1"}

@@ -8,8 +8,8 @@ from support.in_process import InProcessMkDocs
 from support.sites import prose
 
 from urlhygiene.matching.section_trail import RECENT_STEPS
-from urlhygiene.past import plain_edits, reach
-from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.git import plain_edits, reach
+from urlhygiene.past.git.reader import GitReader
 from urlhygiene.support.git import Repository
 
 NOTES = ".git/urlhygiene-plain-edits.json"

@@ -9,8 +9,8 @@ from urlhygiene.past.advance import advance
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.old_anchors import SectionWatch
-from urlhygiene.past.slug_rules import SlugRules
 from urlhygiene.past.state import State, Version
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record import copies, editing
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE, PageLink

@@ -27,6 +27,8 @@ class Team(Writer):
         self.oracle, self.knowledge = self.oracle_type(self.counts), Knowledge()
         self.last_holders = {}
         """The marker that any build or commit last had at each URL."""
+        self.unbuilt = {}, {}
+        """The pages and the markers of the last commit that has no build's files."""
         self.ever_retired = set()
         self.needless_questions = []
 
@@ -69,7 +71,8 @@ class Team(Writer):
         self.any_edit()
         self.site.commit()
         self.knowledge = self.knowledge.after_commit(self.words())
-        self.note_undeployed(self.urls_from_names())
+        self.unbuilt = self.urls_from_names(), self.markers()
+        self.note_undeployed(self.unbuilt[0])
         if self.random.random() < 0.5:
             self.deploy_unbuilt()
 
@@ -142,17 +145,22 @@ class Team(Writer):
         self.counts["builds"] += 1
         self.note_unrelated_returns()
         if not self.has_history:
-            self.note_rewrites()
+            self.note_rewrites(self.urls_from_names(), self.markers())
+            self.note_rewrites(*self.unbuilt)
             self.note_changed_returns()
         return self.hear(self.run_build(env))
 
-    def note_rewrites(self):
-        """Without the commits, a new page in a deleted page's file looks like a rewrite of it."""
-        now, known = self.markers(), self.knowledge.names
-        new = {name: marker for marker, name in now.items() if marker not in known}
+    def note_rewrites(self, pages, markers):
+        """Without the commits, a new page in a deleted page's file looks like a rewrite of it.
+
+        That is only so if it has that page's URL too. `pages` has the marker at each URL.
+        """
+        known = self.knowledge.names
+        new = {markers[marker]: url for url, marker in pages.items() if marker not in known}
         for marker, name in known.items():
-            if name in new and marker not in {*now, *self.oracle.retired, *self.knowledge.retired}:
-                self.oracle.allow_rewrite(marker, new[name])
+            is_gone = marker not in {*markers, *self.oracle.retired, *self.knowledge.retired}
+            if is_gone and marker in self.oracle.owners.get(new.get(name), ()):
+                self.oracle.allow_rewrite(marker, pages[new[name]])
 
     def note_unrelated_returns(self):
         """A retired page that is back with none of its last paragraphs looks like a namesake."""

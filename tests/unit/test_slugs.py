@@ -10,7 +10,7 @@ from support.in_memory import page_of
 
 import urlhygiene
 from urlhygiene import slugify
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.settings.schema import Settings
 

@@ -110,7 +110,7 @@ def _lock(config: Path) -> list[str]:
     with dry_run(config) as site:
         if faults := locking.history_faults(site):
             raise UserError("\n".join(text for _, text in describe_all(faults)))
-        site.job.file.save(site.plan.to_store(site.plan.record))
+        site.job.stored.file.save(site.plan.to_store(site.plan.record))
     plan, moved = site.plan, len(moves(site.plan.changes))
     done = f"Recorded {count(len(plan.catalog.by_owner), 'URL')}, and moved {moved or 'none'}."
     return [done, *(f"  {notice}" for notice in plan.notices)]

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from urlhygiene.build.finishing.judging import Outcome
 from urlhygiene.build.job import Job
-from urlhygiene.build.judging import Outcome
-from urlhygiene.build.planning import Plan
+from urlhygiene.build.planning.plan import Plan
 
 
 class DryRun(Struct, frozen=True):

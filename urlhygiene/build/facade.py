@@ -15,12 +15,12 @@ from urlhygiene.support.gc_pause import gc_paused
 with gc_paused():  # or loading the core sets off a search of all that the generator has loaded
     from urlhygiene import urls
     from urlhygiene.build.dry_run import DryRun
+    from urlhygiene.build.finishing.judging import Strictness
     from urlhygiene.build.inventory import Inventory
     from urlhygiene.build.job import Mode
-    from urlhygiene.build.judging import Strictness
     from urlhygiene.build.session import Session
     from urlhygiene.errors import UserError, located
-    from urlhygiene.past.generator import OldConfig, ReadFile
+    from urlhygiene.past.git.generator import OldConfig, ReadFile
     from urlhygiene.redirects.rules import RedirectRule, read_target
     from urlhygiene.settings import mkdocs_yaml
     from urlhygiene.settings.config import load_config

@@ -4,19 +4,23 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build import untracked
-from urlhygiene.build.job import Job
-from urlhygiene.past.commits import Commits
-from urlhygiene.past.git_reader import GitReader, Layout
+from urlhygiene.build.sources import Sources
+from urlhygiene.build.stored import Stored
+from urlhygiene.past.git.commits import Commits
+from urlhygiene.past.git.old_files import follow_files
+from urlhygiene.past.git.reach import MOST_COMMITS, reach_back
+from urlhygiene.past.git.reader import GitReader, Layout
+from urlhygiene.past.git.replay import Replay
 from urlhygiene.past.joining import Past
-from urlhygiene.past.old_files import follow_files
-from urlhygiene.past.reach import MOST_COMMITS, reach_back
-from urlhygiene.past.replay import Replay
 from urlhygiene.past.state import State
-from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.placing.slug_rules import SlugRules
+from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.record import copies
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
-from urlhygiene.site.model import Page
+from urlhygiene.record.model import Record
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import GitError
@@ -33,41 +37,53 @@ class CaughtUp(NamedTuple):
 
 
 def catch_up(
-    job: Job, repository: Repository | None, today: State, around: Surroundings
+    site: Site,
+    settings: Settings,
+    stored: Stored,
+    sources: Sources,
+    repository: Repository | None,
+    today: State,
+    around: Surroundings,
 ) -> CaughtUp:
     """Join the lock's versions in git, the files on disk and the last deploy's copies."""
-    past, lock = Past(job.recorded, with_sections=job.settings.anchors), job.file.copy
+    past, lock = Past(stored.record, with_sections=settings.anchors), stored.file.copy
     # A new version of a site starts from what the others know.
     others = (
-        copies.of_all_versions(job.file.versions) if not job.recorded.is_built else job.recorded
+        copies.of_all_versions(stored.file.versions)
+        if not stored.record.is_built
+        else stored.record
     )
-    is_new_version = others.is_built and not job.recorded.is_built
+    is_new_version = others.is_built and not stored.record.is_built
     lock = Copy.of(lock.joined_to(others)) if is_new_version else lock
-    caught_up, replay = CaughtUp(past, job.file.record.urls), None
+    caught_up, replay = CaughtUp(past, stored.file.record.urls), None
     if repository:
         pages = [each.page for each in today.versions.values() if each.given and each.page]
-        ignored = untracked.folders(job.settings, job.slug_rules, job.recorded, pages)
+        ignored = untracked.folders(settings, sources.slug_rules, stored.record, pages)
         layout = replace(
-            layout_of(job), ignored=ignored, version=None if is_new_version else job.site.version
+            layout_of(site, stored, sources),
+            ignored=ignored,
+            version=None if is_new_version else site.version,
         )
-        reader, rules = GitReader(repository, layout), job.rule_book.today
-        reach = reach_back(reader, rules, lock, _behind(job, pages))
+        reader, rules = GitReader(repository, layout), sources.rule_book.today
+        reach = reach_back(
+            reader, rules, lock, _behind(pages, stored.file.record, sources.slug_rules, settings)
+        )
         commits = Commits(reader, reach.commits, rules)
-        replay = Replay(past, commits, today, replace(around, stored=job.recorded.urls))
+        replay = Replay(past, commits, today, replace(around, stored=stored.record.urls))
         # A deploy's copy may be older than all that a shallow clone has, and tells more.
-        has_states = not (repository.is_shallow and job.deployed.copies)
+        has_states = not (repository.is_shallow and stored.deployed.copies)
         # No commit is published as any one version of a site.
-        replay.run(is_published=not job.site.version, has_states=has_states)
-        past.files = follow_files(commits) if job.settings.files else {}
-        own = job.file.record.urls | (set() if is_new_version else past.committed)
+        replay.run(is_published=not site.version, has_states=has_states)
+        past.files = follow_files(commits) if settings.files else {}
+        own = stored.file.record.urls | (set() if is_new_version else past.committed)
         caught_up = CaughtUp(
             past, own, reach.seen_in_git, [_CUT_SHORT] if reach.is_cut_short else []
         )
     past.add_lock(lock)
-    for copy in job.deployed.copies:
+    for copy in stored.deployed.copies:
         past.add_deploy(copy)
-    if job.previewed:
-        past.add_copy(Copy.of(job.previewed))
+    if stored.previewed:
+        past.add_copy(Copy.of(stored.previewed))
     if replay:
         replay.recall_deleted(today)
     return caught_up
@@ -79,33 +95,32 @@ _CUT_SHORT = (
 )
 
 
-def _behind(job: Job, pages: Sequence[Page]) -> list[str]:
+def _behind(
+    pages: Sequence[Page], record: Record, rules: SlugRules, settings: Settings
+) -> list[str]:
     """Return the sources whose URL the lock lacks."""
-    record, rules = job.file.record, job.slug_rules
 
     def is_behind(page: Page) -> bool:
         last = value_of(record.places, record.ids.get(page.owner, ""))
         choices = [each.url for each in rules.choices(page, record.named(page.owner), last)]
-        return record.latest(page.owner) not in choices and not job.settings.is_untracked(
-            choices[0]
-        )
+        return record.latest(page.owner) not in choices and not settings.is_untracked(choices[0])
 
     return [p.source for p in pages if record.is_built and not p.is_copy and is_behind(p)]
 
 
-def layout_of(job: Job) -> Layout:
-    content = job.site.content
+def layout_of(site: Site, stored: Stored, sources: Sources) -> Layout:
+    content = site.content
     # The record may know the sources from before their folder was renamed.
-    sources = (fact.value.owner.source for fact in job.recorded.pages.values())
-    elsewhere = {s.partition("/")[0] for s in sources if not s.startswith(f"{content}/")}
+    names = (fact.value.owner.source for fact in stored.record.pages.values())
+    elsewhere = {s.partition("/")[0] for s in names if not s.startswith(f"{content}/")}
     folders = {content, *(elsewhere - {"", ".."} if content != "." else ())}
     return Layout(
-        sorted(folders) if job.generator.suffixes else [],
-        job.generator.suffixes,
-        source_name(job.site.root / job.file.name, job.site.root),
-        job.site.version,
-        job.generator.config_files,
-        job.rule_book.of_commit,
+        sorted(folders) if sources.generator.suffixes else [],
+        sources.generator.suffixes,
+        source_name(site.root / stored.file.name, site.root),
+        site.version,
+        sources.generator.config_files,
+        sources.rule_book.of_commit,
     )
 
 

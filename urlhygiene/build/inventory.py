@@ -18,18 +18,6 @@ from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 
-class Prebuilt(NamedTuple):
-    """A site that was found built. Its canonicals and its sitemap stay where they are right."""
-
-    documents: Mapping[str, Document]
-    not_ours: Collection[str]
-    """Files that are no part of the site, and that we may not delete."""
-    marked: Collection[str]
-    """The pages that have our markup for anchors, from an earlier run."""
-    built_for: SiteUrl
-    """The address that its pages give."""
-
-
 class Inventory(Struct, frozen=True):
     """An adapter's account of a build."""
 
@@ -58,7 +46,18 @@ class Inventory(Struct, frozen=True):
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""
     if_first: Sequence[str] = ()
-    prebuilt: Prebuilt | None = None
+    documents: Mapping[str, Document] = field(default_factory=dict)
+    """The pages, if the adapter has had to read them already."""
+    not_ours: Collection[str] = ()
+    """Files that are no part of the site, and that we may not delete."""
+    marked: Collection[str] = ()
+    """The pages that have our markup for anchors, from an earlier run."""
+    canonicals_for: SiteUrl | None = None
+    """The address in the generator's own canonicals, if those are to stay where they are right."""
+    keeps_sitemap: bool = False
+    """Whether the generator's sitemap is to be mended, and not replaced."""
+    has_sources: bool = True
+    """Whether a finding can be traced to a line of a page's source."""
 
 
 class OutputFiles(NamedTuple):
@@ -93,8 +92,7 @@ def sort_files(
     # A page may link to these, even under a development config that lacks the site's URL.
     wanted = {sitemap.FILE: settings.sitemap, robots.FILE: settings.robots}
     to_come = filter(wanted.get, wanted)
-    not_ours = inventory.prebuilt.not_ours if inventory.prebuilt else ()
-    live = {*found, *to_come}.difference(stale, not_ours) | inventory.assets.keys()
+    live = {*found, *to_come}.difference(stale, inventory.not_ours) | inventory.assets.keys()
     has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
     catalog = Catalog(inventory.pages, live, content)
     return OutputFiles(catalog, stale, old - stale - inventory.assets.keys(), has_rival)

@@ -1,22 +1,22 @@
-"""What a build is given. Every step reads it, and none changes it."""
+"""What a build is given. `steps` hands each step its part."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
 from urlhygiene.build import site_address
 from urlhygiene.build.environment import Environment
-from urlhygiene.build.source_texts import SourceTexts
+from urlhygiene.build.sources import Sources, SourceTexts
+from urlhygiene.build.stored import Stored
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
-from urlhygiene.past.generator import Generator
+from urlhygiene.past.git.generator import Generator
+from urlhygiene.past.git.url_rules import RuleBook
 from urlhygiene.past.live_site import Deployed
-from urlhygiene.past.slug_rules import SlugRules
-from urlhygiene.past.state import Contents
-from urlhygiene.past.url_rules import RuleBook
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import Anchor
@@ -26,11 +26,8 @@ from urlhygiene.site.model import Site
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
-from urlhygiene.support.git_process import GitError
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
-
-T = TypeVar("T")
 
 
 class Mode(Enum):
@@ -46,24 +43,11 @@ class Job(Struct, frozen=True):
     settings: Settings
     mode: Mode
     environment: Environment
-    file: RecordFiles
-    deployed: Deployed
-    recorded: Record
-    """What the files on disk and the last deploy say, before git is asked."""
-    previewed: Record | None
-    """What the last preview showed, so that an open tab follows its page."""
+    stored: Stored
+    sources: Sources
     rules: Sequence[RedirectRule]
     anchor_rules: Sequence[Anchor]
-    generator: Generator
-    rule_book: RuleBook
-    contents: Contents
-    repository: Repository | None
-    tree: SourceTree
     output: Folder
-
-    @property
-    def writes_sitemap(self) -> bool:
-        return self.settings.sitemap and bool(self.site.canonical_url.origin)
 
     @property
     def hosts(self) -> dict[Host, Any]:
@@ -84,20 +68,9 @@ class Job(Struct, frozen=True):
     @property
     def own_address(self) -> dict[str, str]:
         """This build's config file, with the address that it gives the site."""
-        return {} if self.mode is Mode.PREVIEW else site_address.own(self.site, self.generator)
-
-    @property
-    def slug_rules(self) -> SlugRules:
-        return self.rule_book.today.slugs
-
-    def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
-        """Do work that git can help with. If git fails, a build does without and gives a notice."""
-        try:
-            return work(self.repository), []
-        except GitError as error:
-            if self.mode is Mode.DRY_RUN:
-                raise
-            return work(None), [f"No old text and no dates could be read, as {error}"]
+        return (
+            {} if self.mode is Mode.PREVIEW else site_address.own(self.site, self.sources.generator)
+        )
 
 
 def open_job(
@@ -114,32 +87,25 @@ def open_job(
     site = environment.adjust(site)
     _check_locations(site, settings)
     file = file or RecordFiles(site.root, settings.history, site.version)
-    recorded, deployed = file.record, Deployed()
+    deployed = Deployed()
     if mode is not Mode.PREVIEW:
-        deployed = environment.last_deploy(
-            _addressed(site, recorded), settings, is_build=mode is Mode.BUILD
-        )
-    for copy in deployed.copies:
-        recorded = copy.joined_to(recorded)
+        live = _addressed(site, file.record)
+        deployed = environment.last_deploy(live, settings, is_build=mode is Mode.BUILD)
+    stored = Stored.of(file, deployed, previewed)
     rule_book = RuleBook(generator, site.content, SlugRules.of(settings))
-    rules = [*more_rules, *read_rules(settings.redirects, site.url)]
-    return Job(
-        site,
-        settings,
-        mode,
-        environment,
-        file,
-        deployed,
-        recorded,
-        previewed,
-        [rule for rule in rules if not rule.anchor],
-        [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor],
+    sources = Sources(
         generator,
         rule_book,
-        SourceTexts(site, generator.suffixes, rule_book.today, recorded.ids),
-        Repository.around(site.root, site.content),
+        SourceTexts(site, generator.suffixes, rule_book.today, stored.record.ids),
         SourceTree(site.root),
-        Folder(site.output),
+        Repository.around(site.root, site.content),
+        needs_git=mode is Mode.DRY_RUN,
+    )
+    rules = [*more_rules, *read_rules(settings.redirects, site.url)]
+    pages = [rule for rule in rules if not rule.anchor]
+    anchors = [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor]
+    return Job(
+        site, settings, mode, environment, stored, sources, pages, anchors, Folder(site.output)
     )
 
 

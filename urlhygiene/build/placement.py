@@ -1,16 +1,12 @@
-"""The first step: know each page by its past, and give it its URL.
+"""The first step: know each page by its past, and give it its URL."""
 
-Generators hand over their pages in batches, so the step takes its own last result.
-"""
-
-from collections.abc import Collection, Iterable, Mapping, Sequence
-
-from msgspec import Struct, field
+from collections.abc import Collection, Iterable, Sequence
 
 from urlhygiene import urls
 from urlhygiene.build import untracked
 from urlhygiene.build.git_history import CaughtUp, catch_up, missing_evidence
-from urlhygiene.build.job import Job
+from urlhygiene.build.sources import Sources
+from urlhygiene.build.stored import Stored
 from urlhygiene.errors import located
 from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import find_pages
@@ -18,33 +14,52 @@ from urlhygiene.past.identity import doubt, with_copies
 from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import adopt
 from urlhygiene.past.state import State
-from urlhygiene.past.url_assignment import Surroundings, assign_urls
-from urlhygiene.record.model import Record
+from urlhygiene.placing.url_assignment import Surroundings, assign_urls
 from urlhygiene.record.spelling import name_of
 from urlhygiene.record.targets import PageId
-from urlhygiene.site.model import Address, Page, Problem
+from urlhygiene.redirects.rules import RedirectRule
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site.model import Address, Page, Problem, Site
 from urlhygiene.site.owner import WITH_TEXT, Owner
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 
-class Placement(Struct, frozen=True):
-    record: Record
-    """What was published before, with its pages under today's names as far as those are known."""
-    is_first: bool
-    """Whether no build has recorded this site yet."""
-    caught_up: CaughtUp | None = None
-    """Git is asked once, with the first batch of pages."""
-    pages: Mapping[Owner, Page] = field(default_factory=dict)
-    doubted: Mapping[PageId, Lost] = field(default_factory=dict)
-    """Pages whose file may now hold another page, where only their old text could tell."""
-    problems: Sequence[Problem] = ()
-    notices: Sequence[str] = ()
+class Placement:
+    """A build's pages so far. Generators hand them over in batches."""
+
+    def __init__(
+        self,
+        site: Site,
+        settings: Settings,
+        stored: Stored,
+        sources: Sources,
+        rules: Iterable[RedirectRule],
+    ) -> None:
+        self._site, self._settings, self._stored, self._sources = site, settings, stored, sources
+        self._redirecting = {rule.old: None for rule in rules if not rule.tree}
+        self._caught_up: CaughtUp | None = None
+        self.record = stored.record
+        """What was published before, with its pages under today's names where those are known."""
+        self.is_first = not stored.record.is_built
+        """Whether no build has recorded this site yet."""
+        self.pages: dict[Owner, Page] = {}
+        self.doubted: dict[PageId, Lost] = {}
+        """Pages whose file may now hold another page, where only their old text could tell."""
+        self.problems: list[Problem] = []
+        self.notices = list(stored.deployed.notices)
+        if stored.file.has_newer_snapshot:
+            name = stored.file.snapshot_name
+            self.notices.append(f"{name} is from a newer urlhygiene, and was passed over.")
+
+    @property
+    def caught_up(self) -> CaughtUp:
+        assert self._caught_up, "git is asked with the first batch of pages"
+        return self._caught_up
 
     @property
     def past(self) -> Past:
-        assert self.caught_up
         return self.caught_up.past
 
     def first_url(self, page: Page) -> str:
@@ -52,101 +67,71 @@ class Placement(Struct, frozen=True):
         known = self.record.named(page.owner)
         return known.first if known and known.first else page.url
 
+    @gc_paused()
+    def place(self, pages: Iterable[Page], occupied: Iterable[Address] = ()) -> None:
+        """Add a batch. `occupied` are the addresses of files and pages that are not ours."""
+        new = [page for page in pages if page.owner not in self.pages]
+        if not new:
+            return
+        claimed = {
+            u: page.owner for page in new for u in aliases(self._site.url, page, certain=True)
+        }
+        taken = [*occupied, *(page.address for page in self.pages.values() if page.tracked)]
+        around = Surroundings(taken, {**self._redirecting, **claimed})
+        state = self.look(new, around)
+        # A page that is missing so far may yet come with a later batch.
+        kinds = {*state.kinds} & {*WITH_TEXT}
+        self.identify(new, replace(state, kinds=kinds, is_gone=lambda _: False))
 
-def begin(job: Job) -> Placement:
-    notices = list(job.deployed.notices)
-    if job.file.has_newer_snapshot:
-        notices.append(f"{job.file.snapshot_name} is from a newer urlhygiene, and was passed over.")
-    return Placement(job.recorded, not job.recorded.is_built, notices=notices)
+        rules, record = self._sources.slug_rules, self.record
+        stored = self.past.stored.urls | (record.urls if self.is_first else set())
+        self.pages |= assign_urls(new, record, rules, replace(around, stored=stored))
+        for page in new:
+            if not rules.keeps(page, record.named(page.owner)):
+                problem = rules.fallback_problem(self.pages[page.owner], rules.options(page))
+                self.problems += [problem] if problem else []
 
+    def look(self, new: Collection[Page], around: Surroundings) -> State:
+        """Return today's state, with some more pages. The first look catches up with the past."""
+        for page in new:
+            with located(name_of(page)):
+                urls.check_path(urls.decode(page.native.url), page.native.url)
+        state = self._sources.contents.state([*self.pages.values(), *new])
+        if self._caught_up is None:
+            known = self._site, self._settings, self._stored, self._sources
+            self._caught_up, failures = self._sources.with_git(
+                lambda repository: catch_up(*known, repository, state, around)
+            )
+            self.record = untracked.without(self._settings, self.past.record)
+            self.is_first = not self.record.is_built
+            self.notices += [*failures, *self._caught_up.notices]
+        return state
 
-@gc_paused()
-def place(
-    job: Job, so_far: Placement, pages: Iterable[Page], occupied: Iterable[Address] = ()
-) -> Placement:
-    """Add a batch of pages. `occupied` are the addresses of files and pages that are not ours."""
-    new = [page for page in pages if page.owner not in so_far.pages]
-    if not new:
-        return so_far
-    redirecting: dict[str, Owner | None] = {rule.old: None for rule in job.rules if not rule.tree}
-    redirecting |= {
-        url: page.owner for page in new for url in aliases(job.site.url, page, certain=True)
-    }
-    taken = [*occupied, *(page.address for page in so_far.pages.values() if page.tracked)]
-    around, state = Surroundings(taken, redirecting), today(job, so_far, new)
-    so_far = caught_up(job, so_far, state, around)
-    # A page that is missing so far may yet come with a later batch.
-    so_far = identify(
-        job,
-        so_far,
-        new,
-        replace(state, kinds={*state.kinds} & {*WITH_TEXT}, is_gone=lambda _: False),
-    )
-    rules, record = job.slug_rules, so_far.record
-    stored = so_far.past.stored.urls | (record.urls if so_far.is_first else set())
-    placed = assign_urls(new, record, rules, replace(around, stored=stored))
-    movable = (page for page in new if not rules.keeps(page, record.named(page.owner)))
-    problems = (rules.fallback_problem(placed[page.owner], rules.options(page)) for page in movable)
-    return replace(
-        so_far,
-        pages={**so_far.pages, **placed},
-        problems=[*so_far.problems, *filter(None, problems)],
-    )
+    def identify(self, new: Sequence[Page], state: State) -> None:
+        """Find the recorded pages in today's state. `new` are those that it has not had before."""
+        self.record = find_pages(self.record, state, self.past.memory)
+        if self.is_first:
+            self.record = adopt(self.record, new, self._sources.slug_rules, self.past.memory)
+        else:
+            self._ask_if_unsure([page for page in new if page.owner.has_text])
 
-
-def today(job: Job, so_far: Placement, new: Collection[Page]) -> State:
-    for page in new:
-        with located(name_of(page)):
-            urls.check_path(urls.decode(page.native.url), page.native.url)
-    return job.contents.state([*so_far.pages.values(), *new])
-
-
-def caught_up(job: Job, so_far: Placement, state: State, around: Surroundings) -> Placement:
-    if so_far.caught_up:
-        return so_far
-    known, failures = job.with_git(lambda repository: catch_up(job, repository, state, around))
-    record = untracked.without(job.settings, known.past.record)
-    return Placement(
-        record, not record.is_built, known, notices=[*so_far.notices, *failures, *known.notices]
-    )
-
-
-def identify(job: Job, so_far: Placement, new: Sequence[Page], state: State) -> Placement:
-    """Find the recorded pages in today's state. `new` are the pages that it has not had before."""
-    memory = so_far.past.memory
-    so_far = replace(so_far, record=find_pages(so_far.record, state, memory))
-    if so_far.is_first:
-        return replace(so_far, record=adopt(so_far.record, new, job.slug_rules, memory))
-    return _ask_if_unsure(job, so_far, new)
-
-
-def _ask_if_unsure(job: Job, so_far: Placement, new: Sequence[Page]) -> Placement:
-    """Files that swap or shift their names look like retitles, unless their old text is known."""
-    assert so_far.caught_up
-    record, seen = so_far.record, so_far.caught_up.seen_in_git
-    known = {
-        *record.texts,
-        *so_far.past.memory.born,
-        *(page_id for owner, page_id in record.ids.items() if owner.name in seen),
-    }
-    displaced = doubt(record, [page for page in new if page.owner.has_text], job.slug_rules, known)
-    gaps = {
-        k: gap
-        for k in displaced
-        if (gap := missing_evidence(job.repository, record.page(k).owner.name))
-    }
-    # With no repository at all, no cure would bring the old text, so they count as retitled.
-    doubted = {page_id: displaced[page_id] for page_id in gaps if job.repository}
-    for page_id in doubted:
-        so_far.past.memory.seen.pop(page_id, None)
-    return replace(
-        so_far,
-        record=with_copies(
-            record, {key: replace(record.page(key), has_left=True) for key in doubted}
-        ),
-        doubted={**so_far.doubted, **doubted},
-        notices=[*so_far.notices, *set(gaps.values())],
-    )
+    def _ask_if_unsure(self, new: Sequence[Page]) -> None:
+        """Files that swap or shift their names look like retitles, if no old text is known."""
+        record, memory, repository = self.record, self.past.memory, self._sources.repository
+        seen = (
+            key for owner, key in record.ids.items() if owner.name in self.caught_up.seen_in_git
+        )
+        known = {*record.texts, *memory.born, *seen}
+        left = {}
+        for page_id, lost in doubt(record, new, self._sources.slug_rules, known).items():
+            gap = missing_evidence(repository, record.page(page_id).owner.name)
+            self.notices += [gap] if gap else []
+            # With no repository at all, no cure would bring the old text, so it counts as retitled.
+            if gap and repository:
+                self.doubted[page_id] = lost
+                left[page_id] = replace(record.page(page_id), has_left=True)
+                memory.seen.pop(page_id, None)
+        self.record = with_copies(record, left)
 
 
 def aliases(site: SiteUrl, page: Page, *, certain: bool) -> list[str]:

@@ -9,14 +9,13 @@ from typing import NoReturn, Protocol
 
 from urlhygiene.build import netlify, site_address
 from urlhygiene.build.environment import Environment, is_on
+from urlhygiene.build.finishing.judging import Outcome, Strictness
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode, open_job
-from urlhygiene.build.judging import Outcome, Strictness
-from urlhygiene.build.placement import begin, place
-from urlhygiene.build.planning import Plan
-from urlhygiene.build.steps import finish, plan_only
+from urlhygiene.build.planning.plan import Plan
+from urlhygiene.build.steps import begin, finish, plan_only
 from urlhygiene.errors import UserError
-from urlhygiene.past.generator import Generator
+from urlhygiene.past.git.generator import Generator
 from urlhygiene.past.publishing import first_date
 from urlhygiene.record.model import Record
 from urlhygiene.redirects.rules import RedirectRule
@@ -53,7 +52,7 @@ class Build:
         self, pages: Iterable[Page], occupied: Iterable[Address] = ()
     ) -> Mapping[Owner, Page]:
         """Decide the URLs of some more pages. The result has all pages so far."""
-        self.placement = place(self.job, self.placement, pages, occupied)
+        self.placement.place(pages, occupied)
         return self.placement.pages
 
     def placed(self, page: Page) -> Page:
@@ -68,7 +67,7 @@ class Build:
     @cached_property
     def first_address(self) -> SiteUrl:
         """Where the site was first published. Feed ids hold it for ever."""
-        known = site_address.accepted(self.job.recorded.sites, self.job.own_address)
+        known = site_address.accepted(self.job.stored.record.sites, self.job.own_address)
         return SiteUrl.parse(known.first(str(self.site.canonical_url)))
 
     def plan(self, inventory: Inventory) -> Plan:
@@ -111,9 +110,7 @@ class Session:
         if self.mode is Mode.DRY_RUN:  # its command does the reporting
             return
         if self.mode is Mode.PREVIEW:
-            self._previewed = outcome.plan.to_store(
-                outcome.plan.record
-            )  # an open tab follows its page's retitle
+            self._previewed = outcome.plan.to_store(outcome.plan.record)
         self._environment.tell(report)
         summary: tuple[Severity, str] = ("info", report.summary())
         self._console.show(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from urlhygiene.past.generator import Generator
+from urlhygiene.past.git.generator import Generator
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.settings.config import GENERATORS
 from urlhygiene.site.model import Problem, Site

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from urlhygiene import urls
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page

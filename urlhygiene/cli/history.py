@@ -7,7 +7,7 @@ import click
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.build.locking import refusal
+from urlhygiene.build.finishing.locking import refusal
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
@@ -30,8 +30,9 @@ _add_option = click.option("--add", is_flag=True, help="Accept a URL that the hi
 def lock(check: bool, config: Path | None) -> None:
     """Bring the history up to date, without a full build."""
     with opened(config) as site:
-        faults, file = locking.history_faults(site), site.job.file
-        refused = refusal(site.job, site.plan) if check else ""
+        job = site.job
+        faults, file = locking.history_faults(site), job.stored.file
+        refused = refusal(site.plan, job.site, job.stored, job.sources) if check else ""
         record = site.plan.to_store(site.plan.record)
     say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in site.plan.notices))
     say_findings(faults, whole=True)

@@ -37,7 +37,7 @@ def import_(source: str, config: Path | None) -> None:
         *result.unplaced,
         f"Imported {count(result.added, 'URL')}; {result.known:,} known already, "
         f"{len(result.unplaced):,} not placed."
-        + (f" Commit {site.job.file.name}." if changed else ""),
+        + (f" Commit {site.job.stored.file.name}." if changed else ""),
     )
     raise SystemExit(bool(result.unplaced))
 
@@ -60,7 +60,7 @@ def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     verb = "Would recover" if dry_run else "Recovered"
     say(
         f"{verb} {count(len(result.added), 'URL')}."
-        + (f" Commit {site.job.file.name}." if changed else "")
+        + (f" Commit {site.job.stored.file.name}." if changed else "")
     )
 
 

@@ -15,11 +15,13 @@ from urlhygiene.site.owner import Owner, OwnerKind
 
 def diff(site: DryRun, name: str | None) -> list[Change]:
     job = site.job
-    if job.repository is None:
+    if job.sources.repository is None:
         raise UserError(
             f"{job.site.root} is not in a git repository, so there is nothing to compare."
         )
-    comparison = _Comparison(site, EarlierSite(site, job.repository, resolve(job.repository, name)))
+    comparison = _Comparison(
+        site, EarlierSite(site, job.sources.repository, resolve(job.sources.repository, name))
+    )
     found = {*comparison.pages(), *comparison.files(), *comparison.anchors()}
     tracked = (
         each
@@ -59,14 +61,14 @@ class _Comparison:
                 owner.kind is OwnerKind.SOURCE
                 and not owner.language
                 and page.path
-                and self._job.tree.find(owner.name)
+                and self._job.sources.tree.find(owner.name)
             )
             if owner not in known and could_know:
                 yield Change(Fate.ADDED, subject_of(owner), None, page.url, page.source or None)
 
     def files(self) -> Iterator[Change]:
         """They enter the lock only as they leave."""
-        earlier, has_sources = self._earlier, bool(self._job.generator.suffixes)
+        earlier, has_sources = self._earlier, bool(self._job.sources.generator.suffixes)
         for entry in self._plan.record.entries.values():
             owner, url = entry.owner, entry.url
             if owner and owner.kind is OwnerKind.FILE and url not in self._catalog.file_at:
@@ -102,7 +104,7 @@ class _Comparison:
             for each in version.sections() if url else ():
                 if each.id:
                     yield Anchor(f"{url}#{urls.escape(each.id)}"), path, each.level == 1
-        if not self._job.generator.suffixes:  # with no sources, only the lock can tell
+        if not self._job.sources.generator.suffixes:  # with no sources, only the lock can tell
             had, live = {each.url for each in earlier.lock.anchors}, set(earlier.live.values())
             news = (each for each in self._plan.record.anchors if each.url not in had)
             pages = {self._landing(url): url for url in live}

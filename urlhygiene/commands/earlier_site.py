@@ -6,7 +6,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.git_history import layout_of
 from urlhygiene.errors import UserError
 from urlhygiene.past.advance import advance, find_pages
-from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.git.reader import GitReader
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.model import Record, join
@@ -31,14 +31,16 @@ class EarlierSite:
 
     def __init__(self, site: DryRun, repository: Repository, commit: str) -> None:
         job, catalog = site.job, site.plan.catalog
-        layout = layout_of(job)
-        config = job.generator.read_config(partial(GitReader(repository, layout).read, commit))
+        layout = layout_of(job.site, job.stored, job.sources)
+        config = job.sources.generator.read_config(
+            partial(GitReader(repository, layout).read, commit)
+        )
         folders = sorted({*layout.folders, *([config.content] if config else ())})
         reader = GitReader(repository, replace(layout, folders=folders))
         self.files = files = repository.committed(reader.paths, commit)
         self.lock = reader.lock(files.get(layout.lock)).record
         today, rules, on_disk = (
-            job.contents.state(catalog.pages),
+            job.sources.contents.state(catalog.pages),
             reader.rules(commit, files),
             reader.on_disk,
         )

@@ -52,7 +52,7 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
 
 def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
     """Drop URLs for good. A source or a folder stands for all the URLs of its pages."""
-    record, names = caught_up(site), Names(site.plan.catalog, site.job.site.url)
+    record, names = known_past(site), Names(site.plan.catalog, site.job.site.url)
     dropped = dict.fromkeys(
         url for old in olds for url in _to_forget(old, record, names, site, add)
     )
@@ -77,7 +77,7 @@ def _to_forget(old: str, record: Record, names: Names, site: DryRun, add: bool) 
     return found or [str(url)]
 
 
-def caught_up(site: DryRun) -> Record:
+def known_past(site: DryRun) -> Record:
     """Return the record with all that a build would learn of the past, and nothing of today."""
     plan = site.plan
     # The generator's own URLs are for the first build to record.
@@ -96,9 +96,11 @@ def save(site: DryRun, record: Record) -> list[str]:
     A page that has been sent away keeps its fingerprints, to be known if it returns. Those of the
     others are for the next build to take, once it has compared them.
     """
-    file, noted = site.job.file, site.plan.to_store(record)
+    file, noted = site.job.stored.file, site.plan.to_store(record)
     sent = noted.with_only([url for url, each in noted.entries.items() if each.target])
-    return file.save(join(Record(*noted.decisions, *site.job.recorded.evidence), sent).pruned())
+    return file.save(
+        join(Record(*noted.decisions, *site.job.stored.record.evidence), sent).pruned()
+    )
 
 
 def stored_target(destination: str | None, catalog: Catalog) -> Target:
@@ -133,7 +135,7 @@ class _Editor:
         self._names = names = Names(self._catalog, site.job.site.url)
         self._stored = site.plan.past.stored
         pages = (old for old in olds if not anchors.named(old, site))
-        record, on_disk = caught_up(site), site.job.file.record
+        record, on_disk = known_past(site), site.job.stored.file.record
         # A URL that a commit has since given to another page names that one.
         pages = (old for old in pages if names.pages(old, record) <= names.pages(old, on_disk))
         named = {key for old in pages for key in names.pages(old, on_disk)}
@@ -149,11 +151,11 @@ class _Editor:
         The new file gets a page of its own, so that no build takes it for the old one again.
         """
         for page_id in sorted(record.pages.keys() & named):
-            was, now = self._site.job.file.record.page(page_id), record.page(page_id)
+            was, now = self._site.job.stored.file.record.page(page_id), record.page(page_id)
             page = self._catalog.by_owner.get(now.owner)
             if not page or now.has_left or was.owner == now.owner or page.url in self._stored.urls:
                 continue
-            if self._site.job.tree.lacks(was.owner):
+            if self._site.job.sources.tree.lacks(was.owner):
                 heir = record.new_id(page.url, page.owner.name)
                 pages = {
                     page_id: replace(was, has_left=True),

@@ -31,11 +31,13 @@ class SiteMoved(NamedTuple):
 def move_site(site: DryRun) -> SiteMoved:
     """Accept the address of every config file that has one on record, not only of this one."""
     job = site.job
-    sites, moves = job.recorded.sites, dict[str, str]()
+    sites, moves = job.stored.record.sites, dict[str, str]()
     if not sites.lines:
-        raise UserError(f"{job.file.name} holds no address yet. The next build records the site's.")
+        raise UserError(
+            f"{job.stored.file.name} holds no address yet. The next build records the site's."
+        )
     for config in sites.configs:
-        if url := site_address.written(job.generator, config):
+        if url := site_address.written(job.sources.generator, config):
             moves |= {old: url for old in sites.current(config) if old != url}
             sites = sites.at(config, url)
-    return SiteMoved(job.file.record.with_sites(sites, by_user=True), moves)
+    return SiteMoved(job.stored.file.record.with_sites(sites, by_user=True), moves)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.build.planning import Plan
+from urlhygiene.build.planning.plan import Plan
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.record.model import Entry
 from urlhygiene.record.spelling import read_owner, spell_owner
@@ -29,7 +29,7 @@ class UrlRow(NamedTuple):
 
 def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, list[UrlRow]]:
     """The rows of every owner, or of those that a page's name or a URL picks."""
-    record, recorded = site.plan.record, site.job.file.record.urls
+    record, recorded = site.plan.record, site.job.stored.file.record.urls
     wanted = _owners_meant(subject, site) if subject else None
     rows: dict[Owner | None, list[UrlRow]] = {}
     owners = {
@@ -41,7 +41,7 @@ def overview(site: DryRun, subject: str | None = None) -> dict[Owner | None, lis
             is_first = entry.page is not None and entry.page.first == entry.url
             row = UrlRow(entry, _answer(entry.url, site.plan), is_first, entry.url in recorded)
             rows.setdefault(owners[entry.url], []).append(row)
-    stored = {anchor.url for anchor in site.job.file.record.anchors}
+    stored = {anchor.url for anchor in site.job.stored.file.record.anchors}
     for url in sorted({anchor.url for anchor in record.anchors}):
         owner = owners.get(Anchor(url).page_url)
         if wanted is None or owner in wanted:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.build.planning import Plan
+from urlhygiene.build.planning.plan import Plan
 from urlhygiene.commands.slug_field import with_slug
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.site.model import Kind, Page
@@ -25,7 +25,10 @@ class Pinned(NamedTuple):
 def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
     """Pin these files and folders, or every page if none is named."""
     for page in _chosen(site, sources):
-        slug, path = _published_slug(page, site.plan, first=first), site.job.tree.find(page.source)
+        slug, path = (
+            _published_slug(page, site.plan, first=first),
+            site.job.sources.tree.find(page.source),
+        )
         if page.has_own_slug or not slug or not (path or sources):
             yield Pinned(page.source)
             continue
@@ -35,7 +38,9 @@ def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned
             if page.meta.unreadable:
                 raise UserError("its front matter cannot be read. Mend it first.")
             data = files.read_bytes(path)
-            data = with_slug(data, page.source, slug, prefers_yaml=site.job.generator.prefers_yaml)
+            data = with_slug(
+                data, page.source, slug, prefers_yaml=site.job.sources.generator.prefers_yaml
+            )
             files.replace(path.resolve(), data, durable=True)
         except UserError as error:
             yield Pinned(page.source, refusal=str(error))

@@ -7,19 +7,19 @@ from functools import partial
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.build import anchors
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.git_history import layout_of
 from urlhygiene.build.job import Job
-from urlhygiene.build.recording import urls_of_copies
-from urlhygiene.commands.editing import caught_up, stored_target
+from urlhygiene.build.planning import anchors
+from urlhygiene.build.planning.recording import urls_of_copies
+from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.past.advance import find_pages
-from urlhygiene.past.commits import Commits
-from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.git.commits import Commits
+from urlhygiene.past.git.reader import GitReader
+from urlhygiene.past.git.replay import Replay
 from urlhygiene.past.joining import Past
-from urlhygiene.past.replay import Replay
-from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.record import editing
 from urlhygiene.record.model import Entry, Record, join
 from urlhygiene.record.spelling import spell_target
@@ -44,10 +44,12 @@ class Recovered(Struct, frozen=True):
 @gc_paused()
 def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     job, plan = site.job, site.plan
-    if job.repository is None:
+    if job.sources.repository is None:
         raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
-    past = _replay(site, _commits(job, job.repository, _limit(job.repository, since)), progress)
-    unrecorded = plan.before.urls - job.file.record.urls - plan.catalog.file_at.keys()
+    past = _replay(
+        site, _commits(job, job.sources.repository, _limit(job.sources.repository, since)), progress
+    )
+    unrecorded = plan.before.urls - job.stored.file.record.urls - plan.catalog.file_at.keys()
     if plan.is_first:
         unrecorded = frozenset()
     answered = {
@@ -70,16 +72,16 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
             added[url] = plan.resolver.destination(target or UrlTarget(url))
         except NoDestinationError:
             deleted[url] = entry.page.owner.name if entry.page else ""
-    record = caught_up(site)
+    record = known_past(site)
     new = {
         url: stored_target(end, plan.catalog)
         for url, end in added.items()
         if url not in record.urls
     }
     record = _with_anchors(editing.send_urls(record, new, by_user=False), past, site)
-    revived = set(record.anchors).difference(job.file.record.anchors)
+    revived = set(record.anchors).difference(job.stored.file.record.anchors)
     added |= {each.url: spell_target(each.target) for each in revived if each.target}
-    return Recovered(record, added, deleted, job.repository.is_shallow)
+    return Recovered(record, added, deleted, job.sources.repository.is_shallow)
 
 
 def _old_urls(past: Record, catalog: Catalog) -> Iterator[tuple[str, Entry, Target | None]]:
@@ -116,25 +118,25 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
 
 
 def _replay(site: DryRun, commits: Commits, progress: Progress) -> Record:
-    past = Past(site.job.recorded, with_sections=site.job.settings.anchors)
-    today = site.job.contents.state(site.plan.catalog.pages)
+    past = Past(site.job.stored.record, with_sections=site.job.settings.anchors)
+    today = site.job.sources.contents.state(site.plan.catalog.pages)
     Replay(past, commits, today, Surroundings(stored=())).run(is_published=True, progress=progress)
-    past.add_lock(site.job.file.copy)
+    past.add_lock(site.job.stored.file.copy)
     return find_pages(past.record, today, past.memory)
 
 
 def _commits(job: Job, repository: Repository, limit: list[str]) -> Commits:
-    layout = layout_of(job)
+    layout = layout_of(job.site, job.stored, job.sources)
     reader = GitReader(repository, layout)
-    configs = [path for path in job.generator.config_files if repository.holds(path)]
+    configs = [path for path in job.sources.generator.config_files if repository.holds(path)]
     commits = repository.log(configs, *limit, "HEAD") if configs else []
-    old = (job.generator.read_config(partial(reader.read, commit.id)) for commit in commits)
+    old = (job.sources.generator.read_config(partial(reader.read, commit.id)) for commit in commits)
     folders = sorted({*layout.folders, *(each.content for each in old if each)})
     reader = GitReader(repository, replace(layout, folders=folders, before_lock=True))
     commits = list(reader.commits(*limit))
     if repository.is_shallow and commits and not commits[-1].parents:
         commits.pop()  # it only seems to add every file
-    return Commits(reader, commits, job.rule_book.today)
+    return Commits(reader, commits, job.sources.rule_book.today)
 
 
 def _limit(repository: Repository, since: str | None) -> list[str]:

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from urlhygiene.build.inventory import Inventory, Prebuilt
+from urlhygiene.build.finishing.judging import Outcome, Strictness
+from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
-from urlhygiene.build.judging import Outcome, Strictness
-from urlhygiene.build.placement import begin, place
-from urlhygiene.build.steps import finish
+from urlhygiene.build.steps import begin, finish
 from urlhygiene.folder import describing, leftovers, reading, redirect_pages
 from urlhygiene.folder.generator import open_folder_job
 from urlhygiene.folder.leftovers import Leftovers
@@ -34,8 +33,9 @@ def apply(
 ) -> Report:
     run = _Run(folder, url, config, mode, progress)
     job, inventory = run.describe()
-    named = [page for page in inventory.pages if page.kind is Kind.CONTENT]
-    outcome = finish(job, place(job, begin(job), named), inventory, Strictness())
+    placement = begin(job)
+    placement.place(page for page in inventory.pages if page.kind is Kind.CONTENT)
+    outcome = finish(job, placement, inventory, Strictness())
     report = run.remember(job, inventory, outcome)
     job.environment.tell(report)
     return report
@@ -73,7 +73,7 @@ class _Run:
 
     def describe(self) -> tuple[Job, Inventory]:
         job, found, today = self._job, self._found, self._today
-        not_ours = {*self._redirects, *self._stale, *self._leftovers.copies(job.recorded)}
+        not_ours = {*self._redirects, *self._stale, *self._leftovers.copies(job.stored.record)}
         documents = {
             f: d for f, d in found.documents.items() if f not in not_ours and f not in self._ours
         }
@@ -82,11 +82,11 @@ class _Run:
             d.page for d in documents.values() if d.refresh is None and d.page.kind is not Kind.FILE
         ]
         pages += describing.feeds(found, not_ours)
-        owners = Namer(job.recorded, job.tree, job.site.content).owners(
+        owners = Namer(job.stored.record, job.sources.tree, job.site.content).owners(
             [page for page in pages if page.tracked], self._sources, today.version
         )
         pages = describing.as_named(
-            pages, owners, today.titles, self._redirects.values(), job.recorded, found
+            pages, owners, today.titles, self._redirects.values(), job.stored.record, found
         )
         documents |= {
             p.file: replace(documents[p.file], page=p) for p in pages if p.file in documents
@@ -96,9 +96,15 @@ class _Run:
             describing.assets(found, {*found.documents, *not_ours, *(p.file for p in pages)}),
             redirect_pages=self._ours,
             has_sitemap=True,
-            prebuilt=Prebuilt(documents, not_ours, self._output.marked, found.built_for),
+            documents=documents,
+            not_ours=not_ours,
+            marked=self._output.marked,
+            canonicals_for=found.built_for,
+            keeps_sitemap=True,
+            has_sources=False,
         )
-        return replace(job, contents=today, output=self._output), inventory
+        sources = replace(job.sources, contents=today)
+        return replace(job, sources=sources, output=self._output), inventory
 
     def remember(self, job: Job, inventory: Inventory, outcome: Outcome) -> Report:
         """Note which pages may be leftovers, in the snapshot and in the report."""
@@ -106,8 +112,8 @@ class _Run:
         pages = [page for page in inventory.pages if page.file in self._today.titles]
         orphans = self._leftovers.orphans(pages, outcome.built.links)
         if job.may_save and (plan.is_first or not report.failure):
-            noted = leftovers.noted(job.file.record, self._before, pages, orphans)
-            if (changed := job.file.save(noted)) and job.environment.can_commit:
+            noted = leftovers.noted(job.stored.file.record, self._before, pages, orphans)
+            if (changed := job.stored.file.save(noted)) and job.environment.can_commit:
                 report = replace(
                     report, to_commit=list(dict.fromkeys([*report.to_commit, *changed]))
                 )
@@ -126,6 +132,6 @@ class _Run:
         job, has_losses = self._job, any(f.rule == "url-lost" for f in outcome.findings)
         if suspects:
             yield self._leftovers.notice(suspects)
-        if has_losses and not job.recorded.texts:
-            name = job.file.snapshot_name
+        if has_losses and not job.stored.record.texts:
+            name = job.stored.file.snapshot_name
             yield f"With no {name}, no page can be followed by its text. Commit that file."

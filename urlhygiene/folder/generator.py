@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from urlhygiene.build.job import Job, Mode, open_job
 from urlhygiene.build.session import environment_for, mode_for
-from urlhygiene.past.generator import OldConfig, ReadFile
+from urlhygiene.past.git.generator import OldConfig, ReadFile
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.settings import mkdocs_yaml

@@ -13,8 +13,7 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
-from urlhygiene.build.placement import begin
-from urlhygiene.build.steps import plan_only
+from urlhygiene.build.steps import begin, plan_only
 from urlhygiene.folder.describing import kind_for
 from urlhygiene.folder.generator import open_folder_job
 from urlhygiene.past.state import State
@@ -44,7 +43,7 @@ def was_applied(record: Record) -> bool:
 
 def dry_run(config: Config, scratch: Path, decision: UserDecision) -> DryRun:
     job = open_folder_job(config, scratch, SiteUrl.parse(config.site_url), Mode.DRY_RUN)
-    record = job.recorded
+    record = job.stored.record
     pages = [
         _page(o, record)
         for o, key in record.ids.items()
@@ -65,7 +64,8 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision) -> DryRun:
         *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)),
         decision.live,
     ]
-    job = replace(job, contents=_NoContents(anchors), settings=replace(job.settings, files=False))
+    sources = replace(job.sources, contents=_NoContents(anchors))
+    job = replace(job, sources=sources, settings=replace(job.settings, files=False))
     return DryRun(job, plan_only(job, begin(job), Inventory(pages, assets)), None)
 
 
@@ -101,7 +101,7 @@ def _meant(typed: str, pages: Sequence[Page], job: Job) -> list[tuple[Page, str]
         return [(page, "") for page in pages if page.owner in names]
     key, folder = urls.ignoring_slash(url), f"{url.rstrip('/')}/"
     named = [(page, "") for page in pages if urls.ignoring_slash(page.url) == key]
-    is_old = any(urls.ignoring_slash(each) == key for each in job.recorded.urls)
+    is_old = any(urls.ignoring_slash(each) == key for each in job.stored.record.urls)
     if (named or is_old) and not typed.endswith("*"):
         return named
     return [(page, page.url[len(folder) :]) for page in pages if page.url.startswith(folder)]
@@ -112,18 +112,18 @@ def _assumed(typed: str, tails: Collection[str], pages: Sequence[Page], job: Job
     url, name = _url(typed, job), typed.partition("#")[0]
     if url is None and name.endswith((".md", ".rst")) and not urls.is_external(name):
         owners = (read_owner(name), read_owner(f"{job.site.content}/{name}"))
-        new = next((each for each in owners if job.tree.find(each.name)), owners[0])
+        new = next((each for each in owners if job.sources.tree.find(each.name)), owners[0])
         if all(page.owner not in owners for page in pages):
             stem = posixpath.splitext(new.name.removeprefix(f"{job.site.content}/"))[0]
-            yield _page(new, job.recorded, urls.from_file(f"{stem}/{urls.INDEX}"))
-    known = {urls.ignoring_slash(each) for each in job.recorded.urls}
+            yield _page(new, job.stored.record, urls.from_file(f"{stem}/{urls.INDEX}"))
+    known = {urls.ignoring_slash(each) for each in job.stored.record.urls}
     for tail in sorted(set(tails) or {""}) if url else ():
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]
         if urls.ignoring_slash(each) not in known:
             is_folder = not (each.endswith("/") or posixpath.splitext(each)[1])
             file = urls.to_file(f"{each}/" if is_folder else each)
             kind = OwnerKind.FILE if _is_file(each) else OwnerKind.BUILT
-            yield _page(Owner(file, kind), job.recorded, urls.from_file(file))
+            yield _page(Owner(file, kind), job.stored.record, urls.from_file(file))
 
 
 class _NoContents:

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
+from urlhygiene.folder.page_text import PageText
 from urlhygiene.html.scan import Scan, scan
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
-from urlhygiene.matching.page_text import PageText
 from urlhygiene.matching.sections import Section
 from urlhygiene.matching.text import Text
-from urlhygiene.past.slug_rules import SlugRules
 from urlhygiene.past.state import State, Version
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree

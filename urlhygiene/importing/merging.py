@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.netlify import PUBLISHED
-from urlhygiene.commands.editing import caught_up
+from urlhygiene.commands.editing import known_past
 from urlhygiene.importing.limits import excess
 from urlhygiene.importing.occupancy import Occupancy
 from urlhygiene.importing.result import Imported
@@ -22,7 +22,7 @@ from urlhygiene.support.values import replace
 
 
 def merge(data: bytes, source: str, site: DryRun) -> Imported:
-    ours, pages, occupancy = caught_up(site), site.plan.catalog.by_owner, Occupancy(site)
+    ours, pages, occupancy = known_past(site), site.plan.catalog.by_owner, Occupancy(site)
     unplaced: list[str] = []
     other = copies.unbundle(data, source, site.job.site.version, unplaced).record
     other = _with_our_names(other, ours, site)
@@ -59,7 +59,7 @@ def merge(data: bytes, source: str, site: DryRun) -> Imported:
     record = _added(ours, other, new)
     if record.is_built and not ours.is_built:
         unknown = [page for owner, page in pages.items() if owner not in other.ids]
-        record = adopt(record, unknown, site.job.slug_rules, Memory())
+        record = adopt(record, unknown, site.job.sources.slug_rules, Memory())
     return Imported(record, len(record.urls - ours.urls), len(known - refused.keys()), unplaced)
 
 

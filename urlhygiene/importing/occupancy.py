@@ -20,7 +20,7 @@ def leads_to(target: Target, destination: str | None, resolver: Resolver) -> boo
 class Occupancy:
     def __init__(self, site: DryRun) -> None:
         self._catalog, self._resolver = site.plan.catalog, site.plan.resolver
-        self._recorded = site.job.file.record.urls
+        self._recorded = site.job.stored.file.record.urls
         self._entries = {urls.ignoring_slash(e.url): e for e in site.plan.record.entries.values()}
         self._rules = {urls.ignoring_slash(r.old): r for r in site.job.rules if not r.tree}
 

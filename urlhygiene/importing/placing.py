@@ -7,7 +7,7 @@ from functools import cached_property
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
-from urlhygiene.commands.editing import caught_up, stored_target
+from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.importing import trees
 from urlhygiene.importing.limits import excess
@@ -67,7 +67,7 @@ class Placer:
 
         added = dict(self._added.values())
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
-        record = caught_up(self._site)
+        record = known_past(self._site)
         # A row for a lost page settles all its URLs, as `move` does.
         lost = {
             e.page_id: added[u]

@@ -93,6 +93,6 @@ class Speller:
         if name.endswith(_SOURCE_SUFFIXES):
             content = self._site.job.site.content
             source = name if name.startswith(f"{content}/") else f"{content}/{name}"
-            found = self._site.job.rule_book.native.urls(source, Text(""))
+            found = self._site.job.sources.rule_book.native.urls(source, Text(""))
             return found[0] if found else f"/{name}"
         return f"/{name}"

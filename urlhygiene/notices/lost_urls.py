@@ -27,8 +27,8 @@ class Context(NamedTuple):
     failed: Collection[str]
     """The sources that could not be built."""
     ids: Mapping[Owner, Collection[str]]
-    unrecorded: Collection[str]
-    """The URLs that only a deploy has seen, of which the user's own checkout may know nothing."""
+    in_lock: Collection[str]
+    """The URLs that the user's own checkout is sure to know."""
 
 
 def report(
@@ -52,8 +52,8 @@ def report(
 
 def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Context) -> Problem:
     owner, url = page.owner, urls[-1]
-    add = " --add" if url in context.unrecorded else ""
-    add_any = " --add" if any(each in context.unrecorded for each in urls) else ""
+    add = " --add" if url not in context.in_lock else ""
+    add_any = " --add" if any(each not in context.in_lock for each in urls) else ""
     targets = [_target(each, context.ids.get(each.owner)) for each in lost.candidates]
     fixes = [
         *(f"moved:    {command('move', url, target)}{add}" for target in targets),

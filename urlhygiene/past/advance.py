@@ -9,9 +9,9 @@ from urlhygiene.past.identity import identify
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.old_anchors import SectionWatch
 from urlhygiene.past.publishing import note_old_dates, note_places, publish
-from urlhygiene.past.slug_rules import SlugRules
 from urlhygiene.past.state import State, Version
-from urlhygiene.past.url_assignment import Surroundings, assign_urls
+from urlhygiene.placing.slug_rules import SlugRules
+from urlhygiene.placing.url_assignment import Surroundings, assign_urls
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.site.model import Page

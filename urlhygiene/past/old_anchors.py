@@ -235,8 +235,8 @@ class SectionWatch:
 
 
 def _with_doubles_joined(
-    departures: Sequence[Departure], record: Record, edits: Mapping[PageId, _Edit]
-) -> Sequence[Departure]:
+    departures: list[Departure], record: Record, edits: Mapping[PageId, _Edit]
+) -> list[Departure]:
     """Two branches can each move one section, and a merge keeps one of its two new places.
 
     So a section with no heir goes to a live one with the same text, if either has moved before.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from urlhygiene import urls
 from urlhygiene.matching.comparison import SAMPLE_POSTS
 from urlhygiene.past.memory import Memory, Seen
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import name_of

@@ -9,7 +9,7 @@ from msgspec import Struct
 from urlhygiene.matching.fingerprint import Fingerprint, Sampling, digest
 from urlhygiene.matching.sections import Section
 from urlhygiene.matching.text import Text
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.site.front_matter import head_of
 from urlhygiene.site.model import Page

@@ -47,7 +47,8 @@ def handed_over(
             kept = record.addresses(losers.get(path))[-1:]
             lines |= {f"{each}#{fragment}": fate for each in kept}
     for path, page_id in losers.items():
-        taken = set(map(urls.escape, ids(record.holder(path))))
+        taker = record.holder(path)
+        taken = set(map(urls.escape, ids(taker))) - had[taker].keys()
         fates = dict.fromkeys(map(urls.escape, ids(page_id)), NoTarget.LOST) | had[page_id]
         for fragment, fate in fates.items():
             forward = PageLink(page_id, fragment) if fate is NoTarget.LOST else fate

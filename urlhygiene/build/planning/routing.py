@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from urlhygiene.build import anchors
 from urlhygiene.build.placement import aliases
+from urlhygiene.build.planning import anchors
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import Anchor, PageTarget
 from urlhygiene.redirects.anchors import AnchorResolver, Anchors, with_anchors

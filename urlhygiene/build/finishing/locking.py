@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from urlhygiene.build.job import Job
-from urlhygiene.build.planning import Plan
+from urlhygiene.build.planning.plan import Plan
+from urlhygiene.build.sources import Sources
+from urlhygiene.build.stored import Stored
 from urlhygiene.notices import schedule
 from urlhygiene.record import lock_format
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import spell_owner
+from urlhygiene.site.model import Site
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.wording import command, count, cut
 
@@ -31,20 +33,20 @@ def missing_entries(recorded: Record, plan: Plan) -> Iterator[Entry]:
             yield entry
 
 
-def refusal(job: Job, plan: Plan) -> str:
+def refusal(plan: Plan, site: Site, stored: Stored, sources: Sources) -> str:
     """Say why a locked build must fail, if it must."""
-    entries = list(missing_entries(job.recorded, plan))
+    entries = list(missing_entries(stored.record, plan))
     owners = {entry.owner for entry in entries}
-    excused, _ = job.with_git(
-        lambda git: schedule.came_due(job.recorded, plan.catalog, owners, git)
+    excused, _ = sources.with_git(
+        lambda git: schedule.came_due(stored.record, plan.catalog, owners, git)
     )
     missing = {entry.url: entry for entry in entries if entry.owner not in excused}
     if not missing:
         return ""
     lines = (line for _, line in lock_format.keyed_lines(plan.record))
     shown = sorted(f"  {line}" for line in lines if line.partition("\t")[0] in missing)
-    cause = f"{job.file.name} is locked, and lacks {count(len(shown), 'line')}."
-    advice = [f"{cause} Run {job.site.lock_command}, and commit {job.file.names}.", *cut(shown, 50)]
+    cause = f"{stored.file.name} is locked, and lacks {count(len(shown), 'line')}."
+    advice = [f"{cause} Run {site.lock_command}, and commit {stored.file.names}.", *cut(shown, 50)]
     aliases = [e for e in missing.values() if e.is_alias and e.owner]
     if aliases:  # only a full build sees one that a hook adds
         moves = (

@@ -3,7 +3,7 @@
 from functools import cache
 
 from urlhygiene.matching.files import FileTrail
-from urlhygiene.past.commits import Commits
+from urlhygiene.past.git.commits import Commits
 from urlhygiene.support.values import replace
 
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from msgspec import Struct, field
 
 from urlhygiene import urls
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE, PageTarget

@@ -13,8 +13,8 @@ from urlhygiene.errors import UserError
 from urlhygiene.matching.fingerprint import OF_SOURCES
 from urlhygiene.matching.sections import Section, sections
 from urlhygiene.matching.text import Text
-from urlhygiene.past.generator import Generator, OldConfig, ReadFile
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.past.git.generator import Generator, OldConfig, ReadFile
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site import outline
 from urlhygiene.site.front_matter import head_of

@@ -1,11 +1,11 @@
 """Advances the record over a site's commits, one by one."""
 
 from urlhygiene.past.advance import advance
-from urlhygiene.past.commits import Commits, Step
+from urlhygiene.past.git.commits import Commits, Step
 from urlhygiene.past.joining import Past
 from urlhygiene.past.memory import Seen
 from urlhygiene.past.state import State, Version
-from urlhygiene.past.url_assignment import Surroundings
+from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.targets import PageId
 from urlhygiene.site.owner import Owner, OwnerKind

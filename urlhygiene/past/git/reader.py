@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from msgspec import Struct
 
 from urlhygiene.matching.text import Text
-from urlhygiene.past.url_rules import SourceRules
+from urlhygiene.past.git.url_rules import SourceRules
 from urlhygiene.record import copies, lock_format, snapshot_format
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record, join

@@ -16,7 +16,7 @@ import msgspec
 from urlhygiene.errors import UserError
 from urlhygiene.matching.section_trail import RECENT_STEPS
 from urlhygiene.matching.text import Text
-from urlhygiene.past.git_reader import GitReader
+from urlhygiene.past.git.reader import GitReader
 from urlhygiene.site import file_kinds, outline
 from urlhygiene.site.front_matter import head_of
 from urlhygiene.support import files

@@ -1,18 +1,53 @@
-"""The `Contents` of a site whose generator tells us its sources."""
+"""What a site is made from, today and in git."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
 
 from urlhygiene.matching.text import Text
-from urlhygiene.past.state import Rules, State, Version
+from urlhygiene.past.git.generator import Generator
+from urlhygiene.past.git.url_rules import RuleBook
+from urlhygiene.past.state import Contents, Rules, State, Version
+from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name, source_name
 from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.git import Repository
+from urlhygiene.support.git_process import GitError
+
+T = TypeVar("T")
+
+
+class Sources(Struct, frozen=True):
+    generator: Generator
+    rule_book: RuleBook
+    contents: Contents
+    tree: SourceTree
+    repository: Repository | None
+    needs_git: bool
+    """Whether a failure of git is an error, as it is for a command."""
+
+    @property
+    def slug_rules(self) -> SlugRules:
+        return self.rule_book.today.slugs
+
+    def with_git(self, work: Callable[[Repository | None], T]) -> tuple[T, list[str]]:
+        """Do work that git can help with. If git fails, do without it and give a notice."""
+        try:
+            return work(self.repository), []
+        except GitError as error:
+            if self.needs_git:
+                raise
+            return work(None), [f"No old text and no dates could be read, as {error}"]
 
 
 class SourceTexts:
+    """The `Contents` of a site whose generator tells us its sources."""
+
     def __init__(
         self, site: Site, suffixes: tuple[str, ...], rules: Rules, recorded: Iterable[Owner]
     ) -> None:

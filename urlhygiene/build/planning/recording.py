@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.placement import Placement, aliases
+from urlhygiene.build.stored import Stored
+from urlhygiene.errors import located
 from urlhygiene.past.advance import record_pages
 from urlhygiene.past.publishing import claim_aliases, note_posts
-from urlhygiene.past.slug_rules import SlugRules
+from urlhygiene.placing.slug_rules import SlugRules, check_slug
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageLink, PageTarget, UrlTarget
@@ -33,17 +35,34 @@ def record_build(
     inventory: Inventory,
     site: SiteUrl,
     rules: SlugRules,
-    own_urls: Collection[str],
+    own: Collection[str],
 ) -> Recorded:
-    """`own_urls` are those that this build answers for. The loss of any other fails nothing."""
+    """`own` are the URLs that this build answers for. The loss of any other fails nothing."""
     record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
+    _check_failed(inventory)
     record = _with_decisions_shared(record, catalog)
-    dropped = {entry.url for entry in _strangers(record, catalog, own_urls)}
+    dropped = {entry.url for entry in _strangers(record, catalog, own)}
     before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
     claimed = {page.owner: aliases(site, page, certain=True) for page in pages if page.meta.aliases}
     after, problems = claim_aliases(after, pages, claimed)
     return Recorded(before, after, dropped - after.urls, problems)
+
+
+def own_urls(placement: Placement, stored: Stored, *, could_deploy: bool) -> Iterator[str]:
+    """Yield the URLs that this build answers for. A laptop may be behind the live site."""
+    yield from placement.caught_up.own_urls
+    for url in stored.only_deployed:
+        if could_deploy or placement.record.holder(url) in placement.past.memory.seen:
+            yield url
+
+
+def _check_failed(inventory: Inventory) -> None:
+    """A generator may drop a page for its slug with no word of why."""
+    for source, slug in inventory.failed.items():
+        if slug:
+            with located(source):
+                check_slug(slug, "slug")
 
 
 def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
@@ -61,11 +80,11 @@ def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
     return record.put(pages=pages, by_user=True).put(holders=holders)
 
 
-def _strangers(record: Record, catalog: Catalog, own_urls: Collection[str]) -> Iterator[Entry]:
+def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
     """Find what only another version, a preview, a deploy or a commit had, and leads nowhere."""
-    own_pages = {record.holder(url) for url in own_urls} - {""}
+    own_pages = {record.holder(url) for url in own} - {""}
     for entry in record.entries.values():
-        if entry.url in own_urls or entry.page_id in own_pages or entry.owner in catalog.by_owner:
+        if entry.url in own or entry.page_id in own_pages or entry.owner in catalog.by_owner:
             continue
         if entry.page and entry.page.is_old_file:
             continue  # this build has just found it moved or gone

@@ -8,9 +8,9 @@ since a step that the file has recorded changes nothing when it is replayed.
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from urlhygiene.past.git_reader import GitReader, rewind
-from urlhygiene.past.plain_edits import folded
-from urlhygiene.past.url_rules import SourceRules
+from urlhygiene.past.git.plain_edits import folded
+from urlhygiene.past.git.reader import GitReader, rewind
+from urlhygiene.past.git.url_rules import SourceRules
 from urlhygiene.record.copies import Copy
 from urlhygiene.support import records
 from urlhygiene.support.git import Commit, FileChange

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct, field
 
-from urlhygiene.past.git_reader import GitReader, rewind
-from urlhygiene.past.plain_edits import PlainRun
-from urlhygiene.past.url_rules import SourceRules
+from urlhygiene.past.git.plain_edits import PlainRun
+from urlhygiene.past.git.reader import GitReader, rewind
+from urlhygiene.past.git.url_rules import SourceRules
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import owner_word

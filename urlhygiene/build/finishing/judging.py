@@ -1,0 +1,73 @@
+"""Lints the written site, and says whether that fails the build."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from urlhygiene.build.finishing.writing import Written
+from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.planning.plan import Plan
+from urlhygiene.lint import baseline, gathering
+from urlhygiene.lint.built_site import BuiltSite
+from urlhygiene.lint.findings import Finding, failing, lint
+from urlhygiene.reporting.findings import tally
+from urlhygiene.reporting.report import Report
+from urlhygiene.settings.schema import Settings
+from urlhygiene.site.model import Site
+from urlhygiene.support.values import replace
+
+
+class Strictness(NamedTuple):
+    """How the generator was told to treat warnings."""
+
+    fails_on_warnings: bool = False
+    will_fail: bool = False
+    """It is going to fail for warnings of its own, whatever we find."""
+
+
+class Outcome(NamedTuple):
+    plan: Plan
+    findings: Sequence[Finding]
+    """All of them. The report has only those that are not in the baseline."""
+    report: Report
+    built: BuiltSite
+
+
+def judge(
+    site: Site, settings: Settings, plan: Plan, inventory: Inventory, written: Written
+) -> Outcome:
+    url = site.canonical_url
+    gathered = gathering.gather(
+        written.edited,
+        written.deployment.output,
+        url,
+        plan.problems,
+        lambda file: inventory.assets.get(file, file),
+        robots=written.robots,
+        judges_sitemap=not written.has_sitemap,  # ours has just the pages that belong in it
+    )
+    built = replace(
+        gathered,
+        has_sources=inventory.has_sources,
+        wants_canonicals=settings.canonical and bool(url.origin),
+        has_slugs=settings.slug_options is not None,
+        is_untracked=settings.is_untracked,
+    )
+    findings = lint(built, settings.rules)
+    fresh = baseline.subtract(findings, baseline.read(site.root), built.router)
+    report = Report(
+        pages=len(list(built.pages())),
+        redirects=len(plan.redirects),
+        findings=fresh,
+        changes=plan.changes,
+        notices=list(dict.fromkeys([*plan.notices, *written.notices])),
+        accepted=len(findings) - len(fresh),
+    )
+    return Outcome(plan, findings, report, built)
+
+
+def verdict(
+    findings: Sequence[Finding], settings: Settings, strictness: Strictness
+) -> tuple[Sequence[Finding], str]:
+    """Return the findings that fail the build, and the words to fail it with."""
+    failed = failing(findings, "warning" if strictness.fails_on_warnings else settings.fail_on)
+    return failed, f"urlhygiene found {tally(failed)}." if failed else ""

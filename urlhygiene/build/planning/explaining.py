@@ -1,0 +1,126 @@
+"""Gathers what a build has to say of its plan: losses, and URLs that its lock lacked."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from urlhygiene import urls
+from urlhygiene.build.git_history import missing_evidence
+from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.placement import Placement
+from urlhygiene.build.planning.plan import Plan
+from urlhygiene.build.sources import Sources
+from urlhygiene.build.stored import Stored
+from urlhygiene.matching.changes import Lost, Trace
+from urlhygiene.notices import collisions, lost_anchors, lost_urls, schedule, unrecorded, versions
+from urlhygiene.output.documents import Document
+from urlhygiene.past.search import Search
+from urlhygiene.record.targets import Anchor, PageId, PageLink
+from urlhygiene.site.model import Kind, Problem, Site
+from urlhygiene.site.owner import OwnerKind
+
+
+class Explainer:
+    def __init__(
+        self,
+        plan: Plan,
+        placement: Placement,
+        inventory: Inventory,
+        stored: Stored,
+        sources: Sources,
+    ) -> None:
+        self._plan, self._placement, self._inventory = plan, placement, inventory
+        self._stored, self._sources = stored, sources
+        self._waiting = schedule.waiting(plan.lost, plan.record, inventory.held)
+        self._lost = [entry for entry in plan.lost if entry not in self._waiting]
+
+    def problems(self, documents: Mapping[str, Document]) -> Iterator[Problem]:
+        inventory, live = self._inventory, self._plan.catalog.file_at
+        yield from inventory.problems
+        yield from (problem for problem in self._placement.problems if problem.url in live)
+        yield from self._anchor_problems(is_rendered=bool(documents))
+        yield from collisions.find(inventory.pages, inventory.assets)
+        if self._lost:
+            context = lost_urls.Context(
+                self._sources.tree,
+                set(self._sources.contents.state(inventory.pages).versions),
+                inventory.failed,
+                {each.page.owner: each.ids for each in documents.values()},
+                self._stored.file.record.urls,
+            )
+            yield from lost_urls.report(self._plan.record, self._lost, self._traces, context)
+
+    def notices(self, site: Site, *, is_ci: bool) -> list[str]:
+        plan, inventory, stored = self._plan, self._inventory, self._stored
+        moved = {change.new for change in plan.changes if change.cause}
+        pages = plan.catalog.by_owner.values()
+        has_moves = any(page.url in moved and page.kind is Kind.CONTENT for page in pages)
+        notices = [
+            *self._placement.notices,
+            *(inventory.if_pages_move if has_moves else ()),
+            *(inventory.if_first if plan.is_first else ()),
+            *self._on_missing_evidence(),
+            *self._on_the_past(is_ci=is_ci),
+            *schedule.notices(self._waiting),
+            *versions.notices(
+                site, stored.file.versions, stored.record, plan.catalog, plan.redirects
+            ),
+        ]
+        return list(dict.fromkeys(notices))
+
+    @cached_property
+    def _traces(self) -> Mapping[PageId, Lost]:
+        """What may have become of each lost page whose file is gone, or holds another."""
+        record, past, tree = self._plan.record, self._plan.past, self._sources.tree
+        pages = {entry.page_id: entry.page for entry in self._lost if entry.page}
+        gone = [key for key, page in pages.items() if page.has_left or tree.lacks(page.owner)]
+        if not gone:
+            return {}
+        new = {o for o, k in record.ids.items() if past.stored.urls.isdisjoint(record.addresses(k))}
+        search = Search(record, self._sources.contents.state(self._inventory.pages), past.memory)
+        traces = search.explain(gone, new)
+        return {key: self._placement.doubted.get(key, each) for key, each in traces.items()}
+
+    def _on_missing_evidence(self) -> Iterator[str]:
+        record, sources = self._plan.record, self._sources
+        for page_id, lost in self._traces.items():
+            owner = record.page(page_id).owner
+            is_read = owner.kind is OwnerKind.SOURCE and owner.name.endswith(
+                sources.generator.suffixes
+            )
+            is_traced = page_id in record.texts or lost.trace in (Trace.SPLIT, Trace.MERGED)
+            if (
+                is_read
+                and not is_traced
+                and (gap := missing_evidence(sources.repository, owner.name))
+            ):
+                yield gap
+
+    def _anchor_problems(self, *, is_rendered: bool) -> Iterator[Problem]:
+        plan, record, watch = self._plan, self._plan.record, self._plan.past.sections
+        recorded, resolver = record.anchors if watch else [], plan.anchor_resolver
+        candidates = {
+            url: list(filter(None, map(record.url_of, some)))
+            for (page_id, name), some in (watch.candidates if watch else {}).items()
+            if (url := record.url_of(PageLink(page_id, urls.escape(name))))
+        }
+        committed = [
+            Anchor(f"{url}#{urls.escape(anchor.id)}", anchor.target)
+            for page_id, anchor in plan.past.committed_anchors
+            for url in (anchor.page_url, *record.addresses(page_id)[-1:])
+        ]
+        yield from lost_anchors.lost(recorded, candidates, committed, resolver, plan.catalog)
+        seen = committed if is_rendered else recorded
+        yield from lost_anchors.dead_ends(plan.routing.anchor_rules, recorded, seen, resolver)
+
+    def _on_the_past(self, *, is_ci: bool) -> Iterator[str]:
+        plan, past, file = self._plan, self._plan.past, self._stored.file
+        record, catalog, deployed = plan.record, plan.catalog, self._stored.only_deployed
+        restored = record.urls.intersection(self._placement.caught_up.own_urls) - file.record.urls
+        yield from unrecorded.of_lock(file.name, restored)
+        in_commits, orphaned = past.record.urls - past.stored.urls, plan.orphaned.urls
+        caught = (in_commits & record.urls) - catalog.file_at.keys()
+        yield from unrecorded.of_commits(caught, in_commits & orphaned)
+        taken_home = () if is_ci else (deployed & plan.before.urls) - restored
+        yield from unrecorded.of_live_site(file.name, taken_home, deployed & orphaned)
+        yield from unrecorded.of_takeovers(past.memory.taken, record, catalog)
+        yield from unrecorded.of_merge(file.copy.lines, record, catalog)

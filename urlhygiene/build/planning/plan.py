@@ -1,0 +1,86 @@
+"""Sets what was built against what was published."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from urlhygiene.build import untracked
+from urlhygiene.build.placement import Placement
+from urlhygiene.build.planning.recording import Recorded
+from urlhygiene.build.planning.routing import Routing
+from urlhygiene.matching.changes import Change
+from urlhygiene.past.changes import changes_between
+from urlhygiene.past.evidence import note_texts
+from urlhygiene.past.joining import Past
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.site_addresses import SiteAddresses
+from urlhygiene.redirects.anchors import AnchorResolver, Anchors
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.resolver import Resolver
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Problem
+from urlhygiene.support.values import replace
+
+
+class Plan(Struct, frozen=True):
+    catalog: Catalog
+    is_first: bool
+    """Whether no build has recorded this site yet."""
+    past: Past
+    orphaned: Record
+    """What only git or a deploy knows, and is left out because its pages are gone."""
+    before: Record
+    """The record as it was, with its pages under today's names."""
+    record: Record
+    """The record once this build is published."""
+    changes: Sequence[Change]
+    routing: Routing
+    redirects: Redirects
+    resolver: Resolver
+    anchors: Anchors
+    anchor_resolver: AnchorResolver
+    lost: Sequence[Entry]
+    """The URLs that lead nowhere."""
+    problems: Sequence[Problem]
+    notices: Sequence[str] = ()
+
+    def to_store(self, record: Record) -> Record:
+        """Bring a record's fingerprints up to date, which only saving it needs."""
+        noted = note_texts(record, self.past.memory, with_sections=self.past.sections is not None)
+        return self.past.with_least_revisions(noted)
+
+
+def make_plan(
+    placement: Placement,
+    recorded: Recorded,
+    routing: Routing,
+    sites: SiteAddresses,
+    off_urls: Collection[str],
+) -> Plan:
+    """`off_urls` stay in the record, though this build neither serves nor loses them."""
+    catalog, settings, past = routing.catalog, routing.settings, placement.past
+    record = recorded.after
+    if past.sections:
+        followed = past.sections.follow(untracked.without(settings, record))
+        record = replace(record, old_anchors=followed.old_anchors)
+    routes = routing.route(record.without_urls(off_urls), past.stored)
+    record = replace(record, old_anchors=routes.record.old_anchors).with_sites(sites).pruned()
+    record, before = (untracked.without(settings, each) for each in (record, recorded.before))
+    tracked = [page for page in catalog.by_owner.values() if not settings.is_untracked(page.url)]
+    earlier = before if placement.is_first else past.stored
+    return Plan(
+        catalog,
+        placement.is_first,
+        past,
+        placement.record.with_only(recorded.dropped),
+        replace(before, old_anchors=past.stored.old_anchors),
+        record,
+        changes_between(earlier, record, tracked, past.memory.evidence),
+        routing,
+        routes.redirects,
+        routes.resolver,
+        routes.anchors,
+        routes.anchor_resolver,
+        [entry for entry in routes.lost if not settings.is_untracked(entry.url)],
+        [*recorded.problems, *routes.problems],
+    )

@@ -1,0 +1,1 @@
+"""The states and the copies of the record that git holds."""

@@ -1,0 +1,1 @@
+"""Which URL each page gets."""
