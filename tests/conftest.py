@@ -1,4 +1,5 @@
 import compileall
+import os
 
 import pytest
 from hypothesis import settings
@@ -21,6 +22,11 @@ def pytest_sessionstart():
     """Many processes import the packages, and Python may be set to cache no bytecode."""
     for package in REPOSITORY.glob("*urlhygiene"):
         compileall.compile_dir(package, quiet=1)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as tests wait for servers and for the disk."""
+    return os.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -28,7 +28,7 @@ PRELOADED = {
         mkdocs_urlhygiene.* mkdocs.__main__ mkdocs.commands.build mkdocs.contrib.search
         material.plugins.search.plugin colorama
         """,
-    "pelican": "pelican_urlhygiene.* pelican rich.status",
+    "pelican": "pelican_urlhygiene.* pelican rich.status rich._emoji_codes",
     "none": "",
 }
 
@@ -65,7 +65,7 @@ def cache_templates(folder):
 
 
 def warm_up(generator):
-    for name in ("urlhygiene.*", "encodings.idna", *PRELOADED[generator].split()):
+    for name in ("urlhygiene.*", "encodings.idna", "bs4.dammit", *PRELOADED[generator].split()):
         preload(name)
     # These compile their regular expressions on first use.
     markdown.markdown("Text.", extensions=["codehilite", "extra", "meta", "toc"])

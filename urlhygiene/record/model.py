@@ -208,8 +208,12 @@ class Record(Struct, frozen=True, dict=True):
         return self._anchor_lines.get(section, {})
 
     def heir(self, section: SectionKey) -> StoredTarget | None:
-        fates = self.anchor_lines(section).values()
-        return next((each for each in fates if not isinstance(each, NoTarget)), None)
+        """Return where a section went. A line from a URL that its page took may lead to itself."""
+        for fate in self.anchor_lines(section).values():
+            is_itself = isinstance(fate, PageLink) and fate.section == section
+            if not (is_itself or isinstance(fate, NoTarget)):
+                return fate
+        return None
 
     def is_lost(self, section: SectionKey) -> bool:
         return NoTarget.LOST in self.anchor_lines(section).values() and not self.heir(section)

@@ -19,8 +19,7 @@ def gc_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
-            if not gc.get_freeze_count():
-                # This ages what we made without searching it, as the next collection would.
-                gc.freeze()
-                gc.unfreeze()
+            # This ages what we made without searching it, as the next collection would.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()

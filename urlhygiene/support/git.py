@@ -57,7 +57,9 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def _facts(self) -> list[str]:
-        asked = ("--is-shallow-repository", "--show-prefix", "--git-dir", "--revs-only", "HEAD")
+        """Asked all at once, as starting git costs the most."""
+        places = ("--show-prefix", "--git-dir", "--git-path", "objects/pack")
+        asked = ("--is-shallow-repository", *places, "--revs-only", "HEAD", "HEAD^@")
         return os.fsdecode(self._run("rev-parse", *asked)).split("\n")
 
     @property
@@ -67,7 +69,12 @@ class Repository(Struct, frozen=True, dict=True):
     @property
     def head(self) -> str:
         """The commit that is checked out. Nothing before the first commit."""
-        return self._facts[3]
+        return self._facts[4]
+
+    @property
+    def has_past(self) -> bool:
+        """False for a clone of depth 1."""
+        return not self.is_shallow or any(self._facts[5:])
 
     @property
     def git_folder(self) -> Path:
@@ -244,10 +251,16 @@ class Repository(Struct, frozen=True, dict=True):
         )
         return self._ids(listed, column=2)
 
-    def staged(self, paths: Collection[str]) -> dict[str, str]:
-        return self._ids(
-            self._fields("ls-files", "-z", "--stage", "--", *self._literal(paths)), column=1
-        )
+    def index(self, paths: Collection[str]) -> tuple[dict[str, str], list[str]]:
+        """Return the id of each staged file, and the files that have since changed on disk.
+
+        Those are new, edited or deleted, and are named as on disk.
+        """
+        options = ("-z", "-t", "--stage", "--modified", "--others", "--exclude-standard")
+        rows = list(self._fields("ls-files", *options, "--", *self._literal(paths)))
+        new = (row[2:] for row in rows if row[0] == "?")
+        edited = (row.partition("\t")[2] for row in rows if row[0] == "C")
+        return self._ids((row[2:] for row in rows if row[0] != "?"), column=1), [*new, *edited]
 
     def hashes(self, paths: Iterable[str]) -> dict[str, str]:
         """The id that each file on disk would get."""
@@ -255,11 +268,6 @@ class Repository(Struct, frozen=True, dict=True):
         listed = b"".join(os.fsencode(self.root.absolute() / path) + b"\n" for path in files)
         found = self._run("hash-object", "--stdin-paths", stdin=listed).split() if files else ()
         return dict(zip(files, map(bytes.decode, found), strict=True))
-
-    def unstaged(self, paths: Collection[str]) -> list[str]:
-        """The files that are new, changed or deleted since they were staged, as named on disk."""
-        options = ("-z", "--modified", "--others", "--exclude-standard")
-        return list(self._fields("ls-files", *options, "--", *self._literal(paths)))
 
     @cached_property
     def _default_tips(self) -> set[str]:
@@ -316,6 +324,8 @@ class Repository(Struct, frozen=True, dict=True):
     @cached_property
     def _promisor(self) -> str | None:
         """The remote that holds the old files of a partial clone."""
+        if not any((self.root / self._facts[3]).glob("*.promisor")):
+            return None
         settings = os.fsdecode(self._run("config", "--list"))
         found = re.search(r"^remote\.(.+)\.promisor=true$", settings, re.MULTILINE)
         return found[1] if found else None

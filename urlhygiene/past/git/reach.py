@@ -40,6 +40,8 @@ def reach_back(
     seen_in_git = {
         path for changes in reader.uncommitted for path in _affected(reader, changes, rules)
     }
+    if not repository.has_past:
+        return Reach([], seen_in_git, is_cut_short=False)
     unexplained = {path for path in behind if path in tree} - seen_in_git
     losses, oldest_lock = _lock_commits(reader, lock)
     commits: list[Commit] = []

@@ -71,9 +71,9 @@ class GitReader:
     @cached_property
     def uncommitted(self) -> list[dict[str, FileChange]]:
         """What was staged, and then what was changed on disk."""
-        staged = self.repository.staged(self.paths)
+        staged, unstaged = self.repository.index(self.paths)
         on_disk = dict(staged)
-        for path in self.repository.unstaged(self.paths):
+        for path in unstaged:
             if (self.repository.root / path).is_file():
                 on_disk[self.repository.named(path)] = _ON_DISK + path
             else:
