@@ -88,7 +88,7 @@ class DeepOracle(Oracle):
         top = site.top_at(link)
         for words in filter(None, [carried, *self.versions(marker), *self.versions(heir)]):
             if 2 * len(words & top) >= len(words):
-                self._carried[link] = heir, words & top
+                self._mourned.add(marker)  # from now on, the link is one to its page
                 return "arrive at most of their text"
         if not {marker, heir} & self._mourned:
             raise FaultError("section lost in silence", f"{link} showed {marker}")

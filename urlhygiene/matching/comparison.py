@@ -200,6 +200,7 @@ def _hub(pairing: _Pairing) -> None:
 def _similar_text(pairing: _Pairing) -> None:
     for old, new, share in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
         is_part = len(pairing.shared.parts(old)) > 1 and pairing.shared.share(old, new) < _RETURNED
+        is_part = is_part or (share < _RETURNED and any(new.titles & e.titles for e in pairing.old))
         is_telling = len(old.phrases & new.phrases) >= _TELLING and not is_part
         is_telling = is_telling or old.names[-1] == new.names[-1]
         in_title = len(words(old.text.title)) if old.text else 0

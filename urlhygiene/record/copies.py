@@ -13,7 +13,7 @@ from urlhygiene.record import lock_format, old_formats, snapshot_format
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.old_formats import OldDeploy, OldEvidence
-from urlhygiene.record.targets import PageId, PageLink
+from urlhygiene.record.targets import NoTarget, PageId, PageLink
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.support.text import unicode_lines_of
 from urlhygiene.support.values import replace
@@ -55,7 +55,7 @@ class Copy(Struct, frozen=True, dict=True):
         record = join(record, self.numbered)
         if earlier:
             record = record.put(by_user=True, **self._users_edits(earlier))
-            record = record.put(pages=self._outvoted_fates(record))
+            record = self._with_outvoted_lines(record)
         if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
             record = record.without_urls(earlier.urls - self.urls)
         known = earlier._unnumbered if earlier else None  # noqa: SLF001
@@ -82,19 +82,29 @@ class Copy(Struct, frozen=True, dict=True):
             for name in ("pages", "holders", "old_anchors")
         }
 
-    def _outvoted_fates(self, record: Record) -> dict[PageId, RecordedPage]:
-        """Find the pages that one side of a merge sent away, and the other sent and restored.
+    def _with_outvoted_lines(self, record: Record) -> Record:
+        """Where one side of a merge sent a page or an anchor away, that counts.
 
-        The fate counts, unless the page is there.
+        The other side may have seen it come back, but only the merged sources can show that.
         """
-        sent = lock_format.record_of(e for e in self.lines if e.target and "page" in e.notes)
-        return {
+        ours = self.numbered
+        if len(self.lines) <= len(ours.holders) + len(ours.old_anchors) + len(ours.site_lines):
+            return record
+        sent = lock_format.record_of(e for e in self.lines if e.target and e.is_numbered)
+        pages = {
             page_id: replace(now.value, fate=page.fate)
             for page_id, (revision, page) in sent.pages.items()
-            if page.fate and (now := self.numbered.pages[page_id]) == record.pages[page_id]
+            if page.fate and (now := ours.pages[page_id]) == record.pages[page_id]
             if revision.is_decision and revision.decisions == now.revision.decisions
             if not now.value.fate
         }
+        anchors = {
+            url: fate
+            for url, (_, fate) in sent.old_anchors.items()
+            if ours.old_anchors[url] == record.old_anchors[url]
+            if ours.old_anchors[url].value is NoTarget.BACK
+        }
+        return record.put(pages=pages, old_anchors=anchors)
 
     def _retargeted(self, earlier: "Copy") -> Record:
         """Where someone has typed another name before a target's id, go by the name."""

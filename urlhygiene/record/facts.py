@@ -67,11 +67,16 @@ def _rank(fact: Fact[V]) -> tuple[Revision, str]:
 
 
 def updated(table: Table[K, V], values: Mapping[K, V] | None, *, by_user: bool) -> Table[K, V]:
-    """Return the table with each value that is new at its key's next revision."""
+    """Return the table with each value that is new at its key's next revision.
+
+    The user's word is new too if builds have spoken since, as another copy may be further on.
+    """
     changes = {
         key: Fact((known.revision if known else Revision()).next(by_user=by_user), value)
         for key, value in (values or {}).items()
-        if (known := table.get(key)) is None or known.value != value
+        if (known := table.get(key)) is None
+        or known.value != value
+        or (by_user and known.revision.decisions and known.revision.sightings)
     }
     return {**table, **changes} if changes else table
 

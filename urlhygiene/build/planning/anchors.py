@@ -59,7 +59,7 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
         if own.is_live(spot):
             # Where a page now leads to a section, only these lines show that it had others.
             return target is not None and "#" in (own.landing(UrlTarget(anchor.page_url)) or "")
-        if spot in forgotten or own.is_settled(spot):
+        if spot in forgotten or own.is_retired(spot) or (own.end(spot) and not target):
             return False
         # An heir that no page has, and that never left one, was no id at all.
         end = target and full.landing(target)

@@ -104,8 +104,10 @@ class CopiedFiles:
                 continue
             # If its file was just edited, a copy that was there before is no reason to leave it.
             is_edited = self._digest(target) and had(target) == served
-            copies = self._by_digest.get(served or "", ())
-            if copies := [each for each in copies if not (is_edited and had(each) == served)]:
+            copies = self._by_digest.get(served or "", [])
+            if is_edited:
+                copies = [e for e in copies if had(e) != served or sent.get(e, e) != e]
+            if copies:
                 yield url, likeliest(url, copies)
             elif (
                 url in own
