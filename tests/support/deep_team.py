@@ -32,11 +32,6 @@ class DeepTeam(Team):
         edits = [self.add_section, self.rename_section, self.move_section, self.delete_section]
         self.random.choice([*edits, self.add_file, self.move_file, self.move_file])()
 
-    def is_sound(self):
-        """A marker tells nothing once two sections have it."""
-        markers = [each[3] for name in self.files() for each in SECTION.finditer(self.text(name))]
-        return super().is_sound() and len(set(markers)) == len(markers)
-
     def some_section(self):
         found = [
             (name, each) for name in self.files() for each in SECTION.finditer(self.text(name))

@@ -10,7 +10,7 @@ from support.messages import offers
 from support.oracle import Backlog, FaultError, Oracle
 from support.questions import Knowledge, is_obvious
 from support.visitor import Visitor
-from support.writer import EDITS, Writer
+from support.writer import EDITS, MARKER, Writer
 
 WORK_WITH_GIT = ["merge", "squash", "revert", "commit_unbuilt", "commit_unbuilt"]
 MOST_BUILDS = 12
@@ -118,7 +118,7 @@ class Team(Writer):
         self.oracle.backlog.retired += self.ever_retired
 
     def try_git(self, *arguments):
-        """The team gives up on a conflict, and on a result that has one page twice."""
+        """The team gives up on a conflict, and on a result that has one page or section twice."""
         code = self.site.git(*arguments, code=None).code
         is_sound = not code and self.is_sound()
         self.log.append(f" git {' '.join(arguments)}: {'done' if is_sound else 'given up'}")
@@ -127,7 +127,12 @@ class Team(Writer):
         return is_sound
 
     def is_sound(self):
-        return 0 < len(self.markers()) == len(self.files())
+        markers = MARKER.findall("".join(map(self.text, self.files())))
+        return (
+            bool(markers)
+            and len(set(markers)) == len(markers)
+            and len(self.markers()) == len(self.files())
+        )
 
     def conclude(self):
         """End a merge or a revert."""

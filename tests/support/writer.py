@@ -11,6 +11,8 @@ from collections import Counter
 from support.sites import MkDocs, prose
 from support.visitor import marker_in
 
+MARKER = re.compile(r"(?:marker|section)\d+x")
+"""Each is on the site once at most, or it would tell nothing."""
 NAMES = ["a.md", "b.md", "c.md", "d.md", "e.md", "x/a.md", "x/b.md", "x/index.md"]
 EDITS = [
     *("add", "edit", "retitle", "rename", "swap", "shift"),
@@ -143,7 +145,8 @@ class Writer:
             self.graveyard.append((name, self.remove(name)))
 
     def restore(self):
-        dead = [(n, text) for n, text in self.graveyard if marker_in(text) not in self.markers()]
+        live = set(MARKER.findall("".join(map(self.text, self.files()))))
+        dead = [(n, text) for n, text in self.graveyard if live.isdisjoint(MARKER.findall(text))]
         for name, text in self.random.sample(dead, min(1, len(dead))):
             for free in self.some(1, free=True) if name in self.files() else [name]:
                 self.put(free, text)

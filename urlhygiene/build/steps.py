@@ -90,7 +90,15 @@ class _Steps:
     def plan(self, documents: Mapping[str, Document]) -> Plan:
         job, placement, inventory = self._job, self._placement, self._inventory
         catalog, off = self.files.catalog, self._off_urls
-        own = {*own_urls(placement, job.stored, could_deploy=job.environment.could_deploy), *off}
+        own = {
+            *own_urls(
+                placement,
+                job.stored,
+                could_deploy=job.environment.could_deploy,
+                is_locked=job.is_locked,
+            ),
+            *off,
+        }
         recorded = record_build(
             placement, catalog, inventory, job.site.url, job.sources.slug_rules, own
         )

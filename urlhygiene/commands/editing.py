@@ -93,14 +93,17 @@ def known_past(site: DryRun) -> Record:
 def save(site: DryRun, record: Record) -> list[str]:
     """Write the record, and return the names of the files that changed.
 
-    A page that has been sent away keeps its fingerprints, to be known if it returns. Those of the
-    others are for the next build to take, once it has compared them.
+    The sections of live pages are left as they were, for the next build to compare.
     """
-    file, noted = site.job.stored.file, site.plan.to_store(record)
+    noted, stored = site.plan.to_store(record), site.job.stored
     sent = noted.with_only([url for url, each in noted.entries.items() if each.target])
-    return file.save(
-        join(Record(*noted.decisions, *site.job.stored.record.evidence), sent).pruned()
+    known = replace(
+        noted,
+        places=stored.record.places,
+        sections=stored.record.sections,
+        files=stored.record.files,
     )
+    return stored.file.save(join(known, sent).pruned())
 
 
 def stored_target(destination: str | None, catalog: Catalog) -> Target:
@@ -231,12 +234,12 @@ class _Editor:
                 raise _still_live(self._catalog.by_owner[owner].file, self._catalog)
             self.result.done += ((url, target) for url in record.urls_of[page_id])
             # A page with no past of its own is the same page, renamed, and keeps its feed id.
-            # In its old file, that would only undo what led to the question.
-            heir = target.owner if isinstance(target, PageTarget) and not target.fragment else owner
-            if heir != owner and self._stored.urls.isdisjoint(
-                record.addresses(record.ids.get(heir))
-            ):
-                renames.setdefault(heir, page_id)
+            heir = target.owner if isinstance(target, PageTarget) and not target.fragment else None
+            if heir and self._stored.urls.isdisjoint(record.addresses(record.ids.get(heir))):
+                if heir != owner:
+                    renames.setdefault(heir, page_id)
+                elif heir not in record.ids:  # a rename would only undo what led to the question
+                    record = _with_successor(record, record.page(page_id))
         record = editing.unite(
             record, {record.ids[o]: key for o, key in renames.items() if o in record.ids}
         )
@@ -248,6 +251,11 @@ class _Editor:
         self.result.record = editing.send_pages(
             record, {k: t for k, t in targets.items() if k not in renamed}
         )
+
+
+def _with_successor(record: Record, page: RecordedPage) -> Record:
+    heir = RecordedPage(page.owner, first=page.first, first_date=page.first_date)
+    return record.put(pages={record.new_id(*page.owner): heir})
 
 
 def _nearest(old: str, record: Record, names: Names) -> str:

@@ -104,14 +104,29 @@ class _Pairing:
         is_partial = old.titles.isdisjoint(new.titles) and self.shared.share(old, new) < _RETURNED
         return is_partial and any(old.titles & each.titles for each in self.new)
 
+    def is_part(self, old: PageState, new: PageState) -> bool:
+        """Whether one of the two is only a part of the other, which was split or put together."""
+        if old.titles & new.titles or old.names == new.names:
+            return False
+        was_split = len(self.shared.parts(old)) > 1 and self.shared.share(old, new) < _RETURNED
+        is_alike = old.text and new.text and old.text.likeness(new.text) >= _RETURNED
+        return was_split or (self.has_anothers_title(old, new) and not is_alike)
+
+    def has_anothers_title(self, old: PageState, new: PageState) -> bool:
+        return old.titles.isdisjoint(new.titles) and any(new.titles & e.titles for e in self.old)
+
+    def is_plausible(self, old: PageState, new: PageState) -> bool:
+        return _is_related(old, new) and not self.is_part(old, new)
+
     def is_in_place(self, old: PageState, new: PageState) -> bool:
         """Whether a page at an old one's file or URL may be that page, rewritten."""
         elsewhere = sum(self.shared.share(old, n) for n in self.shared.holders(old) if n is not new)
         is_here = elsewhere < _ELSEWHERE or bool(old.titles & new.titles)
-        return is_here and not (old.has_left or _is_replaced(old, new))
+        is_taken = self.has_anothers_title(old, new) and not _is_related(old, new)
+        return is_here and not (old.has_left or is_taken or _is_replaced(old, new))
 
 
-def _is_plausible(old: PageState, new: PageState) -> bool:
+def _is_related(old: PageState, new: PageState) -> bool:
     """Whether their texts allow that they are one page."""
     if old.text and new.text and len(old.phrases) >= FEWEST_PHRASES:
         return not old.has_left and old.text.likeness(new.text) >= _UNRELATED
@@ -120,9 +135,24 @@ def _is_plausible(old: PageState, new: PageState) -> bool:
 
 def _is_replaced(old: PageState, new: PageState) -> bool:
     """Whether a page has nothing of an old one but its file: not its title, text or URL."""
-    if old.titles & new.titles or _is_plausible(old, new):
+    if old.titles & new.titles or _is_related(old, new) or _is_paraphrase(old, new):
         return False
     return bool(new.url_keys) and old.url_keys[:1] != new.url_keys[:1]
+
+
+def _is_paraphrase(old: PageState, new: PageState) -> bool:
+    """Whether one title only extends the other, or the texts use much the same longer words."""
+    if not (old.text and new.text):
+        return False
+    shorter, longer = sorted((words(old.text.title), words(new.text.title)), key=_letters)
+    if shorter and all(any(each.startswith(word) for each in longer) for word in shorter):
+        return True
+    was, now = ({w for w in words(text.body) if len(w) > 4} for text in (old.text, new.text))
+    return len(was & now) >= max(FEWEST_PHRASES, _KEPT * len(was))
+
+
+def _letters(some: Iterable[str]) -> int:
+    return sum(map(len, some))
 
 
 def _whole_text(page: PageState) -> list[int]:
@@ -171,7 +201,7 @@ def _kept_text(pairing: _Pairing) -> None:
             is_kept = pairing.shared.share(old, new) >= _KEPT and not pairing.is_torn(old, new)
         else:
             is_long = len(old.phrases) >= FEWEST_PHRASES
-            is_kept = is_long and old.titles == new.titles and _is_plausible(old, new)
+            is_kept = is_long and old.titles == new.titles and _is_related(old, new)
         if is_kept and not old.has_left:
             pairing.accept(old, new, Clue.SAME_FILE)
 
@@ -189,20 +219,20 @@ def _kept_title(pairing: _Pairing) -> None:
 
 
 def _hub(pairing: _Pairing) -> None:
-    """A page that was split lives on in the new page that has its title."""
+    """A page that was split, or that others were merged into, is the one that has its title."""
+    shared = pairing.shared
 
-    def was_split(old: PageState, _: PageState) -> bool:
-        return len(pairing.shared.parts(old)) > 1
+    def is_hub(old: PageState, new: PageState) -> bool:
+        merged = sum(shared.share(each, new) >= _ELSEWHERE for each in pairing.old)
+        return len(shared.parts(old)) > 1 or (merged > 1 and not old.has_left)
 
-    pairing.pair(Clue.HUB, lambda page: page.titles, was_split)
+    pairing.pair(Clue.HUB, lambda page: page.titles, is_hub)
 
 
 def _similar_text(pairing: _Pairing) -> None:
     for old, new, share in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
-        is_part = len(pairing.shared.parts(old)) > 1 and pairing.shared.share(old, new) < _RETURNED
-        is_part = is_part or (share < _RETURNED and any(new.titles & e.titles for e in pairing.old))
-        is_telling = len(old.phrases & new.phrases) >= _TELLING and not is_part
-        is_telling = is_telling or old.names[-1] == new.names[-1]
+        is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
+        is_telling = is_telling and not pairing.is_part(old, new)
         in_title = len(words(old.text.title)) if old.text else 0
         is_back = share >= _RETURNED and len(old.phrases - new.phrases) <= in_title
         is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
@@ -223,8 +253,8 @@ def _same_url(pairing: _Pairing) -> None:
         return page.url_keys[:1] if page in pairing.old else page.url_keys
 
     pairing.pair(Clue.SAME_URL, lambda page: page.url_keys[:1], pairing.is_in_place)
-    pairing.pair(Clue.SAME_URL, latest, _is_plausible)
-    pairing.pair(Clue.SAME_URL, lambda page: page.url_keys, _is_plausible)
+    pairing.pair(Clue.SAME_URL, latest, pairing.is_plausible)
+    pairing.pair(Clue.SAME_URL, lambda page: page.url_keys, pairing.is_plausible)
 
 
 def _same_posts(pairing: _Pairing) -> None:
@@ -269,12 +299,12 @@ def _with_folder(pairing: _Pairing) -> None:
         paths = {there + name[len(here) :] for here in parents for there in folders.get(here, ())}
         heirs = [at[path] for path in paths - {name} if path in at and at[path] in pairing.new]
         new = heirs[0] if len(heirs) == 1 and not old.has_left else None
-        if new and (old.titles & new.titles or _is_plausible(old, new)):
+        if new and (old.titles & new.titles or pairing.is_plausible(old, new)):
             pairing.accept(old, new, Clue.WITH_FOLDER)
 
 
 def _same_title(pairing: _Pairing) -> None:
-    pairing.pair(Clue.SAME_TITLE, lambda page: page.titles, _is_plausible, if_unique=True)
+    pairing.pair(Clue.SAME_TITLE, lambda page: page.titles, pairing.is_plausible, if_unique=True)
 
 
 def _same_name(pairing: _Pairing) -> None:
@@ -286,7 +316,7 @@ def _same_name(pairing: _Pairing) -> None:
             is_named = page.owner.kind is OwnerKind.BUILT or page.owner.source
             return [(page.names[context], page.names[-1])] if is_named else []
 
-        pairing.pair(Clue.SAME_NAME, keys, _is_plausible, if_unique=True)
+        pairing.pair(Clue.SAME_NAME, keys, pairing.is_plausible, if_unique=True)
 
 
 _RULES = (

@@ -75,9 +75,14 @@ class Past:
             if is_news and self.stored.holder(url) == self.record.holder(url):
                 del self.memory.taken[url]
 
-    def add_evidence(self, evidence: Record) -> None:
-        if not self.memory.step:  # where a section's line has gone since, a build has seen to it
-            kept = evidence.sections.keys() & self._latest.sections.keys()
+    def add_evidence(self, evidence: Record, *, is_old: bool = False) -> None:
+        """Where an old snapshot has a section that the latest lacks, a build has seen to it."""
+        if is_old:
+            kept = [
+                section
+                for section in evidence.sections
+                if section in self._latest.sections or self.record.is_lost(section)
+            ]
             evidence = replace(evidence, sections={key: evidence.sections[key] for key in kept})
         is_same, self.stored = self.record is self.stored, join(self.stored, evidence)
         self.record = self.stored if is_same else join(self.record, evidence)
@@ -89,18 +94,10 @@ class Past:
 
     def add_deploy(self, copy: Copy) -> None:
         """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest."""
-        known = {
-            url: self.stored.holders[url]
-            for url in self.memory.taken.keys() & copy.urls & self.stored.holders.keys()
-        }
-        pages = {
-            each.page: self.stored.pages[each.page]
-            for _, each in known.values()
-            if each.page in self.stored.pages
-        }
-        self.record = join(
-            replace(self.record, holders={**self.record.holders, **known}), Record(pages)
-        )
+        doubted = self.memory.taken.keys() & copy.urls
+        holders = {url: fact for url, fact in self.record.holders.items() if url not in doubted}
+        stored = self.stored.with_only(doubted & self.stored.holders.keys())
+        self.record = join(replace(self.record, holders=holders), stored)
         self.add_copy(copy)
 
 

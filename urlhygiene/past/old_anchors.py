@@ -1,7 +1,7 @@
 """Puts into the record where each section went whose id has left its page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -57,6 +57,7 @@ class SectionWatch:
         record = linked(record, losers)
         if losers:
             record = handed_over(record, losers, self._ids)
+        known = set(self._published) if self._has_begun else record.pages
         edits = dict(self._edits(record))
         later = [each.text for edit in edits.values() for each in edit.now]
         cut = self._cut_sections(record) if later else {}
@@ -87,7 +88,7 @@ class SectionWatch:
             if fate is not NoTarget.FORGOTTEN
         }
         record = record.put(old_anchors=back)
-        departures = _with_doubles_joined(departures, record, edits)
+        departures = _with_doubles_joined(departures, record, edits, known)
         went = dict(fate for each in departures for fate in self._fates(record, each))
         lines = dict(line for item in went.items() for line in self._lines(record, *item))
         return shortened(record.put(old_anchors=lines), went) if edits else record
@@ -235,11 +236,15 @@ class SectionWatch:
 
 
 def _with_doubles_joined(
-    departures: list[Departure], record: Record, edits: Mapping[PageId, _Edit]
+    departures: list[Departure],
+    record: Record,
+    edits: Mapping[PageId, _Edit],
+    known: Container[PageId],
 ) -> list[Departure]:
     """Two branches can each move one section, and a merge keeps one of its two new places.
 
-    So a section with no heir goes to a live one with the same text, if either has moved before.
+    So a section with no heir goes to a live one with the same text, if either has moved before, or
+    if the live one's page is not among the `known` ones, which earlier states had.
     """
     if all(each.heir for each in departures):
         return departures
@@ -258,14 +263,11 @@ def _with_doubles_joined(
         digests = {digest(old.section.text), last and last.fingerprint.digest}
         doubles = {e for each in digests if each for e in live[each] if e[0] in record.urls_of}
         doubles = {each for each in doubles if not record.page(each[0]).has_left}
-        is_telling = len(old.section.text.phrases) >= FEWEST_PHRASES and len(doubles) == 1
-        if (
-            departure.heir
-            or not is_telling
-            or moved.isdisjoint({*doubles, (old.page, old.section.id)})
-        ):
+        if departure.heir or len(doubles) != 1 or len(old.section.text.phrases) < FEWEST_PHRASES:
             return departure
-        page_id, name = doubles.pop()
+        page_id, name = double = doubles.pop()
+        if page_id in known and moved.isdisjoint({double, (old.page, old.section.id)}):
+            return departure
         heir = replace(old, page=page_id, section=replace(old.section, id=name))
         return departure._replace(heir=heir)
 

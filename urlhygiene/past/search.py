@@ -21,6 +21,8 @@ from urlhygiene.site.owner import Owner
 
 _RECENT_STEPS = 20
 """With no lock to tell which pages are new, those added this recently count as new."""
+_TWINS = 0.7
+"""With less of their text in common, two recorded pages are not taken for one."""
 
 Matches = dict[PageId, tuple[Owner, Evidence]]
 
@@ -178,6 +180,11 @@ class Search:
         leaving = [k for k in changed if self._is_claimed(self._owner(k)) or self._may_have_left(k)]
         names = state.versions if leaving or state.changed is None else state.changed
         edited = set(map(self._owner, changed))
+        gone = [k for k, (_, p) in sorted(record.pages.items()) if p.has_left and p.owner.has_text]
+        gone = [each for each in gone if each not in self.found]
+        gone += (k for k in changed if record.page(k).fate and self._owner(k) not in state.versions)
+        # A merge can bring word that a page is gone, though this branch has it in another file.
+        last_held = {seen.version for k in gone if (seen := self._memory.seen.get(k))}
         after = [
             now
             for owner in sorted(names)
@@ -185,14 +192,12 @@ class Search:
             # A file that has lain there unrecorded, such as a draft, is nobody's heir.
             if owner in edited
             or now is not self._memory.versions.get(owner)
+            or now in last_held
             or (leaving and now.page)
         ]
         newcomers = self._newcomers(leaving)
         if not (after or newcomers):
             return
-        gone = [k for k, (_, p) in sorted(record.pages.items()) if p.has_left and p.owner.has_text]
-        gone = [each for each in gone if each not in self.found]
-        gone += (k for k in changed if record.page(k).fate and self._owner(k) not in state.versions)
         put_back = self._put_back(
             [*gone, *changed],
             [e for e in after if e.owner not in edited or record.page(record.ids[e.owner]).fate],
@@ -202,7 +207,7 @@ class Search:
         for page_id, (owner, evidence) in self._match(before, offered, put_back).items():
             if owner not in newcomers:
                 self.found[page_id] = owner, evidence
-            elif self._are_strangers(page_id, newcomers[owner]):
+            elif evidence.share >= _TWINS and self._are_strangers(page_id, newcomers[owner]):
                 self.twins[page_id], self.found[page_id] = newcomers[owner], (owner, evidence)
 
         # A file that is new, or wholly rewritten, may hold a page that has come back.
@@ -212,10 +217,19 @@ class Search:
             if evidence.clue is not Clue.SAME_FILE or page_id not in leaving
         }
         vacant = [each for each in after if each.owner not in held]
-        back = self._match([each for each in gone if each not in self.found], vacant)
+        back = self._find_returned([each for each in gone if each not in self.found], vacant)
         taken = {owner for owner, _ in back.values()}
         self.found = {key: each for key, each in self.found.items() if each[0] not in taken} | back
         self._found_at = {owner: self.twins.get(key, key) for key, (owner, _) in self.found.items()}
+
+    def _find_returned(self, gone: Sequence[PageId], vacant: Sequence[Version]) -> Matches:
+        """Look first for those whose title is back. The rest may share their text, as parts do."""
+        titles = {each.text.title for each in vacant if gone and each.text} - {""}
+        named = [k for k in gone if (last := self._last_fingerprint(k)) and last.title in titles]
+        back = self._match(named, vacant)
+        taken = {owner for owner, _ in back.values()}
+        rest = [each for each in vacant if each.owner not in taken]
+        return back | self._match([each for each in gone if each not in back], rest)
 
     def _may_have_left(self, page_id: PageId) -> bool:
         """Whether a page's file was deleted, or has lost most of its text."""
@@ -232,10 +246,7 @@ class Search:
         )
 
     def _put_back(self, ids: Iterable[PageId], free: Sequence[Version]) -> list[PageId]:
-        """Pick the pages that are in their old file again, under their old title.
-
-        If the user has moved or retired one, its text must show that, where that is known.
-        """
+        """Pick the pages that are in their old file again, under their old title."""
         at, back = {each.owner: each for each in free}, {}
         for page_id in ids:
             page = self._record.page(page_id)
@@ -243,7 +254,7 @@ class Search:
                 continue
             old = self._old_states([page_id], ())[page_id]
             if old.text:
-                is_back = not (page.fate or old.titles.isdisjoint(self._new_state(now).titles))
+                is_back = not old.titles.isdisjoint(self._new_state(now).titles)
             else:
                 options = now.rules.slugs.options(now.page) if now.page else ()
                 is_back = any(e.url == page.url and (e.slug or e.meta.slug) for e in options)

@@ -10,7 +10,7 @@ from urlhygiene.support.wording import count, listed
 
 _CLUES = {
     Clue.SAME_FILE: "same file",
-    Clue.HUB: "split, and this page has its title",
+    Clue.HUB: "split or merged, and this page has its title",
     Clue.SAME_TEXT: "same content",
     Clue.SIMILAR_TEXT: "same content",
     Clue.SAME_URL: "same URL",

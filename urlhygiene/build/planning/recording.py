@@ -49,9 +49,13 @@ def record_build(
     return Recorded(before, after, dropped - after.urls, problems)
 
 
-def own_urls(placement: Placement, stored: Stored, *, could_deploy: bool) -> Iterator[str]:
+def own_urls(
+    placement: Placement, stored: Stored, *, could_deploy: bool, is_locked: bool
+) -> Iterator[str]:
     """Yield the URLs that this build answers for. A laptop may be behind the live site."""
     yield from placement.caught_up.own_urls
+    if could_deploy and not (is_locked or stored.deployed.copies):
+        yield from placement.past.record.urls - placement.past.stored.urls  # any may have been live
     for url in stored.only_deployed:
         if could_deploy or placement.record.holder(url) in placement.past.memory.seen:
             yield url

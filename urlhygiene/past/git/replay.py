@@ -19,7 +19,7 @@ class Replay:
     def __init__(self, past: Past, commits: Commits, today: State, around: Surroundings) -> None:
         self._past, self._commits, self._today, self._around = past, commits, today, around
         self._reader, self._layout = commits.reader, commits.reader.layout
-        in_git = {path for step in commits.steps for path in step.files}
+        in_git = {*self._reader.on_disk, *(path for step in commits.steps for path in step.files)}
         self._not_in_git = [
             each for each in today.versions.values() if each.owner.name not in in_git
         ]
@@ -52,7 +52,8 @@ class Replay:
         if previous is None or step.lock is not previous.lock or sides:
             past.note_committed()
         if change := step.files.get(self._layout.snapshot):
-            past.add_evidence(self._reader.evidence(change))
+            is_old = previous is None and len(self._commits.steps) > 2
+            past.add_evidence(self._reader.evidence(change), is_old=is_old)
 
     def _was_deployed(self, step: Step, previous: Step | None) -> bool:
         record = self._past.record
@@ -79,7 +80,7 @@ class Replay:
         )
 
     def _unknown(self) -> set[Owner]:
-        """Find the recorded pages that are there today, and that git has never held."""
+        """Find the recorded pages that are there today, and that git ignores or a plugin makes."""
         record = self._past.record
         texts = (
             (each, value_of(record.texts, record.ids.get(each.owner, "")))
