@@ -1,6 +1,7 @@
 """Commits that no build recorded, and a lock that has lost lines."""
 
 import pytest
+from support.deploys import CI, PULL_REQUEST
 from support.sites import prose
 
 from urlhygiene.past.git.reach import MOST_COMMITS
@@ -108,6 +109,21 @@ def test_a_url_known_only_from_git_fails_no_build(docs):
     docs.assert_answers({"/middle-title/": "/first-title/", "/brief-page/": 404})
     docs.cli("forget", "/brief-page/")
     assert "/brief-page/" not in docs.build()
+
+
+def test_a_deploy_asks_about_a_page_that_came_and_went_and_knows_it_if_it_returns(docs):
+    docs.page("brief.md", "Brief Page", GULL)
+    docs.commit()
+    docs.source("brief.md").unlink()
+    docs.commit()
+    docs.build_strictly(env=PULL_REQUEST)
+    assert "urlhygiene retire /brief-page/ --add" in docs.build(code=1, env=CI)
+    assert "commit urls.lock and urls.snapshot" in docs.cli("retire", "/brief-page/", "--add")
+    docs.commit()
+    docs.clone(docs.root.with_name("shallow"), "--depth=1")
+    docs.page("back.md", "Back Again", GULL)
+    docs.build()
+    docs.assert_answers({"/brief-page/": "/back-again/"})
 
 
 def test_plain_edits_never_reach_the_bound(docs):

@@ -137,3 +137,15 @@ def test_a_clone_of_depth_1_follows_files_by_the_snapshot(mkdocs, tmp_path):
             assert "[url-lost] /files/b.zip" in result
             assert "a.png" not in result
     assert host.file("/files/a.pdf").read_bytes() == PDF
+
+
+def test_an_old_url_follows_edits_and_not_a_copy_that_was_there_before(mkdocs):
+    mkdocs.write("docs/a.pdf", PDF)
+    mkdocs.publish()
+    mkdocs.rename("a.pdf", "b.pdf")
+    mkdocs.publish()
+    mkdocs.write("docs/archive/b.pdf", PDF)
+    mkdocs.publish()
+    mkdocs.write("docs/b.pdf", b"a new edition")
+    mkdocs.build()
+    mkdocs.assert_answers({"/a.pdf": "/b.pdf"})

@@ -306,3 +306,21 @@ def test_reverting_a_retirement_asks_again(birds):
     birds.git("revert", "--no-edit", "HEAD")
     assert "/wren-page/ -> /crow-page/" not in birds.build(code=None)
     birds.assert_answers({"/wren-page/": 404})
+
+
+def test_a_post_that_the_user_calls_rewritten_keeps_its_feed_id(pelican):
+    pelican.page("a.md", "Wren Page", WREN, slug="wren")
+    pelican.publish()
+    ids = re.findall("<id>tag:.*?</id>", pelican.html("/feeds/all.atom.xml"))
+    pelican.page("a.md", "Other Matters", CROW, slug="other")
+    assert "its file now holds another page" in pelican.build(code=1)
+    pelican.cli("move", "/wren/", "a.md")
+    pelican.build()
+    pelican.assert_answers({"/wren/": "/other/"})
+    assert re.findall("<id>tag:.*?</id>", pelican.html("/feeds/all.atom.xml")) == ids != []
+
+
+def test_a_paraphrase_under_a_new_title_is_the_same_page(birds):
+    birds.page("a.md", "Small Birds", " ".join(reversed(WREN.split())))
+    birds.build_strictly()
+    birds.assert_answers({"/wren-page/": "/small-birds/"})

@@ -4,11 +4,16 @@ import os
 import signal
 import subprocess
 import sys
+import weakref
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from support import stand_in
 from support.servers import free_port, is_listening, wait_until
 from support.sites import environment, run
+from support.stand_in_site import StandIn
+
+from urlhygiene.build.facade import Mode, Session, Strictness
 
 LOCKED = {"URLHYGIENE_LOCKED": "1"}
 BROKEN = '<a href="/nowhere/">x</a>'
@@ -51,6 +56,20 @@ def test_the_quickstarts_livereload_is_a_preview(pelican):
         process.wait()
     assert "[link-broken]" in pelican.read("log")
     assert pelican.lock == before
+
+
+def test_a_long_preview_keeps_no_earlier_build_alive(tmp_path):
+    site, session = StandIn(tmp_path), Session(stand_in.Console())
+    site.page("a.md", "First Title")
+    site.publish()
+    session.start(Mode.PREVIEW)
+    git_processes = []
+    for _ in range(3):
+        rebuild = stand_in.Run(session, site.root, site.output)
+        rebuild.render()
+        session.finish(rebuild.build, rebuild.inventory, Strictness())
+        git_processes.append(weakref.ref(rebuild.build.job.sources.repository._objects))
+    assert git_processes[0]() is None
 
 
 class Blog:

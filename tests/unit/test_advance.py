@@ -44,6 +44,30 @@ PAGES = {
         [{"a": titled("Wren", WREN)}, {}, "/wren/", {"a": titled("Gull", GULL)}],
         {"/wren/": 410, "/gull/": "/gull/"},
     ),
+    "a new title and an unrelated text make another page": (
+        [{"a": titled("Wren", WREN)}, {"a": titled("Gull", GULL)}],
+        {"/wren/": LOST, "/gull/": "/gull/"},
+    ),
+    "a new text under a longer title does not": (
+        [{"a": titled("Install", WREN)}, {"a": titled("Installation Guide", GULL)}],
+        {"/install/": "/installation-guide/", "/installation-guide/": "/installation-guide/"},
+    ),
+    "nor does the first text of a stub": (
+        [{"a": titled("Wren", "Coming soon.")}, {"a": titled("Gull", GULL)}],
+        {"/wren/": "/gull/", "/gull/": "/gull/"},
+    ),
+    "a retired page comes back under another heading": (
+        [{"a": f"# One Name\n{WREN}"}, {}, "/a/", {"b": f"# Other Name\n{WREN}"}],
+        {"/a/": "/b/", "/b/": "/b/"},
+    ),
+    "a retired page is written again in its file, under its title": (
+        [{"x": f"# Wren\n{WREN}"}, {"a": f"# Wren\n{WREN}"}, {}, "/a/", {"a": f"# Wren\n{GULL}"}],
+        {"/x/": "/a/", "/a/": "/a/"},
+    ),
+    "a deleted page comes back, though another that is gone had its text": (
+        [{"a": f"# A\n{WREN}", "c": f"# C\n{WREN}"}, {}, {"b": f"# A\n{WREN} more"}],
+        {"/a/": "/b/", "/b/": "/b/", "/c/": LOST},
+    ),
     "a deleted page comes back": (
         [{"a": titled("Wren", WREN)}, {}, {"b": titled("Birds", WREN)}],
         {"/wren/": "/birds/", "/birds/": "/birds/"},
@@ -89,6 +113,29 @@ SECTIONS = {
             {"a": ROOK, "b": f"{GULL}\n## X\n{WREN}"},
         ],
         {"/a/#x": "/b/#x"},
+    ),
+    "renamed twice, and its middle id is used again": (
+        [
+            *({"a": f"## {name}\n{WREN}"} for name in "XYZ"),
+            {"a": f"## Z\n{WREN}\n## Y\n{GULL}"},
+        ],
+        {"/a/#x": "/a/#z"},
+    ),
+    "renamed, folded into another, and put back": (
+        [{"a": f"## Top\n{ROOK}\n{heading}\n{WREN}"} for heading in ("## X", "## Y", "", "## Y")],
+        {"/a/#x": "/a/#y"},
+    ),
+    "on a page whose URL another has taken": (
+        [{"a": f"## X\n{WREN}"}, {"a": f"## Y\n{WREN}"}, {"a": GULL, "b": f"## Y\n{WREN}"}],
+        {"/a/#x": "/b/#y", "/a/#y": "/b/#y", "/b/#x": "/b/#y"},
+    ),
+    "on a page that went as its URL was taken": (
+        [
+            {"a": f"{ROOK}\n## X\n{WREN}", "b": GULL},
+            {"a": ROOK, "b": f"{GULL}\n## X\n{WREN}"},
+            {"b": ROOK},
+        ],
+        {"/a/#x": LOST, "/b/#x": LOST},
     ),
     "moved with its page": ([{"a": f"## X\n{WREN}"}, {"b": f"## X\n{WREN}"}], {}),
 }

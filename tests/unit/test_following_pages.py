@@ -91,6 +91,26 @@ CASES = {
         {"b": page("A", CROW), "c": page("C", WREN)},
         {"a": LOST},
     ),
+    "split unevenly, with no page for its title": (
+        {"a": page("A", prose("wren", 130), GULL)},
+        {"b": page("B", prose("wren", 130)), "c": page("C", GULL)},
+        {"a": LOST},
+    ),
+    "split, and one part has its file's name": (
+        {"a": page("A", WREN, GULL)},
+        {"x/a": page("B", WREN), "c": page("C", GULL)},
+        {"a": LOST},
+    ),
+    "an overview takes in its parts": (
+        {"a": page("A", CROW), "b": page("B", WREN), "c": page("C", GULL)},
+        {"d": page("A", WREN, GULL)},
+        {"a": "d", "b": LOST, "c": LOST},
+    ),
+    "two are merged under the title of a third, which has moved": (
+        {"a": page("A", CROW), "b": page("B", WREN), "c": page("C", GULL)},
+        {"d": page("A", WREN, GULL), "e": page("E", CROW)},
+        {"a": "e", "b": LOST, "c": LOST},
+    ),
     "two merged into one": (
         {"a": page("A", WREN), "b": page("B", GULL)},
         {"c": page("C", WREN, GULL)},

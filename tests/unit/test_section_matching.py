@@ -77,5 +77,5 @@ def test_matching(before, after, expected):
     edits = {page: (outline(before.get(page, "")), outline(after[page])) for page in after}
     assert {
         f"{old.page}#{old.section.id}": heir and f"{heir.page}#{heir.section.id}"
-        for old, heir, _ in SectionTrail().see(edits)
+        for old, heir, *_ in SectionTrail().see(edits)
     } == expected

@@ -118,10 +118,14 @@ class _Pairing:
     def is_plausible(self, old: PageState, new: PageState) -> bool:
         return _is_related(old, new) and not self.is_part(old, new)
 
+    def is_elsewhere(self, old: PageState, new: PageState) -> bool:
+        """Whether much of an old page's text is on other pages than a new one."""
+        others = (each for each in self.shared.holders(old) if each is not new)
+        return sum(self.shared.share(old, each) for each in others) >= _ELSEWHERE
+
     def is_in_place(self, old: PageState, new: PageState) -> bool:
         """Whether a page at an old one's file or URL may be that page, rewritten."""
-        elsewhere = sum(self.shared.share(old, n) for n in self.shared.holders(old) if n is not new)
-        is_here = elsewhere < _ELSEWHERE or bool(old.titles & new.titles)
+        is_here = not self.is_elsewhere(old, new) or bool(old.titles & new.titles)
         is_taken = self.has_anothers_title(old, new) and not _is_related(old, new)
         return is_here and not (old.has_left or is_taken or _is_replaced(old, new))
 
@@ -224,7 +228,9 @@ def _hub(pairing: _Pairing) -> None:
 
     def is_hub(old: PageState, new: PageState) -> bool:
         merged = sum(shared.share(each, new) >= _ELSEWHERE for each in pairing.old)
-        return len(shared.parts(old)) > 1 or (merged > 1 and not old.has_left)
+        return len(shared.parts(old)) > 1 or (
+            merged > 1 and not (old.has_left or pairing.is_elsewhere(old, new))
+        )
 
     pairing.pair(Clue.HUB, lambda page: page.titles, is_hub)
 

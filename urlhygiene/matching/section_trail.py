@@ -25,6 +25,8 @@ class Departure(NamedTuple):
     section: Changed
     heir: Changed | None
     candidates: Sequence[Changed] = ()
+    is_folded: bool = False
+    """Whether its heir was there before, and has taken in its text."""
 
 
 class SectionTrail:
@@ -60,7 +62,7 @@ class SectionTrail:
         gone, new = self._match(gone, new)  # this step's own sections have the first say
         hosts = [e for p, (old, now) in pages for e in grown(p, old, now, step)] if gone else []
         folded = {each: host for each in gone if (host := folded_into(each, hosts))}
-        self._found |= {_key(each): Departure(each, host) for each, host in folded.items()}
+        self._found |= {_key(e): Departure(e, host, is_folded=True) for e, host in folded.items()}
         gone = [each for each in gone if each not in folded]
 
         earlier_gone = self._unmatched

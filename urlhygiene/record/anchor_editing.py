@@ -1,9 +1,10 @@
-"""Edits to the record's old anchors. Each leads straight to where its section is now."""
+"""Edits to the record's old anchors, which keep them right when a URL or an id is used again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 
 from urlhygiene import urls
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
@@ -56,18 +57,26 @@ def handed_over(
     return record.put(old_anchors=lines)
 
 
-def shortened(record: Record, went: Mapping[SectionKey, AnchorFate]) -> Record:
-    """Lead each anchor past the sections that have moved on, whose ids may be used again.
+def shortened(
+    record: Record, went: Mapping[SectionKey, AnchorFate], folded: Container[SectionKey]
+) -> Record:
+    """Lead each anchor past a section that just `went`, or whose page is gone.
 
-    `went` adds the sections of pages that have no URL left, and so no lines.
+    Its id may be used again. One that was `folded` into another is passed only with its page, as
+    a heading that is put back has its old text.
     """
+
+    def onward(section: SectionKey) -> AnchorFate | None:
+        page = value_of(record.pages, section[0])
+        if (section in went and section not in folded) or (page and page.has_left):
+            return record.heir(section) or went.get(section)
+        return None
 
     def end(fate: AnchorFate) -> AnchorFate:
         passed = set()
         while isinstance(fate, PageLink) and fate not in passed:
             passed.add(fate)
-            heir = record.heir(fate.section) or went.get(fate.section)
-            if heir and heir not in (GONE, NoTarget.LOST):
+            if (heir := onward(fate.section)) and heir not in (GONE, NoTarget.LOST):
                 fate = heir
         return fate
 

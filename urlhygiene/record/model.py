@@ -215,6 +215,12 @@ class Record(Struct, frozen=True, dict=True):
                 return fate
         return None
 
+    @cached_property
+    def heirs(self) -> frozenset[SectionKey]:
+        """The sections that old anchors lead to."""
+        fates = (fact.value for fact in self.old_anchors.values())
+        return frozenset(each.section for each in fates if isinstance(each, PageLink))
+
     def is_lost(self, section: SectionKey) -> bool:
         return NoTarget.LOST in self.anchor_lines(section).values() and not self.heir(section)
 

@@ -55,7 +55,8 @@ def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, obj
         section = LastSection(float(notes["at"]), *unpack(notes["text"]))
         return "sections", (page_id, urls.decode(name)), section
     if kind == "file":
-        return "files", urls.split(urls.parse(key))[0], LastFile(notes["digest"], "linked" in notes)
+        file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
+        return "files", urls.split(urls.parse(key))[0], file
     if kind == "place":
         day = notes.get("day", "")
         if day.strip("-0123456789"):
@@ -99,9 +100,8 @@ def lines_of(record: Record) -> Iterator[str]:
         key = f"section\t{page_id}#{urls.escape(name)}"
         yield row(key, revision, f"at={each.position!r}", f"text={packed}")
     for url, (revision, file) in record.files.items():
-        yield row(
-            f"file\t{url}", revision, f"digest={file.digest}", "linked" if file.is_linked else ""
-        )
+        flags = "linked" if file.is_linked else "", "copied" if file.has_copies else ""
+        yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)
 
 
 def _text_notes(text: LastText) -> Iterator[str]:

@@ -72,6 +72,8 @@ class LastFile(Struct, frozen=True):
     digest: str
     is_linked: bool = True
     """Whether a page has ever linked to it."""
+    has_copies: bool = False
+    """Whether another file had the same bytes."""
 
 
 class LastPlace(Struct, frozen=True):

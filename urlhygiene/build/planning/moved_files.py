@@ -71,7 +71,7 @@ class CopiedFiles:
             if not self._is_untracked(url) and (digest := self._digest(target)):
                 was = value_of(record.files, url)
                 is_linked = urls.to_file(url) in linked or bool(was and was.is_linked)
-                found[url] = LastFile(digest, is_linked)
+                found[url] = LastFile(digest, is_linked, len(self._by_digest[digest]) > 1)
         files = record.put(files=found).files
         return replace(record, files={url: files[url] for url in found})
 
@@ -95,26 +95,15 @@ class CopiedFiles:
     def _by_digests(
         self, last: Table[str, LastFile], sent: Mapping[str, str], own: Container[str]
     ) -> Iterator[Move]:
-        def had(url: str) -> str | None:
-            return last[url].value.digest if url in last else None
-
         for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
             target = sent.get(url, "")
-            if (served := had(url) or had(target)) in (None, self._digest(target)):
-                continue
+            served, now = value_of(last, url) or value_of(last, target), self._digest(target)
             # If its file was just edited, a copy that was there before is no reason to leave it.
-            is_edited = self._digest(target) and had(target) == served
-            copies = self._by_digest.get(served or "", [])
-            if is_edited:
-                copies = [e for e in copies if had(e) != served or sent.get(e, e) != e]
-            if copies:
+            if served is None or served.digest == now or (now and served.has_copies):
+                continue
+            if copies := self._by_digest.get(served.digest):
                 yield url, likeliest(url, copies)
-            elif (
-                url in own
-                and url in last
-                and file_kinds.is_download(url[1:])
-                and last[url].value.is_linked
-            ):
+            elif url in own and file_kinds.is_download(url[1:]) and served.is_linked:
                 yield url, None
 
     def _by_git(self, went: Mapping[str, str | None]) -> Iterator[Move]:

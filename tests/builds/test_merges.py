@@ -1,0 +1,81 @@
+"""Two branches change one section, file or page, and git keeps both sides of the lock."""
+
+import pytest
+from support.sections import forwards, kept_ids, text
+
+
+@pytest.fixture
+def docs(mkdocs):
+    mkdocs.write(".gitattributes", "urls.lock merge=union\nurls.snapshot merge=union\n")
+    mkdocs.page("a.md", body=text(Intro="i", Setup="s"))
+    mkdocs.page("b.md", body=text(More="m"))
+    mkdocs.write("docs/a.pdf", "one")
+    mkdocs.publish()
+    mkdocs.git("checkout", "-qb", "work")
+    return mkdocs
+
+
+def merge(site, tmp_path, *, sources_of="main"):
+    """End in a clone of depth 1 of the merge, which has one side's sources."""
+    site.git("merge", "--no-commit", "work", code=None)
+    site.git("rm", "-qrf", "docs")
+    site.git("checkout", sources_of, "--", "docs")
+    site.commit()
+    site.clone(tmp_path / "shallow", "--depth=1")
+
+
+@pytest.mark.parametrize("kept", ["main", "work"])
+def test_a_section_goes_to_whichever_of_its_two_new_places_is_kept(docs, tmp_path, kept):
+    docs.page("a.md", body=text(Intro="i"))
+    docs.page("b.md", body=text(More="m", Start="s"))
+    docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.page("a.md", body=text(Intro="i", Install="s"))
+    docs.publish()
+    merge(docs, tmp_path, sources_of=kept)
+    assert "no findings" in docs.build()
+    if kept == "main":
+        assert kept_ids(docs, "/a/") == {"setup": "install"}
+    else:
+        assert forwards(docs, "/a/") == dict.fromkeys(["install", "setup"], "/b/#start")
+
+
+def test_a_heading_that_came_back_on_one_branch_and_left_on_the_other(docs, tmp_path):
+    for heading in ("Start", "Setup"):
+        docs.page("a.md", body=text(Intro="i", **{heading: "s"}))
+        docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.page("a.md", body=text(Intro="i", Install="s"))
+    docs.publish()
+    merge(docs, tmp_path)
+    docs.build()
+    assert kept_ids(docs, "/a/")["setup"] == "install"
+
+
+def test_an_old_url_follows_its_bytes_and_not_a_name_that_another_file_has(docs, tmp_path):
+    docs.rename("a.pdf", "c.pdf")
+    docs.write("docs/z.pdf", "two")
+    docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.rename("a.pdf", "z.pdf")
+    docs.publish()
+    merge(docs, tmp_path, sources_of="work")
+    docs.build()
+    docs.assert_answers({"/a.pdf": "/c.pdf"})
+
+
+def test_a_retirement_stands_though_another_branch_restored_the_page(docs, tmp_path):
+    def retire():
+        docs.source("b.md").unlink()
+        docs.cli("retire", "/b/")
+        docs.publish()
+
+    retire()
+    docs.page("b.md", body=text(More="m"))
+    docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.page("c.md")
+    retire()
+    merge(docs, tmp_path)
+    docs.build()
+    docs.assert_answers({"/b/": 410})
