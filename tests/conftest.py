@@ -11,6 +11,8 @@ from support import forking  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
 from support.tools import REPOSITORY  # noqa: E402
 
+FOLDERS = ["install", "hosts", "compatibility", "builds", "unit"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Hypothesis also draws on the constants of whatever source is loaded, which differs from one worker
@@ -30,8 +32,13 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_modifyitems(items):
-    """End with the many short builds, so that no worker waits for another's long test."""
-    items.sort(key=lambda item: item.path.parent.name == "builds")
+    """Start with the longest files and end with the shortest, so that no worker waits."""
+
+    def rank(item):
+        is_long = item.path.stem in ("test_teamwork", "test_history_properties", "test_identity")
+        return -1 if is_long else FOLDERS.index(item.path.parent.name)
+
+    items.sort(key=rank)
 
 
 def pytest_sessionfinish():

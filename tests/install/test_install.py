@@ -23,8 +23,9 @@ def uv(*arguments, cwd):
 
 
 @pytest.fixture(autouse=True)
-def _keep_bytecode(monkeypatch):
-    """uv compiles nothing, so without this each command would compile all that it imports."""
+def _keep_bytecode(monkeypatch, clone):
+    """uv compiles nothing. Each new environment is made in one place, so it finds the last's."""
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(clone.with_name("bytecode")))
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
@@ -44,9 +45,11 @@ def clone(tmp_path_factory):
 def install(clone, tmp_path, origin, extra, *more):
     (wheel,) = clone.glob("dist/*.whl")
     url = wheel.as_uri() if origin == "wheel" else f"git+{clone.as_uri()}"
-    uv("venv", "--python", sys.executable, "env", cwd=tmp_path)
-    uv("pip", "install", "--python", "env", f"urlhygiene{extra} @ {url}", *more, cwd=tmp_path)
-    return tmp_path / "env/bin"
+    env = clone.with_name("env")
+    shutil.rmtree(env, ignore_errors=True)
+    uv("venv", "--python", sys.executable, env, cwd=tmp_path)
+    uv("pip", "install", "--python", env, f"urlhygiene{extra} @ {url}", *more, cwd=tmp_path)
+    return env / "bin"
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -11,7 +11,9 @@ import gc
 import importlib
 import json
 import os
+import pickle
 import pkgutil
+import re
 import runpy
 import signal
 import sys
@@ -64,6 +66,26 @@ def cache_templates(folder):
     )
 
 
+class SharedPatterns:
+    """Compiles in this process the regular expressions that its children have had to."""
+
+    def __init__(self, file):
+        self._file = file
+        re._MAXCACHE = 10_000
+        self._known = set(re._cache)
+
+    def report(self):
+        if new := [key[1:] for key in re._cache.keys() - self._known]:
+            self._file.write_bytes(pickle.dumps(new))
+
+    def compile(self):
+        if self._file.exists():
+            for pattern, flags in pickle.loads(self._file.read_bytes()):
+                re.compile(pattern, flags)
+            self._known = set(re._cache)
+            self._file.unlink()
+
+
 def warm_up(generator):
     for name in ("urlhygiene.*", "encodings.idna", "bs4.dammit", *PRELOADED[generator].split()):
         preload(name)
@@ -103,15 +125,18 @@ def run_module(module, arguments, cwd, env, streams, timeout):
 def main(generator, template_folder):
     warm_up(generator)
     cache_templates(template_folder)
-    gc.freeze()  # or a child's collections would copy every page of memory
+    gc.disable()  # a child's collections would copy every page of memory
+    patterns = SharedPatterns(Path(template_folder, f"{os.getpid()}.patterns"))
     for line in sys.stdin:
         if (child := os.fork()) == 0:
             status = 1
             try:
                 status = run_module(**json.loads(line))
+                patterns.report()
             finally:
                 os._exit(status)
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+        patterns.compile()
     os._exit(0)
 
 
