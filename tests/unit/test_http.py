@@ -158,10 +158,13 @@ def test_a_body_that_is_cut_short_is_refused():
         fetch(address)
 
 
-def test_a_gzip_bomb_stays_packed():
-    bomb = gzip.compress(bytes(2**24))
-    with serve(lambda _: reply(200, "Content-Encoding: gzip", body=bomb)) as address:
-        assert fetch(address).body == bomb
+def test_gzip_is_unpacked_up_to_the_limit(monkeypatch):
+    packed = gzip.compress(bytes(2**20))
+    with serve(lambda _: reply(200, "Content-Encoding: gzip", body=packed)) as address:
+        assert fetch(address).body == bytes(2**20)
+        monkeypatch.setattr(files, "MAX_BYTES", 2**19)
+        with pytest.raises(FetchError, match="is over"):
+            fetch(address)
 
 
 @pytest.mark.parametrize("scheme", ["http://", ""])

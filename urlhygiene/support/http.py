@@ -1,5 +1,7 @@
-"""HTTP requests with a time limit and a size limit. A build makes none unasked."""
+"""HTTP requests with a time limit and a size limit."""
 
+import socket
+import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,12 +28,18 @@ class FetchError(UserError):
     """No answer, or one that was too slow or too large."""
 
 
+class NoServerError(FetchError):
+    """The name does not resolve, nothing listens there, or its certificate is refused."""
+
+
 class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     """Names match in any case."""
     body: bytes
-    """As it was sent, never decompressed. From status 300 on, it is read only for `head`."""
+    """Decoded by its `Content-Encoding`. From status 300 on, it is read only for `head`."""
+    url: str = ""
+    """Where the redirects ended."""
 
     @property
     def location(self) -> str:
@@ -66,15 +74,17 @@ def fetch(
                 retries=False,
                 redirect=False,
                 preload_content=False,
-                decode_content=False,
             )
-            response = Response(answer.status, answer.headers, _read_body(answer, head, deadline))
+            body = _read_body(answer, head, deadline)
+            response = Response(answer.status, answer.headers, body, location)
             if not (follow and answer.get_redirect_location()):
                 return response
             location = urljoin(location, response.location)
         raise OSError(f"redirects more than {_MOST_REDIRECTS} times")
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-        raise FetchError(f"{url}: {_reason(error)}.") from None
+        cause = _first_cause(error)
+        is_absent = isinstance(cause, socket.gaierror | ConnectionRefusedError | ssl.SSLError)
+        raise (NoServerError if is_absent else FetchError)(f"{url}: {_reason(cause)}.") from None
 
 
 def _read_body(answer: "BaseHTTPResponse", head: int | None, deadline: float) -> bytes:
@@ -95,7 +105,7 @@ def _read_body(answer: "BaseHTTPResponse", head: int | None, deadline: float) ->
 
 def _read_chunks(answer: "BaseHTTPResponse", head: int | None, deadline: float) -> bytes:
     body = bytearray()
-    while (head is None or len(body) < head) and (chunk := answer.read1(_CHUNK)):
+    while (head is None or len(body) < head) and (chunk := answer.read1(_CHUNK, True)):
         body += chunk
         if len(body) > files.MAX_BYTES:
             raise OSError(f"the answer is over {files.MAX_BYTES // 2**20} MB")
@@ -104,14 +114,17 @@ def _read_chunks(answer: "BaseHTTPResponse", head: int | None, deadline: float) 
     return bytes(body)
 
 
-def _reason(error: BaseException) -> str:
-    """The first cause of a failure, without the layers that urllib3 wraps it in."""
-    if isinstance(error, TimeoutError):
-        return "timed out"
-    if isinstance(error, IncompleteRead):
-        return "the answer was cut short"
+def _first_cause(error: BaseException) -> BaseException:
+    """Take off the layers that urllib3 wraps a failure in."""
     cause = error.__cause__ or next((a for a in error.args if isinstance(a, Exception)), None)
-    return _reason(cause) if cause else str(error)
+    is_telling = isinstance(error, TimeoutError | IncompleteRead)
+    return _first_cause(cause) if cause and not is_telling else error
+
+
+def _reason(cause: BaseException) -> str:
+    if isinstance(cause, TimeoutError):
+        return "timed out"
+    return "the answer was cut short" if isinstance(cause, IncompleteRead) else str(cause)
 
 
 def _proxy_for(url: str) -> str | None:
