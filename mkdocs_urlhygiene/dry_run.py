@@ -1,6 +1,7 @@
 """Runs MkDocs for the command line."""
 
 import logging
+from collections.abc import Collection
 from pathlib import Path
 
 from mkdocs import config as mkdocs_config
@@ -12,7 +13,7 @@ from mkdocs.structure.files import Files
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.plugin import UrlHygienePlugin
-from urlhygiene.build.facade import DryRun, Mode, UserError, load_config, mkdocs_yaml
+from urlhygiene.build.facade import DryRun, Mode, Needs, UserError, load_config, mkdocs_yaml
 
 
 class _EnoughError(BaseException):
@@ -31,7 +32,19 @@ class _StopBeforeRendering(BasePlugin):  # type: ignore[type-arg]
         raise _EnoughError
 
 
-def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
+class _LeaveOut(BasePlugin):  # type: ignore[type-arg]
+    def __init__(self, paths: Collection[Path]) -> None:
+        self._paths = paths
+
+    # Before the blog (-50) and the tags plugin, which list pages.
+    @event_priority(100)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for file in list(files.documentation_pages()) if self._paths else ():
+            if file.abs_src_path and Path(file.abs_src_path).resolve() in self._paths:
+                files.remove(file)
+
+
+def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     for name in {internals.RUNNER, "mkdocs"}:
         logging.getLogger(name).setLevel(logging.ERROR)
     try:
@@ -40,9 +53,10 @@ def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
         )
         plugin = _our_plugin(loaded, config)
         loaded.plugins.on_startup(command="build", dirty=False)
-        plugin.mode = Mode.DRY_RUN
+        plugin.mode, plugin.session.needs = Mode.DRY_RUN, needs
+        loaded.plugins["urlhygiene/leave-out"] = _LeaveOut(needs.left_out)
         try:
-            build(loaded) if render else _collect(loaded, plugin)
+            build(loaded) if needs.render else _collect(loaded, plugin)
         finally:
             loaded.plugins.on_shutdown()
     except MkDocsException as error:

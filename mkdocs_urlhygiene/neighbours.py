@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,6 +15,7 @@ from urlhygiene.build.facade import (
     Owner,
     OwnerKind,
     Page,
+    PagesBranch,
     RedirectRule,
     Site,
     SiteUrl,
@@ -21,6 +23,8 @@ from urlhygiene.build.facade import (
     read_target,
     urls,
 )
+
+_MIKE_VERSION = "MIKE_DOCS_VERSION"
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:
@@ -73,14 +77,36 @@ def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
     """Where the build is served, where its canonicals point, and its version under mike."""
     with located("site_url"):
         canonical = SiteUrl.parse(config.site_url)
-    version = os.environ.get("MIKE_DOCS_VERSION", "") if "mike" in config.plugins else ""
-    if not version:
+    if not (version := os.environ.get(_MIKE_VERSION, "")):
         return canonical, canonical, ""
     with located("mike's version"):
         urls.check_path(version, version)
+    if "mike" not in config.plugins:  # `mike deploy` adds it, and our commands do not
+        canonical = SiteUrl(canonical.origin, f"{canonical.base}/{urls.escape(version)}")
     # mike has put the version, or its `canonical_version`, at the end of site_url.
     base = f"{posixpath.dirname(canonical.base).rstrip('/')}/{urls.escape(version)}"
     return SiteUrl(canonical.origin, base), canonical, version
+
+
+def pages_branch(config: MkDocsConfig, *, is_gh_deploy: bool) -> PagesBranch | None:
+    """Return the branch that `gh-deploy` or mike puts the site in."""
+    if not (is_gh_deploy or os.environ.get(_MIKE_VERSION)):
+        return None
+    folder = config.plugins["mike"].config["deploy_prefix"] if "mike" in config.plugins else ""
+    return PagesBranch(config.remote_name, config.remote_branch, "" if is_gh_deploy else folder)
+
+
+def users_config(config: MkDocsConfig) -> Path | None:
+    """Return the config file. mike builds from a temporary copy that lies beside it."""
+    path = Path(config.config_file_path or "")
+    if os.environ.get(_MIKE_VERSION) and path.name.startswith("mike-"):
+        path = path.with_name("mkdocs.yml")
+    return path if path.is_file() else None
+
+
+def is_encrypted(file: File) -> bool:
+    """Whether mkdocs-encryptcontent-plugin guards a page. It takes the password out of `meta`."""
+    return hasattr(file.page, "encryptcontent")
 
 
 def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:

@@ -132,6 +132,7 @@ def as_rendered(page: Page, file: File) -> Page:
     if file.page is None or file.page.content is None or not page.source:
         return page
     fields = {str(key).lower(): value for key, value in file.page.meta.items()}
+    fields |= {"password": "yes"} if neighbours.is_encrypted(file) else {}
     return replace(page, meta=front_matter.supplemented(page.meta, fields))
 
 

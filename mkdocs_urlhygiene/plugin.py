@@ -49,7 +49,7 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
         self.run: Run | None = None
         self._log = _Log()
         self.session = Session(self._log)
-        self._dirty = False
+        self._dirty = self._is_pushed = False
         self._written_docs_dir: str | None = None
 
     def load_config(
@@ -62,8 +62,8 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
         return [], []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        is_preview = command == "serve" or dirty or internals.is_serving()
-        self.mode, self._dirty = Mode.PREVIEW if is_preview else Mode.BUILD, dirty
+        self.mode = Mode.PREVIEW if command == "serve" or internals.is_serving() else Mode.BUILD
+        self._dirty, self._is_pushed = dirty, command == "gh-deploy"
 
     # Before mkdocs-monorepo-plugin and its like (0), which point it at a temporary copy.
     @event_priority(100)
@@ -77,10 +77,11 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self.session.guard():
             if not neighbours.is_inner_build(config):
-                self.session.start(self.mode)
+                branch = neighbours.pages_branch(config, is_gh_deploy=self._is_pushed)
+                self.session.start(self.mode, is_dirty=self._dirty, is_pushed=bool(branch))
                 self._log.is_gentle = config.strict and self.session.mode is Mode.PREVIEW
                 folders = SourceFolders.of(config, self._written_docs_dir)
-                self.run = Run(self.session, config, self.settings, folders)
+                self.run = Run(self.session, config, self.settings, folders, branch)
             if self.run and self.session.is_running:
                 self.run.place(files)
 

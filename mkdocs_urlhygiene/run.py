@@ -15,6 +15,7 @@ from urlhygiene.build.facade import (
     Owner,
     OwnerKind,
     Page,
+    PagesBranch,
     Session,
     Settings,
     Site,
@@ -25,12 +26,18 @@ from urlhygiene.build.facade import (
 
 class Run:
     def __init__(
-        self, session: Session, config: MkDocsConfig, settings: Settings, folders: SourceFolders
+        self,
+        session: Session,
+        config: MkDocsConfig,
+        settings: Settings,
+        folders: SourceFolders,
+        branch: PagesBranch | None,
     ) -> None:
         self._config = config
         url, canonical_url, version = neighbours.site_urls(config)
         places = folders.root, folders.content, Path(config.site_dir)
         site = Site(*places, url, canonical_url, version, compress_sitemap=True)
+        site = replace(site, config=neighbours.users_config(config), branch=branch)
         self._stubs = neighbours.redirect_pages(config, site)
         old_sources = OldSources(config, folders)
         self.build = session.open(site, settings, old_sources, self._stubs.values())

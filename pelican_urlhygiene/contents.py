@@ -144,6 +144,11 @@ def _due(content: Any, settings: dict[str, Any]) -> datetime | None:
     return content.date if is_post and not (is_draft or settings["WITH_FUTURE_DATES"]) else None
 
 
+def lies_ahead(content: Any) -> bool:
+    date = getattr(content, "date", None) if isinstance(content, Article) else None
+    return date is not None and date > datetime.now(date.tzinfo)
+
+
 def held_back(content: Any, subsite: Subsite) -> list[str]:
     """The sources of a post whose date has not come, and of the files that it links to."""
     if content.status != "draft" or not _due(content, subsite.settings):

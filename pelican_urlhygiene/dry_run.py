@@ -10,13 +10,13 @@ from pelican.settings import read_settings
 
 from pelican_urlhygiene import internals, sketching
 from pelican_urlhygiene.plugin import NAME, plugin
-from urlhygiene.build.facade import DryRun, Strictness, UserError
+from urlhygiene.build.facade import DryRun, Needs, Strictness, UserError
 
 
-def dry_run(config: Path, scratch: Path, *, render: bool) -> DryRun:
+def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     logging.disable(logging.WARNING)
     override = {"OUTPUT_PATH": str(scratch / "site"), "CACHE_CONTENT": False}
-    plugin.dry_run_config = config
+    plugin.dry_run_config, plugin.session.needs, render = config, needs, needs.render
     try:
         settings = read_settings(str(config), override=override)
         if (

@@ -6,6 +6,7 @@ from typing import Any
 
 from pelican_urlhygiene import contents, feeds, internals, listings, reader, statics
 from pelican_urlhygiene.contents import Subsite
+from pelican_urlhygiene.literal_config import read_settings
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.build.facade import (
     Address,
@@ -21,6 +22,7 @@ from urlhygiene.build.facade import (
     listed,
     located,
     parse_settings,
+    read_if_present,
     replace,
     source_name,
     urls,
@@ -50,10 +52,11 @@ class Run:
             url,
             url,
             language=settings["DEFAULT_LANG"],
+            config=config,
         )
         self.build = session.open(site, options, OldSources(settings, site, config.name))
         self.static_generators: list[Any] = []
-        self._settings = settings
+        self._settings, self._left_out = settings, session.needs.left_out
         self._before = Folder(folder).dates()
         self._subsites: dict[tuple[str, str], Subsite | None] = {}
         self._placed: dict[int, tuple[Any, Page]] = {}
@@ -68,6 +71,8 @@ class Run:
             config.name == "pelicanconf.py" and (root / "publishconf.py").exists()
         )
         self._held: set[str] = set()
+        self._early: set[str] = set()
+        self._holds_back_in_public = self._is_development and _holds_back_posts(root)
         self._failed: dict[str, str] = {}
         self._problems: dict[str, Problem] = {}
 
@@ -79,6 +84,7 @@ class Run:
             return
         internals.detach_from_cache(generator)
         self._note_failures(generator)
+        self._leave_out(generator)
         if hasattr(generator, "articles"):
             self._post_generators.append((generator, subsite))
         self._reserved += listings.foreseen(getattr(generator, "articles", ()), subsite)
@@ -86,6 +92,8 @@ class Run:
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
                 self._held.update(contents.held_back(content, subsite))
+                if self._holds_back_in_public and contents.lies_ahead(content):
+                    self._early.add(subsite.source_of(content))
                 # i18n_subsites is about to hand these over to their own subsite.
                 is_leaving = name in _TRANSLATIONS and subsite.is_foreign(content)
                 if (save_as := content.save_as) and not is_leaving:
@@ -156,6 +164,7 @@ class Run:
             retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
             failed=self._failed,
             held=self._held,
+            early=self._early,
             is_development=self._is_development,
             problems=list(self._problems.values()),
             keeps_old_files=True,
@@ -169,6 +178,11 @@ class Run:
             self._subsites[key] = Subsite.of(settings, self.build.site)
         return self._subsites[key]
 
+    def _leave_out(self, generator: Any) -> None:
+        for name in (*_ORIGINALS, *_TRANSLATIONS) if self._left_out else ():
+            found = getattr(generator, name, [])
+            found[:] = [e for e in found if Path(e.source_path).resolve() not in self._left_out]
+
     def _note_failures(self, generator: Any) -> None:
         """Pelican drops a post that it cannot read, and exits 0."""
         for name, content in generator.context["generated_content"].items():
@@ -177,6 +191,12 @@ class Run:
                 source = source_name(path, self.build.site.root)
                 with located(source):
                     self._failed[source] = str(reader.read_typed(str(path))[0].get("slug") or "")
+
+
+def _holds_back_posts(root: Path) -> bool:
+    """Whether the config to publish with makes a post a draft until its date."""
+    settings = read_settings("publishconf.py", lambda name: read_if_present(root / name))
+    return (settings or {}).get("WITH_FUTURE_DATES") is False
 
 
 def _on_plugins_that_are_off(settings: dict[str, Any]) -> Iterator[str]:

@@ -81,7 +81,9 @@ def report(games: list[Game], scores: list[Score], seconds: float) -> None:
         print(f"  {number:5}  {kind}")
     counts = sum((score.counts for score in scores), Counter[Any]())
     renames, asked = counts["renames"], counts["questions", "renamed page"]
-    print(f"Steps: {counts['steps']}, with {counts['builds']} builds")
+    print(
+        f"Steps: {counts['steps']}, with {counts['builds']} builds and {counts['outages']} outages"
+    )
     print(f"Renames: {renames}, of which {asked} were asked about ({asked / (renames or 1):.1%})")
     for heading in ("questions", "URLs", "deep links", "files"):
         parts = [f"{key[1]} {n}" for key, n in counts.items() if key[:1] == (heading,)]

@@ -8,6 +8,7 @@ from hypothesis.internal.conjecture import providers
 pytest.register_assert_rewrite("support")
 
 from support import forking  # noqa: E402
+from support.deploys import static_host  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
 from support.tools import REPOSITORY  # noqa: E402
 
@@ -58,6 +59,19 @@ def mkdocs(tmp_path):
 @pytest.fixture
 def pelican(tmp_path):
     return Pelican(tmp_path / "project")
+
+
+@pytest.fixture
+def host(tmp_path):
+    with static_host(tmp_path / "www") as found:
+        yield found
+
+
+@pytest.fixture
+def docs(mkdocs, host):
+    """A site with no settings, whose address is that host's."""
+    mkdocs.configure(url=host.url)
+    return mkdocs
 
 
 @pytest.fixture(params=["mkdocs", "pelican"])

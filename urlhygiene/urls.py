@@ -30,6 +30,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _DOT_SEGMENT = re.compile(r"\.(?<![^/\\]\.)\.?(?![^/\\])")
 _ORIGIN = re.compile(r"(?:[A-Za-z]+:)?//[^/?#]*")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_RESERVED = re.compile(r"(?:.+\.)?(?:example\.(?:com|net|org)|example|test|invalid)\.?(?::\d+)?")
 _LOOPBACK = re.compile(r"(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])(?::\d+)?")
 _LEFT_RAW_BY_BROWSERS = "!$&'()*+,;=:@[]"
 
@@ -336,6 +337,11 @@ class SiteUrl(Struct, frozen=True):
     @property
     def is_loopback(self) -> bool:
         return _LOOPBACK.fullmatch(_host(self.origin)) is not None
+
+    @property
+    def is_reserved(self) -> bool:
+        """Whether its name is kept for examples and tests, so that no real site has it."""
+        return _RESERVED.fullmatch(_host(self.origin)) is not None
 
     def rooted(self, url: str) -> str:
         """The encoded form from the host's root. External URLs pass through."""

@@ -9,7 +9,7 @@ import pytest
 @pytest.mark.parametrize(("body", "code"), [("Text.", 0), ('<a href="/nowhere/">x</a>', 1)])
 def test_a_fork_prints_and_writes_what_a_new_interpreter_does(site, body, code):
     def build(fresh):
-        result = site.build(code=code, fresh=fresh, env={"CI": "true"})
+        result = site.build(code=code, fresh=fresh, env={"CI": "true", "URLHYGIENE_DEPLOY": "no"})
         written = {path: data for path, data in site.snapshot().items() if path.suffix != ".gz"}
         shutil.rmtree(site.output)
         (site.root / "urls.lock").unlink()

@@ -73,9 +73,26 @@ def test_a_blobless_clone_with_no_remote_is_named(renamed, folder, tmp_path_fact
     folder.git("clone", "-q", "--filter=blob:none", folder.root.as_uri(), clone)
     shutil.rmtree(folder.root / ".git")
     renamed.root = clone / "website"
-    assert "No old text and no dates could be read, as git " in renamed.build()
+    result = renamed.build()
+    assert "No old text and no dates could be read, as this is a partial clone" in result
+    assert "fatal" not in result
     renamed.assert_answers({"/new/": "/newest/"})
-    assert "urlhygiene: git " in renamed.cli("recover", code=2)
+    renamed.cli("check")
+    renamed.cli("lock", "--check")
+    assert "partial clone" in renamed.cli("recover", code=2)
+
+
+def test_a_preview_of_a_blobless_clone_fetches_nothing(mkdocs, host):
+    for title in ("First Title", "Second Title", "Third Title"):
+        mkdocs.page("a.md", title)
+        mkdocs.publish()
+    mkdocs.git("config", "uploadpack.allowFilter", "true")
+    clone = host.checkout(mkdocs, "--filter=blob:none")
+    clone.git("remote", "set-url", "origin", f"{host.url}/site.git")
+    assert "partial clone" in clone.build("--dirty")
+    assert not host.requests
+    clone.build()
+    assert host.requests == ["/site.git/info/refs?service=git-upload-pack"]
 
 
 def test_a_repository_with_no_commit_is_no_failure(mkdocs):

@@ -227,7 +227,7 @@ def test_warnings_fail_only_a_strict_build(site):
     assert "error [link-broken]" in site.build()
 
 
-def test_locked_prints_the_missing_lines_and_ci_says_to_commit(site):
+def test_locked_prints_the_missing_lines(site):
     site.page("a.md", "Page One")
     site.build()
     before = site.lock
@@ -239,8 +239,6 @@ def test_locked_prints_the_missing_lines_and_ci_says_to_commit(site):
     site.configure({"locked": True, "fail_on": "never"})
     site.build(code=1)
     assert site.lock == before
-    site.configure()
-    assert "urls.lock changed in CI, and needs committing" in site.build(env={"CI": "true"})
 
 
 def test_any_title_under_an_id_leads_to_the_page(site):

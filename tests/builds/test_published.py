@@ -1,31 +1,18 @@
-"""The `published` setting: each deploy leaves a snapshot on the live site for the next."""
+"""`published` set by hand, so that a laptop reads the live site too."""
 
-import json
 import re
-import shlex
 
 import pytest
-from support.deploys import CI, PULL_REQUEST, static_host
+from support.deploys import CI, PULL_REQUEST, run_printed
 from support.sites import prose
 
 ON = {"published": True}
 
 
 @pytest.fixture
-def host(tmp_path):
-    with static_host(tmp_path / "www") as found:
-        yield found
-
-
-@pytest.fixture
 def docs(mkdocs, host):
     mkdocs.configure(ON, url=host.url)
     return mkdocs
-
-
-def run_printed(site, result, verb):
-    line = re.search(rf"urlhygiene ({verb} /.*)", result.text)[1]
-    return site.cli(*shlex.split(line))
 
 
 def test_five_deploys_from_shallow_clones_lose_no_url(site, host):
@@ -133,55 +120,39 @@ def test_it_names_no_page_that_is_not_listed(pelican, host):
     pelican.cli("retire", "/secret-retired/")
     pelican.build()
     text = pelican.html("/urlhygiene.json")
-    assert json.loads(text)["format"] == 2
+    assert text.startswith('{"format":2')
     assert "/open-post/" in text
     assert not re.search("secret|leaving|short", text, re.IGNORECASE)
 
 
-def test_it_is_off_by_default_and_in_previews(pelican, host):
+def test_a_preview_does_not_ask(pelican, host):
     pelican.configure(ON, url=host.url)
     pelican.page("a.md", "Some Post")
     pelican.build(env={"URLHYGIENE_PREVIEW": "1"})
     assert not host.requests
     pelican.build()
-    pelican.configure(url=host.url)
+    pelican.configure({"published": False}, url=host.url)
     pelican.build(env=CI)
     assert len(host.requests) == 1
     assert not (pelican.output / "urlhygiene.json").exists()
 
 
-def stored(*lines, **more):
-    history = ["# urlhygiene history, format 2", *lines]
-    return json.dumps({"format": 1, "history": history, **more}).encode()
-
-
 @pytest.mark.parametrize(
     ("status", "body", "words"),
-    [
-        (503, b"", "answered 503"),
-        (200, b"", "holds no history"),
-        (200, b'{"format": 1, "hist', "not a snapshot"),
-        (200, b'{"format": 9}', "Upgrade urlhygiene"),
-        (200, b'{"format": 1, "history": []}', "holds no history"),
-        (200, stored("/../../x/ docs/index.md"), "'..' segment"),
-        (200, stored("/x/ - to=javascript:alert(1)"), "not a usable URL"),
-        (200, stored(pages={"a.md": {"digest": "0" * 16, "size": 10**12, "sample": ""}}), "size"),
-    ],
+    [(503, b"", "answered 503"), (403, b"", "answered 403"), (200, b"<p>", "shows a page")],
 )
-def test_a_failure_stops_only_a_build_that_could_deploy(docs, host, status, body, words):
+def test_a_failure_stops_a_deploy_whatever_else_it_knows(docs, host, status, body, words):
+    docs.publish()
     host.outage = status, {}, body
-    result = docs.build(code=1, env=CI)
-    assert words in result
-    assert "CI=false" in result
-    assert not (docs.root / "urls.lock").exists()
-    if status != 200:
-        for env in ({}, PULL_REQUEST, {"CI": "false", "GITHUB_ACTIONS": "true"}):
-            assert "could not be read" in docs.build("--strict", env=env)
+    assert words in docs.build(code=1, env=CI)
+    for env in ({}, PULL_REQUEST, {"CI": "false", "GITHUB_ACTIONS": "true"}):
+        assert "could not be read" in docs.build("--strict", env=env)
 
 
-def test_a_page_in_place_of_the_snapshot_means_a_first_deploy(docs, host):
-    host.outage = 200, {}, b"\n<!DOCTYPE html><title>App</title>"
-    assert "first deploy" in docs.build(env=CI)
+def test_a_404_is_a_first_deploy_even_with_a_lock_that_is_behind(docs, host):
+    docs.publish()
+    docs.page("a.md", "Some Title")
+    assert "first deploy" in host.deploy(docs)
 
 
 def test_a_live_page_that_the_checkout_never_had_is_only_a_notice(docs, host):
@@ -217,20 +188,3 @@ def test_a_config_with_no_address_reads_from_the_one_on_record(docs, host):
     docs.page("a.md", "Second Title")
     docs.build()
     docs.assert_answers({"/first-title/": "/second-title/"})
-
-
-def test_a_ci_build_that_cannot_remember_says_so(mkdocs, host):
-    github = {**CI, "GITHUB_ACTIONS": "true"}
-    mkdocs.page("a.md", "First Title")
-    mkdocs.build()
-    assert "shallow" not in host.deploy(mkdocs, env=github)
-    mkdocs.page("a.md", "Second Title")
-    mkdocs.commit()
-    result = host.checkout(mkdocs, "--depth", "1").build("--strict", "-q", env=github)
-    (line,) = (line for line in result.stdout.splitlines() if line.startswith("::notice "))
-    assert "published: true" in line
-    assert "fetch-depth: 0" in line
-    plain = host.deploy(mkdocs)
-    assert "fetch-depth: 0" in plain
-    assert "::notice" not in plain
-    assert "fetch-depth" not in host.checkout(mkdocs).build(env=github)

@@ -20,7 +20,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import lxml.html
 import pytest
-from support.deploys import CI, static_host
+from support.deploys import CI
 from support.sections import forwards, kept_ids
 from support.servers import Netlify, nginx, refresh_target
 from support.sites import URL, Site
@@ -230,12 +230,6 @@ KINDS = {kind.name: kind for kind in (Manual, Adopted, Blog, Versioned, Applied)
 @pytest.fixture(params=KINDS)
 def released(request, tmp_path):
     return KINDS[request.param](tmp_path / "project")
-
-
-@pytest.fixture
-def host(tmp_path):
-    with static_host(tmp_path / "www") as host:
-        yield host
 
 
 def assert_locked_build_changes_nothing(site):

@@ -24,6 +24,7 @@ def test_its_builders_need_no_setting(site, engine):
     site.page("a.md", "First Name")
     site.build()
     site.page("a.md", "Second Name", aliases=["/?p=1"])
+    site.cli("lock")
     result = site.build(env={variable: "1"})
     assert "Cloudflare has no rule for /?p=1" in result
     with engine.serve(site.root, site.output) as server:
@@ -39,6 +40,7 @@ def test_netlify_beside_it_is_a_settings_error(mkdocs):
 def test_a_build_for_it_with_netlify_listed_gets_a_notice(mkdocs):
     mkdocs.configure({"hosts": ["netlify"]})
     mkdocs.page("a.md", "Moved")
+    mkdocs.build()
     assert "in place of netlify" in mkdocs.build(env={"CF_PAGES": "1"})
 
 

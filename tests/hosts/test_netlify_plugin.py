@@ -155,8 +155,8 @@ def netlify_build(site, address, *, code=0, cache=None, **request):
 def test_an_unreadable_copy_fails_the_build_unless_there_is_another(mkdocs, answer):
     with mock_site(lambda _: answer) as address:
         result = netlify_build(mkdocs, address, code=1)
-        assert "would overwrite the only copy" in result
-        assert "publish_history = false" in json.loads(mkdocs.read("talk/report.json"))["failure"]
+        assert "cannot know which URLs are published" in result
+        assert "URLHYGIENE_DEPLOY=force" in json.loads(mkdocs.read("talk/report.json"))["failure"]
         netlify_build(mkdocs, address, production=False)
         assert "could not be read" in netlify_build(
             mkdocs, address, cache=mkdocs.read("talk/urls.lock")
@@ -208,9 +208,11 @@ def test_rules_go_to_the_top_of_the_published_folder(mkdocs):
     assert Netlify(mkdocs.output).get("/docs/a/") == (301, "/docs/some-title/")
 
 
-def test_a_site_that_answers_every_path_with_a_page_has_had_no_deploy(mkdocs):
+def test_a_site_that_answers_every_path_with_a_page_needs_a_lock_or_a_cache(mkdocs):
     with mock_site(lambda _: (200, {}, b"<!doctype html>")) as address:
-        assert "first deploy" in netlify_build(mkdocs, address)
+        assert "Commit the lock" in netlify_build(mkdocs, address, code=1)
+        mkdocs.build()
+        netlify_build(mkdocs, address)
 
 
 def test_the_copy_that_the_first_release_published_is_read(mkdocs):

@@ -62,6 +62,7 @@ def test_links_that_netlify_serves_are_not_broken(mkdocs, base):
 
 def test_gitlab_gets_a_notice_until_the_hosts_are_listed(mkdocs):
     mkdocs.page("a.md", "Moved")
+    mkdocs.build()
     assert "hosts: [html]" in mkdocs.build_strictly(env={"GITLAB_CI": "true"})
     mkdocs.configure({"hosts": HOSTS})
     assert "GitLab" not in mkdocs.build(env={"GITLAB_CI": "true"})
@@ -69,13 +70,17 @@ def test_gitlab_gets_a_notice_until_the_hosts_are_listed(mkdocs):
 
 @pytest.mark.parametrize("version", [None, "latest", "stable"])
 def test_read_the_docs_gives_each_version_the_same_verdict(mkdocs, version):
-    host = "https://project.readthedocs.io"
+    host = "https://project.example"
     mkdocs.configure(url=None)
     site_url = f"site_url: !ENV [READTHEDOCS_CANONICAL_URL, '{host}/en/latest/']\n"
     mkdocs.write("mkdocs.yml", mkdocs.read("mkdocs.yml") + site_url)
     links = f"[Beta]({host}/en/stable/beta)" + f" [New]({host}/en/latest/new/)" * bool(version)
     mkdocs.page("index.md", body=links)
-    env = {"READTHEDOCS": "True", "READTHEDOCS_CANONICAL_URL": f"{host}/en/{version}/"}
+    env = {
+        "READTHEDOCS": "True",
+        "URLHYGIENE_DEPLOY": "force",
+        "READTHEDOCS_CANONICAL_URL": f"{host}/en/{version}/",
+    }
     mkdocs.build(env=env if version else {})
     mkdocs.page("index.md", body='<a href="beta/">Beta</a>')
     assert "link-broken" in mkdocs.build(env=env if version else {}, code=1)

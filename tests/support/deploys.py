@@ -1,5 +1,7 @@
 """A static host on loopback, and CI that deploys to it from fresh clones."""
 
+import re
+import shlex
 import shutil
 from contextlib import contextmanager
 from copy import copy
@@ -11,20 +13,39 @@ CI = {"CI": "true"}
 PULL_REQUEST = {**CI, "GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "pull_request"}
 
 
+def github_push(branch="main"):
+    return {**PULL_REQUEST, "GITHUB_EVENT_NAME": "push", "GITHUB_REF": f"refs/heads/{branch}"}
+
+
+def run_printed(site, result, verb, page=""):
+    """Run the first command of a kind that a build has printed, as a shell would."""
+    found = re.search(rf"(?:(\w+)=(\S+) )?urlhygiene ({verb} (?:--add )?/.*)", result.text)
+    arguments = shlex.split(found[3].replace("<new page>", page))
+    return site.cli(*arguments, env={found[1]: found[2]} if found[1] else {})
+
+
 class Pages:
     """Like GitHub Pages: no redirect file, no dot-folder, and a cache that ignores headers."""
 
     def __init__(self, folder):
-        self.folder, self.requests, self.outage = folder, [], None
+        self.folder, self.requests = folder, []
+        self.outage = None
+        """An answer for every path, or a function that gives one."""
+        self.ignores_query = False
+        """Whether the cache knows a file by its path alone, and so has a stale copy for ever."""
         self._cache, self._runs = {}, 0
 
     def answer(self, target):
         self.requests.append(target)
+        path = target.partition("?")[0]
         if self.outage:
-            return self.outage
-        file = self.file(target.partition("?")[0])
+            return self.outage(path) if callable(self.outage) else self.outage
+        key, file = path if self.ignores_query else target, self.file(path)
+        if key in self._cache:
+            status, _, body = self._cache[key]
+            return status, {"Age": 60}, body
         found = (200, {}, file.read_bytes()) if file.is_file() else (404, {}, b"")
-        return self._cache.setdefault(target, found)
+        return self._cache.setdefault(key, found)
 
     def file(self, url):
         return self.folder / (unquote(url[1:]) + "index.html" * url.endswith("/"))
@@ -35,15 +56,18 @@ class Pages:
         clone.clone(self.folder.with_name(f"run-{self._runs}"), *options)
         return clone
 
-    def deploy(self, site, code=0, env=CI):
-        """Commit the sources, build a clone of depth 1, and upload it if it passes."""
+    def deploy(self, site, *options, code=0, env=CI, arguments=()):
+        """Commit the sources, build a clone, and upload it if it passes. By default, of depth 1."""
         site.commit()
-        self.last = self.checkout(site, "--depth", "1")
-        result = self.last.build(code=code, env=env)
-        if result.code == 0 and env == CI:
-            shutil.rmtree(self.folder, ignore_errors=True)
-            shutil.copytree(self.last.output, self.folder, ignore=shutil.ignore_patterns(".*"))
+        self.last = self.checkout(site, *(options or ("--depth", "1")))
+        result = self.last.build(*arguments, code=code, env=env)
+        if result.code == 0 and env != PULL_REQUEST:
+            self.upload(self.last)
         return result
+
+    def upload(self, site):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.copytree(site.output, self.folder, ignore=shutil.ignore_patterns(".*"))
 
     def text_at(self, url):
         """Of the page that a visitor ends on, after one refresh at most."""

@@ -13,6 +13,7 @@ from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record import copies, editing
 from urlhygiene.record.model import Record
+from urlhygiene.record.public import bundle
 from urlhygiene.record.targets import GONE, PageLink
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site import front_matter, headings, outline
@@ -73,7 +74,7 @@ class Timeline:
     def publish(self, sources):
         if self._by_fingerprints:
             self._forget()
-            stored = copies.unbundle(copies.bundle(self.record), "a copy")
+            stored = bundle.parse(bundle.dump(self.record), "a copy").copy
             self.record, self._memory.copies = stored.record, [stored]
         else:
             self._memory.copies = [copies.Copy.of(self.record)]

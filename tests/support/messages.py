@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+STOPS_FOR_WANT_OF_A_RECORD = "cannot know which URLs are published"
 _COMMAND = re.compile(r"urlhygiene (?:move|retire)\b")
 _URL = re.compile(r"(?<![\w./:>-])/[\w./#-]*[\w/]")
 _HANDOVER = r"(?![\w/#]).*\b(belonged to|was a redirect|now shows|now leads to)\b"

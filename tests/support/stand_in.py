@@ -68,9 +68,10 @@ def build(root, output):
     return status, "".join(f"{line}\n" for line in console.lines)
 
 
-def dry_run(config, scratch, *, render):
+def dry_run(config, scratch, needs):
     """Run the site for a command, as `mkdocs_urlhygiene.dry_run.dry_run` does."""
     session = Session(Console())
+    session.needs, render = needs, needs.render
     session.start(Mode.DRY_RUN)
     run = Run(session, config.parent, scratch / "site")
     if render:

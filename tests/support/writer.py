@@ -8,7 +8,7 @@ import random
 import re
 from collections import Counter
 
-from support.sites import MkDocs, prose
+from support.sites import URL, MkDocs, prose
 from support.visitor import marker_in
 
 MARKER = re.compile(r"(?:marker|section)\d+x")
@@ -27,7 +27,7 @@ BARE = dict.fromkeys(["CATEGORY_SAVE_AS", "AUTHOR_SAVE_AS"], "") | {"DIRECT_TEMP
 
 
 class Writer:
-    settings = SETTINGS
+    settings, url = SETTINGS, URL
 
     def __init__(self, site, seed):
         self.site, self.random = site, random.Random(seed)
@@ -87,7 +87,9 @@ class Writer:
     def configure(self, flat):
         if self.is_mkdocs:
             theme = {"name": None, "custom_dir": "theme"}
-            self.site.configure(self.settings, theme=theme, use_directory_urls=not flat)
+            self.site.configure(
+                self.settings, url=self.url, theme=theme, use_directory_urls=not flat
+            )
         else:
             url = "{slug}.html" if flat else "{slug}/"
             paths = {"ARTICLE_URL": url, "ARTICLE_SAVE_AS": url if flat else f"{url}index.html"}

@@ -1,7 +1,8 @@
 """A site as its next build would find it, which is what the commands work on."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -19,11 +20,22 @@ class DryRun(Struct, frozen=True):
     """Whether the site's config makes warnings fail a build."""
 
 
+class Needs(NamedTuple):
+    """What a command asks of its dry run."""
+
+    render: bool = False
+    """Without it, the build need only get as far as its plan."""
+    live_site: bool = False
+    """Whether to read the last deploy's record, on a laptop too."""
+    left_out: Collection[Path] = ()
+    """Sources to do without, as absolute paths."""
+
+
+PLAN_ONLY = Needs()
+
+
 class DryRunner(Protocol):
     """The function `dry_run` of an adapter's module `dry_run`."""
 
-    def __call__(self, config: Path, scratch: Path, *, render: bool) -> DryRun:
-        """Run the generator in `Mode.DRY_RUN`, whether or not the config enables our plugin.
-
-        Without `render`, the build need only get as far as its plan.
-        """
+    def __call__(self, config: Path, scratch: Path, needs: Needs) -> DryRun:
+        """Run the generator in `Mode.DRY_RUN`, whether or not the config enables our plugin."""

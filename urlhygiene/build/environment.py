@@ -1,66 +1,59 @@
-"""Where a build runs: whether it may be deployed, and where it finds what earlier deploys left."""
+"""Where a build runs: whether it is deployed, and where it finds what earlier deploys left."""
 
+import posixpath
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from urlhygiene.errors import UserError
+from urlhygiene import urls
+from urlhygiene.build.services import ci_run, is_on
+from urlhygiene.errors import UserError, located
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Deployment, Host
-from urlhygiene.past import live_site
-from urlhygiene.past.live_site import Deployed
+from urlhygiene.past.deploys import last_deploy
+from urlhygiene.past.deploys.last_deploy import Deployed, Place
+from urlhygiene.past.deploys.live_site import LiveSite
+from urlhygiene.past.deploys.pages_branch import BranchStore
+from urlhygiene.past.deploys.store import Answer, Store
 from urlhygiene.record.model import Record
-from urlhygiene.reporting.formats import github_notice
+from urlhygiene.record.public import bundle
+from urlhygiene.reporting.formats import github_news
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
+from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.git import Repository
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
-_SERVICES = (
-    *("GITHUB_ACTIONS", "GITLAB_CI", "NETLIFY", "READTHEDOCS", "TF_BUILD", "JENKINS_URL"),
-    *("CF_PAGES", "WORKERS_CI"),
-)
-_PULL_REQUEST_IDS = (
-    *("CI_MERGE_REQUEST_IID", "CIRCLE_PULL_REQUEST", "TRAVIS_PULL_REQUEST", "BITBUCKET_PR_ID"),
-    *("BUILDKITE_PULL_REQUEST", "SYSTEM_PULLREQUEST_PULLREQUESTID", "CI_COMMIT_PULL_REQUEST"),
-)
-_PULL_REQUEST_KINDS = {
-    "GITHUB_EVENT_NAME": ("pull_request", "pull_request_target", "merge_group"),
-    "CI_PIPELINE_SOURCE": ("merge_request_event", "external_pull_request_event"),
-    "READTHEDOCS_VERSION_TYPE": ("external",),
-    "CONTEXT": ("deploy-preview", "branch-deploy"),
-    "VERCEL_ENV": ("preview",),
-}
-
-
-def is_on(value: str | None) -> bool:
-    return (value or "").strip().lower() not in ("", "0", "false", "no", "off")
+DEPLOY = "URLHYGIENE_DEPLOY"
+_READ_THE_DOCS_VERSIONS = ("latest", "stable")
 
 
 class Published(NamedTuple):
-    """The record that a build which passed leaves for the next, and the part that is no secret."""
+    """The record that a build which passed leaves for the next, and the file that shows it."""
 
     whole: Record
-    public: Record
+    public: bytes
 
 
 class Environment:
-    """A laptop or a plain CI job. Beside the lock, its only memory is the live site."""
+    """A laptop or a plain CI job. Beside the lock, its only memory is the deployed site."""
 
     may_save = True
     """False for a build that will not become the live site."""
-    can_commit = True
-    """Whether a changed lock outlives the build."""
+    keeps_a_copy = False
+    """Whether the next build finds this one's record even if the site does not show it."""
 
     def __init__(self, variables: Mapping[str, str]) -> None:
         self.is_locked = is_on(variables.get("URLHYGIENE_LOCKED"))
-        is_service = any(is_on(variables.get(name)) for name in _SERVICES)
-        self.is_ci = is_on(variables.get("CI") or str(is_service))
-        is_pull_request = any(is_on(variables.get(name)) for name in _PULL_REQUEST_IDS) or any(
-            variables.get(name) in kinds for name, kinds in _PULL_REQUEST_KINDS.items()
-        )
-        self.could_deploy = self.is_ci and not is_pull_request
-        """Whether nobody will look at this build before it replaces the live site."""
+        self._run = run = ci_run(variables)
+        self.is_ci, self.branch = run is not None, run.branch if run else ""
+        self._word = variables.get(DEPLOY, "").strip().lower()
+        self.is_forced = self._word == "force"
+        self.is_excused = bool(self._word) and not is_on(self._word)
+        """Whether the user has said that this build is not deployed."""
+        self._is_production = run is not None and not run.is_pull_request
         self._is_github = is_on(variables.get("GITHUB_ACTIONS"))
         self.is_gitlab = is_on(variables.get("GITLAB_CI"))
         self.is_versioned = is_on(variables.get("READTHEDOCS"))
@@ -68,9 +61,22 @@ class Environment:
 
         A link that names one version must then fare the same in the build of each.
         """
+        self._variables = variables
         builds_for = (h for h in HOSTS.values() if any(is_on(variables.get(v)) for v in h.builders))
         self.host = next(builds_for, None)
         """The host whose own builder this is."""
+
+    def deploys(self, *, is_pushed: bool) -> bool:
+        """Whether nobody will look at this build before it replaces the live site."""
+        return is_on(self._word) if self._word else is_pushed or self._is_production
+
+    def is_other_branch(self, site: Site, deployed: Deployed) -> bool:
+        """Whether this is CI for a branch that is neither the default nor the deployed one."""
+        if site.branch or self._word or not (self._run and self.branch):
+            return False
+        return (
+            not self._run.is_default_branch and bundle.token(self.branch) != deployed.notes.branch
+        )
 
     def hosts(self, settings: Settings) -> dict[Host, Any]:
         """Those of the settings. By default, a builder's own host takes the place of its rival."""
@@ -83,33 +89,70 @@ class Environment:
         """The site with what only the service knows of its address."""
         return site
 
-    def remembers(self, settings: Settings) -> bool:
-        return bool(settings.published)
-
-    def last_deploy(self, site: Site, settings: Settings, *, is_build: bool) -> Deployed:
+    def last_deploy(self, site: Site, settings: Settings, lock: Record) -> Deployed:
         """Read what earlier deploys published, which the lock may lack."""
-        if not settings.published:
-            return Deployed()
-        way_out = (
-            "Retry once the site answers. For a first deploy, or if the committed history is "
-            "whole, run this one build with CI=false. Or turn off the setting published."
+        if settings.published is False:
+            return Deployed(Answer.UNREADABLE, "published is false, so it is not asked.")
+        if named := self._named_url(settings):
+            return last_deploy.read([Place(LiveSite(named))], lock)
+        top, version = self._top_and_version(site)
+        path, stores = last_deploy.path_of(version), list[Store]([LiveSite(top)])
+        if site.branch and (repository := Repository.around(site.root)):
+            branch = BranchStore(repository, site.branch)
+            stores = [branch, *stores] if branch.is_readable else stores
+        # The site's address matters little once its branch has answered.
+        places = [Place(each, path, is_former=each is not stores[0]) for each in stores]
+        formers = (LiveSite(SiteUrl.parse(url)) for url in lock.sites.before(str(top)))
+        deployed = last_deploy.read(
+            [*places, *(Place(e, path, is_former=True) for e in formers)], lock
         )
-        places = [live_site.RecordUrl(self._live_url(settings) or site.url)]
-        return live_site.read(places, way_out if is_build and self.could_deploy else None)
+        if site.version and deployed.answer <= Answer.NO_RECORD:
+            others = last_deploy.mike_versions(stores[0]) or [""]
+        elif version and deployed.answer is Answer.NO_RECORD:
+            others = list(_READ_THE_DOCS_VERSIONS)
+        else:
+            return deployed
+        others = [name for name in others if name != version]
+        return replace(deployed, versions=last_deploy.read_versions(stores[0], others, lock))
 
-    def _live_url(self, settings: Settings) -> SiteUrl | None:
-        return live_site.named(settings.published) if isinstance(settings.published, str) else None
+    def _named_url(self, settings: Settings) -> SiteUrl | None:
+        if isinstance(settings.published, bool) or not settings.must_read_the_site:
+            return None
+        with located("published"):
+            return SiteUrl.parse(urls.parse_external(settings.published).removesuffix(bundle.FILE))
+
+    def _top_and_version(self, site: Site) -> tuple[SiteUrl, str]:
+        """Split the address of a site whose versions lie side by side."""
+        url, version = site.url, site.version
+        if self.is_versioned and not version:
+            url = SiteUrl.parse(self._variables.get("READTHEDOCS_CANONICAL_URL") or str(url))
+            version = self._variables.get("READTHEDOCS_VERSION", "")
+        top, last = posixpath.split(url.base)
+        is_below = version and urls.decode(last) == version
+        return (SiteUrl(url.origin, top.rstrip("/")), version) if is_below else (url, "")
 
     def remember(
-        self, published: Published | None, settings: Settings, deployment: Deployment
-    ) -> None:
-        """Keep what a build that passed has published. None if this one `remembers` nothing."""
-        live_site.publish(published and published.public, deployment.output)
+        self, published: Published, settings: Settings, deployment: Deployment
+    ) -> list[str]:
+        """Keep what a build that passed has published, and return any notices."""
+        is_shown = settings.published is not False
+        return publish(published.public if is_shown else None, deployment.output)
 
-    def highlight(self, notices: Sequence[str]) -> None:
-        """Put notices where people see them without opening the log of a build that passed."""
-        for notice in notices if self._is_github else ():
-            print(github_notice(notice), file=sys.stdout, flush=True)
+    def tell(self, outcome: Report | UserError, site: Site | None = None) -> None:
+        """Pass on how the build ended, to people who do not open its log."""
+        if self._is_github and site and isinstance(outcome, Report):
+            for line in github_news(outcome, site.root):
+                print(line, file=sys.stdout, flush=True)
 
-    def tell(self, outcome: Report | UserError) -> None:
-        """Pass on how the build ended."""
+
+def publish(data: bytes | None, output: Folder) -> list[str]:
+    """With nothing to publish, take away an earlier build's file."""
+    there = read_if_present(output.path / bundle.FILE)
+    if there and not bundle.is_ours(there):
+        clash = f"The site has its own {bundle.FILE}, so its URLs cannot be recorded there."
+        return [f"{clash} Rename that file."] if data else []
+    if data:
+        output.update(bundle.FILE, data)
+    elif there:
+        output.remove(bundle.FILE)
+    return []

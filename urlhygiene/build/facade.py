@@ -14,7 +14,7 @@ from urlhygiene.support.gc_pause import gc_paused
 
 with gc_paused():  # or loading the core sets off a search of all that the generator has loaded
     from urlhygiene import urls
-    from urlhygiene.build.dry_run import DryRun
+    from urlhygiene.build.dry_run import DryRun, Needs
     from urlhygiene.build.finishing.judging import Strictness
     from urlhygiene.build.inventory import Inventory
     from urlhygiene.build.job import Mode
@@ -32,6 +32,7 @@ with gc_paused():  # or loading the core sets off a search of all that the gener
         Address,
         Kind,
         Page,
+        PagesBranch,
         Problem,
         Severity,
         Site,
@@ -55,10 +56,12 @@ __all__ = [
     "Inventory",
     "Kind",
     "Mode",
+    "Needs",
     "OldConfig",
     "Owner",
     "OwnerKind",
     "Page",
+    "PagesBranch",
     "Problem",
     "ReadFile",
     "RedirectRule",

@@ -31,9 +31,16 @@ class CaughtUp(NamedTuple):
     past: Past
     own_urls: Collection[str]
     """Those that this checkout's lock has, or has had."""
+    committed_urls: Collection[str]
+    """Those that a committed lock has had. With no git, the lock on disk is taken for that."""
     seen_in_git: Collection[str] = ()
     """The sources whose change of URL git has shown."""
     notices: Sequence[str] = ()
+    has_every_commit: bool = False
+    """Whether git has shown the sources of every commit since the lock last changed."""
+    uncommitted: Collection[str] = ()
+    """The sources and config files that differ from the last commit."""
+    is_shallow: bool = False
 
 
 def catch_up(
@@ -44,6 +51,8 @@ def catch_up(
     repository: Repository | None,
     today: State,
     around: Surroundings,
+    *,
+    deploys: bool,
 ) -> CaughtUp:
     """Join the lock's versions in git, the files on disk and the last deploy's copies."""
     past, lock = Past(stored.record, with_sections=settings.anchors), stored.file.copy
@@ -55,7 +64,7 @@ def catch_up(
     )
     is_new_version = others.is_built and not stored.record.is_built
     lock = Copy.of(lock.joined_to(others)) if is_new_version else lock
-    caught_up, replay = CaughtUp(past, stored.file.record.urls), None
+    caught_up, replay = CaughtUp(past, stored.file.record.urls, lock.record.urls), None
     if repository:
         pages = [each.page for each in today.versions.values() if each.given and each.page]
         ignored = untracked.folders(settings, sources.slug_rules, stored.record, pages)
@@ -63,6 +72,7 @@ def catch_up(
             layout_of(site, stored, sources),
             ignored=ignored,
             version=None if is_new_version else site.version,
+            is_deployed=deploys and not stored.deployed.copies,
         )
         reader, rules = GitReader(repository, layout), sources.rule_book.today
         reach = reach_back(
@@ -76,12 +86,23 @@ def catch_up(
         replay.run(is_published=not site.version, has_states=has_states)
         past.files = follow_files(commits) if settings.files else {}
         own = stored.file.record.urls | (set() if is_new_version else past.committed)
+        has_sources = has_states and bool(layout.suffixes) and repository.holds(site.content)
         caught_up = CaughtUp(
-            past, own, reach.seen_in_git, [_CUT_SHORT] if reach.is_cut_short else []
+            past,
+            own,
+            past.committed,
+            reach.seen_in_git,
+            [_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
+            has_sources and reach.is_whole,
+            {path for changes in reader.uncommitted for path in changes if repository.head},
+            repository.is_shallow,
         )
     past.add_lock(lock)
-    for copy in stored.deployed.copies:
+    deployed = stored.deployed.unmasked(past.record, sources.tree, site.content)
+    for copy in deployed.copies:
         past.add_deploy(copy)
+    for copy in () if deployed.copies else deployed.versions.values():
+        past.add_copy(copy)
     if stored.previewed:
         past.add_copy(Copy.of(stored.previewed))
     if replay:

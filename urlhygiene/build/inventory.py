@@ -1,6 +1,6 @@
 """What a generator made, and which of the files in its output folder are live."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -9,6 +9,7 @@ from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.output import robots, sitemap
 from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Link
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.settings.schema import Settings
@@ -40,6 +41,8 @@ class Inventory(Struct, frozen=True):
     """Sources that exist but could not be built, each with any slug that it asks for."""
     held: Collection[str] = ()
     """The sources that the generator holds back until their date."""
+    early: Collection[str] = ()
+    """The sources that this build shows, and that the config to publish with would hold back."""
     is_development: bool = False
     """Whether another config file is the one to publish with."""
     problems: Sequence[Problem] = ()
@@ -58,6 +61,8 @@ class Inventory(Struct, frozen=True):
     """Whether the generator's sitemap is to be mended, and not replaced."""
     has_sources: bool = True
     """Whether a finding can be traced to a line of a page's source."""
+    annotate: Callable[[Record, Sequence[Link]], Record] = lambda record, links: record
+    """Adds the adapter's own evidence to the record that is about to be saved."""
 
 
 class OutputFiles(NamedTuple):

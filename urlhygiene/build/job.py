@@ -13,10 +13,12 @@ from urlhygiene.build.stored import Stored
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
+from urlhygiene.past.deploys.last_deploy import Deployed
+from urlhygiene.past.deploys.store import Answer
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.past.git.url_rules import RuleBook
-from urlhygiene.past.live_site import Deployed
 from urlhygiene.placing.slug_rules import SlugRules
+from urlhygiene.record.copies import of_all_versions
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import Anchor
@@ -66,6 +68,17 @@ class Job(Struct, frozen=True):
         return self.mode is Mode.BUILD and self.environment.may_save and not self.is_locked
 
     @property
+    def deploys(self) -> bool:
+        is_pushed = self.mode is Mode.BUILD and self.site.branch is not None
+        return self.mode is not Mode.PREVIEW and self.environment.deploys(is_pushed=is_pushed)
+
+    @property
+    def answers_for_live_pages(self) -> bool:
+        """Whether it must account for every page of the live site. Others may just be behind."""
+        is_other = self.environment.is_other_branch(self.site, self.stored.deployed)
+        return self.deploys and not is_other
+
+    @property
     def own_address(self) -> dict[str, str]:
         """This build's config file, with the address that it gives the site."""
         return (
@@ -82,23 +95,30 @@ def open_job(
     more_rules: Iterable[RedirectRule] = (),
     previewed: Record | None = None,
     file: RecordFiles | None = None,
+    asks_site: bool = False,
 ) -> Job:
-    """`more_rules` are another plugin's redirects, and `previewed` the last preview's record."""
+    """`more_rules` are another plugin's redirects, and `previewed` the last preview's record.
+
+    With `asks_site`, a command reads the last deploy's record on a laptop too.
+    """
     site = environment.adjust(site)
     _check_locations(site, settings)
     file = file or RecordFiles(site.root, settings.history, site.version)
-    deployed = Deployed()
-    if mode is not Mode.PREVIEW:
-        live = _addressed(site, file.record)
-        deployed = environment.last_deploy(live, settings, is_build=mode is Mode.BUILD)
+    tree, deployed = SourceTree(site.root), Deployed(Answer.UNREADABLE)
+    deploys = environment.deploys(is_pushed=mode is Mode.BUILD and site.branch is not None)
+    is_asked = asks_site or deploys or environment.is_ci or settings.must_read_the_site
+    if is_asked and mode is not Mode.PREVIEW:
+        lock = file.copy.joined_to(of_all_versions(file.versions)) if site.version else file.record
+        deployed = environment.last_deploy(_addressed(site, lock), settings, lock)
+        deployed = deployed.unmasked(lock, tree, site.content)
     stored = Stored.of(file, deployed, previewed)
     rule_book = RuleBook(generator, site.content, SlugRules.of(settings))
     sources = Sources(
         generator,
         rule_book,
         SourceTexts(site, generator.suffixes, rule_book.today, stored.record.ids),
-        SourceTree(site.root),
-        Repository.around(site.root, site.content),
+        tree,
+        Repository.around(site.root, site.content, may_fetch=mode is not Mode.PREVIEW),
         needs_git=mode is Mode.DRY_RUN,
     )
     rules = [*more_rules, *read_rules(settings.redirects, site.url)]

@@ -1,9 +1,9 @@
 """The Python half of the Netlify Build plugin.
 
-A Netlify build cannot commit, so it publishes its record by default, and keeps a copy in the build
-cache, which has unlisted pages too. The JavaScript half names a folder in `URLHYGIENE_NETLIFY`,
-through which the two halves talk: it leaves `request.json` and any cached history there, and finds
-`report.json` and the history to cache.
+Beside the record that it publishes, a Netlify build keeps a copy in the build cache, which has
+unlisted pages too. The JavaScript half names a folder in `URLHYGIENE_NETLIFY`, through which the
+two halves talk: it leaves `request.json` and any cached history there, and finds `report.json` and
+the history to cache.
 """
 
 from collections.abc import Mapping
@@ -12,14 +12,16 @@ from pathlib import Path
 import msgspec
 
 from urlhygiene import urls
-from urlhygiene.build.environment import Environment, Published
+from urlhygiene.build.environment import Environment, Published, publish
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
 from urlhygiene.hosts.host import Deployment
-from urlhygiene.past import live_site
-from urlhygiene.past.live_site import Deployed, RecordUrl
-from urlhygiene.record import copies
-from urlhygiene.reporting.findings import describe_all
+from urlhygiene.past.deploys import last_deploy
+from urlhygiene.past.deploys.last_deploy import Deployed, Place
+from urlhygiene.past.deploys.live_site import LiveSite
+from urlhygiene.past.deploys.store import Answer
+from urlhygiene.record.model import Record
+from urlhygiene.record.public import bundle
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
@@ -42,7 +44,7 @@ class Request(msgspec.Struct, frozen=True):
 
 
 class Netlify(Environment):
-    can_commit = False
+    keeps_a_copy = True
 
     def __init__(self, variables: Mapping[str, str]) -> None:
         super().__init__(variables)
@@ -50,8 +52,8 @@ class Netlify(Environment):
         request = files.read_bytes(self._folder / "request.json")
         self._request = msgspec.json.decode(request, type=Request)
         self._production = SiteUrl.parse(self._request.production_url)
-        self.may_save = self.could_deploy = self._request.production
-        self.is_ci = True
+        self.may_save = self._is_production = self._request.production
+        self.is_ci, self.branch = True, ""
         self._top = Path(self._request.publish_dir).resolve()
 
     def adjust(self, site: Site) -> Site:
@@ -62,47 +64,41 @@ class Netlify(Environment):
             return replace(site, canonical_url=SiteUrl(origin, site.canonical_url.base))
         return site
 
-    def remembers(self, settings: Settings) -> bool:
-        return True
-
-    def last_deploy(self, site: Site, settings: Settings, *, is_build: bool) -> Deployed:
+    def last_deploy(self, site: Site, settings: Settings, lock: Record) -> Deployed:
         """Read the cache, and the published record, which is never behind."""
         cache, cached, notices = self._folder / _CACHE, None, []
         try:
             if cache.exists():
-                cached = copies.unbundle(files.read_bytes(cache), "the build cache", site.version)
+                cached = bundle.parse(files.read_bytes(cache), "the build cache", site.version).copy
         except UserError as error:
             notices = [f"The cached history was passed over: {error}"]
-        if not self._publishes(settings):
-            return Deployed(cached, None, notices)
-        way_out = (
-            "There is no build cache either. Retry the deploy once the site answers. If the "
-            "committed history is whole, set the plugin's input publish_history = false for one "
-            "deploy."
-        )
-        is_needed = self.could_deploy and not cached
-        live = live_site.read(self._places(site, settings), way_out if is_needed else None)
-        return Deployed(cached, live.public, [*notices, *live.notices])
+        live = Deployed(Answer.NO_RECORD, "there is no build cache.")
+        if self._publishes(settings):
+            live = last_deploy.read(self._places(site, settings), lock)
+        if cached and live.answer > Answer.NO_RECORD:
+            notices.append(
+                f"The site's record could not be read, so the cache was used: {live.cause}"
+            )
+        answer = Answer.READ if cached else live.answer
+        return replace(live, answer=answer, cached=cached, notices=[*notices, *live.notices])
 
     def _publishes(self, settings: Settings) -> bool:
-        return self._request.publish_history or bool(settings.published)
+        is_wanted = self._request.publish_history and settings.published is not False
+        return is_wanted or settings.must_read_the_site
 
-    def _places(self, site: Site, settings: Settings) -> list[RecordUrl]:
-        production, output = self._live_url(settings) or self._production, site.output.resolve()
+    def _places(self, site: Site, settings: Settings) -> list[Place]:
+        production, output = self._named_url(settings) or self._production, site.output.resolve()
         below = output.relative_to(self._top).parts if output.is_relative_to(self._top) else ()
         folder = "".join(f"/{urls.escape(part)}" for part in below)
         bases = dict.fromkeys([production.base] if production.base else [folder, site.url.base])
-        sites = [SiteUrl(production.origin or site.url.origin, base) for base in bases]
-        locks = (RecordUrl(each, PUBLISHED, site.version) for each in sites)
-        return [*map(RecordUrl, sites), *locks]
+        sites = [LiveSite(SiteUrl(production.origin or site.url.origin, base)) for base in bases]
+        return [*map(Place, sites), *(Place(each, PUBLISHED, site.version) for each in sites)]
 
     def remember(
-        self, published: Published | None, settings: Settings, deployment: Deployment
-    ) -> None:
-        assert published is not None
+        self, published: Published, settings: Settings, deployment: Deployment
+    ) -> list[str]:
         site, public = deployment.site, published.public if self._publishes(settings) else None
-        files.replace(self._folder / _CACHE, copies.bundle(published.whole))
-        live_site.publish(public, deployment.output)
+        files.replace(self._folder / _CACHE, bundle.dump(published.whole))
         # Netlify takes `_redirects` from the top only.
         is_below = self._top in site.output.resolve().parents
         top = files.Folder(self._top) if is_below else deployment.output
@@ -110,13 +106,14 @@ class Netlify(Environment):
             top.remove(PUBLISHED[1:])
         if is_below and netlify.HOST in deployment.hosts:
             netlify.install(top, netlify.render(deployment.redirects, deployment.catalog, site.url))
+        return publish(public, deployment.output)
 
-    def tell(self, outcome: Report | UserError) -> None:
+    def tell(self, outcome: Report | UserError, site: Site | None = None) -> None:
         if isinstance(outcome, UserError):
             summary, details, failure = "urlhygiene stopped the build.", [], str(outcome)
         else:
             summary, *details = outcome.summary().split("\n")
-            details += (text for _, text in describe_all(outcome.findings))
+            details += (text for _, text in outcome.described_findings())
             failure = outcome.failure
         data = {"summary": summary, "details": "\n".join(details), "failure": failure}
         files.replace(self._folder / "report.json", msgspec.json.encode(data))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from urlhygiene import urls
 from urlhygiene.build import untracked
 from urlhygiene.build.git_history import CaughtUp, catch_up, missing_evidence
+from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.sources import Sources
 from urlhygiene.build.stored import Stored
 from urlhygiene.errors import located
@@ -36,7 +37,11 @@ class Placement:
         stored: Stored,
         sources: Sources,
         rules: Iterable[RedirectRule],
+        *,
+        is_ci: bool,
+        deploys: bool,
     ) -> None:
+        self._is_ci, self._deploys = is_ci, deploys
         self._site, self._settings, self._stored, self._sources = site, settings, stored, sources
         self._redirecting = {rule.old: None for rule in rules if not rule.tree}
         self._caught_up: CaughtUp | None = None
@@ -48,7 +53,7 @@ class Placement:
         self.doubted: dict[PageId, Lost] = {}
         """Pages whose file may now hold another page, where only their old text could tell."""
         self.problems: list[Problem] = []
-        self.notices = list(stored.deployed.notices)
+        self.notices: list[str] = []
         if stored.file.has_newer_snapshot:
             name = stored.file.snapshot_name
             self.notices.append(f"{name} is from a newer urlhygiene, and was passed over.")
@@ -61,6 +66,10 @@ class Placement:
     @property
     def past(self) -> Past:
         return self.caught_up.past
+
+    def local_work(self, early: Collection[str] = ()) -> LocalWork:
+        lock, deployed = self._stored.file.record, self._stored.deployed
+        return LocalWork(lock, self.caught_up, deployed, self._is_ci, early)
 
     def first_url(self, page: Page) -> str:
         """Return where a page was first published, which for a new page is where it is now."""
@@ -86,6 +95,7 @@ class Placement:
         rules, record = self._sources.slug_rules, self.record
         stored = self.past.stored.urls | (record.urls if self.is_first else set())
         self.pages |= assign_urls(new, record, rules, replace(around, stored=stored))
+        self.record = self.local_work().with_public_firsts(record, self.pages.values())
         for page in new:
             if not rules.keeps(page, record.named(page.owner)):
                 problem = rules.fallback_problem(self.pages[page.owner], rules.options(page))
@@ -100,7 +110,9 @@ class Placement:
         if self._caught_up is None:
             known = self._site, self._settings, self._stored, self._sources
             self._caught_up, failures = self._sources.with_git(
-                lambda repository: catch_up(*known, repository, state, around)
+                lambda repository: catch_up(
+                    *known, repository, state, around, deploys=self._deploys
+                )
             )
             self.record = untracked.without(self._settings, self.past.record)
             self.is_first = not self.record.is_built

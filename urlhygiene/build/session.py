@@ -8,18 +8,19 @@ from functools import cached_property
 from typing import NoReturn, Protocol
 
 from urlhygiene.build import netlify, site_address
-from urlhygiene.build.environment import Environment, is_on
+from urlhygiene.build.dry_run import Needs
+from urlhygiene.build.environment import Environment
 from urlhygiene.build.finishing.judging import Outcome, Strictness
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode, open_job
 from urlhygiene.build.planning.plan import Plan
+from urlhygiene.build.services import is_on
 from urlhygiene.build.steps import begin, finish, plan_only
 from urlhygiene.errors import UserError
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.past.publishing import first_date
 from urlhygiene.record.model import Record
 from urlhygiene.redirects.rules import RedirectRule
-from urlhygiene.reporting.findings import describe_all
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Severity, Site
 from urlhygiene.site.owner import Owner
@@ -80,11 +81,20 @@ class Session:
         self.is_running = False
         """False before `start`, and for the rest of a preview that met an error."""
         self.outcome: Outcome | None = None
+        self.needs = Needs()
+        """Set by a command."""
         self._console = console
         self._environment = Environment({})
         self._previewed: Record | None = None
 
-    def start(self, mode: Mode) -> None:
+    def start(self, mode: Mode, *, is_dirty: bool = False, is_pushed: bool = False) -> None:
+        """A build that skips unchanged pages is a preview, unless it is deployed."""
+        if (
+            mode is Mode.BUILD
+            and is_dirty
+            and not environment_for(mode).deploys(is_pushed=is_pushed)
+        ):
+            mode = Mode.PREVIEW
         self.mode, self.is_running = mode_for(mode), True
         self._environment = environment_for(self.mode)
 
@@ -100,8 +110,8 @@ class Session:
             self.outcome = None
             gc.collect()  # `gc_paused` has hidden the last build's cycles, which hold a git process
         previewed = self._previewed if self.mode is Mode.PREVIEW else None
-        job = open_job(site, settings, self.mode, self._environment, generator, rules, previewed)
-        return Build(job)
+        given = site, settings, self.mode, self._environment, generator, rules, previewed
+        return Build(open_job(*given, asks_site=self.needs.live_site))
 
     def finish(self, build: Build, inventory: Inventory, strictness: Strictness) -> None:
         """Do all that follows rendering, show how it ended, and fail the build if it must."""
@@ -111,11 +121,9 @@ class Session:
             return
         if self.mode is Mode.PREVIEW:
             self._previewed = outcome.plan.to_store(outcome.plan.record)
-        self._environment.tell(report)
+        self._environment.tell(report, build.site)
         summary: tuple[Severity, str] = ("info", report.summary())
-        self._console.show(
-            [*describe_all(report.findings), summary], is_urgent=bool(report.failure)
-        )
+        self._console.show([*report.described_findings(), summary], is_urgent=bool(report.failure))
         if report.failure:
             self._console.fail(report.failure)
 

@@ -17,7 +17,7 @@ from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name, source_name
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.git import Repository
-from urlhygiene.support.git_process import GitError
+from urlhygiene.support.git_process import GitError, NotFetchedError
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Sources(Struct, frozen=True):
         try:
             return work(self.repository), []
         except GitError as error:
-            if self.needs_git:
+            if self.needs_git and not isinstance(error, NotFetchedError):
                 raise
             return work(None), [f"No old text and no dates could be read, as {error}"]
 

@@ -4,10 +4,8 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from urlhygiene.build import site_address
-from urlhygiene.build.environment import Published
-from urlhygiene.build.finishing import advice, locking
-from urlhygiene.build.finishing.judging import Outcome, Strictness, judge, verdict
-from urlhygiene.build.finishing.public_copy import public_part
+from urlhygiene.build.finishing.concluding import Conclusion
+from urlhygiene.build.finishing.judging import Outcome, Strictness, judge
 from urlhygiene.build.finishing.writing import Writer, Written
 from urlhygiene.build.inventory import Inventory, OutputFiles, sort_files
 from urlhygiene.build.job import Job, Mode
@@ -31,7 +29,8 @@ from urlhygiene.urls import SiteUrl
 
 
 def begin(job: Job) -> Placement:
-    return Placement(job.site, job.settings, job.stored, job.sources, job.rules)
+    given = job.site, job.settings, job.stored, job.sources, job.rules
+    return Placement(*given, is_ci=job.environment.is_ci, deploys=job.deploys)
 
 
 @gc_paused()
@@ -64,6 +63,7 @@ class _Steps:
             job.site.content, job.sources.tree, inventory, job.settings.is_untracked
         )
         self._off_urls = self._identify_the_rest()
+        self._local = placement.local_work(inventory.early)
         served = placement.record.without_urls(self._off_urls)
         self.files: OutputFiles = sort_files(
             job.output, job.settings, inventory, served, job.site.content
@@ -76,39 +76,41 @@ class _Steps:
         """
         job, placement, inventory = self._job, self._placement, self._inventory
         unplaced = [page for page in inventory.pages if page.owner not in placement.pages]
-        state, could_deploy = placement.look(unplaced, Surroundings()), job.environment.could_deploy
+        state, is_live_site = placement.look(unplaced, Surroundings()), job.answers_for_live_pages
         if job.settings.files:
             # A laptop or a branch may just be behind the live site.
-            own = (job.stored.record if could_deploy else job.stored.file.record).files
+            own = (job.stored.record if is_live_site else job.stored.file.record).files
             placement.record = self._copied.follow(placement.record, placement.past, own)
-        off = feeds.switched_off(
-            job.site.url, inventory, placement.record, could_deploy=could_deploy
-        )
+        off = feeds.switched_off(job.site.url, inventory, placement.record, deploys=is_live_site)
         placement.identify(unplaced, replace(state, unknown={e.owner for e in off if e.owner}))
         return {entry.url for entry in off}
 
     def plan(self, documents: Mapping[str, Document]) -> Plan:
         job, placement, inventory = self._job, self._placement, self._inventory
-        catalog, off = self.files.catalog, self._off_urls
+        catalog, off, local = self.files.catalog, self._off_urls, self._local
         own = {
             *own_urls(
                 placement,
                 job.stored,
-                could_deploy=job.environment.could_deploy,
+                is_live_site=job.answers_for_live_pages,
                 is_locked=job.is_locked,
             ),
             *off,
         }
         recorded = record_build(
-            placement, catalog, inventory, job.site.url, job.sources.slug_rules, own
+            placement, catalog, inventory, job.site.url, job.sources.slug_rules, own, local
         )
         sites, moved = site_address.check(job.stored.record.sites, job.own_address)
-        plan = make_plan(placement, recorded, self._routing(catalog, documents), sites, off)
-        explainer = Explainer(plan, placement, inventory, job.stored, job.sources)
+        plan = make_plan(placement, recorded, self._routing(catalog, documents), sites, off, local)
+        is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
+        new = () if is_ci or job.deploys else local.new_marks(plan.record, catalog, configs)
+        plan = replace(plan, record=local.marked(plan.record, catalog, new))
+        explainer = Explainer(plan, placement, inventory, job.stored, job.sources, is_ci=is_ci)
         return replace(
             plan,
             problems=[*plan.problems, *moved, *explainer.problems(documents)],
-            notices=explainer.notices(job.site, is_ci=job.environment.is_ci),
+            notices=explainer.notices(),
+            news=explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
         )
 
     def _routing(self, catalog: Catalog, documents: Mapping[str, Document]) -> Routing:
@@ -128,39 +130,9 @@ class _Steps:
     def conclude(
         self, plan: Plan, written: Written, report: Report, strictness: Strictness
     ) -> Report:
-        """Decide whether the build fails, and save the record if not."""
-        job, file, environment = self._job, self._job.stored.file, self._job.environment
-        failed, failure = verdict(report.findings, job.settings, strictness)
-        if job.is_locked:
-            failure = locking.refusal(plan, job.site, job.stored, job.sources) or failure
-        changed, warnings = list[str](), list[str]()
-        if not (failure or strictness.will_fail):
-            changed = self._keep(plan, written)
-            if environment.is_ci and not environment.remembers(job.settings):
-                warnings += advice.on_forgetting(plan, job.stored, job.sources)
-                environment.highlight(warnings)
-        elif job.may_save and plan.is_first:
-            # The generator's own URLs are public already, and files are about to be renamed.
-            changed = file.save(plan.to_store(plan.before))
-        to_commit = changed if environment.can_commit else []
-        tips = [*advice.on_adoption(plan, job.hosts, file), *advice.on_findings(failed, job.site)]
-        if file.name in to_commit and environment.is_ci and not job.settings.published:
-            tips.append(advice.on_a_changed_lock(file.name))
-        notices = [*report.notices, *warnings]
-        return replace(report, failure=failure, notices=notices, advice=tips, to_commit=to_commit)
-
-    def _keep(self, plan: Plan, written: Written) -> list[str]:
-        """Save the record of a build that passed, and name the files that changed."""
-        job, record, published = self._job, plan.record, None
-        remembers, public = job.environment.remembers(job.settings), job.stored.deployed.public
-        if job.may_save or remembers:
-            if job.settings.files:
+        def to_store(record: Record) -> Record:
+            if self._job.settings.files and record is plan.record:
                 record = self._copied.with_digests(record, linked_files(written.edited.links))
-            record = plan.to_store(record)
-        if remembers:
-            told, tree = public.record if public else Record(), job.sources.tree
-            shown = public_part(record, told, plan.catalog, plan.redirects, written.edited, tree)
-            published = Published(record, shown)
-        changed = job.stored.file.save(record) if job.may_save else []
-        job.environment.remember(published, job.settings, written.deployment)
-        return changed
+            return self._inventory.annotate(plan.to_store(record), written.edited.links)
+
+        return Conclusion(self._job, plan, written, self._local, to_store).of(report, strictness)

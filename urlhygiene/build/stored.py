@@ -4,8 +4,8 @@ from collections.abc import Set
 
 from msgspec import Struct
 
-from urlhygiene.past.live_site import Deployed
-from urlhygiene.record.model import Record
+from urlhygiene.past.deploys.last_deploy import Deployed
+from urlhygiene.record.model import Record, join
 from urlhygiene.record.store import RecordFiles
 
 
@@ -23,6 +23,14 @@ class Stored(Struct, frozen=True):
         for copy in deployed.copies:
             record = copy.joined_to(record)
         return cls(file, deployed, record, previewed)
+
+    @property
+    def versions(self) -> dict[str, Record]:
+        """What the lock and the site say of each of its versions."""
+        found = {name: copy.record for name, copy in self.file.versions.items()}
+        for name, copy in self.deployed.versions.items():
+            found[name] = join(found.get(name, Record()), copy.record)
+        return found
 
     @property
     def only_deployed(self) -> Set[str]:

@@ -6,7 +6,7 @@ import click
 
 from urlhygiene.build.job import Mode
 from urlhygiene.cli.options import config_option, named_config
-from urlhygiene.cli.terminal import progress, say, say_findings
+from urlhygiene.cli.terminal import progress, say, say_described
 from urlhygiene.folder import applying
 from urlhygiene.lint.findings import failing
 from urlhygiene.settings.config import load_config
@@ -25,7 +25,7 @@ def apply(folder: Path, site_url: str | None, dry_run: bool, config: Path | None
     """Keep the URLs of the site that another generator has built in DIR."""
     loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
     report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
-    say_findings(report.findings)
+    say_described(report.described_findings())
     say(report.summary(), *filter(None, [report.failure]))
     if dry_run:
         say("Nothing was written.")

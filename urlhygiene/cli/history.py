@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.finishing.locking import refusal
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
@@ -22,6 +22,7 @@ from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 _add_option = click.option("--add", is_flag=True, help="Accept a URL that the history lacks.")
+_WITH_THE_SITE = Needs(live_site=True)
 
 
 @click.command()
@@ -29,12 +30,13 @@ _add_option = click.option("--add", is_flag=True, help="Accept a URL that the hi
 @config_option
 def lock(check: bool, config: Path | None) -> None:
     """Bring the history up to date, without a full build."""
-    with opened(config) as site:
+    with opened(config, Needs(left_out=locking.left_out_of_commit())) as site:
         job = site.job
         faults, file = locking.history_faults(site), job.stored.file
         refused = refusal(site.plan, job.site, job.stored, job.sources) if check else ""
         record = site.plan.to_store(site.plan.record)
-    say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in site.plan.notices))
+    notices = (*site.plan.news, *site.plan.notices)
+    say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in notices))
     say_findings(faults, whole=True)
     if refused or faults:
         say(refused or f"{file.name} was left as it is.")
@@ -61,9 +63,8 @@ def move(
     """
     if (old is not None) if whole_site else (new is None):
         raise click.UsageError("Name OLD and NEW, or pass --site alone.")
-    with opened(
-        config, decision=UserDecision([old], new) if old and new else UserDecision()
-    ) as site:
+    decision = UserDecision([old], new, add) if old and new else UserDecision()
+    with opened(config, Needs(live_site=not whole_site), decision=decision) as site:
         if old is None or new is None:
             _move_site(site)
         else:
@@ -85,7 +86,7 @@ def _move_site(site: DryRun) -> None:
 @config_option
 def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Answer 410 for OLD: a URL, a vanished source or a folder. Or let /page/#anchor go."""
-    with opened(config, decision=UserDecision(old)) as site:
+    with opened(config, _WITH_THE_SITE, decision=UserDecision(old, "", add)) as site:
         _save(editing.retire(site, old, add=add), site)
 
 
@@ -95,7 +96,7 @@ def retire(old: tuple[str, ...], add: bool, config: Path | None) -> None:
 @config_option
 def forget(old: tuple[str, ...], add: bool, config: Path | None) -> None:
     """Drop OLD for good, as it was never public: a URL, a vanished source or a folder."""
-    with opened(config, decision=UserDecision(old)) as site:
+    with opened(config, _WITH_THE_SITE, decision=UserDecision(old, "", add)) as site:
         _save(editing.forget(site, old, add=add), site)
 
 
@@ -125,7 +126,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 @config_option
 def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
-    with opened(config, decision=UserDecision()) as site:
+    with opened(config, _WITH_THE_SITE, decision=UserDecision()) as site:
         if form != "text":
             return click.echo(FORMATS[form](*for_export(site, subject)))
         rows = overview(site, subject)

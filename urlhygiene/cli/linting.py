@@ -10,7 +10,7 @@ from urlhygiene.commands.checking import Checked, accept, check_build, check_fol
 from urlhygiene.lint import baseline as baseline_file
 from urlhygiene.lint.findings import failing
 from urlhygiene.reporting.findings import tally
-from urlhygiene.reporting.formats import FORMATS
+from urlhygiene.reporting.formats import FORMATS, from_repository_top
 from urlhygiene.settings.config import load_config
 from urlhygiene.support.wording import count
 
@@ -30,9 +30,11 @@ def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Che
         return check_folder(folder, site_url, load_config(named_config(config)), progress)
     if site_url:
         raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
-    from urlhygiene.cli.site import opened  # slow to import, and a folder needs no build
+    # Slow to import, and a folder needs no build.
+    from urlhygiene.build.dry_run import Needs
+    from urlhygiene.cli.site import opened
 
-    with opened(config, render=True) as site:
+    with opened(config, Needs(render=True)) as site:
         return check_build(site)
 
 
@@ -60,8 +62,10 @@ def check(
         say_findings(linted.fresh, whole=whole)
         accepted = len(linted.findings) - len(linted.fresh)
         say(f"urlhygiene: {count(linted.pages, 'page')}, {tally(linted.fresh, accepted)}.")
-    elif text := FORMATS[form](linted.fresh if form == "json" else linted.from_repository_top()):
-        click.echo(text)
+    else:
+        shown = linted.fresh if form == "json" else from_repository_top(linted.fresh, linted.start)
+        if text := FORMATS[form](shown):
+            click.echo(text)
     raise SystemExit(bool(failing(linted.fresh, fail_on or linted.fail_on)))
 
 

@@ -8,6 +8,7 @@ import click
 
 from urlhygiene.lint.findings import Finding
 from urlhygiene.reporting.findings import describe_all
+from urlhygiene.site.model import Severity
 from urlhygiene.support.progress import T
 from urlhygiene.support.wording import printable
 
@@ -20,7 +21,11 @@ def say(*lines: str) -> None:
 
 
 def say_findings(findings: Iterable[Finding], *, whole: bool = False) -> None:
-    for severity, text in describe_all(list(findings), whole=whole):
+    say_described(describe_all(list(findings), whole=whole))
+
+
+def say_described(findings: Iterable[tuple[Severity, str]]) -> None:
+    for severity, text in findings:
         if not os.environ.get("NO_COLOR"):  # click drops the colour where there is no terminal
             label = click.style(severity, fg=_COLOURS[severity], bold=True)
             text = text.replace(f": {severity} [", f": {label} [", 1)

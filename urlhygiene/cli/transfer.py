@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
+from urlhygiene.build.dry_run import Needs
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say
@@ -51,17 +52,14 @@ def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     with opened(config) as site:
         result = recovery.recover(site, since, progress)
     changed = not dry_run and editing.save(site, result.record)
-    say(*sorted(f"  {url} -> {to or '410 Gone'}" for url, to in result.added.items()))
+    say(*result.lines(anchors=False), *result.lines(anchors=True))
     if result.deleted:
         say("Deleted pages, not added. Use `move --add` or `retire --add` for any that matter:")
         say(*sorted(f"  {url}  ({source})" for url, source in result.deleted.items()))
     if result.is_shallow:
         say("This clone is shallow, so older URLs are missing. Run: git fetch --unshallow")
     verb = "Would recover" if dry_run else "Recovered"
-    say(
-        f"{verb} {count(len(result.added), 'URL')}."
-        + (f" Commit {site.job.stored.file.name}." if changed else "")
-    )
+    say(f"{verb} {result.tally}." + (f" Commit {site.job.stored.file.name}." if changed else ""))
 
 
 @click.command()
@@ -81,7 +79,7 @@ def verify(
 ) -> None:
     """Ask the site deployed at BASE_URL for every URL in the history."""
     deployed = SiteUrl.parse(urls.parse_external(base_url))
-    with opened(config, decision=UserDecision()) as site:
+    with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
         expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries))

@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from urlhygiene.folder.reading import read_folder
 from urlhygiene.lint import baseline
-from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import Finding, lint
 from urlhygiene.settings.config import Config
-from urlhygiene.site.sources import source_name
-from urlhygiene.support.git_process import top_of_work_tree
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
 
@@ -27,16 +24,6 @@ class Checked(NamedTuple):
     fail_on: str
     start: Path
     """The folder that the findings name their sources from."""
-
-    def from_repository_top(self) -> list[Finding]:
-        """The fresh findings, with sources as a code host needs them."""
-        top = top_of_work_tree(self.start) or self.start
-        return [
-            replace(each, source=source_name(self.start.resolve() / each.source, top.resolve()))
-            if each.source not in ("", TEMPLATE)
-            else each
-            for each in self.fresh
-        ]
 
 
 def check_build(site: "DryRun") -> Checked:

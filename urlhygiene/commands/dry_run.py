@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from urlhygiene.build.dry_run import DryRun, DryRunner
+from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
 from urlhygiene.errors import UserError
 from urlhygiene.folder import lock_alone
 from urlhygiene.folder.lock_alone import UserDecision
@@ -24,20 +24,21 @@ from urlhygiene.settings.config import (
 
 @contextmanager
 def dry_run(
-    given: Path | None, *, render: bool = False, decision: UserDecision | None = None
+    given: Path | None, needs: Needs = PLAN_ONLY, *, decision: UserDecision | None = None
 ) -> Iterator[DryRun]:
     """The site as its next build would find it. Nothing is written outside a scratch folder.
 
     A command that passes its `decision` can do with the lock alone, where `apply` keeps that.
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
-        if decision is not None and (settings := _for_lock_alone(given)):
-            site = lock_alone.dry_run(settings, Path(scratch), decision)
+        is_deployed = bool(decision and decision.is_of_a_deploy)
+        if decision is not None and (settings := _for_lock_alone(given, is_deployed=is_deployed)):
+            site = lock_alone.dry_run(settings, Path(scratch), decision, needs)
         else:
             config = generator_config(given)
             run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run
             with running(config):
-                site = run(config, Path(scratch), render=render)
+                site = run(config, Path(scratch), needs)
         yield site
 
 
@@ -60,8 +61,8 @@ def _generator(config: Path) -> str:
     return "pelican" if config.suffix == ".py" else "mkdocs"
 
 
-def _for_lock_alone(given: Path | None) -> Config | None:
-    """None if there is no lock, or if the generator is the better witness."""
+def _for_lock_alone(given: Path | None, *, is_deployed: bool) -> Config | None:
+    """None if the generator is the better witness, or if no lock or deploy can know of URLs."""
     try:
         can_run = bool(generator_config(given))
     except UserError:
@@ -71,8 +72,9 @@ def _for_lock_alone(given: Path | None) -> Config | None:
         return None
     config = load_config(given)
     record = RecordFiles(config.root, config.settings.history).record
-    is_alone = not can_run or lock_alone.was_applied(record)
-    return config if record.urls and is_alone else None
+    if can_run:
+        return config if lock_alone.was_applied(record) else None
+    return config if record.urls or is_deployed else None
 
 
 def _is_installed(generator: str) -> bool:

@@ -102,6 +102,7 @@ def save(site: DryRun, record: Record) -> list[str]:
         places=stored.record.places,
         sections=stored.record.sections,
         files=stored.record.files,
+        local=stored.file.record.local,
     )
     return stored.file.save(join(known, sent).pruned())
 

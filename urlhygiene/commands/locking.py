@@ -1,6 +1,8 @@
 """`lock` and `move --site`: bring the lock up to date as a build would, with no build."""
 
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene.build import site_address
@@ -8,6 +10,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.lint.findings import Finding, failing, judge_plan
 from urlhygiene.record.model import Record
+from urlhygiene.support.git import Repository
 
 
 def history_faults(site: DryRun) -> Sequence[Finding]:
@@ -20,6 +23,13 @@ def history_faults(site: DryRun) -> Sequence[Finding]:
         if finding.rule in ("url-lost", "site-moved")
         or (finding.rule == "redirect" and finding.url in plan.record.urls)
     ]
+
+
+def left_out_of_commit() -> set[Path]:
+    """In a git hook, return the files that git does not track. Elsewhere, none."""
+    is_hook = "GIT_INDEX_FILE" in os.environ or "PRE_COMMIT" in os.environ
+    repository = Repository.around(Path.cwd()) if is_hook else None
+    return {Path(each).resolve() for each in repository.untracked()} if repository else set()
 
 
 class SiteMoved(NamedTuple):

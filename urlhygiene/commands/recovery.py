@@ -30,6 +30,7 @@ from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.git import Repository
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
+from urlhygiene.support.wording import count
 
 
 class Recovered(Struct, frozen=True):
@@ -39,6 +40,16 @@ class Recovered(Struct, frozen=True):
     deleted: Mapping[str, str]
     """The source of each URL whose page no longer exists."""
     is_shallow: bool
+
+    @property
+    def tally(self) -> str:
+        anchors = sum("#" in url for url in self.added)
+        found = count(len(self.added) - anchors, "URL")
+        return f"{found} and {count(anchors, 'anchor')}" if anchors else found
+
+    def lines(self, *, anchors: bool) -> list[str]:
+        some = ((url, to) for url, to in self.added.items() if ("#" in url) is anchors)
+        return sorted(f"  {url} -> {to or '410 Gone'}" for url, to in some)
 
 
 @gc_paused()

@@ -1,6 +1,7 @@
 """`apply`: the steps of a build, on a folder that is built already."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from urlhygiene.build.finishing.judging import Outcome, Strictness
@@ -16,6 +17,8 @@ from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import Scan
 from urlhygiene.output import sitemap
+from urlhygiene.output.links import Link
+from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.config import Config
@@ -36,8 +39,8 @@ def apply(
     placement = begin(job)
     placement.place(page for page in inventory.pages if page.kind is Kind.CONTENT)
     outcome = finish(job, placement, inventory, Strictness())
-    report = run.remember(job, inventory, outcome)
-    job.environment.tell(report)
+    report = run.with_leftovers(inventory, outcome)
+    job.environment.tell(report, job.site)
     return report
 
 
@@ -102,21 +105,19 @@ class _Run:
             canonicals_for=found.built_for,
             keeps_sitemap=True,
             has_sources=False,
+            annotate=partial(self._with_orphans, [p for p in pages if p.file in today.titles]),
         )
         sources = replace(job.sources, contents=today)
         return replace(job, sources=sources, output=self._output), inventory
 
-    def remember(self, job: Job, inventory: Inventory, outcome: Outcome) -> Report:
-        """Note which pages may be leftovers, in the snapshot and in the report."""
+    def _with_orphans(self, pages: Sequence[Page], record: Record, links: Sequence[Link]) -> Record:
+        return leftovers.noted(record, self._before, pages, self._leftovers.orphans(pages, links))
+
+    def with_leftovers(self, inventory: Inventory, outcome: Outcome) -> Report:
+        """Return the report, with the pages that may be leftovers."""
         plan, report = outcome.plan, outcome.report
         pages = [page for page in inventory.pages if page.file in self._today.titles]
         orphans = self._leftovers.orphans(pages, outcome.built.links)
-        if job.may_save and (plan.is_first or not report.failure):
-            noted = leftovers.noted(job.stored.file.record, self._before, pages, orphans)
-            if (changed := job.stored.file.save(noted)) and job.environment.can_commit:
-                report = replace(
-                    report, to_commit=list(dict.fromkeys([*report.to_commit, *changed]))
-                )
         # Each is told of once, unless a new page has its text. A new page cannot be one.
         texts = self._before.texts.items()
         fresh = {

@@ -10,8 +10,8 @@ from urlhygiene.folder.kinds import FEED_SUFFIXES, is_feed
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.main_text import main_content
 from urlhygiene.output import robots, sitemap
-from urlhygiene.record import copies
 from urlhygiene.record.model import Record
+from urlhygiene.record.public import bundle
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.model import Address, Kind, Page
@@ -49,7 +49,7 @@ def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
     return {
         file: found.prefix + file
         for file in files
-        if file not in (robots.FILE, copies.PUBLIC_FILE) and not sitemap.ANY_FILE.fullmatch(file)
+        if file not in (robots.FILE, bundle.FILE) and not sitemap.ANY_FILE.fullmatch(file)
     }
 
 

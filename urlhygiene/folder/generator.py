@@ -51,6 +51,7 @@ def open_folder_job(
     rules: Iterable[RedirectRule] = (),
     is_compressed: bool = False,
     file: RecordFiles | None = None,
+    asks_site: bool = False,
 ) -> Job:
     """The generator has chosen every URL, so the settings for slugs do nothing."""
     content = source_name(config.root / config.docs_dir, config.root)
@@ -58,7 +59,16 @@ def open_folder_job(
         config.root, content, folder.absolute(), url, url, "", config.language, is_compressed
     )
     site = replace(site, lock_command="`urlhygiene apply` unlocked", url_advice="pass --site-url")
+    site = replace(site, config=config.path if config.path.exists() else None)
     settings, mode = replace(config.settings, slugs=False), mode_for(mode)
     return open_job(
-        site, settings, mode, environment_for(mode), UnknownGenerator(config), rules, file=file
+        site,
+        settings,
+        mode,
+        environment_for(mode),
+        UnknownGenerator(config),
+        rules,
+        None,
+        file,
+        asks_site,
     )

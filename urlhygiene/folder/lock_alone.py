@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.build.dry_run import DryRun
+from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, plan_only
@@ -32,6 +32,8 @@ class UserDecision(NamedTuple):
 
     gone: Sequence[str] = ()
     live: str = ""
+    is_of_a_deploy: bool = False
+    """Whether it names a URL that only a deploy may know, so that there need be no lock."""
 
 
 def was_applied(record: Record) -> bool:
@@ -41,8 +43,9 @@ def was_applied(record: Record) -> bool:
     return kinds == {True}
 
 
-def dry_run(config: Config, scratch: Path, decision: UserDecision) -> DryRun:
-    job = open_folder_job(config, scratch, SiteUrl.parse(config.site_url), Mode.DRY_RUN)
+def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs) -> DryRun:
+    url = SiteUrl.parse(config.site_url)
+    job = open_folder_job(config, scratch, url, Mode.DRY_RUN, asks_site=needs.live_site)
     record = job.stored.record
     pages = [
         _page(o, record)

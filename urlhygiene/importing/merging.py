@@ -13,8 +13,9 @@ from urlhygiene.importing.occupancy import Occupancy
 from urlhygiene.importing.result import Imported
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.publishing import adopt, publish
-from urlhygiene.record import copies, editing
+from urlhygiene.record import editing
 from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.spelling import spell_owner
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
@@ -24,7 +25,8 @@ from urlhygiene.support.values import replace
 def merge(data: bytes, source: str, site: DryRun) -> Imported:
     ours, pages, occupancy = known_past(site), site.plan.catalog.by_owner, Occupancy(site)
     unplaced: list[str] = []
-    other = copies.unbundle(data, source, site.job.site.version, unplaced).record
+    copy = bundle.parse(data, source, site.job.site.version, unplaced).copy
+    other = masking.unmasked(copy, ours, site.job.sources.tree, site.job.site.content).record
     other = _with_our_names(other, ours, site)
 
     def is_new(entry: Entry) -> bool:

@@ -13,6 +13,7 @@ _RULES = [
         "A URL has unsuitable characters.",
         "Such URLs are mistyped, and hosts differ on case and escapes.",
         paths.structure,
+        is_style=True,
     ),
     Rule(
         "url-length",
@@ -21,6 +22,7 @@ _RULES = [
         "Long URLs are cut off in search results and messages.",
         paths.length,
         paths.LengthOptions,
+        is_style=True,
     ),
     Rule(
         "url-keywords",
@@ -28,6 +30,7 @@ _RULES = [
         "A URL says nothing about its page.",
         "Readers and search engines judge a page by the words of its URL.",
         keywords.keywords,
+        is_style=True,
     ),
     Rule(
         "url-date",
@@ -35,6 +38,7 @@ _RULES = [
         "URLs hold dates.",
         "A date makes a page look old after it has been updated.",
         paths.date,
+        is_style=True,
     ),
     Rule(
         "url-trailing-slash",
@@ -42,6 +46,7 @@ _RULES = [
         "Slashes are inconsistent.",
         "Each wrong slash costs a redirect, or makes a second URL.",
         slashes.trailing_slash,
+        is_style=True,
     ),
     Rule(
         "url-repeated",
@@ -49,6 +54,7 @@ _RULES = [
         "A URL repeats its segments.",
         "That is the mark of a relative link that should start with a slash.",
         paths.repeated,
+        is_style=True,
     ),
     Rule(
         "url-collision",

@@ -30,6 +30,8 @@ class Finding(Struct, frozen=True):
     pages: tuple[str, ...] = ()
     """The URLs of all the pages that have it, where one template is the likely cause."""
     remedy: Remedy | None = None
+    is_new: bool = True
+    """False if the last deploy had it too."""
 
 
 def lint(built: BuiltSite, configured: object) -> list[Finding]:

@@ -32,6 +32,8 @@ class Rule(Struct, frozen=True):
     options: type[Options] = Options
     acceptable: bool = True
     """Whether a baseline or a page's front matter may silence it."""
+    is_style: bool = False
+    """Whether it judges only the form of a URL, on which sites may differ."""
 
     def configured(self, rules: object) -> Any:
         """Its options under the `rules` setting. None if it is off."""

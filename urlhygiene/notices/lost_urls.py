@@ -13,7 +13,7 @@ from urlhygiene.site.model import Problem, Remedy
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
-from urlhygiene.urls import from_file
+from urlhygiene.urls import folder, from_file
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -29,6 +29,8 @@ class Context(NamedTuple):
     ids: Mapping[Owner, Collection[str]]
     in_lock: Collection[str]
     """The URLs that the user's own checkout is sure to know."""
+    may_be_behind: bool
+    """Whether it may lack a colleague's commits."""
 
 
 def report(
@@ -73,6 +75,7 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
+        fixes.append(f"generated:  add {folder(url)}* to the setting untracked")
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"
     elif not context.tree.lacks(owner):
@@ -80,13 +83,15 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
         fixes.insert(0, "by error: publish the page again")
     else:
         cause = "its page is gone"
+        if add and context.may_be_behind:
+            fixes.insert(0, "added by someone else:  git pull")
     published = f"{listed(reversed(urls))} {'were' if urls[1:] else 'was'} published"
     return Problem(
         "url-lost",
         urls[-1],
         f"{published}, and {cause}.{_hint(lost, targets)}",
         "\n".join(fixes),
-        owner.source or spell_owner(owner),
+        "" if owner.is_masked else owner.source or spell_owner(owner),
         severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
         remedy=remedy,
     )

@@ -29,7 +29,7 @@ def of_commits(caught: Collection[str], orphaned: Collection[str]) -> Iterator[s
     if orphaned:
         yield (
             f"{listed(sorted(orphaned))} came and went in commits that no build recorded. For any "
-            "that matter, run `urlhygiene move --add` or `retire --add`; for the rest, `forget`."
+            "that matter, use `move --add` or `retire --add`; for the rest, `forget`."
         )
 
 
@@ -40,7 +40,23 @@ def of_live_site(name: str, taken: Collection[str], left_out: Collection[str]) -
     if left_out:
         yield (
             f"The live site has {listed(sorted(left_out))}, whose page this checkout lacks. If it "
-            "is not just behind, a deploy will stop until you run `urlhygiene move` or `retire`."
+            "is not just behind, a deploy will stop until you move or retire that."
+        )
+
+
+def of_local_work(left: Collection[str], record: Record) -> Iterator[str]:
+    """Say once what becomes of URLs that went before any commit had them."""
+    if redirected := [url for url in left if url in record.urls]:
+        url = redirected[0]
+        page = spell_owner(record.page(record.holder(url)).owner)
+        yield (
+            f"No commit had {listed(redirected)}, so a deploy from CI will leave that out. "
+            f"If it was public: {command('move', url, page)}"
+        )
+    if gone := [url for url in left if url not in record.urls]:
+        yield (
+            f"No commit had {listed(gone)}, which is gone and counts as never published. "
+            f"If it was public: {command('retire', gone[0], '--add')}"
         )
 
 
@@ -54,6 +70,8 @@ def of_takeovers(taken: Mapping[str, Entry], record: Record, catalog: Catalog) -
         if page and was.owner and was.owner.is_copy and was.owner.language == page.language:
             continue  # a translation replaces the copy that stood in for it
         before = f"belonged to {spell_owner(was.page.owner)}" if was.page else "was a redirect"
+        if was.page and was.page.owner.is_masked:
+            before = "belonged to another page"
         if was.page and was.page.owner == now.page.owner:
             before = "belonged to an earlier page in that file"
         if page is None:

@@ -1,27 +1,33 @@
-"""What an alias such as `latest` loses when it passes to a newer version of the site."""
+"""What a site with several versions loses outside the version that is being built."""
 
+import json
 import posixpath
-import shlex
 from collections.abc import Iterator, Mapping
 
-from urlhygiene.record.copies import Copy, version_numbers
+from urlhygiene.record.copies import version_numbers
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
-from urlhygiene.support.wording import command, listed
+from urlhygiene.support.wording import command, count, cut, listed
+from urlhygiene.urls import SiteUrl
+
+_MOST_MOVES = 10
 
 
-def notices(
-    site: Site, versions: Mapping[str, Copy], record: Record, catalog: Catalog, redirects: Redirects
+def of_alias(
+    site: Site,
+    versions: Mapping[str, Record],
+    record: Record,
+    catalog: Catalog,
+    redirects: Redirects,
 ) -> Iterator[str]:
-    """No build is told its aliases, so the highest number is taken to get them."""
+    """Name what `latest` loses. No build is told its aliases, so the highest number gets them."""
     *older, newest = sorted({*filter(version_numbers, versions), site.version}, key=version_numbers)
     if not older or newest != site.version:
         return
-    previous = versions[older[-1]].record
-    served = (url for url, entry in previous.entries.items() if entry.target != GONE)
+    served = (url for url, entry in versions[older[-1]].entries.items() if entry.target != GONE)
     dropped = [
         url
         for url in served
@@ -29,11 +35,36 @@ def notices(
         if url not in record.urls
     ]
     if dropped:
-        is_aliased = site.canonical_url.base != site.url.base
-        alias = posixpath.basename(site.canonical_url.base) if is_aliased else "latest"
-        variable = f"MIKE_DOCS_VERSION={shlex.quote(site.version)}"
-        yield (
-            f"{listed(f'/{alias}{url}' for url in dropped)} will be lost once {site.version} is "
-            f"{alias}, as it lacks a page of {older[-1]}. Run {variable} "
-            f"{command('move', '--add', dropped[-1])} <new page>, or `retire --add`."
-        )
+        alias = _alias(site)
+        lost = listed((f"/{alias}{url}" for url in dropped), len(dropped))
+        moves = [f"    moved:    {command('move', '--add', url)} <new page>" for url in dropped]
+        lines = [
+            f"{lost} will be lost once {site.version} is {alias} in place of {older[-1]}.",
+            *cut(moves, _MOST_MOVES, "    "),
+            f"    removed:  {command('retire', '--add', *dropped)}",
+        ]
+        yield "\n".join(lines)
+
+
+def of_the_first(site: Site, versions: Mapping[str, Record]) -> Iterator[str]:
+    """Say what keeps the URLs from before a site had versions. mike writes nothing there."""
+    built = {name for name, record in versions.items() if record.is_built}
+    if built != {""} or not site.version:
+        return
+    top = SiteUrl(site.url.origin, posixpath.dirname(site.url.base).rstrip("/"))
+    old, new = (json.dumps(top.rooted(each)) for each in ("/", f"/{_alias(site)}/"))
+    script = (
+        f"<script>if (!location.pathname.startsWith({new})) location.replace("
+        f"location.pathname.replace({old}, {new}) + location.search + location.hash)</script>"
+    )
+    yield (
+        f"The site has published {count(len(versions[''].urls), 'URL')} with no version, such as "
+        f"{max(versions[''].urls)}, and mike redirects none of them. To lead them to the default "
+        f"version, delete their files from the site's branch, and add a 404.html at its top with:\n"
+        f"    {script}"
+    )
+
+
+def _alias(site: Site) -> str:
+    is_aliased = site.canonical_url.base != site.url.base
+    return posixpath.basename(site.canonical_url.base) if is_aliased else "latest"

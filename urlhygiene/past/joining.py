@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from urlhygiene.past import local_marks
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.past.state import State
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
@@ -32,6 +34,8 @@ class Past:
         """The anchors that the locks in git have, each with its page."""
         self.files: Mapping[str, str | None] = {}
         """Where git shows each download and image to have gone. None if it was deleted."""
+        self.committed_marks: set[str] = set()
+        """The marks of a laptop's work that a commit has had."""
         self._lock = Copy()
 
     def with_least_revisions(self, record: Record) -> Record:
@@ -77,6 +81,7 @@ class Past:
 
     def add_evidence(self, evidence: Record, *, is_old: bool = False) -> None:
         """Where an old snapshot has a section that the latest lacks, a build has seen to it."""
+        evidence = replace(evidence, local={})
         if is_old:
             kept = [
                 section
@@ -91,6 +96,14 @@ class Past:
         """Mark all that has been joined so far as committed."""
         self.committed.update(self.stored.urls)
         self.committed_anchors = {(self.stored.holder(e.page_url), e) for e in self.stored.anchors}
+
+    def note_commit(self, state: State) -> None:
+        self.committed_marks.update(
+            key
+            for key in self._latest.local.keys() - self.committed_marks
+            if (key in self.record.holders and key not in self.stored.holders)
+            or local_marks.in_state(key, self._latest, state, self.memory)
+        )
 
     def add_deploy(self, copy: Copy) -> None:
         """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest."""

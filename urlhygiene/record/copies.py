@@ -5,21 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-import msgspec
 from msgspec import Struct, field
 
-from urlhygiene.errors import UserError
 from urlhygiene.record import lock_format, old_formats, snapshot_format
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Record, join
-from urlhygiene.record.old_formats import OldDeploy, OldEvidence
+from urlhygiene.record.old_formats import OldEvidence
 from urlhygiene.record.targets import NoTarget, PageId, PageLink
 from urlhygiene.record.values import RecordedPage
-from urlhygiene.support.text import unicode_lines_of
 from urlhygiene.support.values import replace
-
-PUBLIC_FILE = "urlhygiene.json"
-_JSON_FORMAT = 2
 
 
 class Copy(Struct, frozen=True, dict=True):
@@ -164,50 +158,3 @@ def of_all_versions(versions: Mapping[str, Copy]) -> Record:
 
 def version_numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,9}", version)]
-
-
-class _Numbered(Struct):
-    format: int
-
-
-class _Bundle(_Numbered):
-    """Both files in one, for the live site and for Netlify's cache."""
-
-    lock: list[str]
-    snapshot: list[str]
-
-
-def bundle(record: Record) -> bytes:
-    texts = (each.dump({"": record}) for each in (lock_format, snapshot_format))
-    lock, snapshot = (list(filter(None, text.split("\n"))) for text in texts)
-    return msgspec.json.encode(_Bundle(_JSON_FORMAT, lock, snapshot)) + b"\n"
-
-
-def unbundle(data: bytes, name: str, version: str = "", faults: list[str] | None = None) -> Copy:
-    """Read what any release has published or cached. Only a plain lock holds several versions."""
-    text, snapshot, old = unicode_lines_of(data, name), "", OldEvidence()
-    try:
-        if text.lstrip().startswith("{"):
-            version, (text, snapshot, old) = "", _from_json(text, name)
-        elif comment := text.partition(old_formats.DEPLOY_COMMENT)[2]:
-            old = _from_json(comment.partition("\n")[0], name)[2]
-    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
-        raise UserError(f"{name}: is not a snapshot ({error}).") from None
-    if (number := lock_format.format_of(text)) is None:
-        raise UserError(f"{name}: holds no history.")
-    copy = by_version(lock_format.read(text, name, faults), number, snapshot).get(version, Copy())
-    return Copy(copy.numbered, copy.lines, old, number)
-
-
-def _from_json(text: str, name: str) -> tuple[str, str, OldEvidence]:
-    number = msgspec.json.decode(text, type=_Numbered).format
-    if number > _JSON_FORMAT:
-        raise UserError(
-            f"{name}: is in format {number}, from a newer urlhygiene. "
-            "Upgrade urlhygiene to read it."
-        )
-    if number < _JSON_FORMAT:
-        old = msgspec.json.decode(text, type=OldDeploy)
-        return "\n".join(old.history), "", old.evidence()
-    new = msgspec.json.decode(text, type=_Bundle)
-    return "\n".join(new.lock), "\n".join(new.snapshot), OldEvidence()

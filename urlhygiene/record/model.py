@@ -31,6 +31,7 @@ from urlhygiene.record.values import (
     LastPlace,
     LastSection,
     LastText,
+    LocalMark,
     RecordedPage,
 )
 from urlhygiene.site import file_kinds
@@ -79,6 +80,8 @@ class Record(Struct, frozen=True, dict=True):
     sections: Table[SectionKey, LastSection] = field(default_factory=dict)
     files: Table[str, LastFile] = field(default_factory=dict)
     """Each download and image, by URL."""
+    local: Table[str, LocalMark] = field(default_factory=dict)
+    """By URL, or by a page's id and a fragment. Only those on disk count."""
 
     def tables(self) -> dict[str, Table[Any, Any]]:
         return {name: getattr(self, name) for name in self.__struct_fields__}
@@ -254,7 +257,8 @@ class Record(Struct, frozen=True, dict=True):
     def with_only(self, kept: Collection[str]) -> "Record":
         """Return what it says of some URLs and their pages."""
         holders = {url: self.holders[url] for url in kept}
-        return replace(self, holders=holders, old_anchors={}, site_lines={}, files={}).pruned()
+        its = Record(self.pages, holders, {}, {}, self.texts, self.places, self.sections)
+        return its.pruned()
 
     def pruned(self) -> "Record":
         """Drop the pages that no URL leads to, with their evidence."""

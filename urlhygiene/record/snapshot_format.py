@@ -16,7 +16,7 @@ from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.record.facts import Fact, Revision, newest
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import owner_word, parse_owner, spread
-from urlhygiene.record.values import LastFile, LastPlace, LastSection, LastText
+from urlhygiene.record.values import LastFile, LastPlace, LastSection, LastText, LocalMark
 from urlhygiene.support import records
 
 FILE = "urls.snapshot"
@@ -57,6 +57,8 @@ def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, obj
     if kind == "file":
         file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
         return "files", urls.split(urls.parse(key))[0], file
+    if kind == "local":
+        return "local", key, LocalMark(notes["token"], "left" in notes, notes.get("next", ""))
     if kind == "place":
         day = notes.get("day", "")
         if day.strip("-0123456789"):
@@ -102,6 +104,9 @@ def lines_of(record: Record) -> Iterator[str]:
     for url, (revision, file) in record.files.items():
         flags = "linked" if file.is_linked else "", "copied" if file.has_copies else ""
         yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)
+    for key, (revision, mark) in record.local.items():
+        notes = "left" if mark.has_left else "", mark.next_url and f"next={mark.next_url}"
+        yield row(f"local\t{key}", revision, f"token={mark.token}", *notes)
 
 
 def _text_notes(text: LastText) -> Iterator[str]:

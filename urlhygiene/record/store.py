@@ -68,7 +68,9 @@ class RecordFiles:
         names = []
         if has_old_lines or record.decisions != stored.decisions:
             names.append(self.name)
-        if record.evidence != stored.evidence and not self.has_newer_snapshot:
+        # A mark that is no longer needed does no harm, and goes with the next change.
+        has_news = record.evidence != stored.evidence or record.local.items() - stored.local.items()
+        if has_news and not self.has_newer_snapshot:
             names.append(self.snapshot_name)
         return names
 

@@ -76,6 +76,17 @@ class LastFile(Struct, frozen=True):
     """Whether another file had the same bytes."""
 
 
+class LocalMark(Struct, frozen=True):
+    """A laptop built a URL or a section before it was committed, so it may never be published."""
+
+    token: str
+    """By which a deploy can say that it has published it, and give nothing away."""
+    has_left: bool = False
+    """Whether it is known to have gone before any commit had it."""
+    next_url: str = ""
+    """Where its page went then."""
+
+
 class LastPlace(Struct, frozen=True):
     """What a page's URL was made from. The page keeps the URL until that changes."""
 

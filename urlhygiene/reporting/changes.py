@@ -58,7 +58,8 @@ def describe_changes(changes: Sequence[Change]) -> list[str]:
 
 def _line(change: Change) -> str:
     if change.renamed:
-        was, now = spell_owner(change.renamed.old), spell_owner(change.renamed.new)
+        old, now = change.renamed.old, spell_owner(change.renamed.new)
+        was = "its file" if old.is_masked else spell_owner(old)
         why = _evidence(change.renamed.evidence)
         if change.fate is Fate.RENAMED:
             return f"  {was} -> {now}  ({why})"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import SEVERITIES, Finding
 from urlhygiene.site.model import Severity
 from urlhygiene.support.wording import command, count, listed, printable
@@ -44,18 +45,19 @@ def describe_all(
     findings: Sequence[Finding], *, whole: bool = False
 ) -> Iterator[tuple[Severity, str]]:
     """The text of each finding, with a long list for one rule cut short."""
-    for (severity, rule), group in groupby(findings, lambda f: (f.severity, f.rule)):
+    for (severity, rule, _), group in groupby(findings, lambda f: (f.severity, f.rule, f.is_new)):
         found = list(group)
         alike = [finding for finding in found if finding.remedy]
         if len(alike) >= _MANY_LOSSES:
             yield severity, _describe_losses(alike)
             found = [finding for finding in found if not finding.remedy]
-        most = (
-            len(found)
-            if whole or len(found) <= _MOST_FINDINGS[severity] + 1
-            else _MOST_FINDINGS[severity]
-        )
-        yield from ((severity, describe(finding)) for finding in found[:most])
+        # A lost section is told of only once, so no later list would have it.
+        is_whole = whole or rule == "anchor-lost" or len(found) <= _MOST_FINDINGS[severity] + 1
+        most = len(found) if is_whole else _MOST_FINDINGS[severity]
+        texts = [describe(finding) for finding in found[:most]]
+        if texts and RULES[rule].is_style:
+            texts[-1] += f"\n  If that is the site's style, set rules: {{{rule}: off}}"
+        yield from ((severity, text) for text in texts)
         if found[most:]:
             more = f"... and {len(found) - most:,} more [{rule}]. See all: urlhygiene check --all"
             yield severity, more
@@ -69,12 +71,13 @@ def _describe_losses(findings: Sequence[Finding]) -> str:
     retired = " ".join(shlex.quote(url) for url, heir, _ in remedies if not heir)
     rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
     commands += (f"urlhygiene retire {row}{add}" for row in rows)
-    first, sources = findings[0], listed(finding.source for finding in findings)
+    first, sources = findings[0], listed(each.source or each.url for each in findings)
     lines = [
         f"{sources}: {first.severity} [{first.rule}] "
         f"{count(len(findings), 'page')} were published, and are gone.",
         "  These commands move each that has a likely heir, and retire the rest. Check them, then",
         "  paste them. For a URL that was never public, write `forget` in place of `retire`.",
+        "  If a program adds and deletes such pages, list their URLs in the setting untracked.",
         *(f"    {each}" for each in commands),
     ]
     return printable("\n".join(lines))

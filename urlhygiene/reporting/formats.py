@@ -1,14 +1,21 @@
 """Findings for machines: JSON, SARIF and GitHub's workflow commands."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.lint import RULES
 from urlhygiene.lint.blame import TEMPLATE
-from urlhygiene.lint.findings import Finding
+from urlhygiene.lint.findings import SEVERITIES, Finding
 from urlhygiene.reporting.findings import message_of
+from urlhygiene.reporting.report import Report
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.git_process import top_of_work_tree
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import printable
+
+_MOST_ANNOTATIONS = 10
 
 
 def as_json(findings: Sequence[Finding]) -> str:
@@ -60,17 +67,38 @@ def as_sarif(findings: Sequence[Finding]) -> str:
 
 
 def as_github(findings: Sequence[Finding]) -> str:
-    def command(finding: Finding) -> str:
-        properties = {"file": _file(finding), "line": finding.line, "title": finding.rule}
-        given = ",".join(f"{k}={_escape(str(v), ':,')}" for k, v in properties.items() if v)
-        level = "notice" if finding.severity == "info" else finding.severity
-        return f"::{level} {given}::{_escape(_text(finding))}"
-
-    return "\n".join(map(command, findings))
+    return "\n".join(map(_annotation, findings))
 
 
-def github_notice(text: str) -> str:
-    return f"::notice title=urlhygiene::{_escape(text)}"
+def github_news(report: Report, root: Path) -> Iterator[str]:
+    """Yield an annotation for what is new in a build. GitHub shows ten of each level."""
+    complete = report.commands.applied
+    if report.failure and not report.findings:
+        yield f"::error title=urlhygiene::{_escape(report.failure)}"
+    yield from (f"::notice title=urlhygiene::{_escape(complete(each))}" for each in report.news)
+    new = from_repository_top([each for each in report.findings if each.is_new], root)
+    for severity in SEVERITIES:
+        found = [replace(e, fix=complete(e.fix)) for e in new if e.severity == severity]
+        found.sort(key=lambda each: not each.rule.endswith("-lost"))
+        yield from map(_annotation, found[:_MOST_ANNOTATIONS])
+
+
+def from_repository_top(findings: Sequence[Finding], start: Path) -> list[Finding]:
+    """Name sources as a code host needs them. `start` is where they are named from."""
+    top = top_of_work_tree(start) or start
+    return [
+        replace(each, source=source_name(start.resolve() / each.source, top.resolve()))
+        if _file(each)
+        else each
+        for each in findings
+    ]
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {"file": _file(finding), "line": finding.line, "title": finding.rule}
+    given = ",".join(f"{k}={_escape(str(v), ':,')}" for k, v in properties.items() if v)
+    level = "notice" if finding.severity == "info" else finding.severity
+    return f"::{level} {given}::{_escape(_text(finding))}"
 
 
 def _escape(text: str, more: str = "") -> str:

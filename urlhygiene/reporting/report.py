@@ -7,7 +7,9 @@ from msgspec import Struct
 from urlhygiene.lint.findings import Finding
 from urlhygiene.matching.changes import Change
 from urlhygiene.reporting.changes import describe_changes, moves
-from urlhygiene.reporting.findings import tally
+from urlhygiene.reporting.commands import CommandForm
+from urlhygiene.reporting.findings import describe_all, tally
+from urlhygiene.site.model import Severity
 from urlhygiene.support.wording import count, cut, printable
 
 _MOST_MOVES = 20
@@ -26,6 +28,12 @@ class Report(Struct, frozen=True):
     failure: str = ""
     """Why the build fails, if it does."""
     advice: Sequence[str] = ()
+    news: Sequence[str] = ()
+    """Notices that come before the others."""
+    commands: CommandForm = CommandForm()
+
+    def described_findings(self) -> list[tuple[Severity, str]]:
+        return [(level, self.commands.applied(text)) for level, text in describe_all(self.findings)]
 
     def summary(self, most: int | None = _MOST_MOVES) -> str:
         moved = [f"{len(some):,} moved"] if (some := moves(self.changes)) else []
@@ -34,5 +42,5 @@ class Report(Struct, frozen=True):
         if self.to_commit:
             line += f" Commit {' and '.join(self.to_commit)}."
         changes = cut(describe_changes(self.changes), most)
-        notes = (f"  {text}" for text in (*self.notices, *self.advice))
-        return printable("\n".join([line, *changes, *notes]))
+        notes = (f"  {text}" for text in (*self.news, *self.notices, *self.advice))
+        return self.commands.applied(printable("\n".join([line, *changes, *notes])))

@@ -40,7 +40,7 @@ class Settings(_HostOptions, frozen=True):
 
     history: Name = "urls.lock"
     locked: bool = False
-    published: bool | Name = False
+    published: bool | Name = "auto"
     untracked: tuple[_Path, ...] = ()
     anchors: bool = True
     files: bool = True
@@ -59,6 +59,11 @@ class Settings(_HostOptions, frozen=True):
                     f"hosts lists both {one.name} and {other.name}, which need different rules in "
                     f"{one.files[0]}. Keep the one that serves the site."
                 )
+
+    @property
+    def must_read_the_site(self) -> bool:
+        """Whether `published` was turned on by hand."""
+        return self.published not in (False, "auto")
 
     def is_untracked(self, url: str) -> bool:
         return any(fnmatchcase(urls.decode(url), urls.decode(glob)) for glob in self.untracked)

@@ -50,6 +50,7 @@ class FrontMatter(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     canonical: str = ""
     noindex: bool = False
+    has_password: bool = False
     modified: str = ""
     """An ISO 8601 date, or date and time."""
     ignored_rules: tuple[str, ...] = ()
@@ -211,6 +212,7 @@ def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatte
         canonical=_text(fields.get("canonical") or fields.get("canonical_url")),
         noindex=_text(fields.get("noindex")).lower() in _TRUE
         or bool({"noindex", "none"} & {item.lower() for item in _items(fields.get("robots"))}),
+        has_password=bool(_text(fields.get("password"))),
         modified=modified,
         ignored_rules=tuple(_items(fields.get("urlhygiene_ignore"))),
         faults=faults,
@@ -225,6 +227,7 @@ def supplemented(meta: FrontMatter, fields: Mapping[str, Any]) -> FrontMatter:
         aliases=meta.aliases or late.aliases,
         canonical=meta.canonical or late.canonical,
         noindex=meta.noindex or late.noindex,
+        has_password=meta.has_password or late.has_password,
         modified=meta.modified or late.modified,
         ignored_rules=tuple(dict.fromkeys([*meta.ignored_rules, *late.ignored_rules])),
     )

@@ -19,6 +19,14 @@ SLUG = "\ue000"
 Severity = Literal["error", "warning", "info"]
 
 
+class PagesBranch(NamedTuple):
+    """The git branch that holds the built site."""
+
+    remote: str
+    name: str
+    folder: str = ""
+
+
 class Site(Struct, frozen=True):
     root: Path
     """The folder of the config file. Sources are named from here."""
@@ -37,6 +45,10 @@ class Site(Struct, frozen=True):
     """What brings the lock up to date, for messages."""
     url_advice: str = "set site_url or SITEURL"
     """How to give the site an address, for messages."""
+    config: Path | None = None
+    """The file that a command has to be given to see the same site."""
+    branch: PagesBranch | None = None
+    """Where this build is pushed, if it is."""
 
 
 class Address(NamedTuple):
@@ -158,6 +170,11 @@ class Page(Struct, frozen=True):
     def is_copy(self) -> bool:
         """Whether it is an untranslated page, copied into another language's part of a site."""
         return self.kind is Kind.CONTENT and bool(self.owner.language)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is meant for anyone to find and read, as far as its source tells."""
+        return self.status is Status.LISTED and not (self.meta.noindex or self.meta.has_password)
 
     @property
     def tracked(self) -> bool:

@@ -1,5 +1,6 @@
 """The name that a page has at one moment: its file, or what it lists."""
 
+import re
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class OwnerKind(StrEnum):
 
 
 WITH_TEXT = (OwnerKind.SOURCE, OwnerKind.BUILT)
+MASKED = re.compile(r"~[0-9a-f]{12}")
+"""Stands for the name of a file or a folder in the public record."""
 
 
 class Owner(NamedTuple):
@@ -51,6 +54,11 @@ class Owner(NamedTuple):
     def source(self) -> str:
         """The path of its file, if it has one."""
         return self.name if self.kind in (OwnerKind.SOURCE, OwnerKind.FILE) else ""
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether only the live site knew it, so that its file's name is unknown."""
+        return MASKED.search(self.name) is not None
 
     @property
     def original(self) -> "Owner":

@@ -2,11 +2,13 @@
 
 import os
 import posixpath
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.files import Folder
 
 
 @lru_cache(maxsize=2**12)
@@ -38,8 +40,14 @@ class SourceTree:
         parent, base = posixpath.split(name)
         if base in ("", ".", ".."):
             return self._root / name
-        if parent not in self._folders:
-            folder = self.find(parent)
-            children = folder.iterdir() if folder and folder.is_dir() else ()
-            self._folders[parent] = {urls.nfc(child.name): child for child in children}
-        return self._folders[parent].get(base)
+        return self.names_in(parent).get(base)
+
+    def names_in(self, folder: str) -> Mapping[str, Path]:
+        if folder not in self._folders:
+            path = self.find(folder)
+            children = path.iterdir() if path and path.is_dir() else ()
+            self._folders[folder] = {urls.nfc(child.name): child for child in children}
+        return self._folders[folder]
+
+    def names_below(self, folder: str) -> list[str]:
+        return [clean_name(f"{folder}/{file}") for file in Folder(self._root / folder).walk()]

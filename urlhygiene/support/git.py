@@ -22,7 +22,7 @@ from urlhygiene.support.git_process import GitError, ObjectReader, run, top_of_w
 _MOST_PATHSPECS = 50
 _RECENT_COMMITS = 250
 _FILE_MODES = ("100644", "100755")
-_USUAL_DEFAULTS = ("main", "master", "trunk")
+USUAL_DEFAULTS = ("main", "master", "trunk")
 
 
 class FileChange(NamedTuple):
@@ -45,22 +45,26 @@ class Repository(Struct, frozen=True, dict=True):
     root: Path
     sources: str = "."
     """A folder that may be a link. What git has at its target is then named as if it were here."""
+    may_fetch: bool = False
+    """Whether a partial clone may ask its remote for old files."""
 
     @classmethod
-    def around(cls, folder: Path, sources: str = ".") -> "Repository | None":
+    def around(
+        cls, folder: Path, sources: str = ".", *, may_fetch: bool = False
+    ) -> "Repository | None":
         """None outside a repository, or if git is not installed."""
         is_inside = "GIT_DIR" in os.environ or top_of_work_tree(folder)
-        return cls(folder, sources) if is_inside and shutil.which("git") else None
+        return cls(folder, sources, may_fetch) if is_inside and shutil.which("git") else None
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return run(self.root, *arguments, stdin=stdin)
+        return run(self.root, *arguments, stdin=stdin, is_online=self._is_online)
 
     @cached_property
     def _facts(self) -> list[str]:
         """Asked all at once, as starting git costs the most."""
         places = ("--show-prefix", "--git-dir", "--git-path", "objects/pack")
         asked = ("--is-shallow-repository", *places, "--revs-only", "HEAD", "HEAD^@")
-        return os.fsdecode(self._run("rev-parse", *asked)).split("\n")
+        return os.fsdecode(run(self.root, "rev-parse", *asked)).split("\n")
 
     @property
     def is_shallow(self) -> bool:
@@ -262,6 +266,10 @@ class Repository(Struct, frozen=True, dict=True):
         edited = (row.partition("\t")[2] for row in rows if row[0] == "C")
         return self._ids((row[2:] for row in rows if row[0] != "?"), column=1), [*new, *edited]
 
+    def untracked(self) -> Iterator[str]:
+        """The files of the whole repository that are neither staged nor ignored."""
+        return self._fields("ls-files", "-z", "--others", "--exclude-standard", "--", ":/")
+
     def hashes(self, paths: Iterable[str]) -> dict[str, str]:
         """The id that each file on disk would get."""
         files = [path for path in paths if "\n" not in path]
@@ -282,7 +290,7 @@ class Repository(Struct, frozen=True, dict=True):
         announced = sorted(
             (row for row in refs if row[2:]), key=lambda row: "/origin/" not in row[1]
         )
-        names = (*(_branch(row[2]) for row in announced), *_USUAL_DEFAULTS)
+        names = (*(_branch(row[2]) for row in announced), *USUAL_DEFAULTS)
         tips = ({row[0] for row in refs if _branch(row[1]) == name} for name in names)
         return next(filter(None, tips), set())
 
@@ -307,7 +315,7 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def _objects(self) -> ObjectReader:
-        return ObjectReader(self.root)
+        return ObjectReader(self.root, is_online=self._is_online)
 
     def content(self, object_id: str) -> bytes:
         if (data := self._objects.read(object_id)) is None:
@@ -326,13 +334,26 @@ class Repository(Struct, frozen=True, dict=True):
         """The remote that holds the old files of a partial clone."""
         if not any((self.root / self._facts[3]).glob("*.promisor")):
             return None
-        settings = os.fsdecode(self._run("config", "--list"))
+        settings = os.fsdecode(run(self.root, "config", "--list"))
         found = re.search(r"^remote\.(.+)\.promisor=true$", settings, re.MULTILINE)
         return found[1] if found else None
 
+    @cached_property
+    def _is_online(self) -> bool:
+        """Whether this is a partial clone whose remote answers soon. git would wait for long."""
+        with suppress(GitError):
+            if self.may_fetch and self._promisor:
+                run(self.root, "ls-remote", "--", self._promisor, "HEAD", is_online=True)
+                return True
+        return False
+
     def expect(self, object_ids: Iterable[str | None]) -> None:
         """Have a partial clone get these in one request, in place of one for each."""
-        if self._promisor and (wanted := "\n".join(set(filter(None, object_ids)))):
+        if (
+            self._promisor
+            and self._is_online
+            and (wanted := "\n".join(set(filter(None, object_ids))))
+        ):
             options = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
             with suppress(GitError):  # reading one that is missing will say why
                 command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin")

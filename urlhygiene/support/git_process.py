@@ -1,6 +1,7 @@
 """Runs git. A failure raises, so that it cannot pass for an empty history."""
 
 import os
+import re
 import subprocess
 import weakref
 from contextlib import suppress
@@ -11,6 +12,8 @@ from typing import IO
 from urlhygiene.errors import UserError
 
 _TIME_LIMIT = 120
+_PATIENCE = 10
+"""Seconds that a remote may stay silent."""
 _GIT = ("git", "-c", "i18n.logOutputEncoding=UTF-8")
 
 
@@ -18,15 +21,21 @@ class GitError(UserError):
     """git is there, and so is a repository, but it gave no answer."""
 
 
-def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+class NotFetchedError(GitError):
+    """A partial clone lacks a file, and its remote is out of reach or must not be asked."""
+
+
+def run(folder: Path, *arguments: str, stdin: bytes = b"", is_online: bool = False) -> bytes:
+    """Unless it `is_online`, git reaches no remote, not even for a partial clone's missing file."""
     try:
         result = subprocess.run(
             [*_GIT, *arguments],
             cwd=folder,
             input=stdin,
             capture_output=True,
-            timeout=_TIME_LIMIT,
-            env=_environment(folder),
+            timeout=_PATIENCE if arguments[0] == "ls-remote" else _TIME_LIMIT,
+            env=_environment(folder, is_online),
+            start_new_session=is_online,  # so that ssh has no terminal to ask on
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(f"git {arguments[0]} failed: {error}.") from None
@@ -38,7 +47,7 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
 class ObjectReader:
     """One `git cat-file` for all the files that a build reads, as starting git costs the most."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_online: bool) -> None:
         self._errors = TemporaryFile()  # noqa: SIM115  (closed with the process)
         process = subprocess.Popen(
             [*_GIT, "cat-file", "--batch"],
@@ -46,7 +55,7 @@ class ObjectReader:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            env=_environment(folder),
+            env=_environment(folder, is_online),
         )
         assert process.stdin
         assert process.stdout
@@ -78,13 +87,25 @@ def top_of_work_tree(folder: Path) -> Path | None:
     return next((each for each in folders if (each / ".git").exists()), None)
 
 
-def _environment(folder: Path) -> dict[str, str]:
+def _environment(folder: Path, is_online: bool) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
     if "GIT_DIR" in inherited and "GIT_WORK_TREE" not in inherited and top_of_work_tree(folder):
         del inherited["GIT_DIR"]  # a hook sets it, and git would take our folder for the top
-    return {**inherited, "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+    online = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": str(_PATIENCE)}
+    network = online if is_online else {"GIT_ALLOW_PROTOCOL": "none"}
+    return {
+        **inherited,
+        **network,
+        "GIT_TERMINAL_PROMPT": "0",
+        "GIT_OPTIONAL_LOCKS": "0",
+        "LANGUAGE": "en",
+    }
 
 
 def _failure(command: str, stderr: bytes) -> GitError:
+    if re.search(rb"promisor remote|transport '.*' not allowed", stderr):
+        return NotFetchedError(
+            "this is a partial clone, and its remote did not give the old files."
+        )
     said = " ".join(stderr.decode(errors="replace").split())[-400:]
     return GitError(f"git {command} failed: {said}")

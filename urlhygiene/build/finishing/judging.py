@@ -60,6 +60,7 @@ def judge(
         findings=fresh,
         changes=plan.changes,
         notices=list(dict.fromkeys([*plan.notices, *written.notices])),
+        news=plan.news,
         accepted=len(findings) - len(fresh),
     )
     return Outcome(plan, findings, report, built)

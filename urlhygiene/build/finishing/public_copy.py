@@ -1,96 +1,138 @@
-"""What the record may say in public: nothing that leads to a page which is not listed."""
+"""What the record may say in public: nothing that the site itself does not show."""
+
+from collections.abc import Collection, Iterator
 
 from urlhygiene import urls
 from urlhygiene.output.editing import Edited
 from urlhygiene.output.links import linked_files
 from urlhygiene.record.facts import Fact, Revision
-from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.targets import NoTarget, PageTarget, Target, UrlTarget
-from urlhygiene.record.values import RecordedPage
+from urlhygiene.record.model import Entry, Record, join
+from urlhygiene.record.public import masking
+from urlhygiene.record.targets import (
+    Anchor,
+    AnchorFate,
+    NoTarget,
+    PageId,
+    PageTarget,
+    SectionKey,
+    Target,
+    UrlTarget,
+)
+from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Page, Status
-from urlhygiene.site.owner import Owner
-from urlhygiene.site.sources import SourceTree
+from urlhygiene.site.model import Page
 from urlhygiene.support.values import replace
 
 
-def public_part(
-    record: Record,
-    told: Record,
-    catalog: Catalog,
-    redirects: Redirects,
-    edited: Edited,
-    tree: SourceTree,
-) -> Record:
-    """`told` is what the last deploy published."""
-    secrets = _Secrets(catalog, redirects, edited, tree)
-    shown = {url for url, entry in record.entries.items() if secrets.is_public(entry, told)}
-    anchors = {
-        url: fact
-        for url, fact in record.old_anchors.items()
-        if url.partition("#")[0] in shown and fact.value is not NoTarget.FORGOTTEN
-        if isinstance(fact.value, NoTarget) or secrets.may_lead_to(record.as_of_today(fact.value))
-    }
-    links = (
-        e for e in edited.links if any(page.file not in secrets.hidden_files for page in e.pages)
-    )
-    linked = linked_files(links)
-    files = {url: fact for url, fact in record.files.items() if urls.to_file(url) in linked}
-    holders = {url: fact for url, fact in record.holders.items() if url in shown}
-    public = replace(record, holders=holders, old_anchors=anchors, files=files).pruned()
-
-    def is_listed(post: str) -> bool:
-        return post in public.pages and public.page(post).owner in secrets.listed
-
-    def cleaned(page: RecordedPage) -> RecordedPage:
-        first = "" if secrets.leads_to_hidden(page.first) else page.first
-        url = page.url if page.url in shown else ""
-        return replace(page, url=url, first=first, posts=tuple(filter(is_listed, page.posts)))
-
-    def shared(fact: Fact[RecordedPage]) -> Fact[RecordedPage]:
-        """A fact with a part left out goes out at revision 0, so that it loses to the whole one."""
-        return fact if (page := cleaned(fact.value)) == fact.value else Fact(Revision(), page)
-
-    return replace(public, pages={key: shared(fact) for key, fact in public.pages.items()})
-
-
-class _Secrets:
+class PublicCopy:
     def __init__(
-        self, catalog: Catalog, redirects: Redirects, edited: Edited, tree: SourceTree
+        self, record: Record, told: Record, catalog: Catalog, redirects: Redirects, edited: Edited
     ) -> None:
-        def is_hidden(page: Page) -> bool:
-            document = edited.documents.get(page.file)
-            noindex = page.meta.noindex or bool(document and document.noindex)
-            return page.status is not Status.LISTED or noindex
+        """`told` is what the last deploy published."""
+        self._record, self._told, self._catalog = record, told, catalog
+        self._redirects, self._edited = redirects, edited
+        self._hidden_files = {page.file for page in catalog.pages if self._is_hidden(page)}
+        self._listed = {
+            record.ids[owner]: page
+            for owner, page in catalog.by_owner.items()
+            if owner in record.ids and page.file not in self._hidden_files
+        }
+        self._shown = {url for url, entry in record.entries.items() if self._is_public(entry)}
 
-        self._tree, self._redirects, self._catalog = tree, redirects, catalog
-        hidden = list(filter(is_hidden, catalog.pages))
-        self.hidden_files = {page.file for page in hidden}
-        self._hidden_sources = {page.source for page in hidden} - {""}
-        self.listed = {o for o, p in catalog.by_owner.items() if p.file not in self.hidden_files}
+    def record(self, address: str, carried: Collection[str]) -> Record:
+        """`carried` are the URLs of live pages that this checkout lacks, which are passed on."""
+        record, shown = self._record, self._shown
+        visible = (e for e in self._edited.links if {p.file for p in e.pages} - self._hidden_files)
+        linked = linked_files(visible)
+        public = Record(
+            {key: self._page(key, fact) for key, fact in record.pages.items()},
+            {url: record.holders[url] for url in shown} | dict(self._redirects_to_hidden_pages()),
+            {
+                url: fact
+                for url, fact in record.old_anchors.items()
+                if self._may_show(url, fact.value)
+            },
+            {
+                k: f
+                for k, f in record.site_lines.items()
+                if address in (f.value.url, f.value.moved_to)
+            },
+            {key: fact for key, fact in record.texts.items() if key in self._listed},
+            {key: fact for key, fact in record.places.items() if key in self._listed},
+            {key: fact for key, fact in record.sections.items() if self._was_shown(key)},
+            {
+                u: fact
+                for u, fact in record.files.items()
+                if u in shown or urls.to_file(u) in linked
+            },
+        )
+        return masking.masked(join(public.pruned(), self._carried(carried)))
 
-    def is_public(self, entry: Entry, told: Record) -> bool:
-        if self.leads_to_hidden(entry.url) or not self.may_lead_to(entry.target):
+    def _carried(self, carried: Collection[str]) -> Record:
+        told = self._told
+        kept = told.urls.intersection(carried)
+        anchors = {u: fact for u, fact in told.old_anchors.items() if Anchor(u).page_url in kept}
+        return replace(told.with_only(kept), old_anchors=anchors)
+
+    def _is_hidden(self, page: Page) -> bool:
+        document = self._edited.documents.get(page.file)
+        return not page.is_listed or bool(document and document.noindex)
+
+    def _is_public(self, entry: Entry) -> bool:
+        if self._leads_to_hidden(entry.url) or not self._may_lead_to(entry.target):
             return False
-        if entry.page and not self._may_name(entry.page.owner):
-            return False
+        if entry.page_id in self._listed or self._target_of(entry.url):
+            return True
         # Whether a page that is gone was ever listed, only an earlier deploy can tell.
-        redirect = self._redirects.match(*urls.split(entry.url)[:2])
-        was_told = entry.url in told.urls or entry.url in told.files
-        return entry.owner in self.listed or was_told or bool(redirect and redirect.target)
+        return entry.url in self._told.urls or entry.url in self._told.files
 
-    def may_lead_to(self, target: Target | None) -> bool:
+    def _target_of(self, url: str) -> str:
+        redirect = self._redirects.match(*urls.split(url)[:2])
+        return (redirect and redirect.target) or ""
+
+    def _leads_to_hidden(self, url: str) -> bool:
+        paths = (urls.split(each)[0] for each in (url, url and self._target_of(url)))
+        return any(self._catalog.find(path) in self._hidden_files for path in paths if path)
+
+    def _may_lead_to(self, target: Target | None) -> bool:
         if isinstance(target, PageTarget):
-            return self._may_name(target.owner)
-        return not (isinstance(target, UrlTarget) and self.leads_to_hidden(target.url))
+            return self._record.ids.get(target.owner) in self._listed
+        return not (isinstance(target, UrlTarget) and self._leads_to_hidden(target.url))
 
-    def _may_name(self, owner: Owner) -> bool:
-        is_gone = owner not in self._catalog.by_owner and self._tree.lacks(owner)
-        return owner in self.listed or (is_gone and owner.source not in self._hidden_sources)
+    def _redirects_to_hidden_pages(self) -> Iterator[tuple[str, Fact[Holder]]]:
+        """Keep a redirect whose two ends were public before its page was hidden."""
+        told = self._told
+        for url in (told.urls & self._record.urls) - self._shown:
+            target = UrlTarget(self._target_of(url))
+            if target.url in told.urls or target == told.holders[url].value.target:
+                yield url, Fact(Revision(), Holder(target=target))
 
-    def leads_to_hidden(self, url: str) -> bool:
-        path, query, _ = urls.split(url)
-        redirect = self._redirects.match(path, query) if path else None
-        ends = (path, urls.split(redirect.target or "")[0] if redirect else path)
-        return any(self._catalog.find(end) in self.hidden_files for end in ends if end)
+    def _page(self, page_id: PageId, fact: Fact[RecordedPage]) -> Fact[RecordedPage]:
+        revision, page = fact
+        first, url = (each if each in self._shown else "" for each in (page.first, page.url))
+        if page_id in self._listed or not (page.owner.has_text or page.owner.is_copy):
+            first = "" if self._leads_to_hidden(page.first) else page.first
+            posts = tuple(post for post in page.posts if post in self._listed)
+            cleaned = replace(page, url=url, first=first, posts=posts)
+            # With a part left out, it must lose to the whole fact.
+            return fact if cleaned == page else Fact(Revision(), cleaned)
+        owner = masking.nameless(page_id, page.owner)
+        return Fact(revision, RecordedPage(owner, url, first, page.has_left, page.fate))
+
+    def _was_shown(self, section: SectionKey) -> bool:
+        """Whether a listed page has a section, or had it. A template may leave one out."""
+        page = self._listed.get(section[0])
+        document = page and self._edited.documents.get(page.file)
+        is_there = not section[1] or (document and section[1] in document.ids)
+        return bool(page and (is_there or section in self._told.sections))
+
+    def _may_show(self, url: str, fate: AnchorFate) -> bool:
+        anchor = Anchor(url)
+        if anchor.page_url not in self._shown or fate is NoTarget.FORGOTTEN:
+            return False
+        if not isinstance(fate, NoTarget):
+            return self._may_lead_to(self._record.as_of_today(fate))
+        section = self._record.holder(anchor.page_url), anchor.id
+        is_told = section[0] in self._listed and url in self._told.old_anchors
+        return is_told or self._was_shown(section)

@@ -1,6 +1,6 @@
 """Gathers what a build has to say of its plan: losses, and URLs that its lock lacked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from urlhygiene import urls
@@ -27,7 +27,10 @@ class Explainer:
         inventory: Inventory,
         stored: Stored,
         sources: Sources,
+        *,
+        is_ci: bool,
     ) -> None:
+        self._is_ci = is_ci
         self._plan, self._placement, self._inventory = plan, placement, inventory
         self._stored, self._sources = stored, sources
         self._waiting = schedule.waiting(plan.lost, plan.record, inventory.held)
@@ -46,11 +49,12 @@ class Explainer:
                 inventory.failed,
                 {each.page.owner: each.ids for each in documents.values()},
                 self._stored.file.record.urls,
+                may_be_behind=not self._is_ci,
             )
             yield from lost_urls.report(self._plan.record, self._lost, self._traces, context)
 
-    def notices(self, site: Site, *, is_ci: bool) -> list[str]:
-        plan, inventory, stored = self._plan, self._inventory, self._stored
+    def notices(self) -> list[str]:
+        plan, inventory = self._plan, self._inventory
         moved = {change.new for change in plan.changes if change.cause}
         pages = plan.catalog.by_owner.values()
         has_moves = any(page.url in moved and page.kind is Kind.CONTENT for page in pages)
@@ -59,13 +63,21 @@ class Explainer:
             *(inventory.if_pages_move if has_moves else ()),
             *(inventory.if_first if plan.is_first else ()),
             *self._on_missing_evidence(),
-            *self._on_the_past(is_ci=is_ci),
             *schedule.notices(self._waiting),
-            *versions.notices(
-                site, stored.file.versions, stored.record, plan.catalog, plan.redirects
-            ),
         ]
         return list(dict.fromkeys(notices))
+
+    def news(self, site: Site, left: Sequence[str]) -> list[str]:
+        """`left` are the URLs that have gone before any commit had them."""
+        plan, stored = self._plan, self._stored
+        others = stored.versions if site.version else {}
+        return [
+            *stored.deployed.notices,
+            *self._on_the_past(),
+            *unrecorded.of_local_work(() if self._is_ci else left, plan.record),
+            *versions.of_alias(site, others, stored.record, plan.catalog, plan.redirects),
+            *versions.of_the_first(site, others),
+        ]
 
     @cached_property
     def _traces(self) -> Mapping[PageId, Lost]:
@@ -112,15 +124,17 @@ class Explainer:
         seen = committed if is_rendered else recorded
         yield from lost_anchors.dead_ends(plan.routing.anchor_rules, recorded, seen, resolver)
 
-    def _on_the_past(self, *, is_ci: bool) -> Iterator[str]:
+    def _on_the_past(self) -> Iterator[str]:
         plan, past, file = self._plan, self._plan.past, self._stored.file
         record, catalog, deployed = plan.record, plan.catalog, self._stored.only_deployed
         restored = record.urls.intersection(self._placement.caught_up.own_urls) - file.record.urls
         yield from unrecorded.of_lock(file.name, restored)
         in_commits, orphaned = past.record.urls - past.stored.urls, plan.orphaned.urls
         caught = (in_commits & record.urls) - catalog.file_at.keys()
-        yield from unrecorded.of_commits(caught, in_commits & orphaned)
-        taken_home = () if is_ci else (deployed & plan.before.urls) - restored
+        # What the last deploy's record lacks was never published.
+        came_and_went = () if self._stored.deployed.copies else in_commits & orphaned
+        yield from unrecorded.of_commits(caught, came_and_went)
+        taken_home = () if self._is_ci else (deployed & plan.before.urls) - restored
         yield from unrecorded.of_live_site(file.name, taken_home, deployed & orphaned)
         yield from unrecorded.of_takeovers(past.memory.taken, record, catalog)
         yield from unrecorded.of_merge(file.copy.lines, record, catalog)

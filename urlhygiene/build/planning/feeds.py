@@ -17,12 +17,12 @@ def tracked(site: SiteUrl, inventory: Inventory) -> Inventory:
 
 
 def switched_off(
-    site: SiteUrl, inventory: Inventory, record: Record, *, could_deploy: bool
+    site: SiteUrl, inventory: Inventory, record: Record, *, deploys: bool
 ) -> list[Entry]:
     """Return the entries that this build has to leave alone."""
     built = {page.owner.family for page in inventory.pages if page.kind is Kind.FEED}
     may_lose = site.origin and not inventory.is_development
-    if may_lose and (built or could_deploy):
+    if may_lose and (built or deploys):
         return []
 
     def is_off(entry: Entry) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from urlhygiene.build import untracked
+from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement
 from urlhygiene.build.planning.recording import Recorded
 from urlhygiene.build.planning.routing import Routing
@@ -43,6 +44,8 @@ class Plan(Struct, frozen=True):
     """The URLs that lead nowhere."""
     problems: Sequence[Problem]
     notices: Sequence[str] = ()
+    news: Sequence[str] = ()
+    """The notices that a later build will not repeat, or that call for an answer."""
 
     def to_store(self, record: Record) -> Record:
         """Bring a record's fingerprints up to date, which only saving it needs."""
@@ -56,18 +59,20 @@ def make_plan(
     routing: Routing,
     sites: SiteAddresses,
     off_urls: Collection[str],
+    local: LocalWork,
 ) -> Plan:
     """`off_urls` stay in the record, though this build neither serves nor loses them."""
     catalog, settings, past = routing.catalog, routing.settings, placement.past
     record = recorded.after
     if past.sections:
         followed = past.sections.follow(untracked.without(settings, record))
-        record = replace(record, old_anchors=followed.old_anchors)
-    routes = routing.route(record.without_urls(off_urls), past.stored)
+        record = local.without_anchors(replace(record, old_anchors=followed.old_anchors))
+    known = {url: f for url, f in past.stored.old_anchors.items() if url in record.old_anchors}
+    routes = routing.route(record.without_urls(off_urls), replace(past.stored, old_anchors=known))
     record = replace(record, old_anchors=routes.record.old_anchors).with_sites(sites).pruned()
     record, before = (untracked.without(settings, each) for each in (record, recorded.before))
     tracked = [page for page in catalog.by_owner.values() if not settings.is_untracked(page.url)]
-    earlier = before if placement.is_first else past.stored
+    earlier = before if placement.is_first else past.stored.without_urls(recorded.dropped)
     return Plan(
         catalog,
         placement.is_first,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement, aliases
 from urlhygiene.build.stored import Stored
 from urlhygiene.errors import located
@@ -25,7 +26,7 @@ class Recorded(NamedTuple):
     before: Record
     after: Record
     dropped: Collection[str]
-    """URLs from elsewhere, which are left out because this checkout lacks their pages."""
+    """URLs that are left out: those of pages from elsewhere, and those never published."""
     problems: Sequence[Problem]
 
 
@@ -36,12 +37,15 @@ def record_build(
     site: SiteUrl,
     rules: SlugRules,
     own: Collection[str],
+    local: LocalWork,
 ) -> Recorded:
     """`own` are the URLs that this build answers for. The loss of any other fails nothing."""
     record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
     _check_failed(inventory)
     record = _with_decisions_shared(record, catalog)
-    dropped = {entry.url for entry in _strangers(record, catalog, own)}
+    dropped = local.dropped_urls(record, catalog)
+    record = local.without_anchors(record, dropped)
+    dropped |= {entry.url for entry in _strangers(record, catalog, own)}
     before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
     claimed = {page.owner: aliases(site, page, certain=True) for page in pages if page.meta.aliases}
@@ -50,14 +54,14 @@ def record_build(
 
 
 def own_urls(
-    placement: Placement, stored: Stored, *, could_deploy: bool, is_locked: bool
+    placement: Placement, stored: Stored, *, is_live_site: bool, is_locked: bool
 ) -> Iterator[str]:
     """Yield the URLs that this build answers for. A laptop may be behind the live site."""
     yield from placement.caught_up.own_urls
-    if could_deploy and not (is_locked or stored.deployed.copies):
+    if is_live_site and not (is_locked or stored.deployed.copies):
         yield from placement.past.record.urls - placement.past.stored.urls  # any may have been live
     for url in stored.only_deployed:
-        if could_deploy or placement.record.holder(url) in placement.past.memory.seen:
+        if is_live_site or placement.record.holder(url) in placement.past.memory.seen:
             yield url
 
 

@@ -22,7 +22,7 @@ class Step(Struct, frozen=True):
     rules: SourceRules
     lock: Copy = field(default_factory=Copy)
     is_mainline: bool = False
-    """Whether it is on the default branch."""
+    """Whether it is on the default branch, or on one that is deployed."""
     merged_locks: Sequence[Copy] = ()
     is_plain: bool = False
 
@@ -106,6 +106,5 @@ class Commits:
     def _step(self, commit: str, files: Mapping[str, FileChange], tree: Mapping[str, str]) -> Step:
         reader = self.reader
         lock = reader.lock(tree.get(reader.layout.lock))
-        return Step(
-            files, reader.rules(commit, tree), lock, self._repository.is_on_default_branch(commit)
-        )
+        is_mainline = reader.layout.is_deployed or self._repository.is_on_default_branch(commit)
+        return Step(files, reader.rules(commit, tree), lock, is_mainline)

@@ -26,7 +26,9 @@ class Reach(NamedTuple):
     """Newest first."""
     seen_in_git: Collection[str]
     """The sources whose URL these commits, or uncommitted changes, are seen to change."""
-    is_cut_short: bool
+    is_cut_short: bool = False
+    is_whole: bool = False
+    """Whether they include every commit since the lock last changed."""
 
 
 def reach_back(
@@ -41,10 +43,11 @@ def reach_back(
         path for changes in reader.uncommitted for path in _affected(reader, changes, rules)
     }
     if not repository.has_past:
-        return Reach([], seen_in_git, is_cut_short=False)
+        return Reach([], seen_in_git)
     unexplained = {path for path in behind if path in tree} - seen_in_git
     losses, oldest_lock = _lock_commits(reader, lock)
     commits: list[Commit] = []
+    is_whole = False
     builds = affecting = 0
     for commit in folded(reader):
         then, now = (
@@ -59,10 +62,13 @@ def reach_back(
             # What a format 1 build decided stands, so that an upgrade moves no page.
             builds += _BUILDS if now.format == 1 else 1
         is_sure = (builds >= _BUILDS or oldest_lock is None) and not (unexplained or losses)
-        if is_sure or (repository.is_shallow and not commit.parents):
+        if repository.is_shallow and not commit.parents:  # it only seems to add every file
             break
-        if affecting >= MOST_COMMITS:
-            return Reach(commits, seen_in_git, is_cut_short=not builds)
+        is_whole = is_whole or layout.lock in commit.files
+        if is_sure:
+            break
+        if affecting >= MOST_COMMITS and (builds or not layout.is_deployed):
+            return Reach(commits, seen_in_git, not builds, is_whole and bool(builds))
         commits.append(commit)
         affected = _affected(reader, commit.files, rules)
         affecting += bool(affected or is_new_rules or layout.lock in commit.files)
@@ -73,7 +79,7 @@ def reach_back(
         losses.discard(commit.id)
         oldest_lock = None if commit.id == oldest_lock else oldest_lock
         rewind(tree, commit.files)
-    return Reach(commits, seen_in_git, is_cut_short=False)
+    return Reach(commits, seen_in_git, is_whole=is_whole)
 
 
 def _lock_commits(reader: GitReader, today: Copy) -> tuple[set[str], str | None]:

@@ -38,6 +38,8 @@ class Layout(Struct, frozen=True):
     """Whether commits with no lock count as published, at the generator's own URLs."""
     ignored: tuple[str, ...] = ()
     """Folders whose pages have no history, each with its slash."""
+    is_deployed: bool = False
+    """Whether the branch is deployed, and no record says what it has published so far."""
 
     @property
     def snapshot(self) -> str:

@@ -1,0 +1,326 @@
+"""CI with no setting: clones of depth 1, and nobody commits the lock."""
+
+import gzip
+import shutil
+
+import pytest
+from support.deploys import CI, PULL_REQUEST, github_push, run_printed
+from support.servers import free_port
+from support.sites import prose
+
+STOPPED = "cannot know which URLs are published"
+PAGE = 200, {"Content-Type": "text/html"}, b"\n<!DOCTYPE html><title>Back soon</title>"
+UNREADABLE = {
+    "maintenance": PAGE,
+    "login": lambda path: PAGE if path == "/login" else (302, {"Location": "/login"}, b""),
+    "login, 404": lambda path: (404 if path == "/in" else 302, {"Location": "/in"}, b""),
+    "401": (401, {}, b""),
+    "403": (403, {}, b""),
+}
+
+
+@pytest.fixture
+def adopted(docs, host):
+    """A site whose lock was committed once, and which has been deployed."""
+    docs.page("old.md", "Old Page", prose("old"))
+    docs.build()
+    host.deploy(docs)
+    return docs
+
+
+@pytest.mark.parametrize("has_lock", [False, True])
+def test_new_pages_and_headings_are_followed(site, host, has_lock):
+    toc = {"MARKDOWN": {"extension_configs": {"markdown.extensions.toc": {}}}}
+    site.configure(url=host.url, **(toc if site.generator == "pelican" else {}))
+    site.page("old.md", "Old Page", prose("old"))
+    if has_lock:
+        site.build()
+    host.deploy(site)
+    site.page("a.md", "First Title", f"## Setting up\n\n{prose('a')}")
+    site.page("guide/b.md", "Other Title", prose("b"))
+    host.deploy(site)
+    site.page("a.md", "Second Title", f"## Installing\n\n{prose('a')}")
+    site.source("guide/b.md").unlink()
+    site.page("c.md", "Third Title", prose("b"))
+    for _ in range(2):
+        result = host.deploy(site, env=github_push())
+        assert "ommit" not in result
+        assert "~" not in result
+        assert 'id="setting-up"' in host.text_at("/first-title/")
+        assert "b7 " in host.text_at(
+            ("/guide" if site.generator == "mkdocs" else "") + "/other-title/"
+        )
+
+
+@pytest.mark.parametrize("options", [("--depth", "1"), ("--no-tags",)], ids=["depth 1", "history"])
+@pytest.mark.parametrize(("verb", "answer"), [("retire", 410), ("move", "/"), ("forget", 404)])
+@pytest.mark.parametrize("outage", [None, (503, {}, b"")], ids=["online", "offline"])
+def test_a_deleted_page_is_a_question_that_a_laptop_can_answer(
+    adopted, host, options, verb, answer, outage
+):
+    for title in ("First Title", "Second Title"):
+        adopted.page("a.md", title, prose("a"))
+        host.deploy(adopted)
+    adopted.source("a.md").unlink()
+    result = host.deploy(adopted, *options, code=1)
+    assert "error [url-lost] /second-title/" in result
+    host.outage = outage
+    run_printed(adopted, result, verb, page="index.md")
+    host.outage = None
+    for _ in range(2):
+        host.deploy(adopted, *options)
+        host.last.assert_answers({"/first-title/": answer, "/second-title/": answer})
+
+
+def test_a_printed_command_names_a_config_that_it_would_not_find(pelican, host):
+    pelican.configure(url=None)
+    pelican.write("publishconf.py", f"{pelican.read('pelicanconf.py')}SITEURL = {host.url!r}\n")
+    pelican.page("a.md", "First Title", prose("a"))
+    pelican.page("b.md", "Other Title", prose("b"))
+    host.deploy(pelican, arguments=("-s", "publishconf.py"))
+    pelican.source("a.md").unlink()
+    result = host.deploy(pelican, code=1, arguments=("-s", "publishconf.py"))
+    assert "urlhygiene retire /first-title/ --add -f publishconf.py" in result
+    run_printed(pelican, result, "retire")
+    host.deploy(pelican, arguments=("-s", "publishconf.py"))
+    host.last.assert_answers({"/first-title/": 410})
+
+
+def test_apply_remembers_and_its_commands_need_no_lock(mkdocs, host):
+    def deploy(code=0):
+        mkdocs.build()
+        result = mkdocs.cli("apply", "site", env=CI, code=code)
+        for name in ("urls.lock", "urls.snapshot"):
+            (mkdocs.root / name).unlink(missing_ok=True) if not is_committed else None
+        if code == 0:
+            host.upload(mkdocs)
+        return result
+
+    is_committed = False
+    mkdocs.configure(enabled=False, url=host.url)
+    mkdocs.page("one.md", body=prose("a"))
+    deploy()
+    for old, new in (("one.md", "two.md"), ("two.md", "six.md")):
+        mkdocs.rename(old, new)
+        deploy()
+    mkdocs.assert_answers({"/one/": "/six/", "/two/": "/six/"})
+    mkdocs.source("six.md").unlink()
+    result = deploy(code=1)
+    mkdocs.write("urlhygiene.yml", "{}")
+    run_printed(mkdocs, result, "retire")
+    is_committed = True
+    deploy()
+    mkdocs.assert_answers({"/one/": 410, "/six/": 410})
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+def test_a_site_that_is_deployed_from_another_branch(adopted, host, is_public):
+    options = ("--depth", "1") if is_public else ("--no-tags",)
+    adopted.git("checkout", "-qb", "production")
+    host.outage = None if is_public else (403, {}, b"")
+    for title in ("First Title", "Middle Title", "Last Title"):
+        adopted.page("a.md", title, prose("a"))
+        host.deploy(adopted, *options, env=github_push("production"))
+    host.last.assert_answers({"/first-title/": "/last-title/", "/middle-title/": "/last-title/"})
+    adopted.source("a.md").unlink()
+    result = host.deploy(adopted, *options, env=github_push("production"), code=int(is_public))
+    assert "/last-title/" in result
+
+
+def test_git_remembers_any_number_of_commits_for_a_deploy(adopted, host):
+    titles = ["First Title", "Middle Title", *(f"Title {n % 2}" for n in range(203))]
+    adopted.commit_each({"docs/a.md": f"---\ntitle: {each}\n---\n{prose('a')}"} for each in titles)
+    host.outage = 403, {}, b""
+    host.deploy(adopted, "--no-tags")
+    host.last.assert_answers({"/first-title/": "/title-0/", "/middle-title/": "/title-0/"})
+
+
+@pytest.mark.parametrize(
+    "env",
+    [
+        {"CF_PAGES": "1", "CF_PAGES_BRANCH": "old"},
+        {"WORKERS_CI": "1", "WORKERS_CI_BRANCH": "old"},
+        {"GITLAB_CI": "true", "CI_COMMIT_BRANCH": "old", "CI_DEFAULT_BRANCH": "main"},
+        github_push("old"),
+        {"JENKINS_URL": "http://ci.example/", "CHANGE_ID": "7"},
+    ],
+    ids=["Pages", "Workers", "GitLab", "GitHub", "Jenkins"],
+)
+def test_an_old_branch_passes_and_carries_the_record_forward(adopted, host, env):
+    behind = host.checkout(adopted, "--depth", "1")
+    adopted.page("a.md", "First Title", prose("a"))
+    host.deploy(adopted, env=github_push())
+    assert "retire /" not in behind.build_strictly(env=env)
+    host.upload(behind)
+    adopted.page("a.md", "Second Title", prose("a"))
+    host.deploy(adopted, env=github_push())
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+
+
+@pytest.mark.parametrize("answer", UNREADABLE.values(), ids=UNREADABLE)
+def test_a_site_that_cannot_be_read_is_no_first_deploy(docs, host, answer):
+    host.outage = answer
+    result = host.deploy(docs, code=1, env=github_push())
+    assert "first deploy" not in result
+    for words in (STOPPED, "Commit the lock", "fetch-depth: 0", "site that it can read", "::error"):
+        assert words in result
+    assert not (host.last.root / "urls.lock").exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes_if_whole"),
+    [
+        ((403, {}, b""), True),
+        ((404, {}, b""), True),
+        ((503, {}, b""), False),
+        ((200, {}, b"{"), False),
+    ],
+    ids=["private", "no record", "outage", "damaged"],
+)
+def test_what_may_stand_in_for_the_record(adopted, host, answer, passes_if_whole):
+    host.outage = answer
+    host.deploy(adopted, code=int(not passes_if_whole))
+    host.deploy(adopted, env={**CI, "URLHYGIENE_LOCKED": "1"})
+    adopted.page("a.md", "First Title")
+    result = host.deploy(adopted, code=1)
+    assert STOPPED in result
+    assert "CI=false" not in result
+    assert STOPPED in host.last.build(env=CI, code=1)
+    assert "A deploy of this commit would stop" in host.last.build_strictly(env=PULL_REQUEST)
+    assert "stop" not in host.last.build(env={**CI, "URLHYGIENE_DEPLOY": "no"})
+    assert STOPPED in host.last.build(env=CI, code=1)  # though a lock is on the disk by now
+    assert "was forced" in host.last.build(env={**CI, "URLHYGIENE_DEPLOY": "force"})
+    assert "ommit" not in host.deploy(adopted, "--no-tags")
+
+
+def test_a_clone_that_reaches_the_lock_has_history_enough(adopted, host):
+    host.outage = 403, {}, b""
+    for title in ("First Title", "Second Title"):
+        adopted.page("a.md", title, prose("a"))
+        adopted.build() if title == "First Title" else None
+        adopted.commit()
+    assert STOPPED in host.checkout(adopted, "--depth", "2").build(env=CI, code=1)
+    host.checkout(adopted, "--depth", "3").build(env=CI)
+
+
+def test_git_cannot_stand_in_for_apply(mkdocs, host):
+    mkdocs.configure(enabled=False, url=host.url)
+    mkdocs.build()
+    mkdocs.cli("apply", "site")
+    mkdocs.page("a.md")
+    mkdocs.commit()
+    mkdocs.build()
+    result = mkdocs.cli("apply", "site", env=CI, code=1)
+    assert STOPPED in result
+    assert "fetch-depth" not in result
+
+
+@pytest.mark.parametrize("url", [None, "https://example.org/", "closed"])
+def test_with_no_site_to_ask_the_lock_must_be_whole(mkdocs, url):
+    mkdocs.configure(url=f"http://127.0.0.1:{free_port()}/" if url == "closed" else url)
+    assert STOPPED in mkdocs.build(env=CI, code=1)
+    mkdocs.build()
+    mkdocs.build_strictly(env=CI)
+
+
+def test_who_asks_the_site(docs, host):
+    docs.page("a.md", "Some Title")
+    docs.build()
+    assert "/some-title/" in docs.html("/urlhygiene.json")
+    for command in ("lock", "check", "plan"):
+        docs.cli(command)
+    docs.build(env={**CI, "URLHYGIENE_PREVIEW": "1"})
+    docs.build("--dirty")
+    docs.configure({"published": False}, url=host.url)
+    docs.build(env=CI)
+    assert not (docs.output / "urlhygiene.json").exists()
+    assert not host.requests
+    docs.configure(url=host.url)
+    docs.build("--dirty", env=CI)
+    assert len(host.requests) == 1
+    assert (docs.output / "urlhygiene.json").exists()
+
+
+def test_a_compressed_record_is_read(adopted, host):
+    adopted.page("a.md", "First Title")
+    host.deploy(adopted)
+    packed = gzip.compress(host.file("/urlhygiene.json").read_bytes())
+    host.outage = 200, {"Content-Encoding": "gzip"}, packed
+    adopted.page("a.md", "Second Title")
+    host.deploy(adopted)
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+
+
+def test_a_cache_that_ignores_the_query_loses_no_url(adopted, host):
+    host.ignores_query = True
+    for title in ("First Title", "Middle Title", "Last Title"):
+        adopted.page("a.md", title, prose("a"))
+        host.deploy(adopted)
+    host.last.assert_answers({"/first-title/": "/last-title/", "/middle-title/": "/last-title/"})
+
+
+def test_a_site_that_has_moved_asks_its_former_address(docs, host):
+    def configure(path):
+        docs.configure(url=f"{host.url}/{path}/")
+        lines = (
+            f"{host.url}/old/ site:live.yml first to={host.url}/new/\n{host.url}/new/ site:live.yml"
+        )
+        docs.write(
+            "urls.lock", f"# urlhygiene history, format 2\n{lines}\n" if path == "new" else ""
+        )
+
+    configure("old")
+    docs.page("a.md", "First Title", prose("a"))
+    host.deploy(docs)
+    shutil.copytree(host.last.output, host.folder / "old")
+    configure("new")
+    docs.page("a.md", "Second Title", prose("a"))
+    host.deploy(docs)
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+
+
+def test_a_new_version_on_read_the_docs_joins_the_others(docs, host):
+    def deploy(version):
+        address = f"{host.url}/en/{version}/"
+        env = {"READTHEDOCS": "True", "READTHEDOCS_VERSION": version}
+        docs.commit()
+        clone = host.checkout(docs, "--depth", "1")
+        clone.build(env={**env, "READTHEDOCS_CANONICAL_URL": address})
+        shutil.copytree(clone.output, host.folder / "en" / version, dirs_exist_ok=True)
+
+    docs.build()
+    docs.page("a.md", "First Title", prose("a"))
+    docs.page("b.md", "Dropped Page", prose("b"))
+    deploy("latest")
+    docs.page("a.md", "Second Title", prose("a"))
+    docs.source("b.md").unlink()
+    deploy("v2")
+    assert "second-title" in host.file("/en/v2/first-title/").read_text()
+
+
+def test_what_is_new_comes_first_and_is_an_annotation(adopted, host):
+    sections = [f"## Part {n}\n\n{prose(f'p{n}x')}\n\n" for n in range(30)]
+    adopted.page("a.md", "First Title", "[x](#none)\n\n" + "".join(sections))
+    assert "::warning file=docs/a.md,line=5,title=link-anchor" in host.deploy(
+        adopted, env=github_push()
+    )
+    adopted.page("a.md", "Second Title", "[x](#none)\n\n" + "".join(sections[:2]))
+    assert host.deploy(adopted).text.count("[anchor-lost]") == 28
+    adopted.page("a.md", "Second Title", "[x](#none)\n\n" + sections[0])
+    result = host.deploy(adopted, env=github_push())
+    assert result.text.count("[anchor-lost]") == 1
+    assert result.text.index("[anchor-lost]") < result.text.index("[link-anchor]")
+    (annotation,) = (line for line in result.stdout.splitlines() if line.startswith("::"))
+    assert annotation.startswith(
+        "::notice file=docs/a.md,title=anchor-lost::/second-title/#part-1 "
+    )
+    assert "anchor-lost" not in host.deploy(adopted)
+
+
+def test_lost_pages_that_a_bot_writes_name_the_setting_for_them(mkdocs):
+    for names in (["a"], ["b", "c", "d", "e"], []):
+        shutil.rmtree(mkdocs.source("scans"), ignore_errors=True)
+        for name in names:
+            mkdocs.write(f"docs/scans/v1/{name}.html", f"<title>{name}</title>{prose(name)}")
+        result = mkdocs.build()
+        assert ("untracked" in result) == (names != ["a"])

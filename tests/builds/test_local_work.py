@@ -1,0 +1,147 @@
+"""What only a laptop had is not published, and is no loss."""
+
+import pytest
+from support.deploys import CI, run_printed
+from support.sites import prose
+
+TOC = {"MARKDOWN": {"extension_configs": {"markdown.extensions.toc": {}}}}
+DEPTHS = pytest.mark.parametrize("options", [("--depth", "1"), ("--no-tags",)], ids=["1", "whole"])
+
+
+@pytest.fixture
+def adopted(site, host):
+    site.configure(url=host.url, **(TOC if site.generator == "pelican" else {}))
+    site.page("old.md", "Old Page", prose("old"))
+    site.build()
+    host.deploy(site)
+    return site
+
+
+def public_files_with(word, site):
+    files = (path for path in site.output.rglob("*") if path.is_file())
+    return [p for p in files if word in str(p).lower() or word.encode() in p.read_bytes().lower()]
+
+
+def write(site, title):
+    site.page("a.md", title, f"# {title}\n\n{prose('a')}\n\n## Steps\n\n{prose('steps')}")
+
+
+@DEPTHS
+@pytest.mark.parametrize("is_built_again", [False, True])
+def test_a_working_title_is_in_no_file_that_ci_publishes(adopted, host, options, is_built_again):
+    write(adopted, "Acquiring Initech")
+    adopted.build()
+    write(adopted, "Company News")
+    if is_built_again:
+        assert "No commit had /acquiring-initech/" in adopted.build()
+        adopted.assert_answers({"/acquiring-initech/": "/company-news/"})
+    for title in ("Company News", "Later News"):
+        write(adopted, title)
+        assert "initech" not in host.deploy(adopted, *options).text.lower()
+        assert public_files_with("initech", host.last) == []
+    host.last.assert_answers({"/company-news/": "/later-news/"})
+
+
+def test_nor_where_the_site_cannot_be_read(adopted, host):
+    host.outage = 403, {}, b""
+    for title in ("Acquiring Initech", "Company News"):
+        write(adopted, title)
+        adopted.build()
+    adopted.commit()
+    assert "No commit had" not in adopted.build()
+    host.deploy(adopted)
+    assert public_files_with("initech", host.last) == []
+
+
+@pytest.mark.parametrize("how", ["deployed", "said"])
+def test_a_url_that_a_laptop_has_published_stays(adopted, host, how):
+    write(adopted, "Acquiring Initech")
+    adopted.build()
+    if how == "deployed":
+        host.upload(adopted)
+    write(adopted, "Company News")
+    result = adopted.build()
+    if how == "said":
+        run_printed(adopted, result, "move")
+    host.deploy(adopted)
+    host.last.assert_answers({"/acquiring-initech/": "/company-news/"})
+
+
+@DEPTHS
+@pytest.mark.parametrize("outage", [None, (403, {}, b"")], ids=["public", "private"])
+def test_work_that_was_committed_is_published_like_any_other(adopted, host, options, outage):
+    host.outage = outage
+    write(adopted, "First Title")
+    adopted.build()
+    host.deploy(adopted, *options)
+    adopted.source("a.md").unlink()
+    assert "[url-lost] /first-title/" in host.deploy(adopted, *options, code=1)
+    write(adopted, "Second Title")
+    assert "No commit had" not in adopted.build()
+    host.deploy(adopted, *options)
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+    assert 'id="first-title"' in host.last.html("/second-title/")
+
+
+def test_nor_does_a_hidden_page_pass_for_unpublished(docs, host):
+    docs.build()
+    host.deploy(docs)
+    docs.page("a.md", "Hidden Page", noindex=True)
+    docs.build()
+    host.deploy(docs)
+    docs.source("a.md").unlink()
+    assert "[url-lost] /hidden-page/" in host.deploy(docs, code=1)
+
+
+@DEPTHS
+def test_a_page_that_was_never_committed_is_no_loss(adopted, host, options):
+    adopted.page("wip.md", "Acquiring Initech", prose("wip"), tags="initech")
+    adopted.build()
+    adopted.git("commit", "-qam", "The lock alone")
+    for env in (CI, {}):
+        clone = host.checkout(adopted, *(options if env else ()))
+        clone.build_strictly(env=env)
+        assert public_files_with("initech", clone) == []
+    clone.commit()
+    assert "initech" not in clone.build_strictly()
+    adopted.source("wip.md").unlink()
+    assert "counts as never published" in adopted.build_strictly()
+
+
+def test_a_hook_sees_what_is_being_committed(adopted, host):
+    adopted.write(".git/hooks/pre-commit", "#!/bin/sh\nurlhygiene lock && git add urls.*\n").chmod(
+        0o755
+    )
+    adopted.page("wip.md", "Acquiring Initech", prose("wip"), tags="initech")
+    adopted.build()
+    adopted.page("a.md", "Company News", prose("a"))
+    adopted.git("add", adopted.source("a.md"))
+    adopted.git("commit", "-qm", "News")
+    clone = host.checkout(adopted, "--depth", "1")
+    assert "/company-news/" in clone.lock
+    assert "initech" not in clone.lock + clone.read("urls.snapshot").lower()
+    host.outage = 403, {}, b""
+    clone.build_strictly(env={**CI, "URLHYGIENE_LOCKED": "1"})
+
+
+@DEPTHS
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_the_working_title_of_a_scheduled_post(pelican, host, options, is_committed):
+    def deploy():
+        host.deploy(pelican, *options, arguments=("-s", "publishconf.py"))
+
+    pelican.configure(url=None)
+    more = f"SITEURL = {host.url!r}\nWITH_FUTURE_DATES = False\nDRAFT_SAVE_AS = ''\n"
+    pelican.write("publishconf.py", pelican.read("pelicanconf.py") + more)
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.build()
+    deploy()
+    for title in ("Acquiring Initech", "Company News"):
+        pelican.page("a.md", title, prose("a"), date="2999-01-01")
+        pelican.build()
+        if is_committed:
+            deploy()
+    pelican.page("a.md", "Company News", prose("a"), date="2024-06-01")
+    deploy()
+    host.last.assert_answers({"/company-news/": 200})
+    assert public_files_with("initech", host.last) == []

@@ -1,0 +1,106 @@
+"""`mkdocs gh-deploy` and mike, which find the last record in the branch that they push to."""
+
+import re
+
+import pytest
+from support.deploys import CI, run_printed
+from support.sites import prose, run
+from support.tools import program
+
+
+@pytest.fixture
+def project(docs, host, tmp_path):
+    docs.configure(url=host.url, theme={"name": None, "custom_dir": "theme"})
+    docs.write("theme/main.html", "<!doctype html><title>T</title>{{ page.content }}")
+    docs.page("old.md", "Old Page", prose("old"))
+    docs.commit()
+    docs.git("clone", "-q", "--bare", ".", tmp_path / "origin.git")
+    docs.git("remote", "add", "origin", (tmp_path / "origin.git").as_uri())
+    return docs
+
+
+def pushed(site, host, *options):
+    """Commit and push, and return a new clone of the main branch."""
+    site.commit()
+    site.git("push", "-q", "origin", "main")
+    clone = host.checkout(site, *options)
+    clone.git("remote", "set-url", "origin", site.git("remote", "get-url", "origin").stdout.strip())
+    clone.git("config", "user.name", "Test")
+    clone.git("config", "user.email", "test@site.example")
+    return clone
+
+
+def gh_deploy(site, *arguments, **options):
+    return site.run_module("mkdocs", "gh-deploy", "--force", *arguments, **options)
+
+
+def mike(site, host, version, code=0):
+    clone = pushed(site, host, "--depth", "1")
+    clone.git("fetch", "-q", "--depth=1", "origin", "gh-pages:gh-pages", code=None)
+    command = "mike", "deploy", "--push", "--update-aliases", version, "latest"
+    return run(*command, cwd=clone.root, env=CI, code=code)
+
+
+def live(site, name):
+    return site.git(
+        "--git-dir", site.root.with_name("origin.git"), "show", f"gh-pages:{name}"
+    ).stdout
+
+
+def test_gh_deploy_from_clones_of_depth_1_needs_no_request(project, host):
+    host.outage = 403, {}, b""
+    for title in ("First Title", "Middle Title", "Last Title"):
+        project.page("a.md", title, prose("a"))
+        clone = pushed(project, host, "--depth", "1")
+        host.requests.clear()
+        gh_deploy(clone, env=CI)
+    assert not host.requests
+    assert all("last-title" in live(project, f"{e}-title/index.html") for e in ("first", "middle"))
+
+
+@pytest.mark.parametrize("arguments", [(), ("--dirty",)])
+def test_gh_deploy_stops_in_a_checkout_that_lacks_a_live_page(project, host, arguments):
+    behind = pushed(project, host)
+    gh_deploy(behind)
+    project.page("a.md", "Newer Page", prose("a"))
+    gh_deploy(pushed(project, host))
+    result = gh_deploy(behind, *arguments, code=1)
+    assert "[url-lost] /newer-page/" in result
+    assert "git pull" in result
+    assert "a7 " in live(project, "newer-page/index.html")
+    assert behind.git("rev-parse", "--is-shallow-repository").stdout == "false\n"
+
+
+@pytest.mark.parametrize("has_lock", [False, True])
+def test_a_new_mike_version_keeps_or_names_each_url_of_latest(project, host, has_lock):
+    if has_lock:
+        project.build()
+    project.page("a.md", "First Title", prose("a"))
+    project.page("dropped-page.md", body=prose("b"))
+    mike(project, host, "1.0")
+    project.source("dropped-page.md").unlink()
+    project.rename("a.md", "guide/a.md")
+    result = mike(project, host, "2.0")
+    assert "/latest/dropped-page/ will be lost once 2.0 is latest" in result
+    assert "guide/first-title" in live(project, "2.0/first-title/index.html")
+    run_printed(project, result, "move", page="old.md")
+    assert "will be lost" not in mike(project, host, "2.0")
+    assert "old-page" in live(project, "2.0/dropped-page/index.html")
+
+    project.source("guide/a.md").unlink()
+    run_printed(project, mike(project, host, "2.0", code=1), "retire")
+    mike(project, host, "2.0")
+    assert re.search("^/2.0/first-title/ .* 410", live(project, "2.0/_redirects"), re.M)
+
+
+def test_a_site_that_starts_to_use_mike_is_told_what_to_add(project, host):
+    project.build()
+    result = mike(project, host, "1.0")
+    script = re.search("404.html at its top with:\\s+<script>(.*)</script>", result.text)[1]
+    assert "with no version" not in mike(project, host, "2.0")
+    for path, wanted in (("/old-page/", "/latest/old-page/#x\n"), ("/latest/none/", "")):
+        place = f"{{pathname: '{path}', search: '', hash: '#x', replace: console.log}}"
+        assert (
+            run(program("node"), "-e", f"location = {place}; {script}", cwd=project.root).stdout
+            == wanted
+        )

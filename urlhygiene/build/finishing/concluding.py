@@ -1,0 +1,75 @@
+"""Decides whether a build fails, and saves and publishes its record if not."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from urlhygiene.build.environment import Published
+from urlhygiene.build.finishing import advice, locking, news
+from urlhygiene.build.finishing.deploying import Knowledge
+from urlhygiene.build.finishing.judging import Strictness, verdict
+from urlhygiene.build.finishing.public_copy import PublicCopy
+from urlhygiene.build.finishing.writing import Written
+from urlhygiene.build.job import Job
+from urlhygiene.build.local_work import LocalWork
+from urlhygiene.build.planning.plan import Plan
+from urlhygiene.lint.findings import Finding
+from urlhygiene.record.model import Record
+from urlhygiene.record.public import bundle
+from urlhygiene.reporting.commands import CommandForm
+from urlhygiene.reporting.report import Report
+from urlhygiene.support.values import replace
+
+
+class Conclusion(Struct, frozen=True):
+    job: Job
+    plan: Plan
+    written: Written
+    local: LocalWork
+    to_store: Callable[[Record], Record]
+    """Brings a record's evidence up to date."""
+
+    def of(self, report: Report, strictness: Strictness) -> Report:
+        job, plan, file = self.job, self.plan, self.job.stored.file
+        commands, is_ci = CommandForm.of(job.site), job.environment.is_ci
+        knowledge = Knowledge(job, self.local.caught_up, plan.catalog)
+        if refusal := knowledge.refusal():  # all that it has found may be wrong
+            return Report(report.pages, 0, [], [], failure=commands.applied(refusal))
+        failed, failure = verdict(report.findings, job.settings, strictness)
+        if job.is_locked:
+            failure = locking.refusal(plan, job.site, job.stored, job.sources) or failure
+        changed, told = list[str](), [*knowledge.notices(), *report.news]
+        if not (failure or strictness.will_fail):
+            record = self.to_store(plan.record)
+            changed = file.save(record) if job.may_save else []
+            told += self._publish(record, report.findings)
+        elif job.may_save and plan.is_first:
+            # The generator's own URLs are public already, and files are about to be renamed.
+            changed = file.save(self.to_store(plan.before))
+        seen = job.stored.deployed.notes.findings
+        return replace(
+            report,
+            findings=news.newest_first(report.findings, plan.record, seen),
+            failure=commands.applied(failure),
+            news=told,
+            advice=[
+                *advice.on_adoption(plan, job.hosts, "" if is_ci else file.names),
+                *advice.on_findings(failed, job.site),
+            ],
+            to_commit=[] if is_ci else changed,
+            commands=commands,
+        )
+
+    def _publish(self, record: Record, findings: Sequence[Finding]) -> list[str]:
+        """Leave the record for the next deploy, and return any notices."""
+        job, plan, deployed = self.job, self.plan, self.job.stored.deployed
+        copy = PublicCopy(record, deployed.told, plan.catalog, plan.redirects, self.written.edited)
+        public, branch = copy.record(str(job.site.url), plan.orphaned.urls), job.environment.branch
+        shown = (e for e in findings if job.deploys and (not e.url or e.url in public.urls))
+        notes = bundle.DeployNotes(
+            bundle.token(branch) if branch else deployed.notes.branch,
+            tuple(sorted({news.token_of(each, record) for each in shown})),
+            tuple(sorted({*deployed.notes.local_work, *self.local.tokens(record)})),
+        )
+        published = Published(replace(record, local={}), bundle.dump(public, notes))
+        return job.environment.remember(published, job.settings, self.written.deployment)

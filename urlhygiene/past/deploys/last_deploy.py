@@ -1,0 +1,134 @@
+"""Finds the last deploy's record, in the first of some places that has one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct, field
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+from urlhygiene.past.deploys.store import Answer, NoAnswerError, Store
+from urlhygiene.record.copies import Copy
+from urlhygiene.record.model import Record
+from urlhygiene.record.public import bundle, masking
+from urlhygiene.record.public.bundle import DeployNotes
+from urlhygiene.record.public.screening import screened
+from urlhygiene.site.sources import SourceTree
+from urlhygiene.support.values import replace
+from urlhygiene.support.wording import listed
+
+PATH = f"/{bundle.FILE}"
+_MOST_VERSIONS = 10
+"""Each version has taken over what the ones before it knew, so the newest are enough."""
+
+
+class Deployed(Struct, frozen=True, dict=True):
+    """What earlier deploys have left."""
+
+    answer: Answer
+    cause: str = ""
+    """Why no record was read."""
+    public: Sequence[Copy] = ()
+    cached: Copy | None = None
+    notes: DeployNotes = DeployNotes()
+    versions: Mapping[str, Copy] = field(default_factory=dict)
+    """The records of the site's other versions."""
+    notices: Sequence[str] = ()
+
+    @property
+    def copies(self) -> list[Copy]:
+        return [*filter(None, [self.cached]), *self.public]
+
+    @cached_property
+    def told(self) -> Record:
+        """What the live site says in public."""
+        record = Record()
+        for copy in self.public:
+            record = copy.joined_to(record)
+        return record
+
+    def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
+        def named(copy: Copy) -> Copy:
+            return masking.unmasked(copy, known, tree, folder)
+
+        versions = {name: named(copy) for name, copy in self.versions.items()}
+        return replace(self, public=list(map(named, self.public)), versions=versions)
+
+
+class Place(NamedTuple):
+    store: Store
+    path: str = PATH
+    version: str = ""
+    """Whose lines to take from a plain lock, which the first release published."""
+    is_former: bool = False
+    """Whether the site may have left it, so that only a record or an outage there means much."""
+
+
+def read(places: Sequence[Place], lock: Record) -> Deployed:
+    """`lock` has the user's decisions, which no record from elsewhere may add to."""
+    worst = None
+    for place in places:
+        found = _read(place, lock)
+        if found.public:
+            # While its own address hides the record, the next deploy will not find this one's.
+            is_stuck = worst and place.is_former and worst.answer is not Answer.NO_RECORD
+            return (
+                replace(found, answer=worst.answer, cause=worst.cause)
+                if worst and is_stuck
+                else found
+            )
+        counts = not place.is_former or found.answer is Answer.OUTAGE
+        if worst is None or (counts and found.answer > worst.answer):
+            worst = found
+    assert worst is not None
+    return worst
+
+
+def _read(place: Place, lock: Record) -> Deployed:
+    name = place.store.name(place.path)
+    try:
+        bundles = [bundle.parse(data, name, place.version) for data in place.store.read(place.path)]
+        copies = [screened(each.copy, name, lock) for each in bundles]
+    except NoAnswerError as error:
+        return Deployed(error.answer, str(error))
+    except UserError as error:
+        cause = str(error).removesuffix(" Mend the line, or restore it from git.")
+        return Deployed(Answer.OUTAGE, f"its record was refused. {cause}")
+    if not bundles:
+        return Deployed(Answer.NO_RECORD, f"there is no {name}.")
+    notices = [
+        f"{name} sends {listed(refused)} to another site, which was refused: only the lock can."
+        for _, refused in copies
+        if refused
+    ]
+    public = [copy for copy, _ in copies]
+    return Deployed(Answer.READ, "", public, None, bundles[-1].notes, notices=notices)
+
+
+def path_of(version: str) -> str:
+    return f"/{urls.escape(version)}{PATH}" if version else PATH
+
+
+def read_versions(store: Store, names: Sequence[str], lock: Record) -> dict[str, Copy]:
+    found = {name: _read(Place(store, path_of(name)), lock) for name in names}
+    return {name: Copy.of(each.told) for name, each in found.items() if each.public}
+
+
+class _MikeVersion(Struct):
+    version: str
+
+
+def mike_versions(store: Store) -> list[str]:
+    """Return the newest versions that mike has deployed."""
+
+    def names() -> Iterator[str]:
+        with suppress(UserError, msgspec.MsgspecError, RecursionError):
+            for data in store.read("/versions.json"):
+                for each in msgspec.json.decode(data, type=list[_MikeVersion])[:_MOST_VERSIONS]:
+                    urls.check_path(each.version, each.version)
+                    yield each.version
+
+    return list(dict.fromkeys(names()))

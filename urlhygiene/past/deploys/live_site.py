@@ -1,0 +1,69 @@
+"""Reads files from the site's own address, past any cache."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.past.deploys.store import Answer, NoAnswerError
+from urlhygiene.urls import SiteUrl
+
+if TYPE_CHECKING:
+    from urlhygiene.support.http import Response
+
+_FRESH = {"Cache-Control": "no-cache", "Pragma": "no-cache"}
+_BUSY = (408, 429)
+
+
+class LiveSite(NamedTuple):
+    url: SiteUrl
+
+    def name(self, path: str) -> str:
+        return self.url.absolute(path)
+
+    def read(self, path: str) -> Sequence[bytes]:
+        if not self.url.origin:
+            raise NoAnswerError(Answer.UNREADABLE, "the site's URL is unknown.")
+        if self.url.is_reserved:
+            raise NoAnswerError(Answer.UNREADABLE, f"{self.url} is a name for examples and tests.")
+        url = self.name(path)
+        # Many CDNs ignore a request's cache headers, and know a file by its query too.
+        query = f"?fresh={secrets.token_hex(6)}" if path.endswith(".json") else ""
+        response = _get(url, query)
+        bodies = _bodies(response, url)
+        if response.headers.get("Age", "0") != "0":  # this one ignores the query as well
+            with suppress(NoAnswerError):
+                bodies += _bodies(_get(_respelled(url), query), url)
+        return bodies
+
+
+def _get(url: str, query: str) -> "Response":
+    from urlhygiene.support.http import FetchError, NoServerError, fetch  # slow to import
+
+    try:
+        return fetch(url + query, headers=_FRESH)
+    except FetchError as error:
+        answer = Answer.UNREADABLE if isinstance(error, NoServerError) else Answer.OUTAGE
+        raise NoAnswerError(answer, str(error).replace(query, "")) from None
+
+
+def _bodies(response: "Response", url: str) -> list[bytes]:
+    status, file = response.status, url.rpartition("/")[2]
+    if status >= 500 or status in _BUSY:
+        raise NoAnswerError(Answer.OUTAGE, f"{url} answered {status}.")
+    if not urls.decode(urls.split(response.url)[0]).endswith(f"/{file}"):
+        raise NoAnswerError(Answer.UNREADABLE, f"{url} leads to another page, such as a login.")
+    if status not in (200, 404):
+        raise NoAnswerError(Answer.UNREADABLE, f"{url} answered {status}.")
+    if status == 200 and response.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        cause = f"{url} shows a page, such as a login or a maintenance page."
+        raise NoAnswerError(Answer.UNREADABLE, cause)
+    return [response.body] if status == 200 else []
+
+
+def _respelled(url: str) -> str:
+    """Percent-encode some letters of a file's name. To a cache, that is a new file."""
+    folder, _, file = url.rpartition("/")
+    letters = (f"%{ord(each):02X}" if secrets.randbits(1) else each for each in file[1:])
+    return f"{folder}/%{ord(file[0]):02X}{''.join(letters)}"

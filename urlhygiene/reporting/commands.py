@@ -1,0 +1,33 @@
+"""Makes the commands in a build's messages work on a laptop, as they are printed."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from urlhygiene.site.model import Site
+
+_VERB = r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check)\b"
+_COMMAND = re.compile(rf"(?<=`){_VERB}[^`\n]*|(?<!`){_VERB}.*")
+_FOUND_UNASKED = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "pelicanconf.py", "urlhygiene.yml")
+
+
+class CommandForm(NamedTuple):
+    """What a command needs in order to see the same site as the build."""
+
+    version: str = ""
+    config: str = ""
+
+    @classmethod
+    def of(cls, site: Site) -> "CommandForm":
+        config = Path(os.path.relpath(site.config)).as_posix() if site.config else ""
+        return cls(site.version, "" if config in _FOUND_UNASKED else config)
+
+    def applied(self, text: str) -> str:
+        def complete(found: re.Match[str]) -> str:
+            version = f"MIKE_DOCS_VERSION={shlex.quote(self.version)} " if self.version else ""
+            is_needed = self.config and " -f " not in found[0]
+            return version + found[0] + (f" -f {shlex.quote(self.config)}" if is_needed else "")
+
+        return _COMMAND.sub(complete, text)
