@@ -173,3 +173,49 @@ def test_pelican_finds_the_plugin_and_runs_it_only_if_asked(pelican, settings, r
     those_that_are_off = re.search(r"does not list them: .*i18n_subsites, .*sitemap", result.text)
     assert bool(those_that_are_off) == bool(runs and "PLUGINS" in settings)
     assert "does not list" not in pelican.build()
+
+
+def test_init_turns_down_a_style_that_the_site_does_not_follow(site):
+    site.configure(enabled=False)
+    site.write(site.config_name, site.read(site.config_name).replace("URLHYGIENE = {}\n", ""))
+    for name in ("base_model", "type_adapter", "json_schema"):
+        site.page(f"{name}.md", "Some Class", slug=name)
+    assert "3 pages do not follow url-structure, so it is turned down" in site.cli("init", "--yes")
+    site.page("root_model.md", "Some Class", slug="root_model")
+    assert "info [url-structure] /root_model/" in site.build_strictly()
+
+
+def test_a_style_finding_names_its_switch(mkdocs):
+    mkdocs.page("root_model.md")
+    assert "set rules: {url-structure: off}" in mkdocs.build(code=1)
+
+
+def test_init_lists_what_it_recovered_and_says_what_comes_next(mkdocs, host):
+    mkdocs.configure(enabled=False, url=host.url)
+    for name, heading in (("first", "Setting up"), ("second", "Installing")):
+        mkdocs.source("first.md").unlink(missing_ok=True)
+        mkdocs.page(f"{name}.md", body=f"{prose('a')}\n\n## {heading}\n\n{prose('b')}")
+        mkdocs.commit()
+    result = mkdocs.cli("init", "--yes")
+    assert "Recovered 1 URL and 1 anchor from git.\n  /first/ -> /second/\n" in result
+    assert "#setting-up -> " in result
+    assert "A new page with a title gets a short URL from that title" in result
+    assert f"reads it back from {host.url}/" in result
+    assert not host.requests
+
+
+def test_init_names_two_sources_at_one_url(mkdocs):
+    mkdocs.configure(enabled=False)
+    mkdocs.page("guide.md", body="One.")
+    mkdocs.page("guide/index.md", body="Two.")
+    result = mkdocs.cli("init", "--yes", code=1)
+    assert re.search(r"url-collision.*docs/guide/index\.md", result.text)
+    assert "a build fails until" in result
+
+
+def test_init_goes_on_after_it_was_stopped_while_it_linted(mkdocs):
+    mkdocs.page("a.md", body='<a href="/dead/">x</a>')
+    mkdocs.cli("init", "--yes")
+    (mkdocs.root / "urls.baseline").unlink()
+    assert "Accepted 1 finding" in mkdocs.cli("init", "--yes")
+    mkdocs.build_strictly()

@@ -37,6 +37,19 @@ def enable(path: Path, *, is_adopted: bool) -> list[FileEdit]:
     )
 
 
+def add_setting(path: Path, key: str, value: str) -> list[FileEdit]:
+    """Return no edit if our entry is not spelled out in this file."""
+    file, line = TextFile(path), f"{key}: {value}"
+    with suppress(UserError, yaml.YAMLError):
+        plugins = _value(yaml.compose(file.text, yaml.SafeLoader), "plugins")
+        entries = plugins.value if isinstance(plugins, yaml.SequenceNode) else [plugins]
+        for options in (_value(entry, _NAME) for entry in entries):
+            if isinstance(options, yaml.MappingNode):
+                change = _add(file, options, line, line)
+                return [change] if _is_right(change, mkdocs_yaml.load(path)) else []
+    return []
+
+
 def _edit(file: TextFile, config: dict[str, Any]) -> FileEdit | None:
     top = yaml.compose(file.text, yaml.SafeLoader)
     plugins = _value(top, "plugins")

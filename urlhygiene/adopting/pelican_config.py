@@ -1,6 +1,7 @@
 """Adds our settings to the end of a Pelican config, where they cannot disturb the rest."""
 
 import ast
+import re
 from pathlib import Path
 
 from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
@@ -37,6 +38,13 @@ def enable(config: Path, *, is_adopted: bool) -> list[FileEdit]:
             lines.append(_LISTING)
         changes += [file.append("\n".join(lines), after_a_blank=True)] if lines else []
     return changes
+
+
+def add_setting(config: Path, key: str, value: str) -> list[FileEdit]:
+    """Add it to each config that has settings of its own."""
+    files = (TextFile(path) for path in with_siblings(config))
+    line = f'URLHYGIENE["{key}"] = "{value}"'
+    return [each.append(line) for each in files if re.search(r"^URLHYGIENE *=", each.text, re.M)]
 
 
 def _own_names(file: TextFile) -> set[str] | None:

@@ -10,6 +10,7 @@ import urlhygiene
 from urlhygiene.adopting import mkdocs_config, pelican_config
 from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.errors import located
+from urlhygiene.lint import baseline
 from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import Config, load_config, python_settings
@@ -35,22 +36,29 @@ class Proposal(NamedTuple):
     configs: Sequence[Path]
     """The generator's. The last is the one to publish with."""
     changes: Sequence[FileEdit]
-    is_adopted: bool
-    """Whether the site has a history already, which is then left as it is."""
+    is_recorded: bool
+    """Whether the site has a lock already, which is then left as it is."""
     lists: Sequence[Path]
     has_git: bool
+    may_have_deployed: bool
+    """Whether the config names us already, so that the live site may have a record."""
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether an earlier `init` got to its end."""
+        return self.is_recorded and (self.config.root / baseline.FILE).exists()
 
 
 def propose(path: Path) -> Proposal:
     config, is_pelican = load_config(path), path.suffix == ".py"
     root, settings = config.root, config.settings
-    is_adopted = any(
+    is_recorded = any(
         each.record.is_built for each in RecordFiles(root, settings.history).versions.values()
     )
     enable = pelican_config.enable if is_pelican else mkdocs_config.enable
     ignored = [f"{o.dir}/" for host, o in settings.host_options.items() if host.has_own_folder]
     changes = [
-        *enable(path, is_adopted=is_adopted),
+        *enable(path, is_adopted=is_recorded),
         *_with_lines(root / ".gitignore", ignored),
         *_with_lines(
             root / ".gitattributes",
@@ -59,8 +67,10 @@ def propose(path: Path) -> Proposal:
         *_for_netlify(root),
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
-    lists = [] if is_adopted else list(_redirect_lists(path, config))
-    return Proposal(config, configs, changes, is_adopted, lists, bool(Repository.around(root)))
+    lists = [] if is_recorded else list(_redirect_lists(path, config))
+    is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
+    has_git = bool(Repository.around(root))
+    return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named)
 
 
 def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from urlhygiene.adopting import style
 from urlhygiene.adopting.proposal import Proposal
+from urlhygiene.build.dry_run import Needs
 from urlhygiene.commands import editing, locking, recovery
 from urlhygiene.commands.checking import check_build
 from urlhygiene.commands.dry_run import dry_run
@@ -14,16 +16,20 @@ from urlhygiene.errors import UserError
 from urlhygiene.importing.source import import_from
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
+from urlhygiene.record.public import bundle
 from urlhygiene.record.store import snapshot_name
 from urlhygiene.reporting.changes import moves
 from urlhygiene.reporting.findings import describe_all
+from urlhygiene.settings.config import load_config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.wording import command, count, cut
+from urlhygiene.urls import SiteUrl
 
 T = TypeVar("T")
 _MOST_SHOWN = 5
+_MOST_RECOVERED = 20
 
 
 class Listener(NamedTuple):
@@ -38,25 +44,33 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
     """Returns the findings that no baseline can hold."""
     root, config = proposal.config.root, proposal.configs[-1]
     lock = proposal.config.settings.history
-    ours = [root / lock, root / snapshot_name(lock), root / baseline.FILE]
+    ours = [root / lock, root / snapshot_name(lock), root / baseline.FILE, *proposal.configs]
     with _undone_on_failure([*ours, *(change.path for change in proposal.changes)]):
         for path, data, _ in proposal.changes:
             files.replace(path.resolve(), data, durable=True)
+        if not proposal.is_recorded:
+            _record(proposal, listener)
         if proposal.is_adopted:
             return []
-        for path in proposal.lists:
-            listener.status(f"Importing {path.name}...")
-            listener.say(*_apart(_import, config, path))
-        if proposal.has_git:
-            listener.say(*_apart(_recover, config, listener.progress))
-        listener.status("Recording the site's URLs...")
-        listener.say(*_apart(_lock, config))
         listener.status("Building the site, to lint it...")
         # Either config may be built next.
         findings = [each for path in proposal.configs for each in _apart(_lint, path)]
+        listener.say(*style.fit(config, findings))
         baseline.write(root, filter(baseline.is_acceptable, findings))
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
+    listener.say(*_apart(_outlook, config))
     return [each for each in dict.fromkeys(findings) if not baseline.is_acceptable(each)]
+
+
+def _record(proposal: Proposal, listener: Listener) -> None:
+    config = proposal.configs[-1]
+    for path in proposal.lists:
+        listener.status(f"Importing {path.name}...")
+        listener.say(*_apart(_import, config, path))
+    if proposal.has_git:
+        listener.say(*_apart(_recover, config, listener.progress))
+    listener.status("Recording the site's URLs...")
+    listener.say(*_apart(_lock, config, Needs(live_site=proposal.may_have_deployed)))
 
 
 @contextmanager
@@ -102,20 +116,53 @@ def _recover(config: Path, progress: Progress) -> list[str]:
         editing.save(site, result.record)
     deleted = f"  `urlhygiene recover` lists {count(len(result.deleted), 'URL')} of deleted pages."
     shallow = "  This clone is shallow. For older URLs: git fetch --unshallow; urlhygiene recover"
-    done = f"Recovered {count(len(result.added), 'URL')} from git."
-    return [done, *([deleted] if result.deleted else []), *([shallow] if result.is_shallow else [])]
+    more = "  `urlhygiene history` shows them all."
+    found = [
+        *cut(result.lines(anchors=False), _MOST_RECOVERED),
+        *cut(result.lines(anchors=True), _MOST_SHOWN),
+    ]
+    found += [more] if len(found) < len(result.added) else []
+    return [
+        f"Recovered {result.tally} from git.",
+        *found,
+        *([deleted] if result.deleted else []),
+        *([shallow] if result.is_shallow else []),
+    ]
 
 
-def _lock(config: Path) -> list[str]:
-    with dry_run(config) as site:
+def _lock(config: Path, needs: Needs) -> list[str]:
+    with dry_run(config, needs) as site:
         if faults := locking.history_faults(site):
             raise UserError("\n".join(text for _, text in describe_all(faults)))
         site.job.stored.file.save(site.plan.to_store(site.plan.record))
     plan, moved = site.plan, len(moves(site.plan.changes))
     done = f"Recorded {count(len(plan.catalog.by_owner), 'URL')}, and moved {moved or 'none'}."
-    return [done, *(f"  {notice}" for notice in plan.notices)]
+    return [done, *(f"  {notice}" for notice in (*plan.news, *plan.notices))]
+
+
+def _outlook(path: Path) -> list[str]:
+    """Say what will happen to new pages, and in CI."""
+    config = load_config(path)
+    slugs, url = config.settings.slug_options, SiteUrl.parse(config.site_url)
+    pages = "New pages get the generator's own URLs."
+    if slugs:
+        pages = (
+            "A new page with a title gets a short URL from that title, and a redirect when it "
+            "changes. To leave URLs to the generator, set slugs: false."
+        )
+    if url.origin and not url.is_reserved and config.settings.published is not False:
+        ci = (
+            f"In CI, each deploy publishes {bundle.FILE} and the next reads it back from {url}, so "
+            "nobody has to commit the lock again. A deploy stops and asks if a page is gone."
+        )
+    else:
+        ci = (
+            "In CI, a deploy has no public site to read. It stops if the committed lock lacks a "
+            "page, unless the clone has history (fetch-depth: 0)."
+        )
+    return [pages, ci]
 
 
 def _lint(config: Path) -> Sequence[Finding]:
-    with dry_run(config, render=True) as site:
+    with dry_run(config, Needs(render=True)) as site:
         return check_build(site).findings

@@ -57,10 +57,12 @@ def _describe(proposal: Proposal) -> Iterator[str]:
     for path, _, added in proposal.changes:
         yield f"  add to {name(path)}:" if added else f"  write {name(path)}"
         yield from (f"    + {line}" for line in added.splitlines())
-    if not proposal.is_adopted:
+    if not proposal.is_recorded:
         yield from (f"  import the redirects in {name(path)}" for path in proposal.lists)
         if proposal.has_git:
             yield "  recover old URLs from git"
         lock = proposal.config.settings.history
         yield f"  record today's URLs in {lock}, and its pages in {snapshot_name(lock)}"
+    if not proposal.is_adopted:
+        yield "  turn down the style rules that the site does not follow"
         yield f"  accept today's lint findings in {baseline.FILE}"
