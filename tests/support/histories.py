@@ -1,9 +1,10 @@
 """Plays one seed's history, for the tests and for `scripts/play_teams.py`."""
 
 import gc
+import io
 import traceback
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from typing import NamedTuple
 
 import pytest
@@ -38,6 +39,7 @@ class History(NamedTuple):
 def play(generator, team, seed, folder):
     """Play until the first fault. The repository is left in `folder / "project"`."""
     with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(io.StringIO()))  # a pull request's annotations
         host = [stack.enter_context(static_host(folder / "www"))] if team == "web" else []
         players = TEAMS[team](GENERATORS[generator](folder / "project"), seed, *host)
         fault = None

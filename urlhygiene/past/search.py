@@ -195,7 +195,12 @@ class Search:
             or now in last_held
             or (leaving and now.page)
         ]
-        newcomers = self._newcomers(leaving)
+        # A page whose title is on a page with no id is to be looked for there first.
+        titles = {each.text.title for each in after if leaving and each.text} - {""}
+        prints = {key: self._last_fingerprint(key) for key in leaving} if titles else {}
+        newcomers = self._newcomers(
+            [k for k in leaving if not ((e := prints.get(k)) and e.title in titles)]
+        )
         if not (after or newcomers):
             return
         put_back = self._put_back(
