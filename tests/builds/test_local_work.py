@@ -51,6 +51,7 @@ def test_nor_where_the_site_cannot_be_read(adopted, host):
     assert "No commit had" not in adopted.build()
     host.deploy(adopted)
     assert public_files_with("initech", host.last) == []
+    assert "is up to date" in host.checkout(adopted, "--depth", "1").cli("lock", env=CI)
 
 
 @pytest.mark.parametrize("how", ["deployed", "said"])

@@ -93,7 +93,10 @@ def catch_up(
             past.committed,
             reach.seen_in_git,
             [_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
-            has_sources and reach.is_whole,
+            has_sources
+            and reach.is_whole
+            and layout.lock in reader.committed
+            and lock.record.is_built,
             {path for changes in reader.uncommitted for path in changes if repository.head},
             repository.is_shallow,
         )

@@ -28,14 +28,14 @@ class LocalWork(Struct, frozen=True, dict=True):
     caught_up: CaughtUp
     deployed: Deployed
     is_ci: bool
+    """False for a command in CI, which must leave the lock as a laptop would."""
     early: Collection[str] = ()
     """The sources of scheduled posts, which no commit has published yet."""
 
     @cached_property
     def unpublished(self) -> set[str]:
         """The marks of what is known never to have been published."""
-        caught_up, has_record = self.caught_up, bool(self.deployed.copies)
-        is_sure = caught_up.has_every_commit or (self.is_ci and has_record)
+        is_sure = self.caught_up.has_every_commit or bool(self.deployed.copies)
         return {
             key
             for key, (_, mark) in self.lock.local.items()

@@ -30,7 +30,8 @@ from urlhygiene.urls import SiteUrl
 
 def begin(job: Job) -> Placement:
     given = job.site, job.settings, job.stored, job.sources, job.rules
-    return Placement(*given, is_ci=job.environment.is_ci, deploys=job.deploys)
+    is_ci = job.environment.is_ci and job.mode is Mode.BUILD
+    return Placement(*given, is_ci=is_ci, deploys=job.deploys)
 
 
 @gc_paused()

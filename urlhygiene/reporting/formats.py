@@ -76,7 +76,8 @@ def github_news(report: Report, root: Path) -> Iterator[str]:
     if report.failure and not report.findings:
         yield f"::error title=urlhygiene::{_escape(report.failure)}"
     yield from (f"::notice title=urlhygiene::{_escape(complete(each))}" for each in report.news)
-    new = from_repository_top([each for each in report.findings if each.is_new], root)
+    worthy = (e for e in report.findings if e.severity != "info" or e.rule == "anchor-lost")
+    new = from_repository_top([each for each in worthy if each.is_new], root)
     for severity in SEVERITIES:
         found = [replace(e, fix=complete(e.fix)) for e in new if e.severity == severity]
         found.sort(key=lambda each: not each.rule.endswith("-lost"))
