@@ -1,6 +1,7 @@
 """CI with no setting: clones of depth 1, and nobody commits the lock."""
 
 import gzip
+import re
 import shutil
 
 import pytest
@@ -324,3 +325,75 @@ def test_lost_pages_that_a_bot_writes_name_the_setting_for_them(mkdocs):
             mkdocs.write(f"docs/scans/v1/{name}.html", f"<title>{name}</title>{prose(name)}")
         result = mkdocs.build()
         assert ("untracked" in result) == (names != ["a"])
+
+
+@pytest.mark.parametrize("has_lock", [False, True])
+@pytest.mark.parametrize("how", ["a laptop's lock", "a full clone"])
+def test_a_commit_that_was_never_deployed_takes_no_live_url(docs, host, has_lock, how):
+    if has_lock:
+        docs.build()
+    host.deploy(docs)
+    docs.page("z.md", "Setup Guide", prose("z"))
+    docs.commit()
+    docs.page("z.md", "Server Setup", prose("z"))
+    host.deploy(docs)
+    docs.page("client.md", "Setup Guide", prose("client"))
+    host.deploy(docs)
+    if how == "a laptop's lock":
+        docs.build()
+    for _ in range(2):
+        host.deploy(docs, *(["--no-tags"] if how == "a full clone" else []))
+        assert "client7 " in host.file("/setup-guide/").read_text()
+
+
+def test_nor_does_it_change_a_feed_id(pelican, host):
+    def feed_ids():
+        return re.findall("<id>(tag:.*?)</id>", host.file("/feeds/all.atom.xml").read_text())
+
+    pelican.configure(url=host.url)
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.build()
+    host.deploy(pelican)
+    pelican.page("a.md", "Working Title", prose("a"))
+    pelican.commit()
+    pelican.page("a.md", "Real Title", prose("a"), date="2024-04-01")
+    host.deploy(pelican)
+    before = feed_ids()
+    host.deploy(pelican, "--no-tags")
+    assert feed_ids() == before
+    pelican.build()
+    host.deploy(pelican)
+    assert feed_ids() == before
+
+
+def test_a_laptops_first_lock_takes_no_redirect(docs, host):
+    host.deploy(docs)
+    for title in ("Setup Guide", "Legacy Guide"):
+        docs.page("zeta.md", title, prose("zeta"))
+        host.deploy(docs)
+    docs.page("alpha.md", "Setup Guide", prose("alpha"))
+    host.deploy(docs)
+    docs.build()
+    host.deploy(docs)
+    host.last.assert_answers({"/setup-guide/": "/legacy-guide/", "/alpha/": 200})
+
+
+def test_a_category_that_only_ci_knew_follows_a_laptops_rename(pelican, host):
+    pelican.configure(url=host.url)
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.build()
+    host.deploy(pelican)
+    pelican.page("a.md", "Some Post", prose("a"), category="News")
+    host.deploy(pelican)
+    pelican.page("a.md", "Some Post", prose("a"), category="Updates")
+    pelican.build()
+    assert "url-lost" not in host.deploy(pelican)
+    host.last.assert_answers({"/category/news.html": "/category/updates.html"})
+
+
+def test_a_deploy_says_that_nothing_remembers_an_unlisted_page(adopted, host):
+    adopted.page("a.md", "Hidden Page", noindex=True)
+    assert "nothing remembers the URL of docs/a.md" in host.deploy(adopted)
+    assert "nothing remembers" not in host.deploy(adopted, "--no-tags")
+    adopted.cli("lock")
+    assert "nothing remembers" not in host.deploy(adopted)

@@ -146,3 +146,20 @@ def test_the_working_title_of_a_scheduled_post(pelican, host, options, is_commit
     deploy()
     host.last.assert_answers({"/company-news/": 200})
     assert public_files_with("initech", host.last) == []
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_working_tag_or_category(pelican, host, is_committed):
+    pelican.configure(url=host.url)
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.build()
+    host.deploy(pelican)
+    host.outage = 403, {}, b""
+    for name in ("Initech", "Deals"):
+        pelican.page("a.md", "Some Post", prose("a"), tags=name, category=name)
+        pelican.build_strictly()
+        if is_committed:
+            pelican.page("a.md", "Some Post", prose("a", 61), tags=name, category=name)
+            pelican.commit()
+    host.deploy(pelican)
+    assert bool(public_files_with("initech", host.last)) == is_committed

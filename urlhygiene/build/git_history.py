@@ -41,6 +41,8 @@ class CaughtUp(NamedTuple):
     uncommitted: Collection[str] = ()
     """The sources and config files that differ from the last commit."""
     is_shallow: bool = False
+    deploys: Sequence[Copy] = ()
+    """Their copies, with all the names that git has helped to restore."""
 
 
 def catch_up(
@@ -110,7 +112,7 @@ def catch_up(
         past.add_copy(Copy.of(stored.previewed))
     if replay:
         replay.recall_deleted(today)
-    return caught_up
+    return caught_up._replace(deploys=deployed.copies)
 
 
 _CUT_SHORT = (

@@ -19,6 +19,7 @@ from urlhygiene.record.targets import Anchor, NoTarget
 from urlhygiene.record.values import LocalMark
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
 
 
@@ -156,6 +157,10 @@ class LocalWork(Struct, frozen=True, dict=True):
         has_new_config = not uncommitted.isdisjoint(config_files)
         for owner, page in catalog.by_owner.items() if uncommitted else ():
             seen = past.memory.seen.get(page_id := record.ids.get(owner, ""))
+            is_theirs = page.members and all(post.source in uncommitted for post in page.members)
+            if is_theirs and _lists_by_name(owner) and page.url not in past.record.urls:
+                post = past.memory.seen.get(record.ids.get(min(page.members), ""))
+                yield page.url, post.version.digest if post else ""
             if not (owner.has_text and seen):
                 continue
             is_edited = owner.source in uncommitted
@@ -180,10 +185,15 @@ class LocalWork(Struct, frozen=True, dict=True):
         return sorted(key for key in new if not local_marks.section_of(key))
 
 
+def _lists_by_name(owner: Owner) -> bool:
+    """Whether it is a tag, a category, an author or an archive, or the feed of one."""
+    return owner.kind is not OwnerKind.TEMPLATE and not owner.is_main_feed
+
+
 def _urls_that_go_along(
     dropped: Collection[str], record: Record, catalog: Catalog
 ) -> Iterator[str]:
-    """Yield those of the same pages in other languages, and of listings that had no other post."""
+    """Yield those of the same pages in other languages, and of listings with no other post."""
     pages = {record.holder(url) for url in dropped}
     gone = {key for key in pages if all(url in dropped for url in record.addresses(key))}
     gone = {key for key in gone if record.page(key).owner not in catalog.by_owner}

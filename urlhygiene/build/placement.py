@@ -13,7 +13,7 @@ from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import find_pages
 from urlhygiene.past.identity import doubt, with_copies
 from urlhygiene.past.joining import Past
-from urlhygiene.past.publishing import adopt
+from urlhygiene.past.publishing import adopt, as_deployed
 from urlhygiene.past.state import State
 from urlhygiene.placing.url_assignment import Surroundings, assign_urls
 from urlhygiene.record.spelling import name_of
@@ -122,6 +122,8 @@ class Placement:
     def identify(self, new: Sequence[Page], state: State) -> None:
         """Find the recorded pages in today's state. `new` are those that it has not had before."""
         self.record = find_pages(self.record, state, self.past.memory)
+        for copy in self.caught_up.deploys[-1:]:
+            self.record = as_deployed(self.record, copy.numbered)
         if self.is_first:
             self.record = adopt(self.record, new, self._sources.slug_rules, self.past.memory)
         else:

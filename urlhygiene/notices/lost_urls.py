@@ -75,7 +75,8 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
-        fixes.append(f"generated:  add {folder(url)}* to the setting untracked")
+        glob = url if folder(url) == "/" else f"{folder(url)}*"
+        fixes.append(f"generated:  add {glob} to the setting untracked")
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"
     elif not context.tree.lacks(owner):

@@ -106,12 +106,31 @@ class Past:
         )
 
     def add_deploy(self, copy: Copy) -> None:
-        """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest."""
+        """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest.
+
+        It also wins a tie with the lock, as a laptop cannot know which commits were deployed.
+        """
         doubted = self.memory.taken.keys() & copy.urls
         holders = {url: fact for url, fact in self.record.holders.items() if url not in doubted}
         stored = self.stored.with_only(doubted & self.stored.holders.keys())
-        self.record = join(replace(self.record, holders=holders), stored)
+        record = join(replace(self.record, holders=holders), stored)
+        self.record, self.stored = (_without_ties(e, copy.numbered) for e in (record, self.stored))
         self.add_copy(copy)
+
+
+def _without_ties(record: Record, deployed: Record) -> Record:
+    """Drop each URL that a deploy gives to another page at the same revision."""
+    tied = {
+        url
+        for url, (revision, holder) in deployed.holders.items()
+        if (ours := record.holders.get(url))
+        and ours.revision == revision
+        and not revision.decisions
+        if holder.page in deployed.texts and ours.value.page not in ("", holder.page)
+        if ours.value.page in record.pages and not record.pages[ours.value.page].revision.decisions
+    }
+    holders = {url: fact for url, fact in record.holders.items() if url not in tied}
+    return replace(record, holders=holders) if tied else record
 
 
 def _with_live_urls_kept(before: Record, after: Record) -> Record:

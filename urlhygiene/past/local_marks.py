@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 
 from urlhygiene import urls
+from urlhygiene.matching.text import words
 from urlhygiene.past.memory import Memory
-from urlhygiene.past.state import State
+from urlhygiene.past.state import State, Version
 from urlhygiene.record.model import Record
+from urlhygiene.record.public.bundle import token
 from urlhygiene.record.targets import SectionKey
+from urlhygiene.record.values import LocalMark
+from urlhygiene.slugs import tidy
 
 
 def key_of(section: SectionKey) -> str:
@@ -26,11 +30,22 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
     if page_id not in lock.pages:
         return False
     page, seen = lock.page(page_id), memory.seen.get(page_id)
+    if not page.owner.has_text:
+        posts = (lock.page(post).owner for post in page.posts if post in lock.pages)
+        found = filter(None, map(state.versions.get, posts))
+        return any(_may_be_listed(each, key, lock.local[key].value) for each in found)
     owners = {page.owner, *([seen.version.owner] if seen else [])}
     versions = filter(None, map(state.versions.get, owners))
     if section:
         return any(each.id == section[1] for version in versions for each in version.sections())
     return any(version.page is None or key in version.urls(page) for version in versions)
+
+
+def _may_be_listed(post: Version, url: str, mark: LocalMark) -> bool:
+    """Whether a post is as it was when a listing was marked, or names the listing at that URL."""
+    slug = urls.decode("".join(urls.segments(url)[-1:])).partition(".")[0]
+    is_named = {*words(slug)} <= {*words(tidy(f"{post.owner.name} {post.head}"))}
+    return is_named or token(url, post.digest) == mark.token
 
 
 def in_record(marks: Record, record: Record) -> Iterator[str]:

@@ -120,6 +120,25 @@ def adopt(record: Record, pages: Collection[Page], rules: SlugRules, memory: Mem
     )
 
 
+def as_deployed(record: Record, deployed: Record) -> Record:
+    """Put each page where the last deploy has it, with the first URL and date of its feed id.
+
+    Git and a laptop take every commit for published, though a push of several is one deploy.
+    """
+    pages, places = {}, dict[PageId, LastPlace]()
+    for told_id in deployed.texts.keys() & deployed.pages.keys():
+        told = deployed.page(told_id)
+        page_id = record.holder(told.url)
+        known = value_of(record.pages, page_id)
+        if not known or known.has_left or known.fate or told.url not in record.addresses(page_id):
+            continue
+        if page_id == told_id or (told_id not in record.pages and known.owner == told.owner):
+            first = told.first if told.first and told.first not in record.forgotten else known.first
+            pages[page_id] = replace(known, url=told.url, first=first, first_date=told.first_date)
+            places |= {page_id: place} if (place := value_of(deployed.places, told_id)) else {}
+    return record.put(pages=pages, places=places)
+
+
 def note_posts(record: Record, listings: Iterable[Page], held: Container[str]) -> Record:
     """Record posts to know each listing by. Those on record stay, so that its line rarely changes.
 

@@ -280,7 +280,7 @@ class Search:
             page = record.page(page_id)
             if not memory.copies:
                 return memory.step - memory.born.get(page_id, -_RECENT_STEPS) < _RECENT_STEPS
-            return page.url in twins or not all(c.knows(page_id, page) for c in memory.copies)
+            return page.url in twins or self._is_new(page_id)
 
         claims = {**record.ids, **self.unchanged, **self._found_at} if leaving else {}
         shared = set(map(self._owner, leaving))
@@ -317,8 +317,21 @@ class Search:
         )
         for family, ids in self._by_family(open_ones).items():
             versions = self._state.versions.items()
-            new = [v for o, v in versions if o.family == family and not self._record.latest(o)]
-            self.found |= self._match(ids, new)
+            kin = [v for o, v in versions if o.family == family]
+            # A laptop may have met as new a listing that a deploy has under its old name.
+            known = {
+                v.owner: self._record.ids[v.owner] for v in kin if self._record.latest(v.owner)
+            }
+            new = [v for v in kin if v.owner not in known or self._is_new(known[v.owner])]
+            for page_id, (owner, evidence) in self._match(ids, new).items():
+                if owner in known and self._are_strangers(page_id, known[owner]):
+                    self.twins[page_id] = known[owner]
+                if owner not in known or page_id in self.twins:
+                    self.found[page_id] = owner, evidence
+
+    def _is_new(self, page_id: PageId) -> bool:
+        """Whether one of the copies lacks a page."""
+        return not all(e.knows(page_id, self._record.page(page_id)) for e in self._memory.copies)
 
     def _by_family(self, ids: Iterable[PageId]) -> dict[Owner, list[PageId]]:
         families = defaultdict(list)

@@ -42,7 +42,7 @@ class Conclusion(Struct, frozen=True):
         if not (failure or strictness.will_fail):
             record = self.to_store(plan.record)
             changed = file.save(record) if job.may_save else []
-            told += self._publish(record, report.findings)
+            told += self._publish(record, report.findings, knowledge)
         elif job.may_save and plan.is_first:
             # The generator's own URLs are public already, and files are about to be renamed.
             changed = file.save(self.to_store(plan.before))
@@ -60,7 +60,9 @@ class Conclusion(Struct, frozen=True):
             commands=commands,
         )
 
-    def _publish(self, record: Record, findings: Sequence[Finding]) -> list[str]:
+    def _publish(
+        self, record: Record, findings: Sequence[Finding], knowledge: Knowledge
+    ) -> list[str]:
         """Leave the record for the next deploy, and return any notices."""
         job, plan, deployed = self.job, self.plan, self.job.stored.deployed
         copy = PublicCopy(record, deployed.told, plan.catalog, plan.redirects, self.written.edited)
@@ -72,4 +74,5 @@ class Conclusion(Struct, frozen=True):
             tuple(sorted({*deployed.notes.local_work, *self.local.tokens(record)})),
         )
         published = Published(replace(record, local={}), bundle.dump(public, notes))
-        return job.environment.remember(published, job.settings, self.written.deployment)
+        notices = job.environment.remember(published, job.settings, self.written.deployment)
+        return [*notices, *knowledge.on_unlisted(public.urls)]

@@ -1,6 +1,6 @@
 """Whether a deploy knows what was published, and the next will know what this one publishes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from urlhygiene.build.environment import DEPLOY
 from urlhygiene.build.git_history import CaughtUp
 from urlhygiene.build.job import Job
 from urlhygiene.past.deploys.store import Answer
+from urlhygiene.record.spelling import name_of
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
 from urlhygiene.support.wording import listed
@@ -78,6 +79,18 @@ class Knowledge(Struct, frozen=True, dict=True):
             yield "\n".join(["A deploy of this commit would stop.", *self._explanation()])
         elif deployed.answer is Answer.OUTAGE or job.settings.must_read_the_site:
             yield f"The last deploy's record could not be read: {deployed.cause}"
+
+    def on_unlisted(self, public: Container[str]) -> Iterator[str]:
+        """Name the pages that neither the public record, git nor the lock will remember."""
+        job = self.job
+        if job.deploys and not (self.caught_up.has_every_commit or job.environment.keeps_a_copy):
+            forgotten = {url for url in self._uncommitted_urls if url not in public}
+            if pages := [p for p in self.catalog.by_owner.values() if p.url in forgotten]:
+                yield (
+                    f"The site's record leaves out unlisted pages, so nothing remembers the URL of "
+                    f"{listed(map(name_of, pages))}. Run {job.site.lock_command}, and commit "
+                    f"{job.stored.file.names}."
+                )
 
     def _explanation(self) -> Iterator[str]:
         job, answer = self.job, self.job.stored.deployed.answer

@@ -44,7 +44,7 @@ def record_build(
     _check_failed(inventory)
     record = _with_decisions_shared(record, catalog)
     dropped = local.dropped_urls(record, catalog)
-    record = local.without_anchors(record, dropped)
+    record = local.with_public_firsts(local.without_anchors(record, dropped), pages)
     dropped |= {entry.url for entry in _strangers(record, catalog, own)}
     before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
