@@ -19,7 +19,10 @@ def test_with_real_builds(generator, team, tmp_path):
     play(generator, team, 0, tmp_path)
 
 
-@pytest.mark.parametrize(("team", "seed"), [("shallow", 6006), ("web", 4051), ("deep", 778989537)])
+@pytest.mark.parametrize(
+    ("team", "seed"),
+    [("shallow", 6006), ("shallow", 778990770), ("web", 4051), ("deep", 778989537)],
+)
 def test_other_teams_on_the_stand_in(team, seed, tmp_path):
     play("stand-in", team, seed, tmp_path)
 

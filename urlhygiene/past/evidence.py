@@ -30,8 +30,10 @@ def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record
             and version
             and (last.fingerprint.digest, last.outline) == (version.digest, outline_of(live))
         )
-        if version and with_sections and not is_same and not (old and page.has_left):
+        if version and with_sections and not is_same:
             now = _sections(version, old)
+            if old and page.has_left:  # it keeps those that were built, and those that are heirs
+                now = {k: s for k, s in now.items() if (page_id, k) in record.heirs} | live
         if version and (text := _text(version, last, outline_of(now))):
             texts[page_id] = replace(text, owner=page.owner)
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
