@@ -92,9 +92,14 @@ CASES = {
         {"a": LOST},
     ),
     "split unevenly, with no page for its title": (
-        {"a": page("A", prose("wren", 130), GULL)},
-        {"b": page("B", prose("wren", 130)), "c": page("C", GULL)},
+        {"a": page("A", prose("wren", 130), GULL, CROW)},
+        {"b": page("B", prose("wren", 130)), "c": page("C", GULL), "d": page("D", CROW)},
         {"a": LOST},
+    ),
+    "renamed, with under a third split off": (
+        {"a": page("A", prose("wren", 140), GULL)},
+        {"b": page("B", prose("wren", 140)), "c": page("C", GULL)},
+        {"a": "b"},
     ),
     "split, and one part has its file's name": (
         {"a": page("A", WREN, GULL)},

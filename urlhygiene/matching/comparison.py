@@ -23,6 +23,8 @@ _KEPT = 0.3
 _ELSEWHERE = 0.5
 _RETURNED = 0.8
 """Under another title, a page that had left is back only with all its text, or at its own URL."""
+_MAIN_PART = 2 / 3
+"""A part with this share of a split page is that page, which has given the rest away."""
 _TELLING = 12
 """With fewer phrases in common, two pages may just be stubs. A title or a name must agree too."""
 _DEEPEST = 6
@@ -108,7 +110,7 @@ class _Pairing:
         """Whether one of the two is only a part of the other, which was split or put together."""
         if old.titles & new.titles or old.names == new.names:
             return False
-        was_split = len(self.shared.parts(old)) > 1 and self.shared.share(old, new) < _RETURNED
+        was_split = len(self.shared.parts(old)) > 1 and self.shared.share(old, new) < _MAIN_PART
         is_alike = old.text and new.text and old.text.likeness(new.text) >= _RETURNED
         return was_split or (self.has_anothers_title(old, new) and not is_alike)
 
