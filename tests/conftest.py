@@ -12,6 +12,7 @@ from support.deploys import static_host  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
 from support.tools import REPOSITORY  # noqa: E402
 
+LONGEST = ("teamwork", "default_ci", "local_work", "history_properties", "identity")
 FOLDERS = ["install", "hosts", "compatibility", "builds", "unit"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -36,7 +37,7 @@ def pytest_collection_modifyitems(items):
     """Start with the longest files and end with the shortest, so that no worker waits."""
 
     def rank(item):
-        is_long = item.path.stem in ("test_teamwork", "test_history_properties", "test_identity")
+        is_long = item.path.stem.removeprefix("test_") in LONGEST
         return -1 if is_long else FOLDERS.index(item.path.parent.name)
 
     items.sort(key=rank)

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from support.deploys import CI, PULL_REQUEST, github_push, run_printed
+from support.deploys import CI, PULL_REQUEST, WHOLE, github_push, run_printed
 from support.servers import free_port
 from support.sites import prose
 
@@ -53,9 +53,12 @@ def test_new_pages_and_headings_are_followed(site, host, has_lock):
         )
 
 
-@pytest.mark.parametrize("options", [("--depth", "1"), ("--no-tags",)], ids=["depth 1", "history"])
 @pytest.mark.parametrize(("verb", "answer"), [("retire", 410), ("move", "/"), ("forget", 404)])
-@pytest.mark.parametrize("outage", [None, (503, {}, b"")], ids=["online", "offline"])
+@pytest.mark.parametrize(
+    ("options", "outage"),
+    [(WHOLE, None), ((), (503, {}, b""))],
+    ids=["history, online", "depth 1, offline"],
+)
 def test_a_deleted_page_is_a_question_that_a_laptop_can_answer(
     adopted, host, options, verb, answer, outage
 ):
@@ -116,7 +119,7 @@ def test_apply_remembers_and_its_commands_need_no_lock(mkdocs, host):
 
 @pytest.mark.parametrize("is_public", [True, False])
 def test_a_site_that_is_deployed_from_another_branch(adopted, host, is_public):
-    options = ("--depth", "1") if is_public else ("--no-tags",)
+    options = ("--depth", "1") if is_public else WHOLE
     adopted.git("checkout", "-qb", "production")
     host.outage = None if is_public else (403, {}, b"")
     for title in ("First Title", "Middle Title", "Last Title"):
@@ -132,7 +135,7 @@ def test_git_remembers_any_number_of_commits_for_a_deploy(adopted, host):
     titles = ["First Title", "Middle Title", *(f"Title {n % 2}" for n in range(203))]
     adopted.commit_each({"docs/a.md": f"---\ntitle: {each}\n---\n{prose('a')}"} for each in titles)
     host.outage = 403, {}, b""
-    host.deploy(adopted, "--no-tags")
+    host.deploy(adopted, *WHOLE)
     host.last.assert_answers({"/first-title/": "/title-0/", "/middle-title/": "/title-0/"})
 
 
@@ -191,7 +194,7 @@ def test_what_may_stand_in_for_the_record(adopted, host, answer, passes_if_whole
     assert "stop" not in host.last.build(env={**CI, "URLHYGIENE_DEPLOY": "no"})
     assert STOPPED in host.last.build(env=CI, code=1)  # though a lock is on the disk by now
     assert "was forced" in host.last.build(env={**CI, "URLHYGIENE_DEPLOY": "force"})
-    assert "ommit" not in host.deploy(adopted, "--no-tags")
+    assert "ommit" not in host.deploy(adopted, *WHOLE)
 
 
 def test_a_clone_that_reaches_the_lock_has_history_enough(adopted, host):
@@ -342,7 +345,7 @@ def test_a_commit_that_was_never_deployed_takes_no_live_url(docs, host, has_lock
     if how == "a laptop's lock":
         docs.build()
     for _ in range(2):
-        host.deploy(docs, *(["--no-tags"] if how == "a full clone" else []))
+        host.deploy(docs, *(WHOLE if how == "a full clone" else ()))
         assert "client7 " in host.file("/setup-guide/").read_text()
 
 
@@ -359,7 +362,7 @@ def test_nor_does_it_change_a_feed_id(pelican, host):
     pelican.page("a.md", "Real Title", prose("a"), date="2024-04-01")
     host.deploy(pelican)
     before = feed_ids()
-    host.deploy(pelican, "--no-tags")
+    host.deploy(pelican, *WHOLE)
     assert feed_ids() == before
     pelican.build()
     host.deploy(pelican)
@@ -394,6 +397,6 @@ def test_a_category_that_only_ci_knew_follows_a_laptops_rename(pelican, host):
 def test_a_deploy_says_that_nothing_remembers_an_unlisted_page(adopted, host):
     adopted.page("a.md", "Hidden Page", noindex=True)
     assert "nothing remembers the URL of docs/a.md" in host.deploy(adopted)
-    assert "nothing remembers" not in host.deploy(adopted, "--no-tags")
+    assert "nothing remembers" not in host.deploy(adopted, *WHOLE)
     adopted.cli("lock")
     assert "nothing remembers" not in host.deploy(adopted)

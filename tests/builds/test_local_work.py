@@ -1,11 +1,11 @@
 """What only a laptop had is not published, and is no loss."""
 
 import pytest
-from support.deploys import CI, run_printed
+from support.deploys import CI, WHOLE, run_printed
 from support.sites import prose
 
 TOC = {"MARKDOWN": {"extension_configs": {"markdown.extensions.toc": {}}}}
-DEPTHS = pytest.mark.parametrize("options", [("--depth", "1"), ("--no-tags",)], ids=["1", "whole"])
+DEPTHS = pytest.mark.parametrize("options", [("--depth", "1"), WHOLE], ids=["1", "whole"])
 
 
 @pytest.fixture

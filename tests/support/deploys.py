@@ -11,6 +11,8 @@ from support.servers import mock_site, refresh_target
 
 CI = {"CI": "true"}
 PULL_REQUEST = {**CI, "GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "pull_request"}
+WHOLE = ("--no-single-branch",)
+"""Options for a clone with history."""
 
 
 def github_push(branch="main"):

@@ -28,8 +28,8 @@ def of_commits(caught: Collection[str], orphaned: Collection[str]) -> Iterator[s
         )
     if orphaned:
         yield (
-            f"{listed(sorted(orphaned))} came and went in commits that no build recorded. For any "
-            "that matter, use `move --add` or `retire --add`; for the rest, `forget`."
+            f"{listed(sorted(orphaned))} came and went in commits that no build recorded. Move, "
+            f"retire or forget each, as in: {command('retire', min(orphaned), '--add')}"
         )
 
 
