@@ -166,6 +166,7 @@ def test_a_site_that_cannot_be_read_is_no_first_deploy(docs, host, answer):
     host.outage = answer
     result = host.deploy(docs, code=1, env=github_push())
     assert "first deploy" not in result
+    assert "no findings" not in result
     for words in (STOPPED, "Commit the lock", "fetch-depth: 0", "site that it can read", "::error"):
         assert words in result
     assert not (host.last.root / "urls.lock").exists()

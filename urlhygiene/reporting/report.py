@@ -30,12 +30,16 @@ class Report(Struct, frozen=True):
     advice: Sequence[str] = ()
     news: Sequence[str] = ()
     """Notices that come before the others."""
+    is_withheld: bool = False
+    """Whether the build knows too little of the past for its findings to be trusted."""
     commands: CommandForm = CommandForm()
 
     def described_findings(self) -> list[tuple[Severity, str]]:
         return [(level, self.commands.applied(text)) for level, text in describe_all(self.findings)]
 
     def summary(self, most: int | None = _MOST_MOVES) -> str:
+        if self.is_withheld:
+            return f"urlhygiene: {count(self.pages, 'page')}, not checked."
         moved = [f"{len(some):,} moved"] if (some := moves(self.changes)) else []
         facts = [count(self.pages, "page"), *moved, count(self.redirects, "redirect")]
         line = f"urlhygiene: {', '.join(facts)}, {tally(self.findings, self.accepted)}."

@@ -33,8 +33,9 @@ class Conclusion(Struct, frozen=True):
         job, plan, file = self.job, self.plan, self.job.stored.file
         commands, is_ci = CommandForm.of(job.site), job.environment.is_ci
         knowledge = Knowledge(job, self.local.caught_up, plan.catalog)
-        if refusal := knowledge.refusal():  # all that it has found may be wrong
-            return Report(report.pages, 0, [], [], failure=commands.applied(refusal))
+        if refusal := knowledge.refusal():
+            failure = commands.applied(refusal)
+            return Report(report.pages, 0, [], [], failure=failure, is_withheld=True)
         failed, failure = verdict(report.findings, job.settings, strictness)
         if job.is_locked:
             failure = locking.refusal(plan, job.site, job.stored, job.sources) or failure
