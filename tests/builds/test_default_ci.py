@@ -256,6 +256,22 @@ def test_a_compressed_record_is_read(adopted, host):
     host.last.assert_answers({"/first-title/": "/second-title/"})
 
 
+def test_verify_reads_compressed_pages_and_knows_what_only_deploys_had(docs, host):
+    def compressed(path):
+        file = host.file(path)
+        if not file.is_file():
+            return 404, {}, b""
+        return 200, {"Content-Encoding": "gzip"}, gzip.compress(file.read_bytes())
+
+    docs.configure({"hosts": ["html"]}, url=host.url)
+    for title in ("First Title", "Second Title"):
+        docs.page("a.md", title, prose("a"))
+        host.deploy(docs)
+    host.outage = compressed
+    assert "none wrong" in docs.cli("verify", host.url)
+    assert "/first-title/" in host.requests
+
+
 def test_a_cache_that_ignores_the_query_loses_no_url(adopted, host):
     host.ignores_query = True
     for title in ("First Title", "Middle Title", "Last Title"):

@@ -93,6 +93,14 @@ def test_a_new_mike_version_keeps_or_names_each_url_of_latest(project, host, has
     assert re.search("^/2.0/first-title/ .* 410", live(project, "2.0/_redirects"), re.M)
 
 
+def test_under_mike_the_setting_names_the_top_of_the_site(project, host):
+    project.configure({"published": host.url}, theme={"name": None, "custom_dir": "theme"})
+    for title in ("First Title", "Second Title"):
+        project.page("a.md", title, prose("a"))
+        mike(project, host, "1.0")
+    assert "second-title" in live(project, "1.0/first-title/index.html")
+
+
 def test_a_site_that_starts_to_use_mike_is_told_what_to_add(project, host):
     project.build()
     result = mike(project, host, "1.0")

@@ -168,6 +168,19 @@ def test_a_record_can_neither_send_a_url_away_nor_drop_one_of_the_lock(docs, hos
     docs.assert_answers({"/first-title/": "/second-title/", "/away/": "https://friend.example/"})
 
 
+@pytest.mark.parametrize("url", ["/linked/x/", "/linked/x.html", "/.git/config", "/..%5Cx/"])
+def test_a_record_makes_no_build_write_outside_its_output(pelican, host, tmp_path, url):
+    pelican.configure(url=host.url)
+    pelican.page("a.md", "Some Post")
+    pelican.write("output/.git/config", "[core]")
+    (outside := tmp_path / "outside").mkdir()
+    (pelican.output / "linked").symlink_to(outside)
+    host.outage = 200, {}, record(f"{url} - to=/some-post/ rev=1")
+    pelican.build(env=CI, code=None)
+    assert [*outside.iterdir(), *pelican.root.glob("x*")] == []
+    assert pelican.read("output/.git/config") == "[core]"
+
+
 def test_the_users_own_redirect_to_another_site_is_no_alarm(docs, host):
     docs.page("a.md", "First Title", prose("a"))
     host.deploy(docs)

@@ -93,19 +93,18 @@ class Environment:
         """Read what earlier deploys published, which the lock may lack."""
         if settings.published is False:
             return Deployed(Answer.UNREADABLE, "published is false, so it is not asked.")
-        if named := self._named_url(settings):
+        named = self._named_url(settings)
+        if named and not site.version:
             return last_deploy.read([Place(LiveSite(named))], lock)
-        top, version = self._top_and_version(site)
+        top, version = (named, site.version) if named else self._top_and_version(site)
         path, stores = last_deploy.path_of(version), list[Store]([LiveSite(top)])
         if site.branch and (repository := Repository.around(site.root)):
             branch = BranchStore(repository, site.branch)
             stores = [branch, *stores] if branch.is_readable else stores
         # The site's address matters little once its branch has answered.
-        places = [Place(each, path, is_former=each is not stores[0]) for each in stores]
-        formers = (LiveSite(SiteUrl.parse(url)) for url in lock.sites.before(str(top)))
-        deployed = last_deploy.read(
-            [*places, *(Place(e, path, is_former=True) for e in formers)], lock
-        )
+        formers = [*stores[1:], *(LiveSite(SiteUrl.parse(e)) for e in lock.sites.before(str(top)))]
+        places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]
+        deployed = last_deploy.read(places, lock)
         if site.version and deployed.answer <= Answer.NO_RECORD:
             others = last_deploy.mike_versions(stores[0]) or [""]
         elif version and deployed.answer is Answer.NO_RECORD:
