@@ -37,7 +37,7 @@ class Expectation(NamedTuple):
 def expectations(site: DryRun) -> list[Expectation]:
     """For each recorded URL, each redirect, each tree, and each page that a redirect leads to."""
     plan, file = site.plan, site.job.stored.file
-    recorded = list(file.record.entries)
+    recorded = sorted(file.record.urls | (site.job.stored.only_deployed - plan.orphaned.urls))
     if not recorded:
         raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
 
