@@ -280,6 +280,17 @@ def test_a_cache_that_ignores_the_query_loses_no_url(adopted, host):
     host.last.assert_answers({"/first-title/": "/last-title/", "/middle-title/": "/last-title/"})
 
 
+def test_nor_does_one_that_has_seen_the_first_other_spelling(adopted, host):
+    stale = 200, {"Age": 60}, host.file("/urlhygiene.json").read_bytes()
+    adopted.page("a.md", "First Title", prose("a"))
+    host.deploy(adopted)
+    answers = iter([stale, stale, (200, {}, host.file("/urlhygiene.json").read_bytes())])
+    host.outage = lambda _: next(answers)
+    adopted.page("a.md", "Last Title", prose("a"))
+    host.deploy(adopted)
+    host.last.assert_answers({"/first-title/": "/last-title/"})
+
+
 def test_a_site_that_has_moved_asks_its_former_address(docs, host):
     def configure(path):
         docs.configure(url=f"{host.url}/{path}/")

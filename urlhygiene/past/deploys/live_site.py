@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _FRESH = {"Cache-Control": "no-cache", "Pragma": "no-cache"}
 _BUSY = (408, 429)
+_MOST_SPELLINGS = 4
+"""Another build may have chosen the same one by chance."""
 
 
 class LiveSite(NamedTuple):
@@ -32,10 +34,13 @@ class LiveSite(NamedTuple):
         query = f"?fresh={secrets.token_hex(6)}" if path.endswith(".json") else ""
         response = _get(url, query)
         bodies = _bodies(response, url)
-        if response.headers.get("Age", "0") != "0":  # this one ignores the query as well
-            with suppress(NoAnswerError):
-                bodies += _bodies(_get(_respelled(url), query), url)
-        return bodies
+        with suppress(NoAnswerError):
+            for _ in range(_MOST_SPELLINGS):
+                if response.headers.get("Age", "0") == "0":  # else it is from a cache all the same
+                    break
+                response = _get(_respelled(url), query)
+                bodies += _bodies(response, url)
+        return list(dict.fromkeys(bodies))
 
 
 def _get(url: str, query: str) -> "Response":
