@@ -148,8 +148,8 @@ def test_a_damaged_record_is_refused(docs, host, body, words):
         "/first-title/ - gone rev=9.0",
         "/first-title/ - to=https://evil.example/ rev=9.0",
         "/first-title/ - dated=2020-01-01 id=0123456789 rev=9.0",
-        "/first-title/ docs/x.md to=https://evil.example/ left id=0123456789 rev=9.0 page=9.0",
-        "/first-title/ docs/x.md gone left id=0123456789 rev=9.0 page=9.0",
+        "/second-title/ docs/a.md to=https://evil.example/ left id={id} page=9.0",
+        "/second-title/ docs/a.md gone left id={id} page=9.0",
         "/second-title/#x - to=https://evil.example/ rev=9.0",
         "/new/ - to=https://evil.example/ rev=1.0",
         "/new/ - to=https://evil.example/",
@@ -161,11 +161,22 @@ def test_a_record_can_neither_send_a_url_away_nor_drop_one_of_the_lock(docs, hos
         docs.page("a.md", title, prose("a"))
         docs.build()
     docs.cli("move", "--add", "/away/", "https://friend.example/")
-    host.outage = 200, {}, record(order)
+    host.outage = 200, {}, record(order.format(id=re.search(r"a\.md.*id=(\w+)", docs.lock)[1]))
     result = docs.build(env=CI)
     assert ("another site, which was refused" in result) == ("evil" in order)
     assert not any(b"evil" in data for data in docs.snapshot().values())
     docs.assert_answers({"/first-title/": "/second-title/", "/away/": "https://friend.example/"})
+
+
+@pytest.mark.parametrize("fate", ["gone", "to=https://evil.example/"])
+def test_a_fate_that_the_lock_lacks_is_a_question(docs, host, fate):
+    """As after a revert of `retire`, where a deploy had given an old URL to another page."""
+    docs.page("a.md", "Some Title")
+    docs.build()
+    before = docs.lock
+    host.outage = 200, {}, record(f"/a/ ~000123456789 {fate} left id=0123456789 rev=2 page=1.0")
+    assert "[url-lost] /a/ " in docs.build(env=CI, code=1)
+    assert docs.lock == before
 
 
 @pytest.mark.parametrize("url", ["/linked/x/", "/linked/x.html", "/.git/config", "/..%5Cx/"])

@@ -43,7 +43,7 @@ def screened(copy: Copy, name: str, lock: Record) -> tuple[Copy, list[str]]:
             continue
         refused += [line.url] if isinstance(line.target, ExternalTarget) else []
         if line.name and "forgotten" not in line.notes:  # its URL is lost, unless the lock knows
-            lowest = {key: ["0"] for key in ("page", "rev") if key in line.notes}
+            lowest = {"page": ["0"]} if "page" in line.notes else {}
             lines.append(line._replace(target=None, notes={**line.notes, **lowest}))
     decisions = lock_format.record_of(line for line in lines if line.is_numbered)
     evidence = replace(copy.numbered, pages={}, holders={}, old_anchors={}, site_lines={}, local={})
