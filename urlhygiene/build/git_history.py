@@ -89,18 +89,16 @@ def catch_up(
         past.files = follow_files(commits) if settings.files else {}
         own = stored.file.record.urls | (set() if is_new_version else past.committed)
         has_sources = has_states and bool(layout.suffixes) and repository.holds(site.content)
+        has_lock = layout.lock in reader.committed and lock.record.is_built
         caught_up = CaughtUp(
             past,
-            own,
-            past.committed,
-            reach.seen_in_git,
-            [_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
-            has_sources
-            and reach.is_whole
-            and layout.lock in reader.committed
-            and lock.record.is_built,
-            {path for changes in reader.uncommitted for path in changes if repository.head},
-            repository.is_shallow,
+            own_urls=own,
+            committed_urls=past.committed,
+            seen_in_git=reach.seen_in_git,
+            notices=[_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
+            has_every_commit=has_sources and has_lock and reach.is_whole,
+            uncommitted={path for each in reader.uncommitted for path in each if repository.head},
+            is_shallow=repository.is_shallow,
         )
     past.add_lock(lock)
     deployed = stored.deployed.unmasked(past.record, sources.tree, site.content)

@@ -69,8 +69,7 @@ class Job(Struct, frozen=True):
 
     @property
     def deploys(self) -> bool:
-        is_pushed = self.mode is Mode.BUILD and self.site.branch is not None
-        return self.mode is not Mode.PREVIEW and self.environment.deploys(is_pushed=is_pushed)
+        return _deploys(self.site, self.mode, self.environment)
 
     @property
     def answers_for_live_pages(self) -> bool:
@@ -105,7 +104,7 @@ def open_job(
     _check_locations(site, settings)
     file = file or RecordFiles(site.root, settings.history, site.version)
     tree, deployed = SourceTree(site.root), Deployed(Answer.UNREADABLE)
-    deploys = environment.deploys(is_pushed=mode is Mode.BUILD and site.branch is not None)
+    deploys = _deploys(site, mode, environment)
     is_asked = asks_site or deploys or environment.is_ci or settings.must_read_the_site
     if is_asked and mode is not Mode.PREVIEW:
         lock = file.copy.joined_to(of_all_versions(file.versions)) if site.version else file.record
@@ -127,6 +126,11 @@ def open_job(
     return Job(
         site, settings, mode, environment, stored, sources, pages, anchors, Folder(site.output)
     )
+
+
+def _deploys(site: Site, mode: Mode, environment: Environment) -> bool:
+    is_pushed = mode is Mode.BUILD and site.branch is not None
+    return mode is not Mode.PREVIEW and environment.deploys(is_pushed=is_pushed)
 
 
 def _addressed(site: Site, record: Record) -> Site:

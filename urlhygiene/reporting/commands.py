@@ -6,11 +6,12 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
+from urlhygiene.settings.config import GENERATORS, OWN_FILE
 from urlhygiene.site.model import Site
 
 _VERB = r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check)\b"
 _COMMAND = re.compile(rf"(?<=`){_VERB}[^`\n]*|(?<!`){_VERB}.*")
-_FOUND_UNASKED = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "pelicanconf.py", "urlhygiene.yml")
+_FOUND_UNASKED = (OWN_FILE, *GENERATORS)
 
 
 class CommandForm(NamedTuple):

@@ -17,7 +17,11 @@ def token_of(finding: Finding, record: Record) -> str:
 def newest_first(
     findings: Sequence[Finding], record: Record, seen: Collection[str]
 ) -> list[Finding]:
-    """A lost section is told of once, as nothing has to be done about it."""
-    old = [each for each in findings if token_of(each, record) in seen]
-    repeated = (replace(each, is_new=False) for each in old if each.rule != "anchor-lost")
-    return [*(each for each in findings if token_of(each, record) not in seen), *repeated]
+    """Put new findings first. A lost section is told of once, as it calls for no action."""
+    new, repeated = [], []
+    for each in findings:
+        if token_of(each, record) not in seen:
+            new.append(each)
+        elif each.rule != "anchor-lost":
+            repeated.append(replace(each, is_new=False))
+    return [*new, *repeated]
