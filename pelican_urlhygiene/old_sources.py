@@ -116,7 +116,9 @@ class OldSources:
             return None
         subsite = Subsite(replace(self._site, root=root), settings, "")
         if subsite.is_foreign(content):
-            content.in_default_lang, subsite = True, replace(subsite, prefix=f"{content.lang}/")
+            own = {**settings, "DEFAULT_LANG": content.lang}
+            content.in_default_lang = True
+            subsite = replace(subsite, settings=own, prefix=f"{content.lang}/")
         return contents.describe(content, subsite, content.save_as)
 
     def _readers_for(self, config: OldConfig) -> Any:
