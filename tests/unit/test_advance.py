@@ -48,11 +48,11 @@ PAGES = {
         [{"a": titled("Wren", WREN)}, {"a": titled("Gull", GULL)}],
         {"/wren/": LOST, "/gull/": "/gull/"},
     ),
-    "a new text under a longer title does not": (
+    "so does a new text under a longer title": (
         [{"a": titled("Install", WREN)}, {"a": titled("Installation Guide", GULL)}],
-        {"/install/": "/installation-guide/", "/installation-guide/": "/installation-guide/"},
+        {"/install/": LOST, "/installation-guide/": "/installation-guide/"},
     ),
-    "nor does the first text of a stub": (
+    "the first text of a stub does not": (
         [{"a": titled("Wren", "Coming soon.")}, {"a": titled("Gull", GULL)}],
         {"/wren/": "/gull/", "/gull/": "/gull/"},
     ),

@@ -27,14 +27,16 @@ def test_renames_are_followed_as_with_the_whole_texts(seed):
     def some(number):
         return [f"w{rng.randrange(10**5)}" for _ in range(number)]
 
-    def text(body):
-        return Text(f"# {some(1)[0]}\n\n" + " ".join([*template, *body, *reversed(template)]))
+    def text(number, body):
+        return Text(
+            f"# Title {'abcdefgh'[number]}\n\n" + " ".join([*template, *body, *reversed(template)])
+        )
 
     template = some(rng.choice([0, 200]))
     bodies = [some(rng.choice([100, 400, 3000])) for _ in range(8)]
-    old = {f"old{n}.md": text(body) for n, body in enumerate(bodies)}
+    old = {f"old{n}.md": text(n, body) for n, body in enumerate(bodies)}
     edited = [[w if rng.random() > 0.04 else "x" for w in b] + some(len(b) // 5) for b in bodies]
-    new = {f"new{n}.md": text(body) for n, body in enumerate([*edited[:6], some(500)])}
+    new = {f"new{n}.md": text(n, body) for n, body in enumerate([*edited[:6], some(500)])}
     prints = {name: Fingerprint.of(each) for name, each in old.items()}
     restorer = Restorer(new.values(), prints.values())
     restored = {name: restorer.restore(each) for name, each in prints.items()}

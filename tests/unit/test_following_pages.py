@@ -17,7 +17,7 @@ CASES = {
     "renamed": ({"a": page("A", WREN)}, {"b": page("A", WREN)}, {"a": "b"}),
     "renamed, retitled and edited": (
         {"a": page("A", WREN)},
-        {"b": page("B", prose("wren", 45), "More."), "c": page("C", CROW)},
+        {"b": page("B", prose("wren", 55), "More."), "c": page("C", CROW)},
         {"a": "b"},
     ),
     "two renamed at once": (
@@ -52,9 +52,14 @@ CASES = {
         {"y/a": page("A", WREN), "y/b": page("B", CROW)},
         {"x/a": "y/a", "x/b": "y/b"},
     ),
-    "renamed, with one section split off": (
+    "renamed and retitled, with one section split off": (
         {"a": page("A", prose("wren", 300), GULL)},
         {"b": page("B", prose("wren", 300)), "c": page("C", GULL)},
+        {"a": LOST},
+    ),
+    "renamed, with one section split off and its title kept": (
+        {"a": page("A", prose("wren", 300), GULL)},
+        {"b": page("A", prose("wren", 300)), "c": page("C", GULL)},
         {"a": "b"},
     ),
     "only a name and a title in common": (
@@ -72,6 +77,49 @@ CASES = {
     "only a stub's words in common": (
         {"a": page("Kafka", "This page is not written yet. Come back soon.")},
         {"b": page("Billing", "This page is not written yet. Come back soon.")},
+        {"a": LOST},
+    ),
+    "only a name and a stub's words in common": (
+        {"x/faq": page("Kafka", "This page is not written yet. Come back soon.")},
+        {"y/faq": page("Billing", "This page is not written yet. Come back soon.")},
+        {"x/faq": LOST},
+    ),
+    "a stub that another page has too": (
+        {
+            "x/faq": page("FAQ", "To do.", TEMPLATE),
+            "k": page("K", CROW, TEMPLATE),
+            "z/faq": page("FAQ", "To do.", TEMPLATE),
+        },
+        {
+            "y/faq": page("FAQ", "To do.", TEMPLATE),
+            "k": page("K", CROW, TEMPLATE),
+            "z/faq": page("FAQ", "To do.", TEMPLATE),
+        },
+        {"x/faq": LOST},
+    ),
+    "moved and edited, while an older version stays": (
+        {"v1/a": page("A", WREN), "v2/a": page("A", WREN)},
+        {"v1/a": page("A", WREN), "v2/b": page("A", WREN, "More words.")},
+        {"v2/a": "v2/b"},
+    ),
+    "the next of a series, with a template that no other page has": (
+        {"a": page("Backend Engineer", prose("wren", 10), TEMPLATE)},
+        {"b": page("Senior Backend Engineer", prose("gull", 10), TEMPLATE)},
+        {"a": LOST},
+    ),
+    "the same name, under a title with other digits": (
+        {"v1/notes": page("Release 1.0", prose("wren", 10), TEMPLATE)},
+        {"v2/notes": page("Release 2.0", prose("gull", 10), TEMPLATE)},
+        {"v1/notes": LOST},
+    ),
+    "a renumbered chapter": (
+        {"01-intro": page("1. Intro", WREN)},
+        {"02-intro": page("2. Intro", WREN)},
+        {"01-intro": "02-intro"},
+    ),
+    "a page that was there before": (
+        {"a": page("A", WREN), "b": page("A", WREN)},
+        {"b": page("A", WREN)},
         {"a": LOST},
     ),
     "only a name in common": ({"x/a": page("A", WREN)}, {"y/a": page("B", GULL)}, {"x/a": LOST}),
@@ -95,11 +143,6 @@ CASES = {
         {"a": page("A", prose("wren", 130), GULL, CROW)},
         {"b": page("B", prose("wren", 130)), "c": page("C", GULL), "d": page("D", CROW)},
         {"a": LOST},
-    ),
-    "renamed, with under a third split off": (
-        {"a": page("A", prose("wren", 140), GULL)},
-        {"b": page("B", prose("wren", 140)), "c": page("C", GULL)},
-        {"a": "b"},
     ),
     "split, and one part has its file's name": (
         {"a": page("A", WREN, GULL)},

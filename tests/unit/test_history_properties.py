@@ -133,9 +133,11 @@ class SiteLife(RuleBasedStateMachine):
     def move_to_a_folder(self, which, folder):
         number = self.pick(which)
         moved = replace(self.sources[number], folder=folder)
-        # At a URL that another page had, a page could be either; the history says which it took.
-        wanted = {moved.page().pattern.with_slug(moved.slug).url} if moved.slug else set()
-        if not wanted & self.last_shown.keys():
+        # These pages have no text, so only a name and a title together can show where one went.
+        page = self.plan().catalog.by_owner[self.sources[number].owner]
+        titles = [each.title for each in self.sources.values()]
+        has_title = page.slug and not moved.slug and titles.count(moved.title) == 1
+        if has_title:
             self.attempt({number: moved})
 
     @rule(one=picks, other=picks)

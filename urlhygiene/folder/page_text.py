@@ -1,14 +1,15 @@
 """A built page as a `Text`, for a site whose sources we do not read."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from urlhygiene.html.main_text import Passage, main_content, passages
 from urlhygiene.matching.sections import Section, sections
-from urlhygiene.matching.text import Text
+from urlhygiene.matching.text import LinedText
 from urlhygiene.site.outline import Part
 
 
-class PageText(Text, frozen=True, dict=True):
+class PageText(LinedText, frozen=True, dict=True):
     """Its `whole` has the ids of its headings too, so that a new id is a change."""
 
     parts: tuple[Passage, ...]
@@ -25,6 +26,10 @@ class PageText(Text, frozen=True, dict=True):
     def body(self) -> str:
         return "\n".join(line for part in self.parts for line in (part.heading, part.body))
 
+    @property
+    def prose(self) -> Sequence[str]:
+        return [line for part in self.parts for line in part.body.split("\n")]
+
     @cached_property
     def title(self) -> str:
         return next((part.heading for part in self.parts if part.level == 1), self.fallback_title)
@@ -37,4 +42,4 @@ class PageText(Text, frozen=True, dict=True):
         parts = [Part(each.id, each.level, f"{each.body}\n") for each in self.parts]
         named = [part for part in parts if part.heading]
         lead = "".join(part.body for part in parts if not part.heading)
-        return sections([Part("", 0, lead), *named], str)
+        return sections([Part("", 0, lead), *named], str, LinedText)

@@ -68,6 +68,8 @@ class Trace(Enum):
     MERGED = auto()
     UNVERIFIED = auto()
     """It was retitled, or else its file has changed hands. Only its old text could tell."""
+    UNLISTED = auto()
+    """It has moved to a URL that a redirect would give away."""
 
 
 class Candidate(NamedTuple):

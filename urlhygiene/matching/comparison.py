@@ -1,32 +1,33 @@
 """Which page of one state is which page of another.
 
-Text is the strongest evidence. A file name, a URL or a title counts only where the text does not
-contradict it. A wrong redirect is worse than a question, so only a one-to-one match counts.
+A page is known by its own text, which is what no other page has. A title, a name or a place only
+lowers how much of that must agree. A wrong redirect is worse than a question, so only a one-to-one
+match counts.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import islice, product, starmap
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence, Renamed
+from urlhygiene.matching.likeness import TELLING, differs_by_digits, is_all_but_equal
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged, words
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
 from urlhygiene.site.owner import OwnerKind
 
 SAMPLE_POSTS = 3
 """The record keeps this many posts of each listing."""
-_UNRELATED = 0.1
 _KEPT = 0.3
 """A file that still has this share of its own text is the same page, whatever was copied."""
 _ELSEWHERE = 0.5
-_RETURNED = 0.8
-"""Under another title, a page that had left is back only with all its text, or at its own URL."""
-_MAIN_PART = 2 / 3
-"""A part with this share of a split page is that page, which has given the rest away."""
-_TELLING = 12
-"""With fewer phrases in common, two pages may just be stubs. A title or a name must agree too."""
+_MOST = 0.8
+_LEAST_KEPT = {1: 2 / 3, 2: 1 / 2}
+"""By how many of its title, name and place a page has kept, how much of its text it must have."""
+_MOST_MATCHED = 300
+"""This many of the pages that are matched already are enough to show a template."""
 _DEEPEST = 6
 
 
@@ -65,7 +66,7 @@ class _Pairing:
         self.matches.append(Match(old, new, Evidence(clue, share)))
 
     def bystanders(self) -> Iterable[PageState]:
-        yield from (match.old for match in self.matches if match.evidence.clue is Clue.SAME_FILE)
+        yield from (match.old for match in islice(self.matches, _MOST_MATCHED))
         yield from self._unchanged()
 
     @cached_property
@@ -103,22 +104,47 @@ class _Pairing:
 
     def is_torn(self, old: PageState, new: PageState) -> bool:
         """Whether a page has only part of an old one's text, and another page has its title."""
-        is_partial = old.titles.isdisjoint(new.titles) and self.shared.share(old, new) < _RETURNED
+        is_partial = old.titles.isdisjoint(new.titles) and self.shared.share(old, new) < _MOST
         return is_partial and any(old.titles & each.titles for each in self.new)
 
     def is_part(self, old: PageState, new: PageState) -> bool:
         """Whether one of the two is only a part of the other, which was split or put together."""
         if old.titles & new.titles or old.names == new.names:
             return False
-        was_split = len(self.shared.parts(old)) > 1 and self.shared.share(old, new) < _MAIN_PART
-        is_alike = old.text and new.text and old.text.likeness(new.text) >= _RETURNED
+        was_split = self.shared.is_split(old, new)
+        is_alike = self.shared.overlap(old, new).likeness >= _MOST
         return was_split or (self.has_anothers_title(old, new) and not is_alike)
 
     def has_anothers_title(self, old: PageState, new: PageState) -> bool:
         return old.titles.isdisjoint(new.titles) and any(new.titles & e.titles for e in self.old)
 
-    def is_plausible(self, old: PageState, new: PageState) -> bool:
-        return _is_related(old, new) and not self.is_part(old, new)
+    def is_same_page(self, old: PageState, new: PageState, more_clues: int = 0) -> bool:
+        """Whether enough of their own text agrees, given how many other things do."""
+        if not old.owner.has_text:
+            return True
+        has_title = bool(old.titles & new.titles)
+        has_name = old.names[-1] == new.names[-1] and not old.has_left  # it was free for any page
+        clues = has_title + has_name + more_clues
+        if not (old.text and new.text):
+            return clues >= 2
+        if _is_next_in_series(old, new):
+            if not clues:
+                return False
+            clues = 0
+        if clues >= 3 or (clues > has_name and old.text.says_the_same(new.text)):
+            return True
+        overlap = self.shared.overlap(old, new)
+        if not has_title:
+            overlap = overlap.but_for(new.text.title_phrases)
+        is_alike = clues and overlap.kept >= _LEAST_KEPT[clues]
+        is_whole = has_title and not min(overlap.lost, overlap.gained)
+        is_alike = is_alike and (overlap.shared >= TELLING or is_whole)
+        is_alike = is_alike or is_all_but_equal(old.text, new.text, overlap)
+        return is_alike and not (self.is_part(old, new) or self.is_torn(old, new))
+
+    def is_plausible(self, old: PageState, new: PageState, more_clues: int = 0) -> bool:
+        """Only its text can show that a page is back, once it has left."""
+        return not old.has_left and self.is_same_page(old, new, more_clues)
 
     def is_elsewhere(self, old: PageState, new: PageState) -> bool:
         """Whether much of an old page's text is on other pages than a new one."""
@@ -127,38 +153,32 @@ class _Pairing:
 
     def is_in_place(self, old: PageState, new: PageState) -> bool:
         """Whether a page at an old one's file or URL may be that page, rewritten."""
-        is_here = not self.is_elsewhere(old, new) or bool(old.titles & new.titles)
-        is_taken = self.has_anothers_title(old, new) and not _is_related(old, new)
-        return is_here and not (old.has_left or is_taken or _is_replaced(old, new))
+        if old.has_left or old.titles & new.titles:
+            return not old.has_left
+        is_taken = self.has_anothers_title(old, new) and self._is_unrelated(old, new)
+        return not (is_taken or self.is_elsewhere(old, new) or self.is_replaced(old, new))
+
+    def is_replaced(self, old: PageState, new: PageState) -> bool:
+        """Whether a page has nothing of an old one but its file: not its title, URL or text."""
+        is_known = old.titles & new.titles or _keeps_url(old, new)
+        return not is_known and self._is_unrelated(old, new)
+
+    def _is_unrelated(self, old: PageState, new: PageState) -> bool:
+        """Whether much of a text is replaced, by one that does not even use its longer words."""
+        shared = self.shared
+        if not shared.has_own_text(old) or shared.overlap(old, new).kept >= _LEAST_KEPT[2]:
+            return False
+        was, now = shared.words_apart(old, new), shared.words_apart(new, old)
+        return len(was & now) < max(FEWEST_PHRASES, _KEPT * len(was))
 
 
-def _is_related(old: PageState, new: PageState) -> bool:
-    """Whether their texts allow that they are one page."""
-    if old.text and new.text and len(old.phrases) >= FEWEST_PHRASES:
-        return not old.has_left and old.text.likeness(new.text) >= _UNRELATED
-    return not old.has_left
+def _keeps_url(old: PageState, new: PageState) -> bool:
+    return not new.url_keys or old.url_keys[:1] == new.url_keys[:1]
 
 
-def _is_replaced(old: PageState, new: PageState) -> bool:
-    """Whether a page has nothing of an old one but its file: not its title, text or URL."""
-    if old.titles & new.titles or _is_related(old, new) or _is_paraphrase(old, new):
-        return False
-    return bool(new.url_keys) and old.url_keys[:1] != new.url_keys[:1]
-
-
-def _is_paraphrase(old: PageState, new: PageState) -> bool:
-    """Whether one title only extends the other, or the texts use much the same longer words."""
-    if not (old.text and new.text):
-        return False
-    shorter, longer = sorted((words(old.text.title), words(new.text.title)), key=_letters)
-    if shorter and all(any(each.startswith(word) for each in longer) for word in shorter):
-        return True
-    was, now = ({w for w in words(text.body) if len(w) > 4} for text in (old.text, new.text))
-    return len(was & now) >= max(FEWEST_PHRASES, _KEPT * len(was))
-
-
-def _letters(some: Iterable[str]) -> int:
-    return sum(map(len, some))
+def _is_next_in_series(old: PageState, new: PageState) -> bool:
+    pairs = [(old.names[-1], new.names[-1]), *product(old.titles, new.titles)]
+    return any(starmap(differs_by_digits, pairs))
 
 
 def _whole_text(page: PageState) -> list[int]:
@@ -172,7 +192,7 @@ def _renamed_only(pairing: _Pairing) -> None:
     def holds(old: PageState, new: PageState) -> bool:
         return reused.isdisjoint((old.owner, new.owner)) and bool(old.titles)
 
-    pairing.pair(Clue.SAME_TEXT, _whole_text, holds)
+    pairing.pair(Clue.SAME_TEXT, _whole_text, holds, if_unique=True)
 
 
 def _edited_only(pairing: _Pairing) -> None:
@@ -196,7 +216,8 @@ def _edited_only(pairing: _Pairing) -> None:
         traded = ((left[old] - came[new]) & all_came) | ((came[new] - left[old]) & all_left)
         is_copied = any(copies[text] > 1 for text in (*_whole_text(old), *_whole_text(new)))
         is_own = len(traded) < FEWEST_PHRASES and not is_copied
-        if old.text == new.text or (is_own and not _is_replaced(old, new)):
+        is_known = len(left.get(old, ())) < FEWEST_PHRASES or old.titles & new.titles
+        if old.text == new.text or (is_own and (is_known or _keeps_url(old, new))):
             pairing.accept(old, new, Clue.SAME_FILE)
 
 
@@ -204,16 +225,18 @@ def _kept_text(pairing: _Pairing) -> None:
     """A file that still has much of its text, even if a copy of it was made."""
     for old, new in pairing.same_files():
         if pairing.shared.has_own_text(old):
-            is_kept = pairing.shared.share(old, new) >= _KEPT and not pairing.is_torn(old, new)
+            is_kept = pairing.shared.share(old, new) >= _KEPT
+            is_kept = is_kept and not (pairing.is_torn(old, new) or pairing.is_replaced(old, new))
         else:
-            is_long = len(old.phrases) >= FEWEST_PHRASES
-            is_kept = is_long and old.titles == new.titles and _is_related(old, new)
+            is_kept = old.titles == new.titles and len(old.phrases & new.phrases) >= FEWEST_PHRASES
         if is_kept and not old.has_left:
             pairing.accept(old, new, Clue.SAME_FILE)
 
 
 def _same_text(pairing: _Pairing) -> None:
+    """The same text, unless it is a stub that other pages have too."""
     pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: True, if_unique=True)
+    pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: pairing.shared.has_own_text(old))
 
 
 def _kept_title(pairing: _Pairing) -> None:
@@ -225,7 +248,7 @@ def _kept_title(pairing: _Pairing) -> None:
 
 
 def _hub(pairing: _Pairing) -> None:
-    """A page that was split, or that others were merged into, is the one that has its title."""
+    """A page that was split, or that others were merged into, is the one with its title or path."""
     shared = pairing.shared
 
     def is_hub(old: PageState, new: PageState) -> bool:
@@ -234,20 +257,22 @@ def _hub(pairing: _Pairing) -> None:
             merged > 1 and not (old.has_left or pairing.is_elsewhere(old, new))
         )
 
+    def has_a_part(old: PageState, new: PageState) -> bool:
+        return (
+            not (old.has_left or old.titles)
+            and shared.share(old, new) > 0
+            and shared.is_split(old, new)
+        )
+
     pairing.pair(Clue.HUB, lambda page: page.titles, is_hub)
+    pairing.pair(Clue.HUB, lambda page: [page.names], has_a_part)
 
 
 def _similar_text(pairing: _Pairing) -> None:
-    for old, new, share in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
-        is_telling = len(old.phrases & new.phrases) >= _TELLING or old.names[-1] == new.names[-1]
-        is_telling = is_telling and not pairing.is_part(old, new)
-        in_title = len(words(old.text.title)) if old.text else 0
-        is_back = share >= _RETURNED and len(old.phrases - new.phrases) <= in_title
-        is_back = is_back or (old.has_left and not set(old.url_keys).isdisjoint(new.url_keys[:1]))
-        if old.titles & new.titles or (
-            is_telling and not pairing.is_torn(old, new) and (is_back or not old.has_left)
-        ):
-            pairing.accept(old, new, Clue.SIMILAR_TEXT, share)
+    for old, new in list(pairing.shared.clear_heirs(pairing.old, pairing.new)):
+        is_at_its_url = not set(old.url_keys).isdisjoint(new.url_keys[:1])
+        if pairing.is_same_page(old, new, is_at_its_url):
+            pairing.accept(old, new, Clue.SIMILAR_TEXT, pairing.shared.overlap(old, new).likeness)
 
 
 def _same_file(pairing: _Pairing) -> None:
@@ -261,8 +286,8 @@ def _same_url(pairing: _Pairing) -> None:
         return page.url_keys[:1] if page in pairing.old else page.url_keys
 
     pairing.pair(Clue.SAME_URL, lambda page: page.url_keys[:1], pairing.is_in_place)
-    pairing.pair(Clue.SAME_URL, latest, pairing.is_plausible)
-    pairing.pair(Clue.SAME_URL, lambda page: page.url_keys, pairing.is_plausible)
+    for keys in (latest, lambda page: page.url_keys):
+        pairing.pair(Clue.SAME_URL, keys, partial(pairing.is_plausible, more_clues=1))
 
 
 def _same_posts(pairing: _Pairing) -> None:
@@ -306,9 +331,8 @@ def _with_folder(pairing: _Pairing) -> None:
         parents = (name[:end] for end, char in enumerate(name) if char == "/")
         paths = {there + name[len(here) :] for here in parents for there in folders.get(here, ())}
         heirs = [at[path] for path in paths - {name} if path in at and at[path] in pairing.new]
-        new = heirs[0] if len(heirs) == 1 and not old.has_left else None
-        if new and (old.titles & new.titles or pairing.is_plausible(old, new)):
-            pairing.accept(old, new, Clue.WITH_FOLDER)
+        if len(heirs) == 1 and pairing.is_plausible(old, heirs[0], more_clues=1):
+            pairing.accept(old, heirs[0], Clue.WITH_FOLDER)
 
 
 def _same_title(pairing: _Pairing) -> None:

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
 
 from urlhygiene import urls
+from urlhygiene.matching.likeness import ALL_BUT_EQUAL, are_typos, differs_by_digits
 from urlhygiene.site import file_kinds
 
-_ALIKE = 0.5
-"""The share that git asks of a rename."""
+_ALIKE = 2 / 3
+"""How much a file must keep of its lines, if it keeps its name."""
 _MOST_PAIRS = 400
 _EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
 
@@ -44,7 +45,7 @@ class FileTrail:
             self._deleted.pop(path, None)
         self._deleted |= gone
         if gone or (added and self._deleted):
-            self._find_copies(added)
+            self._find_copies([*added, *edited])
             taken = set(self._heirs.values())
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
@@ -65,23 +66,26 @@ class FileTrail:
         ids = self._content_ids({path: self._ids[path] for path in changed})
         for old, heir in self._heirs.items():
             if copies := [path for path in changed if ids[path] == edited.get(heir)]:
-                self._heirs[old] = likeliest(heir, copies)
+                self._heirs[old] = likeliest(heir, copies) or heir
 
-    def _find_copies(self, added: Collection[str]) -> None:
+    def _find_copies(self, new: Collection[str]) -> None:
+        """A file that had the same bytes all along is no successor, and may be a private one."""
         holders = defaultdict(list)
-        for path, content in self._content_ids(self._ids).items():
+        for path, content in self._content_ids({path: self._ids[path] for path in new}).items():
             holders[content].append(path)
         for old, content in list(self._deleted.items()):
-            if holders[content] and not content.startswith(_EMPTY):
-                self._follow(old, likeliest(old, holders[content], added))
+            if not content.startswith(_EMPTY) and (heir := likeliest(old, holders[content])):
+                self._follow(old, heir)
 
     def _find_edited(self, gone: Collection[str], added: Collection[str]) -> None:
         """A file that was moved and edited at once."""
-        pairs = [(a, b) for a in gone for b in added if _suffix(a) == _suffix(b)]
+        pairs = [
+            (a, b) for a in gone for b in added if _suffix(a) == _suffix(b) and likeliest(a, [b])
+        ]
         pairs = pairs if len(pairs) <= _MOST_PAIRS else [p for p in pairs if _has_one_name(*p)]
         ids = {**{a: self._deleted[a] for a, _ in pairs}, **{b: self._ids[b] for _, b in pairs}}
         pieces = {path: _pieces(self._read(each)) for path, each in ids.items()}
-        alike = [(old, new) for old, new in pairs if _likeness(pieces[old], pieces[new]) >= _ALIKE]
+        alike = [(a, b) for a, b in pairs if _is_edit(pieces[a], pieces[b], _has_one_name(a, b))]
         mentions = Counter(path for pair in alike for path in pair)
         for old, new in alike:
             if mentions[old] == mentions[new] == 1:
@@ -92,9 +96,16 @@ class FileTrail:
         del self._deleted[old]
 
 
-def likeliest(old: str, copies: Collection[str], added: Collection[str] = ()) -> str:
-    """Choose among copies of a file. A namesake, or a new one, is the least surprise."""
-    return min(copies, key=lambda new: (not _has_one_name(old, new), new not in added, new))
+def likeliest(old: str, copies: Collection[str]) -> str | None:
+    """Choose among copies of a file. A download with other digits is the next release."""
+    is_download = file_kinds.is_download(posixpath.basename(old))
+
+    def is_next(new: str) -> bool:
+        names = map(posixpath.basename, (old, new))
+        return is_download and (differs_by_digits(old, new) or differs_by_digits(*names))
+
+    possible = (new for new in copies if not is_next(new))
+    return min(possible, key=lambda new: (not _has_one_name(old, new), new), default=None)
 
 
 def _is_linked(path: str, texts: Collection[str]) -> bool:
@@ -118,5 +129,9 @@ def _pieces(data: bytes) -> Counter[int]:
     return Counter() if is_pointer else Counter(map(hash, re.findall(rb"[^\r\n]{1,64}", data)))
 
 
-def _likeness(one: Counter[int], other: Counter[int]) -> float:
-    return (one & other).total() / (max(one.total(), other.total()) or 1)
+def _is_edit(old: Counter[int], new: Counter[int], has_name: bool) -> bool:
+    likeness = (old & new).total() / (max(old.total(), new.total()) or 1)
+    if has_name:
+        return likeness >= _ALIKE
+    replaced = min((old - new).total(), (new - old).total())
+    return likeness >= ALL_BUT_EQUAL and are_typos(replaced, new.total())

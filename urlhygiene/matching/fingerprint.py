@@ -6,10 +6,12 @@ have been sampled. That gives a `Text` of the old size, which is compared like a
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
-from itertools import count, islice
+from itertools import chain, compress, count, islice, takewhile
+from math import ceil
 from struct import pack, unpack
 from typing import Annotated, NamedTuple
 from zlib import crc32
@@ -30,12 +32,10 @@ _MOST_PHRASES = 2**16 - 1
 class Sampling(NamedTuple):
     of_page: int
     of_section: int
-    by_line: bool = False
-    """Whether no phrase runs from one line into the next. Then no line is hashed twice."""
 
 
 OF_SOURCES = Sampling(_SAMPLES, 24)
-OF_BUILT_PAGES = Sampling(32, 8, by_line=True)
+OF_BUILT_PAGES = Sampling(64, 8)
 """A built page has more sections than a source, so its samples are smaller."""
 
 
@@ -56,8 +56,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         cls, text: Text, how: Sampling = OF_SOURCES, *, is_section: bool = False
     ) -> "Fingerprint":
         most = how.of_section if is_section else how.of_page
-        pieces = set(text.body.split("\n")) - {""} if how.by_line else {text.body}
-        found = [_lowest_hashes(piece) for piece in pieces]
+        found = [_lowest_hashes(piece) for piece in text.pieces]
         lowest = sorted({h for _, some in found for h in some[:most]})[:most]
         size = min(sum(size for size, _ in found), _MOST_PHRASES)
         fields = () if is_section else (text.title, text.date)
@@ -66,6 +65,11 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def hashes(self) -> Sequence[int]:
         return unpack(f">{len(self.sample) // 4}I", self.sample)
+
+    @property
+    def highest(self) -> int:
+        """The highest hash that it would have sampled. A short text is sampled whole."""
+        return max(self.hashes, default=0) if len(self.hashes) < self.size else 2**32
 
     def likeness(self, other: "Fingerprint") -> float:
         """An estimate of the share of their phrases that both texts have."""
@@ -146,6 +150,21 @@ class _Estimate(Text, frozen=True, dict=True):
     def phrases_not_in(self, other: Text) -> frozenset[int]:
         return self.estimated
 
+    def words_replaced_in(self, other: Text) -> int:
+        """Only phrases can be counted, and each sample stands for several."""
+        sample, size = set(self.fingerprint.hashes), self.fingerprint.size
+        lost = sample.difference(*map(_lasting_hashes, other.pieces))
+        prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
+        gained = [each for each in prose - sample if each <= self.fingerprint.highest]
+        return ceil(min(len(lost), len(gained)) * size / (len(sample) or 1))
+
+    def says_the_same(self, other: Text) -> bool:
+        return bool(self.estimated) and self.estimated == other.phrases
+
+
+_Place = tuple[Sequence[int], Sequence[int], Sequence[int]]
+"""A text's lasting hashes, its phrases, and each index at which one phrase stands."""
+
 
 class Restorer:
     """Makes texts of fingerprints, with the help of the texts that they may have become."""
@@ -161,38 +180,38 @@ class Restorer:
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
             return same
-        sample = fingerprint.hashes
-        # A text that is sampled whole has no phrase between two samples.
-        highest = max(sample, default=0) if len(sample) < fingerprint.size else 2**32
+        sample, highest = fingerprint.hashes, fingerprint.highest
         found = {2**64 + each for each in sample if each not in self._places}
         for places in filter(None, map(self._places.get, sample)):
             # What follows a template's phrase on one page only is that page's own.
-            found |= set.intersection(*(set(_run(*place, highest)) for place in places))
+            found |= set.intersection(*(set(_runs(*place, highest)) for place in places))
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
 
     @cached_property
-    def _places(self) -> dict[int, list[tuple[Sequence[int], Sequence[int], int]]]:
-        """Where each sampled phrase first stands in a later text: its hashes, and an index.
-
-        A text that repeats itself counts once, or the repeats would pass for a template.
-        """
-        places: dict[int, list[tuple[Sequence[int], Sequence[int], int]]] = {}
+    def _places(self) -> dict[int, list[_Place]]:
+        """Where each sampled phrase stands in the later texts."""
+        places: dict[int, list[_Place]] = {}
         for text in self._by_digest.values():
-            lasting = array("I", _lasting_hashes(text.body))
+            pieces = sorted(text.pieces)
+            lasting = array("I", chain.from_iterable(map(_lasting_hashes, pieces)))
             if self._sampled.isdisjoint(lasting):
                 continue
-            phrases = array("q", map(hash, runs(words(text.body))))
-            firsts = {lasting[at]: at for at in reversed(range(len(lasting)))}
-            for each in self._sampled.intersection(firsts):
+            phrases = array("q", (hash(run) for piece in pieces for run in runs(words(piece))))
+            starts = defaultdict(list)
+            for at in compress(count(), map(self._sampled.__contains__, lasting)):
+                starts[lasting[at]].append(at)
+            for each in starts:
                 if len(places.setdefault(each, [])) < _MOST_PLACES:
-                    places[each].append((lasting, phrases, firsts[each]))
+                    places[each].append((lasting, phrases, starts[each]))
         return places
 
 
-def _run(lasting: Sequence[int], phrases: Sequence[int], start: int, highest: int) -> Iterator[int]:
+def _runs(
+    lasting: Sequence[int], phrases: Sequence[int], starts: Sequence[int], highest: int
+) -> Iterator[int]:
     """A sampled phrase, and those that follow it up to the next that would have been sampled."""
-    for at in range(start, len(phrases)):
-        if at > start and lasting[at] <= highest:
-            return
-        yield phrases[at]
+    for start in starts:
+        yield phrases[start]
+        following = takewhile(lambda at: lasting[at] > highest, range(start + 1, len(phrases)))
+        yield from map(phrases.__getitem__, following)

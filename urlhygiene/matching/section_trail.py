@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urlhygiene.matching.sections import (
     Changed,
     Section,
+    Template,
     changed,
     folded_into,
     grown,
@@ -14,7 +15,7 @@ from urlhygiene.matching.sections import (
 )
 from urlhygiene.support.values import replace
 
-RECENT_STEPS = 50
+RECENT_STEPS = 5
 """How long a section that left, or one that came, waits for its other half."""
 
 Edits = Mapping[str, tuple[Sequence[Section], Sequence[Section]]]
@@ -30,8 +31,8 @@ class Departure(NamedTuple):
 
 
 class SectionTrail:
-    def __init__(self) -> None:
-        self._step = 0
+    def __init__(self, template: Template = lambda section: frozenset()) -> None:
+        self._template, self._step = template, 0
         self._numbered: set[Hashable] = set()
         """The ids of repeated headings. They shift as more are added, so none is a safe heir."""
         self._unmatched: list[Changed] = []
@@ -61,7 +62,7 @@ class SectionTrail:
             return []
         gone, new = self._match(gone, new)  # this step's own sections have the first say
         hosts = [e for p, (old, now) in pages for e in grown(p, old, now, step)] if gone else []
-        folded = {each: host for each in gone if (host := folded_into(each, hosts))}
+        folded = {each: host for each in gone if (host := folded_into(each, hosts, self._template))}
         self._found |= {_key(e): Departure(e, host, is_folded=True) for e, host in folded.items()}
         gone = [each for each in gone if each not in folded]
 
@@ -97,7 +98,7 @@ class SectionTrail:
     ) -> tuple[list[Changed], list[Changed]]:
         """Return those of each side that are left."""
         matched: set[Changed] = set()
-        for old, heir, candidates in match(gone, new):
+        for old, heir, candidates in match(gone, new, self._template):
             # A link to a lost title lands at the top of its page, which is right.
             if heir or not (is_late or old.is_title):
                 self._found[_key(old)] = Departure(old, heir, candidates)

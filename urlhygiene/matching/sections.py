@@ -1,26 +1,32 @@
 """Which section of one state is which section of the next.
 
-The thresholds were tuned on the histories of real docs sites. A match needs a clear lead on both
-sides, since a wrong one is worse than a question.
+As for pages, the less their headings and places agree, the more of their own text must. A match
+also needs a clear lead on both sides, since a wrong one is worse than a question.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import islice, takewhile
 
 from msgspec import Struct
 
+from urlhygiene.matching.likeness import (
+    TELLING,
+    Overlap,
+    differs_by_digits,
+    is_all_but_equal,
+    is_reworded,
+    is_variant,
+    replaces_nothing,
+)
 from urlhygiene.matching.text import FEWEST_PHRASES, Text
 from urlhygiene.site.outline import Part
 
 _LEAD = 0.2
-_ALIKE = 0.5
-_ALIKE_ON_ITS_PAGE = 0.4
-_ALIKE_IN_PLACE = 0.3
-_ALIKE_WITH_ID = 0.2
-_TRACE = 0.05
+_LEAST_KEPT = {1: 2 / 3, 2: 0.1}
+"""By whether it has kept its heading, its place or both, how much of its text a section needs."""
 _SAME_ID = 0.3
 """What the same id adds to a likeness, when rivals are weighed."""
 _UNLIKE_KIND = 0.75
@@ -31,7 +37,6 @@ _FEWEST_WORDS = 6
 _MOSTLY = 0.7
 _SOLE_CHILD = 0.9
 _FOLDED = 0.6
-_TELLING = 12
 
 
 class Section(Struct, frozen=True, eq=False):
@@ -43,7 +48,9 @@ class Section(Struct, frozen=True, eq=False):
     """Whether its text is that of the sections below it."""
 
 
-def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Section]:
+def sections(
+    parts: Sequence[Part], heading_id: Callable[[str], str], text: type[Text] = Text
+) -> list[Section]:
     """A heading with next to no text of its own is known by that of the sections below it."""
     found, used = [], Counter[str]()
     for at, (heading, level, body) in enumerate(parts):
@@ -53,7 +60,7 @@ def sections(parts: Sequence[Part], heading_id: Callable[[str], str]) -> list[Se
         if name or (not heading and body.strip()):
             # The blank line keeps a first line such as "Note: ..." from passing for metadata.
             unique = f"{name}_{used[name]}" if used[name] else name
-            found.append(Section(unique, level, Text(f"\n{body}{below}"), bool(below)))
+            found.append(Section(unique, level, text(f"\n{body}{below}"), bool(below)))
             used[name] += 1
     return found
 
@@ -88,6 +95,10 @@ class Changed(Struct, frozen=True, eq=False, dict=True):
         return self.section.text.whole.strip()
 
 
+Template = Callable[[Changed], Set[int]]
+"""Gives those of a section's phrases that other pages have too."""
+
+
 def changed(
     page: str, these: Sequence[Section], those: Sequence[Section], step: int
 ) -> list[Changed]:
@@ -107,7 +118,7 @@ def changed(
 
 
 def match(
-    gone: Collection[Changed], new: Collection[Changed]
+    gone: Collection[Changed], new: Collection[Changed], template: Template
 ) -> Iterator[tuple[Changed, Changed | None, list[Changed]]]:
     """Each section that is gone, with its heir if that is clear, and its likeliest candidates."""
     holders: dict[Hashable, list[Changed]] = defaultdict(list)
@@ -127,7 +138,7 @@ def match(
         likely = [each for each, _ in ranked.most_common(_MOST_CANDIDATES)]
         best = likely[0] if likely else None
         is_clear = best and _leads(best, ranked) and _leads(old, claims[best])
-        is_heir = best and is_clear and _is_heir(old, best)
+        is_heir = best and is_clear and _is_heir(old, best, template)
         worth_naming = [e for e in likely if ranked[e] >= 100 * _LEAD or _is_in_place(old, e)]
         yield old, best if is_heir else None, worth_naming
 
@@ -144,11 +155,18 @@ def grown(
             yield Changed(page, now, step, ("", ""), (), is_title=False), gained
 
 
-def folded_into(old: Changed, hosts: Iterable[tuple[Changed, frozenset[int]]]) -> Changed | None:
+def folded_into(
+    old: Changed, hosts: Iterable[tuple[Changed, frozenset[int]]], template: Template
+) -> Changed | None:
     """The one section that took in most of another's text, as when a heading is just deleted."""
     phrases = old.section.text.phrases
-    least = max(_TELLING, _FOLDED * len(phrases))
-    found = [host for host, gained in hosts if len(gained & phrases) >= least]
+    least = max(TELLING, _FOLDED * len(phrases))
+    found = [
+        host
+        for host, gained in hosts
+        if len(gained & phrases) >= least
+        if host.page == old.page or len(gained & phrases - template(old)) >= TELLING
+    ]
     return found[0] if len(found) == 1 else None
 
 
@@ -171,10 +189,8 @@ def _strength(old: Changed, new: Changed) -> float:
 
 
 def _is_reworded(old: Changed, new: Changed) -> bool:
-    """Whether a heading on one page has only gained or lost words, as "Add a logo" to "Logo"."""
-    was, now = (set(re.findall(r"[^\W\d_]{2,}", each.section.id)) for each in (old, new))
     is_together = (old.page, old.step) == (new.page, new.step)
-    return is_together and bool(was and now) and (was < now or now < was)
+    return is_together and is_reworded(old.section.id, new.section.id)
 
 
 def _leads(winner: Changed, scores: Counter[Changed]) -> bool:
@@ -193,36 +209,38 @@ def _is_retitle(old: Changed, new: Changed) -> bool:
     return old.is_title and new.is_title and (old.page, old.step) == (new.page, new.step)
 
 
-def _is_heir(old: Changed, new: Changed) -> bool:
+def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
+    was, now = old.section, new.section
     if _is_retitle(old, new):
         return True
-    was, now, likeness = old.section, new.section, _likeness(old, new)
-    shared = len(was.text.phrases & now.text.phrases)
-    if was.is_parent and not now.is_parent and was.id != now.id and likeness < _SOLE_CHILD:
+    is_child = was.is_parent and not now.is_parent and was.id != now.id
+    if differs_by_digits(was.id, now.id) or (is_child and _likeness(old, new) < _SOLE_CHILD):
         return False
-    if was.id == now.id:
-        return likeness >= _ALIKE_WITH_ID or (likeness >= _TRACE and shared >= FEWEST_PHRASES)
-    # One release or generated entry looks like the next, and like those that stayed.
-    has_twin = any(
-        was.text.likeness(each.text) > likeness - _LEAD
-        for each in old.stayed
-        if each.level == was.level
-    )
-    if _differs_by_digits(was.id, now.id) or (has_twin and old.whole != new.whole):
+    # What comes in a later step may be next week's section of that name.
+    has_heading = old.step == new.step and (was.id == now.id or _is_reworded(old, new))
+    is_in_place = _is_in_place(old, new)
+    if len(was.text.phrases) < FEWEST_PHRASES:
+        return old.whole == new.whole and (is_in_place or (has_heading and bool(old.whole)))
+    overlap = _own_overlap(old, new, template)
+    if overlap.shared < FEWEST_PHRASES:
         return False
-    if _is_reworded(old, new):
-        return likeness >= (_TRACE if _is_in_place(old, new) else _ALIKE_WITH_ID)
-    if _is_in_place(old, new):
-        return likeness >= _ALIKE_IN_PLACE
-    least = _ALIKE_ON_ITS_PAGE if (old.page, old.step) == (new.page, new.step) else _ALIKE
-    return likeness >= least and shared >= FEWEST_PHRASES
+    if old.whole == new.whole:
+        return True
+    # A section's fingerprint is too small to show that no word was replaced.
+    if is_variant(was.id, now.id) and (not was.text.body or was.text.words_replaced_in(now.text)):
+        return False
+    if is_all_but_equal(was.text, now.text, overlap):
+        return True
+    if has_heading:
+        return overlap.kept >= _LEAST_KEPT[1 + is_in_place]
+    is_alike = is_in_place and overlap.kept >= _LEAST_KEPT[1]
+    return is_alike and replaces_nothing(was.text, now.text)
 
 
-def _differs_by_digits(one: str, other: str) -> bool:
-    """Not counting a number before a heading's words, which shifts as steps are added."""
-    one, other = (re.sub(r"^\d\d?-+(?=[^\W\d])", "", each) for each in (one, other))
-    return (
-        one != other
-        and re.sub(r"[\d._-]+", "", one) == re.sub(r"[\d._-]+", "", other)
-        and (re.findall(r"\d", one) != re.findall(r"\d", other))
+def _own_overlap(old: Changed, new: Changed, template: Template) -> Overlap:
+    """Leave out what its neighbours have too, and for another page what any page has."""
+    neighbours = (each for each in old.stayed if each.level == old.section.level)
+    common = set[int]().union(
+        *(each.text.phrases for each in neighbours), () if old.page == new.page else template(old)
     )
+    return Overlap.of(old.section.text.phrases - common, new.section.text.phrases - common)

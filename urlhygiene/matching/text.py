@@ -20,6 +20,7 @@ FEWEST_PHRASES = 4
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
 _BLANKED = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 """Turns ASCII punctuation into spaces, and leaves the rest of UTF-8 alone."""
+_NOT_PROSE = re.compile(r"\]\([^()\s]*\)|^#{1,6} .*|^.+\n[=~^-]{3,}$", re.MULTILINE)
 _DATE = re.compile(r"""^:?date:[ \t"']*(\d{4}.\d\d.\d\d)""", re.IGNORECASE | re.MULTILINE)
 
 
@@ -60,7 +61,24 @@ class Text(Struct, frozen=True, dict=True):
 
     @cached_property
     def phrases(self) -> frozenset[int]:
-        return phrases(self.body)
+        first, *rest = map(phrases, self.pieces or [""])
+        return first.union(*rest) if rest else first
+
+    @property
+    def pieces(self) -> Collection[str]:
+        """No phrase runs from one of these into another."""
+        return [self.body]
+
+    @property
+    def prose(self) -> Sequence[str]:
+        """What lies between its headings and its links' targets, which change as pages move."""
+        return [run for piece in self.pieces for run in _NOT_PROSE.split(piece)]
+
+    def words_replaced_in(self, other: "Text") -> int:
+        """Count the words that another version has new ones in place of. Additions are free."""
+        was, now = (words(" ".join(text.prose)) for text in (self, other))
+        lost, gained = set(was).difference(now), set(now).difference(was)
+        return min(sum(word in lost for word in was), sum(word in gained for word in now))
 
     @cached_property
     def digest(self) -> int | None:
@@ -85,6 +103,16 @@ class Text(Struct, frozen=True, dict=True):
         own = self.lines - other.lines
         return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
 
+    def says_the_same(self, other: "Text") -> bool:
+        """Whether two versions differ in their front matter and punctuation at most."""
+        return words(self.body) == words(other.body)
+
+    @cached_property
+    def title_phrases(self) -> int:
+        """How many phrases its title is part of. None, if only the front matter has it."""
+        title = words(self.title)
+        return len(title) if words(self.body[:1000])[: len(title)] == title else 0
+
     def is_rewritten_as(self, other: "Text") -> bool:
         """Whether the other version lacks most of its lines, by length."""
         lost = sum(map(len, self.lines - other.lines))
@@ -94,6 +122,14 @@ class Text(Struct, frozen=True, dict=True):
         """From 0 for nothing in common, to 1."""
         shared = len(self.phrases & other.phrases)
         return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
+
+
+class LinedText(Text, frozen=True, dict=True):
+    """A built page or a section of one. Then no line is hashed twice, for the one and the other."""
+
+    @property
+    def pieces(self) -> Collection[str]:
+        return set(self.body.split("\n")) - {""}
 
 
 class PageState(Struct, eq=False, dict=True):
@@ -125,12 +161,14 @@ class PageState(Struct, eq=False, dict=True):
 
     @cached_property
     def titles(self) -> frozenset[str]:
-        """Its title, as slugs. With no text, a page's URL is all that is left of its title."""
+        """Its title, as slugs. With no text, only a URL that is not its name tells of that."""
         title = self.known_title
-        if title is None and self.text and self.text.whole.strip():
+        if title is None and self.text:
             title = self.text.title
         if title is None:
-            return frozenset(urls.segments(self.url_keys[0])[-1:] if self.url_keys else ())
+            last = "".join(urls.segments(self.url_keys[0])[-1:]) if self.url_keys else ""
+            is_name = self.owner.has_text and tidy(last.removesuffix(".html")) == self.names[-1]
+            return frozenset([last] if last and not is_name else ())
         short = slugify(title, language=self.language) if self.known_title else ""
         return frozenset({short, slugify(title, fillers=(), max_length=200)} - {""})
 

@@ -11,7 +11,7 @@ from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.site.owner import Owner
 
-_MOST_BYSTANDERS = 300
+MOST_BYSTANDERS = 300
 """Unchanged pages show what text is only a template. Reading the likeliest of them is enough."""
 
 
@@ -51,7 +51,7 @@ class Bystanders:
             for version, each in self._all.items()
             if each and self.sampled
         }
-        best = heapq.nlargest(_MOST_BYSTANDERS, shared, key=shared.__getitem__)
+        best = heapq.nlargest(MOST_BYSTANDERS, shared, key=shared.__getitem__)
         return dict.fromkeys([*best, *(version for version in self._all if version not in shared)])
 
     def states(self, describe: Callable[[Version], PageState]) -> list[PageState]:

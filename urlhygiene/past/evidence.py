@@ -1,10 +1,10 @@
 """Keeps the record's fingerprints up to date, and rewrites as few of them as it can."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 
-from urlhygiene.matching.fingerprint import Fingerprint
+from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import Version
 from urlhygiene.record.facts import value_of
@@ -13,9 +13,20 @@ from urlhygiene.record.targets import PageId
 from urlhygiene.record.values import LastSection, LastText
 from urlhygiene.support.values import replace
 
+_IsStale = Callable[[Fingerprint, Fingerprint], bool]
 
-def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record:
-    """Fingerprint each page as it was last seen. One that is gone may yet return."""
+
+def note_texts(
+    record: Record, memory: Memory, *, with_sections: bool, is_exact: bool = False
+) -> Record:
+    """Fingerprint each page as it was last seen. One that is gone may yet return.
+
+    Small edits are passed over, unless it `is_exact`, as a copy that nobody commits can be.
+    """
+
+    def is_stale(old: Fingerprint, new: Fingerprint) -> bool:
+        return old.digest != new.digest if is_exact else old.is_outdated_by(new)
+
     recorded, texts = recorded_sections(record), {}
     sections: dict[tuple[PageId, str], LastSection] = {}
     for page_id, (_, page) in record.pages.items():
@@ -23,7 +34,11 @@ def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record
         old = recorded.get(page_id, {}) if with_sections else {}
         version = seen.version if seen and last in (None, seen.evidence) else None
         # A section that is cut in one commit may be pasted in the next.
-        lost = {k: s for k, s in old.items() if record.is_lost((page_id, k))}
+        lost = {
+            name: replace(each, lost_among=each.lost_among or len(record.texts))
+            for name, each in old.items()
+            if record.is_lost((page_id, name))
+        }
         now = live = {k: s for k, s in old.items() if not (k in lost or record.heir((page_id, k)))}
         is_same = (
             last
@@ -31,22 +46,24 @@ def note_texts(record: Record, memory: Memory, *, with_sections: bool) -> Record
             and (last.fingerprint.digest, last.outline) == (version.digest, outline_of(live))
         )
         if version and with_sections and not is_same:
-            now = _sections(version, old)
+            now = _sections(version, old, is_stale)
             if old and page.has_left:  # it keeps those that were built, and those that are heirs
                 now = {k: s for k, s in now.items() if (page_id, k) in record.heirs} | live
-        if version and (text := _text(version, last, outline_of(now))):
+        if version and (text := _text(version, last, outline_of(now), is_stale)):
             texts[page_id] = replace(text, owner=page.owner)
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
     record = record.put(texts=texts, sections=sections)
     return replace(record, sections={key: record.sections[key] for key in sections})
 
 
-def _text(version: Version, last: LastText | None, outline: str) -> LastText | None:
-    is_of_html = version.rules.sampling.by_line
+def _text(
+    version: Version, last: LastText | None, outline: str, is_stale: _IsStale
+) -> LastText | None:
+    is_of_html = version.rules.sampling is OF_BUILT_PAGES
     if last and last.is_of_html == is_of_html and last.outline:
         if last.fingerprint.digest == version.digest:
             return last
-        if version.fingerprint and not last.fingerprint.is_outdated_by(version.fingerprint):
+        if version.fingerprint and not is_stale(last.fingerprint, version.fingerprint):
             return last
     if version.fingerprint is None:
         return None
@@ -54,12 +71,14 @@ def _text(version: Version, last: LastText | None, outline: str) -> LastText | N
     return replace(known, fingerprint=version.fingerprint, outline=outline, is_of_html=is_of_html)
 
 
-def _sections(version: Version, old: Mapping[str, LastSection]) -> dict[str, LastSection]:
+def _sections(
+    version: Version, old: Mapping[str, LastSection], is_stale: _IsStale
+) -> dict[str, LastSection]:
     found, today = {}, version.sections()
     positions = _positions([old[each.id].position if each.id in old else None for each in today])
     for each, position in zip(today, positions, strict=True):
         fingerprint = Fingerprint.of(each.text, version.rules.sampling, is_section=True)
-        if each.id in old and not old[each.id].fingerprint.is_outdated_by(fingerprint):
+        if each.id in old and not is_stale(old[each.id].fingerprint, fingerprint):
             fingerprint = old[each.id].fingerprint
         found[each.id] = LastSection(position, each.level, each.is_parent, fingerprint)
     return found

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import islice, product
 
 from urlhygiene import urls
 from urlhygiene.matching.fingerprint import Restorer, digest
 from urlhygiene.matching.section_trail import Departure, SectionTrail
 from urlhygiene.matching.sections import Changed, Section
 from urlhygiene.matching.text import FEWEST_PHRASES
+from urlhygiene.past.bystanders import MOST_BYSTANDERS
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.page_edits import EditFinder, PageEdit, SectionPrints
 from urlhygiene.record.anchor_editing import handed_over, linked, shortened
@@ -23,15 +24,18 @@ from urlhygiene.record.targets import (
     SectionKey,
 )
 from urlhygiene.record.values import LastSection
-from urlhygiene.site.model import Status
 from urlhygiene.support.values import replace
+
+_RECENT_PAGES = 2
 
 
 class SectionWatch:
     """Compares each page's sections with those that it was last published with."""
 
     def __init__(self, memory: Memory) -> None:
-        self._memory, self._finder, self._trail = memory, EditFinder(memory), SectionTrail()
+        self._memory, self._finder = memory, EditFinder(memory)
+        self._trail = SectionTrail(self._template)
+        self._edited: Container[PageId] = ()
         self.candidates: dict[SectionKey, Sequence[PageLink]] = {}
         """For each section that was seen to leave, those that it may have become."""
 
@@ -42,6 +46,7 @@ class SectionWatch:
             record = handed_over(record, losers, partial(self._finder.ids, record))
         known = set(self._finder.published) if self._finder.has_begun else record.pages
         edits = dict(self._finder.edits(record))
+        self._edited = edits
         departures = self._departures(record, edits)
         if not edits:
             return record
@@ -78,6 +83,20 @@ class SectionWatch:
             estimated={(key, name) for key, edit in edits.items() for name in edit.recorded},
         )
 
+    def _template(self, old: Changed) -> set[int]:
+        """Find a section's phrases on unchanged pages, but for other versions of its own."""
+        seen, phrases = self._memory.seen, old.section.text.phrases
+        own = seen[old.page].version.text if old.page in seen else None
+        live = (
+            each.version.text
+            for page_id, each in reversed(seen.items())
+            if page_id != old.page and page_id not in self._edited
+            if self._memory.versions.get(each.version.owner) is each.version
+        )
+        texts = filter(None, islice(live, MOST_BYSTANDERS))
+        others = (e for e in texts if not (own and own.title and e.title == own.title))
+        return set[int]().union(*(phrases & each.phrases for each in others))
+
     def _fates(
         self, record: Record, departure: Departure
     ) -> Iterator[tuple[SectionKey, AnchorFate]]:
@@ -86,7 +105,7 @@ class SectionWatch:
         for language, page_id in _languages(record, old.page).items():
             section = page_id, old.section.id
             heirs, likely = (
-                [_link(record, each, language) for each in some if self._may_lead_to(old, each)]
+                [_link(record, each, language) for each in some]
                 for some in ([heir] if heir else [], candidates)
             )
             self.candidates[section] = likely
@@ -104,12 +123,6 @@ class SectionWatch:
             yield from ((url, fate) for url, was in known.items() if was is not NoTarget.FORGOTTEN)
         elif not known and (url := record.url_of(PageLink(section[0], urls.escape(section[1])))):
             yield url, fate
-
-    def _may_lead_to(self, old: Changed, new: Changed) -> bool:
-        """A link from another page would give away one that is hidden."""
-        version = self._finder.published.get(new.page)
-        page = version.page if version and new.page != old.page else None
-        return page is None or (page.status is Status.LISTED and not page.meta.noindex)
 
     def _dead_heir(self, record: Record, section: SectionKey) -> SectionKey | None:
         """Find an heir that was built, and then changed again with no commit in between."""
@@ -132,12 +145,14 @@ def _lines_of_live_ids(record: Record, edits: Mapping[PageId, PageEdit]) -> Iter
 
 
 def _cut_sections(record: Record) -> Mapping[PageId, SectionPrints]:
-    """Find the lost sections that the record still has fingerprints of."""
+    """Find the sections that were lost lately, by their fingerprints in the record."""
     cut: dict[PageId, dict[str, LastSection]] = defaultdict(dict)
     for anchor in record.anchors:
         page_id, name = section = record.holder(anchor.page_url), anchor.id
-        if section in record.sections and record.is_lost(section):
-            cut[page_id][name] = record.sections[section].value
+        last = value_of(record.sections, section)
+        pages_since = len(record.texts) - last.lost_among if last and last.lost_among else 0
+        if last and record.is_lost(section) and pages_since <= _RECENT_PAGES:
+            cut[page_id][name] = last
     return cut
 
 

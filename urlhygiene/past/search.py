@@ -117,6 +117,13 @@ class Search:
         seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
         return last.fingerprint if last else seen.version.fingerprint if seen else None
 
+    def _is_retitled(self, page_id: PageId) -> bool:
+        last, now = (
+            value_of(self._record.texts, page_id),
+            self._state.versions[self._owner(page_id)],
+        )
+        return bool(last and now.text and last.fingerprint.title != now.text.title)
+
     def _likeness(self, page_id: PageId) -> float:
         now, last = (
             self._state.versions.get(self._owner(page_id)),
@@ -293,9 +300,11 @@ class Search:
         }
 
     def _are_strangers(self, old: PageId, new: PageId) -> bool:
-        """Whether no stored copy has had the two side by side, as pages of their own."""
-        record = self._record
+        """Whether one came later, and no stored copy has had the two as pages of their own."""
+        record, born = self._record, self._memory.born
         text = value_of(record.texts, old)
+        if old in born and born.get(new, born[old] + 1) <= born[old]:
+            return False
         if text and text.twin and text.twin == record.page(new).url:
             return True
 
@@ -347,7 +356,7 @@ class Search:
         offered, family = {each.owner for each in after}, after[0].owner.family
         bystanders = Bystanders(self._record, self._state, family, self._is_claimed, offered)
         # Before a page goes to another file, unchanged ones show which of its text is a template.
-        may_move = any(self._owner(k) not in offered for k in ids)
+        may_move = any(self._owner(k) not in offered or self._is_retitled(k) for k in ids)
         prints = (e.fingerprint for k in ids if (e := value_of(self._record.texts, k)))
         bystanders.sampled = {h for each in prints for h in each.hashes}
         old = self._old_states(

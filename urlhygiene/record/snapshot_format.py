@@ -52,7 +52,9 @@ def parse(lines: Iterable[str]) -> dict[str, Record]:
 def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, object, object]:
     if kind == "section":
         page_id, _, name = key.partition("#")
-        section = LastSection(float(notes["at"]), *unpack(notes["text"]))
+        section = LastSection(
+            float(notes["at"]), *unpack(notes["text"]), int(notes.get("among", 0))
+        )
         return "sections", (page_id, urls.decode(name)), section
     if kind == "file":
         file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
@@ -100,7 +102,8 @@ def lines_of(record: Record) -> Iterator[str]:
     for (page_id, name), (revision, each) in record.sections.items():
         packed = _pack(each.fingerprint, each.level, each.is_parent)
         key = f"section\t{page_id}#{urls.escape(name)}"
-        yield row(key, revision, f"at={each.position!r}", f"text={packed}")
+        among = f"among={each.lost_among}" if each.lost_among else ""
+        yield row(key, revision, f"at={each.position!r}", among, f"text={packed}")
     for url, (revision, file) in record.files.items():
         flags = "linked" if file.is_linked else "", "copied" if file.has_copies else ""
         yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)

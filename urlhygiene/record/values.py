@@ -26,6 +26,8 @@ class RecordedPage(Struct, frozen=True):
     """The date in a post's feed id, if the post's own has changed since."""
     unused_slug: str = ""
     """The slug that its front matter had when it was kept at the generator's URL."""
+    inherited: tuple[str, ...] = ()
+    """The URLs that it had when it was last followed to another file, if it had several."""
 
     @property
     def is_old_file(self) -> bool:
@@ -66,6 +68,8 @@ class LastSection(Struct, frozen=True):
     level: int
     is_parent: bool
     fingerprint: Fingerprint
+    lost_among: int = 0
+    """For one that is lost, how many pages the record had then. It waits for only a few more."""
 
 
 class LastFile(Struct, frozen=True):

@@ -101,8 +101,10 @@ class CopiedFiles:
             # If its file was just edited, a copy that was there before is no reason to leave it.
             if served is None or served.digest == now or (now and served.has_copies):
                 continue
-            if copies := self._by_digest.get(served.digest):
-                yield url, likeliest(url, copies)
+            copies = self._by_digest.get(served.digest, ())
+            were_there = {e for e in copies if e in last and last[e].value.digest == served.digest}
+            if heir := likeliest(url, {*copies} - were_there if served.has_copies else copies):
+                yield url, heir
             elif url in own and file_kinds.is_download(url[1:]) and served.is_linked:
                 yield url, None
 

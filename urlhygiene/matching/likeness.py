@@ -1,0 +1,90 @@
+"""How much of their own text two pages, or two sections, must share to be one.
+
+A job ad and the next share most of their text, and perhaps no third page shows that this is a
+template. So the less their titles and names agree, the more of their text must.
+"""
+
+import re
+from collections.abc import Set
+from typing import NamedTuple
+
+from urlhygiene.matching.text import FEWEST_PHRASES, Text
+
+TELLING = 12
+"""With fewer phrases in common, two texts may just be stubs."""
+ALL_BUT_EQUAL = 0.85
+_WORDS_PER_TYPO = 50
+_MOST_TYPOS = 2
+
+
+class Overlap(NamedTuple):
+    """Of an old and a new text, in phrases that no template has."""
+
+    shared: int
+    lost: int
+    gained: int
+
+    @classmethod
+    def of(cls, old: Set[int], new: Set[int]) -> "Overlap":
+        shared = len(old & new)
+        return cls(shared, len(old) - shared, len(new) - shared)
+
+    def but_for(self, phrases: int) -> "Overlap":
+        """Leave out a change that is known, such as that of the title."""
+        return Overlap(self.shared, max(0, self.lost - phrases), max(0, self.gained - phrases))
+
+    @property
+    def likeness(self) -> float:
+        """From 0 for nothing in common, to 1."""
+        return 2 * self.shared / (2 * self.shared + self.lost + self.gained or 1)
+
+    @property
+    def kept(self) -> float:
+        """The share of the shorter text that the longer has. Only replaced text lowers it."""
+        is_evidence = self.shared >= FEWEST_PHRASES
+        return self.shared / (self.shared + min(self.lost, self.gained)) if is_evidence else 0
+
+
+def replaces_nothing(old: Text, new: Text) -> bool:
+    """Whether a text has only grown or shrunk, but for a typo or two.
+
+    The next of a series has some words in place of others, however long its template is.
+    """
+    return are_typos(old.words_replaced_in(new), len(new.phrases))
+
+
+def are_typos(replaced: int, size: int) -> bool:
+    """Whether so few of a text's words, or of a file's lines, can be replaced by a correction."""
+    return replaced <= min(_MOST_TYPOS, size // _WORDS_PER_TYPO)
+
+
+def is_all_but_equal(old: Text, new: Text, overlap: Overlap) -> bool:
+    is_alike = overlap.shared >= TELLING and overlap.likeness >= ALL_BUT_EQUAL
+    return is_alike and replaces_nothing(old, new)
+
+
+def differs_by_digits(one: str, other: str) -> bool:
+    """Whether two slugs name two of a series, as `v1` and `v2` do.
+
+    A short number before the words does not count, as it shifts when steps or chapters are added.
+    """
+    one, other = (re.sub(r"^\d\d?[-_.]+(?=[^\W\d])", "", each) for each in (one, other))
+    digits = [re.findall(r"\d", each) for each in (one, other)]
+    rest = {re.sub(r"[\d._-]+", "", each) for each in (one, other)}
+    return len(rest) == 1 and all(digits) and digits[0] != digits[1]
+
+
+def is_reworded(one: str, other: str) -> bool:
+    """Whether a slug has only gained or lost words, as `add-a-logo` has to become `logo`."""
+    was, now = _words(one), _words(other)
+    return bool(was and now) and (was < now or now < was)
+
+
+def is_variant(one: str, other: str) -> bool:
+    """Whether a slug has some words of another and replaces the rest: `get_user`, `delete_user`."""
+    was, now = _words(one), _words(other)
+    return bool(was & now and was - now and now - was)
+
+
+def _words(slug: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", slug))
