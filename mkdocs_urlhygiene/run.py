@@ -10,6 +10,7 @@ from mkdocs_urlhygiene.old_sources import OldSources
 from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.build.facade import (
     Address,
+    Folder,
     Inventory,
     Kind,
     Owner,
@@ -23,6 +24,8 @@ from urlhygiene.build.facade import (
     replace,
 )
 
+_SITEMAP = "sitemap.xml"
+
 
 class Run:
     def __init__(
@@ -35,9 +38,14 @@ class Run:
     ) -> None:
         self._config = config
         url, canonical_url, version = neighbours.site_urls(config)
+        theme = Path(config.theme.custom_dir) if config.theme.custom_dir else None
+        own = [(name, theme / name) for name in Folder(theme).walk()] if theme else []
         places = folders.root, folders.content, Path(config.site_dir)
         site = Site(*places, url, canonical_url, version, compress_sitemap=True)
-        site = replace(site, config=neighbours.users_config(config), branch=branch)
+        site = replace(site, config=neighbours.users_config(config), branch=branch, copied=own)
+        self._has_own_sitemap = _SITEMAP in dict(own) or Path(config.docs_dir, _SITEMAP).is_file()
+        if Path(config.docs_dir, _SITEMAP).is_file():  # or MkDocs would write its own over it
+            config.theme.static_templates.discard(_SITEMAP)
         self._stubs = neighbours.redirect_pages(config, site)
         old_sources = OldSources(config, folders)
         self.build = session.open(site, settings, old_sources, self._stubs.values())
@@ -102,7 +110,7 @@ class Run:
             self._assets,
             redirect_pages=self._stubs,
             is_incremental=is_dirty,
-            has_sitemap=True,
+            has_default_sitemap=not self._has_own_sitemap,
             held=self._held,
         )
 

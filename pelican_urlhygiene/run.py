@@ -53,6 +53,11 @@ class Run:
             url,
             language=settings["DEFAULT_LANG"],
             config=config,
+            copied=[
+                (str(fields["path"]), Path(settings["PATH"], name))
+                for name, fields in settings["EXTRA_PATH_METADATA"].items()
+                if "path" in fields
+            ],
         )
         self.build = session.open(site, options, OldSources(settings, site, config.name))
         self.static_generators: list[Any] = []

@@ -157,7 +157,7 @@ def test_canonicals_and_the_sitemap_are_kept_where_they_are_right(site):
     site.build()
     right = heads | {"dead": f"{URL}/dead/", "copy": f"{URL}/c/", "relative": f"{URL}/relative/"}
     assert {name: site.canonicals(f"/{name}/")[0] for name in heads} == right
-    assert site.sitemap() == {"/": "2020-02-02", "/c/": "2020-02-02", "/b/": None}
+    assert site.sitemap() == {"/": "2020-02-02", "/c/": "2020-02-02"}
 
 
 def test_a_revert_loses_no_url(site):

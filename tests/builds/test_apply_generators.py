@@ -20,7 +20,7 @@ def test_pages_and_headings_are_followed_and_losses_reported(built):
     assert "Commit urls.lock and urls.snapshot" in built.build()
 
     built.delete("install")
-    edited = f"{prose('linux', 45)} {prose('more', 15)}"
+    edited = f"{prose('linux')} {prose('more', 15)}"
     built.put("setup", "Setting Up", {"On Linux": edited, "On Windows": prose("windows")})
     built.put("usage", "Usage", {"New Heading": prose("use"), "Other": prose("other")})
     built.delete("doomed")

@@ -48,12 +48,13 @@ def test_a_moved_file_redirects_in_one_hop_and_keeps_a_current_copy(shop):
 
 
 def test_a_file_may_come_back_and_leave_again(shop):
-    link(shop)
     for old, new in [("a", "b"), ("b", "a"), ("a", "c")]:
+        link(shop, f"{new}.png")
         shop.rename(f"files/{old}.png", f"files/{new}.png")
         assert "no findings" in shop.publish()
     shop.assert_answers({"/files/a.png": "/files/c.png", "/files/b.png": "/files/c.png"})
     shop.source("files/c.png").unlink()
+    link(shop)
     assert "no findings" in shop.build()
     shop.assert_answers({"/files/a.png": 404, "/files/b.png": 404})
 
@@ -106,6 +107,7 @@ def test_a_large_file_gets_no_copy(mkdocs):
     mkdocs.write("docs/a.zip", bytes(LARGEST_COPY + 1))
     mkdocs.publish()
     mkdocs.rename("a.zip", "b.zip")
+    mkdocs.page("a.md", body="[It](b.zip)")
     assert "No copy at /a.zip" in mkdocs.build()
     assert not (mkdocs.output / "a.zip").exists()
     mkdocs.assert_answers({"/a.zip": "/b.zip"})
@@ -143,6 +145,7 @@ def test_an_old_url_follows_edits_and_not_a_copy_that_was_there_before(mkdocs):
     mkdocs.write("docs/a.pdf", PDF)
     mkdocs.publish()
     mkdocs.rename("a.pdf", "b.pdf")
+    mkdocs.page("a.md", body="[It](b.pdf)")
     mkdocs.publish()
     mkdocs.write("docs/archive/b.pdf", PDF)
     mkdocs.publish()

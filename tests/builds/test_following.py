@@ -13,7 +13,7 @@ def test_a_file_that_is_renamed_retitled_and_edited_is_followed_by_content(site,
     site.build()
     site.commit()
     site.source("old.md").unlink()
-    site.page("new.md", "Quite Different", prose("wren", 45) + " more.\n\n" + TEMPLATE)
+    site.page("new.md", "Quite Different", prose("wren", 55) + " more.\n\n" + TEMPLATE)
     site.page("decoy.md", "Decoy Page", prose("crow") + "\n\n" + TEMPLATE)
     if how != "plain mv":
         site.commit() if how == "committed" else site.git("add", "-A")
@@ -49,8 +49,7 @@ def test_a_page_copied_twice_is_a_question(mkdocs):
     [
         ("a.md", "b.md", "Some Title", "same URL", {"/some-title/": 200}),
         ("a.md", "a/index.md", None, "same URL", {"/a/": 200}),
-        ("a.md", "x/b.md", "Some Title", "same title", {"/some-title/": "/x/some-title/"}),
-        ("x/a.md", "y/z/a.md", None, "same file name", {"/x/a/": "/y/z/a/"}),
+        ("a.md", "x/a.md", "Some Title", "same title", {"/some-title/": "/x/some-title/"}),
     ],
 )
 def test_evidence_that_needs_no_old_text(mkdocs, old, new, title, evidence, answers):

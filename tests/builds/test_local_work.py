@@ -91,7 +91,7 @@ def test_nor_does_a_hidden_page_pass_for_unpublished(docs, host):
     docs.build()
     host.deploy(docs)
     docs.source("a.md").unlink()
-    assert "[url-lost] /hidden-page/" in host.deploy(docs, code=1)
+    assert "[url-lost] /a/" in host.deploy(docs, code=1)
 
 
 @DEPTHS

@@ -94,12 +94,12 @@ def test_a_deleted_page_fails_the_build_and_leaves_the_history(site):
 
 
 def test_a_failing_first_build_still_records_the_generators_urls(site):
-    site.page("the-old-page.md", "The Old Page", "[x](/nowhere/)")
+    site.page("the-old-page.md", "The Old Page", "The same few words as before. [x](/nowhere/)")
     assert "urlhygiene baseline" in site.build(code=1)
     assert "/the-old-page/" in site.lock
     assert "/old-page/" not in site.lock
     site.source("the-old-page.md").unlink()
-    site.page("renamed.md", "The Old Page")
+    site.page("renamed.md", "The Old Page", "The same few words as before.")
     site.build()
     site.assert_answers({"/the-old-page/": "/old-page/"})
 
@@ -133,8 +133,8 @@ def test_canonicals_and_the_sitemap_agree(site):
     site.page("main.md", "Größe der Bilder", lang="en", modified="2024-05-06")
     site.page("copy.md", "A Copy", canonical="main.md")
     site.page("away.md", "Far Away", canonical="https://other.example/ä")
-    site.page("secret.md", "Secret Page", noindex=True)
-    site.page("robot.md", "Robot Page", robots="noindex, follow")
+    site.page("secret-page.md", "Secret Page", noindex=True)
+    site.page("robot-page.md", "Robot Page", robots="noindex, follow")
     site.page("russian.md", "Новый район")
     site.build()
     russian = "/%D0%BD%D0%BE%D0%B2%D1%8B%D0%B9-%D1%80%D0%B0%D0%B9%D0%BE%D0%BD/"

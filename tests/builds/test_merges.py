@@ -54,10 +54,12 @@ def test_a_heading_that_came_back_on_one_branch_and_left_on_the_other(docs, tmp_
 
 def test_an_old_url_follows_its_bytes_and_not_a_name_that_another_file_has(docs, tmp_path):
     docs.rename("a.pdf", "c.pdf")
+    docs.page("index.md", body="[It](c.pdf)")
     docs.write("docs/z.pdf", "two")
     docs.publish()
     docs.git("checkout", "-q", "main")
     docs.rename("a.pdf", "z.pdf")
+    docs.page("b.md", body=text(More="m") + "\n[It](z.pdf)")
     docs.publish()
     merge(docs, tmp_path, sources_of="work")
     docs.build()

@@ -24,7 +24,7 @@ def test_five_deploys_from_shallow_clones_lose_no_url(site, host):
         site.page("a.md", title, prose("alpha", 400))
         host.deploy(site)
     site.source("b.md").unlink()
-    site.page("c.md", "Fresh Name", prose("beta", 300) + " " + prose("gamma", 100))
+    site.page("c.md", "Fresh Name", prose("beta", 400) + " " + prose("gamma", 50))
     assert "% the same content" in host.deploy(site)
     site.git("revert", "--no-edit", "HEAD")
     host.deploy(site)

@@ -76,7 +76,7 @@ def test_a_retitle_redirects_and_feed_readers_see_nothing_new(pelican, setup):
     assert feed_ids(pelican) == ids
     atom = pelican.html("/feeds/all.atom.xml")
     assert not re.search(r'href="[^"]*first-title', atom)
-    assert ("Another plugin or template writes sitemap.xml" in result) == (setup == "sitemap")
+    assert ("<priority>" in pelican.html("/sitemap.xml")) == (setup == "sitemap")
     assert "/index2.html" not in pelican.lock
     assert "1 moved" in result
     assert_clean(pelican)
@@ -143,7 +143,7 @@ def test_hidden_draft_and_future_posts(pelican):
     assert pelican.canonicals("/drafts/draft-two.html") == []
     pelican.page("draft.md", "Published Now")
     pelican.build()
-    pelican.assert_answers({"/the-hidden-post/": "/hidden-post/"})
+    pelican.assert_answers({"/the-hidden-post/": 200, "/hidden-post/": 404})
     assert not re.search("drafts|draft-|future", pelican.lock)
     assert not re.search("hidden|draft|future", str(pelican.sitemap()))
 
@@ -363,3 +363,20 @@ def test_a_format_1_source_with_a_colon_keeps_its_urls(pelican):
     pelican.write("urls.lock", pelican.lock.replace("%3A", ":").replace("format 2", "format 1"))
     pelican.build_strictly(env={"URLHYGIENE_LOCKED": "1"})
     pelican.assert_answers({"/the-big-show/": "/big-show/"})
+
+
+def test_a_translation_that_is_retitled_in_unbuilt_commits_keeps_its_own_urls(pelican):
+    pelican.configure(
+        plugins=["i18n_subsites"], I18N_SUBSITES={"fr": {}}, ARTICLE_TRANSLATION_ID="key"
+    )
+    pelican.page("a.md", "Town Tour", key="a", lang="en")
+    for step, title in [
+        ("publish", "Visite Ville"),
+        ("commit", "Tour Pays"),
+        ("build", "Tour Monde"),
+    ]:
+        pelican.page("a-fr.md", title, key="a", lang="fr")
+        getattr(pelican, step)()
+    pelican.assert_answers(
+        dict.fromkeys(["/fr/visite-ville/", "/fr/tour-pays/"], "/fr/tour-monde/")
+    )

@@ -342,5 +342,7 @@ def test_the_plain_history_that_netlify_published_is_enough(tmp_path, host):
     site, _, _ = remembered_by("Netlify's live site", tmp_path / "project", host)
     host.file("/urlhygiene.json").unlink()
     (site.root / "urls.lock").unlink()
+    # Nothing remembers the hidden page, so it needs the changelog's step.
+    site.replace("hide.md", "noindex", "slug: marsh-hide\nnoindex")
     site.deploy(host)
     site.assert_serves("from the plain history")

@@ -98,7 +98,9 @@ class Run:
         pages = [describe(root, each, config) for each in sources if each.endswith(".md")]
         assets = {_uri(each): each for each in sources if not each.endswith(".md")}
         placed = self.build.place(pages, map(Address.of, assets))
-        self.inventory = Inventory([placed[page.owner] for page in pages], assets, has_sitemap=True)
+        self.inventory = Inventory(
+            [placed[page.owner] for page in pages], assets, has_default_sitemap=True
+        )
 
     def render(self):
         shutil.rmtree(self._output, ignore_errors=True)

@@ -35,8 +35,10 @@ class Inventory(Struct, frozen=True):
     """Files that another plugin writes for its redirects."""
     is_incremental: bool = False
     """Whether the generator skipped the pages that had not changed."""
-    has_sitemap: bool = False
-    """Whether the generator always writes a sitemap, so that one is no sign of another plugin."""
+    has_default_sitemap: bool = False
+    """Whether the sitemap is one that the generator always writes. Any other is the owner's."""
+    announced: Collection[str] | None = None
+    """The URLs of the pages that the generator lists, where it may not list them all."""
     failed: Mapping[str, str] = field(default_factory=dict)
     """Sources that exist but could not be built, each with any slug that it asks for."""
     held: Collection[str] = ()
@@ -57,8 +59,6 @@ class Inventory(Struct, frozen=True):
     """The pages that have our markup for anchors, from an earlier run."""
     canonicals_for: SiteUrl | None = None
     """The address in the generator's own canonicals, if those are to stay where they are right."""
-    keeps_sitemap: bool = False
-    """Whether the generator's sitemap is to be mended, and not replaced."""
     has_sources: bool = True
     """Whether a finding can be traced to a line of a page's source."""
     annotate: Callable[[Record, Sequence[Link]], Record] = lambda record, links: record
@@ -71,7 +71,7 @@ class OutputFiles(NamedTuple):
     """Files that are in the output folder, but no part of the site."""
     kept: Collection[str]
     """Old files that are live, and not ours to edit."""
-    has_rival_sitemap: bool
+    has_owners_sitemap: bool
 
 
 def sort_files(
@@ -98,6 +98,11 @@ def sort_files(
     wanted = {sitemap.FILE: settings.sitemap, robots.FILE: settings.robots}
     to_come = filter(wanted.get, wanted)
     live = {*found, *to_come}.difference(stale, inventory.not_ours) | inventory.assets.keys()
-    has_rival = sitemap.FILE in {*found} - old and not inventory.has_sitemap
+    is_written = sitemap.FILE in {*found} - old or sitemap.FILE in inventory.assets
     catalog = Catalog(inventory.pages, live, content)
-    return OutputFiles(catalog, stale, old - stale - inventory.assets.keys(), has_rival)
+    return OutputFiles(
+        catalog,
+        stale,
+        old - stale - inventory.assets.keys(),
+        is_written and not inventory.has_default_sitemap,
+    )

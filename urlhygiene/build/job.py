@@ -18,6 +18,8 @@ from urlhygiene.past.deploys.store import Answer
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.past.git.url_rules import RuleBook
 from urlhygiene.placing.slug_rules import SlugRules
+from urlhygiene.privacy import guards
+from urlhygiene.privacy.guards import Guards
 from urlhygiene.record.copies import of_all_versions
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
@@ -111,7 +113,9 @@ def open_job(
         deployed = environment.last_deploy(_addressed(site, lock), settings, lock)
         deployed = deployed.unmasked(lock, tree, site.content)
     stored = Stored.of(file, deployed, previewed)
-    rule_book = RuleBook(generator, site.content, SlugRules.of(settings))
+    guarded = guards.in_sources(site) if generator.suffixes else []
+    slug_rules = SlugRules.of(settings, Guards.read(site, guarded, settings.disallowed))
+    rule_book = RuleBook(generator, site.content, slug_rules)
     sources = Sources(
         generator,
         rule_book,

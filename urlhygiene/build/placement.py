@@ -16,6 +16,8 @@ from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import adopt, as_deployed
 from urlhygiene.past.state import State
 from urlhygiene.placing.url_assignment import Surroundings, assign_urls
+from urlhygiene.record import lock_format
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.spelling import name_of
 from urlhygiene.record.targets import PageId
 from urlhygiene.redirects.rules import RedirectRule
@@ -86,7 +88,9 @@ class Placement:
             u: page.owner for page in new for u in aliases(self._site.url, page, certain=True)
         }
         taken = [*occupied, *(page.address for page in self.pages.values() if page.tracked)]
-        around = Surroundings(taken, {**self._redirecting, **claimed})
+        lock = self._stored.file.copy
+        upgraded = lock.record.ids if lock.format != lock_format.FORMAT else ()
+        around = Surroundings(taken, {**self._redirecting, **claimed}, upgraded=upgraded)
         state = self.look(new, around)
         # A page that is missing so far may yet come with a later batch.
         kinds = {*state.kinds} & {*WITH_TEXT}
@@ -100,6 +104,12 @@ class Placement:
             if not rules.keeps(page, record.named(page.owner)):
                 problem = rules.fallback_problem(self.pages[page.owner], rules.options(page))
                 self.problems += [problem] if problem else []
+                placed, last = self.pages[page.owner], self.past.stored.places
+                known = value_of(last, record.ids.get(page.owner, ""))
+                if (notice := rules.on_guards(placed)) and (
+                    known is None or known.basis != rules.basis(placed)
+                ):
+                    self.notices.append(notice)
 
     def look(self, new: Collection[Page], around: Surroundings) -> State:
         """Return today's state, with some more pages. The first look catches up with the past."""

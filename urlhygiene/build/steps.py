@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 
+from urlhygiene import urls
 from urlhygiene.build import site_address
 from urlhygiene.build.finishing.concluding import Conclusion
 from urlhygiene.build.finishing.judging import Outcome, Strictness, judge
@@ -20,7 +21,11 @@ from urlhygiene.hosts import stale
 from urlhygiene.output.documents import Document, read_documents
 from urlhygiene.output.links import linked_files
 from urlhygiene.placing.url_assignment import Surroundings
+from urlhygiene.privacy import guards
+from urlhygiene.privacy.guards import Guards
+from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.record.model import Record
+from urlhygiene.record.targets import UrlTarget
 from urlhygiene.reporting.report import Report
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.gc_pause import gc_paused
@@ -38,9 +43,10 @@ def begin(job: Job) -> Placement:
 def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Strictness) -> Outcome:
     steps = _Steps(job, placement, inventory)
     documents = inventory.documents or read_documents(steps.files.catalog, job.output)
-    plan = steps.plan(documents)
+    unlisted = steps.unlisted(documents)
+    plan = steps.plan(unlisted)
     writer = Writer(job.site, job.settings, job.environment, job.hosts, job.output)
-    written = writer.write(plan, documents, steps.files, inventory, job.sources)
+    written = writer.write(plan, documents, steps.files, inventory, job.sources, unlisted)
     outcome = judge(job.site, job.settings, plan, inventory, written)
     if job.mode is Mode.BUILD:
         outcome = outcome._replace(report=steps.conclude(plan, written, outcome.report, strictness))
@@ -53,7 +59,8 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
 
 def plan_only(job: Job, placement: Placement, inventory: Inventory) -> Plan:
     """Go as far as a build can with no page rendered."""
-    return _Steps(job, placement, inventory).plan({})
+    steps = _Steps(job, placement, inventory)
+    return steps.plan(steps.unlisted({}))
 
 
 class _Steps:
@@ -86,9 +93,10 @@ class _Steps:
         placement.identify(unplaced, replace(state, unknown={e.owner for e in off if e.owner}))
         return {entry.url for entry in off}
 
-    def plan(self, documents: Mapping[str, Document]) -> Plan:
+    def plan(self, unlisted: Unlisted) -> Plan:
         job, placement, inventory = self._job, self._placement, self._inventory
-        catalog, off, local = self.files.catalog, self._off_urls, self._local
+        off, local = self._off_urls, self._local
+        catalog, documents = self.files.catalog.hiding(unlisted), unlisted.documents
         own = {
             *own_urls(
                 placement,
@@ -110,9 +118,23 @@ class _Steps:
         return replace(
             plan,
             problems=[*plan.problems, *moved, *explainer.problems(documents)],
+            is_rendered=bool(documents),
             notices=explainer.notices(),
             news=explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
         )
+
+    def unlisted(self, documents: Mapping[str, Document]) -> Unlisted:
+        job, catalog, record = self._job, self.files.catalog, self._placement.record
+        rules = guards.in_folder(job.output.path, catalog.files) if documents else []
+        rules += guards.in_sources(job.site) if job.sources.generator.suffixes else []
+        moves = {}
+        for url, entry in record.entries.items():
+            if page := entry.owner and catalog.by_owner.get(entry.owner):
+                moves[url] = page.file
+            elif isinstance(entry.target, UrlTarget):
+                moves[url] = urls.to_file(entry.target.url)
+        guarded = Guards.read(job.site, rules, job.settings.disallowed)
+        return Unlisted(job.site.url, catalog, guarded, documents, self._inventory.announced, moves)
 
     def _routing(self, catalog: Catalog, documents: Mapping[str, Document]) -> Routing:
         job, url = self._job, self._job.site.url

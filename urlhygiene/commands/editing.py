@@ -11,6 +11,7 @@ from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.past.identity import with_copies
 from urlhygiene.record import editing
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.spelling import name_of, read_owner, spell_owner
 from urlhygiene.record.targets import GONE, NoTarget, PageId, PageTarget, Target, target_at
@@ -47,7 +48,24 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
     editor = _Editor(site, [old], add)
     if not editor.move_folder(old, new):
         editor.send(old, _live_target(new, site))
-    return editor.result
+    return replace(editor.result, record=_with_known_targets(editor.result, site))
+
+
+def _with_known_targets(decided: Decided, site: DryRun) -> Record:
+    """Record the URL of each target that a build might hold back, as the user has made it known.
+
+    With no generator to ask, that is any. A theme may hide a page too, and then the user names the
+    page that this command has found anyway.
+    """
+    record, catalog, known = decided.record, site.plan.catalog, {}
+    for url, target in decided.done:
+        page = catalog.by_owner.get(target.owner) if isinstance(target, PageTarget) else None
+        entry = site.plan.record.entries.get(url)
+        is_found = page and entry and entry.owner == page.owner
+        is_unknown = is_found or not site.job.sources.generator.suffixes
+        if page and (is_unknown or page.file in catalog.unlisted):
+            known[page.url] = Holder(record.ids[page.owner], is_alias=True)
+    return record.put(holders={url: each for url, each in known.items() if url not in record.urls})
 
 
 def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
@@ -85,7 +103,8 @@ def known_past(site: DryRun) -> Record:
     found = {
         url: fact
         for url, fact in plan.past.record.old_anchors.items()
-        if url in plan.record.old_anchors and fact.value is not NoTarget.LOST
+        if NoTarget.LOST
+        not in (fact.value, value_of(plan.record.old_anchors, url) or NoTarget.LOST)
     }
     return replace(record, old_anchors={**plan.past.stored.old_anchors, **found})
 
@@ -218,13 +237,14 @@ class _Editor:
             yield from (catalog.by_owner.get(owner.named(path)) for path in paths)
 
     def _send_url(self, url: str, target: Target) -> None:
-        """Send on one old URL of a page that lives on, or of none."""
+        """Send on an old URL of a page that lives on, or of none."""
         record, key = self.result.record, urls.ignoring_slash(url)
         if not urls.split(url)[1] and (file := self._catalog.find(url)):
             raise _still_live(file, self._catalog)
         spellings = {url, *(each for each in record.urls if urls.ignoring_slash(each) == key)}
-        self.result.record = editing.send_urls(record, dict.fromkeys(spellings, target))
-        self.result.done.append((url, target))
+        along = [each for each in editing.inherited_with(record, url) if each not in spellings]
+        self.result.record = editing.send_urls(record, dict.fromkeys([*spellings, *along], target))
+        self.result.done += ((each, target) for each in (url, *along))
 
     def _send_pages(self, targets: Mapping[PageId, Target]) -> None:
         record = self.result.record

@@ -80,9 +80,11 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
         ):
             continue
         try:
-            added[url] = plan.resolver.destination(target or UrlTarget(url))
+            end = plan.resolver.destination(target or UrlTarget(url))
         except NoDestinationError:
             deleted[url] = entry.page.owner.name if entry.page else ""
+        else:
+            added |= {} if _is_unlisted(end, plan.catalog) else {url: end}
     record = known_past(site)
     new = {
         url: stored_target(end, plan.catalog)
@@ -93,6 +95,11 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     revived = set(record.anchors).difference(job.stored.file.record.anchors)
     added |= {each.url: spell_target(each.target) for each in revived if each.target}
     return Recovered(record, added, deleted, job.sources.repository.is_shallow)
+
+
+def _is_unlisted(url: str | None, catalog: Catalog) -> bool:
+    file = catalog.find(urls.split(url)[0]) if url else None
+    return file is not None and file in catalog.unlisted
 
 
 def _old_urls(past: Record, catalog: Catalog) -> Iterator[tuple[str, Entry, Target | None]]:
@@ -123,7 +130,7 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
         each.url: target_at(end)
         for each in settled
         if each.target and (spot := full.spot(each)) and not known.is_settled(spot)
-        if (end := full.end(spot))
+        if (end := full.end(spot)) and not _is_unlisted(end, plan.catalog)
     }
     return record.put(old_anchors=heirs)
 

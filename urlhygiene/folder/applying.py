@@ -98,12 +98,11 @@ class _Run:
             pages,
             describing.assets(found, {*found.documents, *not_ours, *(p.file for p in pages)}),
             redirect_pages=self._ours,
-            has_sitemap=True,
+            announced=self._leftovers.listed,
             documents=documents,
             not_ours=not_ours,
             marked=self._output.marked,
             canonicals_for=found.built_for,
-            keeps_sitemap=True,
             has_sources=False,
             annotate=partial(self._with_orphans, [p for p in pages if p.file in today.titles]),
         )

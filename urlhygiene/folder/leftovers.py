@@ -39,7 +39,7 @@ class Leftovers:
         named = _GENERATOR.search(found.output.read(top))
         is_sphinx = _SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
-        self._listed = self._indexed() if is_sphinx else self._in_sitemap()
+        self.listed = self._indexed() if is_sphinx else self._in_sitemap()
         self.are_likely = self._generator in _CURES
 
     def orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
@@ -50,19 +50,17 @@ class Leftovers:
             page.file
             for page in pages
             if page.kind in (Kind.CONTENT, Kind.LISTING) and page.url != "/"
-            if page.url not in self._listed and not self._found.documents[page.file].noindex
+            if page.url not in self.listed and not self._found.documents[page.file].noindex
         }
         # Sphinx's list is whole, and it does not write again every page that links to an old one.
-        if self._generator == "sphinx" and self._listed:
+        if self._generator == "sphinx" and self.listed:
             return {
                 file for file in unlisted if self._found.documents[file].page.kind is Kind.CONTENT
             }
         for link in links if unlisted else ():
             file = link.destination.file
             others = (page.file for page in link.pages if page.file != file)
-            if file in unlisted and any(
-                not self._listed or each not in unlisted for each in others
-            ):
+            if file in unlisted and any(not self.listed or each not in unlisted for each in others):
                 unlisted.discard(file)
         return unlisted
 
@@ -71,7 +69,8 @@ class Leftovers:
         documents, suspects = self._found.documents, []
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
-            if last and entry.page and (entry.target or entry.url != entry.page.url):
+            is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
+            if last and (entry.target or is_old):
                 file = urls.to_file(entry.url)
                 is_there = file in today.titles and documents[file].refresh is None
                 if is_there and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:

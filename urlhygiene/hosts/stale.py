@@ -6,6 +6,7 @@ from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Host
 from urlhygiene.record.model import Record
+from urlhygiene.record.public.bundle import token
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
@@ -13,12 +14,15 @@ from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_bytes, read_if_present
 
 _UNRECORDED = ".urlhygiene-unrecorded"
-"""Lists the pages that a preview or a failed build wrote at URLs which no lock knows."""
+"""Lists the pages that a preview or a failed build wrote at URLs which no lock knows.
+
+It has hashes, since such a page may have a secret name.
+"""
 
 
 def note_unrecorded(output: Folder, files: Collection[str]) -> None:
     if files:
-        output.update(_UNRECORDED, "".join(f"{urls.escape(f)}\n" for f in sorted(files)).encode())
+        output.update(_UNRECORDED, "".join(f"{token(f)}\n" for f in sorted(files)).encode())
 
 
 def remove(
@@ -34,7 +38,7 @@ def remove(
         for entry in record.entries.values()
         if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
     }
-    unrecorded = set(map(urls.decode, read_if_present(output.path / _UNRECORDED).split()))
+    unrecorded = set(read_if_present(output.path / _UNRECORDED).split())
     if unrecorded:
         output.remove(_UNRECORDED)
     for file in stale:
@@ -42,7 +46,7 @@ def remove(
             is_leftover = file not in needed
         else:
             redirect = redirects.match("/" + urls.escape(file))
-            was_ours = file in unrecorded or file in ended
+            was_ours = token(file) in unrecorded or file in ended
             is_leftover = was_ours or (redirect is not None and redirect.was_page)
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)

@@ -28,7 +28,7 @@ class SlugIndex:
     def __init__(self, catalog: Catalog, record: Record) -> None:
         self._exact: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._loose: dict[str, set[str]] = defaultdict(set)
-        for page in catalog.by_owner.values():
+        for page in catalog.listed:
             if page.kind in (Kind.CONTENT, Kind.LISTING) and not page.is_copy:
                 listing = _listing_kind(page.url) or ("other" if page.kind is Kind.LISTING else "")
                 for slug in set(map(_spelled_alike, _slugs(page, record))):

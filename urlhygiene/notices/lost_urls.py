@@ -18,6 +18,7 @@ from urlhygiene.urls import folder, from_file
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
     Trace.MERGED: "Its text is now in {either}.",
+    Trace.UNLISTED: "It is now {either}, and a redirect would give that away.",
 }
 
 
@@ -68,6 +69,8 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
     remedy = None if heirs[1:] else Remedy(url, "".join(heirs), bool(add))
     if lost.trace is Trace.UNVERIFIED:
         cause = "either its title changed or its file now holds another page"
+    elif lost.trace is Trace.UNLISTED:
+        cause, remedy = "it has moved to a URL that is not listed", None
     elif page.has_left and owner in context.present:
         cause = "its file now holds another page"
     elif owner.source in context.failed:

@@ -1,6 +1,6 @@
-"""The sitemap that a generator wrote. It knows more than we do, so only its faults are mended."""
+"""The owner's sitemap, or the generator's. Its faults are mended, and nothing is added."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from lxml import etree
 
@@ -8,12 +8,15 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.output import sitemap, sitemap_reader
 from urlhygiene.output.sitemap_reader import LOCATIONS, Element, location
-from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 OURS = b"<!-- Written by urlhygiene -->\n"
-"""Ends the sitemap that we write where the generator has none."""
+"""Ends the sitemap that we write into a built folder, which a later run may find there."""
+
+
+def is_ours(output: Folder) -> bool:
+    return output.has(sitemap.FILE) and output.read(sitemap.FILE).endswith(OURS)
 
 
 def read(output: Folder, site: SiteUrl) -> dict[str, Element]:
@@ -42,33 +45,25 @@ def listed(output: Folder, site: SiteUrl) -> set[str]:
 
 
 def mended(
-    output: Folder,
-    site: SiteUrl,
-    catalog: Catalog,
-    belongs: Callable[[str], bool],
-    wanted: Collection[str],
-) -> dict[str, bytes] | None:
-    """Its files that have to change, to list only what `belongs` and all that is `wanted`.
-
-    Both are about output files. None if no entry is worth keeping.
-    """
-    trees, kept, changed = read(output, site), set[str](), set[str]()
-    for name, root in trees.items():
-        for element in list(root.iterfind(LOCATIONS)):
-            file = catalog.file_at.get(urls.split(site.local(location(element)) or "")[0])
-            if file and belongs(file):
-                kept.add(file)
-            elif (entry := element.getparent()) is not None:
-                root.remove(entry)
-                changed.add(name)
-    if not kept:
-        return None
-    for file in sorted(set(wanted) - kept):
-        prefix = str(root.tag).removesuffix("urlset")
-        entry = etree.SubElement(root, f"{prefix}url")
-        etree.SubElement(entry, f"{prefix}loc").text = site.absolute(catalog.url_of(file))
+    output: Folder, built_for: SiteUrl, site: SiteUrl, right_url: Callable[[str], str | None]
+) -> dict[str, bytes]:
+    """Return the files that have to change. `right_url` gives None for an entry that must go."""
+    trees, changed = read(output, built_for), set[str]()
+    entries = [(name, each) for name, root in trees.items() for each in root.iterfind(LOCATIONS)]
+    present = {location(each) for _, each in entries}
+    for name, element in entries:
+        written = location(element)
+        url = site.local(written) or built_for.local(written)
+        right = url and right_url(url)
+        if url is None or (right == url and site.local(written)):  # another site's is not ours
+            continue
         changed.add(name)
+        if right and (full := site.absolute(right)) not in present:
+            element.text = full
+            present.add(full)
+        elif (entry := element.getparent()) is not None:
+            trees[name].remove(entry)
     return {
-        name: etree.tostring(trees[name], encoding="UTF-8", xml_declaration=True)
+        name: etree.tostring(trees[name].getroottree(), encoding="UTF-8", xml_declaration=True)
         for name in changed
     }

@@ -10,7 +10,7 @@ from lxml import etree
 
 from urlhygiene.output.documents import Document
 from urlhygiene.output.robots import RobotsRules
-from urlhygiene.site.model import Page, Status
+from urlhygiene.site.model import Page
 from urlhygiene.urls import SiteUrl
 
 FILE = "sitemap.xml"
@@ -33,7 +33,7 @@ def belongs(document: Document, site: SiteUrl, robots: RobotsRules) -> bool:
     page = document.page
     return (
         document.is_page
-        and page.status is Status.LISTED
+        and not page.is_hidden
         and not document.noindex
         and not robots.blocks(site.base + page.url)
         and all(site.is_same(canonical.href, page.url) for canonical in document.canonicals)

@@ -23,7 +23,7 @@ def identify(record: Record, state: State, memory: Memory) -> Record:
     record = _with_stand_ins(record, state, memory)
     search = Search(record, state, memory).run()
     names = {page_id: owner for page_id, (owner, _) in search.found.items()}
-    pages = {k: replace(record.page(k), owner=o, has_left=False) for k, o in names.items()}
+    pages = {page_id: _found_in(record, page_id, owner) for page_id, owner in names.items()}
     left = [page_id for page_id in search.missing if _has_left(record, page_id, state, memory)]
     pages |= {page_id: replace(record.page(page_id), has_left=True) for page_id in left}
 
@@ -44,6 +44,12 @@ def identify(record: Record, state: State, memory: Memory) -> Record:
     memory.versions = state.versions
     memory.edited.update(memory.touched)
     return _united(with_copies(record, pages), search.twins, memory)
+
+
+def _found_in(record: Record, page_id: PageId, owner: Owner) -> RecordedPage:
+    page, had = record.page(page_id), tuple(sorted(record.urls_of.get(page_id, ())))
+    inherited = had if had[1:] and page.owner != owner else page.inherited
+    return replace(page, owner=owner, has_left=False, inherited=inherited)
 
 
 def _has_left(record: Record, page_id: PageId, state: State, memory: Memory) -> bool:

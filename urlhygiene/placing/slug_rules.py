@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
+from urlhygiene.privacy.guards import Guards
 from urlhygiene.record.values import LastPlace, RecordedPage
 from urlhygiene.settings.schema import Settings
 from urlhygiene.settings.slugs import Slugs
@@ -20,6 +21,7 @@ from urlhygiene.support.values import replace
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
 _ANY_FILLER = frozenset(" ".join(FILLERS.values()).split())
+_HASH = 10
 _SHORTEST_CUT = 8
 """With less room than this, a slug that fits would say nothing."""
 
@@ -28,11 +30,12 @@ class SlugRules(Struct, frozen=True, dict=True):
     slugs: Slugs | None = None
     """None if URLs are left to the generator."""
     longest_url: int | None = None
+    guards: Guards = Guards()
 
     @classmethod
-    def of(cls, settings: Settings) -> "SlugRules":
+    def of(cls, settings: Settings, guards: Guards | None = None) -> "SlugRules":
         slugs = settings.slug_options
-        return cls(slugs, settings.longest_url if slugs else None)
+        return cls(slugs, settings.longest_url if slugs else None, guards or Guards())
 
     @property
     def keeps_existing(self) -> bool:
@@ -43,11 +46,19 @@ class SlugRules(Struct, frozen=True, dict=True):
         is_there = self.keeps_existing and known and known.url == page.native.url
         return bool(known and is_there and page.meta.slug in ("", known.unused_slug))
 
-    def choices(self, page: Page, known: RecordedPage | None, last: LastPlace | None) -> list[Page]:
+    def choices(
+        self,
+        page: Page,
+        known: RecordedPage | None,
+        last: LastPlace | None,
+        *,
+        is_upgraded: bool = False,
+    ) -> list[Page]:
         """Return a page's options, led by the URL that it is at if it is to stay there.
 
         It stays until its title, slug, file or our settings change. So a better slug rule moves
-        no page, and nor does a better URL that becomes free.
+        no page, and nor does a better URL that becomes free. A hidden page that `is_upgraded`
+        from an earlier release's lock had its title's slug there, like any other.
         """
         if known is None or not known.url:
             return self.options(page)
@@ -55,27 +66,42 @@ class SlugRules(Struct, frozen=True, dict=True):
             return [page]
         if page.meta.unreadable and page.pattern and (slug := page.pattern.slug_in(known.url)):
             page = replace(page, meta=replace(page.meta, slug=slug))  # a typo must not move it
-        options = self.options(page)
+        had_slug = is_upgraded and page.is_hidden and not (last and last.basis)
+        options = self._unhidden(page) if had_slug else self.options(page)
         there = self._at(page, known.url) if options[0].url != known.url else None
         if there is None:
             return options
-        if last and last.url == known.url:
-            stays = last.basis == self.basis(there)
-        else:
-            stays = there not in options and self._could_come_from_title(there)
-        return [there, *options] if stays else options
+        return [there, *options] if self._stays(there, last, there in options) else options
+
+    def _stays(self, page: Page, last: LastPlace | None, is_an_option: bool) -> bool:
+        """Whether a page is to remain at a URL that is no longer its first choice."""
+        is_guarded, needs_guard = (bool(self.guards.of(e)) for e in (page.url, page.native.url))
+        if is_guarded != needs_guard:
+            return is_guarded and bool(self._raw_title(page)) and not page.meta.slug
+        if not (last and last.url == page.url):
+            return not is_an_option and self._could_come_from_title(page)
+        # A title does not move a private page, and a new file name may be meant as its secret.
+        part = slice(-_HASH, None) if self._is_private(page) else slice(_HASH)
+        return last.basis[part] == self.basis(page)[part]
+
+    def _is_private(self, page: Page) -> bool:
+        return page.is_hidden or bool(self.guards.of(page.native.url))
 
     def basis(self, page: Page) -> str:
-        """Hash all that a placed page's URL was made from."""
+        """Hash all that a placed page's URL was made from: first if listed, then if private."""
         if self.slugs is None or page.kind is not Kind.CONTENT or page.pattern is None:
             return ""
+        is_left_alone = self._is_private(page) and page.url == page.native.url
         made_from = (
-            self._raw_title(page),
+            "" if is_left_alone else self._raw_title(page),
             (page.meta.slug, page.meta.id, page.title_language or page.language),
-            _tidied(page.pattern, page, self.slugs).url if page.slug else page.native.url,
+            _tidied(page.pattern, page, self.slugs).url
+            if page.slug and not is_left_alone
+            else page.native.url,
             self._settings,
         )
-        return blake2b(ascii(made_from).encode(), digest_size=5).hexdigest()
+        both = made_from, (page.source, page.meta.slug, page.meta.id, page.pattern.url)
+        return "".join(blake2b(ascii(e).encode(), digest_size=_HASH // 2).hexdigest() for e in both)
 
     def unused_slug(self, page: Page) -> str:
         """Return a slug in front matter that the generator has been ignoring, on adoption."""
@@ -113,7 +139,7 @@ class SlugRules(Struct, frozen=True, dict=True):
             today = (
                 replace(page, meta=replace(page.meta, title=reading)) if page.meta.title else page
             )
-            needed = self.options(today)[0].slug.rpartition("/")[2].split("-")
+            needed = self._unguarded(today)[0].slug.rpartition("/")[2].split("-")
             if (
                 is_shorter
                 and all(word in words for word in had)
@@ -137,6 +163,26 @@ class SlugRules(Struct, frozen=True, dict=True):
         return {}
 
     def _work_out(self, page: Page) -> list[Page]:
+        """A slug neither makes a secret name easy to guess, nor changes which rules guard it."""
+        return [page] if page.is_hidden and not page.meta.slug else self._unhidden(page)
+
+    def _unhidden(self, page: Page) -> list[Page]:
+        if self.guards.of(page.native.url):
+            return [page]
+        return [e for e in self._unguarded(page) if page.meta.slug or not self.guards.of(e.url)]
+
+    def on_guards(self, page: Page) -> str:
+        """Say why a placed page is not at its slug, if a rule about its path is the cause."""
+        wanted = self._unguarded(page)[0].url
+        guard = self.guards.of(page.url) or self.guards.of(wanted)
+        if page.url == wanted or not guard or (page.is_hidden and not page.meta.slug):
+            return ""
+        return (
+            f"{page.source} stays at {page.url}, as a move to {wanted} could change which rules of "
+            f"{guard} apply to it."
+        )
+
+    def _unguarded(self, page: Page) -> list[Page]:
         slugs = self.slugs
         if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
             return [page]
@@ -189,7 +235,13 @@ class SlugRules(Struct, frozen=True, dict=True):
         """Why a placed page is at none of the URLs that its title gives, if it is not."""
         title = self.title(page) if page.tracked and page.kind is Kind.CONTENT else ""
         wanted = [option.url for option in options if option.slug]
-        if not title or page.slug or page.url in wanted:
+        if (
+            not title
+            or page.slug
+            or page.url in wanted
+            or self._is_private(page)
+            or self.on_guards(page)
+        ):
             return None
         cause = (
             f"{wanted[0]} is not free" if wanted else f"the title {title!r} gives no usable slug"

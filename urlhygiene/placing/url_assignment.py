@@ -23,6 +23,8 @@ class Surroundings(Struct, frozen=True):
     """Old URLs from settings and front matter, each with its page if that is known."""
     stored: Container[str] | None = None
     """The URLs that some build recorded. A deleted page has no claim on any other."""
+    upgraded: Container[Owner] = ()
+    """The pages of a lock that an earlier release wrote."""
 
 
 def assign_urls(
@@ -32,7 +34,9 @@ def assign_urls(
     options = {}
     for page in pages:
         last = value_of(record.places, record.ids.get(page.owner, ""))
-        options[page.owner] = rules.choices(page, record.named(page.owner), last)
+        options[page.owner] = rules.choices(
+            page, record.named(page.owner), last, is_upgraded=page.owner in around.upgraded
+        )
     board = _Board(record, around)
     for choices in options.values():
         if len(choices) == 1 or board.is_there(choices[0]):

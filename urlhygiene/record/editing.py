@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import NoTarget, PageId, PageLink, PageTarget, StoredTarget, Target
 from urlhygiene.record.values import FORGOTTEN, Holder, RecordedPage
@@ -35,6 +36,16 @@ def send_urls(record: Record, targets: Mapping[str, Target], *, by_user: bool = 
         else:
             holders[url] = Holder(is_alias=True, target=link)
     return record.put(holders=holders, old_anchors=anchors, by_user=by_user).pruned()
+
+
+def inherited_with(record: Record, url: str) -> list[str]:
+    """Return the old URLs that followed a page to its file along with one.
+
+    If the user says that this one leads to the wrong page, so do they.
+    """
+    page = value_of(record.pages, record.holder(url))
+    some = {*page.inherited} - {page.url} if page and url in page.inherited else ()
+    return sorted(each for each in some if record.holder(each) == record.holder(url))
 
 
 def send_pages(record: Record, targets: Mapping[PageId, Target]) -> Record:

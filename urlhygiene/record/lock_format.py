@@ -30,7 +30,7 @@ _NONE = "-"
 _ADVICE = "# Commit this file. Blank lines keep branches apart. In a conflict, keep both sides."
 _SHELVES = 64
 _FLAGS = ("first", "alias", "gone", "left", "lost", "back", "forgotten")
-_VALUED = ("first", "last", "to", "post", "dated", "slug", "id", "page", "rev", "version")
+_VALUED = ("first", "last", "to", "post", "had", "dated", "slug", "id", "page", "rev", "version")
 _LINK = re.compile(r".*@([0-9a-f]{10})")
 
 
@@ -129,7 +129,7 @@ def _parse_notes(words: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _parse_value(note: str, value: str) -> str:
-    if note in ("first", "last") and value != _NONE:
+    if note in ("first", "last", "had") and value != _NONE:
         return urls.parse(value)
     if note == "post":
         parse_owner(value)
@@ -202,6 +202,7 @@ def _page(line: Line, fate: StoredTarget | None) -> RecordedPage:
         tuple(line.notes.get("post", ())),
         line.note("dated"),
         urls.decode(line.note("slug")),
+        tuple(line.notes.get("had", ())),
     )
 
 
@@ -255,6 +256,7 @@ def _page_notes(record: Record, page: RecordedPage, url: str) -> Iterator[str]:
     yield _note("dated", page.first_date)
     yield _note("slug", urls.escape(page.unused_slug))
     yield from (f"post={post}" for post in page.posts)
+    yield from (f"had={url}" for url in page.inherited)
 
 
 def _note(key: str, value: str) -> str:

@@ -159,7 +159,7 @@ def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], catalog: Cata
 
 def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]) -> list[Redirect]:
     """Rules of their own for a moved tree's pages, for one hop and for refresh pages."""
-    ends = [(page.url, page.url) for page in catalog.by_owner.values()]
+    ends = [(page.url, page.url) for page in catalog.listed]
     folder = tree.target or ""
     return [
         Redirect(tree.prefix + url[len(folder) :], target)
@@ -169,7 +169,7 @@ def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]
 
 
 def _id_wildcards(catalog: Catalog) -> Iterator[Wildcard]:
-    pages = {folder: page for page in catalog.by_owner.values() if (folder := page.id_folder)}
+    pages = {folder: page for page in catalog.listed if (folder := page.id_folder)}
     spared: dict[str, list[str]] = {folder: [] for folder in pages}
     for path in sorted(catalog.file_at):
         for folder in spared.keys() & set(urls.folders(path)):

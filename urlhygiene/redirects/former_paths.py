@@ -41,7 +41,7 @@ def _exact(base: str, redirects: Redirects, catalog: Catalog) -> Iterator[Redire
     for each in redirects.exact:
         paths = tuple(base + path for path in each.paths)
         yield Redirect(base + each.old, each.target, paths=paths, location=each.location)
-    for url in sorted(page.url for page in catalog.by_owner.values()):
+    for url in sorted(page.url for page in catalog.listed):
         yield Redirect(base + url, url, paths=tuple(urls.spellings(base + url)))
 
 

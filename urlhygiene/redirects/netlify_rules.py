@@ -4,9 +4,10 @@ import re
 import sys
 import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.support.files import read_if_present
@@ -78,18 +79,25 @@ def from_table(table: object, line: int = 0) -> NetlifyRule | tuple[str, str]:
     return NetlifyRule(line, old, parameters, new, code, False, bool(field("conditions")))
 
 
-def _configured(root: Path) -> Iterator[NetlifyRule]:
-    """The rules of the nearest `netlify.toml` that serve a URL. Netlify judges the file."""
-    top = top_of_work_tree(root) or root
+def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:
+    """Return the tables about paths in the nearest `netlify.toml`. Netlify judges the file."""
+    top, data = top_of_work_tree(root) or root, {}
     places = (each / "netlify.toml" for each in (root, *root.parents) if each.is_relative_to(top))
-    try:
+    with suppress(ValueError, RecursionError):
         data = tomllib.loads(read_if_present(next(filter(Path.is_file, places), None)))
-    except (ValueError, RecursionError):
-        return
-    redirects, functions = (
-        [each for each in tables if isinstance(each, dict)] if isinstance(tables, list) else []
-        for tables in (data.get("redirects"), data.get("edge_functions"))
-    )
+    found = {name: data.get(name) for name in ("redirects", "edge_functions", "headers")}
+    return {
+        name: [each for each in tables if isinstance(each, dict)]
+        if isinstance(tables, list)
+        else []
+        for name, tables in found.items()
+    }
+
+
+def _configured(root: Path) -> Iterator[NetlifyRule]:
+    """The rules of `netlify.toml` that serve a URL."""
+    tables = netlify_toml(root)
+    redirects, functions = tables["redirects"], tables["edge_functions"]
     # A function on every path only passes the request on.
     paths = (each.get("path") for each in functions if each.get("path") != "/*")
     served = ({"from": path, "to": "/.netlify/edge-functions", "status": 200} for path in paths)

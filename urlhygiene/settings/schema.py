@@ -1,5 +1,6 @@
 """The settings, as one schema for both generators."""
 
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from itertools import combinations
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -73,6 +74,10 @@ class Settings(_HostOptions, frozen=True):
         """The most characters that the url-length rule passes. None if it is off."""
         options = RULES["url-length"].configured(self.rules)
         return min(options.warn_at - 1, options.error_above) if options else None
+
+    @property
+    def disallowed(self) -> Sequence[str]:
+        return self.robots_options.disallow if self.robots_options else ()
 
     @property
     def robots_options(self) -> RobotsOptions | None:

@@ -1,10 +1,10 @@
 """The pages and files that a build serves. The output folder may hold stale ones as well."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
 from urlhygiene import urls
-from urlhygiene.site.model import Page, Status
+from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import clean_name
 
@@ -12,6 +12,8 @@ from urlhygiene.site.sources import clean_name
 class Catalog:
     def __init__(self, pages: Sequence[Page], files: Iterable[str], content: str = ".") -> None:
         self.pages = pages
+        self.unlisted: Container[str] = ()
+        """The files that nothing of ours may lead to. A build knows them once it has its pages."""
         self.page_of = {page.file: page for page in pages}
         self.by_owner = {page.owner: page for page in pages if page.tracked}
         self.files = {*files, *self.page_of}
@@ -22,6 +24,16 @@ class Catalog:
             path = "/" + urls.escape(file)
             self.file_at[path] = self.file_at[urls.drop_index(path)] = file
         self.file_at |= {page.url: page.file for page in pages}
+
+    def hiding(self, unlisted: Container[str]) -> "Catalog":
+        catalog = Catalog(self.pages, self.files, self._content)
+        catalog.unlisted = unlisted
+        return catalog
+
+    @property
+    def listed(self) -> list[Page]:
+        """Those of the tracked pages."""
+        return [page for page in self.by_owner.values() if page.file not in self.unlisted]
 
     def find(self, path: str) -> str | None:
         """The file for a path, also where the host has to add a slash or `.html`."""
@@ -62,11 +74,11 @@ class Catalog:
 
     @cached_property
     def natives(self) -> dict[str, str]:
-        """Where the generator alone would have put each page, and where the page is."""
+        """Where the generator alone would have put each listed page, and where the page is."""
         return {
             urls.ignoring_slash(page.native.url): page.url
             for page in self.pages
-            if page.native.url != page.url and page.status is not Status.DRAFT
+            if page.native.url != page.url and page.file not in self.unlisted
         }
 
     @cached_property

@@ -1,5 +1,6 @@
 """What an adapter tells the core about a site, and what the core finds wrong with it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
@@ -49,6 +50,8 @@ class Site(Struct, frozen=True):
     """The file that a command has to be given to see the same site."""
     branch: PagesBranch | None = None
     """Where this build is pushed, if it is."""
+    copied: Sequence[tuple[str, Path]] = ()
+    """Files that are published from elsewhere or under another name, each with that name."""
 
 
 class Address(NamedTuple):
@@ -172,9 +175,9 @@ class Page(Struct, frozen=True):
         return self.kind is Kind.CONTENT and bool(self.owner.language)
 
     @property
-    def is_listed(self) -> bool:
-        """Whether it is meant for anyone to find and read, as far as its source tells."""
-        return self.status is Status.LISTED and not (self.meta.noindex or self.meta.has_password)
+    def is_hidden(self) -> bool:
+        """Whether its source says that it is not for anyone to find. `Unlisted` knows the rest."""
+        return self.status is not Status.LISTED or self.meta.noindex or self.meta.has_password
 
     @property
     def tracked(self) -> bool:

@@ -66,7 +66,8 @@ class Conclusion(Struct, frozen=True):
     ) -> list[str]:
         """Leave the record for the next deploy, and return any notices."""
         job, plan, deployed = self.job, self.plan, self.job.stored.deployed
-        copy = PublicCopy(record, deployed.told, plan.catalog, plan.redirects, self.written.edited)
+        record = plan.to_store(record, is_exact=True) if job.deploys else record
+        copy = PublicCopy(record, deployed.told, plan.redirects, self.written.unlisted)
         public, branch = copy.record(str(job.site.url), plan.orphaned.urls), job.environment.branch
         shown = (e for e in findings if job.deploys and (not e.url or e.url in public.urls))
         notes = bundle.DeployNotes(

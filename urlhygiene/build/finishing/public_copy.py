@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from urlhygiene import urls
-from urlhygiene.output.editing import Edited
-from urlhygiene.output.links import linked_files
+from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.record.facts import Fact, Revision
 from urlhygiene.record.model import Entry, Record, join
 from urlhygiene.record.public import masking
@@ -20,31 +19,32 @@ from urlhygiene.record.targets import (
 )
 from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.redirects.model import Redirects
-from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Page
 from urlhygiene.support.values import replace
 
 
 class PublicCopy:
     def __init__(
-        self, record: Record, told: Record, catalog: Catalog, redirects: Redirects, edited: Edited
+        self, record: Record, told: Record, redirects: Redirects, unlisted: Unlisted
     ) -> None:
         """`told` is what the last deploy published."""
-        self._record, self._told, self._catalog = record, told, catalog
-        self._redirects, self._edited = redirects, edited
-        self._hidden_files = {page.file for page in catalog.pages if self._is_hidden(page)}
-        self._listed = {
-            record.ids[owner]: page
-            for owner, page in catalog.by_owner.items()
-            if owner in record.ids and page.file not in self._hidden_files
+        self._record, self._told, self._catalog = record, told, unlisted.catalog
+        self._redirects, self._unlisted = redirects, unlisted
+        pages = {record.ids[o]: p for o, p in self._catalog.by_owner.items() if o in record.ids}
+        self._listed = {key: page for key, page in pages.items() if page.file not in unlisted}
+        self._withdrawn = {
+            key: page
+            for key, page in pages.items()
+            if key not in self._listed and page.slug and not page.meta.slug
+            if (place := told.places.get(told.holder(page.url))) and place.value.url == page.url
         }
+        """Pages that were listed at a URL from their title, where the next deploy keeps them."""
+        self._withdrawn_files = {page.file for page in self._withdrawn.values()}
         self._shown = {url for url, entry in record.entries.items() if self._is_public(entry)}
 
     def record(self, address: str, carried: Collection[str]) -> Record:
         """`carried` are the URLs of live pages that this checkout lacks, which are passed on."""
         record, shown = self._record, self._shown
-        visible = (e for e in self._edited.links if {p.file for p in e.pages} - self._hidden_files)
-        linked = linked_files(visible)
+        placed = {*self._listed, *self._withdrawn}
         public = Record(
             {key: self._page(key, fact) for key, fact in record.pages.items()},
             {url: record.holders[url] for url in shown} | dict(self._redirects_to_hidden_pages()),
@@ -59,12 +59,12 @@ class PublicCopy:
                 if address in (f.value.url, f.value.moved_to)
             },
             {key: fact for key, fact in record.texts.items() if key in self._listed},
-            {key: fact for key, fact in record.places.items() if key in self._listed},
+            {key: fact for key, fact in record.places.items() if key in placed},
             {key: fact for key, fact in record.sections.items() if self._was_shown(key)},
             {
                 u: fact
                 for u, fact in record.files.items()
-                if u in shown or urls.to_file(u) in linked
+                if u in shown or urls.to_file(u) not in self._unlisted
             },
         )
         return masking.masked(join(public.pruned(), self._carried(carried)))
@@ -74,10 +74,6 @@ class PublicCopy:
         kept = told.urls.intersection(carried)
         anchors = {u: fact for u, fact in told.old_anchors.items() if Anchor(u).page_url in kept}
         return replace(told.with_only(kept), old_anchors=anchors)
-
-    def _is_hidden(self, page: Page) -> bool:
-        document = self._edited.documents.get(page.file)
-        return not page.is_listed or bool(document and document.noindex)
 
     def _is_public(self, entry: Entry) -> bool:
         if self._leads_to_hidden(entry.url) or not self._may_lead_to(entry.target):
@@ -93,7 +89,11 @@ class PublicCopy:
 
     def _leads_to_hidden(self, url: str) -> bool:
         paths = (urls.split(each)[0] for each in (url, url and self._target_of(url)))
-        return any(self._catalog.find(path) in self._hidden_files for path in paths if path)
+        files = {self._catalog.find(path) for path in paths if path} - {
+            None,
+            *self._withdrawn_files,
+        }
+        return any(file in self._unlisted for file in files)
 
     def _may_lead_to(self, target: Target | None) -> bool:
         if isinstance(target, PageTarget):
@@ -111,10 +111,15 @@ class PublicCopy:
     def _page(self, page_id: PageId, fact: Fact[RecordedPage]) -> Fact[RecordedPage]:
         revision, page = fact
         first, url = (each if each in self._shown else "" for each in (page.first, page.url))
-        if page_id in self._listed or not (page.owner.has_text or page.owner.is_copy):
+        if (
+            page_id in self._listed
+            or page_id in self._withdrawn
+            or not (page.owner.has_text or page.owner.is_copy)
+        ):
             first = "" if self._leads_to_hidden(page.first) else page.first
             posts = tuple(post for post in page.posts if post in self._listed)
-            cleaned = replace(page, url=url, first=first, posts=posts)
+            had = tuple(each for each in page.inherited if each in self._shown)
+            cleaned = replace(page, url=url, first=first, posts=posts, inherited=had)
             # With a part left out, it must lose to the whole fact.
             return fact if cleaned == page else Fact(Revision(), cleaned)
         owner = masking.nameless(page_id, page.owner)
@@ -123,7 +128,7 @@ class PublicCopy:
     def _was_shown(self, section: SectionKey) -> bool:
         """Whether a listed page has a section, or had it. A template may leave one out."""
         page = self._listed.get(section[0])
-        document = page and self._edited.documents.get(page.file)
+        document = page and self._unlisted.documents.get(page.file)
         is_there = not section[1] or (document and section[1] in document.ids)
         return bool(page and (is_there or section in self._told.sections))
 

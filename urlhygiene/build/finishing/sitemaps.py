@@ -1,15 +1,17 @@
-"""Writes a build's sitemap, or mends the generator's own."""
+"""Writes a build's sitemap, or mends the owner's."""
 
 from collections.abc import Mapping, Sequence
 
+from urlhygiene import urls
 from urlhygiene.build.sources import Sources
 from urlhygiene.output import own_sitemap, sitemap
 from urlhygiene.output.editing import Edited
-from urlhygiene.output.links import linked_files
+from urlhygiene.output.links import LinkState
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Kind, Page, Site
 from urlhygiene.support.files import Folder
+from urlhygiene.urls import SiteUrl
 
 
 def pages_for(edited: Edited, site: Site, settings: Settings, crawling: RobotsRules) -> list[Page]:
@@ -28,25 +30,29 @@ def write(pages: Sequence[Page], sources: Sources, site: Site, output: Folder) -
         lambda git: git.last_changed(site.content, undated) if git else {}
     )
     url = site.canonical_url
-    _store(sitemap.render(sitemap.items(pages, url, committed), url), site, output)
+    rendered = sitemap.render(sitemap.items(pages, url, committed), url)
+    rendered[sitemap.FILE] += b"" if sources.generator.suffixes else own_sitemap.OURS
+    _store(rendered, site, output)
     return notices
 
 
-def mend(pages: Sequence[Page], edited: Edited, site: Site, output: Folder) -> None:
-    """A page that nothing links to is not added, as it may be left over from an earlier build."""
-    url, files = site.canonical_url, {page.file for page in pages}
-    linked = linked_files(edited.links)
-    wanted = [page.file for page in pages if page.kind is Kind.CONTENT and page.file in linked]
+def mend(
+    pages: Sequence[Page], edited: Edited, site: Site, built_for: SiteUrl, output: Folder
+) -> None:
+    """Its entries may be at the address that the site was `built_for`."""
+    files, router = {page.file for page in pages}, edited.router
 
-    def belongs(file: str) -> bool:
-        document = edited.documents.get(file)
-        return file in files or document is None or document.page.kind is Kind.FILE
+    def right_url(url: str) -> str | None:
+        state, file, *_ = router.route(urls.split(url)[0])
+        document = edited.documents.get(file or "")
+        is_other = document is None or document.page.kind is Kind.FILE
+        if state in (LinkState.MISSING, LinkState.GONE) or not (file in files or is_other):
+            return None
+        if state is LinkState.LIVE:
+            return url
+        return router.catalog.url_of(file) if file else None
 
-    rendered = own_sitemap.mended(output, url, edited.router.catalog, belongs, wanted)
-    if rendered is None:
-        rendered = sitemap.render(sitemap.items(pages, url, {}), url)
-        rendered[sitemap.FILE] += own_sitemap.OURS
-    _store(rendered, site, output)
+    _store(own_sitemap.mended(output, built_for, site.canonical_url, right_url), site, output)
 
 
 def _store(rendered: Mapping[str, bytes], site: Site, output: Folder) -> None:

@@ -14,26 +14,24 @@ from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.host import Deployment, Host
 from urlhygiene.html.anchors import SCRIPT, SCRIPT_FILE
 from urlhygiene.lint.gathering import read_robots
-from urlhygiene.output import canonicals, robots, sitemap
+from urlhygiene.output import canonicals, own_sitemap, robots, sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
 from urlhygiene.output.links import Router
 from urlhygiene.output.robots import RobotsRules
+from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder, read_if_present
-
-_RIVAL_SITEMAP = (
-    f"Another plugin or template writes {sitemap.FILE}, and ours replaces it. "
-    "Turn that one off, or set sitemap to False to keep it."
-)
+from urlhygiene.support.values import replace
 
 
 class Written(NamedTuple):
     edited: Edited
     deployment: Deployment
     robots: RobotsRules
+    unlisted: Unlisted
     has_sitemap: bool
     notices: Sequence[str]
 
@@ -52,6 +50,7 @@ class Writer(Struct, frozen=True):
         files: OutputFiles,
         inventory: Inventory,
         sources: Sources,
+        unlisted: Unlisted,
     ) -> Written:
         """Edit the pages, clear away stale files, and add robots.txt, sitemap and host files."""
         site, output, edited = self.site, self.output, self._edit(plan, documents, files, inventory)
@@ -59,19 +58,22 @@ class Writer(Struct, frozen=True):
         stale.withdraw(output, HOSTS.values(), self.environment.hosts(self.settings))
         self._write_script(plan)
         crawling = RobotsRules(self._write_robots(plan))
-        notices = list(self._on_the_address())
+        notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
         if has_sitemap := self.settings.sitemap and bool(site.canonical_url.origin):
             pages = sitemaps.pages_for(edited, site, self.settings, crawling)
-            notices += [_RIVAL_SITEMAP] if files.has_rival_sitemap else []
-            if inventory.keeps_sitemap:
-                sitemaps.mend(pages, edited, site, output)
+            if files.has_owners_sitemap and not own_sitemap.is_ours(output):
+                built_for = inventory.canonicals_for or site.canonical_url
+                sitemaps.mend(pages, edited, site, built_for, output)
             else:
-                notices += sitemaps.write(pages, sources, site, output)
+                linked = [
+                    p for p in pages if p.file not in unlisted and unlisted.is_reached(p.file)
+                ]
+                notices += sitemaps.write(linked, sources, site, output)
         deployment = Deployment(site, plan.catalog, plan.redirects, output, self.hosts)
         for host, options in self.hosts.items():
             notices += host.write(deployment, options)
         notices += self._on_wrong_hosts(plan)
-        return Written(edited, deployment, crawling, has_sitemap, notices)
+        return Written(edited, deployment, crawling, unlisted, has_sitemap, notices)
 
     def _edit(
         self,

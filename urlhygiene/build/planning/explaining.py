@@ -90,7 +90,8 @@ class Explainer:
         new = {o for o, k in record.ids.items() if past.stored.urls.isdisjoint(record.addresses(k))}
         search = Search(record, self._sources.contents.state(self._inventory.pages), past.memory)
         traces = search.explain(gone, new)
-        return {key: self._placement.doubted.get(key, each) for key, each in traces.items()}
+        known = {**self._placement.doubted, **self._plan.withheld}
+        return {key: known.get(key, each) for key, each in traces.items()}
 
     def _on_missing_evidence(self) -> Iterator[str]:
         record, sources = self._plan.record, self._sources

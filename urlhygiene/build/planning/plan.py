@@ -1,6 +1,6 @@
 """Sets what was built against what was published."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -9,12 +9,14 @@ from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement
 from urlhygiene.build.planning.recording import Recorded
 from urlhygiene.build.planning.routing import Routing
-from urlhygiene.matching.changes import Change
+from urlhygiene.matching.changes import Change, Lost
 from urlhygiene.past.changes import changes_between
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
+from urlhygiene.privacy import withholding
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.site_addresses import SiteAddresses
+from urlhygiene.record.targets import PageId
 from urlhygiene.redirects.anchors import AnchorResolver, Anchors
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.redirects.resolver import Resolver
@@ -42,14 +44,20 @@ class Plan(Struct, frozen=True):
     anchor_resolver: AnchorResolver
     lost: Sequence[Entry]
     """The URLs that lead nowhere."""
+    withheld: Mapping[PageId, Lost]
+    """The pages that are lost only because they have moved to an unlisted URL."""
     problems: Sequence[Problem]
+    is_rendered: bool = False
     notices: Sequence[str] = ()
     news: Sequence[str] = ()
     """The notices that a later build will not repeat, or that call for an answer."""
 
-    def to_store(self, record: Record) -> Record:
+    def to_store(self, record: Record, *, is_exact: bool = False) -> Record:
         """Bring a record's fingerprints up to date, which only saving it needs."""
-        noted = note_texts(record, self.past.memory, with_sections=self.past.sections is not None)
+        if not self.is_rendered:
+            record = withholding.without_new_files(record, self.past.stored)
+        has_sections = self.past.sections is not None
+        noted = note_texts(record, self.past.memory, with_sections=has_sections, is_exact=is_exact)
         return self.past.with_least_revisions(noted)
 
 
@@ -66,6 +74,7 @@ def make_plan(
     record = recorded.after
     if past.sections:
         followed = past.sections.follow(untracked.without(settings, record))
+        followed = withholding.withhold_anchors(followed, past.stored, catalog)
         record = local.without_anchors(replace(record, old_anchors=followed.old_anchors))
     known = {url: f for url, f in past.stored.old_anchors.items() if url in record.old_anchors}
     routes = routing.route(record.without_urls(off_urls), replace(past.stored, old_anchors=known))
@@ -87,5 +96,6 @@ def make_plan(
         routes.anchors,
         routes.anchor_resolver,
         [entry for entry in routes.lost if not settings.is_untracked(entry.url)],
+        recorded.withheld,
         [*recorded.problems, *routes.problems],
     )

@@ -1,6 +1,6 @@
 """The record before this build and after it, as far as pages, feeds and files go."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build.inventory import Inventory
@@ -8,12 +8,14 @@ from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement, aliases
 from urlhygiene.build.stored import Stored
 from urlhygiene.errors import located
+from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import record_pages
 from urlhygiene.past.publishing import claim_aliases, note_posts
 from urlhygiene.placing.slug_rules import SlugRules, check_slug
+from urlhygiene.privacy import withholding
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.targets import PageLink, PageTarget, UrlTarget
+from urlhygiene.record.targets import PageId, PageLink, PageTarget, UrlTarget
 from urlhygiene.record.values import FORGOTTEN, Holder
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
@@ -27,6 +29,7 @@ class Recorded(NamedTuple):
     after: Record
     dropped: Collection[str]
     """URLs that are left out: those of pages from elsewhere, and those never published."""
+    withheld: Mapping[PageId, Lost]
     problems: Sequence[Problem]
 
 
@@ -43,6 +46,9 @@ def record_build(
     record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
     _check_failed(inventory)
     record = _with_decisions_shared(record, catalog)
+    record, withheld = withholding.withhold(record, past.stored, catalog)
+    for page_id in withheld:  # its last text is the one that was listed
+        past.memory.seen.pop(page_id, None)
     dropped = local.dropped_urls(record, catalog)
     record = local.with_public_firsts(local.without_anchors(record, dropped), pages)
     dropped |= {entry.url for entry in _strangers(record, catalog, own)}
@@ -50,7 +56,7 @@ def record_build(
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
     claimed = {page.owner: aliases(site, page, certain=True) for page in pages if page.meta.aliases}
     after, problems = claim_aliases(after, pages, claimed)
-    return Recorded(before, after, dropped - after.urls, problems)
+    return Recorded(before, after, dropped - after.urls, withheld, problems)
 
 
 def own_urls(

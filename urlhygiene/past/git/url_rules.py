@@ -86,9 +86,9 @@ class RuleBook:
         slugs = self._slugs
         if config.settings is not None:
             with suppress(UserError):  # then that commit was never built
-                slugs = SlugRules.of(parse_settings(config.settings))
+                slugs = SlugRules.of(parse_settings(config.settings), slugs.guards)
         return self._rules(config, slugs if is_ours and config.is_enabled else SlugRules())
 
     def _rules(self, config: OldConfig, slugs: SlugRules) -> SourceRules:
-        key = repr((config.content, config.options, slugs))
+        key = repr((config.content, config.options, slugs.slugs, slugs.longest_url))
         return self._known.setdefault(key, SourceRules(self._generator, config, slugs))

@@ -1,0 +1,110 @@
+"""What "listed" means. Nothing that we publish leads to anything else, unless the user says so.
+
+A page is listed unless it is hidden, a draft, `noindex`, or behind a password or a guarded path.
+What the generator does not list itself, such as a download, also needs a link from a listed page.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from msgspec import Struct, field
+
+from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Link, Router
+from urlhygiene.output.tracing import Tracer
+from urlhygiene.privacy.guards import Guards
+from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.netlify_rules import NetlifyRules
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Kind
+from urlhygiene.urls import SiteUrl
+
+
+class Unlisted(Struct, frozen=True, dict=True):
+    """The output files that are not listed."""
+
+    site: SiteUrl
+    catalog: Catalog
+    guards: Guards
+    documents: Mapping[str, Document]
+    """With none, as for a command that renders nothing, no file is known to lack a link."""
+    announced: Collection[str] | None = None
+    """The pages that the generator lists, if that is not all of them."""
+    moves: Mapping[str, str] = field(default_factory=dict)
+    """The file that each old URL would lead to, since a link may be out of date."""
+    links: Sequence[Link] | None = None
+    """None until they have been repaired."""
+
+    def __contains__(self, file: object) -> bool:
+        assert isinstance(file, str)
+        if self._is_hidden(file):
+            return True
+        if not self.documents or self.is_reached(file):
+            return False
+        return self._has_navigation or file not in self._reached_from_any_page
+
+    def is_reached(self, file: str) -> bool:
+        """Whether the generator lists it, or links lead to it from a page that is listed so."""
+        return self._is_announced(file) or file in self._reached
+
+    @cached_property
+    def _has_navigation(self) -> bool:
+        """Where links lead to no page but the home page, a script must show the others."""
+        return sum(map(self._is_page, self._reached)) > 1
+
+    def _is_page(self, file: str) -> bool:
+        return file in self.documents and self.documents[file].is_page
+
+    @cached_property
+    def _reached(self) -> set[str]:
+        return self._reached_from(filter(self._is_announced, self.catalog.page_of))
+
+    @cached_property
+    def _reached_from_any_page(self) -> set[str]:
+        return self._reached_from(filter(self._is_page, self.catalog.page_of))
+
+    def _reached_from(self, start: Iterable[str]) -> set[str]:
+        targets, private = defaultdict(list), set[str | None]()
+        for link in self._links:
+            for page in link.pages:
+                targets[page.file].append(link)
+            if all(self._is_hidden(page.file) for page in link.pages):
+                private.add(link.destination.file)
+        queue = list(start)
+        found = set(queue)
+        for file in queue:
+            for link in () if self._is_hidden(file) else targets[file]:
+                moved = self.moves.get(link.url)
+                end = link.destination.file or (None if moved in private else moved)
+                if end and end not in found:
+                    found.add(end)
+                    queue.append(end)
+        return found
+
+    def _is_hidden(self, file: str) -> bool:
+        return file in self._hidden or (
+            file not in self.catalog.page_of and bool(self.guards.of(self.catalog.url_of(file)))
+        )
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        pages = (p for p in self.catalog.pages if p.is_hidden or self.guards.of(p.url))
+        noindex = (file for file, document in self.documents.items() if document.noindex)
+        return {*noindex, *(page.file for page in pages)}
+
+    def _is_announced(self, file: str) -> bool:
+        page = self.catalog.page_of.get(file)
+        if page is None or page.kind is Kind.FILE:
+            return False
+        is_entry = page.url == "/" or page.kind is Kind.FEED
+        return self.announced is None or is_entry or page.url in self.announced
+
+    @cached_property
+    def _links(self) -> Sequence[Link]:
+        if self.links is not None:
+            return self.links
+        tracer = Tracer(Router(self.site, self.catalog, Redirects(), NetlifyRules()))
+        for document in self.documents.values():
+            tracer.trace(document, ())
+        return tracer.links.used()

@@ -1,0 +1,113 @@
+"""Takes out of the record each new way to something unlisted. It then counts as lost.
+
+What a stored copy has is public already, and the user's word may lead anywhere.
+"""
+
+from collections.abc import Iterator
+
+from urlhygiene import urls
+from urlhygiene.matching.changes import Candidate, Lost, Trace
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.model import Record
+from urlhygiene.record.targets import Anchor, NoTarget, PageId, PageLink, UrlTarget
+from urlhygiene.record.values import Holder
+from urlhygiene.site import file_kinds
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page
+from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.values import replace
+
+
+def withhold(record: Record, stored: Record, catalog: Catalog) -> tuple[Record, dict[PageId, Lost]]:
+    """Leave behind the past of each page and file that has moved to an unlisted URL."""
+    heirs = {}
+    for page in list(_reached_anew(record, stored, catalog)):
+        record, left = _parted(record, stored, page)
+        heirs[left] = page.owner
+    for page_id, file in _moved_files(record, stored):
+        if file in catalog.unlisted:
+            was = record.page(page_id)
+            record = record.put(pages={page_id: replace(was, fate=None)})
+            if file_kinds.is_download(was.url[1:]):
+                heirs[page_id] = Owner(file, OwnerKind.BUILT)
+            else:  # an image goes as if it were deleted, with no question
+                record = record.without_urls({was.url})
+    return record, {key: Lost(Trace.UNLISTED, (Candidate(o),)) for key, o in heirs.items()}
+
+
+def _reached_anew(record: Record, stored: Record, catalog: Catalog) -> Iterator[Page]:
+    """Find the unlisted pages that something would lead to, which no stored copy has lead there."""
+    targets = (each.target for each in stored.entries.values())
+    known = {each.url for each in targets if isinstance(each, UrlTarget)}
+    for owner, page in catalog.by_owner.items():
+        # An earlier release put hidden pages at their titles' slugs, with redirects.
+        is_public = page.url in known or (page.is_hidden and page.slug and not page.meta.slug)
+        if is_public or owner not in record.ids:
+            continue
+        last = value_of(stored.pages, record.ids[owner])
+        has_moved = last and last.url not in ("", page.url) and not _is_stored(record, stored, page)
+        if (has_moved or _new_urls(record, stored, page)) and page.file in catalog.unlisted:
+            yield page
+
+
+def _is_stored(record: Record, stored: Record, page: Page) -> bool:
+    return page.url in stored.urls and record.holder(page.url) == record.ids[page.owner]
+
+
+def _new_urls(record: Record, stored: Record, page: Page) -> list[str]:
+    """Return those of a page's old URLs that no stored copy leads to its present one."""
+    own = stored.holder(page.url) if _is_stored(record, stored, page) else None
+    old = record.addresses(record.ids[page.owner])
+    return [url for url in old if url != page.url and stored.holder(url) != own]
+
+
+def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, PageId]:
+    """Part a page from its past, and return the id of that.
+
+    At a new URL, the page itself is the new one, so that all that pointed at it stays behind.
+    """
+    page_id, old = record.ids[page.owner], _new_urls(record, stored, page)
+    left = page_id if not _is_stored(record, stored, page) else record.new_id(page_id, *old)
+    known = page_id if left == page_id else stored.holder(old[-1])
+    was = value_of(stored.pages, known) or record.page(page_id)
+    past = replace(was, url="".join(old[-1:]), has_left=True)
+    if left != page_id:
+        return record.put(pages={left: past}, holders=dict.fromkeys(old, Holder(left))), left
+    seen_in_git = {page.url} if record.holder(page.url) == page_id else ()
+    return record.put(pages={left: past}).without_urls(seen_in_git), left
+
+
+def _moved_files(record: Record, stored: Record) -> Iterator[tuple[PageId, str]]:
+    """Yield each file that this run has followed, with where it is now."""
+    for page_id, (revision, page) in record.pages.items():
+        is_new = page != value_of(stored.pages, page_id) and not revision.is_decision
+        if (
+            page.is_old_file
+            and is_new
+            and isinstance(page.fate, UrlTarget)
+            and page.fate.url != page.url
+        ):
+            yield page_id, urls.to_file(page.fate.url)
+
+
+def without_new_files(record: Record, stored: Record) -> Record:
+    """Leave each moved file for a build to record, as only that sees which pages link to it."""
+    moved = dict(_moved_files(record, stored))
+    pages = {**record.pages, **{key: stored.pages[key] for key in moved.keys() & stored.pages}}
+    new = {record.page(key).url for key in moved.keys() - stored.pages.keys()}
+    return replace(record, pages=pages).without_urls(new)
+
+
+def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record:
+    """Return the record with no new anchor that leads from one page to another, unlisted one."""
+
+    def gives_away(url: str, link: PageLink) -> bool:
+        own, end = record.holder(Anchor(url).page_url), value_of(record.pages, link.page)
+        page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
+        fate = record.page(own).fate if own in record.pages else None
+        is_there = link.page in (own, fate.page if isinstance(fate, PageLink) else own)
+        return page is not None and not is_there and page.file in catalog.unlisted
+
+    new = record.old_anchors.items() - stored.old_anchors.items()
+    lost = (url for url, (_, fate) in new if isinstance(fate, PageLink) and gives_away(url, fate))
+    return record.put(old_anchors=dict.fromkeys(lost, NoTarget.LOST))
