@@ -8,7 +8,9 @@ from hypothesis.internal.conjecture import providers
 pytest.register_assert_rewrite("support")
 
 from support import forking  # noqa: E402
+from support.built_sites import Rendered  # noqa: E402
 from support.deploys import static_host  # noqa: E402
+from support.sections import TOC  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
 from support.tools import REPOSITORY  # noqa: E402
 
@@ -73,6 +75,20 @@ def docs(mkdocs, host):
     """A site with no settings, whose address is that host's."""
     mkdocs.configure(url=host.url)
     return mkdocs
+
+
+@pytest.fixture
+def rendered(tmp_path):
+    return Rendered(tmp_path / "project")
+
+
+@pytest.fixture(params=["mkdocs", "pelican", "rendered"])
+def any_site(request):
+    """One for each plugin and one for `apply`, with ids on headings and with `files/` copied."""
+    site = request.getfixturevalue(request.param)
+    if request.param == "pelican":
+        site.configure(**TOC["pelican"], STATIC_PATHS=["files"], DELETE_OUTPUT_DIRECTORY=True)
+    return site
 
 
 @pytest.fixture(params=["mkdocs", "pelican"])

@@ -21,7 +21,14 @@ def test_with_real_builds(generator, team, tmp_path):
 
 @pytest.mark.parametrize(
     ("team", "seed"),
-    [("shallow", 6006), ("shallow", 778990770), ("web", 4051), ("deep", 778989537)],
+    [
+        ("shallow", 6006),
+        ("shallow", 778990770),
+        ("web", 4051),
+        ("deep", 778989537),
+        ("lifelike", 116),
+        ("lifelike-shallow", 103),
+    ],
 )
 def test_other_teams_on_the_stand_in(team, seed, tmp_path):
     play("stand-in", team, seed, tmp_path)

@@ -2,6 +2,7 @@
 
 import shutil
 
+import markdown
 import yaml
 
 from support.sites import URL, Site, prose, run
@@ -124,3 +125,40 @@ class Html(BuiltSite):
 
     def apply(self, *arguments, **options):
         return super().apply("--site-url", URL, *arguments, **options)
+
+
+class Rendered(Html):
+    """Takes Markdown sources as the plugins' sites do, and links to each from its home page."""
+
+    content, generator = "sources", "none"
+
+    def __init__(self, root):
+        Site.__init__(self, root)
+        self.defaults = {}
+        self.write(".gitignore", "public/\nnginx-redirects/\n")
+
+    def configure(self, settings=None, **_):
+        self.write("urlhygiene.yml", yaml.safe_dump(settings or {}))
+
+    def commit(self):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+        super().commit()
+
+    def generate(self):
+        shutil.copytree(self.source(""), self.output, ignore=shutil.ignore_patterns("*.md"))
+        links = []
+        for path in sorted(self.source("").rglob("*.md")):
+            head, _, body = path.read_text().removeprefix("---").rpartition("---\n")
+            fields = yaml.safe_load(head) or {}
+            name = path.relative_to(self.source("")).as_posix().removesuffix(".md")
+            folder = fields.get("slug") or name.removesuffix("/index")
+            robots = '<meta name="robots" content="noindex">' if fields.get("noindex") else ""
+            html = markdown.markdown(body, extensions=["toc"])
+            page = self.text(fields.get("title", ""), {}, robots).replace(
+                "</main>", html + "</main>"
+            )
+            self.write(f"public/{folder}/index.html", page.encode())
+            if not (robots or fields.get("status") == "hidden"):
+                links.append(f'<a href="/{folder}/">{folder}</a>')
+        self.write("public/index.html", self.text("Home", {}, top="".join(links)))

@@ -100,7 +100,7 @@ class DeepOracle(Oracle):
         def is_right(marker):
             if marker in live:
                 return site.files.get(end) == marker
-            # No page links to it, so it may go in silence. A file in its place is a new edition.
+            # A warning fails nothing. A file in its place is a new edition.
             return end is None or end in self._urls_of_file[marker]
 
         if not (kept := set(filter(is_right, {*self.downloads[url], *backlog.holders(url)}))):

@@ -9,7 +9,8 @@ from support.deep_oracle import DeepOracle
 from support.questions import is_obvious
 from support.sites import prose
 from support.team import Team
-from support.visitor import Section
+from support.visitor import Section, own_words
+from support.writer import NAMES
 
 SECTION = re.compile(r"## (\w+)\n((section\d+x).*)")
 FILES = ["f/a.pdf", "f/b.pdf", "g/a.pdf", "g/c.pdf"]
@@ -18,11 +19,23 @@ FILES = ["f/a.pdf", "f/b.pdf", "g/a.pdf", "g/c.pdf"]
 class DeepTeam(Team):
     oracle_type = DeepOracle
 
+    def play(self, steps):
+        self.were_hidden = set()
+        """The pages and files that have been private, and so count as new when they are back."""
+        self.link_files()
+        super().play(steps)
+
+    def link_files(self):
+        """Each download has a page of its own for its link, so that branches do not conflict."""
+        for letter, name in zip("pqrs", FILES, strict=True):
+            link = f'<a href="/{name}">It</a>' * self.site.source(name).exists()
+            self.site.write(f"{self.site.content}/{letter}.md", f"# Download {letter}\n\n{link}\n")
+
     def new_section(self):
         return f"## {self.heading()}\n{self.fresh('section')} {prose(self.fresh('s'), 8)}"
 
     def heading(self):
-        return self.fresh("h").translate(str.maketrans("0123456789", "abcdefghij"))
+        return self.fresh_name("h")
 
     def new_text(self, body=None):
         return super().new_text(body) + ("" if body else f"\n{self.new_section()}\n")
@@ -31,11 +44,13 @@ class DeepTeam(Team):
         super().any_edit()
         edits = [self.add_section, self.rename_section, self.move_section, self.delete_section]
         self.random.choice([*edits, self.add_file, self.move_file, self.move_file])()
+        self.link_files()
 
     def some_section(self):
         found = [
             (name, each) for name in self.files() for each in SECTION.finditer(self.text(name))
         ]
+        found = [(name, each) for name, each in found if name in NAMES]
         return self.random.sample(found, min(1, len(found)))
 
     def add_section(self):
@@ -88,10 +103,26 @@ class DeepTeam(Team):
             for part in self.text(name).split("\n## ")[1:]:
                 heading, marker, *words = part.split()
                 backlog.shown.append((f"#{heading}", marker))
-                backlog.sections.append((Section(marker, frozenset([marker, *words])), page))
+                backlog.sections.append(
+                    (Section(marker, own_words(" ".join([marker, *words]))), page)
+                )
+
+    def move_lost_file(self, offer, site):
+        markers = {
+            *self.oracle.downloads.get(offer.url, ()),
+            *self.oracle.backlog.holders(offer.url),
+        }
+        for url, marker in site.files.items():
+            if marker in markers:
+                self.count_question("live file", offer.url, marker not in self.were_hidden)
+                self.command("move", offer.url, url, *offer.options)
+                return True
+        return False
 
     def heed(self, offer, site):
         """Also say where a section went, if a build calls it lost while it is live."""
+        if offer.url.endswith(".pdf"):
+            return self.move_lost_file(offer, site)
         if "#" not in offer.url:
             return super().heed(offer, site)
         places = [*self.oracle.backlog.shown, *self.oracle.links.items()]

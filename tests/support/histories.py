@@ -12,6 +12,7 @@ import pytest
 from support.deep_team import DeepTeam
 from support.deploys import static_host
 from support.in_process import InProcessMkDocs
+from support.lifelike_team import LifelikeTeam, ShallowLifelikeTeam
 from support.oracle import FaultError
 from support.shallow_team import ShallowTeam
 from support.sites import Pelican
@@ -21,7 +22,14 @@ from support.web_team import WebTeam
 
 STEPS = 16
 GENERATORS = {"stand-in": StandIn, "mkdocs": InProcessMkDocs, "pelican": Pelican}
-TEAMS = {"plain": Team, "deep": DeepTeam, "shallow": ShallowTeam, "web": WebTeam}
+TEAMS = {
+    "plain": Team,
+    "deep": DeepTeam,
+    "shallow": ShallowTeam,
+    "web": WebTeam,
+    "lifelike": LifelikeTeam,
+    "lifelike-shallow": ShallowLifelikeTeam,
+}
 
 
 class History(NamedTuple):

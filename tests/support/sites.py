@@ -195,6 +195,21 @@ class Site(Folder):
     def html(self, url):
         return (self.output / (url[1:] + ("index.html" if url.endswith("/") else ""))).read_text()
 
+    def url_with(self, word):
+        """Return the URL of the one page with a word in its text. Listings do not count."""
+        [url] = (
+            f"/{path.parent.relative_to(self.output)}/"
+            for path in self.output.glob("*/**/index.html")
+            if word in path.read_text()
+        )
+        return url
+
+    def files_with(self, word):
+        """Return the output files that have a word, from the site's root."""
+        paths = (path for path in self.output.rglob("*") if path.is_file())
+        found = (path for path in paths if word.encode() in path.read_bytes())
+        return {f"/{path.relative_to(self.output)}" for path in found}
+
     def select(self, url, xpath):
         return lxml.html.fromstring(self.html(url)).xpath(xpath)
 

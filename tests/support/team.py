@@ -9,7 +9,7 @@ from support.deploys import CI
 from support.messages import offers
 from support.oracle import Backlog, FaultError, Oracle
 from support.questions import Knowledge, is_obvious
-from support.visitor import Visitor
+from support.visitor import Visitor, own_words
 from support.writer import EDITS, MARKER, Writer
 
 WORK_WITH_GIT = ["merge", "squash", "revert", "commit_unbuilt", "commit_unbuilt"]
@@ -62,7 +62,7 @@ class Team(Writer):
         self.counts["renames"] += sum(now.get(each, name) != name for each, name in before.items())
 
     def words(self):
-        return {marker: set(self.text(name).split()) for marker, name in self.markers().items()}
+        return {marker: own_words(self.text(name)) for marker, name in self.markers().items()}
 
     # Work with git.
 
@@ -202,7 +202,7 @@ class Team(Writer):
             result = self.build()
             offered = offers(result.text)
             if result.code:
-                if not (asked := [each for each in offered if "#" not in each.url]):
+                if not (asked := [each for each in offered if not re.search(r"#|\.pdf", each.url)]):
                     raise FaultError("build fails with no question", result.text)
                 self.answer(asked[0])
                 continue
@@ -248,7 +248,11 @@ class Team(Writer):
             versions = self.knowledge.versions.get(marker, [])
             is_renamed = self.knowledge.names.get(marker, name) != name
             subject = "renamed page" if is_renamed else "live page"
-            self.count_question(subject, url, is_obvious(versions, self.words()[marker]))
+            words = self.words()[marker]
+            # With a new title and a new name, only a text that is all but equal shows a page.
+            is_changed = is_renamed and any(e & self.titles.keys() - words for e in versions)
+            is_plain = not is_changed or all(len(each ^ words) <= 2 for each in versions)
+            self.count_question(subject, url, is_plain and is_obvious(versions, words))
             self.command("move", url, f"{self.site.content}/{name}", *offer.options)
         else:
             self.count_question("deleted page", url, marker in self.knowledge.retired)
@@ -259,8 +263,8 @@ class Team(Writer):
 
     def page_meant(self, url):
         """Return the page that a question is about. Of several that had the URL, a lost one."""
-        if title := re.search(r"t\d+x", url):
-            return self.titles[title[0]]
+        if title := re.search(r"title-(t[a-j]+x)", url):
+            return self.titles[title[1]]
         holders = [
             *self.oracle.backlog.holders(url)[::-1],
             *sorted(self.oracle.owners.get(url, ())),

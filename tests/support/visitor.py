@@ -14,6 +14,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 import lxml.html
 
 GONE = "410 Gone"
+SECRET = re.compile(r"secret[a-j]+x")
+"""Is in the name and the text of what is private."""
 _RULE = re.compile(r"^(/\S*) +(\S+) +(\d+)(!?)", re.MULTILINE)
 
 
@@ -33,11 +35,14 @@ class Anchors(NamedTuple):
 
 class Visitor:
     def __init__(self, output):
+        self.output = output
         self.pages, self.files, self._html = {}, {}, {}
         """The marker at each URL."""
         for folder, _, names in os.walk(output):
             for name in names:
                 url = f"{folder.removeprefix(str(output))}/{name}".removesuffix("index.html")
+                if SECRET.search(url):
+                    continue
                 if name.endswith(".pdf"):
                     self.files[url] = Path(folder, name).read_text()
                 elif name.endswith(".html"):
@@ -109,9 +114,16 @@ def _anchors(html):
                 break
             words += element.text_content().split()
         if words:
-            found.sections[heading.get("id")] = section = Section(words[0], frozenset(words))
+            found.sections[heading.get("id")] = section = Section(
+                words[0], own_words(" ".join(words))
+            )
             found.aliases.update(dict.fromkeys(heading.xpath(".//*/@id"), section))
     return found
+
+
+def own_words(text):
+    """Return the words of a text, but for those of the team's templates."""
+    return frozenset(word for word in text.split() if not word.startswith("common"))
 
 
 def marker_in(text):

@@ -33,7 +33,7 @@ class Writer:
         self.site, self.random = site, random.Random(seed)
         self.is_mkdocs = isinstance(site, MkDocs)
         self.serial, self.graveyard, self.log = 0, [], []
-        self.counts = Counter()
+        self.counts, self.names = Counter(), list(NAMES)
         self.titles = {}
         """The marker of the page that has had each title, by the title's last word."""
         self.were_split = set()
@@ -44,7 +44,7 @@ class Writer:
 
     def files(self):
         folder = self.site.source("")
-        return [name for name in NAMES if os.path.lexists(f"{folder}/{name}")]
+        return [name for name in self.names if os.path.lexists(f"{folder}/{name}")]
 
     def text(self, name):
         return self.site.source(name).read_text()
@@ -73,8 +73,12 @@ class Writer:
         self.serial += 1
         return f"{word}{self.serial}x"
 
+    def fresh_name(self, word):
+        """With letters for digits, as titles that differ in digits alone are those of a series."""
+        return self.fresh(word).translate(str.maketrans("0123456789", "abcdefghij"))
+
     def new_text(self, body=None):
-        title, body = f"The Title {self.fresh('t')}", body or self.paragraphs()
+        title, body = f"The Title {self.fresh_name('t')}", body or self.paragraphs()
         if self.is_mkdocs and self.random.random() < 0.4:
             head = f"# {title}"
         else:
@@ -122,7 +126,7 @@ class Writer:
 
     def retitle(self):
         for name in self.some(1):
-            self.put(name, re.sub(r"Title \w+", f"Title {self.fresh('t')}", self.text(name)))
+            self.put(name, re.sub(r"Title \w+", f"Title {self.fresh_name('t')}", self.text(name)))
 
     def rename(self):
         for old, new in zip(self.some(1), self.some(1, free=True), strict=False):
@@ -142,7 +146,7 @@ class Writer:
                 self.put(name, text)
 
     def delete(self):
-        if len(self.files()) > 2:
+        if len({*self.files()} & {*NAMES}) > 2:
             (name,) = self.some(1)
             self.graveyard.append((name, self.remove(name)))
 

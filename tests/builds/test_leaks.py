@@ -1,0 +1,230 @@
+"""Nothing private becomes public through a redirect, a copy, a slug, the sitemap or the record."""
+
+import pytest
+from support.deploys import run_printed
+from support.sections import forwards, text
+from support.sites import URL, prose
+
+WREN, GULL = prose("wren"), prose("gull")
+SECRET = "x7k2q9"
+SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'
+
+
+def hidden(site):
+    return {"noindex": True} if site.generator == "mkdocs" else {"status": "hidden"}
+
+
+@pytest.fixture
+def any_site(any_site):
+    """With a page that stays, and with no navigation or search index to name every page."""
+    if any_site.generator == "mkdocs":
+        any_site.write("theme/main.html", "<!doctype html><title>T</title>{{ page.content }}")
+        any_site.configure(theme={"name": None, "custom_dir": "theme"})
+    any_site.page("open.md", "Open", prose("open"))
+    return any_site
+
+
+def assert_keeps(site, secret):
+    assert {name for name in site.files_with(secret) if secret not in name} == set()
+
+
+def link_to(site, name):
+    site.page(
+        "open.md", "Open", f'{prose("open")} <a href="/{name}">It</a>' if name else prose("open")
+    )
+
+
+@pytest.mark.parametrize("was_there", [True, False], ids=["a copy", "a move"])
+def test_a_file_is_not_followed_to_where_no_public_page_links(any_site, was_there):
+    private = f"{any_site.content}/files/{SECRET}/salaries.pdf"
+    any_site.write(f"{any_site.content}/files/salaries.pdf", "last year")
+    if was_there:
+        any_site.write(private, "last year")
+    link_to(any_site, "files/salaries.pdf")
+    any_site.publish()
+    any_site.source("files/salaries.pdf").unlink()
+    link_to(any_site, "")
+    for content in ("last year", f"this year: {SECRET}"):
+        any_site.write(private, content)
+        assert "[url-lost] /files/salaries.pdf" in any_site.publish()
+        assert not (any_site.output / "files/salaries.pdf").exists()
+        assert_keeps(any_site, SECRET)
+
+
+def test_a_public_copy_that_was_there_before_is_no_successor_either(any_site):
+    for name in ("a", "b"):
+        any_site.write(f"{any_site.content}/files/{name}.pdf", "equal")
+    any_site.page("more.md", "More", f'{WREN} <a href="/files/b.pdf">It</a>')
+    link_to(any_site, "files/a.pdf")
+    any_site.publish()
+    any_site.source("files/a.pdf").unlink()
+    link_to(any_site, "")
+    assert "[url-lost] /files/a.pdf" in any_site.build()
+    any_site.assert_answers({"/files/a.pdf": 404})
+
+
+def test_a_command_records_no_way_to_a_private_file(mkdocs):
+    mkdocs.write("docs/a.pdf", "text")
+    mkdocs.page("a.md", body="[It](a.pdf)")
+    mkdocs.publish()
+    mkdocs.rename("a.pdf", f"{SECRET}.pdf")
+    mkdocs.page("a.md")
+    mkdocs.cli("lock")
+    assert "[url-lost] /a.pdf" in mkdocs.build()
+    assert_keeps(mkdocs, SECRET)
+
+
+@pytest.mark.parametrize("was_hidden", [True, False])
+@pytest.mark.parametrize("verb", ["retire", "forget", "move"])
+def test_only_the_user_sends_an_old_url_to_a_hidden_page(any_site, was_hidden, verb):
+    any_site.page("a.md", "Plan", WREN, slug="plan", **hidden(any_site) if was_hidden else {})
+    any_site.publish()
+    any_site.page("a.md", "Plan", WREN, slug=SECRET, **hidden(any_site))
+    result = any_site.build(code=1)
+    assert "a redirect would give that away" in result
+    assert_keeps(any_site, SECRET)
+    run_printed(any_site, result, verb)
+    for _ in range(2):
+        any_site.publish()
+        answer = {"retire": 410, "forget": 404, "move": f"/{SECRET}/"}[verb]
+        any_site.assert_answers({"/plan/": answer})
+        assert verb == "move" or assert_keeps(any_site, SECRET) is None
+
+
+@pytest.mark.parametrize("has_lock", [True, False])
+def test_a_page_that_is_renamed_to_a_secret_leaves_its_title_behind(docs, host, has_lock):
+    docs.page("a.md", "Our Plan", WREN)
+    docs.build() if has_lock else None
+    host.deploy(docs)
+    docs.source("a.md").unlink()
+    docs.page(f"{SECRET}.md", "Our Plan", WREN, noindex=True)
+    run_printed(docs, host.deploy(docs, code=1), "retire")
+    for _ in range(2):
+        host.deploy(docs)
+        host.last.assert_answers({"/our-plan/": 410, f"/{SECRET}/": 200})
+        assert not host.last.files_with(SECRET) & {"/_redirects", "/urlhygiene.json"}
+
+
+def test_a_page_that_is_hidden_where_it_is_stays_there_with_its_redirects(docs, host):
+    for title in ("First Plan", "Second Plan"):
+        docs.page("a.md", title, WREN)
+        host.deploy(docs)
+    for title in ("Second Plan", "Second Plan", "Secret Plan", "Secret Plan"):
+        docs.page("a.md", title, WREN, noindex=True)
+        host.deploy(docs)
+        host.last.assert_answers({"/first-plan/": "/second-plan/"})
+        assert "Secret" not in host.file("/urlhygiene.json").read_text()
+
+
+def test_a_section_is_not_forwarded_into_a_hidden_page(any_site):
+    any_site.page("a.md", "Guide", text(Intro="i", Salaries="s"), slug="guide")
+    any_site.publish()
+    any_site.page("a.md", "Guide", text(Intro="i"), slug="guide")
+    any_site.page(f"{SECRET}.md", "Pay", text(Salaries="s"), slug=SECRET, **hidden(any_site))
+    for _ in range(2):
+        any_site.publish()
+        assert forwards(any_site, "/guide/") == {}
+        assert_keeps(any_site, SECRET)
+
+
+def test_recover_and_import_lead_to_no_hidden_page(mkdocs):
+    mkdocs.page("plan.md", body=WREN)
+    mkdocs.commit()
+    mkdocs.source("plan.md").unlink()
+    mkdocs.page(f"{SECRET}.md", "Plan", WREN, noindex=True)
+    mkdocs.publish()
+    mkdocs.write("old.csv", "old\n/2020/plan/\n")
+    mkdocs.cli("recover")
+    mkdocs.cli("import", "old.csv", code=1)
+    mkdocs.build()
+    mkdocs.assert_answers({"/plan/": 404, "/2020/plan/": 404})
+
+
+@pytest.mark.parametrize("fields", [{"noindex": True}, {"robots": "noindex"}, {"password": "x"}])
+def test_a_hidden_page_stays_at_its_secret_name(site, fields):
+    if site.generator == "pelican":
+        site.configure(SLUGIFY_SOURCE="basename")
+    for title in ("Merger Plan", "Other Plan"):
+        site.page(f"{SECRET}.md", title, WREN, **fields)
+        site.build_strictly()
+        site.assert_answers({f"/{SECRET}/": 200, "/merger-plan/": 404, "/other-plan/": 404})
+
+
+GUARDS = {
+    "_headers": "/the-staff*\n  Basic-Auth: staff:word\n",
+    "_redirects": "/the-staff* /the-staff:splat 200! Role=staff\n",
+    ".htaccess": "SetEnvIf Request_URI ^/the-staff staff\nDeny from env=staff\n",
+    "robots.txt": "User-agent: *\nDisallow: /the-staff\n",
+}
+
+
+@pytest.mark.parametrize("name", GUARDS)
+def test_a_slug_moves_no_page_from_behind_its_guard(site, name):
+    folder = "content/extra" if site.generator == "pelican" else "docs"
+    site.write(f"{folder}/{name}", GUARDS[name])
+    if site.generator == "pelican":
+        extra = {f"extra/{name}": {"path": name}}
+        site.configure(
+            STATIC_PATHS=["extra"],
+            EXTRA_PATH_METADATA=extra,
+            IGNORE_FILES=[],
+        )
+    site.page("the-staff-pay.md", "The Staff Pay", WREN)
+    site.page("open.md", "Open", GULL)
+    result = site.build_strictly()
+    assert (
+        "the-staff-pay.md stays at /the-staff-pay/, as a move to /staff-pay/ could change" in result
+    )
+    assert f"{folder}/{name}" in result
+    assert not (site.output / "staff-pay").exists()
+    assert not site.files_with("staff") & {"/sitemap.xml", "/urlhygiene.json"}
+    assert "stays at" not in site.build_strictly()
+
+
+def test_a_page_whose_slug_is_guarded_later_stays_there(docs, host):
+    docs.page("a.md", "Pay Bands", WREN)
+    host.deploy(docs)
+    docs.write("docs/_headers", "/pay-bands/*\n  Basic-Auth: staff:word\n")
+    for title in ("Pay Bands", "Pay Bands", "Salaries", "Salaries"):
+        docs.page("a.md", title, WREN)
+        host.deploy(docs)
+        host.last.assert_answers({"/pay-bands/": 200, "/salaries/": 404})
+
+
+def entries(*urls):
+    return SITEMAP.format(
+        "".join(f"<url><loc>{url}</loc><priority>1</priority></url>" for url in urls)
+    )
+
+
+@pytest.mark.parametrize("place", ["docs", "theme", "content", "sources"])
+def test_the_owners_sitemap_is_mended_and_gets_no_entry(request, place):
+    site = request.getfixturevalue(
+        {"content": "pelican", "sources": "rendered"}.get(place, "mkdocs")
+    )
+    elsewhere = "https://other.example/its/page.html"
+    site.write(f"{place}/sitemap.xml", entries(f"{URL}/old/", f"{URL}/dead/", elsewhere))
+    site.configure(
+        **{
+            "theme": {"theme": {"name": "mkdocs", "custom_dir": "theme"}},
+            "content": {"STATIC_PATHS": ["sitemap.xml"]},
+        }.get(place, {})
+    )
+    site.page("left-out.md", "Left Out", GULL)
+    for slug in ("old", "new"):
+        site.page("a.md", "Page", WREN, slug=slug)
+        site.publish()
+    assert list(site.sitemap()) == ["/new/", elsewhere]
+    assert site.html("/sitemap.xml").count("<priority>") == 2
+    assert "/dead/" in site.read(f"{place}/sitemap.xml")
+
+
+def test_apply_lists_only_the_pages_that_links_lead_to(rendered):
+    rendered.page("a.md", "Open", WREN)
+    rendered.page("admin.md", "Admin", "[Users](/admin/users/)", status="hidden")
+    rendered.page("admin/users.md", "Users", "[Admin](/admin/)", status="hidden")
+    rendered.build()
+    for _ in range(2):
+        assert set(rendered.sitemap()) == {"/", "/a/"}
+        assert "admin" not in rendered.html("/urlhygiene.json").lower()
+        rendered.apply()

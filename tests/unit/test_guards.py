@@ -1,0 +1,52 @@
+"""Which paths the owner's access rules cover."""
+
+import pytest
+
+from urlhygiene.privacy import guards
+from urlhygiene.site.model import Site
+from urlhygiene.urls import SiteUrl
+
+COVERING = [
+    ("_headers", "/staff/*\n  Basic-Auth: a:b"),
+    ("_headers", "\ufeff/staff\r\n  # a note\r\n  X-Robots-Tag: noindex\r\n"),
+    ("_headers", "https://site.example/docs/staff*\n  X-Robots-Tag: googlebot: none"),
+    ("_redirects", "/staff/* 200! Role=admin"),
+    ("_redirects", "/open /new 301\n/staff/* /login 401!"),
+    ("_redirects", "/staff/ /404.html 404!"),
+    ("robots.txt", "User-agent: *\nDisallow: /sta"),
+    ("staff/.htaccess", "AuthType Basic\nRequire valid-user"),
+    (".htaccess", "RewriteRule ^staff/ - [F,L]"),
+    (".htaccess", "RewriteCond %{REQUEST_URI} ^/staff\nRewriteRule . - [F]"),
+    (".htaccess", "RedirectMatch 403 ^/staff/.*$"),
+    (".htaccess", "Redirect 403 /staff"),
+    (".htaccess", '<If "%{REQUEST_URI} =~ m#^/staff/#">\n  Require valid-user\n</If>'),
+    (".htaccess", "<If \"%{REQUEST_URI} == '/staff/'\">\n  Require valid-user\n</If>"),
+    (".htaccess", '<Files "staff">\n  Require all denied\n</Files>'),
+    (".htaccess", '<FilesMatch "^sta">\n  Deny from all\n</FilesMatch>'),
+    ("../netlify.toml", '[[headers]]\nfor = "/staff/*"\n[headers.values]\nBasic-Auth = "a:b"'),
+    ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nconditions = {Role = ["admin"]}'),
+    ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
+]
+NOT_COVERING = [
+    ("_headers", "/staff/*\n  Cache-Control: no-store"),
+    ("_headers", "/*\n  Basic-Auth: a:b"),
+    ("_redirects", "/staff/* /team/:splat 301\n# /staff/* 200! Role=admin"),
+    ("_redirects", "/* /404.html 404"),
+    ("robots.txt", "User-agent: *\nDisallow: /"),
+    ("staff/.htaccess", "Require all granted"),
+    (".htaccess", "Require valid-user"),
+    (".htaccess", '<FilesMatch "\\.(log|ini)$">\n  Require all denied\n</FilesMatch>'),
+    (".htaccess", "RewriteCond %{HTTP_USER_AGENT} bot\nRewriteRule . - [F]\nRewriteRule (( - [F]"),
+    ("../netlify.toml", "headers = 1\n[[redirects]"),
+]
+
+
+@pytest.mark.parametrize(("name", "text"), COVERING + NOT_COVERING)
+def test_a_rule_covers_its_path_and_no_other(tmp_path, name, text):
+    (tmp_path / "docs/staff").mkdir(parents=True)
+    (tmp_path / "docs" / name).write_bytes(text.encode())
+    url = SiteUrl.parse("https://site.example/docs/")
+    site = Site(tmp_path, "docs", tmp_path / "site", url, url)
+    found = guards.Guards.read(site, guards.in_sources(site), ())
+    assert bool(found.of("/staff/")) == ((name, text) in COVERING)
+    assert not found.of("/open/")
