@@ -48,6 +48,7 @@ nav:
       - slugs.md
       - history.md
       - Deep links: deep-links.md
+      - Private pages: private.md
   - Deploy:
       - ci.md
       - hosts.md

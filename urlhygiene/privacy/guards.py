@@ -49,12 +49,8 @@ class Guards:
         cls, site: Site, files: Iterable[tuple[str, Path]], disallowed: Iterable[str]
     ) -> "Guards":
         """`files` come with their place in the site, and `disallowed` is our own robots setting."""
-        found = [
-            Guard(
-                "the robots setting",
-                _crawling(robots.extend("", disallowed, site.url, sitemap=False)),
-            )
-        ]
+        setting = robots.extend("", disallowed, site.url, sitemap=False)
+        found = [Guard("the robots setting", each) for each in _in_robots(setting, "/")]
         for name, path in files:
             if reader := _READERS.get(posixpath.basename(name)):
                 text, folder = marked_block.strip(read_if_present(path)), urls.folder(f"/{name}")
@@ -75,9 +71,10 @@ def in_folder(folder: Path, files: Iterable[str]) -> list[tuple[str, Path]]:
     return [(name, folder / name) for name in files if name.rpartition("/")[2] in _READERS]
 
 
-def _crawling(text: str) -> Test:
-    rules = robots.RobotsRules(text if re.search(r"(?im)^\s*disallow\s*:[ \t]*\S", text) else "")
-    return lambda path: rules.blocks(urls.escape(path))
+def _in_robots(text: str, folder: str) -> Iterator[Test]:
+    if re.search(r"(?im)^\s*disallow\s*:[ \t]*\S", text):
+        rules = robots.RobotsRules(text)
+        yield lambda path: rules.blocks(urls.escape(path))
 
 
 def _netlify(source: str) -> Test:
@@ -113,5 +110,5 @@ _READERS: Mapping[str, Callable[[str, str], Iterable[Test]]] = {
     "_headers": _in_headers,
     "_redirects": _in_redirects,
     ".htaccess": htaccess.rules,
-    robots.FILE: lambda text, folder: [_crawling(text)],
+    robots.FILE: _in_robots,
 }
