@@ -191,6 +191,48 @@ def test_a_page_whose_slug_is_guarded_later_stays_there(docs, host):
         host.last.assert_answers({"/pay-bands/": 200, "/salaries/": 404})
 
 
+def test_a_page_does_not_leave_its_guard_with_its_title(mkdocs):
+    mkdocs.page("pay.md", "Pay Bands", WREN)
+    mkdocs.publish()
+    mkdocs.write("docs/_headers", "/pay-bands/*\n  Basic-Auth: staff:word\n")
+    mkdocs.page("pay.md", body=f"# Pay Bands\n\n{WREN}")
+    mkdocs.build()
+    assert mkdocs.url_with("wren0") == "/pay-bands/"
+
+
+@pytest.mark.parametrize("has_folder", [False, True])
+def test_a_title_moves_no_page_into_a_guard_and_one_made_for_it_is_a_question(mkdocs, has_folder):
+    mkdocs.write("docs/_headers", "/staff/*\n  Basic-Auth: staff:word\n")
+    mkdocs.page("staff/a.md" if has_folder else "a.md", body=GULL)
+    mkdocs.page("people.md", "Staff", WREN)
+    result = mkdocs.build(code=int(not has_folder))
+    assert ("people.md stays at /people/" if has_folder else "write slug: staff.") in result
+    assert mkdocs.url_with("wren0") == "/people/"
+
+
+def test_a_guarded_file_has_no_copy_and_one_that_crawlers_pass_over_has(any_site):
+    for name in ("files/prices.csv", "files/partners/prices.csv"):
+        any_site.source("files/prices.csv").unlink(missing_ok=True)
+        any_site.write(f"{any_site.content}/{name}", "open")
+        any_site.write(f"{any_site.content}/robots.txt", "User-agent: *\nDisallow: /files/")
+        link_to(any_site, name)
+        any_site.publish()
+    assert any_site.html("/files/prices.csv") == "open"
+    any_site.write("netlify.toml", '[[redirects]]\nfrom = "/files/partners/*"\nstatus = 403')
+    any_site.write(f"{any_site.content}/{name}", SECRET)
+    assert "No copy at /files/prices.csv" in any_site.build()
+    assert any_site.files_with(SECRET) == {f"/{name}"}
+
+
+def test_a_site_that_is_noindex_as_a_whole_keeps_its_redirects(mkdocs):
+    mkdocs.write("theme/main.html", '<meta name="robots" content="noindex">{{ page.content }}')
+    mkdocs.configure(theme={"name": None, "custom_dir": "theme"})
+    for title in ("First Title", "Second Title"):
+        mkdocs.page("a.md", title, WREN)
+        mkdocs.publish()
+    mkdocs.assert_answers({"/first-title/": "/second-title/"})
+
+
 def entries(*urls):
     return SITEMAP.format(
         "".join(f"<url><loc>{url}</loc><priority>1</priority></url>" for url in urls)

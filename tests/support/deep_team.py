@@ -21,7 +21,7 @@ class DeepTeam(Team):
 
     def play(self, steps):
         self.were_hidden = set()
-        """The pages and files that have been private, and so count as new when they are back."""
+        """What has been private, or has had a private copy, and so may be asked about."""
         self.link_files()
         super().play(steps)
 

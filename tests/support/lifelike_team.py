@@ -92,6 +92,7 @@ class LifelikeTeam(DeepTeam):
             self.log.append(f"  copy {name} to members/")
             copy = f"{self.site.content}/members/{self.fresh_name('secret')}.pdf"
             self.site.write(copy, self.text(name))
+            self.were_hidden.add(self.text(name))
             return name
         return None
 

@@ -12,6 +12,10 @@ def page(heading, *paragraphs):
     return "\n\n".join([f"# {heading}", *paragraphs])
 
 
+def url_of(name):
+    return f"/{name}/".removesuffix("index/")
+
+
 # A result maps each file that lost its page to the file that has it now.
 CASES = {
     "renamed": ({"a": page("A", WREN)}, {"b": page("A", WREN)}, {"a": "b"}),
@@ -112,6 +116,26 @@ CASES = {
         {"v2/notes": page("Release 2.0", prose("gull", 10), TEMPLATE)},
         {"v1/notes": LOST},
     ),
+    "the next of a series, which names its subject once": (
+        {"berlin": page("Berlin Meetup", "Come to Berlin.", prose("shared", 110))},
+        {"lisbon": page("Lisbon Meetup", "Come to Lisbon.", prose("shared", 110))},
+        {"berlin": LOST},
+    ),
+    "next year's post of that title": (
+        {"xmas": "---\ndate: 2024-12-01\n---\n" + page("Closed", prose("wren", 15), GULL)},
+        {"easter": "---\ndate: 2025-04-01\n---\n" + page("Closed", prose("crow", 15), GULL)},
+        {"xmas": LOST},
+    ),
+    "a short index, retitled as its folder is renamed": (
+        {"x/index": page("Guide", "Read these in order."), "x/a": page("A", WREN)},
+        {"y/index": page("Manual", "Read these in order."), "y/a": page("A", WREN)},
+        {"x/index": "y/index", "x/a": "y/a"},
+    ),
+    "a renumbered step": (
+        {"step-1-backup": page("Step 1: Backup", WREN)},
+        {"step-2-backup": page("Step 2: Backup", WREN)},
+        {"step-1-backup": "step-2-backup"},
+    ),
     "a renumbered chapter": (
         {"01-intro": page("1. Intro", WREN)},
         {"02-intro": page("2. Intro", WREN)},
@@ -173,6 +197,6 @@ def test_following(case, by_fingerprints):
     before, after, result = CASES[case]
     answers = Timeline(by_fingerprints=by_fingerprints).publish(before).publish(after).answers()
     expected = {name: name for name in before} | result
-    assert {name: answers[f"/{name}/"] for name in before} == {
-        old: new and f"/{new}/" for old, new in expected.items()
+    assert {name: answers[url_of(name)] for name in before} == {
+        old: new and url_of(new) for old, new in expected.items()
     }

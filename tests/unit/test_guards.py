@@ -37,6 +37,7 @@ NOT_COVERING = [
     (".htaccess", "Require valid-user"),
     (".htaccess", '<FilesMatch "\\.(log|ini)$">\n  Require all denied\n</FilesMatch>'),
     (".htaccess", "RewriteCond %{HTTP_USER_AGENT} bot\nRewriteRule . - [F]\nRewriteRule (( - [F]"),
+    (".htaccess", "RewriteCond %{HTTP_REFERER} !site\nRewriteRule staff - [F]"),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
 

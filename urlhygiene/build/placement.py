@@ -102,14 +102,17 @@ class Placement:
         self.record = self.local_work().with_public_firsts(record, self.pages.values())
         for page in new:
             if not rules.keeps(page, record.named(page.owner)):
-                problem = rules.fallback_problem(self.pages[page.owner], rules.options(page))
-                self.problems += [problem] if problem else []
-                placed, last = self.pages[page.owner], self.past.stored.places
-                known = value_of(last, record.ids.get(page.owner, ""))
-                if (notice := rules.on_guards(placed)) and (
-                    known is None or known.basis != rules.basis(placed)
-                ):
-                    self.notices.append(notice)
+                self._explain(page, self.pages[page.owner])
+
+    def _explain(self, page: Page, placed: Page) -> None:
+        """Say why a page is not at its title's slug. A guard is named once."""
+        rules, page_id = self._sources.slug_rules, self.record.ids.get(page.owner, "")
+        problem = rules.fallback_problem(placed, rules.options(page))
+        last = value_of(self.past.stored.places, page_id)
+        if (notice := rules.on_guards(placed)) and not (last and last.basis == rules.basis(placed)):
+            problem = rules.guard_problem(placed, self.pages.values())
+            self.notices += [] if problem else [notice]
+        self.problems += [problem] if problem else []
 
     def look(self, new: Collection[Page], around: Surroundings) -> State:
         """Return today's state, with some more pages. The first look catches up with the past."""

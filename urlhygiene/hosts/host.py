@@ -44,6 +44,8 @@ class Deployment(Struct, frozen=True):
     output: Folder
     hosts: Collection["Host"]
     """All the hosts that this build writes for."""
+    is_guarded: Callable[[str], bool] = lambda file: False
+    """Whether an access rule keeps visitors from an output file."""
 
     @property
     def may_be_proxied(self) -> bool:

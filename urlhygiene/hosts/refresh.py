@@ -39,7 +39,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     catalog, output = deployment.catalog, deployment.output
     html_hides_folders = any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
     refused = {char for host in deployment.hosts for char in host.refused_in_names}
-    blocked, too_large = [], list[str]()
+    blocked, too_large, guarded = [], [], []
     for redirect in deployment.redirects.exact:
         file = page_file(redirect.old)
         if redirect.query or redirect.target is None or not refused.isdisjoint(file):
@@ -48,7 +48,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
             continue
         if original := _file_at_the_end(redirect, deployment):
-            too_large += [] if _copy(original, redirect, output) else [redirect.old]
+            if deployment.is_guarded(original):
+                guarded.append(redirect.old)
+            elif not _copy(original, redirect, output):
+                too_large.append(redirect.old)
             continue
         # A server that tries `$uri.html` would answer a live `/old` with `old.html`.
         twin = catalog.twin_of(redirect.old.removesuffix(".html"))
@@ -69,7 +72,9 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         f"No copy at {listed(too_large)}: a file over {LARGEST_COPY // 2**20} MB keeps its old URL "
         "only on a host with real redirects."
     )
-    return [text for text, found in ((in_the_way, blocked), (no_copy, too_large)) if found]
+    no_way_round = f"No copy at {listed(guarded)}: an access rule guards the file that it leads to."
+    notices = (in_the_way, blocked), (no_copy, too_large), (no_way_round, guarded)
+    return [text for text, found in notices if found]
 
 
 def _copy(original: str, redirect: Redirect, output: Folder) -> bool:

@@ -131,6 +131,8 @@ class _Pairing:
             if not clues:
                 return False
             clues = 0
+        if old.text.date != new.text.date and old.text.date and not has_name:
+            clues = 0  # as for next year's post of that title
         if clues >= 3 or (clues > has_name and old.text.says_the_same(new.text)):
             return True
         overlap = self.shared.overlap(old, new)

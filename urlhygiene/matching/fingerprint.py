@@ -159,7 +159,12 @@ class _Estimate(Text, frozen=True, dict=True):
         return ceil(min(len(lost), len(gained)) * size / (len(sample) or 1))
 
     def says_the_same(self, other: Text) -> bool:
-        return bool(self.estimated) and self.estimated == other.phrases
+        lost, gained = self.estimated - other.phrases, other.phrases - self.estimated
+        in_titles = (
+            (0, 0) if self.title == other.title else (len(words(self.title)), other.title_phrases)
+        )
+        is_whole = len(lost) <= in_titles[0] and len(gained) <= in_titles[1]
+        return is_whole and len(lost) < len(self.estimated)
 
 
 _Place = tuple[Sequence[int], Sequence[int], Sequence[int]]

@@ -15,6 +15,7 @@ TELLING = 12
 ALL_BUT_EQUAL = 0.85
 _WORDS_PER_TYPO = 50
 _MOST_TYPOS = 2
+_STEP_NUMBER = re.compile(r"^(?:(?:step|part|chapter|lesson)[-_]?)?\d\d?[-_.]+(?=[^\W\d])")
 
 
 class Overlap(NamedTuple):
@@ -68,10 +69,15 @@ def differs_by_digits(one: str, other: str) -> bool:
 
     A short number before the words does not count, as it shifts when steps or chapters are added.
     """
-    one, other = (re.sub(r"^\d\d?[-_.]+(?=[^\W\d])", "", each) for each in (one, other))
-    digits = [re.findall(r"\d", each) for each in (one, other)]
-    rest = {re.sub(r"[\d._-]+", "", each) for each in (one, other)}
-    return len(rest) == 1 and all(digits) and digits[0] != digits[1]
+    both = [_STEP_NUMBER.sub("", each) for each in (one, other)]
+    was, now = (re.findall(r"\d+", each) for each in both)
+    is_respelled = "".join(was) == "".join(now) or [*map(_unpadded, was)] == [*map(_unpadded, now)]
+    rest = {re.sub(r"[\d._-]+", "", each) for each in both}
+    return len(rest) == 1 and bool(was and now) and not is_respelled
+
+
+def _unpadded(number: str) -> str:
+    return number.lstrip("0")
 
 
 def is_reworded(one: str, other: str) -> bool:

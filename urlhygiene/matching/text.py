@@ -78,6 +78,8 @@ class Text(Struct, frozen=True, dict=True):
         """Count the words that another version has new ones in place of. Additions are free."""
         was, now = (words(" ".join(text.prose)) for text in (self, other))
         lost, gained = set(was).difference(now), set(now).difference(was)
+        if lost.intersection(words(self.title)) and gained.intersection(words(other.title)):
+            return len(was)  # its subject is another, as "Lisbon" in place of "Berlin"
         return min(sum(word in lost for word in was), sum(word in gained for word in now))
 
     @cached_property
@@ -104,8 +106,8 @@ class Text(Struct, frozen=True, dict=True):
         return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
 
     def says_the_same(self, other: "Text") -> bool:
-        """Whether two versions differ in their front matter and punctuation at most."""
-        return words(self.body) == words(other.body)
+        """Whether two versions differ in their title, front matter and punctuation at most."""
+        return words(self.body)[self.title_phrases :] == words(other.body)[other.title_phrases :]
 
     @cached_property
     def title_phrases(self) -> int:

@@ -1,7 +1,7 @@
 """The URLs that a page could take, by its slug, its title and its file's name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 
@@ -75,14 +75,19 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def _stays(self, page: Page, last: LastPlace | None, is_an_option: bool) -> bool:
         """Whether a page is to remain at a URL that is no longer its first choice."""
+        basis = last.basis if last and last.url == page.url else None
+        has_same_file = basis is not None and basis[_HASH:] == self.basis(page)[_HASH:]
         is_guarded, needs_guard = (bool(self.guards.of(e)) for e in (page.url, page.native.url))
         if is_guarded != needs_guard:
-            return is_guarded and bool(self._raw_title(page)) and not page.meta.slug
-        if not (last and last.url == page.url):
+            return (
+                is_guarded and not page.meta.slug and (has_same_file or bool(self._raw_title(page)))
+            )
+        if basis is None:
             return not is_an_option and self._could_come_from_title(page)
         # A title does not move a private page, and a new file name may be meant as its secret.
-        part = slice(-_HASH, None) if self._is_private(page) else slice(_HASH)
-        return last.basis[part] == self.basis(page)[part]
+        return (
+            has_same_file if self._is_private(page) else basis[:_HASH] == self.basis(page)[:_HASH]
+        )
 
     def _is_private(self, page: Page) -> bool:
         return page.is_hidden or bool(self.guards.of(page.native.url))
@@ -181,6 +186,20 @@ class SlugRules(Struct, frozen=True, dict=True):
             f"{page.source} stays at {page.url}, as a move to {wanted} could change which rules of "
             f"{guard} apply to it."
         )
+
+    def guard_problem(self, page: Page, others: Iterable[Page]) -> Problem | None:
+        """Ask about a rule that seems to be written for the very slug that a page was refused."""
+        wanted = self._unguarded(page)[0]
+        guard = self.guards.of(wanted.url, from_visitors=True)
+        if not (guard and wanted.pattern and wanted.slug) or self._is_private(page) or page.slug:
+            return None
+        is_wider = self.guards.of(wanted.pattern.with_slug(f"{wanted.slug}-x").url)
+        if is_wider or any(each.native.url.startswith(wanted.url) for each in others):
+            return None
+        message = f"{guard} guards {wanted.url}, which this title gives, and not {page.url}."
+        own = page.slug_at(page.url)
+        fix = f"To guard the page, write slug: {wanted.slug}. To leave it open, write slug: {own}."
+        return Problem("slug-fallback", page.url, message, fix, page.source, severity="error")
 
     def _unguarded(self, page: Page) -> list[Page]:
         slugs = self.slugs

@@ -26,6 +26,8 @@ class Guard(NamedTuple):
     source: str
     """The file that has the rule."""
     covers: Test
+    stops_visitors: bool = True
+    """False for a rule that only crawlers heed."""
 
 
 class Guards:
@@ -35,9 +37,10 @@ class Guards:
         self._base = base
         self._guards = [each for each in guards if not self._covers(each, "/")]
 
-    def of(self, url: str) -> str:
+    def of(self, url: str, *, from_visitors: bool = False) -> str:
         """Return the file with a rule that covers a URL of the site, if there is one."""
-        return next((each.source for each in self._guards if self._covers(each, url)), "")
+        guards = (each for each in self._guards if each.stops_visitors or not from_visitors)
+        return next((each.source for each in guards if self._covers(each, url)), "")
 
     def _covers(self, guard: Guard, url: str) -> bool:
         # A host may never see the site's sub-path.
@@ -50,11 +53,14 @@ class Guards:
     ) -> "Guards":
         """`files` come with their place in the site, and `disallowed` is our own robots setting."""
         setting = robots.extend("", disallowed, site.url, sitemap=False)
-        found = [Guard("the robots setting", each) for each in _in_robots(setting, "/")]
+        found = [Guard("the robots setting", each, False) for each in _in_robots(setting, "/")]
         for name, path in files:
             if reader := _READERS.get(posixpath.basename(name)):
                 text, folder = marked_block.strip(read_if_present(path)), urls.folder(f"/{name}")
-                found += (Guard(source_name(path, site.root), e) for e in reader(text, folder))
+                found += (
+                    Guard(source_name(path, site.root), e, reader is not _in_robots)
+                    for e in reader(text, folder)
+                )
         found += (Guard("netlify.toml", each) for each in _in_toml(netlify_toml(site.root)))
         return cls(found, site.url.base)
 

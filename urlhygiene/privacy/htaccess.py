@@ -36,16 +36,19 @@ def _patterns(text: str, folder: str) -> Iterator[str]:
         else:
             is_regex = kind.lower() == "filesmatch" or argument.startswith("~")
             yield _below("/", name if is_regex else f"^{translate(name)}") + "[^/]*$"
-    conditions: list[str] = []
+    conditions: list[tuple[str, str]] = []
     for line in map(str.strip, text.split("\n")):
         directive, *words = (each.strip("\"'") for each in [*line.split(), "", "", ""])
         directive, is_forbidding = directive.lower(), _FORBIDDING.match(line)
         if directive.startswith("setenvif") and words[0].lower() == "request_uri":
             yield from words[1:2] if _DENIAL.search(text) else ()
-        elif directive == "rewritecond" and "REQUEST_URI" in words[0]:
-            conditions.append(words[1])
+        elif directive == "rewritecond":
+            conditions.append((words[0], words[1]))
         elif directive == "rewriterule":
-            yield from [*conditions, _below(folder, words[0])] if is_forbidding else ()
+            # A rule against hotlinking keeps nothing from the site's own visitors.
+            if is_forbidding and not any("REFERER" in name for name, _ in conditions):
+                yield from (test for name, test in conditions if "REQUEST_URI" in name)
+                yield _below(folder, words[0])
             conditions = []
         elif is_forbidding:
             yield words[1] if directive == "redirectmatch" else f"^{re.escape(words[1])}"

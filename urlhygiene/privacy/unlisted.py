@@ -1,7 +1,8 @@
 """What "listed" means. Nothing that we publish leads to anything else, unless the user says so.
 
 A page is listed unless it is hidden, a draft, `noindex`, or behind a password or a guarded path.
-What the generator does not list itself, such as a download, also needs a link from a listed page.
+What the generator does not list itself also needs a link from a listed page. For a download or an
+image, that link is all that counts.
 """
 
 from collections import defaultdict
@@ -38,7 +39,7 @@ class Unlisted(Struct, frozen=True, dict=True):
 
     def __contains__(self, file: object) -> bool:
         assert isinstance(file, str)
-        if self._is_hidden(file):
+        if file in self._hidden:
             return True
         if not self.documents or self.is_reached(file):
             return False
@@ -69,29 +70,31 @@ class Unlisted(Struct, frozen=True, dict=True):
         for link in self._links:
             for page in link.pages:
                 targets[page.file].append(link)
-            if all(self._is_hidden(page.file) for page in link.pages):
+            if all(page.file in self._hidden for page in link.pages):
                 private.add(link.destination.file)
         queue = list(start)
         found = set(queue)
         for file in queue:
-            for link in () if self._is_hidden(file) else targets[file]:
+            for link in () if file in self._hidden else targets[file]:
                 moved = self.moves.get(link.url)
-                end = link.destination.file or (None if moved in private else moved)
+                is_private = moved and (moved in private or self.is_locked_away(moved))
+                end = link.destination.file or (None if is_private else moved)
                 if end and end not in found:
                     found.add(end)
                     queue.append(end)
         return found
 
-    def _is_hidden(self, file: str) -> bool:
-        return file in self._hidden or (
-            file not in self.catalog.page_of and bool(self.guards.of(self.catalog.url_of(file)))
-        )
+    def is_locked_away(self, file: str) -> bool:
+        """Whether a rule keeps visitors from a file, so that no copy of it may lie elsewhere."""
+        return bool(self.guards.of(self.catalog.url_of(file), from_visitors=True))
 
     @cached_property
     def _hidden(self) -> set[str]:
         pages = (p for p in self.catalog.pages if p.is_hidden or self.guards.of(p.url))
-        noindex = (file for file, document in self.documents.items() if document.noindex)
-        return {*noindex, *(page.file for page in pages)}
+        noindex = {file for file, document in self.documents.items() if document.noindex}
+        home = self.catalog.file_at.get("/", "")
+        is_whole_site = home in noindex and self._is_page(home)  # which sets no page apart
+        return {*(() if is_whole_site else noindex), *(page.file for page in pages)}
 
     def _is_announced(self, file: str) -> bool:
         page = self.catalog.page_of.get(file)

@@ -9,7 +9,7 @@ from urlhygiene import urls
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import Anchor, NoTarget, PageId, PageLink, UrlTarget
+from urlhygiene.record.targets import Anchor, AnchorFate, NoTarget, PageId, PageLink, UrlTarget
 from urlhygiene.record.values import Holder
 from urlhygiene.site import file_kinds
 from urlhygiene.site.catalog import Catalog
@@ -51,14 +51,20 @@ def _reached_anew(record: Record, stored: Record, catalog: Catalog) -> Iterator[
 
 
 def _is_stored(record: Record, stored: Record, page: Page) -> bool:
-    return page.url in stored.urls and record.holder(page.url) == record.ids[page.owner]
+    """Whether a stored copy has a page at its present URL, or the user has named that."""
+    entry = stored.entries.get(page.url)
+    is_there = entry and entry.page and (entry.is_alias or entry.page.url == page.url)
+    return bool(is_there) and record.holder(page.url) == record.ids[page.owner]
 
 
 def _new_urls(record: Record, stored: Record, page: Page) -> list[str]:
-    """Return those of a page's old URLs that no stored copy leads to its present one."""
+    """Return those of a page's old URLs that no stored copy leads to its present one.
+
+    A revert of `forget` or `retire` gives a URL back to its page, though no build has.
+    """
     own = stored.holder(page.url) if _is_stored(record, stored, page) else None
-    old = record.addresses(record.ids[page.owner])
-    return [url for url in old if url != page.url and stored.holder(url) != own]
+    old = (url for url in record.addresses(record.ids[page.owner]) if url != page.url)
+    return [u for u in old if stored.holder(u) != own or stored.holders[u].revision.is_decision]
 
 
 def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, PageId]:
@@ -73,7 +79,7 @@ def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, PageId]
     past = replace(was, url="".join(old[-1:]), has_left=True)
     if left != page_id:
         return record.put(pages={left: past}, holders=dict.fromkeys(old, Holder(left))), left
-    seen_in_git = {page.url} if record.holder(page.url) == page_id else ()
+    seen_in_git = {page.url} - stored.holders.keys() if record.holder(page.url) == page_id else ()
     return record.put(pages={left: past}).without_urls(seen_in_git), left
 
 
@@ -99,7 +105,7 @@ def without_new_files(record: Record, stored: Record) -> Record:
 
 
 def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record:
-    """Return the record with no new anchor that leads from one page to another, unlisted one."""
+    """Return the record with no anchor from one page to another, unlisted one, but the user's."""
 
     def gives_away(url: str, link: PageLink) -> bool:
         own, end = record.holder(Anchor(url).page_url), value_of(record.pages, link.page)
@@ -108,6 +114,12 @@ def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record
         is_there = link.page in (own, fate.page if isinstance(fate, PageLink) else own)
         return page is not None and not is_there and page.file in catalog.unlisted
 
-    new = record.old_anchors.items() - stored.old_anchors.items()
-    lost = (url for url, (_, fate) in new if isinstance(fate, PageLink) and gives_away(url, fate))
-    return record.put(old_anchors=dict.fromkeys(lost, NoTarget.LOST))
+    fates: dict[str, AnchorFate] = {}
+    for url, (revision, fate) in record.old_anchors.items():
+        if isinstance(fate, PageLink) and not revision.is_decision and gives_away(url, fate):
+            # An older anchor goes on leading to where the section was, in case that comes back.
+            was = value_of(stored.old_anchors, url)
+            fates[url] = (
+                was if isinstance(was, PageLink) and not gives_away(url, was) else NoTarget.LOST
+            )
+    return record.put(old_anchors=fates)

@@ -102,10 +102,17 @@ class Copy(Struct, frozen=True, dict=True):
 
     def _retargeted(self, earlier: "Copy") -> Record:
         """Where someone has typed another name before a target's id, go by the name."""
-        names = {f"{line.name}@{line.note('id')}" for line in (*self.lines, *earlier.lines)}
+        links = {f"{line.name}@{line.note('id')}" for line in (*self.lines, *earlier.lines)}
+        names = {line.name for line in self.lines}
 
         def is_retyped(line: Line) -> bool:
-            if not isinstance(line.target, PageLink) or line.note("to").partition("#")[0] in names:
+            link = line.note("to").partition("#")[0]
+            # A revert can bring back a name that the page has left, and that no other has.
+            if (
+                not isinstance(line.target, PageLink)
+                or link in links
+                or link.rpartition("@")[0] not in names
+            ):
                 return False
             rest = [word for word in line.words if not word.startswith("to=")]
             olds = (e for e in earlier.lines if e.url == line.url and e.words != line.words)

@@ -69,7 +69,9 @@ class Writer(Struct, frozen=True):
                     p for p in pages if p.file not in unlisted and unlisted.is_reached(p.file)
                 ]
                 notices += sitemaps.write(linked, sources, site, output)
-        deployment = Deployment(site, plan.catalog, plan.redirects, output, self.hosts)
+        deployment = Deployment(
+            site, plan.catalog, plan.redirects, output, self.hosts, unlisted.is_locked_away
+        )
         for host, options in self.hosts.items():
             notices += host.write(deployment, options)
         notices += self._on_wrong_hosts(plan)
