@@ -26,8 +26,8 @@ def test_with_real_builds(generator, team, tmp_path):
         ("shallow", 778990770),
         ("web", 4051),
         ("deep", 778989537),
-        ("lifelike", 116),
-        ("lifelike-shallow", 103),
+        ("lifelike", 5062),
+        ("lifelike-shallow", 20109),
     ],
 )
 def test_other_teams_on_the_stand_in(team, seed, tmp_path):

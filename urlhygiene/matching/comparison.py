@@ -133,13 +133,14 @@ class _Pairing:
             clues = 0
         if old.text.date != new.text.date and old.text.date and not has_name:
             clues = 0  # as for next year's post of that title
-        if clues >= 3 or (clues > has_name and old.text.says_the_same(new.text)):
+        is_same = old.text == new.text or (clues > has_name and old.text.says_the_same(new.text))
+        if clues >= 3 or (clues and is_same):
             return True
         overlap = self.shared.overlap(old, new)
+        is_whole = not overlap.lost or (has_title and not overlap.gained)
         if not has_title:
             overlap = overlap.but_for(new.text.title_phrases)
         is_alike = clues and overlap.kept >= _LEAST_KEPT[clues]
-        is_whole = has_title and not min(overlap.lost, overlap.gained)
         is_alike = is_alike and (overlap.shared >= TELLING or is_whole)
         is_alike = is_alike or is_all_but_equal(old.text, new.text, overlap)
         return is_alike and not (self.is_part(old, new) or self.is_torn(old, new))

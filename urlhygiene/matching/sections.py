@@ -29,6 +29,8 @@ _LEAST_KEPT = {1: 2 / 3, 2: 0.1}
 """By whether it has kept its heading, its place or both, how much of its text a section needs."""
 _SAME_ID = 0.3
 """What the same id adds to a likeness, when rivals are weighed."""
+_SAMPLED_TYPO = 5
+"""By a fingerprint, one replaced word can look like this many."""
 _UNLIKE_KIND = 0.75
 _MOST_HOLDERS = 20
 """A phrase or an id in more new sections than this leads to none of them."""
@@ -234,7 +236,8 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     if has_heading:
         return overlap.kept >= _LEAST_KEPT[1 + is_in_place]
     is_alike = is_in_place and overlap.kept >= _LEAST_KEPT[1]
-    return is_alike and replaces_nothing(was.text, now.text)
+    is_typo = not was.text.body and was.text.words_replaced_in(now.text) <= _SAMPLED_TYPO
+    return is_alike and (is_typo or replaces_nothing(was.text, now.text))
 
 
 def _own_overlap(old: Changed, new: Changed, template: Template) -> Overlap:

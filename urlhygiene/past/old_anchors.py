@@ -74,7 +74,14 @@ class SectionWatch:
                 for k, s in some.items()
             ]
 
-        return self._trail.see(
+        def is_too_late(departure: Departure) -> bool:
+            """Whether its heir is on a page that has appeared long after it went."""
+            old, heir = departure.section, departure.heir
+            last = cut.get(old.page, {}).get(old.section.id)
+            since = len(record.texts) - last.lost_among if last and last.lost_among else 0
+            return heir is not None and heir.page in self._memory.born and since > _RECENT_PAGES
+
+        found = self._trail.see(
             {
                 key: ([*edit.read, *restored(edit.recorded)], edit.now)
                 for key, edit in edits.items()
@@ -82,9 +89,10 @@ class SectionWatch:
             [(key, each) for key, some in cut.items() for each in restored(some)],
             estimated={(key, name) for key, edit in edits.items() for name in edit.recorded},
         )
+        return [each for each in found if not is_too_late(each)]
 
     def _template(self, old: Changed) -> set[int]:
-        """Find a section's phrases on unchanged pages, but for other versions of its own."""
+        """Find a section's phrases on unchanged pages, but for hidden ones and its own copies."""
         seen, phrases = self._memory.seen, old.section.text.phrases
         own = seen[old.page].version.text if old.page in seen else None
         live = (
@@ -92,6 +100,7 @@ class SectionWatch:
             for page_id, each in reversed(seen.items())
             if page_id != old.page and page_id not in self._edited
             if self._memory.versions.get(each.version.owner) is each.version
+            if not (each.version.given and each.version.given.is_hidden)
         )
         texts = filter(None, islice(live, MOST_BYSTANDERS))
         others = (e for e in texts if not (own and own.title and e.title == own.title))
@@ -145,14 +154,12 @@ def _lines_of_live_ids(record: Record, edits: Mapping[PageId, PageEdit]) -> Iter
 
 
 def _cut_sections(record: Record) -> Mapping[PageId, SectionPrints]:
-    """Find the sections that were lost lately, by their fingerprints in the record."""
+    """Find the lost sections that the record still has fingerprints of."""
     cut: dict[PageId, dict[str, LastSection]] = defaultdict(dict)
     for anchor in record.anchors:
         page_id, name = section = record.holder(anchor.page_url), anchor.id
-        last = value_of(record.sections, section)
-        pages_since = len(record.texts) - last.lost_among if last and last.lost_among else 0
-        if last and record.is_lost(section) and pages_since <= _RECENT_PAGES:
-            cut[page_id][name] = last
+        if section in record.sections and record.is_lost(section):
+            cut[page_id][name] = record.sections[section].value
     return cut
 
 
