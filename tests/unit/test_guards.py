@@ -33,6 +33,7 @@ NOT_COVERING = [
     ("_redirects", "/staff/* /team/:splat 301\n# /staff/* 200! Role=admin"),
     ("_redirects", "/* /404.html 404"),
     ("robots.txt", "User-agent: *\nDisallow: /"),
+    ("robots.txt", "User-agent: *\nDisallow: /*/index.html"),
     ("staff/.htaccess", "Require all granted"),
     (".htaccess", "Require valid-user"),
     (".htaccess", '<FilesMatch "\\.(log|ini)$">\n  Require all denied\n</FilesMatch>'),

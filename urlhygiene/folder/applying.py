@@ -98,7 +98,7 @@ class _Run:
             pages,
             describing.assets(found, {*found.documents, *not_ours, *(p.file for p in pages)}),
             redirect_pages=self._ours,
-            announced=self._leftovers.listed,
+            announced=self._leftovers.in_sitemap,
             documents=documents,
             not_ours=not_ours,
             marked=self._output.marked,

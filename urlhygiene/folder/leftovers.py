@@ -39,7 +39,8 @@ class Leftovers:
         named = _GENERATOR.search(found.output.read(top))
         is_sphinx = _SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
-        self.listed = self._indexed() if is_sphinx else self._in_sitemap()
+        self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
+        self._listed = self._indexed() if is_sphinx else self.in_sitemap
         self.are_likely = self._generator in _CURES
 
     def orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
@@ -50,17 +51,19 @@ class Leftovers:
             page.file
             for page in pages
             if page.kind in (Kind.CONTENT, Kind.LISTING) and page.url != "/"
-            if page.url not in self.listed and not self._found.documents[page.file].noindex
+            if page.url not in self._listed and not self._found.documents[page.file].noindex
         }
         # Sphinx's list is whole, and it does not write again every page that links to an old one.
-        if self._generator == "sphinx" and self.listed:
+        if self._generator == "sphinx" and self._listed:
             return {
                 file for file in unlisted if self._found.documents[file].page.kind is Kind.CONTENT
             }
         for link in links if unlisted else ():
             file = link.destination.file
             others = (page.file for page in link.pages if page.file != file)
-            if file in unlisted and any(not self.listed or each not in unlisted for each in others):
+            if file in unlisted and any(
+                not self._listed or each not in unlisted for each in others
+            ):
                 unlisted.discard(file)
         return unlisted
 
@@ -103,9 +106,6 @@ class Leftovers:
             f"{listed(self._found.prefix + file for file in sorted(files))} may be left over from "
             f"an earlier build, which hides a rename or a deletion. {cure}."
         )
-
-    def _in_sitemap(self) -> set[str]:
-        return own_sitemap.listed(self._found.output, self._found.built_for)
 
     def _indexed(self) -> set[str]:
         with suppress(UserError, msgspec.DecodeError):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,37 +16,36 @@ from urlhygiene.site.sources import source_name
 from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_if_present
 
-Test = Callable[[str], object]
-"""Whether a rule covers a decoded path."""
-
-_PRIVATE_HEADER = re.compile(r"(?i)basic-auth\s*:|x-robots-tag\s*:.*\b(noindex|none)\b")
+_PRIVATE_HEADER = re.compile(r"(?i)(basic-auth)\s*:|x-robots-tag\s*:.*\b(?:noindex|none)\b")
 _REFUSAL = re.compile(r"(?im)^[ \t]*([^\s#]+)[ \t][^#\n]*?(?:\brole=|\s40[13]\b|\s404!)")
 
 
 class Guard(NamedTuple):
-    source: str
-    """The file that has the rule."""
-    covers: Test
+    covers: Callable[[str], object]
+    """Whether it applies to a decoded path."""
     stops_visitors: bool = True
     """False for a rule that only crawlers heed."""
+    source: str = ""
+    """The file that has the rule."""
 
 
 class Guards:
     """A rule that covers the home page too sets no page apart, and so does not count."""
 
     def __init__(self, guards: Iterable[Guard] = (), base: str = "") -> None:
-        self._base = base
+        self._bases = {"", base}  # a host may never see the site's sub-path
         self._guards = [each for each in guards if not self._covers(each, "/")]
+        self._covering = cache(lambda url: [e for e in self._guards if self._covers(e, url)])
 
     def of(self, url: str, *, from_visitors: bool = False) -> str:
         """Return the file with a rule that covers a URL of the site, if there is one."""
-        guards = (each for each in self._guards if each.stops_visitors or not from_visitors)
-        return next((each.source for each in guards if self._covers(each, url)), "")
+        guards = self._covering(url) if self._guards else ()
+        return next((e.source for e in guards if e.stops_visitors or not from_visitors), "")
 
     def _covers(self, guard: Guard, url: str) -> bool:
-        # A host may never see the site's sub-path.
-        paths = {path for base in ("", self._base) for path in urls.spellings(base + url)}
-        return any(guard.covers(urls.decode(path)) for path in paths)
+        """Crawlers are often kept from a URL's other spellings, which hides no page."""
+        spellings = urls.spellings(url) if guard.stops_visitors else [url]
+        return any(guard.covers(urls.decode(base + e)) for base in self._bases for e in spellings)
 
     @classmethod
     def read(
@@ -53,16 +53,18 @@ class Guards:
     ) -> "Guards":
         """`files` come with their place in the site, and `disallowed` is our own robots setting."""
         setting = robots.extend("", disallowed, site.url, sitemap=False)
-        found = [Guard("the robots setting", each, False) for each in _in_robots(setting, "/")]
-        for name, path in files:
-            if reader := _READERS.get(posixpath.basename(name)):
-                text, folder = marked_block.strip(read_if_present(path)), urls.folder(f"/{name}")
-                found += (
-                    Guard(source_name(path, site.root), e, reader is not _in_robots)
-                    for e in reader(text, folder)
-                )
-        found += (Guard("netlify.toml", each) for each in _in_toml(netlify_toml(site.root)))
-        return cls(found, site.url.base)
+        found: dict[str, Iterable[Guard]] = {"the robots setting": _in_robots(setting, "/")}
+        found["netlify.toml"] = _in_toml(netlify_toml(site.root))
+        texts = {
+            (name, marked_block.strip(read_if_present(path))): path
+            for name, path in files
+            if posixpath.basename(name) in _READERS
+        }
+        for (name, text), path in texts.items():
+            reader = _READERS[posixpath.basename(name)]
+            found[source_name(path, site.root)] = reader(text, urls.folder(f"/{name}"))
+        guards = (each._replace(source=name) for name, some in found.items() for each in some)
+        return cls(guards, site.url.base)
 
 
 def in_sources(site: Site) -> list[tuple[str, Path]]:
@@ -77,44 +79,39 @@ def in_folder(folder: Path, files: Iterable[str]) -> list[tuple[str, Path]]:
     return [(name, folder / name) for name in files if name.rpartition("/")[2] in _READERS]
 
 
-def _in_robots(text: str, folder: str) -> Iterator[Test]:
+def _in_robots(text: str, folder: str) -> Iterator[Guard]:
     if re.search(r"(?im)^\s*disallow\s*:[ \t]*\S", text):
         rules = robots.RobotsRules(text)
-        yield lambda path: rules.blocks(urls.escape(path))
+        yield Guard(lambda path: rules.blocks(urls.escape(path)), stops_visitors=False)
 
 
-def _netlify(source: str) -> Test:
+def _netlify(source: str, *, stops_visitors: bool = True) -> Guard:
     pattern = re.escape(urls.decode(urls.split_origin(source)[1])).replace(r"\*", ".*")
-    return re.compile(re.sub(r":\w+", "[^/]+", pattern)).fullmatch
+    return Guard(re.compile(re.sub(r":\w+", "[^/]+", pattern) + "/?").fullmatch, stops_visitors)
 
 
-def _in_headers(text: str, folder: str) -> Iterator[Test]:
+def _in_headers(text: str, folder: str) -> Iterator[Guard]:
     path = ""
     for line in map(str.strip, text.split("\n")):
         if line.startswith("/") or urls.is_external(line):
             path = line
-        elif path and _PRIVATE_HEADER.match(line):
-            yield _netlify(path)
+        elif path and (header := _PRIVATE_HEADER.match(line)):
+            yield _netlify(path, stops_visitors=bool(header[1]))
 
 
-def _in_redirects(text: str, folder: str) -> Iterator[Test]:
-    return map(_netlify, _REFUSAL.findall(text))
-
-
-def _in_toml(tables: Mapping[str, list[dict[str, Any]]]) -> Iterator[Test]:
+def _in_toml(tables: Mapping[str, list[dict[str, Any]]]) -> Iterator[Guard]:
     for table in tables["headers"]:
         values = table.get("values")
         lines = (f"{k}: {v}" for k, v in values.items()) if isinstance(values, dict) else ()
-        if any(map(_PRIVATE_HEADER.match, lines)):
-            yield _netlify(str(table.get("for")))
+        yield from _in_headers("\n".join([str(table.get("for")), *lines]), "/")
     for table in tables["redirects"]:
         if "role" in str(table.get("conditions")).lower() or table.get("status") in (401, 403):
             yield _netlify(str(table.get("from")))
 
 
-_READERS: Mapping[str, Callable[[str, str], Iterable[Test]]] = {
+_READERS: Mapping[str, Callable[[str, str], Iterable[Guard]]] = {
     "_headers": _in_headers,
-    "_redirects": _in_redirects,
-    ".htaccess": htaccess.rules,
+    "_redirects": lambda text, folder: map(_netlify, _REFUSAL.findall(text)),
+    ".htaccess": lambda text, folder: map(Guard, htaccess.rules(text, folder)),
     robots.FILE: _in_robots,
 }

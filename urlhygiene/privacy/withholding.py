@@ -86,14 +86,9 @@ def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, PageId]
 def _moved_files(record: Record, stored: Record) -> Iterator[tuple[PageId, str]]:
     """Yield each file that this run has followed, with where it is now."""
     for page_id, (revision, page) in record.pages.items():
-        is_new = page != value_of(stored.pages, page_id) and not revision.is_decision
-        if (
-            page.is_old_file
-            and is_new
-            and isinstance(page.fate, UrlTarget)
-            and page.fate.url != page.url
-        ):
-            yield page_id, urls.to_file(page.fate.url)
+        end = page.fate.url if page.is_old_file and isinstance(page.fate, UrlTarget) else page.url
+        if end != page.url and not revision.is_decision and page != value_of(stored.pages, page_id):
+            yield page_id, urls.to_file(end)
 
 
 def without_new_files(record: Record, stored: Record) -> Record:
