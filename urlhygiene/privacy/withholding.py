@@ -20,10 +20,10 @@ from urlhygiene.support.values import replace
 
 def withhold(record: Record, stored: Record, catalog: Catalog) -> tuple[Record, dict[PageId, Lost]]:
     """Leave behind the past of each page and file that has moved to an unlisted URL."""
-    heirs = {}
+    heirs: dict[PageId, Owner] = {}
     for page in list(_reached_anew(record, stored, catalog)):
         record, left = _parted(record, stored, page)
-        heirs[left] = page.owner
+        heirs |= dict.fromkeys(left, page.owner)
     for page_id, file in _moved_files(record, stored):
         if file in catalog.unlisted:
             was = record.page(page_id)
@@ -67,20 +67,28 @@ def _new_urls(record: Record, stored: Record, page: Page) -> list[str]:
     return [u for u in old if stored.holder(u) != own or stored.holders[u].revision.is_decision]
 
 
-def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, PageId]:
-    """Part a page from its past, and return the id of that.
+def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, list[PageId]]:
+    """Part a page from its past, and return the ids that are left with that.
 
-    At a new URL, the page itself is the new one, so that all that pointed at it stays behind.
+    At a new URL, the page itself is the new one, so that all that pointed at it stays behind. Each
+    old URL has the fate of the page that a stored copy has it for, and of no other.
     """
-    page_id, old = record.ids[page.owner], _new_urls(record, stored, page)
-    left = page_id if not _is_stored(record, stored, page) else record.new_id(page_id, *old)
-    known = page_id if left == page_id else stored.holder(old[-1])
-    was = value_of(stored.pages, known) or record.page(page_id)
-    past = replace(was, url="".join(old[-1:]), has_left=True)
-    if left != page_id:
-        return record.put(pages={left: past}, holders=dict.fromkeys(old, Holder(left))), left
-    seen_in_git = {page.url} - stored.holders.keys() if record.holder(page.url) == page_id else ()
-    return record.put(pages={left: past}).without_urls(seen_in_git), left
+    page_id, is_new = record.ids[page.owner], not _is_stored(record, stored, page)
+    groups: dict[PageId, list[str]] = {page_id: []} if is_new else {}
+    unrecorded = "" if record.page(page_id).fate else page_id
+    for url in _new_urls(record, stored, page):
+        groups.setdefault(stored.holder(url) or unrecorded, []).append(url)
+    pages, holders = {}, dict[str, Holder]()
+    for known, old in groups.items():
+        left = page_id if is_new and known == page_id else record.new_id(page_id, *old)
+        was = value_of(stored.pages, known) or replace(record.page(page_id), fate=None)
+        pages[left] = replace(was, url="".join(old[-1:]), has_left=True)
+        holders |= dict.fromkeys(old, Holder(left))
+    is_only_in_git = (
+        is_new and page.url not in stored.holders and record.holder(page.url) == page_id
+    )
+    record = record.put(pages=pages, holders=holders)
+    return record.without_urls([page.url] if is_only_in_git else ()), list(pages)
 
 
 def _moved_files(record: Record, stored: Record) -> Iterator[tuple[PageId, str]]:
