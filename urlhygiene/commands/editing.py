@@ -115,7 +115,10 @@ def save(site: DryRun, record: Record) -> list[str]:
     The sections of live pages are left as they were, for the next build to compare.
     """
     noted, stored = site.plan.to_store(record), site.job.stored
-    sent = noted.with_only([url for url, each in noted.entries.items() if each.target])
+    live = site.plan.catalog.by_owner
+    sent = noted.with_only(
+        [u for u, e in noted.entries.items() if e.target and e.owner not in live]
+    )
     known = replace(
         noted,
         places=stored.record.places,

@@ -136,11 +136,20 @@ def match(
         for each in sorted(related, key=lambda each: (each.step, each.section.id)):
             scores[old][each] = claims[each][old] = round(100 * _strength(old, each))
 
+    def is_rival(old: Changed, new: Changed) -> bool:
+        """Whether two have more in common than a template."""
+        shared = old.section.text.phrases & new.section.text.phrases
+        return len(shared) < FEWEST_PHRASES or len(shared - template(old)) >= FEWEST_PHRASES
+
+    def is_clear(old: Changed, new: Changed) -> bool:
+        return _leads(new, scores[old], lambda each: is_rival(old, each)) and _leads(
+            old, claims[new], lambda each: is_rival(each, new)
+        )
+
     for old, ranked in scores.items():
         likely = [each for each, _ in ranked.most_common(_MOST_CANDIDATES)]
         best = likely[0] if likely else None
-        is_clear = best and _leads(best, ranked) and _leads(old, claims[best])
-        is_heir = best and is_clear and _is_heir(old, best, template)
+        is_heir = best and _is_heir(old, best, template) and is_clear(old, best)
         worth_naming = [e for e in likely if ranked[e] >= 100 * _LEAD or _is_in_place(old, e)]
         yield old, best if is_heir else None, worth_naming
 
@@ -195,11 +204,14 @@ def _is_reworded(old: Changed, new: Changed) -> bool:
     return is_together and is_reworded(old.section.id, new.section.id)
 
 
-def _leads(winner: Changed, scores: Counter[Changed]) -> bool:
-    rival = max((score for each, score in scores.items() if each is not winner), default=0)
-    # A fair match with a fair runner-up is a section that was cut up, with no one heir.
-    is_part = scores[winner] < 100 * _MOSTLY and scores[winner] < 2 * rival
-    return scores[winner] - rival >= 100 * _LEAD and not is_part
+def _leads(winner: Changed, scores: Counter[Changed], is_rival: Callable[[Changed], bool]) -> bool:
+    def is_close(score: int) -> bool:
+        # A fair match with a fair runner-up is a section that was cut up, with no one heir.
+        is_part = scores[winner] < 100 * _MOSTLY and scores[winner] < 2 * score
+        return is_part or scores[winner] - score < 100 * _LEAD
+
+    close = (each for each, score in scores.items() if each is not winner and is_close(score))
+    return not (is_close(0) or any(map(is_rival, close)))
 
 
 def _is_in_place(old: Changed, new: Changed) -> bool:
