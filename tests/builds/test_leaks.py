@@ -105,6 +105,19 @@ def test_a_page_that_is_renamed_to_a_secret_leaves_its_title_behind(docs, host, 
         assert not host.last.files_with(SECRET) & {"/_redirects", "/urlhygiene.json"}
 
 
+def test_a_revert_gives_a_page_that_was_hidden_its_url_back(mkdocs):
+    mkdocs.page("a.md", "Our Plan", WREN)
+    mkdocs.publish()
+    mkdocs.source("a.md").unlink()
+    mkdocs.page(f"{SECRET}.md", "Draft", WREN, noindex=True)
+    run_printed(mkdocs, mkdocs.build(code=1), "retire")
+    mkdocs.publish()
+    mkdocs.git("revert", "--no-edit", "HEAD")
+    mkdocs.cli("forget", f"/{SECRET}/")
+    mkdocs.build()
+    mkdocs.assert_answers({"/our-plan/": 200, "/a/": "/our-plan/"})
+
+
 def test_a_page_that_is_hidden_where_it_is_stays_there_with_its_redirects(docs, host):
     for title in ("First Plan", "Second Plan"):
         docs.page("a.md", title, WREN)

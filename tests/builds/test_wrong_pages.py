@@ -158,3 +158,15 @@ def test_the_next_release_of_a_download_does_not_take_its_url(any_site, edit):
         result = any_site.publish()
     assert "[url-lost] /files/install-1.0.sh" in result
     any_site.assert_answers({"/files/install-1.0.sh": 404})
+
+
+@pytest.mark.parametrize(("content", "answer"), [("first", "/b.pdf"), ("unrelated", 404)])
+def test_only_the_same_file_gets_the_old_urls_of_a_deleted_one(mkdocs, content, answer):
+    for name, data in [("a.pdf", "first"), ("b.pdf", "first"), ("", ""), ("b.pdf", content)]:
+        for path in mkdocs.source("").glob("*.pdf"):
+            path.unlink()
+        if name:
+            mkdocs.write(f"docs/{name}", data)
+        mkdocs.page("a.md", body=f"[It]({name})" if name else "Text.")
+        mkdocs.publish()
+    mkdocs.assert_answers({"/a.pdf": answer})

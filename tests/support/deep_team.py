@@ -108,10 +108,8 @@ class DeepTeam(Team):
                 )
 
     def move_lost_file(self, offer, site):
-        markers = {
-            *self.oracle.downloads.get(offer.url, ()),
-            *self.oracle.backlog.holders(offer.url),
-        }
+        oracle = self.oracle
+        markers = oracle.backlog.holders(offer.url)[-1:] or oracle.downloads.get(offer.url, ())
         for url, marker in site.files.items():
             if marker in markers:
                 self.count_question("live file", offer.url, marker not in self.were_hidden)

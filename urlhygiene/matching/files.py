@@ -40,6 +40,7 @@ class FileTrail:
         self._ids |= {path: now for path, now in changes.items() if now}
         self._follow_displaced(edited, [*added, *edited])
         self._public.update(added if is_public else ())
+        self._leave_behind({path: added[path] for path in added.keys() & self._deleted.keys()})
         for path in added:
             self._heirs.pop(path, None)
             self._deleted.pop(path, None)
@@ -58,6 +59,13 @@ class FileTrail:
             if heir in self._ids
             or (file_kinds.is_download(path.rpartition("/")[2]) and _is_linked(path, texts()))
         }
+
+    def _leave_behind(self, reused: Mapping[str, str]) -> None:
+        """Another file under the name of a deleted one gets none of its old paths."""
+        ids = self._content_ids(reused) if reused else {}
+        for old, heir in list(self._heirs.items()):
+            if heir in ids and ids[heir] != self._deleted[heir]:
+                self._deleted[old] = self._deleted[self._heirs.pop(old)]
 
     def _follow_displaced(self, edited: Mapping[str, str], changed: Collection[str]) -> None:
         """Old paths go with the content, if it has left its file to another."""

@@ -227,12 +227,19 @@ class Search:
             owner
             for page_id, (owner, evidence) in self.found.items()
             if evidence.clue is not Clue.SAME_FILE or page_id not in leaving
+            if evidence.clue is not Clue.SIMILAR_TEXT or not self._fits_better(gone, page_id, owner)
         }
         vacant = [each for each in after if each.owner not in held]
         back = self._find_returned([each for each in gone if each not in self.found], vacant)
         taken = {owner for owner, _ in back.values()}
         self.found = {key: each for key, each in self.found.items() if each[0] not in taken} | back
         self._found_at = {owner: self.twins.get(key, key) for key, (owner, _) in self.found.items()}
+
+    def _fits_better(self, gone: Iterable[PageId], found: PageId, owner: Owner) -> bool:
+        """Whether a file has the title and text of a page that is gone, and not of another."""
+        now, prints = self._state.versions[owner], map(self._last_fingerprint, (found, *gone))
+        is_found, *others = (each is not None and now.fits(each) for each in prints)
+        return not is_found and any(others)
 
     def _find_returned(self, gone: Sequence[PageId], vacant: Sequence[Version]) -> Matches:
         """Look first for those whose title is back. The rest may share their text, as parts do."""

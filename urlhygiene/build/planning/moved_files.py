@@ -14,7 +14,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.files import likeliest
 from urlhygiene.past.joining import Past
-from urlhygiene.record.facts import Table, value_of
+from urlhygiene.record.facts import Revision, Table, value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, UrlTarget
 from urlhygiene.record.values import Holder, LastFile, RecordedPage
@@ -56,6 +56,7 @@ class CopiedFiles:
 
         Only a URL in `own` can count as deleted.
         """
+        record = self._without_strangers(record)
         sent = _sent_on(record)
         found = [*self._by_digests(record.files, sent, own), *self._by_git(past.files)]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
@@ -63,6 +64,21 @@ class CopiedFiles:
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
         record = self._with_renames(record, past, moves)
         return self._with_moves(record, onward | {o: n or onward.get(o) for o, n in moves.items()})
+
+    def _without_strangers(self, record: Record) -> Record:
+        """A file that takes the name of one that was seen deleted gets none of its old URLs."""
+        last, lost = record.files, {}
+        for url, target in _sent_on(record).items():
+            served, now = value_of(last, url), self._digest(target)
+            was = record.entries.get(target)
+            was_deleted = target not in last or (
+                was and was.page and was.page.is_old_file and not was.target
+            )
+            is_other = served and now not in ("", served.digest) and was_deleted
+            revision, page = record.pages.get(page_id := record.holder(url), (Revision(), None))
+            if page and is_other and not revision.is_decision and file_kinds.is_download(url[1:]):
+                lost[page_id] = replace(page, fate=None)
+        return record.put(pages=lost)
 
     def with_digests(self, record: Record, linked: Container[str | None]) -> Record:
         """Note what each URL serves today, and no others. `linked` are files that pages link to."""
@@ -72,6 +88,8 @@ class CopiedFiles:
                 was = value_of(record.files, url)
                 is_linked = urls.to_file(url) in linked or bool(was and was.is_linked)
                 found[url] = LastFile(digest, is_linked, len(self._by_digest[digest]) > 1)
+            elif url in record.files and url != target:  # its bytes may yet come back
+                found[url] = record.files[url].value
         files = record.put(files=found).files
         return replace(record, files={url: files[url] for url in found})
 
