@@ -10,7 +10,7 @@ from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import Anchor, AnchorFate, NoTarget, PageId, PageLink, UrlTarget
-from urlhygiene.record.values import Holder
+from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.site import file_kinds
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
@@ -24,9 +24,9 @@ def withhold(record: Record, stored: Record, catalog: Catalog) -> tuple[Record, 
     for page in list(_reached_anew(record, stored, catalog)):
         record, left = _parted(record, stored, page)
         heirs |= dict.fromkeys(left, page.owner)
-    for page_id, file in _moved_files(record, stored):
-        if file in catalog.unlisted:
-            was = record.page(page_id)
+    for page_id, was in _changed_files(record, stored).items():
+        end = was.fate.url if isinstance(was.fate, UrlTarget) else was.url
+        if end != was.url and (file := urls.to_file(end)) in catalog.unlisted:
             record = record.put(pages={page_id: replace(was, fate=None)})
             if file_kinds.is_download(was.url[1:]):
                 heirs[page_id] = Owner(file, OwnerKind.BUILT)
@@ -91,19 +91,20 @@ def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, list[Pa
     return record.without_urls([page.url] if is_only_in_git else ()), list(pages)
 
 
-def _moved_files(record: Record, stored: Record) -> Iterator[tuple[PageId, str]]:
-    """Yield each file that this run has followed, with where it is now."""
-    for page_id, (revision, page) in record.pages.items():
-        end = page.fate.url if page.is_old_file and isinstance(page.fate, UrlTarget) else page.url
-        if end != page.url and not revision.is_decision and page != value_of(stored.pages, page_id):
-            yield page_id, urls.to_file(end)
+def _changed_files(record: Record, stored: Record) -> dict[PageId, RecordedPage]:
+    """Find the files that this run, and not the user, has found moved, deleted or back."""
+    return {
+        page_id: page
+        for page_id, (revision, page) in record.pages.items()
+        if page.is_old_file and not revision.is_decision and page != value_of(stored.pages, page_id)
+    }
 
 
 def without_new_files(record: Record, stored: Record) -> Record:
-    """Leave each moved file for a build to record, as only that sees which pages link to it."""
-    moved = dict(_moved_files(record, stored))
-    pages = {**record.pages, **{key: stored.pages[key] for key in moved.keys() & stored.pages}}
-    new = {record.page(key).url for key in moved.keys() - stored.pages.keys()}
+    """Leave what became of files for a build to record, as only that sees the links to them."""
+    changed = _changed_files(record, stored)
+    pages = {**record.pages, **{key: stored.pages[key] for key in changed.keys() & stored.pages}}
+    new = {page.url for key, page in changed.items() if key not in stored.pages}
     return replace(record, pages=pages).without_urls(new)
 
 
