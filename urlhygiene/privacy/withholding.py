@@ -24,14 +24,16 @@ def withhold(record: Record, stored: Record, catalog: Catalog) -> tuple[Record, 
     for page in list(_reached_anew(record, stored, catalog)):
         record, left = _parted(record, stored, page)
         heirs |= dict.fromkeys(left, page.owner)
+    left_files, images = {}, set()
     for page_id, was in _changed_files(record, stored).items():
         end = was.fate.url if isinstance(was.fate, UrlTarget) else was.url
         if end != was.url and (file := urls.to_file(end)) in catalog.unlisted:
-            record = record.put(pages={page_id: replace(was, fate=None)})
+            left_files[page_id] = replace(was, fate=None)
             if file_kinds.is_download(was.url[1:]):
                 heirs[page_id] = Owner(file, OwnerKind.BUILT)
-            else:  # an image goes as if it were deleted, with no question
-                record = record.without_urls({was.url})
+            else:  # it goes as if it were deleted, with no question
+                images.add(was.url)
+    record = record.put(pages=left_files).without_urls(images)
     return record, {key: Lost(Trace.UNLISTED, (Candidate(o),)) for key, o in heirs.items()}
 
 
