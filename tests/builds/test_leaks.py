@@ -159,7 +159,7 @@ def test_a_hidden_page_stays_at_its_secret_name(site, fields):
         site.configure(SLUGIFY_SOURCE="basename")
     for title in ("Merger Plan", "Other Plan"):
         site.page(f"{SECRET}.md", title, WREN, **fields)
-        site.build_strictly()
+        assert "no findings" in site.build_strictly()
         site.assert_answers({f"/{SECRET}/": 200, "/merger-plan/": 404, "/other-plan/": 404})
 
 

@@ -27,7 +27,9 @@ REPLACEMENTS = {
 
 
 def assert_asks(site, url):
-    assert f"[url-lost] {url}" in site.build(code=1)
+    result = site.build(code=1)
+    assert f"[url-lost] {url}" in result
+    assert "Its text is now in" not in result
     site.assert_answers({url: 404})
 
 

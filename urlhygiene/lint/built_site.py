@@ -49,4 +49,6 @@ class BuiltSite(Struct, frozen=True, dict=True):
 
     @cached_property
     def _styled(self) -> list[Document]:
-        return [each for each in self._pages if not self.is_untracked(each.page.url)]
+        unlisted = self.router.catalog.unlisted if self.has_sources else ()  # they get no slug
+        tracked = (each for each in self._pages if not self.is_untracked(each.page.url))
+        return [each for each in tracked if each.page.file not in unlisted]

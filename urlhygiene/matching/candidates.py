@@ -11,6 +11,7 @@ from urlhygiene.matching.text import PageState, phrases
 
 _MOST_CANDIDATES = 3
 _MERGED = 0.5
+_HOST = 1.25
 _HEADING = re.compile(r"^#{2,6} +(.+?)[ #]*$|^(\S.*)\n[-~^]{3,}$", re.MULTILINE)
 
 
@@ -29,7 +30,7 @@ def find_candidates(
         holders, parts = shared.holders(old)[:_MOST_CANDIDATES], shared.parts(old)
         if len(parts) > 1:
             yield Lost(Trace.SPLIT, tuple(Candidate(page.owner) for page in holders))
-        elif parts and shared.share(old, parts[0]) >= _MERGED:
+        elif parts and shared.share(old, parts[0]) >= _MERGED and _is_host(parts[0], old, new):
             yield Lost(Trace.MERGED, (Candidate(parts[0].owner, _section(old, parts[0])),))
         else:
             votes = Counter(page for clue in _clues(old) for page in by_clue[clue][:100])
@@ -38,6 +39,11 @@ def find_candidates(
             few = sorted(new, key=lambda page: page.owner) if len(new) <= _MOST_CANDIDATES else []
             found = tuple(Candidate(page.owner) for page in (likely or few)[:_MOST_CANDIDATES])
             yield Lost(Trace.RESEMBLANCE if likely else Trace.NONE, found)
+
+
+def _is_host(page: PageState, old: PageState, new: Collection[PageState]) -> bool:
+    """Whether a page has taken in another's text. A new one of its size may be a look-alike."""
+    return page not in new or len(page.phrases) > _HOST * len(old.phrases)
 
 
 def _clues(page: PageState) -> list[Hashable]:
