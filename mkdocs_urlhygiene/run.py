@@ -43,8 +43,9 @@ class Run:
         places = folders.root, folders.content, Path(config.site_dir)
         site = Site(*places, url, canonical_url, version, compress_sitemap=True)
         site = replace(site, config=neighbours.users_config(config), branch=branch, copied=own)
-        self._has_own_sitemap = _SITEMAP in dict(own) or Path(config.docs_dir, _SITEMAP).is_file()
-        if Path(config.docs_dir, _SITEMAP).is_file():  # or MkDocs would write its own over it
+        has_sitemap_file = Path(config.docs_dir, _SITEMAP).is_file()
+        self._has_own_sitemap = has_sitemap_file or _SITEMAP in dict(own)
+        if has_sitemap_file:  # or MkDocs would write its own over it
             config.theme.static_templates.discard(_SITEMAP)
         self._stubs = neighbours.redirect_pages(config, site)
         old_sources = OldSources(config, folders)

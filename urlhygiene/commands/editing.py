@@ -103,8 +103,8 @@ def known_past(site: DryRun) -> Record:
     found = {
         url: fact
         for url, fact in plan.past.record.old_anchors.items()
-        if NoTarget.LOST
-        not in (fact.value, value_of(plan.record.old_anchors, url) or NoTarget.LOST)
+        if fact.value is not NoTarget.LOST
+        if value_of(plan.record.old_anchors, url) not in (None, NoTarget.LOST)
     }
     return replace(record, old_anchors={**plan.past.stored.old_anchors, **found})
 

@@ -84,7 +84,8 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
         except NoDestinationError:
             deleted[url] = entry.page.owner.name if entry.page else ""
         else:
-            added |= {} if _is_unlisted(end, plan.catalog) else {url: end}
+            if not _is_unlisted(end, plan.catalog):
+                added[url] = end
     record = known_past(site)
     new = {
         url: stored_target(end, plan.catalog)

@@ -155,7 +155,8 @@ class _Estimate(Text, frozen=True, dict=True):
         sample, size = set(self.fingerprint.hashes), self.fingerprint.size
         lost = sample.difference(*map(_lasting_hashes, other.pieces))
         prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
-        gained = [each for each in prose - sample if each <= self.fingerprint.highest]
+        highest = self.fingerprint.highest
+        gained = [each for each in prose - sample if each <= highest]
         return ceil(min(len(lost), len(gained)) * size / (len(sample) or 1))
 
     def says_the_same(self, other: Text) -> bool:

@@ -111,7 +111,7 @@ class Text(Struct, frozen=True, dict=True):
 
     @cached_property
     def title_phrases(self) -> int:
-        """How many phrases its title is part of. None, if only the front matter has it."""
+        """How many phrases its title is part of. Zero, if only the front matter has it."""
         title = words(self.title)
         return len(title) if words(self.body[:1000])[: len(title)] == title else 0
 

@@ -178,6 +178,8 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def on_guards(self, page: Page) -> str:
         """Say why a placed page is not at its slug, if a rule about its path is the cause."""
+        if self.guards.are_none:
+            return ""
         wanted = self._unguarded(page)[0].url
         guard = self.guards.of(page.url) or self.guards.of(wanted)
         if page.url == wanted or not guard or (page.is_hidden and not page.meta.slug):

@@ -37,6 +37,10 @@ class Guards:
         self._guards = [each for each in guards if not self._covers(each, "/")]
         self._covering = cache(lambda url: [e for e in self._guards if self._covers(e, url)])
 
+    @property
+    def are_none(self) -> bool:
+        return not self._guards
+
     def of(self, url: str, *, from_visitors: bool = False) -> str:
         """Return the file with a rule that covers a URL of the site, if there is one."""
         guards = self._covering(url) if self._guards else ()
