@@ -12,7 +12,9 @@ from support.tools import program
 FILLER = "\n\n".join(prose(f"f{number}x") for number in range(25))
 POLICY = "add_header Content-Security-Policy \"script-src 'self'\" always;"
 TYPES = "types { text/html html; text/css css; text/javascript js; text/xml xml; }"
-CLICK = """href => {
+# Material takes a click only once it has read the sitemap, and then takes an earlier one too.
+CLICK = """([href, isForMaterial]) => {
+    if (isForMaterial) addEventListener("click", event => event.preventDefault(), {once: true});
     const link = document.body.appendChild(document.createElement("a"));
     link.href = href;
     link.click();
@@ -129,10 +131,10 @@ def test_a_click_which_material_makes_an_instant_navigation(browser, served, sta
     sitemap = site.output / "sitemap.xml"
     sitemap.write_text(sitemap.read_text().replace(site.url, addresses["301"]))
     with browser.new_page() as tab:
-        tab.goto(addresses["301"] + start, wait_until="networkidle")
+        tab.goto(addresses["301"] + start)
         loaded = []
         tab.on("request", lambda each: each.is_navigation_request() and loaded.append(each.url))
-        tab.evaluate(CLICK, old)
+        tab.evaluate(CLICK, [old, site.generator == "mkdocs"])
         assert_at(tab, *LANDINGS[old])
     if site.generator == "mkdocs":
         assert not any("/handbook/" in url for url in loaded)
