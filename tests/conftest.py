@@ -8,6 +8,7 @@ from hypothesis.internal.conjecture import providers
 pytest.register_assert_rewrite("support")
 
 from support import forking  # noqa: E402
+from support.browser import chromium  # noqa: E402
 from support.built_sites import Rendered  # noqa: E402
 from support.deploys import static_host  # noqa: E402
 from support.sections import TOC  # noqa: E402
@@ -94,3 +95,9 @@ def any_site(request):
 @pytest.fixture(params=["mkdocs", "pelican"])
 def site(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched

@@ -1,13 +1,12 @@
 """Old deep links in Chromium, on Material with instant navigation and on Pelican's own theme."""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from support.browser import assert_at
 from support.sections import TOC, text
 from support.servers import nginx
 from support.sites import MkDocs, Pelican, prose
-from support.tools import program
 
 FILLER = "\n\n".join(prose(f"f{number}x") for number in range(25))
 POLICY = "add_header Content-Security-Policy \"script-src 'self'\" always;"
@@ -29,13 +28,6 @@ LANDINGS = {
     "/pasted/#first": ("/other/", "first"),
     "/pasted/#second": ("/other/", "renamed"),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
 
 
 @pytest.fixture(scope="module", params=[MkDocs, Pelican])
@@ -83,18 +75,6 @@ def served(request, tmp_path_factory):
                 for way, (rules, extra) in ways.items()
             },
         )
-
-
-def assert_at(tab, path, heading):
-    """The heading is at the top of the window, below any header."""
-    is_there = """([path, id]) => location.pathname === path &&
-        Math.abs(document.getElementById(id)?.getBoundingClientRect().top - 50) < 60"""
-    for _ in range(200):  # not wait_for_function, which a policy forbids
-        with suppress(Error):  # the tab is on its way to another page
-            if tab.evaluate(is_there, [path, heading]):
-                return
-        tab.wait_for_timeout(50)
-    pytest.fail(f"ended at {tab.url}, not at {path}#{heading}")
 
 
 @pytest.mark.parametrize("way", ["301", "policy", "refresh"])

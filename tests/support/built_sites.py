@@ -1,12 +1,13 @@
 """Small sites for `apply`, built by Zensical, Sphinx and Hugo, or written as plain HTML."""
 
+import json
 import shutil
 
 import markdown
 import yaml
 
 from support.sites import URL, Site, prose, run
-from support.tools import beside_other_generators, program
+from support.tools import NODE_FOLDER, beside_other_generators, node, program
 
 
 class BuiltSite(Site):
@@ -98,6 +99,23 @@ class Hugo(BuiltSite):
 
     def generate(self):
         run(program("hugo"), "--quiet", "--cacheDir", self.root / ".cache", cwd=self.root)
+
+
+class VitePress(BuiltSite):
+    content, output_name = "docs", "public"
+
+    def __init__(self, root):
+        super().__init__(root)
+        nav = [{"text": name.title(), "link": f"/{name}"} for name in ("about", "other")]
+        config = {"outDir": "../public", "cacheDir": "../.cache", "themeConfig": {"nav": nav}}
+        self.write("docs/.vitepress/config.mjs", f"export default {json.dumps(config)}")
+        (root / "node_modules").symlink_to(NODE_FOLDER / "node_modules")
+
+    def generate(self):
+        run(node(), "node_modules/vitepress/bin/vitepress.js", "build", "docs", cwd=self.root)
+
+    def apply(self, *arguments, **options):
+        return super().apply("--site-url", URL, *arguments, **options)
 
 
 class Html(BuiltSite):

@@ -3,12 +3,13 @@
 import posixpath
 
 from urlhygiene.matching.fingerprint import OF_SOURCES
-from urlhygiene.matching.sections import sections
+from urlhygiene.matching.sections.model import sections
 from urlhygiene.matching.text import Text
 from urlhygiene.past.advance import advance
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.memory import Memory
-from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.past.sections.built import BuiltPage, note_sections
+from urlhygiene.past.sections.watch import SectionWatch
 from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record import copies, editing
@@ -49,7 +50,7 @@ class Rules:
         return page_of(path, text.whole)
 
     def sections(self, path, text):
-        return sections(outline.parts(path, text.whole), str.lower)
+        return sections(outline.passages(path, text.whole, str.lower))
 
 
 class Timeline:
@@ -84,7 +85,14 @@ class Timeline:
         }
         state = State(versions, is_gone=lambda owner: True, is_published=True)
         self.record = advance(self.record, state, self._memory, self._sections)
-        self.record = note_texts(self.record, self._memory, with_sections=True)
+        built = {
+            owner: BuiltPage(
+                each.digest, {e.id for e in each.sections()}, each.sections, OF_SOURCES
+            )
+            for owner, each in versions.items()
+        }
+        self.record = self._sections.follow_build(self.record, built, ())
+        self.record = note_sections(note_texts(self.record, self._memory), built)
         return self
 
     def retire(self, url):

@@ -3,9 +3,9 @@
 import pytest
 from support.sites import prose
 
-from urlhygiene.matching.section_trail import SectionTrail
-from urlhygiene.matching.sections import sections
-from urlhygiene.site.outline import parts
+from urlhygiene.matching.sections.model import sections
+from urlhygiene.matching.sections.trail import SectionTrail
+from urlhygiene.site.outline import passages
 
 A, B, C, D = map(prose, "abcd")
 CASES = {
@@ -72,7 +72,7 @@ CASES = {
 @pytest.mark.parametrize(("before", "after", "expected"), CASES.values(), ids=CASES)
 def test_matching(before, after, expected):
     def outline(text):
-        return sections(parts("a.md", text), str)
+        return sections(passages("a.md", text, str))
 
     edits = {page: (outline(before.get(page, "")), outline(after[page])) for page in after}
     assert {

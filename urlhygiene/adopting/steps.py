@@ -24,6 +24,7 @@ from urlhygiene.settings.config import load_config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 from urlhygiene.support.progress import Progress
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command, count, cut
 from urlhygiene.urls import SiteUrl
 
@@ -165,4 +166,7 @@ def _outlook(path: Path) -> list[str]:
 
 def _lint(config: Path) -> Sequence[Finding]:
     with dry_run(config, Needs(render=True)) as site:
+        # Only a build shows the pages' sections.
+        file, built = site.job.stored.file, site.plan.to_store(site.plan.record)
+        file.save(replace(file.record, texts=built.texts, sections=built.sections).pruned())
         return check_build(site).findings

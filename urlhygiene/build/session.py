@@ -24,6 +24,7 @@ from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Address, Page, Severity, Site
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.values import replace
 from urlhygiene.support.wording import printable
 from urlhygiene.urls import SiteUrl
 
@@ -120,7 +121,8 @@ class Session:
         if self.mode is Mode.DRY_RUN:  # its command does the reporting
             return
         if self.mode is Mode.PREVIEW:
-            self._previewed = outcome.plan.to_store(outcome.plan.record)
+            # A heading that a preview showed is not public.
+            self._previewed = replace(outcome.plan, built=None).to_store(outcome.plan.record)
         self._environment.tell(report, build.site)
         summary: tuple[Severity, str] = ("info", report.summary())
         self._console.show([*report.described_findings(), summary], is_urgent=bool(report.failure))

@@ -1,6 +1,6 @@
 """One build, from where the generator has rendered the placed pages. Each step gets its part."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 
 from urlhygiene import urls
@@ -11,15 +11,18 @@ from urlhygiene.build.finishing.writing import Writer, Written
 from urlhygiene.build.inventory import Inventory, OutputFiles, sort_files
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.placement import Placement
-from urlhygiene.build.planning import feeds
+from urlhygiene.build.planning import anchors, feeds
 from urlhygiene.build.planning.explaining import Explainer
 from urlhygiene.build.planning.moved_files import CopiedFiles
 from urlhygiene.build.planning.plan import Plan, make_plan
 from urlhygiene.build.planning.recording import own_urls, record_build
 from urlhygiene.build.planning.routing import Routing
 from urlhygiene.hosts import stale
+from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, OF_SOURCES
 from urlhygiene.output.documents import Document, read_documents
 from urlhygiene.output.links import linked_files
+from urlhygiene.output.section_links import to_numbered_ids
+from urlhygiene.past.sections.built import note_links
 from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.privacy import guards
 from urlhygiene.privacy.guards import Guards
@@ -28,6 +31,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.reporting.report import Report
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Page
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
@@ -110,7 +114,10 @@ class _Steps:
             placement, catalog, inventory, job.site.url, job.sources.slug_rules, own, local
         )
         sites, moved = site_address.check(job.stored.record.sites, job.own_address)
-        plan = make_plan(placement, recorded, self._routing(catalog, documents), sites, off, local)
+        sampling = OF_SOURCES if inventory.has_sources else OF_BUILT_PAGES
+        built = anchors.built_pages(documents.values(), job.output, sampling) if documents else None
+        routing = self._routing(catalog, documents)
+        plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
         new = () if is_ci or job.deploys else local.new_marks(plan.record, catalog, configs)
         plan = replace(plan, record=local.marked(plan.record, catalog, new))
@@ -118,7 +125,6 @@ class _Steps:
         return replace(
             plan,
             problems=[*plan.problems, *moved, *explainer.problems(documents)],
-            is_rendered=bool(documents),
             notices=explainer.notices(),
             news=explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
         )
@@ -144,18 +150,28 @@ class _Steps:
             if documents:
                 return documents[file].ids if file in documents else ()
             page = catalog.page_of.get(file)
-            return job.sources.contents.ids(page) if page else ()
+            return {*job.sources.contents.ids(page), *self._built_heirs(page)} if page else ()
 
         sites = site_address.accepted(job.stored.record.sites, job.own_address)
         former = list(map(SiteUrl.parse, sites.before(str(url))))
         return Routing(url, former, job.settings, job.rules, job.anchor_rules, catalog, ids)
 
+    def _built_heirs(self, page: Page) -> Iterator[str]:
+        """Yield the ids that old anchors lead to, and that only a build can show to be gone."""
+        record, watch = self._placement.record, self._placement.past.sections
+        page_id = record.ids.get(page.owner)
+        for section in record.heirs - watch.sources.shown if watch else ():
+            if section[0] == page_id and section in record.sections and not record.is_lost(section):
+                yield section[1]
+
     def conclude(
         self, plan: Plan, written: Written, report: Report, strictness: Strictness
     ) -> Report:
         def to_store(record: Record) -> Record:
+            links, documents = written.edited.links, written.edited.documents
             if self._job.settings.files and record is plan.record:
-                record = self._copied.with_digests(record, linked_files(written.edited.links))
-            return self._inventory.annotate(plan.to_store(record), written.edited.links)
+                record = self._copied.with_digests(record, linked_files(links))
+            record = note_links(plan.to_store(record), to_numbered_ids(links, documents))
+            return self._inventory.annotate(record, links)
 
         return Conclusion(self._job, plan, written, self._local, to_store).of(report, strictness)

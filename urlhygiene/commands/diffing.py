@@ -34,6 +34,14 @@ def diff(site: DryRun, name: str | None) -> list[Change]:
     )
 
 
+def what_is_unseen(site: DryRun) -> str:
+    if not site.job.settings.anchors:
+        return ""
+    if not site.job.sources.generator.suffixes:
+        return "This shows what `urlhygiene apply` has recorded, and no edit since its last run."
+    return "Ids from includes, plugins and raw HTML are not compared here. A build checks them."
+
+
 class _Comparison:
     def __init__(self, site: DryRun, earlier: EarlierSite) -> None:
         self._job, self._plan, self._catalog = site.job, site.plan, site.plan.catalog

@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from urlhygiene.html.main_text import Passage, main_content, passages
-from urlhygiene.matching.sections import Section, sections
+from urlhygiene.html.main_text import main_content
+from urlhygiene.html.passages import Passage, passages
 from urlhygiene.matching.text import LinedText
-from urlhygiene.site.outline import Part
 
 
 class PageText(LinedText, frozen=True, dict=True):
-    """Its `whole` has the ids of its headings too, so that a new id is a change."""
-
     parts: tuple[Passage, ...]
     fallback_title: str
 
     @classmethod
     def of(cls, page: str, title: str) -> "PageText":
         """`title` is that of the head, which counts if the content has no top heading."""
-        parts = tuple(passages(main_content(page)))
+        parts = tuple(each for each in passages(main_content(page)) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
         return cls(whole, parts, title)
 
@@ -37,9 +34,3 @@ class PageText(LinedText, frozen=True, dict=True):
     @property
     def date(self) -> str:
         return ""
-
-    def sections(self) -> list[Section]:
-        parts = [Part(each.id, each.level, f"{each.body}\n") for each in self.parts]
-        named = [part for part in parts if part.heading]
-        lead = "".join(part.body for part in parts if not part.heading)
-        return sections([Part("", 0, lead), *named], str, LinedText)

@@ -6,7 +6,7 @@ from functools import partial
 from urlhygiene.folder.page_text import PageText
 from urlhygiene.html.scan import Scan, scan
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
-from urlhygiene.matching.sections import Section
+from urlhygiene.matching.sections.model import Section
 from urlhygiene.matching.text import Text
 from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
@@ -17,7 +17,7 @@ from urlhygiene.support.files import Folder
 
 
 class BuiltRules:
-    """The generator has chosen every URL, and given every heading its id."""
+    """The generator has chosen every URL, and there is no source to read headings from."""
 
     slugs = SlugRules()
     sampling = OF_BUILT_PAGES
@@ -26,7 +26,7 @@ class BuiltRules:
         return None
 
     def sections(self, path: str, text: Text) -> Sequence[Section]:
-        return text.sections() if isinstance(text, PageText) else ()
+        return ()
 
 
 RULES = BuiltRules()
@@ -65,7 +65,7 @@ class BuiltTexts:
         return State(dict(self._versions), list(OwnerKind), is_gone=self._tree.lacks)
 
     def ids(self, page: Page) -> Collection[str]:
-        return {each.id for each in self.version(page).sections()}
+        return ()
 
     def _text(self, file: str) -> PageText:
         if file not in self._texts:

@@ -1,48 +1,35 @@
 """The markup that keeps a page's departed ids working."""
 
 import html
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
 
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.tokens import next_token, notable_tags, parse_tag
 
 SCRIPT_FILE = "urlhygiene.js"
-# A file, since `script-src 'self'` blocks an inline script. Material runs it again on each
-# instant navigation, and changes the fragment on a click with no event.
-SCRIPT = """\
-// Written by urlhygiene: takes a visitor to a section that has left this page.
-(() => {
-  const follow = () => {
-    let id = location.hash.slice(1);
-    try {
-      id = decodeURIComponent(id);
-    } catch {}
-    const note = document.getElementById(id);
-    const section = new URLSearchParams(location.search).get("section");
-    if (note?.hasAttribute("data-moved")) {
-      const to = new URL(note.querySelector("a").href);
-      to.search = to.search || (section ? "" : location.search);
-      location.replace(to);
-    } else if (!note && section && document.getElementById(section)) {
-      location.replace(`#${encodeURIComponent(section)}`);
-    }
-  };
-  for (const note of document.querySelectorAll("[data-moved]")) note.hidden = true;
-  if (!window.urlhygieneFollows) {
-    window.urlhygieneFollows = true;
-    addEventListener("hashchange", follow);
-    addEventListener("click", () => setTimeout(follow), true);
-  }
-  follow();
-})();
-"""
+"""A file, since `script-src 'self'` blocks an inline script."""
 _OUR_MARKUP = re.compile(
     rb'<span id="[^"]*" data-former></span>|<p id="[^"]*" data-moved>This section .*?</a></p>'
-    rb'|<script src="[^"]*\burlhygiene\.js"></script>'
+    rb'|<script src="[^"]*\burlhygiene\.js"(?: data-anchors="[^"]*")?></script>'
+)
+_APP = re.compile(
+    r"""generator["']? content=["']?(?:Docusaurus|VitePress|VuePress|Gatsby|Rspress)"""
+    r"|/_(?:next/static|nuxt|app/immutable)/"
 )
 _HEADING = re.compile(r"h[1-6]")
 _ENDS_OF_CONTENT = ("/article", "/main", "/body")
+
+
+def script() -> bytes:
+    return files(__package__).joinpath("anchors.js").read_bytes()
+
+
+def is_app(head: str) -> bool:
+    """Whether a script renders the body again, and undoes or stumbles over any edit to it."""
+    return _APP.search(head) is not None
 
 
 def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
@@ -76,6 +63,14 @@ def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
     )
     at = _end_of_content(text)
     return Edit(at, at, "".join([*notes, f'<script src="{_quoted(script)}"></script>']))
+
+
+def for_app(head_end: int, hrefs: Mapping[str, str], script: str) -> Edit:
+    """The script, with each old id and where it leads. An empty id asks it to heed `?section=`."""
+    listed = _quoted(json.dumps(hrefs, separators=(",", ":")))
+    return Edit(
+        head_end, head_end, f'<script src="{_quoted(script)}" data-anchors="{listed}"></script>'
+    )
 
 
 def without_ours(page: bytes) -> bytes:

@@ -1,35 +1,17 @@
-"""What a page says, without its theme: the main content's text, cut at its headings."""
+"""Finds what a page itself says, without its theme and without the pages that it lists."""
 
-import html
 import re
-from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from urllib.parse import urljoin
 
 from urlhygiene.html.tokens import parse_tag
 
 _LANDMARKS = ("md-content__inner", 'role="main"', "role=main", "<main", "<article", "<body")
 """What marks the main content, surest first."""
-_NOT_TEXT = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|svg|nav|aside|footer|template|button)\b.*?(?:</\1>|\Z)"
-    r"|a [^<>]*?(?:headerlink|md-content__button)[^<>]*+>.*?(?:</a>|\Z))",
-    re.DOTALL,
-)
-_HEADING = re.compile(r"(<h([1-6])\b[^<>]*+>)(.{0,4000}?)</h\2>", re.DOTALL)
-_AROUND = re.compile(r"(<(?:section|div)\b[^<>]*+>)(?:\s|<span [^<>]*+></span>)*+\Z")
-_INSIDE = re.compile(r"<(?:a|span) [^<>]*+>")
-_BY_POSITION = re.compile(r"(?:id|_)\d+")
 _OPENING = re.compile(r"<([a-z]+)\b[^<>]*+>")
-_TAG = re.compile(r"<[^<>]*+>")
-_NEAR = 1000
-
-
-class Passage(NamedTuple):
-    id: str
-    """Nothing for the text before the first heading that has one."""
-    level: int
-    heading: str
-    body: str
+_LINKED_HEADING = re.compile(
+    r"(<h([2-6])\b[^<>]*+>)\s*+(<a [^<>]*+>)(?:[^<]++|<(?!/?[ah][\d >]))*+</a>\s*+</h\2>"
+)
 
 
 def main_content(page: str) -> str:
@@ -58,31 +40,17 @@ def _tags(name: str) -> re.Pattern[str]:
     return re.compile(rf"<(/?){name}\b")
 
 
-def passages(content: str) -> Iterator[Passage]:
-    """A heading with no id that lasts starts none, unless it is the first."""
-    content = _NOT_TEXT.sub(" ", content)
-    name, level, heading, at = "", 0, "", 0
-    for found in _HEADING.finditer(content):
-        own = _id_of(found, content)
-        if own or not (at or found[2] != "1"):
-            yield Passage(name, level, heading, _plain(content[at : found.start()]))
-            name, level, heading, at = own, int(found[2]), _plain(found[3]), found.end()
-    yield Passage(name, level, heading, _plain(content[at:]))
+def before_entries(content: str, url: str) -> str:
+    """Cut off a list of other pages, whose headings and excerpts come and go.
 
-
-def _id_of(heading: re.Match[str], content: str) -> str:
-    """It may stand on the heading, on a section around it, or on a link inside it."""
-    name = parse_tag(heading[1]).get("id")
-    if not name:
-        start = max(
-            content.rfind(tag, max(0, heading.start() - _NEAR), heading.start())
-            for tag in ("<section", "<div")
-        )
-        around = _AROUND.match(content, start, heading.start()) if start >= 0 else None
-        others = [*_INSIDE.findall(heading[3]), *(around.groups() if around else ())]
-        name = next(filter(None, (parse_tag(each).get("id") for each in others)), "")
-    return "" if _BY_POSITION.fullmatch(name) else name
-
-
-def _plain(markup: str) -> str:
-    return " ".join(html.unescape(_TAG.sub(" ", markup)).split()) if markup else ""
+    An entry starts at a heading that is only a link to another page. An author's own heading can
+    be one too, but that has an id, and no article around it.
+    """
+    for found in _LINKED_HEADING.finditer(content):
+        path = parse_tag(found[3]).get("href").partition("#")[0]
+        end = urljoin(url, path.replace("[", "")).rstrip("/")
+        is_elsewhere = not url.startswith(end) and not (url[1:] and end.endswith(url.rstrip("/")))
+        in_article = content.find("<article", 1, found.start()) > 0
+        if is_elsewhere and (in_article or not parse_tag(found[1]).get("id")):
+            return content[: found.start()]
+    return content

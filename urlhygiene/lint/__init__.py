@@ -3,7 +3,7 @@
 import msgspec
 
 from urlhygiene.lint.rule import Level, Rule
-from urlhygiene.lint.rules import indexing, keywords, links, paths, slashes
+from urlhygiene.lint.rules import indexing, keywords, links, paths, shifts, slashes
 from urlhygiene.support.schema import Group
 
 _RULES = [
@@ -75,6 +75,13 @@ _RULES = [
         "info",
         "A published section is gone.",
         "Links to it land at the top of its page.",
+    ),
+    Rule(
+        "anchor-shifted",
+        "info",
+        "A published id shows another section.",
+        "Links to it lead to the wrong text, and no redirect can mend that.",
+        shifts.shifted,
     ),
     Rule(
         "site-moved",

@@ -8,7 +8,7 @@ from msgspec import Struct
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link, Router
 from urlhygiene.output.robots import RobotsRules
-from urlhygiene.site.model import Kind, Problem
+from urlhygiene.site.model import Kind, Problem, Shift
 from urlhygiene.urls import SiteUrl
 
 
@@ -35,6 +35,7 @@ class BuiltSite(Struct, frozen=True, dict=True):
     has_slugs: bool = True
     """False if the settings leave every URL to the generator."""
     is_untracked: Callable[[str], bool] = lambda url: False
+    shifts: Sequence[Shift] = ()
 
     def pages(self, *kinds: Kind) -> Iterator[Document]:
         return (each for each in self._pages if not kinds or each.page.kind in kinds)

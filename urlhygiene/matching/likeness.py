@@ -64,6 +64,12 @@ def is_all_but_equal(old: Text, new: Text, overlap: Overlap) -> bool:
     return is_alike and replaces_nothing(old, new)
 
 
+def contradict(one: Text, other: Text) -> bool:
+    """Whether two texts are long enough to tell, and have next to nothing in common."""
+    is_telling = min(len(one.phrases), len(other.phrases)) >= TELLING
+    return is_telling and len(one.phrases & other.phrases) < FEWEST_PHRASES
+
+
 def differs_by_digits(one: str, other: str) -> bool:
     """Whether two slugs name two of a series, as `v1` and `v2` do.
 

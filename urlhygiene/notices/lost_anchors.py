@@ -1,5 +1,6 @@
 """What to tell the user about anchors that lead nowhere."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
@@ -8,7 +9,11 @@ from urlhygiene.record.targets import GONE, Anchor, UrlTarget
 from urlhygiene.redirects.anchors import AnchorResolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
-from urlhygiene.support.wording import command
+from urlhygiene.support.wording import command, listed
+
+_MOST_TOLD_SINGLY = 10
+_Loss = tuple[Anchor, Sequence[str]]
+"""An anchor, with the URLs that it may have become."""
 
 
 def lost(
@@ -21,29 +26,40 @@ def lost(
     """Report each once: one that is in a committed lock has been seen. `found` has candidates."""
     told = {resolver.spot(each) for each in committed if each.target is None}
     candidates = {resolver.spot(Anchor(url)): some for url, some in found.items() if some}
+    by_page: dict[str, list[_Loss]] = defaultdict(list)
     for anchor in sorted((each for each in anchors if each.target is None), key=str):
         spot = resolver.spot(anchor)
-        if spot is None or spot in told or resolver.is_settled(spot):
-            continue
-        told.add(spot)
-        heirs = list(
-            filter(None, (resolver.end_of(UrlTarget(c)) for c in candidates.get(spot, ())))
-        )
-        hint = f" It may have become {' or '.join(heirs)}." if heirs else ""
-        moves = [command("move", anchor.url, heir) for heir in heirs]
-        moves = moves or [f"{command('move', anchor.url)} <page#id>"]
-        fixes = [
-            *(f"moved:    {each}" for each in moves),
-            f"removed:  {command('retire', anchor.url)}",
-        ]
-        message = f"{anchor.url} was published, and its section is gone.{hint}"
-        yield Problem(
-            "anchor-lost",
-            catalog.url_of(spot[0]),
-            message,
-            "\n".join(fixes),
-            subject=f"#{anchor.id}",
-        )
+        if not (spot is None or spot in told or resolver.is_settled(spot)):
+            told.add(spot)
+            ends = (resolver.end_of(UrlTarget(each)) for each in candidates.get(spot, ()))
+            by_page[catalog.url_of(spot[0])].append((anchor, list(filter(None, ends))))
+    are_many = sum(map(len, by_page.values())) > _MOST_TOLD_SINGLY
+    for url, losses in by_page.items():
+        if are_many and losses[1:]:
+            yield _of_page(url, losses)
+        else:
+            yield from (_of_anchor(url, *each) for each in losses)
+
+
+def _of_anchor(url: str, anchor: Anchor, heirs: Sequence[str]) -> Problem:
+    hint = f" It may have become {' or '.join(heirs)}." if heirs else ""
+    message = f"{anchor.url} was published, and its section is gone.{hint}"
+    return Problem("anchor-lost", url, message, _fixes(anchor, heirs), subject=f"#{anchor.id}")
+
+
+def _of_page(url: str, losses: Sequence[_Loss]) -> Problem:
+    names = [f"#{anchor.id}" for anchor, _ in losses]
+    message = f"{url} has lost {len(names):,} published ids: {listed(names, _MOST_TOLD_SINGLY)}."
+    anchor, heirs = max(losses, key=lambda each: bool(each[1]))
+    fix = f"`{command('history', url)}` lists them all. To settle one:\n{_fixes(anchor, heirs)}"
+    return Problem("anchor-lost", url, message, fix, subject=f"{names[0]}+{len(names) - 1}")
+
+
+def _fixes(anchor: Anchor, heirs: Sequence[str]) -> str:
+    moves = [command("move", anchor.url, heir) for heir in heirs]
+    moves = moves or [f"{command('move', anchor.url)} <page#id>"]
+    removed = f"removed:  {command('retire', anchor.url)}"
+    return "\n".join([*(f"moved:    {each}" for each in moves), removed])
 
 
 def dead_ends(

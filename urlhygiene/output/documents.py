@@ -3,10 +3,13 @@
 import re
 from array import array
 from collections.abc import Sequence
+from hashlib import blake2b
 
 from msgspec import Struct
 
 from urlhygiene import urls
+from urlhygiene.html.anchors import is_app
+from urlhygiene.html.main_text import main_content
 from urlhygiene.html.scan import Canonical, Reference, Scan, SeenBlocks, scan
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Status
@@ -33,6 +36,10 @@ class Document(Struct, frozen=True):
     references: Sequence[Reference]
     offsets: Sequence[int]
     """Where the tag of each reference starts."""
+    content_digest: str
+    """Of the markup of its main content."""
+    is_app: bool
+    """Whether a script renders its body again, so that only its head can be edited."""
 
     @property
     def is_page(self) -> bool:
@@ -76,4 +83,6 @@ def document_of(page: Page, found: Scan) -> Document:
         found.head_end,
         found.references,
         array("I", found.offsets),
+        blake2b(main_content(found.text).encode(errors="replace"), digest_size=8).hexdigest(),
+        is_app(found.text[: found.head_end]),
     )

@@ -35,24 +35,30 @@ class Edited(Struct, frozen=True):
     documents: Mapping[str, Document]
     links: Sequence[Link]
     router: Router
+    has_script: bool = False
+    """Whether a page now loads our script."""
 
 
 def edit_pages(
     documents: Mapping[str, Document], router: Router, asked: Instructions, output: files.Folder
 ) -> Edited:
-    tracer, edited = Tracer(router), {}
+    tracer, edited, has_script = Tracer(router), {}, False
+    # A visitor can get from any page of an app to any other with no page being loaded.
+    app_has_anchors = any(d.is_app and router.anchors.has(file) for file, d in documents.items())
     for file, document in documents.items():
-        repairs = tracer.trace(document, asked.earlier_urls.get(document.page.owner, ()))
+        earlier = None if document.is_app else asked.earlier_urls.get(document.page.owner, ())
+        repairs = tracer.trace(document, earlier)
         edited[file], edits = _edit_head(document, asked.canonicals)
-        has_anchors = file in router.anchors.by_file or file in router.anchors.takes_parameter
+        has_anchors = app_has_anchors if document.is_app else router.anchors.has(file)
         is_changed = edits or repairs or has_anchors or file in asked.marked
         if is_changed and _may_edit(document.page, asked.kept, output):
             data = output.read(file)
             page = decode(data)
+            kept = list(_keep_anchors(page.text, document, router)) if has_anchors else []
+            has_script |= any(anchors.SCRIPT_FILE in each.text for each in kept)
             edits += (_relink(page.text, repair) for repair in repairs)
-            edits += _keep_anchors(page.text, document, router) if has_anchors else ()
-            output.write(file, edit.apply(data, page, edits))
-    return Edited(edited, tracer.links.used(), router)
+            output.write(file, edit.apply(data, page, [*edits, *kept]))
+    return Edited(edited, tracer.links.used(), router, has_script)
 
 
 def _edit_head(
@@ -87,7 +93,9 @@ def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edi
     page = document.page
 
     def href(url: str) -> str:
-        if urls.is_external(url) or document.base is not None:
+        # An app is served with or without the slash, so a relative link would be unsure.
+        is_rooted = document.base is not None or (document.is_app and router.site.origin)
+        if urls.is_external(url) or is_rooted:
             return router.site.rooted(url)
         path, query, fragment = urls.split(url)
         return urls.encode(urls.join(urls.relative(path, page.url), query, fragment))
@@ -99,6 +107,16 @@ def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edi
             moved[name] = href(url)
         elif fragment:
             renamed[urls.decode(fragment)].append(name)
+    script, has_parameter = (
+        href(f"/{anchors.SCRIPT_FILE}"),
+        page.file in router.anchors.takes_parameter,
+    )
+    if document.is_app:
+        moved |= {old: f"#{urls.escape(new)}" for new, some in renamed.items() for old in some}
+        yield anchors.for_app(
+            document.head_end, moved | ({"": ""} if has_parameter else {}), script
+        )
+        return
     yield from anchors.aliases(text, renamed)
-    if moved or page.file in router.anchors.takes_parameter:
-        yield anchors.forwards(text, moved, href(f"/{anchors.SCRIPT_FILE}"))
+    if moved or has_parameter:
+        yield anchors.forwards(text, moved, script)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 
 from urlhygiene.past.identity import identify
 from urlhygiene.past.memory import Memory
-from urlhygiene.past.old_anchors import SectionWatch
 from urlhygiene.past.publishing import note_old_dates, note_places, publish
+from urlhygiene.past.sections.watch import SectionWatch
 from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.placing.url_assignment import Surroundings, assign_urls
@@ -33,7 +33,7 @@ def advance(
         record = record_pages(record, placed, rules, memory)
     # The first state is what the later ones are compared with, even if nobody published it.
     if sections and (state.is_published or memory.step == 1):
-        record = sections.follow(record)
+        record = sections.follow_sources(record)
     return record.pruned() if memory.taken else record
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from urlhygiene.past import local_marks
 from urlhygiene.past.memory import Memory
-from urlhygiene.past.old_anchors import SectionWatch
+from urlhygiene.past.sections.watch import SectionWatch
 from urlhygiene.past.state import State
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
@@ -22,7 +22,7 @@ class Past:
 
     def __init__(self, latest: Record, *, with_sections: bool) -> None:
         """`latest` is what the files on disk and the last deploy say."""
-        self._latest = latest
+        self.latest = latest
         self.record = Record()
         self.stored = Record()
         """The copies alone, without what only the commits show."""
@@ -80,15 +80,19 @@ class Past:
                 del self.memory.taken[url]
 
     def add_evidence(self, evidence: Record, *, is_old: bool = False) -> None:
-        """Where an old snapshot has a section that the latest lacks, a build has seen to it."""
-        evidence = replace(evidence, local={})
-        if is_old:
-            kept = [
-                section
-                for section in evidence.sections
-                if section in self._latest.sections or self.record.is_lost(section)
-            ]
-            evidence = replace(evidence, sections={key: evidence.sections[key] for key in kept})
+        """Join a commit's snapshot.
+
+        Where the latest lacks a section of an old one, or of uncommitted work, a build has seen
+        to it.
+        """
+        sections = {
+            key: fact
+            for key, fact in evidence.sections.items()
+            if not (is_old or local_marks.key_of(key) in evidence.local)
+            or key in self.latest.sections
+            or self.record.is_lost(key)
+        }
+        evidence = replace(evidence, sections=sections, local={})
         is_same, self.stored = self.record is self.stored, join(self.stored, evidence)
         self.record = self.stored if is_same else join(self.record, evidence)
 
@@ -100,9 +104,9 @@ class Past:
     def note_commit(self, state: State) -> None:
         self.committed_marks.update(
             key
-            for key in self._latest.local.keys() - self.committed_marks
+            for key in self.latest.local.keys() - self.committed_marks
             if (key in self.record.holders and key not in self.stored.holders)
-            or local_marks.in_state(key, self._latest, state, self.memory)
+            or local_marks.in_state(key, self.latest, state, self.memory)
         )
 
     def add_deploy(self, copy: Copy) -> None:

@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from urlhygiene.matching.fingerprint import Fingerprint, Sampling, digest
-from urlhygiene.matching.sections import Section
+from urlhygiene.matching.sections.model import Section
 from urlhygiene.matching.text import Text
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.values import RecordedPage
@@ -28,7 +28,8 @@ class Rules(Protocol):
     def page(self, path: str, text: Text) -> Page | None:
         """Return the page that the generator makes of a source, if it makes one."""
 
-    def sections(self, path: str, text: Text) -> Sequence[Section]: ...
+    def sections(self, path: str, text: Text) -> Sequence[Section]:
+        """Return those that a source shows by itself."""
 
 
 class Version(Struct, eq=False, dict=True):

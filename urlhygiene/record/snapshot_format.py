@@ -12,6 +12,7 @@ from typing import Any
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.record.facts import Fact, Revision, newest
 from urlhygiene.record.model import Record
@@ -52,9 +53,8 @@ def parse(lines: Iterable[str]) -> dict[str, Record]:
 def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, object, object]:
     if kind == "section":
         page_id, _, name = key.partition("#")
-        section = LastSection(
-            float(notes["at"]), *unpack(notes["text"]), int(notes.get("among", 0))
-        )
+        rest = int(notes.get("among", 0)), Mark(notes.get("of", "")), "linked" in notes
+        section = LastSection(float(notes["at"]), *unpack(notes["text"]), *rest)
         return "sections", (page_id, urls.decode(name)), section
     if kind == "file":
         file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
@@ -103,13 +103,14 @@ def lines_of(record: Record) -> Iterator[str]:
         packed = _pack(each.fingerprint, each.level, each.is_parent)
         key = f"section\t{page_id}#{urls.escape(name)}"
         among = f"among={each.lost_among}" if each.lost_among else ""
-        yield row(key, revision, f"at={each.position!r}", among, f"text={packed}")
+        notes = among, _note("of", each.mark.value), "linked" if each.is_linked else ""
+        yield row(key, revision, f"at={each.position!r}", *notes, f"text={packed}")
     for url, (revision, file) in record.files.items():
         flags = "linked" if file.is_linked else "", "copied" if file.has_copies else ""
         yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)
     for key, (revision, mark) in record.local.items():
-        notes = "left" if mark.has_left else "", mark.next_url and f"next={mark.next_url}"
-        yield row(f"local\t{key}", revision, f"token={mark.token}", *notes)
+        went = "left" if mark.has_left else "", mark.next_url and f"next={mark.next_url}"
+        yield row(f"local\t{key}", revision, f"token={mark.token}", *went)
 
 
 def _text_notes(text: LastText) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.record.targets import PageId, StoredTarget
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -53,7 +54,7 @@ class LastText(Struct, frozen=True):
     owner: Owner
     fingerprint: Fingerprint
     outline: str = ""
-    """A hash of the ids that its sections had in that text."""
+    """A hash of the built content and the ids that its sections were last taken from."""
     is_of_html: bool = False
     """Whether it was read from the built page, and not from a source."""
     is_orphan: bool = False
@@ -70,6 +71,9 @@ class LastSection(Struct, frozen=True):
     fingerprint: Fingerprint
     lost_among: int = 0
     """For one that is lost, how many pages the record had then. It waits for only a few more."""
+    mark: Mark = Mark.HEADING
+    is_linked: bool = False
+    """For an id that is numbered by its place, whether the site had a link to it."""
 
 
 class LastFile(Struct, frozen=True):

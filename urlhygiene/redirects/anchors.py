@@ -24,15 +24,8 @@ class Anchors(Struct, frozen=True):
     takes_parameter: Collection[str] = ()
     """The files that a 301 names a section of by `SECTION_PARAMETER`."""
 
-    def need_script(self, catalog: Catalog) -> bool:
-        ends = (
-            (file, urls.split(url)[0])
-            for file, some in self.by_file.items()
-            for url in some.values()
-        )
-        return bool(self.takes_parameter) or any(
-            catalog.url_of(file) != path for file, path in ends
-        )
+    def has(self, file: str) -> bool:
+        return file in self.by_file or file in self.takes_parameter
 
     def get(self, file: str | None, fragment: str) -> str | None:
         return self.by_file.get(file or "", {}).get(urls.decode(fragment))

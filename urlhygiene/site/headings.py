@@ -6,7 +6,7 @@ from functools import lru_cache
 _LONGEST = 10_000
 _BLOCKS = re.compile(
     r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|<!--(?s:.*?)(?:-->|\Z)"
-    r"|^#(?!#)(?P<hashed>.+)|^(?P<underlined>\S.*)\n=+[ \t]*$",
+    r"|^\$\$[^$]*+\$\$|^#(?!#)(?P<hashed>.+)|^(?<![^\n>]\n)(?P<underlined>\S.*)\n=+[ \t]*$",
     re.MULTILINE,
 )
 _EMOJI = r"(?<!\S):[a-z][\w+-]*:(?!\w)"
@@ -30,7 +30,7 @@ _GENERIC = frozenset([
 
 
 def find(markdown: str) -> re.Match[str] | None:
-    """The first top-level heading outside code blocks and comments."""
+    """The first top-level heading outside code blocks, formulas and comments."""
     found = _BLOCKS.finditer(markdown)
     return next((m for m in found if (m["hashed"] or m["underlined"] or "").strip()), None)
 

@@ -196,6 +196,19 @@ class Remedy(NamedTuple):
     """Whether only a deploy has seen it, so that a command has to be told to add it."""
 
 
+class Shift(NamedTuple):
+    """A live id that has come to show another section."""
+
+    page: Owner
+    id: str
+    moved_to: str
+    """The id of the section that it showed, if the page still has that."""
+    had_links: bool
+    """False if the site had none to it, so that today's were written for its new section."""
+    is_in_series: bool
+    """Whether its page repeats its headings, as a changelog does."""
+
+
 class Problem(Struct, frozen=True):
     """Something wrong, before settings and the baseline have had their say."""
 

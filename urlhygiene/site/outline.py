@@ -1,11 +1,14 @@
 """A source cut into its sections, and the ids that their headings get."""
 
+import html
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from urlhygiene.html.passages import Passage
 from urlhygiene.html.scan import scan
 from urlhygiene.site import front_matter, headings
 
@@ -13,12 +16,19 @@ _MARKDOWN = re.compile(
     r"""\n(?:  # a literal start lets the search skip from line to line
         [ \t]*(?P<fence>```+|~~~+)[^`\n]*(?=\n) (?:\n(?![ \t]*(?P=fence)).*)* \n?
       | <!--(?s:.*?)(?:-->|\Z)
+      | \$\$[^$]*+\$\$
       | (?P<hashes>\#{1,6})(?P<hashed>.+)
       | (?<![^\n]\n)(?P<title>\S.*+)\n(?P<line>=+|-+)[ \t]*$
     )""",
     re.MULTILINE | re.VERBOSE,
 )
 _REST = re.compile(r"^(?P<over>[^\w\s]{3,}\n)?(?P<title>.+)\n(?P<sign>[^\w\s])(?P=sign){2,}$", re.M)
+_UNSEEN = re.compile(
+    r"<!--(?s:.*?)(?:-->|\Z)|</?[a-z][^<>]*+>|\{[:#. ][^{}\n]*+\}|!\[[^\[\]]*+\]"
+    r"|(?<=\])(?:\([^()\n]*+\)|\[[^\[\]]*+\])|^[ \t]*+(?:```.*|~~~.*|\d+\. |\[[^]\n]++\]: .*)",
+    re.MULTILINE,
+)
+"""Comments, tags, attributes, images, the targets of links, fences and the numbers of lists."""
 _INLINE_EXTENSIONS = {
     *("toc", "attr_list", "extra", "smarty", "emoji", "keys", "smartsymbols"),
     *("caret", "mark", "tilde", "betterem"),
@@ -47,6 +57,16 @@ def parts(name: str, source: str) -> list[Part]:
         Part(heading, level, text[end:following])
         for (heading, level, _, end), (_, _, following, _) in pairwise(marks)
     ]
+
+
+def passages(name: str, source: str, heading_id: Callable[[str], str]) -> Iterator[Passage]:
+    """Foretell the passages of the built page, with the words that a reader will see."""
+    used = Counter[str]()
+    for heading, level, body in parts(name, source):
+        own = heading_id(heading) if heading else ""
+        unique = f"{own}_{used[own]}" if own and used[own] else own
+        yield Passage(unique, level, heading, html.unescape(_UNSEEN.sub(" ", body)))
+        used[own] += 1
 
 
 def _markdown_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
@@ -82,9 +102,9 @@ def markdown_ids(extensions: Collection[Any], configs: Mapping[str, Any]) -> Cal
     def heading_id(heading: str) -> str:
         if headings.is_template(heading):
             return ""
-        html = converter().reset().convert(f"## {headings.without_references(heading)}")
-        ids = scan(html.partition(">")[0].encode(errors="replace") + b">").ids
-        # A heading that gives no slug is numbered by its position, which nothing can follow.
+        markup = converter().reset().convert(f"## {headings.without_references(heading)}")
+        ids = scan(markup.partition(">")[0].encode(errors="replace") + b">").ids
+        # A heading that gives no slug is numbered by its position, which only a build shows.
         return "" if ids in ([], ["_1"]) else ids[0]
 
     return heading_id

@@ -51,6 +51,7 @@ def judge(
         wants_canonicals=settings.canonical and bool(url.origin),
         has_slugs=settings.slug_options is not None,
         is_untracked=settings.is_untracked,
+        shifts=plan.past.sections.shifts if plan.past.sections else (),
     )
     findings = lint(built, settings.rules)
     fresh = baseline.subtract(findings, baseline.read(site.root), built.router)

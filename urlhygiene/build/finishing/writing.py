@@ -12,7 +12,7 @@ from urlhygiene.build.planning.plan import Plan
 from urlhygiene.build.sources import Sources
 from urlhygiene.hosts import HOSTS, netlify, stale
 from urlhygiene.hosts.host import Deployment, Host
-from urlhygiene.html.anchors import SCRIPT, SCRIPT_FILE
+from urlhygiene.html.anchors import SCRIPT_FILE, script
 from urlhygiene.lint.gathering import read_robots
 from urlhygiene.output import canonicals, own_sitemap, robots, sitemap
 from urlhygiene.output.documents import Document
@@ -56,7 +56,7 @@ class Writer(Struct, frozen=True):
         site, output, edited = self.site, self.output, self._edit(plan, documents, files, inventory)
         stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
         stale.withdraw(output, HOSTS.values(), self.environment.hosts(self.settings))
-        self._write_script(plan)
+        self._write_script(edited)
         crawling = RobotsRules(self._write_robots(plan))
         notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
         if has_sitemap := self.settings.sitemap and bool(site.canonical_url.origin):
@@ -99,10 +99,10 @@ class Writer(Struct, frozen=True):
         router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_versioned)
         return edit_pages(documents, router, instructions, self.output)
 
-    def _write_script(self, plan: Plan) -> None:
-        if plan.anchors.need_script(plan.catalog):
-            self.output.update(SCRIPT_FILE, SCRIPT.encode())
-        elif read_if_present(self.output.path / SCRIPT_FILE).startswith(SCRIPT.partition(":")[0]):
+    def _write_script(self, edited: Edited) -> None:
+        if edited.has_script:
+            self.output.update(SCRIPT_FILE, script())
+        elif read_if_present(self.output.path / SCRIPT_FILE).startswith("// Written by urlhygiene"):
             self.output.remove(SCRIPT_FILE)
 
     def _write_robots(self, plan: Plan) -> str:

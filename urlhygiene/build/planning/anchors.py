@@ -2,8 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from urlhygiene import urls
+from urlhygiene.html.anchors import without_ours
+from urlhygiene.html.main_text import before_entries, main_content
+from urlhygiene.html.passages import passages
+from urlhygiene.matching.fingerprint import Sampling
+from urlhygiene.matching.sections.model import Section, sections
+from urlhygiene.output.documents import Document
+from urlhygiene.past.sections.built import Built, BuiltPage
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
@@ -16,9 +24,27 @@ from urlhygiene.redirects.derivation import Derived
 from urlhygiene.redirects.resolver import NoDestinationError
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Kind, Page
+from urlhygiene.support.files import Folder
+from urlhygiene.support.text import decode
 from urlhygiene.support.values import replace
 
 Resolving = Callable[[Iterable[Anchor]], AnchorResolver]
+
+
+def built_pages(documents: Iterable[Document], output: Folder, sampling: Sampling) -> Built:
+    """Return the pages that have sections. A listing's headings are those of other pages."""
+
+    def read(page: Page) -> list[Section]:
+        content = main_content(decode(without_ours(output.read(page.file))).text)
+        return sections(passages(before_entries(content, page.url)))
+
+    return {
+        page.owner: BuiltPage(each.content_digest, each.ids, partial(read, page), sampling)
+        for each in documents
+        if (page := each.page).kind is Kind.CONTENT and page.owner.has_text and page.tracked
+        if each.refresh is None
+    }
 
 
 def landings(

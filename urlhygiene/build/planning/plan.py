@@ -13,6 +13,7 @@ from urlhygiene.matching.changes import Change, Lost
 from urlhygiene.past.changes import changes_between
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
+from urlhygiene.past.sections.built import Built, note_sections
 from urlhygiene.privacy import withholding
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.site_addresses import SiteAddresses
@@ -47,17 +48,23 @@ class Plan(Struct, frozen=True):
     withheld: Mapping[PageId, Lost]
     """The pages that are lost only because they have moved to an unlisted URL."""
     problems: Sequence[Problem]
-    is_rendered: bool = False
+    built: Built | None
+    """None if no page was rendered."""
     notices: Sequence[str] = ()
     news: Sequence[str] = ()
     """The notices that a later build will not repeat, or that call for an answer."""
 
     def to_store(self, record: Record, *, is_exact: bool = False) -> Record:
         """Bring a record's fingerprints up to date, which only saving it needs."""
-        if not self.is_rendered:
+        if self.built is None:
             record = withholding.without_new_files(record, self.past.stored)
-        has_sections = self.past.sections is not None
-        noted = note_texts(record, self.past.memory, with_sections=has_sections, is_exact=is_exact)
+        noted = note_texts(record, self.past.memory, is_exact=is_exact)
+        if self.built is None:
+            noted = replace(noted, sections=self.past.latest.sections).pruned()
+        elif self.past.sections:
+            noted = note_sections(noted, self.built, is_exact=is_exact)
+        else:
+            noted = replace(noted, sections={})
         return self.past.with_least_revisions(noted)
 
 
@@ -68,12 +75,16 @@ def make_plan(
     sites: SiteAddresses,
     off_urls: Collection[str],
     local: LocalWork,
+    built: Built | None,
 ) -> Plan:
     """`off_urls` stay in the record, though this build neither serves nor loses them."""
     catalog, settings, past = routing.catalog, routing.settings, placement.past
     record = recorded.after
     if past.sections:
-        followed = past.sections.follow(untracked.without(settings, record))
+        followed = past.sections.follow_sources(untracked.without(settings, record))
+        if built is not None:
+            deployed = {key for copy in local.deployed.copies for key in copy.record.sections}
+            followed = past.sections.follow_build(followed, built, deployed)
         followed = withholding.withhold_anchors(followed, past.stored, catalog)
         record = local.without_anchors(replace(record, old_anchors=followed.old_anchors))
     known = {url: f for url, f in past.stored.old_anchors.items() if url in record.old_anchors}
@@ -98,4 +109,5 @@ def make_plan(
         [entry for entry in routes.lost if not settings.is_untracked(entry.url)],
         recorded.withheld,
         [*recorded.problems, *routes.problems],
+        built,
     )

@@ -61,6 +61,19 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
             message = f"the {link.role} {link.url} has no target."
             name = urls.decode(posixpath.basename(link.url))
             yield from on_each_page("link-broken", link, message, adviser.fix(link), "", name)
+        elif in_app := _in_apps(built, link):
+            message = f"the link to {link.url} finds no page, as a click in an app skips redirects."
+            fix = f"Link to {link.destination.moved_to}."
+            yield from on_each_page("link-broken", replace(link, pages=in_app), message, fix)
+
+
+def _in_apps(built: BuiltSite, link: Link) -> list[Page]:
+    """Return the pages with a link to a moved page which their own router will follow."""
+    _, file, moved_to, *_ = link.destination
+    if not moved_to or link.role != "link" or link.href.origin or file not in built.documents:
+        return []
+    is_live = built.router.route(link.url).state is not LinkState.MOVED
+    return [] if is_live else [page for page in link.pages if built.documents[page.file].is_app]
 
 
 def _without_sub_path(built: BuiltSite) -> Iterator[Problem]:
@@ -120,7 +133,9 @@ def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
             fix = f"Link to {new}." if new else "Link to where it redirects."
             if moved_to and built.has_sources:
                 fix = f"The built page leads to {moved_to}. Update the source when it suits you."
-            yield from on_each_page("link-redirected", link, message, fix)
+            in_app = {page.file for page in _in_apps(built, link)}
+            pages = [page for page in link.pages if page.file not in in_app]
+            yield from on_each_page("link-redirected", replace(link, pages=pages), message, fix)
 
 
 class ParameterOptions(Options, frozen=True):

@@ -14,7 +14,7 @@ from importlib.metadata import version
 import msgspec
 
 from urlhygiene.errors import UserError
-from urlhygiene.matching.section_trail import RECENT_STEPS
+from urlhygiene.matching.sections.trail import RECENT_STEPS
 from urlhygiene.matching.text import Text
 from urlhygiene.past.git.reader import GitReader
 from urlhygiene.site import file_kinds, outline

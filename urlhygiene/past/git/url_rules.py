@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.matching.fingerprint import OF_SOURCES
-from urlhygiene.matching.sections import Section, sections
+from urlhygiene.matching.sections.model import Section, sections
 from urlhygiene.matching.text import Text
 from urlhygiene.past.git.generator import Generator, OldConfig, ReadFile
 from urlhygiene.placing.slug_rules import SlugRules
@@ -45,7 +45,9 @@ class SourceRules:
         return has_same_head or self.urls(path, one) == self.urls(path, other)
 
     def _cut(self, path: str, text: Text) -> Sequence[Section]:
-        return sections(outline.parts(path, text.whole), partial(self._generator.heading_id, path))
+        return sections(
+            outline.passages(path, text.whole, partial(self._generator.heading_id, path))
+        )
 
     def _describe(self, path: str, head: str) -> Page | None:
         # What a generator logs of an old source is no news, and could fail a strict build.

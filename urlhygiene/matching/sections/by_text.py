@@ -1,17 +1,13 @@
-"""Which section of one state is which section of the next.
+"""Pairs the sections that have left with those that have come, by their text.
 
 As for pages, the less their headings and places agree, the more of their own text must. A match
 also needs a clear lead on both sides, since a wrong one is worse than a question.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence, Set
-from functools import cached_property
-from itertools import islice, takewhile
 
-from msgspec import Struct
-
+from urlhygiene.html.passages import Mark
 from urlhygiene.matching.likeness import (
     TELLING,
     Overlap,
@@ -21,8 +17,8 @@ from urlhygiene.matching.likeness import (
     is_variant,
     replaces_nothing,
 )
-from urlhygiene.matching.text import FEWEST_PHRASES, Text
-from urlhygiene.site.outline import Part
+from urlhygiene.matching.sections.model import Changed, Section
+from urlhygiene.matching.text import FEWEST_PHRASES
 
 _LEAD = 0.2
 _LEAST_KEPT = {1: 2 / 3, 2: 0.1}
@@ -35,88 +31,13 @@ _UNLIKE_KIND = 0.75
 _MOST_HOLDERS = 20
 """A phrase or an id in more new sections than this leads to none of them."""
 _MOST_CANDIDATES = 3
-_FEWEST_WORDS = 6
 _MOSTLY = 0.7
 _SOLE_CHILD = 0.9
 _FOLDED = 0.6
 
 
-class Section(Struct, frozen=True, eq=False):
-    id: str
-    """Nothing for the text before a page's first heading."""
-    level: int
-    text: Text
-    is_parent: bool = False
-    """Whether its text is that of the sections below it."""
-
-
-def sections(
-    parts: Sequence[Part], heading_id: Callable[[str], str], text: type[Text] = Text
-) -> list[Section]:
-    """A heading with next to no text of its own is known by that of the sections below it."""
-    found, used = [], Counter[str]()
-    for at, (heading, level, body) in enumerate(parts):
-        name = heading_id(heading) if heading else ""
-        is_bare = heading and len(body.split(None, _FEWEST_WORDS)) < _FEWEST_WORDS
-        below = _text_below(parts, at) if is_bare else ""
-        if name or (not heading and body.strip()):
-            # The blank line keeps a first line such as "Note: ..." from passing for metadata.
-            unique = f"{name}_{used[name]}" if used[name] else name
-            found.append(Section(unique, level, text(f"\n{body}{below}"), bool(below)))
-            used[name] += 1
-    return found
-
-
-def numbered(some: Sequence[Section]) -> list[Section]:
-    """Those whose heading is on their page more than once."""
-    stems = [re.sub(r"[_-]\d+$", "", each.id) for each in some]
-    times, ids = Counter(stems), {each.id for each in some}
-    return [each for each, stem in zip(some, stems, strict=True) if times[stem] > 1 and stem in ids]
-
-
-def _text_below(parts: Sequence[Part], at: int) -> str:
-    below = takewhile(lambda part: part.level > parts[at].level, islice(parts, at + 1, None))
-    return "".join(part.body for part in below)
-
-
-class Changed(Struct, frozen=True, eq=False, dict=True):
-    """A section whose id has left a page, or has come to one."""
-
-    page: str
-    section: Section
-    step: int
-    slot: tuple[str, str]
-    """The ids before and after it that stayed."""
-    stayed: Sequence[Section]
-    """The other sections of its page."""
-    is_title: bool
-    """Whether it has the page's only top-level heading."""
-
-    @cached_property
-    def whole(self) -> str:
-        return self.section.text.whole.strip()
-
-
 Template = Callable[[Changed], Set[int]]
 """Gives those of a section's phrases that other pages have too."""
-
-
-def changed(
-    page: str, these: Sequence[Section], those: Sequence[Section], step: int
-) -> list[Changed]:
-    """The sections of one version of a page whose ids another version lacks."""
-    ids = {each.id for each in those}
-    stayed = [each for each in these if each.id in ids]
-    titles = [each for each in these if each.level == 1]
-    edges, found, at = ["", *(each.id for each in stayed), ""], [], 0
-    for each in these:
-        if each.id in ids:
-            at += 1
-        else:
-            found.append(
-                Changed(page, each, step, (edges[at], edges[at + 1]), stayed, titles == [each])
-            )
-    return found
 
 
 def match(
@@ -132,6 +53,7 @@ def match(
     for old in gone:
         groups = (holders.get(key, ()) for key in _keys(old))
         related = {each for group in groups if len(group) <= _MOST_HOLDERS for each in group}
+        related = {each for each in related if _is_label(each) == _is_label(old)}
         scores[old] = Counter()
         for each in sorted(related, key=lambda each: (each.step, each.section.id)):
             scores[old][each] = claims[each][old] = round(100 * _strength(old, each))
@@ -161,9 +83,9 @@ def grown(
     had = {each.id: each for each in before}
     for now in after:
         was = had.get(now.id)
-        if was and not now.is_parent and was.text != now.text:
+        if was and now.mark is Mark.HEADING and not now.is_parent and was.text != now.text:
             gained = now.text.phrases - (frozenset() if was.is_parent else was.text.phrases)
-            yield Changed(page, now, step, ("", ""), (), is_title=False), gained
+            yield Changed(page, now, step), gained
 
 
 def folded_into(
@@ -178,7 +100,12 @@ def folded_into(
         if len(gained & phrases) >= least
         if host.page == old.page or len(gained & phrases - template(old)) >= TELLING
     ]
-    return found[0] if len(found) == 1 else None
+    return found[0] if len(found) == 1 and old.section.mark is Mark.HEADING else None
+
+
+def _is_label(each: Changed) -> bool:
+    """A label has the text of a heading too, and is no rival of that."""
+    return each.section.mark is Mark.LABEL
 
 
 def _keys(each: Changed) -> list[Hashable]:
@@ -201,7 +128,8 @@ def _strength(old: Changed, new: Changed) -> float:
 
 def _is_reworded(old: Changed, new: Changed) -> bool:
     is_together = (old.page, old.step) == (new.page, new.step)
-    return is_together and is_reworded(old.section.id, new.section.id)
+    is_name = old.section.mark is Mark.OBJECT  # `Pool` is not `Pool.close`
+    return is_together and not is_name and is_reworded(old.section.id, new.section.id)
 
 
 def _leads(winner: Changed, scores: Counter[Changed], is_rival: Callable[[Changed], bool]) -> bool:
@@ -232,7 +160,8 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
         return False
     # What comes in a later step may be next week's section of that name.
     has_heading = old.step == new.step and (was.id == now.id or _is_reworded(old, new))
-    is_in_place = _is_in_place(old, new)
+    # A reference is sorted by name, so an object's place says nothing.
+    is_in_place = _is_in_place(old, new) and was.mark is not Mark.OBJECT
     if len(was.text.phrases) < FEWEST_PHRASES:
         return old.whole == new.whole and (is_in_place or (has_heading and bool(old.whole)))
     overlap = _own_overlap(old, new, template)
@@ -254,7 +183,8 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
 
 def _own_overlap(old: Changed, new: Changed, template: Template) -> Overlap:
     """Leave out what its neighbours have too, and for another page what any page has."""
-    neighbours = (each for each in old.stayed if each.level == old.section.level)
+    kind = old.section.level, old.section.mark
+    neighbours = (each for each in old.stayed if (each.level, each.mark) == kind)
     common = set[int]().union(
         *(each.text.phrases for each in neighbours), () if old.page == new.page else template(old)
     )

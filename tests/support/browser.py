@@ -1,0 +1,29 @@
+"""Chromium, which reaches loopback alone."""
+
+from contextlib import contextmanager, suppress
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from support.tools import program
+
+
+@contextmanager
+def chromium():
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+def assert_at(tab, path, heading, header=110):
+    """The heading is at the top of the window, or below a header of at most that height."""
+    is_there = """([path, id, header]) => {
+        const top = document.getElementById(id)?.getBoundingClientRect().top;
+        return location.pathname === path && top > -10 && top < header;
+    }"""
+    for _ in range(200):  # not wait_for_function, which a policy forbids
+        with suppress(Error):  # the tab is on its way to another page
+            if tab.evaluate(is_there, [path, heading, header]):
+                return
+        tab.wait_for_timeout(50)
+    pytest.fail(f"ended at {tab.url}, not at {path}#{heading}")

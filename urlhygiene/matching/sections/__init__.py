@@ -1,0 +1,1 @@
+"""Which section of one state is which section of the next."""
