@@ -337,7 +337,7 @@ def test_what_is_new_comes_first_and_is_an_annotation(adopted, host):
         adopted, env=github_push()
     )
     adopted.page("a.md", "Second Title", "[x](#none)\n\n" + "".join(sections[:2]))
-    assert host.deploy(adopted).text.count("[anchor-lost]") == 28
+    assert "/second-title/ has lost 28 published ids" in host.deploy(adopted)
     adopted.page("a.md", "Second Title", "[x](#none)\n\n" + sections[0])
     result = host.deploy(adopted, env=github_push())
     assert result.text.count("[anchor-lost]") == 1

@@ -148,6 +148,30 @@ def test_a_renamed_class_is_followed_and_a_replaced_method_is_reported(reference
     }
 
 
+def test_a_generated_page_whose_stub_changes_is_the_same_page(mkdocs):
+    mkdocs.configure(plugins=[{"gen-files": {"scripts": ["gen.py"]}}])
+    for stub in ("::: pkg", "---\\ntitle: pkg\\n---\\n::: pkg"):
+        mkdocs.write(
+            "gen.py", f"import mkdocs_gen_files as g\ng.open('pkg.md', 'w').write('{stub}')"
+        )
+        for _ in range(2):
+            result = mkdocs.publish()
+            assert "no findings" in result
+            assert "belonged" not in result
+
+
+def test_a_heading_goes_with_its_label_and_a_lost_title_leads_to_the_top(tmp_path):
+    site = Html(tmp_path)
+    old = f'<h1 id="old">A</h1><span id="news"></span><h2 id="recent">B</h2>{prose("a")}'
+    site.write("pages/index.html", f"<main>{old}</main>")
+    site.build()
+    site.write("pages/index.html", f'<main><a id="news"></a><h2 id="all">C</h2>{prose("b")}</main>')
+    assert "anchor-lost" not in site.build()
+    assert '<main><span id="old" data-former></span><a id="news"><span id="recent"' in site.html(
+        "/"
+    )
+
+
 def test_a_reference_that_loses_many_ids_gets_one_finding_for_each_page(tmp_path):
     site = Html(tmp_path)
 

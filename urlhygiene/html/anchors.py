@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from urlhygiene.html.edit import Edit
+from urlhygiene.html.main_text import main_content
 from urlhygiene.html.tokens import next_token, notable_tags, parse_tag
 
 SCRIPT_FILE = "urlhygiene.js"
@@ -38,6 +39,9 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
     Before the heading, they would land a line too high.
     """
     left = dict(old_ids)
+    if names := left.pop("", None):  # they lead to the top
+        start = next_token(text, text.find(main_content(text))).end()
+        yield Edit(start, start, _spans(names))
     for token in notable_tags(text, 0) if left else ():
         tag = parse_tag(token["tag"]) if token["tag"] else None
         names = tag and left.pop(tag.get("id") or tag.get("name"), None)
@@ -46,9 +50,11 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
             following = next_token(text, token.end())
             is_around = following["tag"] and _HEADING.fullmatch(parse_tag(following["tag"]).name)
             at = following.end() if is_around and not _HEADING.fullmatch(tag.name) else token.end()
-            yield Edit(
-                at, at, "".join(f'<span id="{_quoted(name)}" data-former></span>' for name in names)
-            )
+            yield Edit(at, at, _spans(names))
+
+
+def _spans(names: Sequence[str]) -> str:
+    return "".join(f'<span id="{_quoted(name)}" data-former></span>' for name in names)
 
 
 def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:

@@ -105,7 +105,7 @@ def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edi
         path, _, fragment = urls.split(url)
         if path != page.url:
             moved[name] = href(url)
-        elif fragment:
+        else:
             renamed[urls.decode(fragment)].append(name)
     script, has_parameter = (
         href(f"/{anchors.SCRIPT_FILE}"),

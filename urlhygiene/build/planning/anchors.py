@@ -16,6 +16,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
     Anchor,
+    PageLink,
     UrlTarget,
     target_at,
 )
@@ -81,7 +82,10 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
     def is_real(anchor: Anchor) -> bool:
         spot, target = own.spot(anchor), anchor.target
         if spot is None:  # its page is gone, and may come back
-            return target is not None and anchor.page_url in record.urls
+            is_to_its_top = isinstance(fate := found[anchor.url].value, PageLink) and (
+                fate.section == (record.holder(anchor.page_url), "")
+            )
+            return target is not None and anchor.page_url in record.urls and not is_to_its_top
         if own.is_live(spot):
             # Where a page now leads to a section, only these lines show that it had others.
             return target is not None and "#" in (own.landing(UrlTarget(anchor.page_url)) or "")

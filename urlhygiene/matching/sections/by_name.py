@@ -93,9 +93,16 @@ def _renamed_parents(
 ) -> dict[_Path, _Path]:
     """Find the new name under which most of each parent's members are, with the same text."""
     votes: dict[_Path, Counter[_Path]] = defaultdict(Counter)
-    for one, other in _namesakes(was, now):
-        is_member = one[1:] and other[1:] and _say_the_same(was[one], now[other])
-        while is_member and one[1:] and other[1:] and one[-1] == other[-1]:
+    pairs = [
+        (one, other)
+        for one, other in _namesakes(was, now)
+        if one[1:] and other[1:] and _say_the_same(was[one], now[other])
+    ]
+    # A module that exports an object again has it too. The one on its own page is the likelier.
+    at_home = {one for one, other in pairs if was[one].page == now[other].page}
+    for one, other in pairs:
+        counts = one not in at_home or was[one].page == now[other].page
+        while counts and one[1:] and other[1:] and one[-1] == other[-1]:
             one, other = one[:-1], other[:-1]
             votes[one][other] += 1
     members = Counter(parent for path in was for parent in _prefixes(path[:-1]))

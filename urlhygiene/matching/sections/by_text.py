@@ -128,8 +128,10 @@ def _strength(old: Changed, new: Changed) -> float:
 
 def _is_reworded(old: Changed, new: Changed) -> bool:
     is_together = (old.page, old.step) == (new.page, new.step)
-    is_name = old.section.mark is Mark.OBJECT  # `Pool` is not `Pool.close`
-    return is_together and not is_name and is_reworded(old.section.id, new.section.id)
+    was, now = old.section.id, new.section.id
+    if old.section.mark is Mark.OBJECT:  # `a.run` may be `b.run`, but `Pool` is not `Pool.close`
+        return is_together and was.rpartition(".")[2] == now.rpartition(".")[2]
+    return is_together and is_reworded(was, now)
 
 
 def _leads(winner: Changed, scores: Counter[Changed], is_rival: Callable[[Changed], bool]) -> bool:
@@ -163,14 +165,17 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     # A reference is sorted by name, so an object's place says nothing.
     is_in_place = _is_in_place(old, new) and was.mark is not Mark.OBJECT
     if len(was.text.phrases) < FEWEST_PHRASES:
-        return old.whole == new.whole and (is_in_place or (has_heading and bool(old.whole)))
+        # Many classes have a `close` that says "Close it."
+        is_named = has_heading and bool(old.whole) and was.mark is not Mark.OBJECT
+        return old.whole == new.whole and (is_in_place or is_named)
     overlap = _own_overlap(old, new, template)
     if overlap.shared < FEWEST_PHRASES:
         return False
     if old.whole == new.whole:
         return True
     # A section's fingerprint is too small to show that no word was replaced.
-    if is_variant(was.id, now.id) and (not was.text.body or was.text.words_replaced_in(now.text)):
+    may_be_sibling = is_variant(was.id, now.id) and not has_heading
+    if may_be_sibling and (not was.text.body or was.text.words_replaced_in(now.text)):
         return False
     if is_all_but_equal(was.text, now.text, overlap):
         return True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene.matching.sections import by_name
 from urlhygiene.matching.sections.by_text import Template, folded_into, grown, match
-from urlhygiene.matching.sections.model import Changed, Section, changed
+from urlhygiene.matching.sections.model import Changed, Section, Words, changed
 from urlhygiene.matching.sections.numbering import numbered, renumbered
 from urlhygiene.support.values import replace
 
@@ -55,6 +55,10 @@ class SectionTrail:
         folded = {each: host for each in gone if (host := folded_into(each, hosts, self._template))}
         self._found |= {e.key: Departure(e, host, is_folded=True) for e, host in folded.items()}
         gone = [each for each in gone if each not in folded]
+        # A link to a title is one to the top of its page.
+        for old in (each for each in gone if each.is_title):
+            first = next((e for e in edits[old.page][1] if e.level == 1), Section("", 0, Words("")))
+            self._found[old.key] = Departure(old, Changed(old.page, first))
 
         earlier_gone = self._unmatched
         known = came.union(each.key for each in earlier_gone)
@@ -101,14 +105,14 @@ class SectionTrail:
         self, gone: list[Changed], new: list[Changed], *, is_late: bool = False
     ) -> tuple[list[Changed], list[Changed]]:
         """Return those of each side that are left."""
+        everything_new = new  # an object may have had two names
         for rule in (by_name.moved, *(() if is_late else (by_name.renamed, by_name.respelled))):
-            pairs = rule(gone, new)
+            pairs = rule(gone, everything_new)
             self._found |= {old.key: Departure(old, heir) for old, heir in pairs.items()}
             gone, new = _without(gone, pairs), _without(new, set(pairs.values()))
         matched: set[Changed] = set()
         for old, heir, candidates in match(gone, new, self._template):
-            # A link to a lost title lands at the top of its page, which is right.
-            if heir or not (is_late or old.is_title):
+            if heir or not is_late:
                 self._found[old.key] = Departure(old, heir, candidates)
             matched.update((old, heir) if heir else ())
         return _without(gone, matched), _without(new, matched)

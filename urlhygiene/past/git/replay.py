@@ -20,9 +20,8 @@ class Replay:
         self._past, self._commits, self._today, self._around = past, commits, today, around
         self._reader, self._layout = commits.reader, commits.reader.layout
         in_git = {*self._reader.on_disk, *(path for step in commits.steps for path in step.files)}
-        self._not_in_git = [
-            each for each in today.versions.values() if each.owner.name not in in_git
-        ]
+        self._not_in_git = {owner for owner in today.versions if owner.name not in in_git}
+        """Today's pages that git ignores, or that a plugin makes."""
         self._ids: dict[str, str] = {}
         self._asked: set[PageId] = set()
 
@@ -80,17 +79,8 @@ class Replay:
         changed = set(map(Owner, sources)) if is_partial else None
         is_plain = step.is_plain and changed is not None
         return State(
-            versions, [OwnerKind.SOURCE], self._unknown(), changed=changed, is_plain=is_plain
+            versions, [OwnerKind.SOURCE], self._not_in_git, changed=changed, is_plain=is_plain
         )
-
-    def _unknown(self) -> set[Owner]:
-        """Find the recorded pages that are there today, and that git ignores or a plugin makes."""
-        record = self._past.record
-        texts = (
-            (each, value_of(record.texts, record.ids.get(each.owner, "")))
-            for each in self._not_in_git
-        )
-        return {each.owner for each, last in texts if last is None or each.fits(last.fingerprint)}
 
     def _version(self, path: str, text_id: str, step: Step) -> Version:
         """Take today's own version of a file that has not changed since, which is read already."""

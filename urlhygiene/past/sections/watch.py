@@ -12,6 +12,7 @@ from urlhygiene.past.bystanders import MOST_BYSTANDERS
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.sections.built import Built, Recorded, recorded_sections
 from urlhygiene.past.sections.doubles import with_doubles
+from urlhygiene.past.sections.labels import with_labels
 from urlhygiene.past.sections.lines import AnchorLines
 from urlhygiene.past.sections.sources import SourceEdits
 from urlhygiene.record.anchor_editing import handed_over, linked
@@ -68,7 +69,7 @@ class SectionWatch:
             self.shifts += _shifts(record, page_id, old, now)
         departures = [each for each in self._departures(record, edits) if not self._is_judged(each)]
         departures = with_doubles(departures, record, edits, record.pages)
-        return self._note(lines, edits, _with_labels_kept(departures, record, recorded, ids))
+        return self._note(lines, edits, with_labels(departures, record, recorded, ids))
 
     def _with_urls_handed_over(self, record: Record) -> Record:
         losers, self._memory.losers = self._memory.losers, {}
@@ -172,30 +173,3 @@ def _shifts(
         yield Shift(
             record.page(page_id).owner, name, heir.id if heir else "", had_links, is_in_series
         )
-
-
-def _with_labels_kept(
-    departures: list[Departure],
-    record: Record,
-    recorded: Mapping[PageId, Recorded],
-    ids: Callable[[PageId], Collection[str] | None],
-) -> list[Departure]:
-    """Send a heading's label with no heir of its own to that heading, wherever it is now."""
-    followed = {each.section.key for each in departures if each.heir}
-
-    def kept(departure: Departure) -> Departure:
-        old = departure.section
-        if departure.heir or old.section.mark is not Mark.LABEL or not old.section.level:
-            return departure
-        names = list(page := recorded.get(old.page, {}))
-        following = (e for e in names[names.index(old.section.id) :] if page[e].level)
-        heading = old.page, next((e for e in following if page[e].mark is not Mark.LABEL), "")
-        is_there = not record.page(old.page).has_left and heading[1] in (ids(old.page) or ())
-        is_its_own = heading[1] and page[heading[1]].level == old.section.level
-        if is_its_own and (is_there or heading in followed or record.heir(heading)):
-            return departure._replace(
-                heir=Changed(old.page, Section(heading[1], 0, old.section.text))
-            )
-        return departure
-
-    return list(map(kept, departures))
