@@ -27,6 +27,8 @@ def test_with_real_builds(generator, team, tmp_path):
         ("web", 4051),
         ("deep", 778989537),
         ("lifelike", 5062),
+        ("lifelike", 31370),
+        ("deep", 91022),
         ("lifelike-shallow", 20109),
     ],
 )

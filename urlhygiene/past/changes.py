@@ -66,7 +66,7 @@ def _of_files_and_sections(old: Record, new: Record) -> Iterator[Change]:
         if not isinstance(fate, PageLink) or old.heir((new.holder(path), name)):
             continue
         is_taken = old.holder(path) not in ("", new.holder(path))
-        if not is_taken and (end := new.url_of(fate)):
+        if not is_taken and (end := new.url_of(fate)) and end != url:
             yield Change(Fate.MOVED, Subject.ANCHOR, url, end)
 
 

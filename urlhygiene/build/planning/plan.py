@@ -62,7 +62,8 @@ class Plan(Struct, frozen=True):
         if self.built is None:
             noted = replace(noted, sections=self.past.latest.sections).pruned()
         elif self.past.sections:
-            noted = note_sections(noted, self.built, is_exact=is_exact)
+            sources = self.past.sections.sources.published
+            noted = note_sections(noted, self.built, sources, is_exact=is_exact)
         else:
             noted = replace(noted, sections={})
         return self.past.with_least_revisions(noted)

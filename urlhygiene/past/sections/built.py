@@ -12,6 +12,7 @@ from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, Samplin
 from urlhygiene.matching.sections.model import Section
 from urlhygiene.matching.sections.numbering import numbered
 from urlhygiene.past.evidence import is_stale
+from urlhygiene.past.state import Version
 from urlhygiene.record.facts import Revision, value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, SectionKey
@@ -62,8 +63,13 @@ def recorded_sections(record: Record) -> dict[PageId, Recorded]:
     return dict(grouped)
 
 
-def note_sections(record: Record, built: Built, *, is_exact: bool = False) -> Record:
-    """Fingerprint the sections that have changed. Small edits count only if it `is_exact`."""
+def note_sections(
+    record: Record, built: Built, sources: Mapping[PageId, Version], *, is_exact: bool = False
+) -> Record:
+    """Fingerprint the sections that have changed. Small edits count only if it `is_exact`.
+
+    `sources` has the last published text of pages, for those that are gone and may return.
+    """
     recorded, texts = recorded_sections(record), {}
     sections: dict[SectionKey, LastSection] = {}
     for page_id, (_, page) in record.pages.items():
@@ -78,9 +84,12 @@ def note_sections(record: Record, built: Built, *, is_exact: bool = False) -> Re
         today = None if page.has_left else built.get(page.owner)
         if today and not (text and text.outline == today.outline(live)):
             is_of_old_format = any(record.sections[page_id, k].revision == Revision() for k in old)
-            now = _fingerprinted(today, old, is_exact or is_of_old_format)
+            now = _fingerprinted(today.sections, today.sampling, old, is_exact or is_of_old_format)
             if text and (now != old or is_exact or not text.outline):
                 texts[page_id] = replace(text, outline=today.outline(now))
+        elif page.has_left and (last := sources.get(page_id)):  # no build may have seen it all
+            shown = _fingerprinted(last.sections(), last.rules.sampling, old, is_exact=False)
+            now = {k: s for k, s in shown.items() if not record.anchor_lines((page_id, k))} | live
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
     record = record.put(texts=texts, sections=sections)
     return replace(record, sections={key: record.sections[key] for key in sections})
@@ -96,8 +105,10 @@ def note_links(record: Record, linked: Container[tuple[Owner, str]]) -> Record:
     return record.put(sections=flags)
 
 
-def _fingerprinted(page: BuiltPage, old: Recorded, is_exact: bool) -> dict[str, LastSection]:
-    found, today = {}, page.sections
+def _fingerprinted(
+    today: Sequence[Section], of_headings: Sampling, old: Recorded, is_exact: bool
+) -> dict[str, LastSection]:
+    found = {}
     positions = _positions([old[each.id].position if each.id in old else None for each in today])
     digests = {each.id: digest(each.text) for each in today}
     # Where ids may have shifted, a small difference is another section and no typo.
@@ -106,7 +117,7 @@ def _fingerprinted(page: BuiltPage, old: Recorded, is_exact: bool) -> dict[str, 
     shifting = () if is_in_order and digests.keys() == old.keys() else numbered(digests)
     for each, position in zip(today, positions, strict=True):
         last = old.get(each.id)
-        sampling = page.sampling if each.mark is Mark.HEADING else OF_BUILT_PAGES
+        sampling = of_headings if each.mark is Mark.HEADING else OF_BUILT_PAGES
         if last and last.fingerprint.digest == digests[each.id]:
             fingerprint = last.fingerprint
         else:

@@ -81,8 +81,17 @@ class SectionWatch:
         return handed_over(record, losers, ids) if losers else record
 
     def _note(self, lines: AnchorLines, edits: Edits, departures: Sequence[Departure]) -> Record:
+        departures = list(map(self._without_hidden_heir, departures))
         self.candidates |= lines.candidates(departures)
         return lines.record_with(edits, departures)
+
+    def _without_hidden_heir(self, departure: Departure) -> Departure:
+        """Call a section lost that went to a hidden page, so that older anchors wait for it."""
+        heir = departure.heir
+        seen = heir and heir.page != departure.section.page and self._memory.seen.get(heir.page)
+        if heir and seen and seen.version.page and seen.version.page.is_hidden:
+            return Departure(departure.section, None, [heir])
+        return departure
 
     def _is_judged(self, departure: Departure) -> bool:
         """Whether the sources show both ends, and did not find the one to be the other."""
