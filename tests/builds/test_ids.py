@@ -324,3 +324,60 @@ def test_a_formula_is_no_title(mkdocs, gap):
     )
     mkdocs.build()
     assert (mkdocs.output / "matrices").is_dir()
+
+
+def test_an_include_on_two_pages_is_followed_on_each(including, go_on):
+    including.page("b.md", body=f'{text(More="m")}--8<-- "part.txt"')
+    go_on(including)
+    including.write("part.txt", text(Install="s", Usage="u"))
+    assert "no findings" in including.build()
+    assert kept_ids(including, "/a/") == kept_ids(including, "/b/") == {"setup": "install"}
+
+
+def test_a_heading_that_a_template_leaves_out_was_never_published(mkdocs):
+    mkdocs.write("hook.py", "def on_page_markdown(text, **_):\n    return text.split('{%')[0]")
+    mkdocs.configure(hooks=["hook.py"])
+    for names in ({"Secret": "s", "Plans": "p"}, {"Hidden": "s"}):
+        mkdocs.page(
+            "a.md", body=f"{text(Intro='i')}{{% if staff %}}\n\n{text(**names)}{{% endif %}}"
+        )
+        assert "no findings" in mkdocs.publish()
+    assert "secret" not in mkdocs.html("/a/") + mkdocs.lock
+
+
+def test_a_stock_sentence_leads_to_no_other_section(mkdocs, go_on):
+    stub = "This section has not been written yet, sorry."
+    mkdocs.page("a.md", body=f"{text(Intro='i')}## Billing\n\n{stub}")
+    mkdocs.page("b.md", body=text(More="m"))
+    go_on(mkdocs)
+    mkdocs.page("a.md", body=text(Intro="i"))
+    mkdocs.page("b.md", body=f"{text(More='m')}## Backups\n\n{stub}")
+    assert "/a/#billing was published, and its section is gone" in mkdocs.build()
+    assert forwards(mkdocs, "/a/") == {}
+
+
+def test_an_id_that_the_page_it_is_merged_into_has_too(mkdocs, go_on):
+    mkdocs.page("a.md", body=text(Intro="i", Usage="u"))
+    mkdocs.page("b.md", body=text(More="m", Usage="other"))
+    go_on(mkdocs)
+    mkdocs.source("a.md").unlink()
+    mkdocs.page("b.md", body=text(More="m", Usage="other", Intro="i", Running="u"))
+    mkdocs.cli("move", "/a/", "b.md")
+    told = "/a/#usage now shows another section, /b/#usage. The old one is at /b/#running."
+    assert told in mkdocs.publish()
+    assert "no findings" in mkdocs.build()
+    mkdocs.page("b.md", body=text(More="m", Using="other", Intro="i", Running="u"))
+    mkdocs.build()
+    assert kept_ids(mkdocs, "/b/") == {"usage": "using"}
+
+
+def test_a_translation_takes_the_place_of_an_untranslated_page(mkdocs, go_on):
+    languages = [{"locale": "en", "name": "en", "default": True}, {"locale": "fr", "name": "fr"}]
+    mkdocs.configure(plugins=[{"i18n": {"languages": languages}}])
+    mkdocs.page("a.md", body=text(Setup="s", Docker="d"))
+    go_on(mkdocs)
+    mkdocs.page("a.fr.md", body=text(Installation="f", Docker="g"))
+    result = mkdocs.publish()
+    assert "/fr/a/#setup was published, and its section is gone" in result
+    assert result.text.count("[anchor-lost]") == 1
+    assert "no findings" in mkdocs.build()

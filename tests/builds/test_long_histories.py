@@ -7,7 +7,7 @@ import pytest
 from support.in_process import InProcessMkDocs
 from support.sites import prose
 
-from urlhygiene.matching.section_trail import RECENT_STEPS
+from urlhygiene.matching.sections.trail import RECENT_STEPS
 from urlhygiene.past.git import plain_edits, reach
 from urlhygiene.past.git.reader import GitReader
 from urlhygiene.support.git import Repository

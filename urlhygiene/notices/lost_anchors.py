@@ -19,12 +19,12 @@ _Loss = tuple[Anchor, Sequence[str]]
 def lost(
     anchors: Iterable[Anchor],
     found: Mapping[str, Sequence[str]],
-    committed: Iterable[Anchor],
+    seen: Iterable[Anchor],
     resolver: AnchorResolver,
     catalog: Catalog,
 ) -> Iterator[Problem]:
-    """Report each once: one that is in a committed lock has been seen. `found` has candidates."""
-    told = {resolver.spot(each) for each in committed if each.target is None}
+    """Report each once: a committed lock or a deploy has those `seen`. `found` has candidates."""
+    told = {resolver.spot(each) for each in seen if each.target is None}
     candidates = {resolver.spot(Anchor(url)): some for url, some in found.items() if some}
     by_page: dict[str, list[_Loss]] = defaultdict(list)
     for anchor in sorted((each for each in anchors if each.target is None), key=str):
@@ -60,6 +60,16 @@ def _fixes(anchor: Anchor, heirs: Sequence[str]) -> str:
     moves = moves or [f"{command('move', anchor.url)} <page#id>"]
     removed = f"removed:  {command('retire', anchor.url)}"
     return "\n".join([*(f"moved:    {each}" for each in moves), removed])
+
+
+def overshadowed(anchors: Iterable[Anchor], resolver: AnchorResolver) -> Iterator[Problem]:
+    """Report the ids of merged pages that their new page has for another section."""
+    for anchor in filter(resolver.overshadows, anchors):
+        shown = resolver.end_of(UrlTarget(anchor.url))
+        end = anchor.target and resolver.end_of(anchor.target)
+        message = f"{anchor.url} now shows another section, {shown}. The old one is at {end}."
+        fix = "One id cannot lead to both. Correct the links that you know of."
+        yield Problem("anchor-shifted", anchor.page_url, message, fix, subject=f"#{anchor.id}")
 
 
 def dead_ends(

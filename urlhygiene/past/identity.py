@@ -11,8 +11,8 @@ from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import read_owner
-from urlhygiene.record.targets import PageId
-from urlhygiene.record.values import RecordedPage
+from urlhygiene.record.targets import PageId, SectionKey
+from urlhygiene.record.values import LastSection, RecordedPage
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.values import replace
@@ -111,7 +111,7 @@ def _with_stand_ins(record: Record, state: State, memory: Memory) -> Record:
     ids = {page.owner: key for key, (_, page) in sorted(record.pages.items())} | dict(record.ids)
     # What was found in a built folder is named by its file there.
     by_file = {owner.name: owner for owner in record.ids if not owner.source}
-    renamed, twins = {}, {}
+    renamed, twins, sections = {}, {}, dict[SectionKey, LastSection]()
     for page in pages:
         for old in _former_names(page, by_file):
             if old in ids and old not in state.versions:
@@ -120,8 +120,13 @@ def _with_stand_ins(record: Record, state: State, memory: Memory) -> Record:
                 if heir := record.ids.get(page.owner):
                     twins[page_id] = heir
                 memory.seen.pop(page_id, None)
+                if old.is_copy:  # it had the sections of its original
+                    had = (e for e in record.sections.items() if e[0][0] == ids.get(old.original))
+                    sections |= {(page_id, name): fact.value for (_, name), fact in had}
     texts = {key: fact for key, fact in record.texts.items() if key not in renamed}
-    record = replace(record.put(pages=renamed), texts=texts) if renamed else record
+    record = (
+        replace(record.put(pages=renamed, sections=sections), texts=texts) if renamed else record
+    )
     return _united(record, twins, memory)
 
 

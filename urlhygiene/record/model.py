@@ -128,6 +128,11 @@ class Record(Struct, frozen=True, dict=True):
     def holder(self, url: str) -> PageId:
         return fact.value.page if (fact := self.holders.get(url)) else ""
 
+    def has_left(self, url: str) -> bool:
+        """Whether the page that had a URL is no more."""
+        page = value_of(self.pages, self.holder(url))
+        return page is not None and page.has_left
+
     @cached_property
     def is_built(self) -> bool:
         """Whether a build has recorded pages here. Imports alone do not count."""
@@ -192,9 +197,14 @@ class Record(Struct, frozen=True, dict=True):
                     return None  # it went with its last URL, so nobody was asked about it
             return None if isinstance(fate, NoTarget) else self.as_of_today(fate)
 
+        def rank(item: tuple[str, Fact[AnchorFate]]) -> tuple[int, bool, str]:
+            """A page's own id comes before that of a page which was merged into it."""
+            url, (revision, _) = item
+            return -revision.decisions, self.has_left(url.partition("#")[0]), url
+
         return [
             Anchor(url, target(fate))
-            for url, (_, fate) in sorted(self.old_anchors.items(), key=_latest_decisions_first)
+            for url, (_, fate) in sorted(self.old_anchors.items(), key=rank)
             if fate not in (NoTarget.BACK, NoTarget.FORGOTTEN)
         ]
 

@@ -79,6 +79,11 @@ class AnchorResolver:
         onward = self.end((self._catalog.file_at[path], urls.decode(fragment)), trail)
         return url if query and onward else onward
 
+    def overshadows(self, anchor: Anchor) -> bool:
+        """Whether the page that it lands on has its id for another section."""
+        spot, end = self.spot(anchor), anchor.target and self.end_of(anchor.target)
+        return bool(spot and end and self.is_live(spot) and end != self.end(spot))
+
     def is_settled(self, spot: Spot) -> bool:
         return bool(self.end(spot)) or self.is_retired(spot)
 

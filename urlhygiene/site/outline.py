@@ -17,6 +17,7 @@ _MARKDOWN = re.compile(
         [ \t]*(?P<fence>```+|~~~+)[^`\n]*(?=\n) (?:\n(?![ \t]*(?P=fence)).*)* \n?
       | <!--(?s:.*?)(?:-->|\Z)
       | \$\$[^$]*+\$\$
+      | \{%-?\s*+if\b(?s:.*?)(?:endif\s*+-?%\}|\Z)  # only a build shows what a template keeps
       | (?P<hashes>\#{1,6})(?P<hashed>.+)
       | (?<![^\n]\n)(?P<title>\S.*+)\n(?P<line>=+|-+)[ \t]*$
     )""",

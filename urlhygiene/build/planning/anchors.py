@@ -88,7 +88,9 @@ def settle(record: Record, stored: Record, resolve: Resolving) -> Record:
             return target is not None and anchor.page_url in record.urls and not is_to_its_top
         if own.is_live(spot):
             # Where a page now leads to a section, only these lines show that it had others.
-            return target is not None and "#" in (own.landing(UrlTarget(anchor.page_url)) or "")
+            is_in_section = "#" in (own.landing(UrlTarget(anchor.page_url)) or "")
+            is_merged = record.has_left(anchor.page_url) and full.overshadows(anchor)
+            return target is not None and (is_in_section or is_merged)
         if spot in forgotten or own.is_retired(spot) or (own.end(spot) and not target):
             return False
         # An heir that no page has, and that never left one, was no id at all.

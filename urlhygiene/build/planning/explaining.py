@@ -121,7 +121,11 @@ class Explainer:
             for page_id, anchor in plan.past.committed_anchors
             for url in (anchor.page_url, *record.addresses(page_id)[-1:])
         ]
-        yield from lost_anchors.lost(recorded, candidates, committed, resolver, plan.catalog)
+        told = [*committed, *self._stored.deployed.told.anchors]
+        yield from lost_anchors.lost(recorded, candidates, told, resolver, plan.catalog)
+        known = {each.url for each in told}
+        merged = (e for e in recorded if e.url not in known and record.has_left(e.page_url))
+        yield from lost_anchors.overshadowed(merged, resolver)
         seen = committed if is_rendered else recorded
         yield from lost_anchors.dead_ends(plan.routing.anchor_rules, recorded, seen, resolver)
 

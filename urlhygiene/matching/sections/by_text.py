@@ -55,7 +55,7 @@ def match(
         related = {each for group in groups if len(group) <= _MOST_HOLDERS for each in group}
         related = {each for each in related if _is_label(each) == _is_label(old)}
         scores[old] = Counter()
-        for each in sorted(related, key=lambda each: (each.step, each.section.id)):
+        for each in sorted(related, key=lambda e: (e.step, e.section.id, e.page != old.page)):
             scores[old][each] = claims[each][old] = round(100 * _strength(old, each))
 
     def is_rival(old: Changed, new: Changed) -> bool:
@@ -64,8 +64,15 @@ def match(
         return len(shared) < FEWEST_PHRASES or len(shared - template(old)) >= FEWEST_PHRASES
 
     def is_clear(old: Changed, new: Changed) -> bool:
-        return _leads(new, scores[old], lambda each: is_rival(old, each)) and _leads(
-            old, claims[new], lambda each: is_rival(each, new)
+        def is_elsewhere(each: Changed, own: Changed) -> bool:
+            """An include shows the same section on each page that has it."""
+            is_same = (each.section.id, each.whole) == (own.section.id, own.whole)
+            return is_same and old.page == new.page != each.page
+
+        return _leads(
+            new, scores[old], lambda each: not is_elsewhere(each, new) and is_rival(old, each)
+        ) and _leads(
+            old, claims[new], lambda each: not is_elsewhere(each, old) and is_rival(each, new)
         )
 
     for old, ranked in scores.items():
@@ -171,8 +178,8 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     overlap = _own_overlap(old, new, template)
     if overlap.shared < FEWEST_PHRASES:
         return False
-    if old.whole == new.whole:
-        return True
+    if old.whole == new.whole:  # but many sections are one stock sentence
+        return is_in_place or has_heading or was.id == now.id or overlap.shared >= TELLING
     # A section's fingerprint is too small to show that no word was replaced.
     may_be_sibling = is_variant(was.id, now.id) and not has_heading
     if may_be_sibling and (not was.text.body or was.text.words_replaced_in(now.text)):

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import digest
+from urlhygiene.matching.likeness import TELLING
 from urlhygiene.matching.sections.trail import Departure, Edits
-from urlhygiene.matching.text import FEWEST_PHRASES
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, SectionKey
@@ -39,7 +39,7 @@ def with_doubles(
             return departure
         page_id, name = double = doubles.pop()
         is_bystander = page_id in known and moved.isdisjoint({double, old.key})
-        is_telling = len(old.section.text.phrases) >= FEWEST_PHRASES and not is_bystander
+        is_telling = len(old.section.text.phrases) >= TELLING and not is_bystander
         if mark is Mark.OBJECT or is_telling:
             heir = replace(old, page=page_id, section=replace(old.section, id=name))
             return departure._replace(heir=heir)
