@@ -38,7 +38,7 @@ def nginx(program: str, folder: Path, port: int) -> list[str | Path]:
 
 def apache(program: str, folder: Path, port: int) -> list[str | Path]:
     """Apache gives up root's rights, so all must be allowed to reach the folder."""
-    modules = ("mpm_prefork", "authz_core", "dir", "rewrite")
+    modules = ("mpm_prefork", "authz_core", "dir", "alias", "setenvif")
     lines = [
         *(f"LoadModule {name}_module /usr/lib/apache2/modules/mod_{name}.so" for name in modules),
         *([f"User #{_NOBODY}", f"Group #{_NOBODY}"] if os.geteuid() == 0 else []),

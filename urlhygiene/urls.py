@@ -279,6 +279,12 @@ def parse_external(text: str) -> str:
     return f"{parts.scheme}://{host.lower()}{rest}"
 
 
+def split_login(url: str) -> tuple[str, str]:
+    """Return a URL without its `user:password@`, and those two decoded."""
+    login = re.search(r"(?:^|//)([^/]*)@", url) or re.search(r"//([^/:]*:\D.*)@", url)
+    return (url[: login.start(1)] + url[login.end() :], decode(login[1])) if login else (url, "")
+
+
 def split_origin(url: str) -> tuple[str, str]:
     """The `scheme://host` of a full or `//host` URL, and the rest from its first slash."""
     match = _ORIGIN.match(url)

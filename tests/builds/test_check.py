@@ -49,7 +49,8 @@ def test_formats_and_exit_status(public):
     assert run["results"][1]["message"]["text"] == anchor["message"]
     first, _ = public.cli("check", "public", "--format", "github", code=1).stdout.splitlines()
     assert first.startswith(
-        "::error file=public/index.html,line=2,title=link-broken::the link /a,b%25"
+        "::error file=public/index.html,line=2,title=link-broken::public/index.html:2: "
+        "the link /a,b%25"
     )
     public.cli("check", "public", "--fail-on", "never")
     public.write("urlhygiene.yml", "rules:\n  link-broken: off\n")

@@ -344,7 +344,7 @@ def test_what_is_new_comes_first_and_is_an_annotation(adopted, host):
     assert result.text.index("[anchor-lost]") < result.text.index("[link-anchor]")
     (annotation,) = (line for line in result.stdout.splitlines() if line.startswith("::"))
     assert annotation.startswith(
-        "::notice file=docs/a.md,title=anchor-lost::/second-title/#part-1 "
+        "::notice file=docs/a.md,title=anchor-lost::docs/a.md: /second-title/#part-1 "
     )
     assert "anchor-lost" not in host.deploy(adopted)
 

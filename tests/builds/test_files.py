@@ -108,7 +108,7 @@ def test_a_large_file_gets_no_copy(mkdocs):
     mkdocs.publish()
     mkdocs.rename("a.zip", "b.zip")
     mkdocs.page("a.md", body="[It](b.zip)")
-    assert "No copy at /a.zip" in mkdocs.build()
+    assert "cannot serve /a.zip: a file of over 10 MB" in mkdocs.build()
     assert not (mkdocs.output / "a.zip").exists()
     mkdocs.assert_answers({"/a.zip": "/b.zip"})
 

@@ -85,7 +85,7 @@ def test_a_folder_is_followed_as_a_whole_and_reported_in_one_line(mkdocs):
     mkdocs.assert_answers({f"/guide/{url}": f"/manual/{url}" for url in urls})
 
 
-def test_a_change_of_case_redirects_on_nginx_and_gets_no_refresh_page(mkdocs):
+def test_a_change_of_case_redirects_on_nginx_and_gets_a_copy(mkdocs):
     mkdocs.configure({"rules": {"url-structure": "off"}})
     mkdocs.page("Setup.md")
     mkdocs.build()
@@ -95,7 +95,8 @@ def test_a_change_of_case_redirects_on_nginx_and_gets_no_refresh_page(mkdocs):
         assert nginx.get("/Setup/") == (301, "/setup/")
         assert nginx.get("/setup/") == (200, None)
         assert netlify.rules == []
-    assert "Setup" not in [path.name for path in mkdocs.output.iterdir()]
+    assert 'http-equiv="refresh' not in mkdocs.html("/Setup/")
+    assert "urlhygiene-copy-of" in mkdocs.html("/Setup/")
 
 
 def test_a_post_that_fails_to_build_is_no_deletion(pelican):

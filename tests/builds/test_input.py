@@ -73,7 +73,7 @@ def test_nothing_is_written_through_a_link(pelican, tmp_path):
     for name in ("output/sitemap.xml", "output/old.html"):
         (pelican.root / name).symlink_to(outside / "file")
     pelican.page("a.md", "Some Post", aliases=["/linked/old/", "/old.html"])
-    assert "No refresh page for /linked/old/ and /old.html" in pelican.build()
+    assert "cannot serve /linked/old/ and /old.html" in pelican.build()
     assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("file", "mine")]
 
 

@@ -233,7 +233,7 @@ def test_a_guarded_file_has_no_copy_and_one_that_crawlers_pass_over_has(any_site
     assert any_site.html("/files/prices.csv") == "open"
     any_site.write("netlify.toml", '[[redirects]]\nfrom = "/files/partners/*"\nstatus = 403')
     any_site.write(f"{any_site.content}/{name}", SECRET)
-    assert "No copy at /files/prices.csv" in any_site.build()
+    assert "cannot serve /files/prices.csv: an access rule" in any_site.build()
     assert any_site.files_with(SECRET) == {f"/{name}"}
 
 

@@ -249,7 +249,7 @@ def test_a_stale_page_is_never_taken_for_a_live_one(pelican):
     pelican.write("output/stale/index.html", "<p>From long ago</p>")
     pelican.write("output/mine.html", "<p>Mine</p>")
     pelican.page("a.md", "Some Post", aliases=["/mine.html"])
-    assert "No refresh page for /mine.html" in pelican.build()
+    assert "cannot serve /mine.html" in pelican.build()
     pelican.build()
     assert pelican.html("/mine.html") == "<p>Mine</p>"
     assert "/stale/" not in pelican.sitemap()

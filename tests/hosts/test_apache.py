@@ -11,7 +11,7 @@ from urlhygiene.redirects.model import Redirects, Wildcard
 USERS = (
     b"# caf\xe9\r\nRedirect 302 /sub/shop /store\r\nRewriteEngine on\r\nRewriteRule ^mine$ /x [R]"
 )
-CATCH_ALL = b"\nRewriteCond %{REQUEST_FILENAME} !-f\nRewriteRule ^a/ /lost [R]\n"
+CATCH_ALL = b"\nRewriteCond %{REQUEST_FILENAME} !-f\nRewriteRule ^a/ index.html\n"
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_a_build_keeps_the_users_file_byte_for_byte_and_at_work(site, apache):
     site.page("b.md", "Last Title")
     site.build_strictly()
     written = file.read_bytes()
-    assert written.partition(b"# END urlhygiene\n")[2] == USERS + CATCH_ALL
+    assert written.partition(b"# BEGIN urlhygiene")[0] == USERS + CATCH_ALL
     with apache.serve(site.root, site.output, "/sub") as server:
         for old in ("/some-title", "/some-title/", "/some-title/index.html", "/a/"):
             assert server.get(f"/sub{old}?q=1") == (301, "/sub/last-title/?q=1")
@@ -45,7 +45,7 @@ def test_a_build_keeps_the_users_file_byte_for_byte_and_at_work(site, apache):
         assert server.get("/sub/beta/") == (410, None)
         assert server.get("/sub/shop") == (302, "/store")
         assert server.get("/sub/mine") == (302, "/x")
-        assert server.get("/sub/a/b") == (302, "/lost")
+        assert server.get("/sub/a/b") == (200, None)
     configure("html")
     site.build()
     assert file.read_bytes() == USERS + CATCH_ALL
@@ -65,17 +65,17 @@ def test_a_rebuild_replaces_only_our_block(tmp_path):
     deploy(tmp_path, ["/a/"], [entry("/first/", "p0")], hosts=["apache"])
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n") + USERS)
     deploy(tmp_path, ["/a/"], [entry("/second/", "p0")], hosts=["apache"])
-    ours, _, users = file.read_bytes().partition(b"# END urlhygiene\n")
+    users, _, ours = file.read_bytes().partition(b"\n# BEGIN urlhygiene")
     assert (b"first" in ours, b"second" in ours, users) == (False, True, USERS)
     deploy(tmp_path, ["/a/"], hosts=["apache"])
-    assert file.read_bytes() == USERS
+    assert file.read_bytes() == USERS + b"\n"
 
 
 def test_a_url_that_is_too_long_gets_a_notice_and_breaks_nothing(tmp_path, apache):
-    long = "/" + "/".join(["." * 99 + "x"] * 29)
+    long = "/" + "/".join(["," * 33 + "x"] * 29)
     rules = {long: f"https://other.example{long}", f"/{'x' * 256}/": "/a/", "/old/": "/a/"}
     (notice,) = deploy(tmp_path, ["/a/"], hosts=["apache"], rules=rules)
-    assert notice.startswith("Apache has no rule for /.....")
+    assert notice.startswith("Apache has no rule for /,,,,,")
     assert "and /xxxxx" in notice
     with apache.serve(tmp_path, tmp_path / "site") as server:
         assert server.get("/old/") == (301, "/a/")
@@ -92,7 +92,8 @@ def test_a_table_of_many_short_keys_has_no_line_that_is_too_long(tmp_path, apach
 def test_a_rewrite_into_the_sites_folder_does_not_skip_our_rules(tmp_path, apache):
     deploy(tmp_path, ["/a/"], [entry("/old/", "p0")], hosts=["apache"])
     with apache.serve(tmp_path, tmp_path / "site", "/public") as server:
-        (apache.folder / "www/.htaccess").write_text("RewriteEngine On\nRewriteRule .* public/$0\n")
+        rule = "RewriteEngine On\nRewriteRule ^(?!public/).* public/$0\n"
+        (apache.folder / "www/.htaccess").write_text(rule)
         assert server.get("/old/") == (301, "/a/")
         assert server.get("/a/") == (200, None)
 
@@ -105,18 +106,49 @@ def test_a_former_sub_path_gets_a_notice(tmp_path):
     assert "no rule for /docs/*: it reads .htaccess only for URLs below /manual/." in notice
 
 
+@pytest.mark.parametrize("size", [1, 60])
+def test_the_rules_of_a_parent_folder_hold(tmp_path, apache, size):
+    olds = ["/private/old/", *(f"/old-{n}/" for n in range(size))]
+    deploy(
+        tmp_path,
+        ["/a/", "/private/"],
+        [entry(e, "p0") for e in olds],
+        hosts=["apache"],
+        base="/sub",
+    )
+    with apache.serve(tmp_path, tmp_path / "site", "/sub") as server:
+        (apache.folder / "www/.htaccess").write_text(
+            "RewriteEngine On\nRewriteRule ^sub/private/ - [F]\n"
+            "ErrorDocument 403 /sub/a/index.html\nRewriteCond %{QUERY_STRING} ^insecure\n"
+            "RewriteRule .* https://site.example/$0? [R=302]\n"
+        )
+        assert server.get("/sub/private/") == server.get("/sub/private/old/") == (403, None)
+        for url in ("/sub/a/", "/sub/old-0/"):
+            assert server.get(f"{url}?insecure") == (302, f"https://site.example{url}")
+        assert server.get("/sub/old-0/") == (301, "/sub/a/")
+
+
 @pytest.mark.parametrize(
-    ("file", "text", "words"),
+    ("file", "rule", "answer"),
     [
-        (".htaccess", "RewriteEngine On\nrewriteengine off\n", "turns off our redirects"),
-        ("shop/.htaccess", "RewriteEngine On\n", "will not redirect /shop/old/: the rewrite rules"),
+        (".htaccess", "Redirect 302 /shop /store", (302, "/store/old/")),
+        (".htaccess", "RedirectMatch 302 old/$ /store", (302, "/store")),
+        (".htaccess", "RewriteEngine On\nRewriteRule ^shop/ /store [R]", (302, "/store")),
+        (".htaccess", "RewriteEngine On\nRewriteRule ^shop/old/$ index.html", (200, None)),
+        (".htaccess", "RewriteEngine On\nRewriteRule !index index.html", (301, "/")),
+        (".htaccess", "RewriteEngine Off", (301, "/")),
+        ("shop/.htaccess", "Redirect gone /shop/old/", (410, None)),
+        ("shop/.htaccess", "RewriteEngine On\nRewriteRule ^new$ /x [R]", (301, "/")),
     ],
 )
-def test_rules_of_the_users_that_defeat_ours_get_a_notice(mkdocs, file, text, words):
-    settings = {"hosts": ["apache"], "redirects": {"/shop/old/": "/", "/old/": "/"}}
-    mkdocs.configure(settings, exclude_docs="!.htaccess")
-    mkdocs.write(f"docs/{file}", text)
-    assert words in mkdocs.build()
+def test_the_users_rules_outrank_ours_but_for_a_catch_all(mkdocs, apache, file, rule, answer):
+    mkdocs.configure(
+        {"hosts": ["apache"], "redirects": {"/shop/old/": "/"}}, exclude_docs="!.htaccess"
+    )
+    mkdocs.write(f"docs/{file}", f"{rule}\n")
+    mkdocs.build()
+    with apache.serve(mkdocs.root, mkdocs.output) as server:
+        assert server.get("/shop/old/") == answer
 
 
 @pytest.mark.parametrize(("size", "is_slow"), [(1000, False), (8000, True)])

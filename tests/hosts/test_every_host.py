@@ -67,7 +67,8 @@ def test_each_old_url_takes_one_hop_and_nothing_can_be_injected(engine, pages, o
                     continue  # such a host serves the page without regard to case
                 right = gone if number < 0 else Answer(301, base + engine.spell(pages[number]))
                 rule = f"{base}{quote(old)}index.html {right.location} 301"
-                if right != gone and len(rule) > engine.longest_rule:
+                is_fit = len(rule) <= engine.longest_rule and engine.can_reach(pages[number])
+                if right != gone and not is_fit:
                     assert server.get(base + quote(old)) in (right, Answer(200))
                     continue
                 for spelling in (old, old[:-1], f"{old}index.html"):

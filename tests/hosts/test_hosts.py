@@ -21,12 +21,12 @@ def test_twins_that_differ_by_a_slash_or_html_never_loop_on_netlify(tmp_path):
     includes, output = deploy(tmp_path, ["/manual/", "/flat/", "/bare"], entries)
     netlify = Netlify(output)
     assert {(rule["from"], rule["force"]) for rule in netlify.rules} == {("/flat.html", False)}
-    assert not (output / "flat.html").exists()
+    assert "p1" in (output / "flat.html").read_text()
     with nginx(includes, output) as server:
         assert server.get("/manual") == (301, "/manual/")
         assert server.get("/bare/") == (301, "/bare")
+        assert server.get("/flat.html") == (301, "/flat/")
         for host in (server, netlify):
-            assert host.get("/flat.html") == (301, "/flat/")
             assert [host.get(url).status for url in ("/manual/", "/flat/", "/bare")] == [200] * 3
 
 

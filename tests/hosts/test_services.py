@@ -60,14 +60,6 @@ def test_links_that_netlify_serves_are_not_broken(mkdocs, base):
     assert "/nothing/" in broken["message"]
 
 
-def test_gitlab_gets_a_notice_until_the_hosts_are_listed(mkdocs):
-    mkdocs.page("a.md", "Moved")
-    mkdocs.build()
-    assert "hosts: [html]" in mkdocs.build_strictly(env={"GITLAB_CI": "true"})
-    mkdocs.configure({"hosts": HOSTS})
-    assert "GitLab" not in mkdocs.build(env={"GITLAB_CI": "true"})
-
-
 @pytest.mark.parametrize("version", [None, "latest", "stable"])
 def test_read_the_docs_gives_each_version_the_same_verdict(mkdocs, version):
     host = "https://project.example"

@@ -6,16 +6,26 @@ import shutil
 import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from support.engine import USERS_NEW, USERS_OLD, Engine
-from support.servers import Server, free_port, running
+from support.servers import Answer, Server, free_port, running
 from support.tools import program
 
-_MODULES = ("mpm_prefork", "authz_core", "alias", "dir", "mime", "negotiation", "rewrite")
+_MODULES = (
+    "mpm_prefork",
+    "authz_core",
+    "alias",
+    "dir",
+    "mime",
+    "negotiation",
+    "rewrite",
+    "setenvif",
+)
 _NOBODY = 65534
 _LINE = re.compile(
-    r"#.*|<IfModule mod_rewrite\.c>|</IfModule>|RewriteEngine On|RewriteCond \S+ \S+"
-    r"|RewriteRule \S+ (\S+) \[[\w=,:]+\]"
+    r'#.*|<IfModule mod_\w+\.c>|</IfModule>|<If "[^"]*">|</If>|Redirect 410'
+    r'|Redirect 301 "([^"]*)"|Rewrite.*'
 )
 
 
@@ -26,7 +36,7 @@ class ApacheEngine(Engine):
         with ExitStack() as stack:
             self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             self.folder.chmod(0o755)
-            self.server = Server(free_port())
+            self.server = Apache(free_port())
             (self.folder / "httpd.conf").write_text(self._config())
             command = [program("apache2"), "-X", "-f", self.folder / "httpd.conf"]
             stack.enter_context(running(command, self.server.port, self.folder))
@@ -77,5 +87,19 @@ class ApacheEngine(Engine):
 
     def targets(self, root, output):
         lines = (output / ".htaccess").read_text().split("\n")[:-1]
-        found = {_LINE.fullmatch(line)[1] for line in lines} - {None, "-", USERS_NEW}
-        return {target.replace("\\%", "%") for target in found}
+        found = {_LINE.fullmatch(line)[1] for line in lines} - {None}
+        return {quote(each.encode().decode("unicode_escape").encode("latin-1")) for each in found}
+
+    def can_reach(self, path):
+        return not {"?", "#"} & {*path}
+
+
+class Apache(Server):
+    """It encodes a `Location` in a way of its own, and drops a query by ending the path in `?`."""
+
+    def get(self, path):
+        status, location = super().get(path)
+        if location:
+            origin, end, rest = re.fullmatch(r"(\w+://[^/]*)?([^?#]*)(.*)", location).groups("")
+            location = origin + quote(unquote_to_bytes(end)) + re.sub(r"^\?(?=#|$)", "", rest)
+        return Answer(status, location)

@@ -24,6 +24,10 @@ class Engine(AbstractContextManager):
         """A page's URL as the host wants it encoded."""
         return quote(path)
 
+    def can_reach(self, path):
+        """Whether a rule can lead to a page. If not, that is left to a refresh page."""
+        return True
+
     def add_users_rule(self, output, base):
         """Before our files are written: a 302 from `base + USERS_OLD` to `USERS_NEW`.
 

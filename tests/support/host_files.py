@@ -42,4 +42,5 @@ def deploy(root, pages, entries=(), *, hosts, base="", rules=None, amend=None, *
     redirects = amend(derived.redirects) if amend else derived.redirects
     chosen = parse_settings({"hosts": list(hosts), **options}).host_options
     deployment = Deployment(site, catalog, redirects, output, chosen)
-    return [notice for host, its in chosen.items() for notice in host.write(deployment, its)]
+    told = [each for host, its in chosen.items() for each in host.write(deployment, its)]
+    return [each for each in told if isinstance(each, str)]

@@ -176,6 +176,8 @@ class Netlify:
         return Answer(rule["status"], target + passed + mark + fragment)
 
     def _has_file(self, path):
+        if not path.startswith(self.base):
+            return False
         name = unquote(path).removeprefix(self.base).strip("/")
         names = (name, f"{name}/index.html".lstrip("/"), f"{name}.html")
         try:
@@ -185,12 +187,13 @@ class Netlify:
 
 
 @contextmanager
-def mock_site(answer):
+def mock_site(answer, authorization=None):
     """A loopback server. `answer(path)` gives a status, headers and a body."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            status, headers, body = answer(self.path)
+            is_refused = authorization not in (None, self.headers["Authorization"])
+            status, headers, body = (401, {}, b"") if is_refused else answer(self.path)
             self.send_response_only(status)
             for name, value in {"Content-Length": len(body), **headers}.items():
                 self.send_header(name, str(value))

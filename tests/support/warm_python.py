@@ -87,7 +87,7 @@ class SharedPatterns:
 
 
 def warm_up(generator):
-    for name in ("urlhygiene.*", "encodings.idna", "bs4.dammit", *PRELOADED[generator].split()):
+    for name in ("urlhygiene.*", "encodings.idna", "w3lib.encoding", *PRELOADED[generator].split()):
         preload(name)
     # These compile their regular expressions on first use.
     markdown.markdown("Text.", extensions=["codehilite", "extra", "meta", "toc"])

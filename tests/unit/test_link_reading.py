@@ -167,9 +167,9 @@ def test_a_move_is_repaired(folder, before, after):
 )
 def test_only_a_real_refresh_page_will_do_at_a_moved_url(folder, markup, is_in_the_way):
     folder.write("old.html", markup)
-    site = SimpleNamespace(canonical_url=SiteUrl(SITE))
+    site = SimpleNamespace(url=SiteUrl(SITE), canonical_url=SiteUrl(SITE))
     redirects = Redirects([Redirect("/old.html", "/new.html", paths=("/old.html",))])
     deployment = Deployment(site, Catalog([], ["new.html"]), redirects, Folder(folder.root), {})
-    notice = "No refresh page for /old.html: a file or a link of yours is in the way."
-    assert refresh.write(deployment, None) == [notice] * is_in_the_way
+    gaps = [(each.olds, "is in the way" in each.why) for each in refresh.write(deployment, None)]
+    assert gaps == [(["/old.html"], True)] * is_in_the_way
     assert folder.read("old.html") == markup

@@ -138,7 +138,7 @@ LONG = "x" * 73
         ),
         (
             "sitemap",
-            {"sitemap.xml": listing("/"), "robots.txt": "User-agent: *\nDisallow: /"},
+            {"sitemap.xml": listing("/"), "robots.txt": "User-agent: *\nDisallow: /\nAllow: /a/"},
             "robots",
         ),
         (

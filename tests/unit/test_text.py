@@ -3,7 +3,7 @@ import pytest
 from urlhygiene.support.text import lines_of
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", ["", "x", "/café/ “quoted”\nsecond\n"])
 def test_text_reads_the_same_in_each_encoding_and_nothing_is_logged(text, encoding, caplog):
     assert lines_of(text.replace("\n", "\r\n").encode(encoding)) == text

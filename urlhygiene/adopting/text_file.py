@@ -1,5 +1,6 @@
 """A user's file that is about to be edited, with every other byte kept."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +30,11 @@ class TextFile:
     def __init__(self, path: Path) -> None:
         self.path, self._data = path, files.read_bytes(path) if path.exists() else b""
         self._decoded = decode(self._data)
-        self.text = self._decoded.text
+        self.text = re.sub("\r(?!\n)", "\n", self._decoded.text)
 
     def insert(self, at: int, added: str, replacing: int = 0) -> FileEdit:
-        text = added.replace("\n", "\r\n") if "\r\n" in self.text else added
+        line_end = re.search("\r\n?|\n", self._decoded.text)
+        text = added.replace("\n", line_end[0]) if line_end else added
         data = apply(self._data, self._decoded, [Edit(at, at + replacing, text)])
         return FileEdit(self.path, data, added.strip("\n"))
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from urlhygiene import urls
 from urlhygiene.build.services import ci_run, is_on
 from urlhygiene.errors import UserError, located
-from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts import HOSTS, netlify, providers
 from urlhygiene.hosts.host import Deployment, Host
+from urlhygiene.hosts.providers import Provider
 from urlhygiene.past.deploys import last_deploy
 from urlhygiene.past.deploys.last_deploy import Deployed, Place
 from urlhygiene.past.deploys.live_site import LiveSite
@@ -55,16 +56,12 @@ class Environment:
         """Whether the user has said that this build is not deployed."""
         self._is_production = run is not None and not run.is_pull_request
         self._is_github = is_on(variables.get("GITHUB_ACTIONS"))
-        self.is_gitlab = is_on(variables.get("GITLAB_CI"))
         self.is_versioned = is_on(variables.get("READTHEDOCS"))
         """Whether the service builds each version of the sources for a sub-path of its own.
 
         A link that names one version must then fare the same in the build of each.
         """
         self._variables = variables
-        builds_for = (h for h in HOSTS.values() if any(is_on(variables.get(v)) for v in h.builders))
-        self.host = next(builds_for, None)
-        """The host whose own builder this is."""
 
     def deploys(self, *, is_pushed: bool) -> bool:
         """Whether nobody will look at this build before it replaces the live site."""
@@ -78,12 +75,16 @@ class Environment:
             not self._run.is_default_branch and bundle.token(self.branch) != deployed.notes.branch
         )
 
-    def hosts(self, settings: Settings) -> dict[Host, Any]:
-        """Those of the settings. By default, a builder's own host takes the place of its rival."""
-        if settings.hosts is not None or self.host is None:
+    def provider(self, site: Site) -> Provider | None:
+        return providers.of(site, lambda name: is_on(self._variables.get(name)))
+
+    def hosts(self, settings: Settings, site: Site) -> dict[Host, Any]:
+        """Those of the settings. By default, a provider gets no rules that it would misread."""
+        provider = self.provider(site)
+        if settings.hosts is not None or not (provider and provider.has_own_dialect):
             return settings.host_options
-        others = {h: o for h, o in settings.host_options.items() if not h.is_rival_of(self.host)}
-        return {self.host: None, **others}
+        others = {h: o for h, o in settings.host_options.items() if h is not netlify.HOST}
+        return {HOSTS[provider.host]: None, **others}
 
     def adjust(self, site: Site) -> Site:
         """The site with what only the service knows of its address."""

@@ -57,7 +57,7 @@ class Job(Struct, frozen=True):
     def hosts(self) -> dict[Host, Any]:
         """The hosts to write for, with their options."""
         if self.mode is Mode.BUILD:
-            return self.environment.hosts(self.settings)
+            return self.environment.hosts(self.settings, self.site)
         # A preview's server reads no redirect file, and a real server must not get a preview's.
         return {host: None for host in HOSTS.values() if Ability.PERMANENT not in host.abilities}
 

@@ -16,6 +16,7 @@ from urlhygiene.build.environment import Environment, Published, publish
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import netlify
 from urlhygiene.hosts.host import Deployment
+from urlhygiene.hosts.providers import NETLIFY, Provider
 from urlhygiene.past.deploys import last_deploy
 from urlhygiene.past.deploys.last_deploy import Deployed, Place
 from urlhygiene.past.deploys.live_site import LiveSite
@@ -55,6 +56,9 @@ class Netlify(Environment):
         self.may_save = self._is_production = self._request.production
         self.is_ci, self.branch = True, ""
         self._top = Path(self._request.publish_dir).resolve()
+
+    def provider(self, site: Site) -> Provider:
+        return NETLIFY
 
     def adjust(self, site: Site) -> Site:
         """A preview's canonicals are production's, even if its site URL is its own."""
@@ -105,7 +109,7 @@ class Netlify(Environment):
         if (top.path / PUBLISHED[1:]).exists():  # an earlier release's, which would go stale
             top.remove(PUBLISHED[1:])
         if is_below and netlify.HOST in deployment.hosts:
-            netlify.install(top, netlify.render(deployment.redirects, deployment.catalog, site.url))
+            netlify.install(top, deployment, is_proxied=False)
         return publish(public, deployment.output)
 
     def tell(self, outcome: Report | UserError, site: Site | None = None) -> None:

@@ -78,11 +78,12 @@ def verify(
     base_url: str, concurrency: int, timeout: float, retries: int, config: Path | None
 ) -> None:
     """Ask the site deployed at BASE_URL for every URL in the history."""
+    base_url, login = urls.split_login(base_url)
     deployed = SiteUrl.parse(urls.parse_external(base_url))
     with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
         expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
-    verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries))
+    verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries, login))
     faults, skipped = verifier.run(expected, concurrency, progress)
     say(*(f"{url} {fault}" for url, fault in faults))
     if skipped:

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from urlhygiene import urls
 from urlhygiene.commands.expectations import Expectation, Hosting
-from urlhygiene.hosts import refresh
+from urlhygiene.hosts import copies, refresh
 from urlhygiene.hosts.host import Ability
 from urlhygiene.html.scan import scan
 from urlhygiene.settings.schema import Settings
@@ -115,6 +115,8 @@ class Verifier:
     def _judge_refresh(
         self, to: str, response: Response, expected: Expectation, wanted: str
     ) -> str | None:
+        if copies.is_one(response.body) and self._is_at(to, expected.target or expected.url):
+            return None
         if expected.status == 200:  # a page of the site may itself be a refresh page
             is_ours = refresh.has_our_mark(response.body)
             return "is a refresh page, not the live page." if is_ours else None

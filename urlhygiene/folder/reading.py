@@ -8,7 +8,7 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.folder.kinds import kind_of
-from urlhygiene.hosts import netlify
+from urlhygiene.hosts import users_redirects
 from urlhygiene.html.scan import Scan, SeenBlocks, scan
 from urlhygiene.lint import gathering
 from urlhygiene.lint.built_site import BuiltSite
@@ -47,7 +47,9 @@ class Found(Struct, frozen=True):
     def as_it_is(self, root: Path | None = None) -> Edited:
         """Its links, with no history to explain them. `root` is the project's folder."""
         catalog = Catalog([each.page for each in self.documents.values()], self.files)
-        rules = NetlifyRules(read_if_present(self.output.path / netlify.FILE), root, self.url)
+        rules = NetlifyRules(
+            read_if_present(self.output.path / users_redirects.FILE), root, self.url
+        )
         router = Router(self.url, catalog, Redirects(), rules)
         return Edited(self.documents, trace_links(self.documents.values(), router), router)
 

@@ -1,11 +1,13 @@
-"""Apache's `.htaccess`. Our rules go first, in a marked block, and the user's stay as they are."""
+"""Apache's `.htaccess`. Our rules go last, in a marked block, and the user's stay as they are."""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from urlhygiene import urls
 from urlhygiene.hosts.apache_rules import Translation
+from urlhygiene.hosts.apache_syntax import directives
 from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.wording import count, listed
@@ -13,43 +15,85 @@ from urlhygiene.support.wording import count, listed
 FILE = ".htaccess"
 
 # What Apache spends on the block for each request, on the machine of docs/performance.md.
-_MILLISECONDS_FOR_A_LINE = 0.0023
-_MILLISECONDS_FOR_A_BYTE = 0.000_003_5
+_MILLISECONDS_FOR_A_LINE = 0.004
+_MILLISECONDS_FOR_A_BYTE = 0.000_007
 _NOTICEABLE_MILLISECONDS = 1
-
-_ENGINE = re.compile(rb'^[ \t]*RewriteEngine[ \t]+"?(on|off)\b', re.IGNORECASE | re.MULTILINE)
-_REWRITING = re.compile(r"^[ \t]*Rewrite[A-Z]", re.IGNORECASE | re.MULTILINE)
+_ANY_NAME = "urlhygiene-any-name"
 
 
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     output, path = deployment.output, deployment.output.path / FILE
-    translation = Translation(deployment.redirects, deployment.catalog, deployment.site.url.base)
-    lines = [line for rule in translation.rules for line in rule.lines]
+    translation = Translation(deployment, _users_rules(deployment))
     before = files.read_bytes(path) if path.is_file() else b""
     users = marked_block.strip_bytes(before)
-    # Even an empty block would cancel the rewrite rules of the folders above.
-    if lines or users != before:
-        # Only Apache for Windows skips a byte order mark, and only at the start of the file.
-        output.update(FILE, _block(lines) + users.removeprefix(BOM_UTF8) if lines else users)
-    notices = list(_unreached(deployment, translation))
-    if lines:
-        notices += [*_clashes(deployment, users), *_slowness(deployment, lines)]
-    return notices
+    if translation.lines:
+        # Only Apache for Windows skips a byte order mark.
+        own = users.removeprefix(BOM_UTF8)
+        output.update(
+            FILE, own + (b"\n" if own[-1:] not in b"\n" else b"") + _block(translation.lines)
+        )
+    elif users != before:
+        output.update(FILE, users)
+    return [*_unreached(deployment, translation), *_notices(deployment, translation.lines)]
 
 
 def leaves_out(deployment: Deployment) -> Iterable[str]:
-    return Translation(deployment.redirects, deployment.catalog, deployment.site.url.base).too_long
+    return Translation(deployment, lambda path: False).unfit
 
 
 def _block(lines: Sequence[str]) -> bytes:
-    guarded = ["<IfModule mod_rewrite.c>", "RewriteEngine On", *lines, "</IfModule>"]
-    remark = ": rewritten by each build. Put your own rules after it."
-    return marked_block.wrap(guarded, remark).encode()
+    guarded = ["<IfModule mod_alias.c>", *lines, "</IfModule>"]
+    return marked_block.wrap(
+        guarded, ": rewritten by each build. Your own rules outrank it."
+    ).encode()
+
+
+def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
+    """Return a test for the paths that the user's own files redirect or rewrite.
+
+    Their redirects by mod_rewrite come before ours anyway. These would not.
+    """
+    base = urls.decode(deployment.site.url.base)
+    tests: list[tuple[str, str, re.Pattern[str]]] = []
+    for file in {FILE, *(each for each in deployment.catalog.files if each.endswith(f"/{FILE}"))}:
+        text, folder = (
+            files.read_if_present(deployment.output.path / file),
+            f"/{file[: -len(FILE)]}",
+        )
+        tests += ((folder, *each) for each in _patterns(text, base + folder))
+
+    def is_theirs(url: str) -> bool:
+        path = urls.decode(url)
+        return any(
+            path.startswith(folder) and pattern.search((base + path).removeprefix(cut))
+            for folder, cut, pattern in tests
+        )
+
+    return is_theirs
+
+
+def _patterns(text: str, folder: str) -> Iterator[tuple[str, re.Pattern[str]]]:
+    """Yield each rule's regex, after the start of the path that it does not see."""
+    has_condition = False
+    for _, (directive, *words) in directives(text):
+        directive, rest = directive.lower(), [e for e in words if not re.fullmatch(r"\w+", e)]
+        with suppress(re.error):
+            if directive == "rewriterule" and words[1:] and words[1] != "-" and not has_condition:
+                if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
+                    yield folder, pattern
+            elif directive == "redirectmatch" and rest:
+                yield "", re.compile(rest[0])
+            elif directive.startswith("redirect") and rest:
+                yield "", re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)")
+        has_condition = directive == "rewritecond"
 
 
 def _unreached(deployment: Deployment, translation: Translation) -> Iterator[str]:
-    if too_long := [old if len(old) < 60 else f"{old[:57]}..." for old in translation.too_long]:
-        yield f"Apache has no rule for {listed(too_long)}: the URL or its target is too long."
+    if unfit := [old if len(old) < 60 else f"{old[:57]}..." for old in translation.unfit]:
+        yield (
+            f"Apache has no rule for {listed(unfit)}: the URL or its target is too long, or holds "
+            "a character that Apache cannot pass on."
+        )
     if outside := deployment.redirects.outside:
         olds = [f"{each.prefix}*" for each in reversed(outside.wildcards)]
         olds += (each.old for each in outside.exact)
@@ -59,29 +103,14 @@ def _unreached(deployment: Deployment, translation: Translation) -> Iterator[str
         )
 
 
-def _clashes(deployment: Deployment, users: bytes) -> Iterator[str]:
-    """Files of the user's that would defeat our block, or that it would displace."""
-    site, served = deployment.site, deployment.catalog.files
-    if [state.lower() for state in _ENGINE.findall(users)][-1:] == [b"off"]:
-        yield f"`RewriteEngine Off` in your {FILE} turns off our redirects too. Remove that line."
-    if FILE not in served and (site.root / site.content / FILE).is_file():
+def _notices(deployment: Deployment, lines: Sequence[str]) -> Iterator[str]:
+    site = deployment.site
+    is_left_behind = (site.root / site.content / FILE).is_file()
+    if lines and is_left_behind and FILE not in deployment.catalog.files:
         yield (
             f"{site.content}/{FILE} is not copied to the output, so its rules are not in the "
             f'{FILE} there. Set `exclude_docs: "!{FILE}"` in MkDocs, or STATIC_PATHS in Pelican.'
         )
-    redirects = deployment.redirects
-    olds = [*(each.old for each in redirects.exact), *(each.prefix for each in redirects.wildcards)]
-    for file in sorted(file for file in served if file.endswith(f"/{FILE}")):
-        folder = urls.folder(urls.from_file(file))
-        hidden = [old for old in olds if old.startswith(folder)]
-        if hidden and _REWRITING.search(files.read_if_present(site.output / file)):
-            yield (
-                f"Apache will not redirect {listed(hidden)}: the rewrite rules in {file} cancel "
-                f"ours in that folder. Move them to the {FILE} at the top."
-            )
-
-
-def _slowness(deployment: Deployment, lines: Sequence[str]) -> Iterator[str]:
     size = sum(len(line.encode()) for line in lines)
     cost = len(lines) * _MILLISECONDS_FOR_A_LINE + size * _MILLISECONDS_FOR_A_BYTE
     if cost >= _NOTICEABLE_MILLISECONDS:

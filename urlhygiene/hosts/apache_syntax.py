@@ -1,78 +1,147 @@
-"""mod_rewrite's rules, in a form that is safe and quick to read.
+"""Apache's directives: how the user's are read, and how ours are safe and quick to read.
 
 Apache reads `.htaccess` and compiles its regexes anew for every request. So many rules of one
-shape become a table: one rule, whose condition looks a key up in a text of `;key=value` rows.
+shape become a table: one rule, which looks the hash of a key up in a text of `;hash=target` rows.
+The hash is shorter than the key, and no request can add a row to the text with it.
 """
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import md5
+from typing import NamedTuple, TypeVar
 
 from urlhygiene import urls
-from urlhygiene.hosts.patterns import literal
 
+T = TypeVar("T")
 LONGEST_LINE = 8000
 """In bytes. From 8 KB, Apache answers every request with 500."""
-KEY_CHARACTER = "[^;=]"
-"""What a rule may capture as a key. With these left out, no request can add a row."""
-FOUND = "%2"
-"""The value of the row that a look-up found."""
+GONE = "410"
 
-_LOOK_UP = r"^([^;]*+).*?;\1=([^;]*)"
-_LONGEST_ROWS = LONGEST_LINE - 100
-_KEY = re.compile(r"[A-Za-z0-9/._~\xa0-\ud7ff\ue000-\U0010ffff-]+")
-
-
-class RewriteRule(NamedTuple):
-    pattern: str
-    substitution: str
-    flags: str
-    conditions: tuple[str, ...] = ()
-
-    @property
-    def lines(self) -> list[str]:
-        conditions = (f"RewriteCond {condition}" for condition in self.conditions)
-        return [*conditions, f"RewriteRule {self.pattern} {self.substitution} [{self.flags}]"]
-
-    @property
-    def fits(self) -> bool:
-        return all(len(line.encode()) <= LONGEST_LINE for line in self.lines)
+_LONGEST_ROWS = LONGEST_LINE - 1500
+_DIGITS = 10
+_VARIABLE = "URLHYGIENE_TO"
+_PLAIN = re.compile(r"[A-Za-z0-9/._~:\xa0-\ud7ff\ue000-\U0010ffff-]{0,1000}")
+_WORD = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|#.*|(\S+)""")
 
 
-def text(encoded: str) -> str:
-    """An encoded URL, where Apache would take `%2` or `$1` for a captured group."""
-    return encoded.replace("%", r"\%").replace("$", r"\$")
+def directives(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The words of each directive, with its first line. The block that we write is left out."""
+    parts: list[str] = []
+    is_ours = False
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        if marker := re.match(r"# (BEGIN|END) urlhygiene\b", line):
+            is_ours = marker[1] == "BEGIN"
+        line = line.rstrip()
+        parts.append(line.removesuffix("\\"))
+        if not line.endswith("\\"):
+            found = (word for word in _WORD.finditer("".join(parts)) if word.lastindex)
+            words = [word[word.lastindex or 0].replace('\\"', '"') for word in found]
+            if words and not is_ours:
+                yield number - len(parts) + 1, words
+            parts = []
 
 
-def is_row(key: str, value: str) -> bool:
-    """Whether a table can hold this decoded key, and this value from `text`."""
-    is_short = len(f";{key}={value}".encode(errors="replace")) <= _LONGEST_ROWS // 4
-    is_plain = urls.is_plain(value.replace(r"\%", "").replace(":", ""))
-    return is_short and is_plain and _KEY.fullmatch(key) is not None
+def section(conditions: Iterable[str], *lines: str) -> list[str]:
+    """Of several that hold for a request, the last one answers."""
+    return [f'<If "{" && ".join(conditions)}">', *lines, "</If>"]
 
 
-def tables(rows: Iterable[tuple[str, str]], key: str) -> Iterator[tuple[str, str]]:
-    """For each line of rows: a look-ahead that its keys pass, and the condition that finds `key`.
+def matches(variable: str, regex: str) -> str:
+    return f"%{{{variable}}} =~ m#{regex}#"
 
-    Sorted keys start alike, so that most lines are passed over without a search.
+
+def redirect(target: str | None, query: str = "") -> str:
+    """Apache encodes the path by itself, and adds the request's query unless there is a `?`."""
+    if target is None:
+        return f"Redirect {GONE}"
+    path, own, fragment = urls.split(urls.encode(target))
+    text = _as_text(urls.decode(path)) + (_as_text(f"?{own}") if own else query)
+    return f'Redirect 301 "{text}{_as_text(urls.join("", "", fragment))}"'
+
+
+def can_reach(target: str | None) -> bool:
+    """Whether a path is the same once Apache has encoded it again."""
+    return not re.search("(?i)%(?:2f|3f|23)", urls.split(urls.encode(target or ""))[0])
+
+
+def _as_text(text: str) -> str:
+    """In octal, whatever an expression or the file's own syntax would give a meaning.
+
+    A digit right after that would be read as a part of it.
     """
-    runs: list[list[tuple[str, str]]] = [[]]
-    length = 0
-    for row in sorted(rows):
-        size = len("=".join(row).encode()) + 1
-        if length + size > _LONGEST_ROWS:
+
+    def octal(found: re.Match[str]) -> str:
+        return "".join(f"\\{byte:03o}" for byte in found[0].encode(errors="surrogateescape"))
+
+    return re.sub(r"""(?:[$"'\\\s\udc80-\udcff]|%(?![0-9A-F]{2}))\d*""", octal, text)
+
+
+def fits(lines: Iterable[str]) -> bool:
+    return all(_size(line) <= LONGEST_LINE for line in lines)
+
+
+class KeyedRule(NamedTuple):
+    key: str
+    target: str
+    """Decoded. Nothing for 410."""
+    spared: Sequence[str] = ()
+    """The live paths that the key would take."""
+
+    @property
+    def is_plain(self) -> bool:
+        return _PLAIN.fullmatch(self.target) is not None and len(self.spared) < 100
+
+
+def tables(rows: Iterable[KeyedRule], capture: str, whole: str, query: str) -> Iterator[str]:
+    """`capture` is the condition that finds the key, and `whole` finds the path, to spare it.
+
+    Apache reads an expression slowly, so that has the hashes alone. The targets are plain values.
+    """
+    for run in _runs(sorted(rows), lambda row: _DIGITS * (1 + len(row.spared))):
+        conditions = [capture, _is_among(_hashes(row.key for row in run))]
+        if spared := _hashes(path for row in run for path in row.spared):
+            conditions.append(f"!({whole} && {_is_among(spared)})")
+        if not run[0].target:
+            yield from section(conditions, redirect(None))
+            continue
+        top = os.path.commonprefix([row.target for row in run])
+        pairs = (f";{_hashes([row.key])}={row.target[len(top) :]}" for row in run)
+        texts = {f"{_VARIABLE}{n}": "".join(e) for n, e in enumerate(_runs(pairs, _size))}
+        found = _look_up(" . ".join(f"reqenv('{name}')" for name in texts), r".*?;\1=([^;]*)")
+        yield from section(
+            conditions,
+            *(f"SetEnvIf Request_URI ^ {name}={text}" for name, text in texts.items()),
+            f'SetEnvIfExpr "{capture} && {found}" {_VARIABLE}={top}$2',
+            f'Redirect 301 "%{{reqenv:{_VARIABLE}}}{query}"',
+        )
+
+
+def _runs(items: Iterable[T], size: Callable[[T], int]) -> list[list[T]]:
+    """Group them so that each group fits on a line."""
+    runs, length = list[list[T]]([[]]), 0
+    for item in items:
+        if length + size(item) > _LONGEST_ROWS:
             runs.append([])
             length = 0
-        runs[-1].append(row)
-        length += size
-    for run in runs:
-        listed = "".join(f";{name}={value}" for name, value in run)
-        yield _guard([name for name, _ in run]), f"{key}{listed} {_LOOK_UP}"
+        runs[-1].append(item)
+        length += size(item)
+    return runs
 
 
-def _guard(keys: Sequence[str]) -> str:
-    prefix = os.path.commonprefix(keys)
-    following = sorted({literal(key[len(prefix) :][:1]) for key in keys})
-    guard = f"(?={literal(prefix)}(?:{'|'.join(following)}))"
-    return guard if len(guard.encode()) <= LONGEST_LINE // 4 else ""
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+def _hashes(keys: Iterable[str]) -> str:
+    hashes = (md5(each.encode(errors="surrogateescape"), usedforsecurity=False) for each in keys)
+    return "".join(each.hexdigest()[:_DIGITS] for each in hashes)
+
+
+def _is_among(hashes: str) -> str:
+    return _look_up(f"'{hashes}'", rf"(?:.{{{_DIGITS}}})*?\1")
+
+
+def _look_up(rows: str, regex: str) -> str:
+    """The condition before it has captured the key. In `regex`, the first group is its hash."""
+    return rf"md5(unescape($1)) . {rows} =~ m#^(.{{{_DIGITS}}}).{{{32 - _DIGITS}}}{regex}#"

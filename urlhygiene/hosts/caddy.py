@@ -4,12 +4,12 @@
 text and of raw parts of the request, and never of the decoded path.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
 
 from urlhygiene import urls
 from urlhygiene.hosts import patterns, signed
-from urlhygiene.hosts.caddy_syntax import NAME, Maps, is_key
+from urlhygiene.hosts.caddy_syntax import NAME, Maps, Rows, block, is_key
 from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
 from urlhygiene.hosts.patterns import raw_path
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
@@ -26,6 +26,8 @@ _TAIL = rf"(?:/+([^/{_BARRED}][^{_BARRED}]*)?)?(?:\?|$)"
 # An answer is one of these two words, or a URL after a sign that says if the query goes along.
 _GONE, _LIVE = "gone", "live"
 _WITH_QUERY, _AS_IT_IS = "+", "="
+_UNLESS = "\1"
+"""Stands for any further condition."""
 _HEADER = f"{signed.SIGNATURE} Import this at the top of the site's block.\n"
 # The answer is worked out once, and before any rewrite. A bare `error` would come after the
 # user's `handle` blocks.
@@ -34,11 +36,17 @@ _HANDLERS = rf"""map {_QUERY} {{{NAME}_query}} {{
 	default "?{_QUERY}"
 }}
 vars {NAME} {{{NAME}_0}}
-@{NAME}_with_query vars_regexp {NAME}_a {NAME} ^\{_WITH_QUERY}([^\x23]*)(.*)
+@{NAME}_with_query {{
+	vars_regexp {NAME}_a {NAME} ^\{_WITH_QUERY}([^\x23]*)(.*){_UNLESS}
+}}
 redir @{NAME}_with_query {{re.{NAME}_a.1}}{{{NAME}_query}}{{re.{NAME}_a.2}} 301
-@{NAME}_as_it_is vars_regexp {NAME}_b {NAME} ^{_AS_IT_IS}(.*)
+@{NAME}_as_it_is {{
+	vars_regexp {NAME}_b {NAME} ^{_AS_IT_IS}(.*){_UNLESS}
+}}
 redir @{NAME}_as_it_is {{re.{NAME}_b.1}} 301
-@{NAME}_gone vars {NAME} {_GONE}
+@{NAME}_gone {{
+	vars {NAME} {_GONE}{_UNLESS}
+}}
 handle @{NAME}_gone {{
 	error 410
 }}
@@ -52,12 +60,12 @@ class Caddy(OwnFolder, frozen=True):
 
 
 def write(deployment: Deployment, options: Caddy) -> Iterable[str]:
-    text = render(deployment.redirects, deployment.site.url.base)
+    text = render(deployment.redirects, deployment.site.url.base, deployment.files_behind_a_proxy())
     signed.write(deployment.folder(options), {FILE: text}, "caddy.dir")
     return []
 
 
-def render(redirects: Redirects, base: str) -> str:
+def render(redirects: Redirects, base: str, live: Mapping[str, str]) -> str:
     redirects, maps = redirects.from_root(base), Maps()
     for redirect in redirects.exact:
         if redirect.query:
@@ -70,7 +78,13 @@ def render(redirects: Redirects, base: str) -> str:
             _add_paths(maps, [path], _LIVE)
     for wildcard in sorted(redirects.wildcards, key=lambda each: -each.prefix.count("/")):
         _add_wildcard(maps, wildcard)
-    text = "".join([_HEADER, *maps.blocks(_LIVE), _HANDLERS])
+    files = Rows()
+    for path, file in live.items():
+        files.match(rf"{raw_path(urls.decode(path))}(?:\?|$)", file)
+    # Behind a proxy that takes the sub-path off, an old URL can be that of a live file.
+    yielding = [block(_URI, f"{{{NAME}_file}}", files.answers, "")] if live else []
+    handlers = _HANDLERS.replace(_UNLESS, f"\n\tnot file {{{NAME}_file}}" if live else "")
+    text = "".join([_HEADER, *maps.blocks(_LIVE), *yielding, handlers])
     # With names of its own for each, one site block can import the files of several sites.
     return text.replace("\0", blake2b(f"{base}{text}".encode(), digest_size=4).hexdigest())
 

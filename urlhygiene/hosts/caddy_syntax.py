@@ -48,15 +48,15 @@ class Maps:
     def blocks(self, default: str) -> Iterator[str]:
         """They set the placeholder `NAME_0` to the answer of the first row that matches."""
         for (source, regex, result), name in self._parts.items():
-            yield _block(source, name, {f"~{regex}": result}, "")
+            yield block(source, name, {f"~{regex}": result}, "")
         tables = self._tables or {("", 0): Rows()}
         names = [f"{{{NAME}_{number}}}" for number in range(len(tables))]
         for ((source, _), rows), name, then in zip(
             tables.items(), names, [*names[1:], default], strict=True
         ):
-            yield _block(source, name, rows.answers, then)
+            yield block(source, name, rows.answers, then)
 
 
-def _block(source: str, name: str, rows: dict[str, str], default: str) -> str:
+def block(source: str, name: str, rows: dict[str, str], default: str) -> str:
     lines = "".join(f'\t"{key}" "{value}"\n' for key, value in rows.items())
     return f'map "{source}" {name} {{\n{lines}\tdefault "{default}"\n}}\n'

@@ -5,16 +5,16 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.hosts import netlify
-from urlhygiene.hosts.cloudflare_file import (
-    LONGEST_LINE,
+from urlhygiene.hosts.cloudflare_file import LONGEST_LINE, FileRule, RuleFile
+from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.hosts.users_redirects import (
+    FILE,
     MOST_EXACT,
     MOST_WILDCARDS,
     WILDCARD,
-    FileRule,
-    RuleFile,
+    UsersRedirects,
+    text_in,
 )
-from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.support.wording import count, listed
 
@@ -44,12 +44,10 @@ class _Rules:
 
     def __init__(self, exact: Sequence[Redirect], deployment: Deployment) -> None:
         catalog, base = deployment.catalog, deployment.site.url.base
-        moved_away = (deployment.redirects.outside or Redirects()).exact
         self.served = {base + path: base + _served(file) for path, file in catalog.file_at.items()}
         self.live = {*self.served, *self.served.values()}
         if deployment.may_be_proxied:
-            inner = {path[len(base) :] for path in self.live}
-            self.live |= inner - {path for each in moved_away for path in each.paths}
+            self.live |= {path[len(base) :] for path in self.live}
         self.claimed = {path for each in exact if not each.query for path in each.paths}
 
     def exact(self, redirect: Redirect, trees: Redirects) -> Iterator[tuple[Worth, FileRule]]:
@@ -118,10 +116,10 @@ class _Fitting:
             (f"{cut}{each.prefix}*", each)
             for cut, some in views
             for each in some.wildcards
-            if each.target
+            if each.target and (each.spared or not deployment.may_hold_live(each.prefix))
         ]
         wildcards.sort(key=lambda pair: (-len(pair[0]), pair[0]))
-        self.file = RuleFile(users_text)
+        self.file = RuleFile(UsersRedirects(users_text, deployment))
         self._rules = rules = _Rules([each for _, each in exact], deployment)
         self.queries = [old for old, each in exact if each.query and each.target]
         self.unfit: list[str] = []
@@ -155,13 +153,13 @@ class _Fitting:
 
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
     base, output = deployment.site.url.base, deployment.output
-    fitting = _Fitting(deployment, netlify.users_rules(output.path))
-    output.update(netlify.FILE, fitting.file.text().encode())
+    fitting = _Fitting(deployment, text_in(output.path))
+    output.update(FILE, fitting.file.text().encode())
 
     has_pages = any(Ability.PERMANENT not in host.abilities for host in deployment.hosts)
     rest = "Refresh pages stand in." if has_pages else "Add html to hosts, for refresh pages."
     is_below = bool(base and deployment.redirects) and not deployment.may_be_proxied
-    move_up = f"Cloudflare reads {netlify.FILE} at the top only; move it up from {base}/."
+    move_up = f"Cloudflare reads {FILE} at the top only; move it up from {base}/."
     return [
         *([move_up] if is_below else []),
         *_on_syntax(fitting, rest),
@@ -172,9 +170,9 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
 def leaves_out(deployment: Deployment) -> Iterable[str]:
     site = deployment.site
     # Pelican's users keep the file in a folder such as `extra/`.
-    is_copied = netlify.FILE in deployment.catalog.files
-    sources = sorted((site.root / site.content).rglob(netlify.FILE)) if is_copied else []
-    fitting = _Fitting(deployment, netlify.users_rules(sources[0].parent) if sources else "")
+    is_copied = FILE in deployment.catalog.files
+    sources = sorted((site.root / site.content).rglob(FILE)) if is_copied else []
+    fitting = _Fitting(deployment, text_in(sources[0].parent) if sources else "")
     names = (*fitting.unfit, *fitting.missed_olds, *fitting.missed_wildcards)
     return filter(None, map(site.url.inside, names))
 
@@ -216,10 +214,9 @@ def _sources(path: str) -> list[str]:
 HOST = Host(
     "cloudflare",
     write,
-    files=(netlify.FILE,),
+    files=(FILE,),
     abilities=frozenset({Ability.PERMANENT, Ability.TREES, Ability.CASE}),
-    deploy_hint=f"{netlify.FILE} for Cloudflare (in the output)",
-    builders=("CF_PAGES", "WORKERS_CI"),
+    deploy_hint=f"{FILE} for Cloudflare (in the output)",
     server="cloudflare",
     leaves_out=leaves_out,
 )

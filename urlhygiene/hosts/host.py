@@ -1,12 +1,14 @@
 """What a host is, and what its writer is given."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, auto
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from urlhygiene import urls
+from urlhygiene.hosts.providers import Provider
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
@@ -37,7 +39,7 @@ class OwnFolder(Group, frozen=True):
     dir: Name
 
 
-class Deployment(Struct, frozen=True):
+class Deployment(Struct, frozen=True, dict=True):
     site: Site
     catalog: Catalog
     redirects: Redirects
@@ -46,21 +48,58 @@ class Deployment(Struct, frozen=True):
     """All the hosts that this build writes for."""
     is_guarded: Callable[[str], bool] = lambda file: False
     """Whether an access rule keeps visitors from an output file."""
+    provider: Provider | None = None
 
-    @property
+    @cached_property
     def may_be_proxied(self) -> bool:
         """Whether the site has a sub-path that its files do not lie in. A proxy may take it off."""
         return not self.site.output.as_posix().endswith(urls.decode(self.site.url.base))
+
+    def may_be_live(self, path: str) -> bool:
+        """Whether a path from the host's root is a live one, behind a proxy that takes that off."""
+        return self.may_be_proxied and self.catalog.twin_of(path) is not None
+
+    def may_hold_live(self, folder: str) -> bool:
+        """Like `may_be_live`, for any path below a folder."""
+        return self.may_be_proxied and folder in self._live_folders
+
+    def files_behind_a_proxy(self) -> dict[str, str]:
+        """Return the paths that a rule would take from live files there, each with a file to test.
+
+        If that file lies at the top of the server's folder, the site does, and the rule must yield.
+        """
+        files = self.catalog.file_at if self.may_be_proxied else {}
+        rules = self.redirects.from_root(self.site.url.base) if files else Redirects()
+        plain = min(filter(urls.is_plain, files.values()), default=urls.INDEX)
+        return {
+            path: f"/{file if urls.is_plain(file) else plain}"
+            for own, file in sorted(files.items())
+            for path in dict.fromkeys([own, own.removesuffix("/") or "/"])
+            if rules.match(path)
+        }
+
+    @cached_property
+    def _live_folders(self) -> set[str]:
+        return {folder for path in self.catalog.file_at for folder in urls.folders(path)}
 
     def folder(self, options: OwnFolder) -> Folder:
         return Folder(self.site.root / options.dir / self.site.version)
 
 
+class Gap(NamedTuple):
+    """Old URLs that a plain static host cannot serve."""
+
+    olds: Sequence[str]
+    why: str
+    needs: Ability = Ability.PERMANENT
+    """What a host needs, to serve them with a rule."""
+
+
 class Host(Struct, frozen=True):
     name: str
     """Its word in the `hosts` setting, and the key of its options."""
-    write: Callable[[Deployment, Any], Iterable[str]]
-    """Given its options, writes its files, and returns notices of what it could not express."""
+    write: Callable[[Deployment, Any], Iterable[str | Gap]]
+    """Given its options, writes its files, and tells of what it could not express."""
     files: tuple[str, ...]
     """What it writes into the output folder, or into its `OwnFolder`."""
     abilities: frozenset[Ability]
@@ -68,8 +107,6 @@ class Host(Struct, frozen=True):
     """Completes "Deploy ...". `{options.NAME}` stands for one of its options."""
     options: type[Group] | None = None
     is_default: bool = False
-    builders: tuple[str, ...] = ()
-    """Variables that only its own builders set. There it is a default, in place of its rival."""
     server: str = ""
     """How the `Server` header of its answers starts, where that says more than the settings."""
     refused_in_names: str = ""

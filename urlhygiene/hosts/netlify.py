@@ -1,26 +1,22 @@
-"""Netlify's `_redirects`. Our rules go first, in a marked block, as the first match wins."""
+"""Netlify's `_redirects`. Unless the provider is known, it must do no harm on Cloudflare."""
 
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
 from urlhygiene import urls
 from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.hosts.providers import NETLIFY
+from urlhygiene.hosts.users_redirects import FILE, UsersRedirects, text_in
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.support import files, marked_block
+from urlhygiene.support.files import Folder
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
-FILE = "_redirects"
-REMARK = ": rewritten by each build. Put your own rules after it."
-
 
 def write(deployment: Deployment, _options: None) -> Iterable[str]:
-    redirects = deployment.redirects
-    block = render(redirects, deployment.catalog, deployment.site.url, deployment.may_be_proxied)
-    install(deployment.output, block)
+    install(deployment.output, deployment, is_proxied=deployment.may_be_proxied)
     if skipped := leaves_out(deployment):
         return [
             f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
@@ -33,30 +29,79 @@ def leaves_out(deployment: Deployment) -> list[str]:
     return [each.old for each in deployment.redirects.exact if _conditions(each) is None]
 
 
-def install(folder: files.Folder, block: str) -> None:
-    folder.update(FILE, (block + users_rules(folder.path)).encode())
-
-
-def users_rules(folder: Path) -> str:
-    """The text of `_redirects` without our block."""
-    return marked_block.strip(files.read_if_present(folder / FILE))
-
-
-def render(
-    redirects: Redirects, catalog: Catalog, site: SiteUrl, may_be_proxied: bool = False
-) -> str:
+def install(folder: Folder, deployment: Deployment, *, is_proxied: bool) -> None:
     """A proxy takes the sub-path off a request, so then each rule is given without it too."""
-    views = [(redirects.from_root(site.base), site)]
-    if may_be_proxied:
+    site, catalog = deployment.site.url, deployment.catalog
+    views = [(deployment.redirects.from_root(site.base), site)]
+    if is_proxied:
         views.append((views[0][0].without_base(site), SiteUrl(site.origin)))
-    rules = [
-        rule
-        for some, seen in views
-        for redirect in (*some.exact, *_lower_cased(some, catalog, seen))
-        for rule in _exact(redirect, catalog, seen)
-    ]
-    rules += (rule for some, seen in views for each in some.wildcards for rule in _wild(each, seen))
-    return marked_block.wrap(dict.fromkeys(rules), REMARK)
+    file = _File(UsersRedirects(text_in(folder.path), deployment, with_toml=True), deployment)
+    for some, seen in views:
+        for redirect in (*some.exact, *_lower_cased(some, catalog, seen)):
+            file.add_exact(redirect, seen, is_proxied)
+    for some, seen in views:
+        for wildcard in some.wildcards:
+            file.add_wildcard(wildcard, seen, is_proxied)
+    folder.update(FILE, file.text().encode())
+
+
+class _File:
+    """The first rule that matches wins. Forcing beats a refresh page, but also a live file."""
+
+    def __init__(self, theirs: UsersRedirects, deployment: Deployment) -> None:
+        self._theirs, self._deployment = theirs, deployment
+        self._first: list[str] = []
+        self._last: list[str] = []
+        self._wildcards: dict[str, int | None] = {}
+
+    def add_exact(self, redirect: Redirect, site: SiteUrl, is_proxied: bool) -> None:
+        conditions, deployment = _conditions(redirect), self._deployment
+        # Netlify ignores case and a trailing slash, so a rule between such twins would loop.
+        is_twin = urls.ignoring_case(redirect.old) == urls.ignoring_case(redirect.target or "gone")
+        if conditions is None or is_twin:
+            return
+        for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
+            inside = site.inside(path)
+            twin = inside and deployment.catalog.twin_of(inside)
+            # A rule for `/guide.html` takes no request for a live `/guide/`.
+            is_live = bool(twin and not (twin.endswith("/") and path.endswith(f"{twin[:-1]}.html")))
+            is_live = is_live or (is_proxied and deployment.may_be_live(path))
+            action = _action(redirect.target, "", bool(conditions) or not is_live, site)
+            lines = [" ".join([source, *conditions, action]) for source in _sources(path)]
+            self._add_beside_theirs(path, lines, may_force=not (is_live or conditions))
+
+    def _add_beside_theirs(self, path: str, lines: Sequence[str], *, may_force: bool) -> None:
+        """Where the user has a rule, repeat it with force, as our refresh page would hide it."""
+        place: list[str] = self._first
+        for rule, target in self._theirs.claims(path):
+            if may_force and not (rule.forced or rule.conditional):
+                words = *rule.parameters, target.replace(" ", "%20"), f"{rule.status}!"
+                self._first += (" ".join([source, *words]) for source in _sources(path))
+            if rule.is_configured or not (rule.conditional or rule.parameters):
+                return
+            place = self._last  # for the requests that theirs leaves
+        place += lines
+
+    def add_wildcard(self, wildcard: Wildcard, site: SiteUrl, is_proxied: bool) -> None:
+        prefix, theirs = wildcard.prefix, self._theirs
+        below = (rule.source for rule in theirs.rules.all if rule.source.startswith(prefix))
+        claims = (rule for path in (prefix, *below) for rule, _ in theirs.claims(path))
+        if any(rule.is_configured for rule in claims):  # nothing of ours can come after those
+            return
+        is_live = bool(wildcard.spared) or (is_proxied and self._deployment.may_hold_live(prefix))
+        tail, at = ":splat" if wildcard.keep_tail else "", theirs.catch_all_for(prefix)
+        for source in _sources(prefix):
+            self._wildcards[f"{source}* {_action(wildcard.target, tail, not is_live, site)}"] = at
+
+    def text(self) -> str:
+        """Lines that could push the user's beyond Cloudflare's limits go last."""
+        first, theirs = list(dict.fromkeys(self._first)), self._theirs
+        early = [line for line, at in self._wildcards.items() if at is not None]
+        has_limits = self._deployment.provider != NETLIFY
+        late = set(early[theirs.wildcard_room :] if has_limits else ())
+        wildcards = ((None if line in late else at, line) for line, at in self._wildcards.items())
+        room = theirs.exact_room if has_limits else len(first)
+        return theirs.around(first[:room], wildcards, [*first[room:], *self._last])
 
 
 def _lower_cased(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> Iterator[Redirect]:
@@ -67,27 +112,6 @@ def _lower_cased(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> Itera
         is_live = catalog.twin_of(site.inside(each.paths[0]) or "")
         if paths != each.paths and not is_live and urls.join(paths[0], each.query) not in claimed:
             yield replace(each, paths=paths)
-
-
-def _exact(redirect: Redirect, catalog: Catalog, site: SiteUrl) -> Iterator[str]:
-    conditions = _conditions(redirect)
-    # Netlify ignores case and a trailing slash, so a rule between such twins would loop.
-    if conditions is None or urls.ignoring_case(redirect.old) == urls.ignoring_case(
-        redirect.target or "gone"
-    ):
-        return
-    for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
-        # Forcing beats a stale file or a refresh page, but would also beat a live twin.
-        inside = site.inside(path)
-        force = bool(conditions) or not (inside and catalog.twin_of(inside))
-        for source in _sources(path):
-            yield " ".join([source, *conditions, _action(redirect.target, "", force, site)])
-
-
-def _wild(wildcard: Wildcard, site: SiteUrl) -> Iterator[str]:
-    tail = ":splat" if wildcard.keep_tail else ""
-    for source in _sources(wildcard.prefix):
-        yield f"{source}* {_action(wildcard.target, tail, not wildcard.spared, site)}"
 
 
 def _sources(path: str) -> list[str]:

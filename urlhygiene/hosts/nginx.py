@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from urlhygiene import urls
+from urlhygiene.errors import UserError
 from urlhygiene.hosts import patterns, signed
 from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
 from urlhygiene.hosts.nginx_syntax import MapEntry, block, table
@@ -18,17 +19,21 @@ from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
 from urlhygiene.site.parameters import JUNK_PATTERN
 from urlhygiene.support.schema import Name
-from urlhygiene.urls import SiteUrl
 
 # Variables. The NUL becomes an id for the site. A name of over 14 characters fills most of a
 # bucket of nginx's `variables_hash`, which then warns that it needs tuning.
 _NAME = "uh_\0"
 _PATH, _QUERY, _FOLDER, _TREE, _TAIL = (f"{_NAME}_{letter}" for letter in "pqftr")
-_CASE, _KEPT, _ARGS, _IF_JUNK = (f"{_NAME}_{letter}" for letter in "ckaj")
+_CASE, _KEPT, _ARGS, _IF_JUNK, _FILE = (f"{_NAME}_{letter}" for letter in "ckajl")
 _MAPS_FILE, _SERVER_FILE = "maps.conf", "server.conf"
 _GONE = "410"
-_SERVER = f"""\
-{SIGNATURE} Include this in the site's `server` block.
+_YIELD = f"""\
+# Behind a proxy that takes the sub-path off, an old URL can be that of a live file.
+if (-f $document_root${_FILE}) {{
+    set ${_NAME} "";
+}}
+"""
+_ANSWER = f"""\
 if (${_NAME} = {_GONE}) {{
     # Cleared, so that the request for an error_page is not refused as well.
     set ${_NAME} "";
@@ -48,22 +53,30 @@ class Nginx(OwnFolder, frozen=True):
 
 
 def write(deployment: Deployment, options: Nginx) -> Iterable[str]:
-    rendered = render(
-        deployment.redirects, deployment.catalog, deployment.site.url, normalize=options.normalize
-    )
-    signed.write(deployment.folder(options), rendered, "nginx.dir")
+    base = deployment.site.url.base
+    maps = _Maps(deployment.redirects, deployment.catalog, base, options.normalize)
+    blocks, server = list(maps.blocks()), _ANSWER
+    if files := deployment.files_behind_a_proxy():
+        entries = [MapEntry(urls.decode(path), END, file) for path, file in files.items()]
+        blocks += table("$uri", _FILE, "", entries)
+        server = _YIELD + server
+    text = "\n".join([f"{SIGNATURE} Include this in the `http` block.\n", *blocks])
+    server = f"{SIGNATURE} Include this in the site's `server` block.\n{server}"
+    # Where two sites in one nginx share a variable, the last map silently wins. Names that come
+    # from the content are shared only where that is harmless.
+    site_id = blake2b(text.encode(), digest_size=4).hexdigest()
+    texts = {_MAPS_FILE: text.replace("\0", site_id), _SERVER_FILE: server.replace("\0", site_id)}
+    signed.write(deployment.folder(options), texts, "nginx.dir")
     return []
 
 
-def render(
-    redirects: Redirects, catalog: Catalog, site: SiteUrl, *, normalize: bool = False
-) -> dict[str, str]:
-    header = f"{SIGNATURE} Include this in the `http` block.\n"
-    maps = "\n".join([header, *_Maps(redirects, catalog, site.base, normalize).blocks()])
-    # Where two sites in one nginx share a variable, the last map silently wins. Names that come
-    # from the content are shared only where that is harmless.
-    site_id = blake2b(maps.encode(), digest_size=4).hexdigest()
-    return {_MAPS_FILE: maps.replace("\0", site_id), _SERVER_FILE: _SERVER.replace("\0", site_id)}
+def takes(redirect: Redirect, base: str) -> bool:
+    """Whether nginx could read the rule for it."""
+    try:
+        list(_Maps(Redirects([redirect]), Catalog([], []), base, normalize=False).blocks())
+    except UserError:
+        return False
+    return True
 
 
 class _Maps:

@@ -1,18 +1,21 @@
 """Refresh pages, for hosts that read no redirect file, such as GitHub Pages."""
 
 import html
+from collections import defaultdict
 from collections.abc import Iterable
 from io import FileIO
 
 from urlhygiene import urls
-from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.hosts import apache, copies
+from urlhygiene.hosts.host import Ability, Deployment, Gap, Host
+from urlhygiene.hosts.users_redirects import UsersRedirects, text_in
 from urlhygiene.html.scan import scan
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder, read_bytes
-from urlhygiene.support.wording import listed
 
 LARGEST_COPY = 10 * 2**20
+_START = 2**14
 
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.
@@ -35,46 +38,76 @@ location.replace(to);
 """
 
 
-def write(deployment: Deployment, _options: None) -> Iterable[str]:
-    catalog, output = deployment.catalog, deployment.output
-    html_hides_folders = any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
-    refused = {char for host in deployment.hosts for char in host.refused_in_names}
-    blocked, too_large, guarded = [], [], []
+_IN_THE_WAY = "a file or a link of yours is in the way. Remove that"
+_TOO_LARGE = f"a file of over {LARGEST_COPY // 2**20} MB gets no copy at its old URL"
+_GUARDED = "an access rule guards the file that it leads to, so that gets no copy"
+_HIDES = "a page there would hide a live one on some hosts"
+_CASE_BLIND = "this disk does not tell it from the live page. Build on Linux"
+_QUERY = "no file can answer a query"
+_NEEDS = {_QUERY: Ability.QUERIES, _CASE_BLIND: Ability.CASE}
+
+
+def write(deployment: Deployment, _options: None) -> Iterable[Gap]:
+    provider, gaps = deployment.provider, defaultdict(list)
+    # There, a file of ours would hide the user's own rule, and no rule of ours can help.
+    has_plain_rules = provider and provider.has_own_dialect and provider.host == HOST.name
+    theirs = UsersRedirects(text_in(deployment.output.path) if has_plain_rules else "", deployment)
     for redirect in deployment.redirects.exact:
-        file = page_file(redirect.old)
-        if redirect.query or redirect.target is None or not refused.isdisjoint(file):
-            continue
-        # On a case-blind disk the page would overwrite its live twin.
-        if urls.ignoring_case(redirect.old) in catalog.by_caseless_url:
-            continue
-        if original := _file_at_the_end(redirect, deployment):
-            if deployment.is_guarded(original):
-                guarded.append(redirect.old)
-            elif not _copy(original, redirect, output):
-                too_large.append(redirect.old)
-            continue
-        # A server that tries `$uri.html` would answer a live `/old` with `old.html`.
-        twin = catalog.twin_of(redirect.old.removesuffix(".html"))
-        if twin and (
-            html_hides_folders or twin != redirect.target or f"/{file}".endswith("/.html")
-        ):
-            continue
-        page = render(redirect, file, deployment.site).encode()
-        existing = _start(output.place(file))
-        if existing == page:
-            continue
-        if (existing is None or has_our_mark(existing)) and _has_room(file, output):
-            output.write(file, page)
-        elif scan(existing or b"").refresh is None:  # mkdocs-redirects' own will do
-            blocked.append(redirect.old)
-    in_the_way = f"No refresh page for {listed(blocked)}: a file or a link of yours is in the way."
-    no_copy = (
-        f"No copy at {listed(too_large)}: a file over {LARGEST_COPY // 2**20} MB keeps its old URL "
-        "only on a host with real redirects."
-    )
-    no_way_round = f"No copy at {listed(guarded)}: an access rule guards the file that it leads to."
-    notices = (in_the_way, blocked), (no_copy, too_large), (no_way_round, guarded)
-    return [text for text, found in notices if found]
+        is_theirs = any(theirs.claims(deployment.site.url.base + redirect.old))
+        if redirect.target and not is_theirs and (why := _stand_in(redirect, deployment)):
+            gaps[why].append(redirect.old)
+    return [Gap(olds, why, _NEEDS.get(why, Ability.PERMANENT)) for why, olds in gaps.items()]
+
+
+def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
+    """Write what does a redirect's job, or return why nothing can."""
+    catalog, output, file = deployment.catalog, deployment.output, page_file(redirect.old)
+    if redirect.query:
+        return _QUERY
+    if any(char in file for host in deployment.hosts for char in host.refused_in_names):
+        return ""
+    twin_in_case = catalog.by_caseless_url.get(urls.ignoring_case(redirect.old))
+    if twin_in_case and output.is_same_file(file, twin_in_case):
+        return "" if file == twin_in_case else _CASE_BLIND
+    if original := _file_at_the_end(redirect, deployment):
+        if deployment.is_guarded(original):
+            return _GUARDED
+        return "" if _copy(original, redirect, output) else _TOO_LARGE
+    page = _page(redirect, file, deployment)
+    if page is None:
+        return _HIDES
+    existing = _start(output.place(file))
+    if not page or existing == page:
+        return ""
+    if (existing is None or has_our_mark(existing)) and _has_room(file, output):
+        output.write(file, page)
+        return ""
+    return _IN_THE_WAY if scan(existing or b"").refresh is None else ""  # another's will do
+
+
+def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None:
+    """Some hosts answer a live `/old/` with `old.html` or `Old/index.html`, so it must not hide it.
+
+    Return nothing where a known host's own rules do the job, and None where no page is safe.
+    """
+    catalog, site, provider = deployment.catalog, deployment.site, deployment.provider
+    twin = catalog.twin_of(redirect.old.removesuffix(".html"))
+    if twin is None:
+        return render(redirect, file, site).encode()
+    if twin != redirect.target or f"/{file}".endswith("/.html"):
+        return None
+    # Apache would send the visitors of `/page` into a folder of that name, and its rule back.
+    is_bare = not twin.endswith(("/", *urls.PAGE_SUFFIXES))
+    if (is_bare and apache.HOST in deployment.hosts) or (
+        provider and provider.is_sure and provider.host != HOST.name
+    ):
+        return b""
+    is_plain = not any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
+    if is_plain and urls.ignoring_case(redirect.old) not in catalog.by_caseless_url:
+        return render(redirect, file, site).encode()
+    if deployment.is_guarded(original := catalog.file_at[twin]) or original in catalog.unlisted:
+        return None
+    return copies.of_page(deployment.output.read(original), twin, file, site.url)
 
 
 def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
@@ -116,14 +149,14 @@ def is_ours(path: str) -> bool:
 
 
 def has_our_mark(page: bytes) -> bool:
-    return page.startswith(_OPENING.encode())
+    return page.startswith(_OPENING.encode()) or copies.is_one(page[:_START])
 
 
 def _start(path: str) -> bytes | None:
     """None if nothing is there. Anything else that cannot be read is in the way."""
     try:
         with FileIO(path) as file:
-            return file.read(2**14)
+            return file.read(_START)
     except FileNotFoundError:
         return None
     except OSError:

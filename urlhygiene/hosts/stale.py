@@ -1,18 +1,23 @@
 """Clears away what earlier builds left in the output folder and what would now mislead."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
 from urlhygiene.hosts.host import Host
+from urlhygiene.html.scan import scan
+from urlhygiene.matching.text import Text
 from urlhygiene.record.model import Record
 from urlhygiene.record.public.bundle import token
-from urlhygiene.redirects.model import Redirects
+from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support import marked_block
 from urlhygiene.support.files import Folder, read_bytes, read_if_present
 
+_GENERATOR = re.compile(r"""<meta name=["']?generator""")
+_SAME_THEME = 0.3
 _UNRECORDED = ".urlhygiene-unrecorded"
 """Lists the pages that a preview or a failed build wrote at URLs which no lock knows.
 
@@ -47,7 +52,9 @@ def remove(
         else:
             redirect = redirects.match("/" + urls.escape(file))
             was_ours = token(file) in unrecorded or file in ended
-            is_leftover = was_ours or (redirect is not None and redirect.was_page)
+            is_leftover = was_ours or bool(
+                redirect and redirect.was_page and _was_generated(file, redirect, output, catalog)
+            )
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
 
@@ -63,8 +70,16 @@ def withdraw(output: Folder, hosts: Iterable[Host], chosen: Iterable[Host]) -> N
 def _is_a_live_file(file: str, output: Folder, catalog: Catalog) -> bool:
     """On a case-blind disk, `Setup/index.html` is the file that was just written to `setup/`."""
     twin = catalog.by_caseless_url.get(urls.ignoring_case(urls.from_file(file)))
-    return (
-        twin is not None
-        and (output.path / twin).exists()
-        and (output.path / twin).samefile(output.path / file)
-    )
+    return twin is not None and output.is_same_file(file, twin)
+
+
+def _was_generated(file: str, redirect: Redirect, output: Folder, catalog: Catalog) -> bool:
+    """Whether a page at an old URL is an earlier build's, and not the user's own."""
+    if not file.endswith(urls.PAGE_SUFFIXES):
+        return True
+    old, own = scan(output.read(file)), urls.encode(redirect.old)
+    if _GENERATOR.search(old.text) or any(each.href.endswith(own) for each in old.canonicals):
+        return True
+    live = catalog.file_at.get(urls.split(redirect.target or "/")[0], "")
+    theme = Text(scan(output.read(live)).text if output.has(live) else "")
+    return Text(old.text).likeness(theme) >= _SAME_THEME

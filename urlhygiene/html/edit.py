@@ -2,8 +2,11 @@
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from w3lib.encoding import read_bom, to_unicode
 
 from urlhygiene.html.scan import Canonical, Reference
 from urlhygiene.html.values import trim
@@ -11,6 +14,8 @@ from urlhygiene.support.text import Decoded
 
 # The "#" of an entity such as "&#39;" starts no fragment.
 _RAW_PARTS = re.compile(r"(?:&#|[^?#])*(?P<query>\?(?:&#|[^#])*)?(?P<fragment>#.*)?", re.DOTALL)
+_MOST_BYTES = 8
+"""For one character, with any escape sequence."""
 
 
 class Edit(NamedTuple):
@@ -20,21 +25,27 @@ class Edit(NamedTuple):
 
 
 def apply(data: bytes, page: Decoded, edits: Iterable[Edit]) -> bytes:
-    """Splice edits of the decoded text into the page's own bytes, so that no other byte changes.
+    """Splice edits of the decoded text into the page's own bytes, so that no other byte changes."""
+    first = len(read_bom(data)[1] or b"")
+    is_clean = page.text.encode(page.encoding, "replace") == data[first:]
 
-    Offsets are measured from the end, where no byte order mark can shift them.
-    """
+    def advance(byte: int, start: int, end: int) -> int:
+        """Go from the byte of one character to that of a later one."""
+        if is_clean:
+            return byte + len(page.text[start:end].encode(page.encoding))
 
-    def size(start: int, end: int) -> int:
-        return len(page.text[start:end].encode(page.encoding))
+        def size(last: int) -> int:
+            return len(to_unicode(data[byte:last], page.encoding))
 
-    pieces: list[bytes] = []
-    at, byte = len(page.text), len(data)
-    for start, end, text in sorted(edits, reverse=True):
-        kept_from = byte - size(end, at)
-        pieces += (data[kept_from:byte], text.encode(page.encoding))
-        at, byte = start, kept_from - size(start, end)
-    return b"".join([data[:byte], *reversed(pieces)])
+        ends = range(byte, min(len(data), byte + _MOST_BYTES * (end - start)) + 1)
+        return ends[bisect_right(ends, end - start, key=size) - 1]
+
+    pieces, at, byte = [data[:first]], 0, first
+    for start, end, text in sorted(edits):
+        kept_to = advance(byte, at, start)
+        pieces += (data[byte:kept_to], text.encode(page.encoding, "xmlcharrefreplace"))
+        at, byte = end, advance(kept_to, start, end)
+    return b"".join([*pieces, data[byte:]])
 
 
 def redirect_link(

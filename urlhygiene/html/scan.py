@@ -38,6 +38,8 @@ _HEAD_ELEMENTS = ("html", "head", "base", "link", "meta", "title", "script", "st
 _IN_HEAD = {*_HEAD_ELEMENTS, *(f"/{name}" for name in _HEAD_ELEMENTS), *_OPAQUE_IN_HEAD}
 _SPECIAL = {"base", "meta", "title", "h1", "/h1", "template", "/template", *foreign.ROOTS}
 _BLOCK_END = re.compile("|".join(BLOCK_ENDS))
+COPY_OF = "urlhygiene-copy-of"
+"""The name of the `<meta>` by which our copy of a page leads to the page."""
 _LONGEST_TITLE = 2000
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
 _MOST_REMEMBERED = 8 * 2**20
@@ -109,7 +111,8 @@ class SeenBlocks(dict[str, _Block]):
 def scan(data: bytes, memory: SeenBlocks | None = None) -> Scan:
     reader = _Reader(Scan(decode(data).text), SeenBlocks() if memory is None else memory)
     reader.read_head()
-    reader.read_body()
+    if not reader.is_copy:  # whose links are the page's
+        reader.read_body()
     return reader.page
 
 
@@ -136,7 +139,7 @@ def _facts(text: str) -> _Facts:
     ids = [tag.get("id"), tag.get("name") if tag.name == "a" else ""]
     is_end = tag.name.startswith("/")
     is_dull = tag.name == "meta" and not (
-        tag.get("http-equiv") or tag.get("name").lower() == "robots"
+        tag.get("http-equiv") or tag.get("name").lower() in ("robots", COPY_OF)
     )
     special = "canonical" in relations or (tag.name in _SPECIAL and not is_dull)
     return _Facts(tag, tuple(references), () if is_end else tuple(filter(None, ids)), special)
@@ -161,7 +164,7 @@ class _Reader:
         self.islands = foreign.Islands(page.text)
         self.specials = 0  # counts what a remembered block could not repeat
         self.h1_tags = 0
-        self.has_title = False
+        self.has_title = self.is_copy = False
         self.in_head = True
         self.templates = 0  # what a <template> holds is not part of the page
         self.heading_start: int | None = None
@@ -260,12 +263,23 @@ class _Reader:
             for reference in references:
                 page.references.append(reference)
                 page.offsets.append(token.start("tag"))
+            if token.end() > token.end("tag") and tag.name in ("script", "style"):
+                self.read_code(tag.name, token)
         if special and is_html:
             is_h1 = tag.name in ("h1", "/h1")
             self.h1_tags += is_h1
             self.specials += not is_h1
             self.read_special(tag, token)
         return False
+
+    def read_code(self, name: str, token: re.Match[str]) -> None:
+        """Note the files that an inline style or script seems to name, to follow a move."""
+        start = token.start("tag")
+        for low, high in values.file_spans(name, self.page.text[start : token.end()]):
+            if start + low >= token.end("tag"):
+                href = self.page.text[start + low : start + high]
+                self.page.references.append(Reference(href, "hint", low, high))
+                self.page.offsets.append(start)
 
     def read_special(self, tag: Tag, token: re.Match[str]) -> None:
         page, (start, end) = self.page, token.span("tag")
@@ -294,6 +308,8 @@ class _Reader:
         page, content = self.page, tag.get("content")
         if tag.get("name").lower() == "robots":
             page.noindex |= values.says_noindex(content)
+        if tag.get("name") == COPY_OF:
+            self.is_copy, page.refresh = True, content
         is_refresh = tag.get("http-equiv").lower() == "refresh" and not page.has_refresh
         if is_refresh and (refresh := values.parse_refresh(content)):
             page.has_refresh = True  # browsers obey only the first

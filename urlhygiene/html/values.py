@@ -9,6 +9,9 @@ _PADDING = "".join(map(chr, range(ord(" ") + 1)))
 _FLAGS = re.ASCII | re.DOTALL | re.IGNORECASE
 _SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)[^,]*", _FLAGS)
 _CSS_URL = re.compile(r"""url\(\s*+['"]?([^'"()\s]+)""", _FLAGS)
+_FILE = r"(?P<path>[\w.-][\w./%-]*\.[A-Za-z]\w{1,4})"
+_CSS_FILE = re.compile(rf"""(?:url\(|@import)\s*+['"]?{_FILE}[?#'")\s]""")
+_QUOTED_FILE = re.compile(rf"""["'`]{_FILE}["'`?#]""")
 _REFRESH = re.compile(
     r"\s*+(?=[\d.])0*+(?P<seconds>\d*+)[\d.]*+(?![^;,\s])\s*+[;,]?\s*+"
     r"""(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""",
@@ -36,6 +39,12 @@ def url_spans(attribute: str, value: str) -> list[Span]:
     if attribute.endswith("srcset"):
         return [url.span(1) for url in _SRCSET_URL.finditer(value)]
     return [(0, len(value))]
+
+
+def file_spans(element: str, code: str) -> list[Span]:
+    """Find the relative paths of files in an inline style or script."""
+    pattern = _CSS_FILE if element == "style" else _QUOTED_FILE
+    return [each.span("path") for each in pattern.finditer(code)]
 
 
 def parse_refresh(content: str) -> Refresh | None:

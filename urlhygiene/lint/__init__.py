@@ -98,6 +98,12 @@ _RULES = [
         acceptable=False,
     ),
     Rule(
+        "redirect-unserved",
+        "info",
+        "The site's host cannot serve a redirect.",
+        "That old URL is a 404 there.",
+    ),
+    Rule(
         "slug-fallback",
         "warning",
         "A title gave no usable slug.",

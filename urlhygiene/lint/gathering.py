@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.hosts import netlify
+from urlhygiene.hosts import users_redirects
 from urlhygiene.lint.built_site import BuiltSite, SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
 from urlhygiene.output.documents import Document
@@ -33,7 +33,11 @@ def gather(
     entries, faults = (
         _read_sitemap(output, router.catalog, url, name) if judges_sitemap else (None, [])
     )
-    found = [*problems, *faults, *_faulty_rules(router, edited.documents, name(netlify.FILE))]
+    found = [
+        *problems,
+        *faults,
+        *_faulty_rules(router, edited.documents, name(users_redirects.FILE)),
+    ]
     return BuiltSite(router, url, edited.documents, edited.links, robots, entries, found)
 
 

@@ -1,5 +1,6 @@
 """robots.txt: what it blocks, and our additions to it."""
 
+import re
 from collections.abc import Iterable
 
 from urlhygiene import urls
@@ -7,24 +8,39 @@ from urlhygiene.support import marked_block
 from urlhygiene.urls import SiteUrl
 
 FILE = "robots.txt"
+_AGENT = re.compile(r"(?im)^\s*user-agent\s*:[ \t]*([^\s#]+)")
+_ALLOWED = re.compile(r"(?im)^\s*allow\s*:[ \t]*(/[^\s#]*)")
 
 
 class RobotsRules:
-    """The rules for every crawler, matched as RFC 9309 says: the longest one wins."""
+    """The rules for every crawler, matched as RFC 9309 says: the longest one wins.
+
+    Where those close the whole site, the rules of the crawlers that it admits by name count. If it
+    admits none, no page is set apart.
+    """
 
     def __init__(self, text: str = "") -> None:
-        self._rules = None
+        self._agents: list[str] = []
         if text:
             from protego import Protego
 
             self._rules = Protego.parse(text.encode(errors="replace").decode())
+            # A crawler that may see anything may see the home page, or a path that a rule allows.
+            doors = ["/", *(each.replace("*", "").rstrip("$") for each in _ALLOWED.findall(text))]
+            admitted = [
+                agent
+                for agent in ("*", *_AGENT.findall(text))
+                if any(self._admits(agent, each) for each in doors)
+            ]
+            self._agents = ["*"] if "*" in admitted else admitted
 
     def blocks(self, path: str) -> bool:
         """For a path from the host's root."""
+        return bool(self._agents) and not any(self._admits(each, path) for each in self._agents)
+
+    def _admits(self, agent: str, path: str) -> bool:
         # With no host before it, a path that starts with two slashes would be read as one.
-        return self._rules is not None and not self._rules.can_fetch(
-            f"http://host{urls.encode(path)}", "*"
-        )
+        return self._rules.can_fetch(f"http://host{urls.encode(path)}", agent)
 
 
 def extend(text: str, disallow: Iterable[str], site: SiteUrl, *, sitemap: bool) -> str:

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.support.files import read_if_present
-from urlhygiene.support.git_process import top_of_work_tree
+from urlhygiene.support.git_process import nearest_file
 from urlhygiene.urls import SiteUrl
+
+_FIRST_CONFIGURED = sys.maxsize // 2
 
 
 class NetlifyRule(NamedTuple):
@@ -28,6 +30,11 @@ class NetlifyRule(NamedTuple):
     @property
     def is_pattern(self) -> bool:
         return self.source.endswith("*") or "/:" in self.source
+
+    @property
+    def is_configured(self) -> bool:
+        """Whether it stands in `netlify.toml`, which is read after all of `_redirects`."""
+        return self.line >= _FIRST_CONFIGURED
 
     def is_rewrite_of(self, base: str) -> bool:
         """Whether it serves the top of the published folder at a sub-path."""
@@ -76,15 +83,16 @@ def from_table(table: object, line: int = 0) -> NetlifyRule | tuple[str, str]:
         return old, 'has a query that cannot be read; write query = {id = "1"}'
     parameters = tuple(f"{name}={value}" for name, value in query.items())
     code = 200 if field("signed", "sign", "signing") else int(status)  # only a proxy signs
-    return NetlifyRule(line, old, parameters, new, code, False, bool(field("conditions")))
+    return NetlifyRule(
+        line, old, parameters, new, code, field("force") is True, bool(field("conditions"))
+    )
 
 
 def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:
     """Return the tables about paths in the nearest `netlify.toml`. Netlify judges the file."""
-    top, data = top_of_work_tree(root) or root, {}
-    places = (each / "netlify.toml" for each in (root, *root.parents) if each.is_relative_to(top))
+    data = {}
     with suppress(ValueError, RecursionError):
-        data = tomllib.loads(read_if_present(next(filter(Path.is_file, places), None)))
+        data = tomllib.loads(read_if_present(nearest_file(root, "netlify.toml")))
     found = {name: data.get(name) for name in ("redirects", "edge_functions", "headers")}
     return {
         name: [each for each in tables if isinstance(each, dict)]
@@ -95,15 +103,14 @@ def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:
 
 
 def _configured(root: Path) -> Iterator[NetlifyRule]:
-    """The rules of `netlify.toml` that serve a URL."""
     tables = netlify_toml(root)
     redirects, functions = tables["redirects"], tables["edge_functions"]
     # A function on every path only passes the request on.
     paths = (each.get("path") for each in functions if each.get("path") != "/*")
     served = ({"from": path, "to": "/.netlify/edge-functions", "status": 200} for path in paths)
     for number, table in enumerate([*redirects, *served]):
-        rule = from_table(table, sys.maxsize // 2 + number)  # after those of `_redirects`
-        if isinstance(rule, NetlifyRule) and rule.status < 400:
+        rule = from_table(table, _FIRST_CONFIGURED + number)
+        if isinstance(rule, NetlifyRule):
             yield rule
 
 
@@ -124,10 +131,19 @@ class NetlifyRules:
 
         written = [each for each in parse(text) if isinstance(each, NetlifyRule)]
         self.rules = [rule for rule in written if rule.source.startswith("/")]
-        self._all = list(for_this_host([*written, *(_configured(root) if root else ())]))
+        self.all = list(for_this_host([*written, *(_configured(root) if root else ())]))
 
     def match(self, path: str, query: str) -> tuple[NetlifyRule, str] | None:
         """The first rule that matches a path from the host's root, and its target."""
+        asked = dict(urls.parameters(query))
+        for rule, target in self.for_path(path):
+            wanted = (parameter.partition("=")[::2] for parameter in rule.parameters)
+            if all(name in asked and (v[:1] == ":" or asked[name] == v) for name, v in wanted):
+                return rule, target
+        return None
+
+    def for_path(self, path: str) -> list[tuple[NetlifyRule, str]]:
+        """All that match it with some query, in their order."""
         matches = [(rule, rule.target) for rule in self._exact.get(_bare(path), ())]
         for rule, pattern in self._patterns:
             if found := pattern.fullmatch(path.removesuffix("/") + "/"):
@@ -135,24 +151,19 @@ class NetlifyRules:
                 if "splat" in values and path.endswith("/"):
                     values["splat"] = found["splat"]
                 matches.append((rule, _fill(rule.target, values)))
-        asked = dict(urls.parameters(query))
-        for rule, target in sorted(matches):
-            wanted = (parameter.partition("=")[::2] for parameter in rule.parameters)
-            if all(name in asked and (v[:1] == ":" or asked[name] == v) for name, v in wanted):
-                return rule, target
-        return None
+        return sorted(matches)
 
     @cached_property
     def _exact(self) -> dict[str, list[NetlifyRule]]:
         index: dict[str, list[NetlifyRule]] = {}
-        for rule in self._all:
+        for rule in self.all:
             if not rule.is_pattern:
                 index.setdefault(_bare(urls.respell(rule.source)), []).append(rule)
         return index
 
     @cached_property
     def _patterns(self) -> list[tuple[NetlifyRule, re.Pattern[str]]]:
-        return [(rule, _compile(rule.source)) for rule in self._all if rule.is_pattern]
+        return [(rule, _compile(rule.source)) for rule in self.all if rule.is_pattern]
 
 
 def _bare(path: str) -> str:

@@ -25,6 +25,8 @@ class _End(NamedTuple):
     last: Target
     fragment: str
     """The last one that the trail named."""
+    query: str = ""
+    """The last one that no rule has taken for a part of an old URL."""
 
 
 def _fragment(target: Target) -> str:
@@ -59,12 +61,12 @@ class Resolver:
         end = self._end(target)
         if end is None:
             raise NoDestinationError(f"is a loop: {self._spell_loop(target, start)}")
-        last, fragment = end
+        last, fragment, query = end
         if isinstance(last, PageTarget):
             raise DeadEndError(f"leads to {spell_owner(last.owner)}, which is no page of this site")
         if isinstance(last, ExternalTarget):
             return urls.with_fragment(last.url, "" if "#" in last.url else fragment)
-        return None if isinstance(last, Gone) else self._live_url(last.url, fragment)
+        return None if isinstance(last, Gone) else self._live_url(last.url, query, fragment)
 
     def _end(self, target: Target) -> _End | None:
         """None for a loop. The end is noted for all of the trail, so no hop is taken twice."""
@@ -82,8 +84,15 @@ class Resolver:
                 target = step
         end = self._ends[target]
         for earlier in reversed(trail):
-            end = self._ends[earlier] = end and _End(end.last, end.fragment or _fragment(earlier))
+            parts = end and (end.fragment or _fragment(earlier), end.query or self._query(earlier))
+            end = self._ends[earlier] = _End(end.last, *parts) if end and parts else None
         return end
+
+    def _query(self, target: Target) -> str:
+        url = target.url if isinstance(target, UrlTarget) else ""
+        return (
+            "" if "?" not in url or urls.ignoring_slash(url) in self._steps else urls.split(url)[1]
+        )
 
     def _next(self, target: Target) -> Target | None:
         if isinstance(target, PageTarget):
@@ -99,18 +108,18 @@ class Resolver:
             target = self._next(target)
         return " -> ".join(hops)[:300]
 
-    def _live_url(self, url: str, fragment: str) -> str:
-        path, query, _ = urls.split(url)
+    def _live_url(self, url: str, query: str, fragment: str) -> str:
+        path, own, _ = urls.split(url)
         file = self._catalog.find(path)
         if file is None:
             raise DeadEndError(f"leads to {path}, which does not exist")
-        return urls.join(self._catalog.url_of(file), query, fragment)
+        return urls.join(self._catalog.url_of(file), own or query, fragment)
 
     def _url_step(self, url: str) -> Target | None:
         path, query, _ = urls.split(url)
         if query and (step := self._steps.get(urls.ignoring_slash(url))):
             return step
-        if path in self._catalog.file_at:
+        if path in self._catalog.file_at or f"{path}.html" in self._catalog.file_at:
             return None
         key = urls.ignoring_slash(path)
         if key in self._steps:

@@ -31,8 +31,10 @@ def describe(finding: Finding) -> str:
     where = finding.source or finding.url or "(site)"
     if finding.line:
         where += f":{finding.line}"
-    lines = [f"{where}: {finding.severity} [{finding.rule}] {message_of(finding)}"]
-    return printable("\n".join([*lines, *(f"  {line}" for line in finding.fix.splitlines())]))
+    what = f"{where}: {finding.severity} [{finding.rule}] {message_of(finding)}"
+    return printable(
+        "\n".join([what.replace("\n", "\\n"), *(f"  {line}" for line in finding.fix.splitlines())])
+    )
 
 
 def message_of(finding: Finding) -> str:

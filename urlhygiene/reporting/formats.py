@@ -42,7 +42,7 @@ def as_sarif(findings: Sequence[Finding]) -> str:
         return {
             "ruleId": finding.rule,
             "level": levels[finding.severity],
-            "message": {"text": _text(finding)},
+            "message": {"text": _text(finding).replace("{", "{{").replace("}", "}}")},
             "locations": [{"physicalLocation": place}],
         }
 
@@ -99,7 +99,9 @@ def _annotation(finding: Finding) -> str:
     properties = {"file": _file(finding), "line": finding.line, "title": finding.rule}
     given = ",".join(f"{k}={_escape(str(v), ':,')}" for k, v in properties.items() if v)
     level = "notice" if finding.severity == "info" else finding.severity
-    return f"::{level} {given}::{_escape(_text(finding))}"
+    # The log shows the text alone, and GitHub keeps only ten annotations of each level.
+    place = ":".join(str(each) for each in (_file(finding), finding.line) if each)
+    return f"::{level} {given}::{_escape(f'{place}: ' * bool(place) + _text(finding))}"
 
 
 def _escape(text: str, more: str = "") -> str:

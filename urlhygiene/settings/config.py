@@ -1,5 +1,6 @@
 """Finds a site's config, and reads our settings from it with no generator installed."""
 
+import os
 import runpy
 import sys
 from collections.abc import Iterator, Mapping
@@ -79,8 +80,15 @@ def running(config: Path) -> Iterator[None]:
     """Run a site's own code as its generator would, but keep it out of our output."""
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(config.parent))
-    with chdir(config.parent), redirect_stdout(sys.stderr):
-        yield
+    sys.stdout.flush()
+    ours = os.dup(1)
+    os.dup2(2, 1)  # for the programs that it starts
+    try:
+        with chdir(config.parent), redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(ours, 1)
+        os.close(ours)
 
 
 def python_settings(path: Path) -> dict[str, Any]:

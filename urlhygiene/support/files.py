@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
 from io import BufferedWriter, FileIO
@@ -129,6 +129,12 @@ class Folder:
 
     def read(self, file: str) -> bytes:
         return read_bytes(self.place(file))
+
+    def is_same_file(self, one: str, other: str) -> bool:
+        """Two names are, on a disk that ignores their case."""
+        with suppress(OSError):
+            return (self.path / one).samefile(self.path / other)
+        return False
 
     def has(self, file: str) -> bool:
         return os.path.isfile(self.place(file))  # noqa: PTH113

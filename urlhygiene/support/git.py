@@ -116,7 +116,7 @@ class Repository(Struct, frozen=True, dict=True):
         """Spell a path from our folder as the site knows it."""
         if self._target and path.startswith(f"{self._target}/"):
             path = self.sources + path.removeprefix(self._target)
-        return urls.nfc(path)
+        return urls.nfc(path).replace("\\", "/")
 
     @cached_property
     def _target(self) -> str:

@@ -109,3 +109,10 @@ def _failure(command: str, stderr: bytes) -> GitError:
         )
     said = " ".join(stderr.decode(errors="replace").split())[-400:]
     return GitError(f"git {command} failed: {said}")
+
+
+def nearest_file(start: Path, *names: str) -> Path | None:
+    """Look in a folder, and then in those above it within its repository."""
+    top = top_of_work_tree(start) or start
+    folders = (each for each in (start, *start.parents) if each.is_relative_to(top))
+    return next(filter(Path.is_file, (each / name for each in folders for name in names)), None)

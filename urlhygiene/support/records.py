@@ -14,20 +14,25 @@ def header(kind: str, version: int) -> str:
 
 def format_of(text: str, kind: str) -> int | None:
     """The newest format that a header names. A merge may have kept the headers of both sides."""
-    found = re.findall(rf"^[\ufeff \t]*# urlhygiene {kind}, format (\d{{1,9}})\b", text, re.M)
-    return max(map(int, found), default=None)
+    return max(map(int, _header(kind).findall(text)), default=None)
+
+
+def _header(kind: str) -> re.Pattern[str]:
+    """Any space will do, as a text that was pasted may have no-break spaces."""
+    words = rf"# urlhygiene {kind}, format (\d{{1,9}})\b".replace(" ", r"[^\S\n]+")
+    return re.compile(rf"^(?:\ufeff|[^\S\n])*{words}", re.MULTILINE)
 
 
 def words(line: str) -> tuple[str, ...]:
     """Nothing for a blank line or a comment."""
-    line = line.strip("\ufeff \t")
+    line = line.strip("\ufeff \t\xa0")
     return () if line.startswith("#") else tuple(filter(None, line.replace("\t", " ").split(" ")))
 
 
 def read(text: str, name: object, kind: str, version: int) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The number and the words of each line. A merge may have moved or repeated the header."""
     lines = list(enumerate((line.strip("\ufeff \t") for line in text.split("\n")), 1))
-    pattern, has_header = re.compile(rf"# urlhygiene {kind}, format (\d{{1,9}})\b"), False
+    pattern, has_header = _header(kind), False
     for number, line in lines:
         if _CONFLICT.match(line):
             raise UserError(

@@ -1,6 +1,7 @@
 """Asks one server for many URLs, and asks again when it is busy or silent."""
 
 import time
+from base64 import b64encode
 from contextlib import suppress
 from threading import Event
 
@@ -16,7 +17,9 @@ _PAGE_START = 2**21
 class RetryingClient:
     """Shared by the threads that ask, so that a 429 to one of them holds back all."""
 
-    def __init__(self, time_limit: float, retries: int) -> None:
+    def __init__(self, time_limit: float, retries: int, login: str = "") -> None:
+        basic = b64encode(login.encode(errors="surrogateescape")).decode()
+        self._headers = {"Authorization": f"Basic {basic}"} if login else {}
         self.has_had_answer = False
         self._time_limit, self._retries = time_limit, retries
         self._resume_at = 0.0
@@ -51,6 +54,8 @@ class RetryingClient:
     def ask_once(self, url: str) -> Response:
         if self._stopped.wait(max(0.0, self._resume_at - time.monotonic())):
             raise FetchError(f"{url}: stopped.")
-        response = fetch(url, follow=False, time_limit=self._time_limit, head=_PAGE_START)
+        response = fetch(
+            url, follow=False, time_limit=self._time_limit, head=_PAGE_START, headers=self._headers
+        )
         self.has_had_answer = True
         return response

@@ -1,8 +1,9 @@
 """Bytes to text, for every file that we read."""
 
-import codecs
 import json
 from typing import NamedTuple
+
+from w3lib.encoding import html_to_unicode
 
 from urlhygiene.errors import UserError
 
@@ -14,16 +15,9 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    """Read UTF-8, UTF-16, the encoding that an HTML page declares, or Windows-1252."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit  # slow to import
-
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return Decoded("", "utf-8")  # the library would log an empty text as a failure
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    # Latin-1 takes any bytes, so the result never depends on which guessers are installed.
-    choices = [json.detect_encoding(data), declared or "cp1252", "cp1252", "latin-1"]
-    read = UnicodeDammit(data, user_encodings=choices)
-    return Decoded(read.unicode_markup or "", read.original_encoding or "utf-8")
+    """Read it as a browser would, by its byte order mark, what it declares, or what it holds."""
+    encoding, text = html_to_unicode(None, data)
+    return Decoded(text, encoding)
 
 
 def lines_of(data: bytes) -> str:

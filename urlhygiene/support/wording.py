@@ -1,7 +1,11 @@
 """Small pieces of English for messages."""
 
+import re
 import shlex
 from collections.abc import Iterable
+
+_CI_COMMAND = re.compile(r"^ *::|##(?:vso)?\[", re.MULTILINE)
+"""What GitHub and Azure take for an order, in a log."""
 
 
 def count(number: int, noun: str) -> str:
@@ -30,6 +34,6 @@ def command(*words: str) -> str:
 
 def printable(text: str) -> str:
     """Text from a site, made harmless to a terminal and to a CI log."""
-    if text.replace("\n", "").isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    if not text.replace("\n", "").isprintable():
+        text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return _CI_COMMAND.sub(lambda start: f"{start[0][:-1]}\\x{ord(start[0][-1]):x}", text)

@@ -40,7 +40,7 @@ def judge(
         written.edited,
         written.deployment.output,
         url,
-        plan.problems,
+        [*plan.problems, *written.problems],
         lambda file: inventory.assets.get(file, file),
         robots=written.robots,
         judges_sitemap=not written.has_sitemap,  # ours has just the pages that belong in it

@@ -10,10 +10,11 @@ from urlhygiene.build.finishing import sitemaps
 from urlhygiene.build.inventory import Inventory, OutputFiles
 from urlhygiene.build.planning.plan import Plan
 from urlhygiene.build.sources import Sources
-from urlhygiene.hosts import HOSTS, netlify, stale
-from urlhygiene.hosts.host import Deployment, Host
+from urlhygiene.hosts import HOSTS, stale, users_redirects
+from urlhygiene.hosts.host import Deployment, Gap, Host
 from urlhygiene.html.anchors import SCRIPT_FILE, script
 from urlhygiene.lint.gathering import read_robots
+from urlhygiene.notices import unserved
 from urlhygiene.output import canonicals, own_sitemap, robots, sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
@@ -22,7 +23,7 @@ from urlhygiene.output.robots import RobotsRules
 from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings.schema import Settings
-from urlhygiene.site.model import Site
+from urlhygiene.site.model import Problem, Site
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.values import replace
 
@@ -34,6 +35,7 @@ class Written(NamedTuple):
     unlisted: Unlisted
     has_sitemap: bool
     notices: Sequence[str]
+    problems: Sequence[Problem]
 
 
 class Writer(Struct, frozen=True):
@@ -55,7 +57,8 @@ class Writer(Struct, frozen=True):
         """Edit the pages, clear away stale files, and add robots.txt, sitemap and host files."""
         site, output, edited = self.site, self.output, self._edit(plan, documents, files, inventory)
         stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
-        stale.withdraw(output, HOSTS.values(), self.environment.hosts(self.settings))
+        hosts = self.environment.hosts(self.settings, site)  # a preview writes for fewer
+        stale.withdraw(output, HOSTS.values(), hosts)
         self._write_script(edited)
         crawling = RobotsRules(self._write_robots(plan))
         notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
@@ -69,13 +72,15 @@ class Writer(Struct, frozen=True):
                     p for p in pages if p.file not in unlisted and unlisted.is_reached(p.file)
                 ]
                 notices += sitemaps.write(linked, sources, site, output)
-        deployment = Deployment(
-            site, plan.catalog, plan.redirects, output, self.hosts, unlisted.is_locked_away
+        given = site, plan.catalog, plan.redirects, output, self.hosts, unlisted.is_locked_away
+        deployment = Deployment(*given, self.environment.provider(site))
+        told = [each for host, its in self.hosts.items() for each in host.write(deployment, its)]
+        gaps = [each for each in told if isinstance(each, Gap)]
+        on_gaps, problems = unserved.report(
+            gaps, deployment.provider, hosts, are_chosen=bool(self.settings.hosts)
         )
-        for host, options in self.hosts.items():
-            notices += host.write(deployment, options)
-        notices += self._on_wrong_hosts(plan)
-        return Written(edited, deployment, crawling, unlisted, has_sitemap, notices)
+        notices += [*(each for each in told if isinstance(each, str)), *on_gaps]
+        return Written(edited, deployment, crawling, unlisted, has_sitemap, notices, problems)
 
     def _edit(
         self,
@@ -86,7 +91,7 @@ class Writer(Struct, frozen=True):
     ) -> Edited:
         """Repair the pages' links, and set their canonicals."""
         site, catalog, record = self.site, plan.catalog, plan.record
-        users_rules = NetlifyRules(netlify.users_rules(site.output), site.root, site.url)
+        users_rules = NetlifyRules(users_redirects.text_in(site.output), site.root, site.url)
         if not self.settings.canonical:
             chosen = {}
         elif (built_for := inventory.canonicals_for) is not None:
@@ -113,23 +118,10 @@ class Writer(Struct, frozen=True):
             self.output.update(robots.FILE, text.encode())
         return text
 
-    def _on_wrong_hosts(self, plan: Plan) -> Iterator[str]:
-        """Netlify's rules do harm on other services that read a file of that name."""
-        own = self.environment.host
-        if netlify.HOST not in self.hosts or not plan.redirects:
-            return
-        if own and own.is_rival_of(netlify.HOST):
-            yield f"This is a build for {own.name}: list that under hosts, in place of netlify."
-        elif self.environment.is_gitlab and self.settings.hosts is None:
-            yield (
-                "GitLab Pages skips Netlify's rules, and they can void your own in "
-                f"{netlify.FILE}. Set hosts: [html] for GitLab Pages, or list the hosts that you "
-                "deploy to."
-            )
-
     def _on_the_address(self) -> Iterator[str]:
         settings, url = self.settings, self.site.canonical_url
         if not url.origin and (settings.canonical or settings.sitemap):
             yield f"Canonicals and the sitemap need the site's URL: {self.site.url_advice}."
-        if settings.robots and url.base:
+        # Read the Docs serves the default version's file at the top.
+        if settings.robots and url.base and not self.environment.is_versioned:
             yield f"Crawlers read robots.txt at the host's root only; move it up from {url.base}/."

@@ -55,6 +55,9 @@ def record_build(
     before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
     claimed = {page.owner: aliases(site, page, certain=True) for page in pages if page.meta.aliases}
+    for owner, old in [(owner, url) for owner, some in claimed.items() for url in some]:
+        for url, copy in urls_of_copies(old, owner, catalog):
+            claimed.setdefault(copy, []).append(url)
     after, problems = claim_aliases(after, pages, claimed)
     return Recorded(before, after, dropped - after.urls, withheld, problems)
 

@@ -1,0 +1,40 @@
+"""What to tell the user about redirects that the site's host cannot serve."""
+
+from collections.abc import Collection, Iterable
+
+from urlhygiene.hosts import netlify
+from urlhygiene.hosts.host import Ability, Gap, Host
+from urlhygiene.hosts.providers import Provider
+from urlhygiene.site.model import Problem
+from urlhygiene.support.wording import command, listed
+
+
+def report(
+    gaps: Iterable[Gap], provider: Provider | None, hosts: Collection[Host], *, are_chosen: bool
+) -> tuple[list[str], list[Problem]]:
+    """Return findings if the host is known, by its provider or as the user has chosen `hosts`.
+
+    Otherwise the site may well have a host with real redirects, so there are only notices.
+    """
+    notices, problems = [], []
+    is_told = provider is not None and (provider.is_sure or provider.has_own_dialect)
+    if provider and is_told and provider.has_own_dialect and netlify.HOST in hosts:
+        notices.append(
+            f"{provider.name} rejects Netlify's rules. If the site is there, list {provider.host} "
+            "under hosts in place of netlify."
+        )
+    is_named = provider is not None and is_told and not are_chosen
+    serving = [h for h in hosts if not (provider and is_named) or h.name == provider.host]
+    for olds, why, needs in gaps:
+        if not (is_named or are_chosen):
+            if needs is not Ability.QUERIES:
+                notices.append(f"A plain static host cannot serve {listed(olds)}: {why}.")
+        elif not any({needs, Ability.PERMANENT} <= host.abilities for host in serving):
+            name = provider.name if provider and is_named else "your host"
+            message = f"{name} cannot serve {listed(olds)}: {why}."
+            fix = (
+                "Deploy to a host that can, and list it under hosts. Or take such a URL out of the "
+                f"redirects setting, or out of the history: {command('forget', olds[0])}"
+            )
+            problems.append(Problem("redirect-unserved", "", message, fix, subject=why))
+    return notices, problems
