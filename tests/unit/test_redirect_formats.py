@@ -230,12 +230,12 @@ def test_a_bad_row_has_its_line_and_spoils_no_other(text, lines, encoding):
         ("netlify.toml", "[[redirects]]\nfrom = /a", r"is not valid TOML: .*line 2"),
         ("netlify.toml", '[redirects]\nfrom = "/a"', r"Start each with \[\[redirects"),
         ("vercel.json", '{\n"redirects": [,]}', r"is not valid JSON: .*line 2"),
-        ("vercel.json", "[]", "has no list of redirects"),
+        ("vercel.json", '{"redirects": {}}', "has no one list of redirects"),
         ("maps.conf", "# Written by urlhygiene. Include\nmap", "that site's urls.lock"),
         *(
             (name, text, "is in an unknown format. It should be .* a WordPress export")
             for name, text in [
-                ("firebase.json", '{"hosting": {"redirects": [{"source": "/a"}]}}'),
+                ("app.json", '{"redirects": [{"from": "/a"}]}'),
                 ("Caddyfile", "x.example {\n\tredir /a /b 301\n}"),
                 ("web.config", '<?xml version="1.0"?>\n<configuration/>'),
                 ("feed.xml", '<rss version="2.0"><channel/></rss>'),

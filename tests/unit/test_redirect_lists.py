@@ -15,7 +15,7 @@ from urlhygiene.support.text import lines_of
         "\ufeffold;new\r\n/é/;/b/\r\n;\r\n/c/;/d/\r\n".encode(),
         "Our redirects, 2024\n\nOld URL\tNew URL\n/é/\t/b/\n/c/\t/d/\n".encode("utf-16"),
         'sep=;\nNote;To;From\n"a; b";/b/;/é/\n;/d/;/c/\n'.encode("cp1252"),
-        '1, "/é/", "/b/", 301, 01/02/2024\n2, "/c/", "/d/", 301,\n'.encode("utf-16-le"),
+        '1, "/é/", "/b/", 301, 01/02/2024\n2, "/c/", "/d/", 301,\n'.encode("utf-16"),
         "From,To\r/é/,/b/\r/c/,/d/\r".encode(),
     ],
     ids=["bare", "semicolons", "UTF-16 with a title", "reversed", "more columns", "old Mac"],

@@ -8,7 +8,6 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.netlify import PUBLISHED
 from urlhygiene.commands.editing import known_past
-from urlhygiene.importing.limits import excess
 from urlhygiene.importing.occupancy import Occupancy
 from urlhygiene.importing.result import Imported
 from urlhygiene.past.memory import Memory
@@ -121,7 +120,7 @@ def _clashes(
         elif (entry.target or entry.is_alias) and (step := resolver.step(entry)):
             with suppress(NoDestinationError):  # `_failures` finds those
                 destination = resolver.destination(step)
-                why = occupancy.clash(url, destination, resolver) or excess(url, destination, site)
+                why = occupancy.refusal(url, destination, resolver)
         if why:
             yield url, f"{url} {why}."
 

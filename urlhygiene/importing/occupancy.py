@@ -1,13 +1,19 @@
-"""What the site already does with a URL. An import never overrules that."""
+"""Whether the site has room for a redirect. An import never overrules what it does already."""
 
 from contextlib import suppress
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
+from urlhygiene.hosts import nginx
 from urlhygiene.record.model import Entry
 from urlhygiene.record.targets import Target
+from urlhygiene.redirects.model import Redirect
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.redirects.rules import RedirectRule
+
+_MOST_FOLDERS = 100
+_ALWAYS_FITS = 200
+"""Characters of two encoded URLs, below which no rule is too long."""
 
 
 def leads_to(target: Target, destination: str | None, resolver: Resolver) -> bool:
@@ -19,7 +25,7 @@ def leads_to(target: Target, destination: str | None, resolver: Resolver) -> boo
 
 class Occupancy:
     def __init__(self, site: DryRun) -> None:
-        self._catalog, self._resolver = site.plan.catalog, site.plan.resolver
+        self._job, self._catalog, self._resolver = site.job, site.plan.catalog, site.plan.resolver
         self._recorded = site.job.stored.file.record.urls
         self._entries = {urls.ignoring_slash(e.url): e for e in site.plan.record.entries.values()}
         self._rules = {urls.ignoring_slash(r.old): r for r in site.job.rules if not r.tree}
@@ -40,7 +46,22 @@ class Occupancy:
         """Whether it is live, or the history sends it somewhere."""
         return bool(self.live(url) or self._working_step(url))
 
-    def clash(self, url: str, destination: str | None, resolver: Resolver) -> str:
+    def refusal(self, url: str, destination: str | None, resolver: Resolver) -> str:
+        return self._clash(url, destination, resolver) or self._excess(url, destination)
+
+    def _excess(self, url: str, destination: str | None) -> str:
+        """Why a build could not write this redirect, if it could not."""
+        path = urls.split(url)[0]
+        if path.count("/") > _MOST_FOLDERS:
+            return f"is over {_MOST_FOLDERS} folders deep; shorten it"
+        is_long = len(urls.encode(url) + urls.encode(destination or "")) > _ALWAYS_FITS
+        if is_long and nginx.HOST in self._job.settings.host_options:
+            redirect = Redirect(url, destination, paths=tuple(urls.spellings(path)))
+            if not nginx.takes(redirect, self._job.site.url.base):
+                return "is too long for nginx; shorten it, or take nginx out of the hosts setting"
+        return ""
+
+    def _clash(self, url: str, destination: str | None, resolver: Resolver) -> str:
         """Why the URL cannot go to this destination, if the site has another use for it."""
         if live := self.live(url):
             return "" if destination == live else "already is a live page"

@@ -10,7 +10,6 @@ from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.importing import trees
-from urlhygiene.importing.limits import excess
 from urlhygiene.importing.occupancy import Occupancy, leads_to
 from urlhygiene.importing.result import Imported
 from urlhygiene.importing.rows import RedirectList, Row, Span
@@ -195,9 +194,7 @@ class Placer:
             destination = resolver.destination(target or UrlTarget(occupancy.live(old) or old), old)
         except NoDestinationError as error:
             return str(error) if target else _NO_PAGE.format("")
-        if why := occupancy.clash(old, destination, resolver) or excess(
-            old, destination, self._site
-        ):
+        if why := occupancy.refusal(old, destination, resolver):
             return why
         if first and not leads_to(first.target, destination, resolver):
             return f"goes to {spell_target(first.target)} in an earlier row; keep one of the two"

@@ -9,8 +9,9 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 
 FORMATS = (
-    "a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, an nginx "
-    "map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, or a urls.lock"
+    "a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, a "
+    "firebase.json, a .gitbook.yaml, a redirects.txt, an nginx map, an .htaccess, a WordPress "
+    "export, a sitemap, a CSV of old and new URLs, or a urls.lock"
 )
 GONE = "gone"
 CONDITIONAL = "holds for some requests only; keep it on the host"

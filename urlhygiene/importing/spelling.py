@@ -12,7 +12,8 @@ from urlhygiene.record.targets import Target, UrlTarget
 from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
 from urlhygiene.site.owner import Owner
 
-_HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/)[a-z]{2,}/")
+_HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/|js/)[a-z]{2,}/")
+_PATH = re.compile(r"[\w.-]+/")
 _SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
 
 
@@ -31,6 +32,13 @@ class Speller:
         self._base = base if has_base else ""
         self._shares_host = found.from_host_root and any(map(self._is_inside, rooted))
         """The list names the sub-path, so its other paths are for the rest of the host."""
+        bare = (url for row in found.rows for url in (row.old, row.new) if _PATH.match(url))
+        self._has_bare_paths = not all(map(_HOST.match, bare))
+
+    def _is_on_a_host(self, typed: str) -> bool:
+        """Among paths with no leading slash, `socket.io/intro` is one too."""
+        is_named = typed.startswith("www.") or self._url.is_at(f"//{typed.partition('/')[0]}")
+        return bool(_HOST.match(typed)) and (is_named or not self._has_bare_paths)
 
     def read(self, row: Row) -> Move:
         """Raises `UserError` for a row that cannot go into a history."""
@@ -64,7 +72,7 @@ class Speller:
             return "has both a query and a #fragment; list it once with each"
         if fragment.startswith(("!", "/")):
             return "is a script's route, which no page has an id for"
-        full = self._to_url(old) if _HOST.match(old) or old.startswith("/") else old
+        full = self._to_url(old) if self._is_on_a_host(old) or old.startswith("/") else old
         is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
         return f"lies outside {self._url}" if is_outside else ""
 
@@ -86,13 +94,18 @@ class Speller:
             return self._url.origin + typed if self._shares_host else typed
         if urls.has_scheme(typed):
             return typed
-        if _HOST.match(typed):
+        if self._is_on_a_host(typed):
             return f"https://{typed}"
         name = typed.replace("\\", "/")
         urls.check_path(name.removeprefix("./"), typed)
-        if name.endswith(_SOURCE_SUFFIXES):
-            content = self._site.job.site.content
-            source = name if name.startswith(f"{content}/") else f"{content}/{name}"
-            found = self._site.job.sources.rule_book.native.urls(source, Text(""))
-            return found[0] if found else f"/{name}"
-        return f"/{name}"
+        if not name.endswith(_SOURCE_SUFFIXES):
+            return f"/{name}"
+        sources, content = self._site.job.sources, self._site.job.site.content
+        source = name if name.startswith(f"{content}/") else f"{content}/{name}"
+        found = sources.rule_book.native.urls(source, Text(""))
+        if found and name.endswith(sources.generator.suffixes):
+            return found[0]
+        # Another generator's source gets a URL in the style of this site's.
+        stem, pages = f"/{name.rpartition('.')[0]}", self._site.plan.catalog.pages
+        is_flat = 2 * sum(each.url.endswith(".html") for each in pages) >= len(pages)
+        return urls.drop_index(f"{stem}.html") if is_flat or stem.endswith("/index") else f"{stem}/"

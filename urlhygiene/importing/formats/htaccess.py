@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from urlhygiene import urls
+from urlhygiene.hosts.apache_syntax import directives
 from urlhygiene.importing.rows import (
     CONDITIONAL,
     GONE,
@@ -26,7 +27,6 @@ _SIGN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_WORD = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|#.*|(\S+)""")
 _CONDITION = re.compile(r"<(/?)(if|else|elseif|ifdefine|limit\w*|files\w*|location\w*)>?")
 _REDIRECT_FLAG = re.compile(r"[\[,](r|redirect|g|gone)[=,\]]", re.IGNORECASE)
 _STATUSES = {"permanent": 301, "temp": 302, "seeother": 303, "gone": 410}
@@ -42,7 +42,7 @@ def recognises(text: str, name: str) -> bool:
 
 def read(text: str, name: str) -> Iterator[Row]:
     conditions = 0
-    for line, (directive, *words) in _directives(text):
+    for line, (directive, *words) in directives(text):
         directive = directive.lower()
         if section := _CONDITION.fullmatch(directive):
             conditions = max(0, conditions + (-1 if section[1] else 1))
@@ -54,23 +54,6 @@ def read(text: str, name: str) -> Iterator[Row]:
             yield Row(line, pattern, fault=_REGEX.format("RedirectMatch"))
         elif directive == "rewriterule" and _redirects(words):
             yield Row(line, words[0], fault=_REGEX.format("RewriteRule"))
-
-
-def _directives(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The words of each directive, with its first line. The block that we write is left out."""
-    parts: list[str] = []
-    is_ours = False
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        if marker := re.match(r"# (BEGIN|END) urlhygiene\b", line):
-            is_ours = marker[1] == "BEGIN"
-        line = line.rstrip()
-        parts.append(line.removesuffix("\\"))
-        if not line.endswith("\\"):
-            found = (word for word in _WORD.finditer("".join(parts)) if word.lastindex)
-            words = [word[word.lastindex or 0].replace('\\"', '"') for word in found]
-            if words and not is_ours:
-                yield number - len(parts) + 1, words
-            parts = []
 
 
 def _status(word: str) -> int | None:

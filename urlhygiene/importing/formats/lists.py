@@ -5,18 +5,18 @@ import re
 from urlhygiene.errors import UserError
 from urlhygiene.importing.formats import (
     htaccess,
+    json_rules,
     netlify_toml,
     nginx_map,
     redirect_maps,
     rule_lines,
-    vercel_json,
     wordpress,
 )
 from urlhygiene.importing.rows import RedirectList, UnknownFormatError
 from urlhygiene.importing.table import reading
 from urlhygiene.importing.table.cells import is_location
 
-_SERVER_FORMATS = (vercel_json, netlify_toml, htaccess, nginx_map)
+_SERVER_FORMATS = (json_rules, netlify_toml, htaccess, nginx_map)
 _FOREIGN = re.compile(r"""\s*(<[?!]|<[\w:]+(\s|/?>)|\{\s*["}]|\[\s*[\[{"\]]|%PDF|PK\x03\x04)""")
 """How XML, HTML, JSON, a PDF and a workbook start."""
 

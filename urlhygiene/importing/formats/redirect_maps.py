@@ -1,4 +1,4 @@
-"""Reads the `redirect_maps` that a `mkdocs.yml` gives to mkdocs-redirects."""
+"""Reads the `redirect_maps` that a `mkdocs.yml` gives to mkdocs-redirects, and their like."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from urlhygiene.site import front_matter
 
 
 def recognises(text: str, name: str) -> bool:
-    has_maps = re.search(r"^[ \t]*redirect_maps:", text, re.MULTILINE)
+    has_maps = re.search(r"^(?:[ \t]*redirect_maps|redirects):", text, re.MULTILINE)
     return name.endswith((".yml", ".yaml")) or has_maps is not None
 
 
@@ -19,8 +19,8 @@ def read(text: str, name: str) -> Iterator[Row]:
     with located(name):
         data = front_matter.load_yaml(text, first_line=1)
     maps = _find(data, "redirect_maps")
-    if maps is None and isinstance(data, dict) and all(map(is_location, data)):
-        maps = data
+    if maps is None and isinstance(data, dict):
+        maps = data if all(map(is_location, data)) else data.get("redirects")  # as GitBook has it
     if not isinstance(maps, dict):
         if data and not re.search("site_name|INHERIT|redirect_maps", text):
             raise UnknownFormatError(name)

@@ -1,7 +1,7 @@
 """Reads the URLs of the published posts and pages in a WordPress export (WXR)."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ _BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\w+);)")
 _INTERNAL_TYPE = re.compile(
     r"attachment|nav_menu_item|revision|custom_css|customize_changeset|oembed_cache|wp_.*"
 )
+_DAY, _DATED = re.compile(r"\d{4}-\d\d-\d\d$"), re.compile(r"/\d{4}/(?:\d\d/){0,2}")
 _DAMAGED = "is damaged or cut off; export the site again"
 
 
@@ -25,7 +26,8 @@ class _Post(NamedTuple):
     slug: str
     query: str
     """The one that asks for it by its id."""
-    old_slugs: list[str]
+    former: dict[str, list[str]]
+    """Its other fields, among which are its old slugs and dates."""
 
 
 def recognises(text: str, name: str) -> bool:
@@ -89,19 +91,23 @@ def _parse(line: int, xml: str) -> _Post | Row | None:
         return None
     if not is_url(link):
         return Row(line, slug or "this post", fault="has no <link>; export the site again")
-    old_slugs = [
-        meta.findtext("{wp}meta_value", "").strip()
-        for meta in item.iterfind("item/{wp}postmeta")
-        if meta.findtext("{wp}meta_key", "").strip() == "_wp_old_slug"
-    ]
+    former = defaultdict[str, list[str]](list)
+    for meta in item.iterfind("item/{wp}postmeta"):
+        key, value = (meta.findtext(f"{{wp}}meta_{name}", "").strip() for name in ("key", "value"))
+        former[key] += [value] if key.startswith("_wp_old") and "__trashed" not in value else []
     origin, path = urls.split_origin(link)
     link = origin + urls.merge_slashes(path)
     query = f"{'page_id' if kind == 'page' else 'p'}={number}" if number.isdigit() else ""
-    return _Post(line, link, slug or "".join(urls.segments(path)[-1:]), query, old_slugs)
+    return _Post(line, link, slug or "".join(urls.segments(path)[-1:]), query, former)
 
 
 def _former_links(post: _Post) -> list[str]:
-    """Its permalink with each slug that it has had."""
+    """Its permalink with each slug and each date that it has had."""
     around = re.fullmatch(rf"(.*[^/]/){re.escape(post.slug)}(/?|\.\w+)", post.link, re.IGNORECASE)
-    slugs = (slug for slug in dict.fromkeys(post.old_slugs) if slug and "__trashed" not in slug)
-    return [around[1] + slug + around[2] for slug in slugs] if around and post.slug else []
+    if not (around and post.slug):
+        return []
+    days = [f"/{day.replace('-', '/')}/" for day in post.former["_wp_old_date"] if _DAY.match(day)]
+    dated = _DATED.search(around[1])
+    starts = [around[1], *(around[1].replace(dated[0], e[: len(dated[0])]) for e in days if dated)]
+    slugs = filter(None, [post.slug, *post.former["_wp_old_slug"]])
+    return list(dict.fromkeys(start + slug + around[2] for slug in slugs for start in starts))

@@ -24,7 +24,7 @@ _WORDS = {
     Role.ASIDE: r"""
         refer\w* linked linking inlinks? found parent canonical\w* image anchor ticket
         notes? notiz\w* notas? comment\w* kommentar\w* bemerkung\w* remarks? description
-        title titel titre titulo titolo name h1 id date type status code domain host scheme
+        title titel titre titulo titolo name h1 id date type status code domain host scheme encoded
     """,
     Role.OLD: r"""
         old from original legacy before previous former broken request(ed)?

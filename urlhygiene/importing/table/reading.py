@@ -12,6 +12,7 @@ from urlhygiene.importing.table.columns import Column, choose
 from urlhygiene.importing.table.terms import Terms
 
 _MOST_TITLE_ROWS = 30
+_SOURCES = re.compile(r"""^[^#\n,;]+\.(?:rst|md)["']? +[^\n,;]+\.(?:rst|md)""", re.MULTILINE)
 _LAYOUTS = {
     r"\d*(,(true|false)?){2,3},(true|false)": ["code", "query", "subdomains", "subpath", "suffix"],
     r"[01],[34]\d\d(,.*)?": ["regex", "code"],
@@ -20,8 +21,9 @@ _LAYOUTS = {
 
 
 def read(text: str, name: str) -> Iterator[Row]:
-    delimiters = [each for each in ",;\t|" if each in text] or [","]
-    tables = {delimiter: list(cells.split(text, delimiter)) for delimiter in delimiters}
+    # Sphinx's rediraffe has two sources on a line, with a space between them.
+    delimiters = [each for each in ",;\t|" if each in text] + [" "] * bool(_SOURCES.search(text))
+    tables = {each: list(cells.split(text, each)) for each in delimiters or ","}
     delimiter = max(tables, key=lambda each: _fitness(tables[each]))
     head = _heading_row(tables[delimiter])
     records = [record for record in tables[delimiter] if not record.is_comment]
@@ -41,7 +43,8 @@ def read(text: str, name: str) -> Iterator[Row]:
     if chosen:
         terms = Terms(columns, *chosen)
         unnamed = [each.at for each in columns if not each.heading and each not in chosen]
-        yield from (_row(record, *chosen, terms, unnamed) for record in records)
+        width = len(head.cells) if head else 0
+        yield from (_row(record, *chosen, terms, unnamed, width) for record in records)
 
 
 def _fitness(records: Sequence[TableRow]) -> tuple[object, ...]:
@@ -93,7 +96,7 @@ def _columns(head: TableRow, records: Sequence[TableRow]) -> list[Column]:
 
 
 def _row(
-    record: TableRow, old: Column, new: Column | None, terms: Terms, unnamed: list[int]
+    record: TableRow, old: Column, new: Column | None, terms: Terms, unnamed: list[int], width: int
 ) -> Row:
     row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
     if not row.old:
@@ -108,6 +111,9 @@ def _row(
         faults.append("has a stray quote or line break; remove it")
     if any(is_location(record.at(at)) for at in unnamed):
         faults.append("has a URL in a column with no heading; remove it, or quote a URL's commas")
+    has_strays = record.locations > is_location(row.old) + is_location(row.new)
+    if width and (any(record.cells[width:]) or (len(record.cells) < width and has_strays)):
+        faults.append("has cells that do not fit the headings; add one, or quote a cell's commas")
     return row._replace(new=GONE if GONE in verdicts else row.new, fault=next(iter(faults), ""))
 
 

@@ -50,8 +50,9 @@ _OTHER_HEADING = re.compile(
 class Terms:
     def __init__(self, columns: Sequence[Column], old: Column, new: Column | None) -> None:
         self._new = new.at if new else None
+        is_of_rules = bool(new) or any(each.role is headings.Role.NEW for each in columns)
         others = (column for column in columns if column not in (old, new))
-        self._columns = [_TermColumn(column, old, new) for column in others]
+        self._columns = [_TermColumn(column, old, new, is_of_rules) for column in others]
 
     def verdicts(self, record: TableRow) -> list[str]:
         """Each reason to keep the row out, and `GONE` if its URL is to answer 410."""
@@ -65,7 +66,7 @@ class Terms:
 
 
 class _TermColumn:
-    def __init__(self, column: Column, old: Column, new: Column | None) -> None:
+    def __init__(self, column: Column, old: Column, new: Column | None, is_of_rules: bool) -> None:
         self.at = column.at
         heading = " ".join(headings.words(column.heading))
         is_type = bool(_TYPE_HEADING.search(heading))
@@ -76,6 +77,7 @@ class _TermColumn:
         self._has_codes = is_type or not (is_other or counts)
         self._find_code = _ANY_CODE.search if is_type else _WORDED_CODE.match
         self._is_crawled = _is_crawled(column, old, new)
+        self._is_answer = is_of_rules and not self._is_crawled
         self._switches = [each[1:] for each in _SWITCHES if re.search(each[0], heading)]
         self._words = [] if is_other else [*_WORDS.items()]
         if heading in ("type", "action", "action type", "redirect type", "status"):
@@ -89,7 +91,11 @@ class _TermColumn:
             code = int(found[1])
             if code == 410:
                 said.append(GONE)
-            elif has_target and code not in PERMANENT_CODES and (code // 100 == 3 or not is_mended):
+            elif code not in PERMANENT_CODES and (
+                (code // 100 == 3 or not is_mended)
+                if has_target
+                else code > 400 and self._is_answer
+            ):
                 said.append(NOT_PERMANENT)
         yield from (why for why in said if not (why == GONE and is_mended))
 

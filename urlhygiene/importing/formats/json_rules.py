@@ -1,4 +1,4 @@
-"""Reads the `redirects` of a `vercel.json`. Its rewrites move nothing, and are passed over."""
+"""Reads the `redirects` of a JSON file, such as Vercel's or Firebase's. Rewrites move nothing."""
 
 import json
 import re
@@ -14,67 +14,61 @@ from urlhygiene.importing.rows import (
     PERMANENT_CODES,
     Row,
     is_pattern,
-    lines_at,
     tree_row,
 )
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[][{}]')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
 _SYNTAX = re.compile(r"(?<!\\)(?:[(){}?+*]|:\w)")
 _OPTIONAL_SLASH = re.compile(r"(?<=.)(?:\(/\)\?|\(/\?\)|\{/\}\?|/\?)$")
-_TREE = re.compile(r"(.*/)(?::(\w+)(?:[*+]|\(\.[*+]\))|\(\.[*+]\))")
+_TREE = re.compile(r"(.*/)(?::(\w+)(?:[*+]|\(\.[*+]\))|\(\.[*+]\)|\*\*)")
 _LEGACY = "is one of the routes, which are not read; list it under redirects, or keep it there"
 
 
 def recognises(text: str, name: str) -> bool:
-    if name.endswith("vercel.json"):
-        return True
-    has_rules = re.search(r'"redirects"\s*:\s*\[', text) and '"source"' in text
-    is_firebase = '"hosting"' in text
-    is_ours = (has_rules and not is_firebase) or "openapi.vercel.sh" in text
-    return text.lstrip().startswith("{") and is_ours
+    has_rules = '"source"' in text and '"destination"' in text and text.lstrip()[:1] in "{["
+    return has_rules or name.endswith(("vercel.json", "firebase.json"))
 
 
 def read(text: str, name: str) -> Iterator[Row]:
+    lines = _lines_of_objects(text)
     try:
-        config = json.loads(text)
+        config = json.loads(text, object_hook=lambda each: each | {"line": next(lines)})
     except (ValueError, RecursionError) as error:
         raise UserError(
             f"{name}: is not valid JSON: {error}. Correct it there: JSON has no comments, and no "
             "comma after a last item."
         ) from None
-    if not isinstance(config, dict) or not isinstance(config.get("redirects", []), list):
-        raise UserError(f'{name}: has no list of redirects. Write {{"redirects": [...]}}.')
-    yield from (_row(line, rule) for line, rule in _rules(text, config, "redirects"))
-    for line, route in _rules(text, config, "routes"):
-        if route.get("status") in PERMANENT_CODES:
-            yield Row(line, str(route.get("src", "this rule")), fault=_LEGACY)
+    sites = config.get("hosting", config) if isinstance(config, dict) else {"redirects": config}
+    site, *others = (sites or [{}]) if isinstance(sites, list) else [sites]
+    if others or not isinstance(site, dict) or not isinstance(site.get("redirects", []), list):
+        raise UserError(f'{name}: has no one list of redirects. Write {{"redirects": [...]}}.')
+    routes = site["routes"] if isinstance(site.get("routes"), list) else []
+    for rule in (e if isinstance(e, dict) else {} for e in (*site.get("redirects", []), *routes)):
+        if "regex" in rule or ("src" in rule and rule.get("status") in PERMANENT_CODES):
+            key, fault = ("src", _LEGACY) if "src" in rule else ("regex", PATTERN)
+            yield Row(rule["line"], str(rule[key]), fault=fault)
+        elif "src" not in rule and "handle" not in rule:
+            yield _row(rule)
 
 
-def _rules(text: str, config: dict[str, Any], key: str) -> Iterator[tuple[int | None, Any]]:
-    """Each item of a top-level list, with its line. One that is no object has no fields."""
-    lines = lines_at(text, _object_offsets(text, key))
-    for rule in config[key] if isinstance(config.get(key), list) else ():
-        yield (next(lines, None), rule) if isinstance(rule, dict) else (None, {})
+def _lines_of_objects(text: str) -> Iterator[int]:
+    """Yield the line on which each starts, in the order in which they end."""
+    line, opened = 1, []
+    for token in _TOKEN.findall(text):
+        line += token == "\n"
+        if token == "{":
+            opened.append(line)
+        elif token == "}":
+            yield opened.pop()
 
 
-def _object_offsets(text: str, key: str) -> Iterator[int]:
-    depth, last_key = 0, ""
-    for token in _TOKEN.finditer(text):
-        if token[0] == "{" and depth == 2 and last_key == f'"{key}"':
-            yield token.start()
-        if not token[0].startswith('"'):
-            depth += 1 if token[0] in "[{" else -1
-        elif depth == 1:
-            last_key = token[0]
-
-
-def _row(line: int | None, rule: dict[str, Any]) -> Row:
-    source, new = rule.get("source"), rule.get("destination")
+def _row(rule: dict[str, Any]) -> Row:
+    line, source, new = rule.get("line"), rule.get("source"), rule.get("destination")
     if not (isinstance(source, str) and source):
         return Row(line, "this rule", fault='has no old URL; add a "source"')
     if not (isinstance(new, str) and new):
         return Row(line, source, fault='has no target; add a "destination"')
-    status = str(rule.get("statusCode", 308))  # with neither key, Vercel answers 308
+    status = str(rule.get("statusCode", rule.get("type", 308))).removesuffix(".0")
     permanent = str(rule.get("permanent", True)).lower()
     if not status.isdigit() or permanent not in ("true", "false"):
         return Row(line, source, fault='has a status that cannot be read; write "permanent": true')
