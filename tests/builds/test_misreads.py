@@ -82,6 +82,7 @@ LISTS = {
     "a bare list": ("x.json", json.dumps([RULE]), OLD),
     "Mintlify": ("docs.json", json.dumps({"name": "X", "redirects": [RULE]}), OLD),
     "rediraffe": ("redirects.txt", "# Moved\nold.rst things.rst\n", {"/old/": "/things/"}),
+    "a notebook": ("r.txt", "old.ipynb things.md\n", {"/old/": "/things/"}),
     "rediraffe's quotes": ("r.txt", '"a/b.md"  "things.md"\n', {"/a/b/": "/things/"}),
     "GitBook": (".gitbook.yaml", "root: ./\nredirects:\n  old: things.md\n", OLD),
     "GitBook's paths": ("g", "redirects:\n  a/b: ./things.md\n", {"/a/b": "/things/"}),
@@ -98,6 +99,7 @@ SKIPPED = {
     "too many cells": ("a.csv", "old,new\n/a,/things/,x", "do not fit the headings"),
     "too few cells": ("a.csv", "id,old,new\n1,/things/,/things/\n/a,/x/things/", "do not fit"),
     "a 302": ("firebase.json", firebase(RULE | {"type": 302}), "firebase.json:5: /old is not"),
+    "a glob": ("firebase.json", firebase(RULE | {"source": "/v[12]/a"}), "is a pattern"),
     "a regex": ("firebase.json", firebase({"regex": "/a.*", "destination": "/"}), "is a pattern"),
 }
 

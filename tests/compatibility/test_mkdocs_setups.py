@@ -91,7 +91,7 @@ def test_literate_navs_summary_is_no_fault(mkdocs):
 def test_without_directory_urls_and_after_changing_that(mkdocs):
     mkdocs.configure(plugins=["search"], use_directory_urls=False)
     retitle_and_check(mkdocs, ending=".html")
-    mkdocs.configure()
+    mkdocs.configure({"hosts": ["netlify", "nginx"]})  # a plain host's copy would come first
     mkdocs.build()
     olds = ["/guide/second-title.html", "/guide/first-title.html"]
     mkdocs.assert_answers(dict.fromkeys(olds, "/guide/second-title/"))

@@ -91,7 +91,7 @@ def test_a_changed_article_url_redirects_past_the_stale_file(pelican):
         ("{slug}/", "{slug}/index.html", "/some-post/"),
         ("blog/{slug}/", "blog/{slug}/index.html", "/blog/some-post/"),
     ]:
-        pelican.configure(**pattern(url, save_as), **FEEDS)
+        pelican.configure({"hosts": ["netlify", "nginx"]}, **pattern(url, save_as), **FEEDS)
         assert "(URL pattern changed)" in pelican.build()
         pelican.assert_answers({"/some-post.html": right})
         assert feed_ids(pelican) == ids

@@ -136,6 +136,7 @@ def test_the_rules_of_a_parent_folder_hold(tmp_path, apache, size):
         (".htaccess", "RewriteEngine On\nRewriteRule ^shop/ /store [R]", (302, "/store")),
         (".htaccess", "RewriteEngine On\nRewriteRule ^shop/old/$ index.html", (200, None)),
         (".htaccess", "RewriteEngine On\nRewriteRule !index index.html", (301, "/")),
+        (".htaccess", "RedirectMatch 302 old /store", (302, "/store")),
         (".htaccess", "RewriteEngine Off", (301, "/")),
         ("shop/.htaccess", "Redirect gone /shop/old/", (410, None)),
         ("shop/.htaccess", "RewriteEngine On\nRewriteRule ^new$ /x [R]", (301, "/")),
@@ -165,3 +166,28 @@ def test_a_byte_order_mark_does_not_end_up_after_our_block(apache, tmp_path):
     with apache.serve(tmp_path, tmp_path / "site") as server:
         assert server.get("/old/") == (301, "/new/")
         assert server.get("/shop") == (302, "/store")
+
+
+def test_the_users_clean_urls_do_not_loop(mkdocs, apache):
+    mkdocs.page("guide.md")
+    mkdocs.write(
+        "docs/.htaccess",
+        "RewriteEngine On\nRewriteCond %{THE_REQUEST} \\s(.+)\\.html\nRewriteRule ^ %1 [R=301,L]\n"
+        "RewriteCond %{REQUEST_FILENAME}.html -f\nRewriteRule ^(.+)$ $1.html [L]\n",
+    )
+    for is_flat in (False, True):
+        config = {"exclude_docs": "!.htaccess", "use_directory_urls": not is_flat}
+        mkdocs.configure({"hosts": ["apache"]}, **config)
+        mkdocs.build()
+    with apache.serve(mkdocs.root, mkdocs.output) as server:
+        assert server.get("/guide/") == (301, "/guide.html")
+        assert server.get("/guide") == (200, None)
+
+
+def test_an_old_url_that_is_live_behind_a_proxy_gets_a_notice(mkdocs):
+    mkdocs.configure({"hosts": ["apache"]}, url=f"{URL}/docs/")
+    mkdocs.page("a.md", body="One page")
+    mkdocs.page("docs/a.md")
+    mkdocs.build()
+    mkdocs.rename("a.md", "b.md")
+    assert "Apache has no rule for /a/" in mkdocs.build()

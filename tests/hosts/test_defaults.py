@@ -212,3 +212,50 @@ def test_a_new_sub_path_loops_on_no_host_with_or_without_a_proxy(mkdocs, cloudfl
     mkdocs.build()
     with on_cloudflare(cloudflare, mkdocs.output) as host:
         assert host.get(f"{old}/p/") == (200, None)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "/install /install/ 301",
+        "/* https://legacy.example/:splat 200",
+        "/* https://legacy.example/:splat 302",
+        "/:slug /blog/:slug/ 301",
+    ],
+)
+def test_a_rule_that_left_a_page_alone_does_not_take_its_old_url(mkdocs, rule):
+    mkdocs.write("docs/_redirects", rule)
+    mkdocs.page("install.md", body=prose("i"))
+    mkdocs.build()
+    mkdocs.rename("install.md", "setup.md")
+    mkdocs.build()
+    mkdocs.assert_answers({"/install/": "/setup/"})
+
+
+@pytest.mark.parametrize(
+    ("host", "file", "rule"),
+    [
+        ("apache", "docs/.htaccess", "Redirect 301 /old/ /new/"),
+        ("cloudflare", "docs/_redirects", "/old/ /new/ 301"),
+        ("netlify", "netlify.toml", '[[redirects]]\nfrom = "/old/"\nto = "/new/"\nforce = true'),
+    ],
+)
+def test_a_page_that_moves_back_under_the_users_rule_is_a_loop(mkdocs, host, file, rule):
+    mkdocs.configure({"hosts": [host]}, exclude_docs="!.htaccess")
+    mkdocs.write(file, rule)
+    mkdocs.page("new.md", body=prose("n"))
+    mkdocs.build()
+    mkdocs.rename("new.md", "old.md")
+    assert "hides a page, and /new/ leads back" in mkdocs.build(code=1)
+
+
+def test_the_copy_of_a_page_goes_when_that_is_guarded(pelican):
+    pelican.page("a.md", "Guide", prose("secret"))
+    pelican.configure(ARTICLE_URL="{slug}.html", ARTICLE_SAVE_AS="{slug}.html")
+    pelican.build()
+    pelican.configure(ARTICLE_URL="{slug}/", ARTICLE_SAVE_AS="{slug}/index.html")
+    pelican.build()
+    assert "secret1" in pelican.html("/guide.html")
+    (pelican.output / "guide/.htaccess").write_text("Require all denied")
+    pelican.build()
+    assert not (pelican.output / "guide.html").exists()

@@ -9,7 +9,9 @@ from urlhygiene import urls
 from urlhygiene.hosts.apache_rules import Translation
 from urlhygiene.hosts.apache_syntax import directives
 from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
+from urlhygiene.support.text import lines_of
 from urlhygiene.support.wording import count, listed
 
 FILE = ".htaccess"
@@ -18,10 +20,12 @@ FILE = ".htaccess"
 _MILLISECONDS_FOR_A_LINE = 0.004
 _MILLISECONDS_FOR_A_BYTE = 0.000_007
 _NOTICEABLE_MILLISECONDS = 1
+_ADDS_HTML = re.compile(r"^\s*RewriteRule\s+\S+\s+\S*(?:\$\d|\})\.html", re.I | re.M)
+_STATUS = re.compile(r"\d{3}|permanent|temp|seeother|gone", re.IGNORECASE)
 _ANY_NAME = "urlhygiene-any-name"
 
 
-def write(deployment: Deployment, _options: None) -> Iterable[str]:
+def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
     output, path = deployment.output, deployment.output.path / FILE
     translation = Translation(deployment, _users_rules(deployment))
     before = files.read_bytes(path) if path.is_file() else b""
@@ -34,7 +38,9 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
         )
     elif users != before:
         output.update(FILE, users)
-    return [*_unreached(deployment, translation), *_notices(deployment, translation.lines)]
+    plain = (w for _, w in directives(lines_of(users)) if w[0].lower().startswith("redirect"))
+    loops = (e for w in plain if w[2:] for e in deployment.loop_through(w[-2], w[-1], FILE))
+    return [*loops, *_unreached(deployment, translation), *_notices(deployment, translation.lines)]
 
 
 def leaves_out(deployment: Deployment) -> Iterable[str]:
@@ -55,16 +61,18 @@ def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
     """
     base = urls.decode(deployment.site.url.base)
     tests: list[tuple[str, str, re.Pattern[str]]] = []
+    hides_html = False
     for file in {FILE, *(each for each in deployment.catalog.files if each.endswith(f"/{FILE}"))}:
         text, folder = (
             files.read_if_present(deployment.output.path / file),
             f"/{file[: -len(FILE)]}",
         )
         tests += ((folder, *each) for each in _patterns(text, base + folder))
+        hides_html = hides_html or _ADDS_HTML.search(text) is not None
 
     def is_theirs(url: str) -> bool:
         path = urls.decode(url)
-        return any(
+        return (hides_html and f"{url}.html" in deployment.catalog.file_at) or any(
             path.startswith(folder) and pattern.search((base + path).removeprefix(cut))
             for folder, cut, pattern in tests
         )
@@ -76,7 +84,7 @@ def _patterns(text: str, folder: str) -> Iterator[tuple[str, re.Pattern[str]]]:
     """Yield each rule's regex, after the start of the path that it does not see."""
     has_condition = False
     for _, (directive, *words) in directives(text):
-        directive, rest = directive.lower(), [e for e in words if not re.fullmatch(r"\w+", e)]
+        directive, rest = directive.lower(), [e for e in words if not _STATUS.fullmatch(e)]
         with suppress(re.error):
             if directive == "rewriterule" and words[1:] and words[1] != "-" and not has_condition:
                 if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
@@ -91,8 +99,8 @@ def _patterns(text: str, folder: str) -> Iterator[tuple[str, re.Pattern[str]]]:
 def _unreached(deployment: Deployment, translation: Translation) -> Iterator[str]:
     if unfit := [old if len(old) < 60 else f"{old[:57]}..." for old in translation.unfit]:
         yield (
-            f"Apache has no rule for {listed(unfit)}: the URL or its target is too long, or holds "
-            "a character that Apache cannot pass on."
+            f"Apache has no rule for {listed(unfit)}: the URL or its target is too long, holds "
+            "a character that Apache cannot pass on, or is a live one behind a proxy."
         )
     if outside := deployment.redirects.outside:
         olds = [f"{each.prefix}*" for each in reversed(outside.wildcards)]

@@ -92,6 +92,8 @@ class Translation:
             if not self._is_theirs(inner := path[len(self._base) :] or "/")
             if pairs or not self._deployment.may_be_live(path)
         ]
+        if not pairs and self._deployment.may_be_live(each.paths[0]):
+            self.unfit[each.old[len(self._base) :]] = None
         parameters = [
             matches("QUERY_STRING", rf"(?:^|&){patterns.raw_parameter(*pair)}(?:&|\z)")
             for pair in pairs

@@ -16,6 +16,7 @@ from urlhygiene.hosts.users_redirects import (
     text_in,
 )
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
+from urlhygiene.site.model import Problem
 from urlhygiene.support.wording import count, listed
 
 
@@ -151,7 +152,7 @@ class _Fitting:
         return False
 
 
-def write(deployment: Deployment, _options: None) -> Iterable[str]:
+def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
     base, output = deployment.site.url.base, deployment.output
     fitting = _Fitting(deployment, text_in(output.path))
     output.update(FILE, fitting.file.text().encode())
@@ -161,6 +162,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
     is_below = bool(base and deployment.redirects) and not deployment.may_be_proxied
     move_up = f"Cloudflare reads {FILE} at the top only; move it up from {base}/."
     return [
+        *fitting.file.theirs.loops(forced_only=False),
         *([move_up] if is_below else []),
         *_on_syntax(fitting, rest),
         *_on_limits(fitting, rest),

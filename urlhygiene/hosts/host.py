@@ -1,6 +1,6 @@
 """What a host is, and what its writer is given."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from urlhygiene import urls
 from urlhygiene.hosts.providers import Provider
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Site
+from urlhygiene.site.model import Problem, Site
 from urlhygiene.support.files import Folder
 from urlhygiene.support.schema import Group, Name
 
@@ -82,6 +82,19 @@ class Deployment(Struct, frozen=True, dict=True):
     def _live_folders(self) -> set[str]:
         return {folder for path in self.catalog.file_at for folder in urls.folders(path)}
 
+    def loop_through(self, source: str, target: str, file: str) -> Iterator[Problem]:
+        """Report a rule of the user's, if a redirect of ours leads back to where that starts."""
+        site = self.site.url
+        start, end = (site.local(e) or site.inside(urls.respell(e)) for e in (source, target))
+        back = self.redirects.match(end) if end else None
+        if (
+            start
+            and back
+            and urls.ignoring_slash(back.target or "gone") == urls.ignoring_slash(start)
+        ):
+            message = f"the redirect from {start} in {file} hides a page, and {end} leads back."
+            yield Problem("redirect", start, message, "The page has moved back. Remove your rule.")
+
     def folder(self, options: OwnFolder) -> Folder:
         return Folder(self.site.root / options.dir / self.site.version)
 
@@ -98,7 +111,7 @@ class Gap(NamedTuple):
 class Host(Struct, frozen=True):
     name: str
     """Its word in the `hosts` setting, and the key of its options."""
-    write: Callable[[Deployment, Any], Iterable[str | Gap]]
+    write: Callable[[Deployment, Any], Iterable[str | Gap | Problem]]
     """Given its options, writes its files, and tells of what it could not express."""
     files: tuple[str, ...]
     """What it writes into the output folder, or into its `OwnFolder`."""

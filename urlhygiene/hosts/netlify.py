@@ -9,20 +9,25 @@ from urlhygiene.hosts.providers import NETLIFY
 from urlhygiene.hosts.users_redirects import FILE, UsersRedirects, text_in
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Problem
 from urlhygiene.support.files import Folder
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 
-def write(deployment: Deployment, _options: None) -> Iterable[str]:
+def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
+    theirs = UsersRedirects(text_in(deployment.output.path), deployment, with_toml=True)
+    told: list[str | Problem] = [*theirs.loops(forced_only=True)]
+    if deployment.provider is None:
+        told += (f"On Cloudflare, {each.message}" for each in theirs.loops(forced_only=False))
     install(deployment.output, deployment, is_proxied=deployment.may_be_proxied)
     if skipped := leaves_out(deployment):
-        return [
+        told.append(
             f"Netlify has no rule for {listed(skipped)}: it cannot strip a query, nor match a "
             "parameter that is empty, holds a space or starts with a colon."
-        ]
-    return []
+        )
+    return told
 
 
 def leaves_out(deployment: Deployment) -> list[str]:
@@ -62,9 +67,8 @@ class _File:
             return
         for path in {path.removesuffix("/"): path for path in reversed(redirect.paths)}.values():
             inside = site.inside(path)
-            twin = inside and deployment.catalog.twin_of(inside)
-            # A rule for `/guide.html` takes no request for a live `/guide/`.
-            is_live = bool(twin and not (twin.endswith("/") and path.endswith(f"{twin[:-1]}.html")))
+            # In production it takes `/guide.html` for a live `/guide/` too.
+            is_live = bool(inside and deployment.catalog.twin_of(inside))
             is_live = is_live or (is_proxied and deployment.may_be_live(path))
             action = _action(redirect.target, "", bool(conditions) or not is_live, site)
             lines = [" ".join([source, *conditions, action]) for source in _sources(path)]

@@ -73,12 +73,11 @@ def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
         if deployment.is_guarded(original):
             return _GUARDED
         return "" if _copy(original, redirect, output) else _TOO_LARGE
-    page = _page(redirect, file, deployment)
-    if page is None:
-        return _HIDES
-    existing = _start(output.place(file))
+    page, existing = _page(redirect, file, deployment), _start(output.place(file))
+    if not page and existing and has_our_mark(existing):  # it may be a copy of a page now private
+        output.remove(file)
     if not page or existing == page:
-        return ""
+        return _HIDES if page is None else ""
     if (existing is None or has_our_mark(existing)) and _has_room(file, output):
         output.write(file, page)
         return ""

@@ -12,11 +12,13 @@ from pathlib import Path
 from urlhygiene import urls
 from urlhygiene.hosts.host import Deployment
 from urlhygiene.redirects.netlify_rules import NetlifyRule, NetlifyRules
+from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
 
 FILE = "_redirects"
 MOST_EXACT, MOST_WILDCARDS = 2000, 100
 WILDCARD = re.compile(r"\*|:[A-Za-z]")
+_ANY_NAME = re.compile(r"(?:/:\w+)*(?:/\*|/)?")
 _REMARK = ": rewritten by each build. Your own rules outrank it."
 
 
@@ -41,13 +43,18 @@ class UsersRedirects:
         for rule, target in self.rules.for_path(path):
             if self._is_catch_all(rule, target):
                 return
-            yield rule, target
+            if target.removesuffix("/") != path.removesuffix("/"):  # else it only adds a slash
+                yield rule, target
 
     def _is_catch_all(self, rule: NetlifyRule, target: str) -> bool:
         """Whether it only takes what nothing else has, and would leave an old URL with no page."""
-        if not rule.source.endswith("*") or rule.forced or rule.conditional or rule.parameters:
+        if not rule.is_pattern or rule.forced or rule.conditional or rule.parameters:
             return False
-        if ":splat" not in rule.target:
+        rest = rule.source.removeprefix(self._deployment.site.url.base)
+        is_for_any_name = _ANY_NAME.fullmatch(rest) is not None
+        if not (is_for_any_name or rule.source.endswith("*")):
+            return False
+        if is_for_any_name or ":splat" not in rule.target:
             return rule.status not in (401, 403, 410)
         if urls.is_external(target):
             return False
@@ -56,6 +63,20 @@ class UsersRedirects:
         return rule.status == 200 or not (
             deployment.catalog.find(url) or deployment.redirects.match(url)
         )
+
+    def loops(self, *, forced_only: bool) -> Iterator[Problem]:
+        """Find their rules that send a page's visitors to an old URL of that page."""
+        for rule in self.rules.all:
+            is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
+            # Another check names each forced rule of `_redirects` that hides a page.
+            is_at_work = (
+                rule.forced and rule.is_configured
+                if forced_only
+                else not (rule.forced or rule.is_configured)
+            )
+            if is_plain and is_at_work and rule.status // 100 == 3:
+                file = "netlify.toml" if rule.is_configured else FILE
+                yield from self._deployment.loop_through(rule.source, rule.target, file)
 
     def catch_all_for(self, prefix: str) -> int | None:
         """Return the index of the line that a wildcard of ours has to come before, if any."""

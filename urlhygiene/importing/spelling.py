@@ -14,7 +14,7 @@ from urlhygiene.site.owner import Owner
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/|js/)[a-z]{2,}/")
 _PATH = re.compile(r"[\w.-]+/")
-_SOURCE_SUFFIXES = (".md", ".markdown", ".rst")
+_SOURCE_SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
 
 
 class Move(NamedTuple):

@@ -79,6 +79,7 @@ class Writer(Struct, frozen=True):
         on_gaps, problems = unserved.report(
             gaps, deployment.provider, hosts, are_chosen=bool(self.settings.hosts)
         )
+        problems += (each for each in told if isinstance(each, Problem))
         notices += [*(each for each in told if isinstance(each, str)), *on_gaps]
         return Written(edited, deployment, crawling, unlisted, has_sitemap, notices, problems)
 

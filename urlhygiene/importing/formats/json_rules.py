@@ -18,7 +18,7 @@ from urlhygiene.importing.rows import (
 )
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
-_SYNTAX = re.compile(r"(?<!\\)(?:[(){}?+*]|:\w)")
+_SYNTAX = re.compile(r"(?<!\\)(?:[(){}?+*[]|:\w)")
 _OPTIONAL_SLASH = re.compile(r"(?<=.)(?:\(/\)\?|\(/\?\)|\{/\}\?|/\?)$")
 _TREE = re.compile(r"(.*/)(?::(\w+)(?:[*+]|\(\.[*+]\))|\(\.[*+]\)|\*\*)")
 _LEGACY = "is one of the routes, which are not read; list it under redirects, or keep it there"

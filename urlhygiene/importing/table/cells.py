@@ -10,7 +10,7 @@ QUOTES = "\"'`“”‘’<>"
 _LOCATION = re.compile(
     r"""
     (~\*?)?\^?/ | \^ | https?:// | javascript:
-    | \S*\.(md|rst|html?|php|aspx?)([?\#]\S*)?$
+    | \S*\.(md|rst|ipynb|html?|php|aspx?)([?\#]\S*)?$
     | (?![\d/]+$|text/html)[\w.-]+/\S*$   # a relative path, but no date or media type
     """,
     re.VERBOSE | re.IGNORECASE,

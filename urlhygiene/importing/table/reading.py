@@ -12,7 +12,7 @@ from urlhygiene.importing.table.columns import Column, choose
 from urlhygiene.importing.table.terms import Terms
 
 _MOST_TITLE_ROWS = 30
-_SOURCES = re.compile(r"""^[^#\n,;]+\.(?:rst|md)["']? +[^\n,;]+\.(?:rst|md)""", re.MULTILINE)
+_SOURCES = re.compile(r"""^[^#\n,;]+\.(?:rst|md|ipynb)["']? +[^\n,;]+\.(?:rst|md|ipynb)""", re.M)
 _LAYOUTS = {
     r"\d*(,(true|false)?){2,3},(true|false)": ["code", "query", "subdomains", "subpath", "suffix"],
     r"[01],[34]\d\d(,.*)?": ["regex", "code"],
