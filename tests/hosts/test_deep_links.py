@@ -112,6 +112,9 @@ def test_a_click_which_material_makes_an_instant_navigation(browser, served, sta
     sitemap.write_text(sitemap.read_text().replace(site.url, addresses["301"]))
     with browser.new_page() as tab:
         tab.goto(addresses["301"] + start)
+        if site.generator == "mkdocs":
+            # Material notes the first scroll position a moment late, and would then go back to it.
+            tab.wait_for_function("history.state !== null")
         loaded = []
         tab.on("request", lambda each: each.is_navigation_request() and loaded.append(each.url))
         tab.evaluate(CLICK, [old, site.generator == "mkdocs"])
