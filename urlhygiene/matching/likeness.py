@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from urlhygiene.matching.text import FEWEST_PHRASES, Text
 
+MORE_THAN_STOCK = 7
+"""A text with fewer phrases may be a stock sentence, such as "This is still to be written"."""
 TELLING = 12
 """With fewer phrases in common, two texts may just be stubs."""
 ALL_BUT_EQUAL = 0.85

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.likeness import (
+    MORE_THAN_STOCK,
     TELLING,
     Overlap,
     differs_by_digits,
@@ -179,7 +180,7 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     if overlap.shared < FEWEST_PHRASES:
         return False
     if old.whole == new.whole:  # but many sections are one stock sentence
-        return is_in_place or has_heading or was.id == now.id or overlap.shared >= TELLING
+        return is_in_place or has_heading or was.id == now.id or overlap.shared >= MORE_THAN_STOCK
     # A section's fingerprint is too small to show that no word was replaced.
     may_be_sibling = is_variant(was.id, now.id) and not has_heading
     if may_be_sibling and (not was.text.body or was.text.words_replaced_in(now.text)):

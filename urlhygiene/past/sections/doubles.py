@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import digest
-from urlhygiene.matching.likeness import TELLING
+from urlhygiene.matching.likeness import MORE_THAN_STOCK
 from urlhygiene.matching.sections.trail import Departure, Edits
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
@@ -39,7 +39,7 @@ def with_doubles(
             return departure
         page_id, name = double = doubles.pop()
         is_bystander = page_id in known and moved.isdisjoint({double, old.key})
-        is_telling = len(old.section.text.phrases) >= TELLING and not is_bystander
+        is_telling = len(old.section.text.phrases) >= MORE_THAN_STOCK and not is_bystander
         if mark is Mark.OBJECT or is_telling:
             heir = replace(old, page=page_id, section=replace(old.section, id=name))
             return departure._replace(heir=heir)
