@@ -44,6 +44,7 @@ nav:
   - Start:
       - Adopting: adopting.md
       - any-site.md
+      - changing-generator.md
   - How it works:
       - slugs.md
       - history.md

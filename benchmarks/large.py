@@ -59,6 +59,25 @@ def apply(folder: Path) -> None:
         sys.exit("not every page was followed")
 
 
+def leftovers(folder: Path) -> None:
+    """A run after every page was renamed, with the old files left in place."""
+
+    def job(where: Path, size: int) -> Job:
+        command = module("urlhygiene", "apply", "public")
+        sites.built_pages(where / "public", size)
+        run(Job(command, where))
+        before = {path: path.read_bytes() for path in where.glob("urls.*")}
+        sites.built_pages(where / "public", size, renamed=size)
+
+        def rewind() -> None:
+            for path, data in before.items():
+                path.write_bytes(data)
+
+        return Job(command, where, prepare=rewind)
+
+    scaling("apply with 2,000 leftovers", 2000, job, folder)
+
+
 def history_job(where: Path, size: int, *hosts: str) -> Job:
     prepare = partial(big_history.prepare, where, size)
     return Job(module("benchmarks.big_history", where, *hosts), REPOSITORY, prepare=prepare)

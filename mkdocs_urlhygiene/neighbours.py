@@ -134,20 +134,15 @@ def feeds(config: MkDocsConfig) -> Iterator[Page]:
                     yield Page(owner, Address.of(file), Address.of(file), Kind.FEED)
 
 
-def keep_first_url(
-    file: File, first: str, url: str, config: MkDocsConfig, address: SiteUrl
-) -> None:
-    """Offer a page's first URL to templates, and keep it as its id in mkdocs-rss-plugin's feeds."""
-    page: Any = file.page
-    if page is None:
-        return
+def keep_first_url(page: Any, first: str, url: str, guid: str, config: MkDocsConfig) -> None:
+    """Offer a page's first URL to templates, and keep its id in mkdocs-rss-plugin's feeds."""
     page.first_url = page.url if first == url else urls.encode(first)[1:]
-    is_there = first == url and address == SiteUrl.parse(config.site_url)
-    for plugin in () if is_there else config.plugins.values():
+    is_same = urls.decode(urls.drop_index(page.canonical_url or guid)) == urls.decode(guid)
+    for plugin in () if is_same else config.plugins.values():
         items = getattr(plugin, "pages_to_filter", [])
         for at, item in enumerate(items):
             if item.guid and item.guid == page.canonical_url:
-                items[at] = _with_guid(item, address.absolute(first))
+                items[at] = _with_guid(item, guid)
 
 
 def _with_guid(item: Any, guid: str) -> Any:

@@ -86,9 +86,8 @@ class Run:
                 first = self.build.first_url(page)
                 if file.page:
                     vars(file.page)["first_slug"] = page.slug_at(first)
-                neighbours.keep_first_url(
-                    file, first, page.url, self._config, self.build.first_address
-                )
+                    guid = self.build.feed_id(page) or self.build.first_address.absolute(first)
+                    neighbours.keep_first_url(file.page, first, page.url, guid, self._config)
         for file in _assets(files):
             self._assets[file.dest_uri] = self._describer.source_of(file)
             if static := self._describer.describe_static(file):

@@ -151,6 +151,7 @@ class Run:
                     feeds.keep_id(item, page.url, self.build.first_url(page))
                     feeds.keep_date(item, self.build.first_date(page))
                 feeds.keep_site(item, self.build.site.url, self.build.first_address)
+                item["unique_id"] = (page and self.build.feed_id(page)) or item["unique_id"]
 
     def inventory(self) -> Inventory:
         pages = [*self._written.values()]

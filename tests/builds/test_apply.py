@@ -239,17 +239,14 @@ def test_a_plugin_takes_over_a_history_with_no_sources(tmp_path, generator):
     plain.assert_answers(dict.fromkeys(olds, "/second-title/"))
 
 
-def test_pages_deep_in_a_site_are_not_taken_for_listings(site):
+def test_no_page_is_taken_for_a_listing_by_its_path(site):
     site.put("guide/search", "Search"), site.put("api/authors/create", "Create")
     site.put("tags/python", "Python")
     site.build()
     for name in ("guide/search", "api/authors/create", "tags/python"):
         site.delete(name)
     result = site.build(code=1)
-    assert (result.text.count("error [url-lost]"), result.text.count("warning [url-lost]")) == (
-        2,
-        1,
-    )
+    assert result.text.count("error [url-lost]") == 3
 
 
 def test_a_second_run_on_the_same_folder_leaves_the_snapshot_alone(site):

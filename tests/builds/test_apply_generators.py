@@ -41,7 +41,7 @@ def test_pages_and_headings_are_followed_and_losses_reported(built):
     assert built.files() == before
 
 
-@pytest.mark.parametrize(("kind", "flag"), [(Hugo, "--cleanDestinationDir"), (Sphinx, "-M clean")])
+@pytest.mark.parametrize(("kind", "flag"), [(Hugo, "Delete the folder"), (Sphinx, "-M clean")])
 def test_a_leftover_is_noticed_and_its_rename_followed_once_it_is_cleared(tmp_path, kind, flag):
     site = kind(tmp_path)
     site.put("old", "Old", {"Part": prose("text")})

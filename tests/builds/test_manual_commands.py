@@ -86,6 +86,7 @@ def exported_from_wordpress(site):
 
 # How a command starts: the site before it, its exit status, and words of its output.
 SCENES = {
+    "init public": (built_by_another_generator, 0, "urlhygiene apply public"),
     "init": (not_adopted, 0, "urls.lock"),
     "plan": (not_adopted, 0, "/a/ -> /some-title/"),
     "import mkdocs.yml": (not_adopted, 0, "Imported 1 URL"),
@@ -119,8 +120,8 @@ def test_a_command(mkdocs, command, shown):
     prepare(mkdocs)
     with with_local_server(mkdocs, command) as local:
         arguments = shlex.split(local.partition(" > ")[0])
-        if arguments == ["init"]:
-            result = run("urlhygiene", "init", cwd=mkdocs.root, stdin="y\n")
+        if arguments[0] == "init":
+            result = run("urlhygiene", *arguments, cwd=mkdocs.root, stdin="y\n")
         else:
             result = mkdocs.cli(*arguments, code=code)
     assert result.text.strip()

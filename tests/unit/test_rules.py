@@ -100,7 +100,7 @@ LONG = "x" * 73
         ("url-keywords", {"install.html": page("", "<h1>Installation</h1>")}, None),
         (
             "url-keywords",
-            {"tags/x.html": page("", "<h1>Posts</h1>"), "page/2/index.html": None},
+            {"tags/x.html": page("", "<h1>Posts</h1>")},
             None,
         ),
         ("url-keywords", {f"{n}.html": f"<title>{n} | S</title><h1>S</h1>" for n in "xyz"}, None),

@@ -7,13 +7,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 import urlhygiene
-from urlhygiene.adopting import mkdocs_config, pelican_config
+from urlhygiene.adopting import pelican_config
+from urlhygiene.adopting.configs import editor_for
 from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
+from urlhygiene.commands.dry_run import generator_config
 from urlhygiene.errors import located
+from urlhygiene.folder import zensical
 from urlhygiene.lint import baseline
 from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.settings import mkdocs_yaml
-from urlhygiene.settings.config import Config, load_config, python_settings
+from urlhygiene.settings.config import (
+    GENERATORS,
+    OWN_FILE,
+    Config,
+    find_config,
+    load_config,
+    python_settings,
+)
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import top_of_work_tree
@@ -22,6 +32,9 @@ _LISTS = {
     "_redirects": r"^\s*/",
     "netlify.toml": r"\[\[\s*redirects\s*]]",
     "vercel.json": r'"redirects"',
+    "firebase.json": r'"redirects"',
+    ".gitbook.yaml": r"^redirects:",
+    "redirects.txt": r"\.(?:rst|md)\b",
     ".htaccess": r"^\s*Redirect",
     "htaccess": r"^\s*Redirect",
     "redirects.map": r"/",
@@ -29,6 +42,14 @@ _LISTS = {
 }
 """The usual names of redirect lists, each with what shows that one holds any."""
 _PLUGIN_FOLDER = "plugins/netlify"
+
+
+class BuiltFolder(NamedTuple):
+    """The output of a generator that has no plugin of ours."""
+
+    path: Path
+    site_url: str | None = None
+    is_zensicals: bool = False
 
 
 class Proposal(NamedTuple):
@@ -40,8 +61,10 @@ class Proposal(NamedTuple):
     """Whether the site has a lock already, which is then left as it is."""
     lists: Sequence[Path]
     has_git: bool
+    """Whether git can tell of old URLs."""
     may_have_deployed: bool
     """Whether the config names us already, so that the live site may have a record."""
+    built: BuiltFolder | None = None
 
     @property
     def is_adopted(self) -> bool:
@@ -49,16 +72,18 @@ class Proposal(NamedTuple):
         return self.is_recorded and (self.config.root / baseline.FILE).exists()
 
 
-def propose(path: Path) -> Proposal:
+def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Proposal:
+    """With a `folder`, or for Zensical, it is `apply` that is going to keep the site."""
+    built = _built_folder(given, folder, site_url)
+    path = _settings_file(given) if built else generator_config(given)
     config, is_pelican = load_config(path), path.suffix == ".py"
     root, settings = config.root, config.settings
     is_recorded = any(
         each.record.is_built for each in RecordFiles(root, settings.history).versions.values()
     )
-    enable = pelican_config.enable if is_pelican else mkdocs_config.enable
     ignored = [f"{o.dir}/" for host, o in settings.host_options.items() if host.has_own_folder]
     changes = [
-        *enable(path, is_adopted=is_recorded),
+        *editor_for(path).enable(path, is_adopted=is_recorded),
         *_with_lines(root / ".gitignore", ignored),
         *_with_lines(
             root / ".gitattributes",
@@ -67,10 +92,24 @@ def propose(path: Path) -> Proposal:
         *_for_netlify(root),
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
-    lists = [] if is_recorded else list(_redirect_lists(path, config))
+    lists = [] if is_recorded else list(_redirect_lists(path, config, built))
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
-    has_git = bool(Repository.around(root))
-    return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named)
+    has_git = bool(Repository.around(root)) and (built is None or built.is_zensicals)
+    return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
+
+
+def _built_folder(given: Path | None, folder: Path | None, url: str | None) -> BuiltFolder | None:
+    path = find_config(given, OWN_FILE, *GENERATORS)
+    config = None if path and path.suffix == ".py" else load_config(given)
+    if config and zensical.builds(config):
+        return BuiltFolder(folder or config.root / config.site_dir, url, is_zensicals=True)
+    return BuiltFolder(folder, url) if folder else None
+
+
+def _settings_file(given: Path | None) -> Path:
+    """Our entry in a `mkdocs.yml` holds the settings of `apply` too."""
+    path = find_config(given, OWN_FILE, *GENERATORS) or Path.cwd() / OWN_FILE
+    return path if path.suffix in (".yml", ".yaml") else path.with_name(OWN_FILE)
 
 
 def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
@@ -107,7 +146,10 @@ def _for_netlify(root: Path) -> Iterator[FileEdit]:
             yield FileEdit(folder / each.name, each.read_bytes(), "")
 
 
-def _redirect_lists(path: Path, config: Config) -> Iterator[Path]:
+def _redirect_lists(path: Path, config: Config, built: BuiltFolder | None) -> Iterator[Path]:
+    if built:  # the generator's own redirects are pages there
+        yield from _lists_in([*_folders_up(config.root), built.path, config.root / config.docs_dir])
+        return
     if config.mkdocs_file:
         if mkdocs_yaml.plugins(mkdocs_yaml.load(path)).get("redirects"):
             yield path
@@ -116,7 +158,11 @@ def _redirect_lists(path: Path, config: Config) -> Iterator[Path]:
         with located(path.name):
             content = config.root / str(python_settings(path).get("PATH") or "content")
     below = (each for each in content.glob("*") if each.is_dir()) if content != config.root else ()
-    for folder in dict.fromkeys([*_folders_up(config.root), content, *sorted(below)]):
+    yield from _lists_in([*_folders_up(config.root), content, *sorted(below)])
+
+
+def _lists_in(folders: Sequence[Path]) -> Iterator[Path]:
+    for folder in dict.fromkeys(folders):
         for name, sign in _LISTS.items():
             text = marked_block.strip(files.read_if_present(folder / name))
             if re.search(sign, text, re.MULTILINE | re.IGNORECASE):

@@ -7,17 +7,21 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from urlhygiene.adopting import style
-from urlhygiene.adopting.proposal import Proposal
+from urlhygiene.adopting.proposal import BuiltFolder, Proposal
 from urlhygiene.build.dry_run import Needs
+from urlhygiene.build.finishing.judging import Outcome
+from urlhygiene.build.job import Mode
 from urlhygiene.commands import editing, locking, recovery
 from urlhygiene.commands.checking import check_build
-from urlhygiene.commands.dry_run import dry_run
+from urlhygiene.commands.dry_run import dry_run, with_old_sources
 from urlhygiene.errors import UserError
+from urlhygiene.folder import applying, zensical
+from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.importing.source import import_from
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
 from urlhygiene.record.public import bundle
-from urlhygiene.record.store import snapshot_name
+from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.reporting.changes import moves
 from urlhygiene.reporting.findings import describe_all
 from urlhygiene.settings.config import load_config
@@ -49,29 +53,54 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
     with _undone_on_failure([*ours, *(change.path for change in proposal.changes)]):
         for path, data, _ in proposal.changes:
             files.replace(path.resolve(), data, durable=True)
+        built = proposal.built
+        if built and built.is_zensicals and not proposal.is_adopted:
+            listener.status("Building the site...")
+            zensical.build(proposal.config)
         if not proposal.is_recorded:
             _record(proposal, listener)
         if proposal.is_adopted:
             return []
         listener.status("Building the site, to lint it...")
-        # Either config may be built next.
-        findings = [each for path in proposal.configs for each in _apart(_lint, path)]
+        if built:
+            outcome = _applied(config, built, listener)
+            findings = list(outcome.findings)
+        else:  # either config may be built next
+            findings = [each for path in proposal.configs for each in _apart(_lint, path)]
         listener.say(*style.fit(config, findings))
         baseline.write(root, filter(baseline.is_acceptable, findings))
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
-    listener.say(*_apart(_outlook, config))
+    if built:
+        listener.say(*_outlook_of_folder(outcome))
+    else:
+        listener.say(*_apart(_outlook, config))
     return [each for each in dict.fromkeys(findings) if not baseline.is_acceptable(each)]
 
 
 def _record(proposal: Proposal, listener: Listener) -> None:
     config = proposal.configs[-1]
+    if proposal.built:  # this comes first, as the other steps know its pages only from the lock
+        listener.say(_record_folder(config, proposal.built, listener))
     for path in proposal.lists:
         listener.status(f"Importing {path.name}...")
         listener.say(*_apart(_import, config, path))
     if proposal.has_git:
         listener.say(*_apart(_recover, config, listener.progress))
-    listener.status("Recording the site's URLs...")
-    listener.say(*_apart(_lock, config, Needs(live_site=proposal.may_have_deployed)))
+    if not proposal.built:
+        listener.status("Recording the site's URLs...")
+        listener.say(*_apart(_lock, config, Needs(live_site=proposal.may_have_deployed)))
+
+
+def _applied(path: Path, built: BuiltFolder, listener: Listener) -> Outcome:
+    config = load_config(path)
+    url = config.address(built.site_url)
+    return applying.apply(built.path, url, config, Mode.DRY_RUN, listener.progress)
+
+
+def _record_folder(path: Path, built: BuiltFolder, listener: Listener) -> str:
+    outcome, config = _applied(path, built, listener), load_config(path)
+    RecordFiles(config.root, config.settings.history).save(outcome.to_store(outcome.plan.record))
+    return f"Recorded {count(len(outcome.plan.catalog.by_owner), 'URL')}."
 
 
 @contextmanager
@@ -98,7 +127,7 @@ def _apart(work: Callable[..., T], *arguments: object) -> T:
 
 def _import(config: Path, path: Path) -> list[str]:
     name = source_name(path, Path.cwd())
-    with dry_run(config) as site:
+    with dry_run(config, decision=UserDecision()) as site:
         try:
             result = import_from(name, site)
         except UserError as error:
@@ -112,7 +141,7 @@ def _import(config: Path, path: Path) -> list[str]:
 
 
 def _recover(config: Path, progress: Progress) -> list[str]:
-    with dry_run(config) as site:
+    with with_old_sources(config) as site:
         result = recovery.recover(site, None, progress)
         editing.save(site, result.record)
     deleted = f"  `urlhygiene recover` lists {count(len(result.deleted), 'URL')} of deleted pages."
@@ -162,6 +191,13 @@ def _outlook(path: Path) -> list[str]:
             "page, unless the clone has history (fetch-depth: 0)."
         )
     return [pages, ci]
+
+
+def _outlook_of_folder(outcome: Outcome) -> Iterator[str]:
+    line = outcome.report.commands.applied(command("apply", *outcome.report.commands.arguments))
+    yield f"Add this line to the build, after the generator's:\n  {line}"
+    if not outcome.built.canonical_url.origin:
+        yield "Its pages do not tell the site's address. Add --site-url and that to the line."
 
 
 def _lint(config: Path) -> Sequence[Finding]:

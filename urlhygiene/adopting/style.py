@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from urlhygiene.adopting import mkdocs_config, pelican_config
+from urlhygiene.adopting.configs import editor_for
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import Finding
 from urlhygiene.settings.config import load_config
@@ -21,12 +21,11 @@ def fit(config: Path, findings: Iterable[Finding]) -> Iterator[str]:
     for each in findings:
         if RULES[each.rule].is_style and each.severity != "info":
             pages[each.rule].update(each.pages or [each.url])
-    editor = pelican_config if config.suffix == ".py" else mkdocs_config
     chosen = load_config(config).written.get("rules") or ()
     for rule in sorted(pages):
         if len(pages[rule]) < _HABIT or rule in chosen:
             continue
-        changes = editor.add_setting(config, f"rules.{rule}", "info")
+        changes = editor_for(config).add_setting(config, f"rules.{rule}", "info")
         for path, data, _ in changes:
             files.replace(path.resolve(), data, durable=True)
         why = f"{count(len(pages[rule]), 'page')} do not follow {rule}"

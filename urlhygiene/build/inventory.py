@@ -13,9 +13,10 @@ from urlhygiene.output.links import Link
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.settings.schema import Settings
+from urlhygiene.site import file_kinds
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page, Problem
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import Folder, is_scratch
 from urlhygiene.urls import SiteUrl
 
 
@@ -93,6 +94,8 @@ def sort_files(
     if inventory.is_incremental:
         stale.update(file for file in found if refresh.is_ours(output.place(file)))
     stale -= {page.file for page in inventory.pages}
+    stale |= file_kinds.twins(stale, old - inventory.assets.keys())
+    stale.update(filter(is_scratch, found))
 
     # A page may link to these, even under a development config that lacks the site's URL.
     wanted = {sitemap.FILE: settings.sitemap, robots.FILE: settings.robots}

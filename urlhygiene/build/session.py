@@ -19,6 +19,7 @@ from urlhygiene.build.steps import begin, finish, plan_only
 from urlhygiene.errors import UserError
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.past.publishing import first_date
+from urlhygiene.record import feed_ids
 from urlhygiene.record.model import Record
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.settings.schema import Settings
@@ -65,6 +66,12 @@ class Build:
 
     def first_date(self, page: Page) -> str:
         return first_date(self.placement.record, page)
+
+    def feed_id(self, page: Page) -> str:
+        """Return the id that another generator's feeds gave a post, if they gave it one."""
+        known = self.placement.record.named(page.owner)
+        first = known.feed_ids[0] if known and known.feed_ids else ""
+        return feed_ids.published(first, self.first_address)
 
     @cached_property
     def first_address(self) -> SiteUrl:

@@ -1,7 +1,7 @@
 """One build, from where the generator has rendered the placed pages. Each step gets its part."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 
 from urlhygiene import urls
 from urlhygiene.build import site_address
@@ -29,7 +29,6 @@ from urlhygiene.privacy.guards import Guards
 from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
-from urlhygiene.reporting.report import Report
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Page
 from urlhygiene.support.gc_pause import gc_paused
@@ -51,9 +50,11 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
     plan = steps.plan(unlisted)
     writer = Writer(job.site, job.settings, job.environment, job.hosts, job.output)
     written = writer.write(plan, documents, steps.files, inventory, job.sources, unlisted)
-    outcome = judge(job.site, job.settings, plan, inventory, written)
+    to_store = partial(steps.to_store, plan, written)
+    outcome = judge(job.site, job.settings, plan, inventory, written, to_store)
     if job.mode is Mode.BUILD:
-        outcome = outcome._replace(report=steps.conclude(plan, written, outcome.report, strictness))
+        conclusion = Conclusion(job, plan, written, steps.local, to_store)
+        outcome = outcome._replace(report=conclusion.of(outcome.report, strictness))
     if inventory.keeps_old_files and (outcome.report.failure or job.mode is Mode.PREVIEW):
         # No URL was saved. If these pages move again, the next build can clear them away.
         pages, saved = plan.catalog.by_owner.values(), job.stored.file.record.urls
@@ -75,7 +76,7 @@ class _Steps:
             job.site.content, job.sources.tree, inventory, job.settings.is_untracked
         )
         self._off_urls = self._identify_the_rest()
-        self._local = placement.local_work(inventory.early)
+        self.local = placement.local_work(inventory.early)
         served = placement.record.without_urls(self._off_urls)
         self.files: OutputFiles = sort_files(
             job.output, job.settings, inventory, served, job.site.content
@@ -99,7 +100,7 @@ class _Steps:
 
     def plan(self, unlisted: Unlisted) -> Plan:
         job, placement, inventory = self._job, self._placement, self._inventory
-        off, local = self._off_urls, self._local
+        off, local = self._off_urls, self.local
         catalog, documents = self.files.catalog.hiding(unlisted), unlisted.documents
         own = {
             *own_urls(
@@ -164,14 +165,9 @@ class _Steps:
             if section[0] == page_id and section in record.sections and not record.is_lost(section):
                 yield section[1]
 
-    def conclude(
-        self, plan: Plan, written: Written, report: Report, strictness: Strictness
-    ) -> Report:
-        def to_store(record: Record) -> Record:
-            links, documents = written.edited.links, written.edited.documents
-            if self._job.settings.files and record is plan.record:
-                record = self._copied.with_digests(record, linked_files(links))
-            record = note_links(plan.to_store(record), to_numbered_ids(links, documents))
-            return self._inventory.annotate(record, links)
-
-        return Conclusion(self._job, plan, written, self._local, to_store).of(report, strictness)
+    def to_store(self, plan: Plan, written: Written, record: Record) -> Record:
+        links, documents = written.edited.links, written.edited.documents
+        if self._job.settings.files and record is plan.record:
+            record = self._copied.with_digests(record, linked_files(links))
+        record = note_links(plan.to_store(record), to_numbered_ids(links, documents))
+        return self._inventory.annotate(record, links)

@@ -10,7 +10,6 @@ from urlhygiene.adopting.steps import Listener, adopt
 from urlhygiene.adopting.text_file import CannotEditError
 from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.terminal import progress, say, say_findings, status
-from urlhygiene.commands.dry_run import generator_config
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import failing
 from urlhygiene.record.store import snapshot_name
@@ -18,13 +17,25 @@ from urlhygiene.site.sources import source_name
 
 
 @click.command()
+@click.argument(
+    "folder",
+    metavar="[DIR]",
+    required=False,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
+@click.option("--site-url", help="Where DIR is served. Default: from its pages.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Show what would be done, and write nothing.")
 @config_option
-def init(yes: bool, dry_run: bool, config: Path | None) -> None:
-    """Adopt an existing site, and move none of its pages."""
+def init(
+    folder: Path | None, site_url: str | None, yes: bool, dry_run: bool, config: Path | None
+) -> None:
+    """Adopt an existing site, and move none of its pages.
+
+    For a generator other than MkDocs, Pelican and Zensical, build the site and name its output DIR.
+    """
     try:
-        proposal = propose(generator_config(named_config(config)))
+        proposal = propose(named_config(config), folder, site_url)
     except CannotEditError as error:
         say(str(error))
         raise SystemExit(1) from None
@@ -57,6 +68,8 @@ def _describe(proposal: Proposal) -> Iterator[str]:
     for path, _, added in proposal.changes:
         yield f"  add to {name(path)}:" if added else f"  write {name(path)}"
         yield from (f"    + {line}" for line in added.splitlines())
+    if proposal.built and proposal.built.is_zensicals and not proposal.is_adopted:
+        yield "  run `zensical build`, if it is installed"
     if not proposal.is_recorded:
         yield from (f"  import the redirects in {name(path)}" for path in proposal.lists)
         if proposal.has_git:

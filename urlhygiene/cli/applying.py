@@ -20,13 +20,16 @@ from urlhygiene.settings.config import load_config
     "--site-url", help="Where DIR is served. Default: from the config, or from its pages."
 )
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@click.option("--all", "whole", is_flag=True, help="Do not cut long lists short.")
 @config_option
-def apply(folder: Path, site_url: str | None, dry_run: bool, config: Path | None) -> None:
+def apply(
+    folder: Path, site_url: str | None, dry_run: bool, whole: bool, config: Path | None
+) -> None:
     """Keep the URLs of the site that another generator has built in DIR."""
     loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
-    report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
-    say_described(report.described_findings())
-    say(report.summary(), *filter(None, [report.failure]))
+    report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress).report
+    say_described(report.described_findings(whole=whole))
+    say(report.summary(None) if whole else report.summary(), *filter(None, [report.failure]))
     if dry_run:
         say("Nothing was written.")
     would_fail = dry_run and failing(report.findings, loaded.settings.fail_on)

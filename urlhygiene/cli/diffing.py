@@ -23,6 +23,8 @@ def diff(ref: str | None, form: str, config: Path | None) -> None:
     with opened(config, decision=UserDecision()) as site:
         found = diffing.diff(site, ref)
         unseen = diffing.what_is_unseen(site)
+    if site.job.site.arguments and not found and form != "json":  # "no changes" would mislead
+        return click.echo(unseen)
     click.echo(FORMATS[form](found))
     if unseen:  # a pull request shows the Markdown alone
         click.echo(f"\n{unseen}" if form == "markdown" else unseen, err=form != "markdown")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.finishing.locking import refusal
 from urlhygiene.cli.options import config_option
@@ -14,7 +13,7 @@ from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
 from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
 from urlhygiene.folder.lock_alone import UserDecision
-from urlhygiene.record.spelling import spell_owner, spell_target
+from urlhygiene.record.spelling import shown, shown_target
 from urlhygiene.record.targets import GONE
 from urlhygiene.reporting.changes import describe_changes
 from urlhygiene.reporting.redirects import FORMATS
@@ -108,8 +107,8 @@ def _save(result: editing.Decided, site: DryRun) -> None:
         elif target == GONE and "#" in url:
             say(f"  {url} is gone")
         else:
-            say(f"  {url} -> {'410 Gone' if target == GONE else urls.decode(spell_target(target))}")
-    say(*(f"  {spell_owner(o)} has no namesake there. Move or retire it." for o in result.unplaced))
+            say(f"  {url} -> {'410 Gone' if target == GONE else shown_target(target)}")
+    say(*(f"  {shown(o)} has no namesake there. Move or retire it." for o in result.unplaced))
     say(f"Build, and commit {listed(changed)}." if changed else "The history says so already.")
     raise SystemExit(bool(result.unplaced))
 
@@ -130,9 +129,10 @@ def show(subject: str | None, form: str, config: Path | None) -> None:
         if form != "text":
             return click.echo(FORMATS[form](*for_export(site, subject)))
         rows = overview(site, subject)
-    named = {spell_owner(owner) if owner else "(no page)": found for owner, found in rows.items()}
-    for name in sorted(named):
-        say(name, *_lines(named[name]))
+    latest = site.plan.record.latest
+    names = {o: shown(o, latest(o) or rows[o][0].entry.url) if o else "(no page)" for o in rows}
+    for owner in sorted(rows, key=names.__getitem__):
+        say(names[owner], *_lines(rows[owner]))
     return None
 
 

@@ -6,10 +6,11 @@ import click
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import Needs
-from urlhygiene.cli.options import config_option
+from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.site import opened
-from urlhygiene.cli.terminal import progress, say
+from urlhygiene.cli.terminal import progress, say, status
 from urlhygiene.commands import editing, recovery
+from urlhygiene.commands.dry_run import with_old_sources
 from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.verification import Verifier
 from urlhygiene.folder.lock_alone import UserDecision
@@ -25,9 +26,10 @@ from urlhygiene.urls import SiteUrl
 def import_(source: str, config: Path | None) -> None:
     """Take old URLs into the history from SOURCE, a file or a URL.
 
-    It may be a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, an
-    nginx map, an .htaccess, a WordPress export, a sitemap, a CSV of old and new URLs, another
-    urls.lock, or a deployed site's urlhygiene.json.
+    It may be a mkdocs.yml with redirect_maps, a _redirects file, a netlify.toml, a vercel.json, a
+    firebase.json, a .gitbook.yaml, rediraffe's redirects.txt, an nginx map, an .htaccess, a
+    WordPress export, a sitemap, a CSV of old and new URLs, another urls.lock, or a deployed site's
+    urlhygiene.json.
     """
     with opened(config, decision=UserDecision()) as site:
         result = import_from(source, site)
@@ -49,7 +51,8 @@ def import_(source: str, config: Path | None) -> None:
 @config_option
 def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     """Add the URLs and anchors that git shows were published, before the plugin and since."""
-    with opened(config) as site:
+    status("Reading the site...")
+    with with_old_sources(named_config(config)) as site:
         result = recovery.recover(site, since, progress)
     changed = not dry_run and editing.save(site, result.record)
     say(*result.lines(anchors=False), *result.lines(anchors=True))

@@ -28,7 +28,7 @@ class Checked(NamedTuple):
 
 def check_build(site: "DryRun") -> Checked:
     assert site.outcome is not None
-    job, (_, findings, report, _) = site.job, site.outcome
+    job, (_, findings, report, *_) = site.job, site.outcome
     root = job.site.root
     return Checked(root, report.pages, findings, report.findings, job.settings.fail_on, root)
 

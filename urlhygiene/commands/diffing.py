@@ -11,6 +11,7 @@ from urlhygiene.past.changes import subject_of
 from urlhygiene.record.targets import Anchor
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.support.wording import command
 
 
 def diff(site: DryRun, name: str | None) -> list[Change]:
@@ -35,10 +36,13 @@ def diff(site: DryRun, name: str | None) -> list[Change]:
 
 
 def what_is_unseen(site: DryRun) -> str:
+    if arguments := site.job.site.arguments:
+        return (
+            "This shows only what a run has recorded, and a run that loses a page records nothing. "
+            f"For the rest, build the site and run `{command('apply', *arguments, '--dry-run')}`."
+        )
     if not site.job.settings.anchors:
         return ""
-    if not site.job.sources.generator.suffixes:
-        return "This shows what `urlhygiene apply` has recorded, and no edit since its last run."
     return "Ids from includes, plugins and raw HTML are not compared here. A build checks them."
 
 

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
 from urlhygiene.errors import UserError
-from urlhygiene.folder import lock_alone
+from urlhygiene.folder import lock_alone, zensical
+from urlhygiene.folder.generator import likely_folder
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import (
@@ -20,6 +21,8 @@ from urlhygiene.settings.config import (
     load_config,
     running,
 )
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.wording import command
 
 
 @contextmanager
@@ -32,7 +35,9 @@ def dry_run(
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
         is_deployed = bool(decision and decision.is_of_a_deploy)
-        if decision is not None and (settings := _for_lock_alone(given, is_deployed=is_deployed)):
+        if settings := _for_lock_alone(given, is_deployed=is_deployed):
+            if decision is None:
+                raise UserError(_what_to_run(settings))
             site = lock_alone.dry_run(settings, Path(scratch), decision, needs)
         else:
             config = generator_config(given)
@@ -42,17 +47,43 @@ def dry_run(
         yield site
 
 
+@contextmanager
+def with_old_sources(given: Path | None) -> Iterator[DryRun]:
+    """Like `dry_run`, for `recover`, which can read Zensical's sources too."""
+    config = _for_lock_alone(given, is_deployed=False)
+    if config and not (config.mkdocs_file and zensical.builds(config)):
+        raise UserError(
+            "git has no URLs of a site that `apply` keeps, as it has no old output. Take them from "
+            "an old sitemap or another list, with `urlhygiene import` and its name."
+        )
+    with dry_run(given, decision=UserDecision() if config else None) as site:
+        yield zensical.with_sources(site, config) if config else site
+
+
+def _what_to_run(config: Config) -> str:
+    folder = source_name(likely_folder(config), Path.cwd())
+    purposes = {
+        "to bring the lock up to date": command("apply", folder),
+        "to see what would change": command("apply", folder, "--dry-run"),
+        "to lint it": command("check", folder),
+        "to accept today's findings": command("baseline", folder),
+    }
+    lines = "".join(f"\n  {purpose}:  {each}" for purpose, each in purposes.items())
+    return f"`apply` keeps this site, so this command cannot build it. Build it, and then:{lines}"
+
+
 def generator_config(given: Path | None) -> Path:
     """The config of a generator that we can run."""
     config = find_config(given, *GENERATORS)
-    if config is None or config.name == OWN_FILE:
+    if config is None or config.name == OWN_FILE or config.suffix == ".toml":
         raise UserError(
             "there is no mkdocs.yml or pelicanconf.py here. Run this in the site's folder, or "
-            "name its config with -f. With another generator, use: urlhygiene apply DIR"
+            "name its config with -f. With another generator, start with: urlhygiene init DIR"
         )
     if not _is_installed(_generator(config)):
         raise UserError(
-            f"this command needs {_generator(config)}, which is not installed beside urlhygiene."
+            f"this command needs {_generator(config)}, which is not installed beside urlhygiene. "
+            "If another generator builds the site, start with: urlhygiene init DIR"
         )
     return config
 

@@ -13,7 +13,7 @@ from urlhygiene.past.identity import with_copies
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
-from urlhygiene.record.spelling import name_of, read_owner, spell_owner
+from urlhygiene.record.spelling import name_of, read_owner, shown
 from urlhygiene.record.targets import GONE, NoTarget, PageId, PageTarget, Target, target_at
 from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.redirects.resolver import NoDestinationError
@@ -148,7 +148,10 @@ def _live_target(new: str, site: DryRun) -> Target:
         named = page and PageTarget(page.owner, urls.respell(fragment))
         destination = site.plan.resolver.destination(named or read_target(new, site.job.site.url))
     except NoDestinationError as error:
-        names = [*map(spell_owner, catalog.by_owner), *(page.url for page in catalog.pages)]
+        names = [
+            *(shown(p.owner, p.url) for p in catalog.by_owner.values()),
+            *(page.url for page in catalog.pages),
+        ]
         raise UserError(f"that move {error}.{did_you_mean(new, names)}") from None
     if destination is None:
         raise UserError(f"{new} is retired. Name a live page.")
@@ -278,12 +281,17 @@ class _Editor:
 
 
 def _with_successor(record: Record, page: RecordedPage) -> Record:
-    heir = RecordedPage(page.owner, first=page.first, first_date=page.first_date)
+    heir = RecordedPage(
+        page.owner, first=page.first, first_date=page.first_date, feed_ids=page.feed_ids
+    )
     return record.put(pages={record.new_id(*page.owner): heir})
 
 
 def _nearest(old: str, record: Record, names: Names) -> str:
-    known = [*(spell_owner(record.page(key).owner) for key in record.urls_of), *record.entries]
+    known = [
+        *(shown(record.page(key).owner, record.page(key).url) for key in record.urls_of),
+        *record.entries,
+    ]
     return did_you_mean(names.url(old) or clean_name(old), known)
 
 

@@ -8,7 +8,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.planning.plan import Plan
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.record.model import Entry
-from urlhygiene.record.spelling import read_owner, spell_owner
+from urlhygiene.record.spelling import read_owner, shown
 from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.owner import Owner
@@ -91,7 +91,7 @@ def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:
         }
         owners = {o for o in recorded if o.name in names or o == read_owner(subject)}
     if not owners:
-        known = [*map(spell_owner, recorded), *record.entries]
+        known = [*map(shown, recorded), *record.entries]
         raise UserError(f"{subject} is not in the history.{did_you_mean(subject, known)}")
     return owners
 

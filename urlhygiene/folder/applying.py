@@ -1,15 +1,16 @@
 """`apply`: the steps of a build, on a folder that is built already."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from urlhygiene.build.finishing.judging import Outcome, Strictness
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, finish
-from urlhygiene.folder import describing, leftovers, reading, redirect_pages
-from urlhygiene.folder.generator import open_folder_job
+from urlhygiene.errors import UserError
+from urlhygiene.folder import describing, leftovers, listings, reading, redirect_pages
+from urlhygiene.folder.feed_ids import FeedIds
+from urlhygiene.folder.generator import open_folder_job, with_arguments
 from urlhygiene.folder.leftovers import Leftovers
 from urlhygiene.folder.output import Output
 from urlhygiene.folder.owners import Namer, named_source
@@ -23,6 +24,7 @@ from urlhygiene.record.store import RecordFiles
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.owner import OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress
@@ -33,22 +35,35 @@ from urlhygiene.urls import SiteUrl
 @gc_paused()
 def apply(
     folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
-) -> Report:
+) -> Outcome:
+    if config.root.resolve().is_relative_to(folder.resolve()):
+        raise UserError(
+            f"{folder} would hold {config.settings.history} and the servers' files, and publish "
+            "them. Run this from the folder above it."
+        )
     run = _Run(folder, url, config, mode, progress)
     job, inventory = run.describe()
     placement = begin(job)
-    placement.place(page for page in inventory.pages if page.kind is Kind.CONTENT)
+    # A page that has become a listing must not be looked for among the others.
+    had_text = {o.name for o in job.stored.record.ids if o.kind is OwnerKind.BUILT}
+    placement.place(
+        page
+        for page in inventory.pages
+        if page.kind is Kind.CONTENT or (page.tracked and page.file in had_text)
+    )
+    inventory = run.with_the_past(inventory, placement.record)
     outcome = finish(job, placement, inventory, Strictness())
-    report = run.with_leftovers(inventory, outcome)
-    job.environment.tell(report, job.site)
-    return report
+    run.output.make_copies()
+    outcome = outcome._replace(report=run.with_leftovers(inventory, outcome))
+    job.environment.tell(outcome.report, job.site)
+    return outcome
 
 
 class _Run:
     def __init__(
         self, folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
     ) -> None:
-        self._output = output = Output(folder, is_dry=mode is Mode.DRY_RUN)
+        self.output = output = Output(folder, is_dry=mode is Mode.DRY_RUN)
         files = RecordFiles(config.root, config.settings.history)
         self._before = files.record
         known = (text.fingerprint for _, text in self._before.texts.values())
@@ -62,7 +77,9 @@ class _Run:
         rules = [*self._redirects.values(), *redirect_pages.of_anchors(found)]
         # MkDocs always published one, and its successors do not.
         is_compressed = f"{sitemap.FILE}.gz" in found.files or bool(config.mkdocs_file)
-        self._job = open_folder_job(config, folder, found.url, mode, rules, is_compressed, files)
+        job = open_folder_job(config, folder, found.url, mode, rules, is_compressed, files)
+        is_named = url is not None and url != config.address(None)
+        self._job = replace(job, site=with_arguments(job.site, folder, url if is_named else None))
         self._leftovers = Leftovers(found)
         self._stale = self._leftovers.at_old_urls(self._before, self._today)
 
@@ -70,7 +87,7 @@ class _Run:
         if found.refresh is not None:
             if refresh.has_our_mark(found.text.encode(errors="replace")):
                 self._ours.add(page.file)
-        elif page.kind in (Kind.CONTENT, Kind.LISTING):
+        elif page.kind is not Kind.FILE:
             self._today.add(page.file, found)
             self._sources[page.file] = named_source(found)
 
@@ -84,7 +101,7 @@ class _Run:
         pages = [
             d.page for d in documents.values() if d.refresh is None and d.page.kind is not Kind.FILE
         ]
-        pages += describing.feeds(found, not_ours)
+        pages += describing.feed_pages(found, not_ours)
         owners = Namer(job.stored.record, job.sources.tree, job.site.content).owners(
             [page for page in pages if page.tracked], self._sources, today.version
         )
@@ -101,16 +118,25 @@ class _Run:
             announced=self._leftovers.in_sitemap,
             documents=documents,
             not_ours=not_ours,
-            marked=self._output.marked,
+            marked=self.output.marked,
             canonicals_for=found.built_for,
             has_sources=False,
-            annotate=partial(self._with_orphans, [p for p in pages if p.file in today.titles]),
         )
         sources = replace(job.sources, contents=today)
-        return replace(job, sources=sources, output=self._output), inventory
+        return replace(job, sources=sources, output=self.output), inventory
 
-    def _with_orphans(self, pages: Sequence[Page], record: Record, links: Sequence[Link]) -> Record:
-        return leftovers.noted(record, self._before, pages, self._leftovers.orphans(pages, links))
+    def with_the_past(self, inventory: Inventory, record: Record) -> Inventory:
+        """Follow listings and feeds, and keep feed ids. `record` has the posts of today."""
+        feed_ids = FeedIds(self._found, record, self._job.stored.record)
+        feed_ids.keep(inventory.pages)
+        pages = [page for page in inventory.pages if page.file in self._today.titles]
+
+        def annotate(record: Record, links: Sequence[Link]) -> Record:
+            orphans = self._leftovers.orphans(pages, links)
+            return feed_ids.noted(leftovers.noted(record, self._before, pages, orphans))
+
+        followed = listings.with_predecessors(inventory.pages, record)
+        return replace(inventory, pages=followed, annotate=annotate)
 
     def with_leftovers(self, inventory: Inventory, outcome: Outcome) -> Report:
         """Return the report, with the pages that may be leftovers."""

@@ -1,14 +1,11 @@
 """What an adapter would have been told by its generator, worked out from the built files."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from urlhygiene import urls
-from urlhygiene.folder.kinds import FEED_SUFFIXES, is_feed
+from urlhygiene.folder import feeds
 from urlhygiene.folder.reading import Found
-from urlhygiene.html.main_text import main_content
 from urlhygiene.output import robots, sitemap
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
@@ -16,10 +13,9 @@ from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
-from urlhygiene.support.text import lines_of
+from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
-_LINK = re.compile(r"""(?:\bhref=["']?|<link>)([^\s"'<>#?]+)""")
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
@@ -33,12 +29,12 @@ def kind_for(owner: Owner) -> Kind:
     return _KINDS.get(owner.kind, Kind.LISTING)
 
 
-def feeds(found: Found, left_out: Collection[str]) -> list[Page]:
-    files = (f for f in found.files if f.endswith(FEED_SUFFIXES) and f not in left_out)
+def feed_pages(found: Found, left_out: Collection[str]) -> list[Page]:
+    files = (f for f in found.files if f.endswith(feeds.SUFFIXES) and f not in left_out)
     return [
         Page(Owner(file, OwnerKind.FEED), address, address, Kind.FEED, source=found.prefix + file)
         for file in files
-        if (found.output.path / file).is_file() and is_feed(found.output.read(file))
+        if (found.output.path / file).is_file() and feeds.is_feed(found.output.read(file))
         for address in [Address.of(file)]
     ]
 
@@ -50,6 +46,7 @@ def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
         file: found.prefix + file
         for file in files
         if file not in (robots.FILE, bundle.FILE) and not sitemap.ANY_FILE.fullmatch(file)
+        if not is_scratch(file)
     }
 
 
@@ -74,6 +71,15 @@ def as_named(
         if page.kind is Kind.CONTENT and page.file in owners
     }
 
+    members = _members(found)
+
+    def posts(page: Page) -> tuple[Owner, ...]:
+        linked = members.get(page.file, ())
+        if page.kind is Kind.FEED:
+            entries = feeds.entries(found.output.read(page.file))
+            linked = [found.local(each.link, page.url) for each in entries]
+        return tuple(dict.fromkeys(at[url] for url in linked if url in at and url != "/"))
+
     def named(page: Page) -> Page:
         owner, aliases = owners[page.file], olds.get(page.url, ())
         kind = kind_for(owner)
@@ -84,23 +90,18 @@ def as_named(
             heading=titles.get(page.file, ""),
             meta=replace(page.meta, aliases=tuple(aliases)) if aliases else page.meta,
             stands_in_for=tuple(left[url] for url in aliases if url in left),
-            members=_members(page, at, found) if kind in (Kind.LISTING, Kind.FEED) else (),
+            members=posts(page) if kind in (Kind.LISTING, Kind.FEED) else (),
         )
 
     return [named(page) if page.file in owners else page for page in pages]
 
 
-def _members(listing: Page, at: Mapping[str, Owner], found: Found) -> tuple[Owner, ...]:
-    """The pages that a listing or a feed links to."""
-    text, site = lines_of(found.output.read(listing.file)), found.url
-    hrefs = map(
-        html.unescape, _LINK.findall(text if listing.kind is Kind.FEED else main_content(text))
-    )
-    paths = (
-        found.built_for.local(href)
-        if urls.is_external(href)
-        else site.inside(urls.resolve(site.base + listing.url, urls.respell(href)))
-        for href in hrefs
-    )
-    posts = (urls.drop_index(path) for path in paths if path and path != "/")
-    return tuple(dict.fromkeys(at[url] for url in posts if url in at))
+def _members(found: Found) -> dict[str, list[str]]:
+    """Return the URLs that each listing links to, on all of its pages."""
+    members: dict[str, list[str]] = defaultdict(list)
+    for each in found.documents.values():
+        if each.page.kind in (Kind.LISTING, Kind.AUXILIARY) and each.refresh is None:
+            first = found.kinds.first_page(each) if each.page.kind is Kind.AUXILIARY else each
+            linked = (other.page.url for other in found.kinds.linked(each)) if first else ()
+            members[(first or each).page.file] += linked
+    return members

@@ -8,14 +8,16 @@ from msgspec import Struct
 from urlhygiene.build.job import Job, Mode, open_job
 from urlhygiene.build.session import environment_for, mode_for
 from urlhygiene.past.git.generator import OldConfig, ReadFile
+from urlhygiene.record.public import bundle
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.redirects.rules import RedirectRule
-from urlhygiene.settings import mkdocs_yaml
-from urlhygiene.settings.config import Config
+from urlhygiene.settings.config import Config, site_settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.values import replace
-from urlhygiene.urls import SiteUrl
+from urlhygiene.urls import INDEX, SiteUrl
+
+_USUAL_FOLDERS = ("public", "site", "_site", "dist", "output", "*build/html", "*build")
 
 
 class UnknownGenerator(Struct, frozen=True):
@@ -30,7 +32,7 @@ class UnknownGenerator(Struct, frozen=True):
     def written_url(self, config: str) -> str | None:
         path = self.config.mkdocs_file
         is_read = path and path.name == config
-        url = mkdocs_yaml.load(path, is_literal=True).get("site_url") if path and is_read else None
+        url = site_settings(path, is_literal=True).get("site_url") if path and is_read else None
         return url if isinstance(url, str) else None
 
     def heading_id(self, source: str, heading: str) -> str:
@@ -58,7 +60,7 @@ def open_folder_job(
     site = Site(
         config.root, content, folder.absolute(), url, url, "", config.language, is_compressed
     )
-    site = replace(site, lock_command="`urlhygiene apply` unlocked", url_advice="pass --site-url")
+    site = replace(site, url_advice="pass --site-url")
     site = replace(site, config=config.path if config.path.exists() else None)
     settings, mode = replace(config.settings, slugs=False), mode_for(mode)
     return open_job(
@@ -72,3 +74,17 @@ def open_folder_job(
         file,
         asks_site,
     )
+
+
+def with_arguments(site: Site, folder: Path, url: SiteUrl | None) -> Site:
+    """Return the site with what the user gave to `apply`, for the commands in its messages."""
+    arguments = (source_name(folder, Path.cwd()), *(("--site-url", str(url)) if url else ()))
+    return replace(site, arguments=arguments)
+
+
+def likely_folder(config: Config) -> Path:
+    """Find the folder that `apply` was run on, by the record there or by its name."""
+    places = [f"{'*/' * depth}{bundle.FILE}" for depth in (1, 2, 3)]
+    places += (f"{above}{name}/{INDEX}" for above in ("", "*/") for name in _USUAL_FOLDERS)
+    found = (path.parent for each in places for path in sorted(config.root.glob(each)))
+    return next(found, config.root / (config.site_dir or "DIR"))

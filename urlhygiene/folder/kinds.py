@@ -1,37 +1,140 @@
-"""What kind of page an output file is, as far as its path and its markup tell."""
+"""What kind of page an output file is. Its path may give a hint, and what it holds decides."""
 
+import html
 import re
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, cached_property
 
+from urlhygiene import urls
+from urlhygiene.html.main_text import main_content
+from urlhygiene.html.passages import plain_lines
+from urlhygiene.matching.text import phrases, words
+from urlhygiene.output.documents import Document
 from urlhygiene.site.model import Kind
+from urlhygiene.support.files import Folder
+from urlhygiene.support.text import decode
 
+SPHINX_INDEX = "searchindex.js"
 _TOP = r"(?:[a-z]{2}(?:[-_][A-Za-z]{2,4})?/)?"
 """The site's root, or that of one language."""
-_GROUPS = r"(?:tags?|categor(?:y|ies)|authors?|archives?)[/.].*"
-_BY_PATH = [
-    (Kind.NOT_FOUND, r"(?:.*/)?404(?:/index)?\.html"),
-    (Kind.FILE, r"(?:google[0-9a-f]+|yandex_\w+|baidu_verify\S+|(?:.*/)?_static/.*)\.html"),
-    (Kind.AUXILIARY, r"(?:.*/)?(?:page/\d+/index|page/\d+|index\d+|_modules/.*)\.html"),
-    (
-        Kind.LISTING,
-        rf"{_TOP}(?:(?:blog/|news/|posts/)?{_GROUPS}|search(?:/index)?\.html)"
-        r"|(?:.*/)?(?:genindex|py-modindex)[/.-].*|(?:.*/)?(?:19|20)\d\d(?:/\d\d){0,2}/index\.html",
-    ),
-]
-_KIND = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _BY_PATH))
-_MAYBE_A_LISTING = re.compile(rf".*/{_GROUPS}")
-_FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
-FEED_SUFFIXES = (".xml", ".atom", ".rss")
+_NOT_FOUND = re.compile(rf"{_TOP}404(?:/index)?\.html")
+_COPIED = re.compile(r"(?:google[0-9a-f]+|yandex_\w+|baidu_verify\S+|(?:.*/)?_static/.*)\.html")
+_OF_SPHINX = re.compile(r"(?:.*/)?(?:(_modules/.*)|(?:genindex|py-modindex|search)[/.-].*)")
+_LIKE_A_LISTING = re.compile(
+    r"(?:.*/)?(?:(?:tags?|categor(?:y|ies)|authors?|archives?|search)[/.].*"
+    r"|(?:19|20)\d\d(?:/\d\d){0,2}/index\.html)"
+)
+_LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
+_FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
+_HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
+_FEWEST_ENTRIES, _MOST_READ = 3, 30
+_OWN_PHRASES, _FOR_EACH_ENTRY, _DESCRIPTION = 8, 4, 40
+"""How much a listing may say by itself: a heading, dates, and under a likely path a description."""
+
+Locate = Callable[[str, str], str]
+"""Gives the site's URL for a link on the page at another URL."""
 
 
-def kind_of(file: str, markup: str) -> Kind:
-    if found := _KIND.fullmatch(file):
-        return Kind[str(found.lastgroup)]
-    # Deeper in a site, `authors/` may as well be a part of an API's manual.
-    is_listing = _MAYBE_A_LISTING.fullmatch(file) and (
-        markup.count("<article") > 1 or "md-post--excerpt" in markup
-    )
-    return Kind.LISTING if is_listing else Kind.CONTENT
+class Kinds:
+    def __init__(
+        self,
+        documents: Mapping[str, Document],
+        output: Folder,
+        locate: Locate,
+        files: Collection[str],
+    ) -> None:
+        self._documents, self._output, self._locate = documents, output, locate
+        self._is_sphinx = SPHINX_INDEX in files
+        self._with_feeds = {
+            f"/{file}".rpartition("/")[0] + "/" for file in files if _FEED.search(file)
+        }
+        self._at = {each.page.url: each for each in documents.values()}
+        self._titles = cache(self._titles_of)
+
+    def of(self, file: str) -> Kind:
+        document = self._documents[file]
+        if document.page.kind is Kind.FILE or _COPIED.fullmatch(file):
+            return Kind.FILE
+        if _NOT_FOUND.fullmatch(file) or (file.endswith("/404.html") and not self._links_to_404):
+            return Kind.NOT_FOUND
+        if self._is_sphinx and (own := _OF_SPHINX.fullmatch(file)) and not _has_source(document):
+            return Kind.AUXILIARY if own[1] else Kind.LISTING
+        if document.refresh is not None:
+            is_first_page = document.page.url.endswith("/page/1/")
+            return Kind.AUXILIARY if is_first_page else Kind.CONTENT
+        if first := self.first_page(document):
+            is_likely = first.title == document.title or self._is_list(first, 1, _DESCRIPTION)
+            if self._is_list(document, 1 if is_likely else _FEWEST_ENTRIES, _DESCRIPTION, first):
+                return Kind.AUXILIARY
+        if _LIKE_A_LISTING.fullmatch(file):
+            return Kind.LISTING if self._is_list(document, 0, _DESCRIPTION) else Kind.CONTENT
+        if urls.decode(document.page.url) in self._with_feeds:
+            return Kind.LISTING if self._is_list(document, 1, _DESCRIPTION) else Kind.CONTENT
+        is_list = not self._is_sphinx and self._is_list(document, _FEWEST_ENTRIES, 0)
+        return Kind.LISTING if is_list else Kind.CONTENT
+
+    def first_page(self, document: Document) -> Document | None:
+        """Find the page that this one may continue. `python3.html` does not `python.html`."""
+        found = _LATER_PAGE.fullmatch(document.page.url)
+        first = found and self._at.get(found[1] or urls.drop_index(found[2] + found[3]))
+        if found and first and found[3] and not first.page.url.endswith("/"):
+            return first if {*words(first.title)} <= {*words(document.title)} else None
+        return first or None
+
+    def linked(self, document: Document) -> list[Document]:
+        """Return the other pages that its main content links to."""
+        return self._linked(document, self._content(document))
+
+    @cached_property
+    def _links_to_404(self) -> bool:
+        others = (each for file, each in self._documents.items() if not file.endswith("404.html"))
+        return any("404.html" in link.href for each in others for link in each.references)
+
+    def _is_list(
+        self, document: Document, fewest: int, description: int, first: Document | None = None
+    ) -> bool:
+        """Whether it names other pages by their titles, and says little that they do not."""
+        content, url = self._content(document), document.page.url
+        linked = [
+            each
+            for each in self._linked(document, content)
+            if not url.startswith(each.page.url) and not self.first_page(each)
+        ]
+        if len(linked) < fewest:
+            return False
+        lines = plain_lines(content)
+        places = {line: at for at, line in reversed(list(enumerate(lines)))}
+        entries = sorted(
+            (min(found), each.page.file)
+            for each in linked
+            if (found := [places[t] for t in self._titles(each.page.file) if t in places])
+        )
+        if len(entries) < fewest:
+            return False
+        end = entries[_MOST_READ][0] if entries[_MOST_READ:] else len(lines)
+        most = _OWN_PHRASES + _FOR_EACH_ENTRY * len(entries[:_MOST_READ])
+        most += description if entries else 0
+        own = set[int]().union(*map(phrases, lines[:end]))
+        for file in (*([first.page.file] if first else ()), *(f for _, f in entries[:_MOST_READ])):
+            if len(own) > most:
+                own -= phrases(" ".join(plain_lines(decode(self._output.read(file)).text)))
+        return len(own) <= most
+
+    def _content(self, document: Document) -> str:
+        return main_content(decode(self._output.read(document.page.file)).text)
+
+    def _linked(self, document: Document, content: str) -> list[Document]:
+        hrefs = dict.fromkeys(_HREF.findall(content))
+        ends = (self._at.get(self._locate(html.unescape(e), document.page.url)) for e in hrefs)
+        return list({e.page.file: e for e in ends if e and e is not document}.values())
+
+    def _titles_of(self, file: str) -> Collection[str]:
+        """Its heading, and its head's title with or without the site's name."""
+        document = self._documents[file]
+        parts = re.split(r" [-–—|·:]+ ", document.title)
+        some = (document.heading, document.title, parts[0], parts[-1], " - ".join(parts[:-1]))
+        return {line for each in some for line in plain_lines(html.escape(each))}
 
 
-def is_feed(data: bytes) -> bool:
-    return _FEED.search(data, 0, 2000) is not None
+def _has_source(document: Document) -> bool:
+    return any("_sources/" in each.href for each in document.references)

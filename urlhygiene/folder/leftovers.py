@@ -1,14 +1,16 @@
 """Files that an earlier build left in the folder. They still answer, and so hide a rename."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.folder.kinds import FEED_SUFFIXES
+from urlhygiene.folder import feeds
+from urlhygiene.folder.kinds import SPHINX_INDEX
 from urlhygiene.folder.reading import Found
 from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.matching.fingerprint import Fingerprint
@@ -22,11 +24,12 @@ from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 _ALIKE = 0.3
-_SPHINX_INDEX = "searchindex.js"
+_MOST_HOLDERS = 20
+"""A phrase that more new pages have leads to none of them."""
 _DOCUMENT_NAMES = re.compile(rb'"?docnames"?: ?(\[.*?"\])')
 _GENERATOR = re.compile(rb"""<meta name=["']?generator["']? content=["']?(\w+)""", re.IGNORECASE)
 _CURES = {
-    "hugo": "Build with `hugo --cleanDestinationDir`",
+    "hugo": "Delete the folder before you build, as `--cleanDestinationDir` may not empty it",
     "sphinx": "Empty the folder with `make clean` or `sphinx-build -M clean`, and build",
 }
 _START_AFRESH = ("mkdocs", "zensical")
@@ -37,7 +40,7 @@ class Leftovers:
         self._found = found
         top = min(found.documents, key=len)
         named = _GENERATOR.search(found.output.read(top))
-        is_sphinx = _SPHINX_INDEX in found.files
+        is_sphinx = SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
         self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
         self._listed = self._indexed() if is_sphinx else self.in_sitemap
@@ -94,7 +97,7 @@ class Leftovers:
                 else owner and record.latest(owner)
             )
             if new and new != entry.url and (heir := urls.to_file(new)) in files:
-                is_feed = not is_sent and file.endswith(FEED_SUFFIXES)
+                is_feed = not is_sent and file.endswith(feeds.SUFFIXES)
                 data = output.read(file)
                 names_heir = is_feed and urls.encode(new).encode() in data
                 if names_heir or data == output.read(heir):
@@ -109,7 +112,7 @@ class Leftovers:
 
     def _indexed(self) -> set[str]:
         with suppress(UserError, msgspec.DecodeError):
-            if found := _DOCUMENT_NAMES.search(self._found.output.read(_SPHINX_INDEX)):
+            if found := _DOCUMENT_NAMES.search(self._found.output.read(SPHINX_INDEX)):
                 names = msgspec.json.decode(found[1], type=list[str])
                 ends = (".html", f"/{urls.INDEX}")
                 return {urls.from_file(name + end) for name in names for end in ends}
@@ -124,18 +127,25 @@ def noted(
         p.url: record.texts[k].value for p in pages if (k := record.holder(p.url)) in record.texts
     }
     new = {url: text.fingerprint for url, text in texts.items() if url not in before.urls}
+    holders = defaultdict(list)
+    for url, fingerprint in new.items() if orphans else ():
+        for each in fingerprint.hashes:
+            holders[each].append(url)
     marked = {}
     for page in (page for page in pages if page.url in texts):
         text, is_orphan = texts[page.url], page.file in orphans
         is_news = is_orphan and not text.is_orphan and page.url not in new
-        twin = _twin_of(text.fingerprint, new) if is_news else text.twin if is_orphan else ""
+        twin = (
+            _twin_of(text.fingerprint, new, holders) if is_news else text.twin if is_orphan else ""
+        )
         marked[record.holder(page.url)] = replace(text, is_orphan=is_orphan, twin=twin)
     return record.put(texts=marked)
 
 
-def _twin_of(orphan: Fingerprint, new: Mapping[str, Fingerprint]) -> str:
+def _twin_of(
+    orphan: Fingerprint, new: Mapping[str, Fingerprint], holders: Mapping[int, Sequence[str]]
+) -> str:
     """Among the URLs of some new pages, that of the one which is most like an orphan, if any is."""
-    likeness = {url: orphan.likeness(each) for url, each in new.items()}
-    return max(
-        (url for url in new if likeness[url] >= _ALIKE), key=likeness.__getitem__, default=""
-    )
+    groups = (holders.get(each, ()) for each in orphan.hashes)
+    votes = Counter(url for group in groups if len(group) <= _MOST_HOLDERS for url in group)
+    return next((url for url, _ in votes.most_common(1) if orphan.likeness(new[url]) >= _ALIKE), "")

@@ -5,7 +5,7 @@ that a command sends away count as gone, and where it sends them counts as live.
 """
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, plan_only
 from urlhygiene.folder.describing import kind_for
-from urlhygiene.folder.generator import open_folder_job
+from urlhygiene.folder.generator import likely_folder, open_folder_job, with_arguments
 from urlhygiene.past.state import State
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import read_owner
@@ -46,6 +46,7 @@ def was_applied(record: Record) -> bool:
 def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs) -> DryRun:
     url = SiteUrl.parse(config.site_url)
     job = open_folder_job(config, scratch, url, Mode.DRY_RUN, asks_site=needs.live_site)
+    job = replace(job, site=with_arguments(job.site, likely_folder(config), None))
     record = job.stored.record
     pages = [
         _page(o, record)
@@ -54,7 +55,7 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     ]
     gone = {page.owner: tail for old in decision.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
-    pages += _assumed(decision.live, gone.values(), pages, job)
+    pages += _assumed(decision.live, gone, pages, job)
     targets = [each.target for each in record.entries.values()] + [
         each.target for each in job.rules
     ]
@@ -69,7 +70,9 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     ]
     sources = replace(job.sources, contents=_NoContents(anchors))
     job = replace(job, sources=sources, settings=replace(job.settings, files=False))
-    return DryRun(job, plan_only(job, begin(job), Inventory(pages, assets)), None)
+    return DryRun(
+        job, plan_only(job, begin(job), Inventory(pages, assets, has_sources=False)), None
+    )
 
 
 def _is_file(url: str) -> bool:
@@ -110,7 +113,9 @@ def _meant(typed: str, pages: Sequence[Page], job: Job) -> list[tuple[Page, str]
     return [(page, page.url[len(folder) :]) for page in pages if page.url.startswith(folder)]
 
 
-def _assumed(typed: str, tails: Collection[str], pages: Sequence[Page], job: Job) -> Iterator[Page]:
+def _assumed(
+    typed: str, gone: Mapping[Owner, str], pages: Sequence[Page], job: Job
+) -> Iterator[Page]:
     """The pages that a move leads to and that the lock lacks. The next run checks them."""
     url, name = _url(typed, job), typed.partition("#")[0]
     if url is None and name.endswith((".md", ".rst")) and not urls.is_external(name):
@@ -120,12 +125,14 @@ def _assumed(typed: str, tails: Collection[str], pages: Sequence[Page], job: Job
             stem = posixpath.splitext(new.name.removeprefix(f"{job.site.content}/"))[0]
             yield _page(new, job.stored.record, urls.from_file(f"{stem}/{urls.INDEX}"))
     known = {urls.ignoring_slash(each) for each in job.stored.record.urls}
-    for tail in sorted(set(tails) or {""}) if url else ():
+    for tail in sorted(set(gone.values()) or {""}) if url else ():
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]
         if urls.ignoring_slash(each) not in known:
             is_folder = not (each.endswith("/") or posixpath.splitext(each)[1])
             file = urls.to_file(f"{each}/" if is_folder else each)
-            kind = OwnerKind.FILE if _is_file(each) else OwnerKind.BUILT
+            was_feed = any(o.kind is OwnerKind.FEED and gone[o] == tail for o in gone)
+            kind = OwnerKind.FEED if was_feed else OwnerKind.FILE
+            kind = kind if _is_file(each) else OwnerKind.BUILT
             yield _page(Owner(file, kind), job.stored.record, urls.from_file(file))
 
 

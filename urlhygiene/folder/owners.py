@@ -44,7 +44,13 @@ class Namer:
         self._record, self._tree, self._content = record, tree, content
         recorded = [owner for owner, page_id in record.ids.items() if not record.page(page_id).fate]
         self._recorded = set(recorded)
-        self._at = {record.latest(o): o for o in recorded if o.kind is not OwnerKind.BUILT}
+        # What is named by its file takes the kind that it has today.
+        self._at = {
+            url: o
+            for o in recorded
+            if urls.from_file(o.name) != (url := record.latest(o)) or o.source
+            if o.kind is not OwnerKind.BUILT
+        }
 
     def owners(
         self, pages: Sequence[Page], named: Mapping[str, str], version_of: Callable[[Page], Version]

@@ -1,13 +1,14 @@
 """Reads a built folder once, for `check` and for `apply`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.folder.kinds import kind_of
+from urlhygiene.folder.kinds import Kinds
 from urlhygiene.hosts import users_redirects
 from urlhygiene.html.scan import Scan, SeenBlocks, scan
 from urlhygiene.lint import gathering
@@ -34,7 +35,7 @@ from urlhygiene.urls import SiteUrl
 _TOP_PAGES = 5
 
 
-class Found(Struct, frozen=True):
+class Found(Struct, frozen=True, dict=True):
     output: Folder
     files: Sequence[str]
     documents: Mapping[str, Document]
@@ -43,6 +44,19 @@ class Found(Struct, frozen=True):
     url: SiteUrl
     built_for: SiteUrl
     """The address that its pages or its sitemap give. It is the `url`, unless one was named."""
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.documents, self.output, self.local, self.files)
+
+    def local(self, href: str, start: str) -> str:
+        """Return the path in the site that a link at `start` leads to, if it leads to one."""
+        path = urls.split(href)[0]
+        if urls.has_scheme(path) or path.startswith("//"):
+            found = self.built_for.local(path) or self.url.local(path)
+        else:
+            found = self.url.inside(urls.resolve(self.url.base + start, urls.respell(path)))
+        return urls.drop_index(found or "")
 
     def as_it_is(self, root: Path | None = None) -> Edited:
         """Its links, with no history to explain them. `root` is the project's folder."""
@@ -67,8 +81,8 @@ def read(
     for file in progress([f for f in files if f.endswith(urls.PAGE_SUFFIXES)], "Reading pages"):
         if (path := output.path / file).is_file():
             found, address = scan(output.read(file), memory), Address.of(file)
-            owner, kind = Owner(urls.nfc(file), OwnerKind.BUILT), kind_of(file, found.text)
-            page = Page(owner, address, address, kind, source=prefix + file, path=path)
+            owner = Owner(urls.nfc(file), OwnerKind.BUILT)
+            page = Page(owner, address, address, source=prefix + file, path=path)
             documents[file] = document_of(page, found)
             look(documents[file].page, found)
     if not documents:
@@ -78,7 +92,12 @@ def read(
     built_for = next(_addresses(documents.values(), output), SiteUrl())
     url = url or built_for
     served = {file: _as_served(each, url) for file, each in documents.items()}
-    return Found(output, files, served, prefix, url, built_for)
+    plain = Found(output, files, served, prefix, url, built_for)
+    sorted_out = {
+        file: replace(each, page=replace(each.page, kind=plain.kinds.of(file)))
+        for file, each in served.items()
+    }
+    return replace(plain, documents=sorted_out)
 
 
 @gc_paused()

@@ -12,7 +12,7 @@ from urlhygiene.hosts.users_redirects import UsersRedirects, text_in
 from urlhygiene.html.scan import scan
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
-from urlhygiene.support.files import Folder, read_bytes
+from urlhygiene.support.files import Folder
 
 LARGEST_COPY = 10 * 2**20
 _START = 2**14
@@ -117,7 +117,7 @@ def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
     if path.stat().st_size > LARGEST_COPY:
         return False
     if not (output.path / file).is_dir():
-        output.update(file, read_bytes(path))
+        output.copy(original, file)
     return True
 
 

@@ -16,5 +16,6 @@ def write(folder: files.Folder, texts: Mapping[str, str], setting: str) -> None:
             raise UserError(
                 f"{path}: is not ours to replace. Move it, or choose another {setting}."
             )
+    files.sweep(folder.path)
     for name, text in texts.items():
         folder.update(name, text.encode())

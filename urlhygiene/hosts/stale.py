@@ -14,7 +14,7 @@ from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support import marked_block
-from urlhygiene.support.files import Folder, read_bytes, read_if_present
+from urlhygiene.support.files import Folder, is_scratch, read_bytes, read_if_present
 
 _GENERATOR = re.compile(r"""<meta name=["']?generator""")
 _SAME_THEME = 0.3
@@ -44,19 +44,19 @@ def remove(
         if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
     }
     unrecorded = set(read_if_present(output.path / _UNRECORDED).split())
-    if unrecorded:
-        output.remove(_UNRECORDED)
     for file in stale:
         if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(output.place(file)):
             is_leftover = file not in needed
         else:
             redirect = redirects.match("/" + urls.escape(file))
-            was_ours = token(file) in unrecorded or file in ended
+            was_ours = token(file) in unrecorded or file in ended or is_scratch(file)
             is_leftover = was_ours or bool(
                 redirect and redirect.was_page and _was_generated(file, redirect, output, catalog)
             )
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
+    if unrecorded:
+        output.remove(_UNRECORDED)
 
 
 def withdraw(output: Folder, hosts: Iterable[Host], chosen: Iterable[Host]) -> None:

@@ -26,6 +26,7 @@ _NOISE = re.compile(r"__.*|fn(?:ref)?[\d:-].*|(?:id|index-|line-|L|cb|hl-|footno
 """The places that generators mark for themselves: footnotes, lines of code and index entries."""
 _DOTTED_PATH = re.compile(r"[A-Za-z_]\w*\.[A-Za-z_][\w.]*(?:$|\(|--)")
 _TAG = re.compile(r"<[^<>]*+>")
+_BREAK = re.compile(r"</?(?:a|d[dt]|div|h[1-6]|li|p|span|t[dh]|time)\b[^<>]*+>")
 _NEAR = 1000
 _BELOW_HEADINGS = 7
 
@@ -107,6 +108,11 @@ def _labels(markup: str) -> list[Passage]:
             mark = Mark.OBJECT if _DOTTED_PATH.match(name) else Mark.LABEL
             labels.append(Passage(name, 0, "", body, mark))
     return labels[::-1]
+
+
+def plain_lines(content: str) -> list[str]:
+    """Return the text of each block and link, without navigation."""
+    return list(filter(None, map(_plain, _BREAK.split(_NOT_TEXT.sub(" ", content)))))
 
 
 def _plain(markup: str) -> str:

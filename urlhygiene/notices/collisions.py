@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.record.spelling import name_of, spell_owner
+from urlhygiene.record.spelling import spell_owner
 from urlhygiene.site.model import Page, Problem
 from urlhygiene.support.wording import listed
 
@@ -26,7 +26,8 @@ def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
         frozenset(group): group for group in holders.values() if len(group) > 1
     }.values():
         named = [
-            (name_of(page) if page else n, url, page) for n, (url, page) in sorted(rivals.items())
+            ((page.source or spell_owner(page.owner)) if page else n, url, page)
+            for n, (url, page) in sorted(rivals.items())
         ]
         spellings = sorted({url for _, url, _ in named})
         if len(spellings) == 1:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.record.spelling import spell_target
+from urlhygiene.record.spelling import shown_target
 from urlhygiene.record.targets import GONE, Anchor, UrlTarget
 from urlhygiene.redirects.anchors import AnchorResolver
 from urlhygiene.site.catalog import Catalog
@@ -65,9 +65,9 @@ def _fixes(anchor: Anchor, heirs: Sequence[str]) -> str:
 def overshadowed(anchors: Iterable[Anchor], resolver: AnchorResolver) -> Iterator[Problem]:
     """Report the ids of merged pages that their new page has for another section."""
     for anchor in filter(resolver.overshadows, anchors):
-        shown = resolver.end_of(UrlTarget(anchor.url))
+        other = resolver.end_of(UrlTarget(anchor.url))
         end = anchor.target and resolver.end_of(anchor.target)
-        message = f"{anchor.url} now shows another section, {shown}. The old one is at {end}."
+        message = f"{anchor.url} now shows another section, {other}. The old one is at {end}."
         fix = "One id cannot lead to both. Correct the links that you know of."
         yield Problem("anchor-shifted", anchor.page_url, message, fix, subject=f"#{anchor.id}")
 
@@ -86,7 +86,7 @@ def dead_ends(
         if target is None or target == GONE or (spot and resolver.is_settled(spot)):
             continue
         message = (
-            f"the redirect from {anchor.url} leads to {spell_target(target)}, which does not exist."
+            f"the redirect from {anchor.url} leads to {shown_target(target)}, which does not exist."
         )
         end = resolver.landing(target)
         if end is None and anchor in rules:

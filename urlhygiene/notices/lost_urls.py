@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.spelling import spell_owner
+from urlhygiene.record.spelling import shown
 from urlhygiene.record.targets import PageId
 from urlhygiene.record.values import RecordedPage
 from urlhygiene.site.model import Problem, Remedy
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
-from urlhygiene.urls import folder, from_file
+from urlhygiene.urls import folder
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -44,6 +44,7 @@ def report(
     )
     return [
         _problem(
+            record,
             record.page(key),
             [u for u in record.urls_of[key] if u in lost],
             traces.get(key, Lost()),
@@ -53,11 +54,15 @@ def report(
     ]
 
 
-def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Context) -> Problem:
+def _problem(
+    record: Record, page: RecordedPage, urls: Sequence[str], lost: Lost, context: Context
+) -> Problem:
     owner, url = page.owner, urls[-1]
     add = " --add" if url not in context.in_lock else ""
     add_any = " --add" if any(each not in context.in_lock for each in urls) else ""
-    targets = [_target(each, context.ids.get(each.owner)) for each in lost.candidates]
+    names = [shown(each.owner, record.latest(each.owner) or "") for each in lost.candidates]
+    fragments = (_fragment(each, context.ids.get(each.owner)) for each in lost.candidates)
+    targets = list(map(str.__add__, names, fragments))
     fixes = [
         *(f"moved:    {command('move', url, target)}{add}" for target in targets),
         *([] if targets else [f"moved:    {command('move', url)} <new page>{add}"]),
@@ -82,6 +87,7 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
         fixes.append(f"generated:  add {glob} to the setting untracked")
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"
+        remedy = None if owner.is_main_feed and not heirs else remedy  # too dear to retire in bulk
     elif not context.tree.lacks(owner):
         cause = "its page is now a draft or is left out of the build"
         fixes.insert(0, "by error: publish the page again")
@@ -93,34 +99,29 @@ def _problem(page: RecordedPage, urls: Sequence[str], lost: Lost, context: Conte
     return Problem(
         "url-lost",
         urls[-1],
-        f"{published}, and {cause}.{_hint(lost, targets)}",
+        f"{published}, and {cause}.{_hint(lost, names)}",
         "\n".join(fixes),
-        "" if owner.is_masked else owner.source or spell_owner(owner),
+        "" if owner.is_masked else owner.source or shown(owner, url),
         severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
         remedy=remedy,
     )
 
 
-def _hint(lost: Lost, targets: Sequence[str]) -> str:
-    if not targets:
+def _hint(lost: Lost, names: Sequence[str]) -> str:
+    if not names:
         return ""
-    names = [_name(each.owner) for each in lost.candidates]
     if section := lost.candidates[0].section:
-        names[0] += f", under {section!r}"
+        names = [f"{names[0]}, under {section!r}", *names[1:]]
     words = _HINTS.get(lost.trace, "It may have become {either}.")
     return " " + words.format(both=listed(names), either=" or ".join(names))
 
 
-def _target(candidate: Candidate, ids: Collection[str] | None) -> str:
-    """A candidate as `move` takes it, with its section's id if the built page has one."""
+def _fragment(candidate: Candidate, ids: Collection[str] | None) -> str:
+    """Return what leads to a candidate's section, if the built page has an id for that."""
 
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text.lower())
 
     section = letters(candidate.section)
     found = sorted(each for each in ids or () if section and letters(each) == section)
-    return _name(candidate.owner) + (f"#{found[0]}" if found else "")
-
-
-def _name(owner: Owner) -> str:
-    return from_file(owner.name) if owner.kind is OwnerKind.BUILT else spell_owner(owner)
+    return f"#{found[0]}" if found else ""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from urlhygiene import urls
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.spelling import name_of, parse_owner, spell_owner
+from urlhygiene.record.spelling import name_of, parse_owner, shown
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.wording import command, count, listed
 
@@ -48,7 +48,7 @@ def of_local_work(left: Collection[str], record: Record) -> Iterator[str]:
     """Say once what becomes of URLs that went before any commit had them."""
     if redirected := [url for url in left if url in record.urls]:
         url = redirected[0]
-        page = spell_owner(record.page(record.holder(url)).owner)
+        page = shown(record.page(record.holder(url)).owner)
         yield (
             f"No commit had {listed(redirected)}, so a deploy from CI will leave that out. "
             f"If it was public: {command('move', url, page)}"
@@ -69,13 +69,13 @@ def of_takeovers(taken: Mapping[str, Entry], record: Record, catalog: Catalog) -
         page = catalog.by_owner.get(now.owner) if now.owner else None
         if page and was.owner and was.owner.is_copy and was.owner.language == page.language:
             continue  # a translation replaces the copy that stood in for it
-        before = f"belonged to {spell_owner(was.page.owner)}" if was.page else "was a redirect"
+        before = f"belonged to {shown(was.page.owner)}" if was.page else "was a redirect"
         if was.page and was.page.owner.is_masked:
             before = "belonged to another page"
         if was.page and was.page.owner == now.page.owner:
             before = "belonged to an earlier page in that file"
         if page is None:
-            yield f"{url} {before}, until a commit gave it to {spell_owner(now.page.owner)}."
+            yield f"{url} {before}, until a commit gave it to {shown(now.page.owner)}."
         else:
             is_there = urls.ignoring_slash(page.url) == urls.ignoring_slash(url)
             yield f"{url} {before}, and now {'shows' if is_there else 'leads to'} {name_of(page)}."
@@ -95,7 +95,7 @@ def of_merge(lines: Iterable[Line], record: Record, catalog: Catalog) -> Iterato
             loser = known.value.owner if known else parse_owner(line.name)
             if not page or loser == page.owner or not (line.target or loser in catalog.by_owner):
                 continue
-            name, winner = spell_owner(loser), name_of(page)
+            name, winner = shown(loser), name_of(page)
             if page.url == url or loser not in catalog.by_owner:
                 verb = "shows" if page.url == url else "leads to"
                 yield f"{url} belonged to {name}, and now {verb} {winner}."

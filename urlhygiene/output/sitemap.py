@@ -1,6 +1,5 @@
 """Which pages belong in the sitemap, and its XML."""
 
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -66,10 +65,6 @@ def render(entries: Sequence[Item], site: SiteUrl) -> dict[str, bytes]:
     named = {f"sitemap-{number}.xml": part for number, part in enumerate(parts, 1)}
     index = [Item(site.absolute(f"/{name}")) for name in named]
     return {FILE: _document("sitemapindex", "sitemap", index), **named}
-
-
-def compress(data: bytes) -> bytes:
-    return gzip.compress(data, mtime=0)
 
 
 def _parts(entries: Sequence[Item], most: int = MAX_URLS) -> Iterator[bytes]:

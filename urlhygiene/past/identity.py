@@ -87,7 +87,10 @@ def _united(record: Record, twins: Mapping[PageId, PageId], memory: Memory) -> R
         ]
         kept, dropped = (older, newer) if is_stored == [True, False] else (newer, older)
         pages[kept] = replace(
-            new, first=old.first or new.first, first_date=old.first_date or new.first_date
+            new,
+            first=old.first or new.first,
+            first_date=old.first_date or new.first_date,
+            feed_ids=old.feed_ids or new.feed_ids,
         )
         heirs = {key: kept if heir == dropped else heir for key, heir in heirs.items()}
         heirs[dropped] = kept

@@ -134,6 +134,7 @@ def as_deployed(record: Record, deployed: Record) -> Record:
             continue
         if page_id == told_id or (told_id not in record.pages and known.owner == told.owner):
             first = told.first if told.first and told.first not in record.forgotten else known.first
+            known = replace(known, feed_ids=told.feed_ids or known.feed_ids)
             pages[page_id] = replace(known, url=told.url, first=first, first_date=told.first_date)
             places |= {page_id: place} if (place := value_of(deployed.places, told_id)) else {}
     return record.put(pages=pages, places=places)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 
 from urlhygiene.matching.candidates import find_candidates
 from urlhygiene.matching.changes import Clue, Evidence, Lost
@@ -288,7 +288,7 @@ class Search:
         deploy may each meet a new page, in different files, and give it different ids.
         """
         record, memory = self._record, self._memory
-        twins = {text.twin for k in leaving if (text := value_of(record.texts, k)) and text.twin}
+        twins = {e.twin: [k] for k in leaving if (e := value_of(record.texts, k)) and e.twin}
 
         def is_new(page_id: PageId) -> bool:
             page = record.page(page_id)
@@ -303,7 +303,8 @@ class Search:
             for owner, page_id in claims.items()
             if owner.has_text and owner in self._state.versions and self._is_claimed(owner)
             if (is_new(page_id) or owner in shared)
-            and any(self._are_strangers(each, page_id) for each in leaving)
+            for suspects in [chain(twins.get(record.page(page_id).url, ()), leaving)]
+            if any(self._are_strangers(each, page_id) for each in suspects)
         }
 
     def _are_strangers(self, old: PageId, new: PageId) -> bool:

@@ -30,7 +30,10 @@ _NONE = "-"
 _ADVICE = "# Commit this file. Blank lines keep branches apart. In a conflict, keep both sides."
 _SHELVES = 64
 _FLAGS = ("first", "alias", "gone", "left", "lost", "back", "forgotten")
-_VALUED = ("first", "last", "to", "post", "had", "dated", "slug", "id", "page", "rev", "version")
+_VALUED = (
+    *("first", "last", "to", "post", "had", "dated", "guid", "slug"),
+    *("id", "page", "rev", "version"),
+)
 _LINK = re.compile(r".*@([0-9a-f]{10})")
 
 
@@ -203,6 +206,7 @@ def _page(line: Line, fate: StoredTarget | None) -> RecordedPage:
         line.note("dated"),
         urls.decode(line.note("slug")),
         tuple(line.notes.get("had", ())),
+        tuple(map(urls.decode, line.notes.get("guid", ()))),
     )
 
 
@@ -257,6 +261,7 @@ def _page_notes(record: Record, page: RecordedPage, url: str) -> Iterator[str]:
     yield _note("slug", urls.escape(page.unused_slug))
     yield from (f"post={post}" for post in page.posts)
     yield from (f"had={url}" for url in page.inherited)
+    yield from (f"guid={urls.escape(each)}" for each in page.feed_ids)
 
 
 def _note(key: str, value: str) -> str:

@@ -64,7 +64,21 @@ def parse_owner(word: str) -> Owner:
 
 def name_of(page: Page) -> str:
     """Return what messages call a page: its source, if it has one."""
-    return page.source or spell_owner(page.owner)
+    return page.source or shown(page.owner, page.url)
+
+
+def shown(owner: Owner, url: str = "") -> str:
+    """Return what messages call a page, in a form that commands take. `url` is its latest."""
+    is_named_by_file = owner.name.endswith((*urls.PAGE_SUFFIXES, ".xml", ".atom", ".rss", ".json"))
+    if owner.kind in (OwnerKind.BUILT, OwnerKind.TEMPLATE, OwnerKind.FEED) and is_named_by_file:
+        return urls.from_file(owner.name)
+    return url if url and owner.kind in (OwnerKind.FEED, OwnerKind.TEMPLATE) else spell_owner(owner)
+
+
+def shown_target(target: Target) -> str:
+    if isinstance(target, PageTarget):
+        return urls.join(shown(target.owner), fragment=urls.decode(target.fragment))
+    return urls.decode(spell_target(target))
 
 
 def spell_target(target: Target) -> str:

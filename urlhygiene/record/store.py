@@ -54,7 +54,9 @@ class RecordFiles:
             outdated = self._outdated(record)
             versions = {name: copy.record for name, copy in self.versions.items()}
             versions[self._version] = record
-            for name, form in (self.snapshot_name, snapshot_format), (self.name, lock_format):
+            files.sweep((self._root / self.name).resolve().parent)
+            # If it stops in between, an old snapshot only makes the next build compare again.
+            for name, form in (self.name, lock_format), (self.snapshot_name, snapshot_format):
                 if name in outdated:
                     path = (self._root / name).resolve()
                     files.replace(path, form.dump(versions).encode(), durable=True)

@@ -29,6 +29,8 @@ class RecordedPage(Struct, frozen=True):
     """The slug that its front matter had when it was kept at the generator's URL."""
     inherited: tuple[str, ...] = ()
     """The URLs that it had when it was last followed to another file, if it had several."""
+    feed_ids: tuple[str, ...] = ()
+    """Those that `apply` has seen in feeds."""
 
     @property
     def is_old_file(self) -> bool:

@@ -1,6 +1,7 @@
 """Works out the redirects from the record and the settings. They are never stored."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.file_kinds import markdown_twins
 from urlhygiene.site.model import Problem
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command, listed
@@ -120,15 +122,20 @@ def _is_live(entry: Entry, catalog: Catalog) -> bool:
 def _companions(
     record: Record, catalog: Catalog, found: Mapping[str, Redirect]
 ) -> Iterator[Redirect]:
-    """Other plugins write copies beside a page, such as `index.md`. They move with it."""
+    """Other plugins write files beside a page, such as its Markdown. They move with it."""
+    beside = defaultdict(list)
     for file in catalog.files - catalog.page_of.keys():
         stem, suffix = posixpath.splitext(file)
-        page = catalog.page_of.get(f"{stem}.html")
-        for url in filter(
-            found.__contains__, record.addresses(record.ids.get(page.owner)) if page else ()
-        ):
-            old = urls.from_file(urls.to_file(url).removesuffix(".html") + suffix)
-            yield Redirect(old, urls.from_file(file))
+        beside[f"{stem}.html"].append(suffix)
+    for page in catalog.by_owner.values():
+        for url in filter(found.__contains__, record.addresses(record.ids.get(page.owner))):
+            old = urls.to_file(url).removesuffix(".html")
+            pairs = zip(markdown_twins(f"{old}.html"), markdown_twins(page.file), strict=True)
+            for was, now in (pair for pair in pairs if pair[1] in catalog.files):
+                yield Redirect(urls.from_file(was), urls.from_file(now), was_page=True)
+            for suffix in beside[page.file]:
+                now = page.file.removesuffix(".html") + suffix
+                yield Redirect(urls.from_file(old + suffix), urls.from_file(now))
 
 
 def _hidden_by(rule: RedirectRule, catalog: Catalog) -> list[str]:

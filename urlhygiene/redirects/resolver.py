@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.spelling import spell_owner, spell_target
+from urlhygiene.record.spelling import shown, shown_target
 from urlhygiene.record.targets import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
@@ -63,7 +63,7 @@ class Resolver:
             raise NoDestinationError(f"is a loop: {self._spell_loop(target, start)}")
         last, fragment, query = end
         if isinstance(last, PageTarget):
-            raise DeadEndError(f"leads to {spell_owner(last.owner)}, which is no page of this site")
+            raise DeadEndError(f"leads to {shown(last.owner)}, which is no page of this site")
         if isinstance(last, ExternalTarget):
             return urls.with_fragment(last.url, "" if "#" in last.url else fragment)
         return None if isinstance(last, Gone) else self._live_url(last.url, query, fragment)
@@ -104,7 +104,7 @@ class Resolver:
     def _spell_loop(self, target: Target | None, start: str) -> str:
         hops = [start] if start else []
         while target and len(hops) == len(set(hops)) and len(hops) < _MOST_HOPS_SHOWN:
-            hops.append(spell_target(target))
+            hops.append(shown_target(target))
             target = self._next(target)
         return " -> ".join(hops)[:300]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from urlhygiene.matching.changes import Cause, Change, Clue, Evidence, Fate, Renamed, Subject
-from urlhygiene.record.spelling import spell_owner
+from urlhygiene.record.spelling import shown
 from urlhygiene.site.owner import Owner
 from urlhygiene.support.wording import count, listed
 
@@ -50,20 +50,20 @@ def describe_changes(changes: Sequence[Change]) -> list[str]:
             lines.append(f"  {old}/ -> {new}/  (folder moved, {_folder_evidence(group)})")
             told.update(rename.new for rename in group)
     untold = (each for each in changes if not (each.renamed and each.renamed.new in told))
-    shown = sorted(
+    rest = sorted(
         (each for each in untold if each.fate is not Fate.ADDED), key=lambda e: e.fate.value
     )
-    return [*lines, *map(_line, shown)]
+    return [*lines, *map(_line, rest)]
 
 
 def _line(change: Change) -> str:
     if change.renamed:
-        old, now = change.renamed.old, spell_owner(change.renamed.new)
-        was = "its file" if old.is_masked else spell_owner(old)
+        old, now = change.renamed.old, shown(change.renamed.new, change.new or "")
+        was = "its file" if old.is_masked else shown(old, change.old or "")
         why = _evidence(change.renamed.evidence)
         if change.fate is Fate.RENAMED:
             return f"  {was} -> {now}  ({why})"
-        why = f"{was} is now {now}: {why}"
+        why = why if (was, now) == (change.old, change.new) else f"{was} is now {now}: {why}"
     elif change.cause:
         why = _CAUSES[change.cause]
     else:

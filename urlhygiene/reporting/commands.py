@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from urlhygiene.settings.config import GENERATORS, OWN_FILE
 from urlhygiene.site.model import Site
+from urlhygiene.support.wording import command
 
-_VERB = r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check)\b"
+_VERB = r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check|apply|history)\b"
 _COMMAND = re.compile(rf"(?<=`){_VERB}[^`\n]*|(?<!`){_VERB}.*")
 _FOUND_UNASKED = (OWN_FILE, *GENERATORS)
 
@@ -19,11 +20,13 @@ class CommandForm(NamedTuple):
 
     version: str = ""
     config: str = ""
+    arguments: tuple[str, ...] = ()
+    """Those that name a built folder."""
 
     @classmethod
     def of(cls, site: Site) -> "CommandForm":
         config = Path(os.path.relpath(site.config)).as_posix() if site.config else ""
-        return cls(site.version, "" if config in _FOUND_UNASKED else config)
+        return cls(site.version, "" if config in _FOUND_UNASKED else config, site.arguments)
 
     def applied(self, text: str) -> str:
         def complete(found: re.Match[str]) -> str:
@@ -31,4 +34,9 @@ class CommandForm(NamedTuple):
             is_needed = self.config and " -f " not in found[0]
             return version + found[0] + (f" -f {shlex.quote(self.config)}" if is_needed else "")
 
+        if self.arguments:
+            text = text.replace(
+                "urlhygiene check --all", command("apply", *self.arguments, "--all")
+            )
+            text = text.replace("urlhygiene baseline", command("baseline", *self.arguments))
         return _COMMAND.sub(complete, text)

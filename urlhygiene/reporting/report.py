@@ -34,8 +34,9 @@ class Report(Struct, frozen=True):
     """Whether the build knows too little of the past for its findings to be trusted."""
     commands: CommandForm = CommandForm()
 
-    def described_findings(self) -> list[tuple[Severity, str]]:
-        return [(level, self.commands.applied(text)) for level, text in describe_all(self.findings)]
+    def described_findings(self, *, whole: bool = False) -> list[tuple[Severity, str]]:
+        described = describe_all(self.findings, whole=whole)
+        return [(level, self.commands.applied(text)) for level, text in described]
 
     def summary(self, most: int | None = _MOST_MOVES) -> str:
         if self.is_withheld:

@@ -3,7 +3,8 @@
 import os
 import runpy
 import sys
-from collections.abc import Iterator, Mapping
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from urlhygiene.settings.schema import Settings
 
 GENERATORS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "pelicanconf.py")
+ZENSICAL_FILE = "zensical.toml"
 OWN_FILE = "urlhygiene.yml"
 """Bare settings, for the commands that run no generator. They prefer it to the site's config."""
 
@@ -32,8 +34,10 @@ class Config(Struct, frozen=True, dict=True):
     site_url: str | None = None
     language: str = "en"
     mkdocs_file: Path | None = None
-    """The site's `mkdocs.yml`, which other generators read too."""
+    """The site's `mkdocs.yml`, which other generators read too, or its `zensical.toml`."""
     docs_dir: str = "docs"
+    site_dir: str = ""
+    """The output folder, if the config is one that tells."""
 
     @property
     def root(self) -> Path:
@@ -68,11 +72,31 @@ def find_config(given: Path | None, *names: str) -> Path | None:
 
 def load_config(given: Path | None) -> Config:
     """The settings as a build would get them, even from an entry that is not enabled."""
-    path = find_config(given, OWN_FILE, *GENERATORS)
-    if path is None:
-        return Config(Path.cwd() / OWN_FILE, {})
-    with located(path.name):
-        return _from_python(path) if path.suffix == ".py" else _from_yaml(path)
+    path = find_config(given, OWN_FILE, *GENERATORS, ZENSICAL_FILE) or Path.cwd() / OWN_FILE
+    own = path.with_name(OWN_FILE) if path.suffix == ".toml" else path
+    with located(own.name):
+        config = _from_python(own) if own.suffix == ".py" else _from_yaml(own)
+    toml = path if path.suffix == ".toml" else path.with_name(ZENSICAL_FILE)
+    if own.suffix == ".py" or not toml.is_file():
+        return config
+    with located(toml.name):
+        return _with_site(config, toml, site_settings(toml))
+
+
+def site_settings(
+    path: Path, read: Callable[[Path], str] | None = None, *, is_literal: bool = False
+) -> dict[str, Any]:
+    """Read a `mkdocs.yml` or a `zensical.toml`, which have the same keys."""
+    from urlhygiene.settings import mkdocs_yaml
+
+    read = read or mkdocs_yaml.from_disk
+    if path.suffix != ".toml":
+        return mkdocs_yaml.load(path, read, is_literal=is_literal)
+    try:
+        data = tomllib.loads(read(path))
+    except ValueError as error:
+        raise UserError(f"is not valid TOML ({error}).") from None
+    return data["project"] if isinstance(data.get("project"), dict) else data
 
 
 @contextmanager
@@ -112,17 +136,23 @@ def _from_python(path: Path) -> Config:
 def _from_yaml(path: Path) -> Config:
     from urlhygiene.settings import mkdocs_yaml
 
-    data = mkdocs_yaml.load(path)
+    data = site_settings(path) if path.exists() else {}
     if path.name == OWN_FILE or not data.keys() & {"site_name", "plugins"}:
         return Config(path, as_data(data))
+    config = Config(path, as_data(mkdocs_yaml.plugins(data).get("urlhygiene")))
+    return _with_site(config, path, data)
+
+
+def _with_site(config: Config, path: Path, data: Mapping[str, Any]) -> Config:
     theme = data["theme"] if isinstance(data.get("theme"), Mapping) else {}
     return Config(
-        path,
-        as_data(mkdocs_yaml.plugins(data).get("urlhygiene")),
+        config.path,
+        config.written,
         _text(data.get("site_url")),
         str(theme.get("language") or theme.get("locale") or "en"),
         path,
         _text(data.get("docs_dir")) or "docs",
+        _text(data.get("site_dir")) or "site",
     )
 
 

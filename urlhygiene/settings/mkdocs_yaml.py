@@ -33,13 +33,13 @@ _Loader.add_multi_constructor("", lambda *_: None)
 _LiteralLoader.add_constructor("!ENV", _default_of)
 
 
-def _from_disk(path: Path) -> str:
+def from_disk(path: Path) -> str:
     return unicode_lines_of(files.read_bytes(path), path)
 
 
 def load(
     path: Path,
-    read: Callable[[Path], str] = _from_disk,
+    read: Callable[[Path], str] = from_disk,
     heirs: tuple[Path, ...] = (),
     *,
     is_literal: bool = False,

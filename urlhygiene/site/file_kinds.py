@@ -1,8 +1,11 @@
 """Which copied files people link to from elsewhere: downloads and images, not a theme's parts."""
 
+import posixpath
 import re
+from collections.abc import Container, Iterable
 
 from urlhygiene import urls
+from urlhygiene.support.files import PACKERS
 
 _IMAGE = re.compile(r"\.(?:a?png|avif|bmp|gif|ico|jpe?g|jxl|svg|tiff?|webp)$", re.IGNORECASE)
 _ASSET = re.compile(r"\.(?:s?css|less|[cm]?js|map|eot|[ot]tf|woff2?|wasm|webmanifest)$", re.I)
@@ -18,3 +21,16 @@ def is_followed(file: str) -> bool:
 
 def is_download(file: str) -> bool:
     return is_followed(file) and not _IMAGE.search(file)
+
+
+def markdown_twins(page: str) -> list[str]:
+    """Return the files in which generators put a page's Markdown, in a fixed order of styles."""
+    stem = posixpath.splitext(page)[0]
+    return [f"{stem}.md", f"{page}.md", f"{stem.removesuffix('/index')}.md"]
+
+
+def twins(pages: Iterable[str], files: Container[str]) -> set[str]:
+    """Find the files that are only another form of a page, and so share its fate."""
+    plain = [each for page in pages for each in (page, *markdown_twins(page)) if each in files]
+    packed = (file + suffix for file in plain for suffix in PACKERS)
+    return {*(e for e in plain if e.endswith(".md")), *filter(files.__contains__, packed)}

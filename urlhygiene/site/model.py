@@ -12,6 +12,7 @@ from urlhygiene import urls
 from urlhygiene.site import headings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.wording import command
 from urlhygiene.urls import SiteUrl
 
 SLUG = "\ue000"
@@ -42,8 +43,8 @@ class Site(Struct, frozen=True):
     """One of several versions that share a history file."""
     language: str = "en"
     compress_sitemap: bool = False
-    lock_command: str = "`urlhygiene lock`"
-    """What brings the lock up to date, for messages."""
+    arguments: tuple[str, ...] = ()
+    """For a built folder, what a command has to be given to find it."""
     url_advice: str = "set site_url or SITEURL"
     """How to give the site an address, for messages."""
     config: Path | None = None
@@ -52,6 +53,15 @@ class Site(Struct, frozen=True):
     """Where this build is pushed, if it is."""
     copied: Sequence[tuple[str, Path]] = ()
     """Files that are published from elsewhere or under another name, each with that name."""
+
+    @property
+    def lock_command(self) -> str:
+        """What brings the lock up to date, for messages."""
+        return (
+            f"`{command('apply', *self.arguments)}` unlocked"
+            if self.arguments
+            else "`urlhygiene lock`"
+        )
 
 
 class Address(NamedTuple):

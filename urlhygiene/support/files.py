@@ -1,22 +1,26 @@
 """Reading users' files and writing ours, with the limits and guards that all of them need."""
 
+import gzip
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
-from io import BufferedWriter, FileIO
+from io import FileIO
 from itertools import accumulate
 from pathlib import Path, PurePath
 from tempfile import gettempdir
+
+import brotli
 
 from urlhygiene.errors import UserError
 from urlhygiene.support.text import lines_of
 
 MAX_BYTES = 100 * 2**20
 """The largest page, history, baseline or import that we read."""
+_SCRATCH = ".urlhygiene-*.tmp"
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -57,7 +61,7 @@ def _writing(path: Path | str) -> Iterator[None]:
 
 def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Swap in new content whole, so that a reader or a crash sees the old file or the new one."""
-    scratch = path.with_name(f".urlhygiene-{os.urandom(6).hex()}.tmp")
+    scratch = path.with_name(_SCRATCH.replace("*", os.urandom(6).hex()))
     with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -66,12 +70,30 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            if durable and path.exists():
+            with suppress(FileNotFoundError):
                 scratch.chmod(stat.S_IMODE(path.stat().st_mode))
             scratch.replace(path)
         except BaseException:
             scratch.unlink(missing_ok=True)
             raise
+
+
+def is_scratch(file: str) -> bool:
+    """Whether it is what `replace` leaves behind if the process is killed."""
+    return file.endswith(".tmp") and PurePath(file).match(_SCRATCH)
+
+
+def sweep(folder: Path) -> None:
+    for path in folder.glob(_SCRATCH):
+        path.unlink(missing_ok=True)
+
+
+def gzipped(data: bytes) -> bytes:
+    return gzip.compress(data, mtime=0)
+
+
+PACKERS: dict[str, Callable[[bytes], bytes]] = {".gz": gzipped, ".br": brotli.compress}
+"""A server may answer with a compressed twin of a file, so that must agree with it."""
 
 
 @contextmanager
@@ -156,37 +178,28 @@ class Folder:
         return (self.path / file).parent.resolve().is_relative_to(self._real)
 
     def write(self, file: str, data: bytes) -> None:
-        """Write a page. In place, because a rename costs several times as much."""
+        """Replace a file whole. Its twins come first, as a run that is repeated may skip it."""
         self._guard(file)
-        place = self.place(file)
-        with _writing(place):
-            try:
-                status = os.lstat(place)
-            except FileNotFoundError:
-                Path(place).parent.mkdir(parents=True, exist_ok=True)
-                Path(place).write_bytes(data)
-                return
-            if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
-                replace(Path(place), data)  # Pelican can link its output to the sources
-                return
-            with BufferedWriter(FileIO(place, "r+")) as opened:
-                opened.write(data)
-                if len(data) < status.st_size:
-                    opened.truncate()
+        for suffix, pack in PACKERS.items():
+            if self.has(file + suffix):
+                replace(self.path / (file + suffix), pack(data))
+        replace(self.path / file, data)
 
     def update(self, file: str, data: bytes) -> None:
-        """Replace a file whole, unless it has this content, which keeps its date for deploys."""
-        self._guard(file)
+        """Write a file, unless it has this content, which keeps its date for deploys."""
         path = self.path / file
         if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
-            replace(path, data)
+            self.write(file, data)
+
+    def copy(self, original: str, file: str) -> None:
+        self.update(file, self.read(original))
 
     def remove(self, file: str) -> None:
-        """Delete a file, and the folders that this leaves empty."""
+        """Delete a file with its twins, and the folders that this leaves empty."""
         self._guard(file)
-        path = self.path / file
-        path.unlink(missing_ok=True)
-        for parent in path.parents:
+        for suffix in (*filter(lambda each: self.has(file + each), PACKERS), ""):
+            (self.path / (file + suffix)).unlink(missing_ok=True)
+        for parent in (self.path / file).parents:
             if parent == self.path or parent.is_symlink() or any(parent.iterdir()):
                 break
             parent.rmdir()

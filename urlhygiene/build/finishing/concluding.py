@@ -16,7 +16,6 @@ from urlhygiene.build.planning.plan import Plan
 from urlhygiene.lint.findings import Finding
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
-from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.report import Report
 from urlhygiene.support.values import replace
 
@@ -31,7 +30,7 @@ class Conclusion(Struct, frozen=True):
 
     def of(self, report: Report, strictness: Strictness) -> Report:
         job, plan, file = self.job, self.plan, self.job.stored.file
-        commands, is_ci = CommandForm.of(job.site), job.environment.is_ci
+        commands, is_ci = report.commands, job.environment.is_ci
         knowledge = Knowledge(job, self.local.caught_up, plan.catalog)
         if refusal := knowledge.refusal():
             failure = commands.applied(refusal)
@@ -58,7 +57,6 @@ class Conclusion(Struct, frozen=True):
                 *advice.on_findings(failed, job.site),
             ],
             to_commit=[] if is_ci else changed,
-            commands=commands,
         )
 
     def _publish(

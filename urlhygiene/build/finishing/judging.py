@@ -1,6 +1,6 @@
 """Lints the written site, and says whether that fails the build."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build.finishing.writing import Written
@@ -9,6 +9,8 @@ from urlhygiene.build.planning.plan import Plan
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
+from urlhygiene.record.model import Record
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.findings import tally
 from urlhygiene.reporting.report import Report
 from urlhygiene.settings.schema import Settings
@@ -30,10 +32,17 @@ class Outcome(NamedTuple):
     """All of them. The report has only those that are not in the baseline."""
     report: Report
     built: BuiltSite
+    to_store: Callable[[Record], Record]
+    """Brings a record's evidence up to date with what was built."""
 
 
 def judge(
-    site: Site, settings: Settings, plan: Plan, inventory: Inventory, written: Written
+    site: Site,
+    settings: Settings,
+    plan: Plan,
+    inventory: Inventory,
+    written: Written,
+    to_store: Callable[[Record], Record],
 ) -> Outcome:
     url = site.canonical_url
     gathered = gathering.gather(
@@ -63,8 +72,9 @@ def judge(
         notices=list(dict.fromkeys([*plan.notices, *written.notices])),
         news=plan.news,
         accepted=len(findings) - len(fresh),
+        commands=CommandForm.of(site),
     )
-    return Outcome(plan, findings, report, built)
+    return Outcome(plan, findings, report, built, to_store)
 
 
 def verdict(

@@ -8,7 +8,7 @@ from urlhygiene.build.stored import Stored
 from urlhygiene.notices import schedule
 from urlhygiene.record import lock_format
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.spelling import spell_owner
+from urlhygiene.record.spelling import shown
 from urlhygiene.site.model import Site
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.wording import command, count, cut
@@ -22,7 +22,7 @@ def missing_entries(recorded: Record, plan: Plan) -> Iterator[Entry]:
 
     def meaning(entry: Entry | None) -> tuple[str, bool] | None:
         # Spelled, since format 1 cannot tell `re:invent.md` from a copy in another language.
-        return entry and (spell_owner(entry.owner) if entry.owner else "", entry.target is None)
+        return entry and (shown(entry.owner) if entry.owner else "", entry.target is None)
 
     for url, entry in plan.record.entries.items():
         page = plan.catalog.by_owner.get(entry.owner) if entry.owner else None
@@ -44,14 +44,15 @@ def refusal(plan: Plan, site: Site, stored: Stored, sources: Sources) -> str:
     if not missing:
         return ""
     lines = (line for _, line in lock_format.keyed_lines(plan.record))
-    shown = sorted(f"  {line}" for line in lines if line.partition("\t")[0] in missing)
-    cause = f"{stored.file.name} is locked, and lacks {count(len(shown), 'line')}."
-    advice = [f"{cause} Run {site.lock_command}, and commit {stored.file.names}.", *cut(shown, 50)]
+    lacking = sorted(f"  {line}" for line in lines if line.partition("\t")[0] in missing)
+    cause = f"{stored.file.name} is locked, and lacks {count(len(lacking), 'line')}."
+    advice = [
+        f"{cause} Run {site.lock_command}, and commit {stored.file.names}.",
+        *cut(lacking, 50),
+    ]
     aliases = [e for e in missing.values() if e.is_alias and e.owner]
     if aliases:  # only a full build sees one that a hook adds
-        moves = (
-            f"  {command('move', '--add', e.url, spell_owner(e.owner))}" for e in aliases if e.owner
-        )
+        moves = (f"  {command('move', '--add', e.url, shown(e.owner))}" for e in aliases if e.owner)
         advice += [
             "For an alias that a hook or a plugin adds while rendering, run:",
             *cut(list(moves), 50),

@@ -10,7 +10,7 @@ from urlhygiene.output.links import LinkState
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Kind, Page, Site
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import Folder, gzipped
 from urlhygiene.urls import SiteUrl
 
 
@@ -57,8 +57,7 @@ def mend(
 
 def _store(rendered: Mapping[str, bytes], site: Site, output: Folder) -> None:
     for name, data in rendered.items():
-        output.update(name, sitemap.compress(data) if name.endswith(".gz") else data)
+        output.update(name, gzipped(data) if name.endswith(".gz") else data)
     packed = f"{sitemap.FILE}.gz"
-    if site.compress_sitemap and (sitemap.FILE in rendered or not output.has(packed)):
-        data = rendered.get(sitemap.FILE) or output.read(sitemap.FILE)
-        output.update(packed, sitemap.compress(data))
+    if site.compress_sitemap and not output.has(packed):
+        output.update(packed, gzipped(rendered.get(sitemap.FILE) or output.read(sitemap.FILE)))

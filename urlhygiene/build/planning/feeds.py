@@ -10,8 +10,8 @@ from urlhygiene.urls import SiteUrl
 
 
 def tracked(site: SiteUrl, inventory: Inventory) -> Inventory:
-    """Feeds that are built with no address cannot be the published ones."""
-    if site.origin:
+    """Feeds that a plugin's site builds with no address cannot be the published ones."""
+    if site.origin or not inventory.has_sources:
         return inventory
     return replace(inventory, pages=[p for p in inventory.pages if p.kind is not Kind.FEED])
 
@@ -21,7 +21,7 @@ def switched_off(
 ) -> list[Entry]:
     """Return the entries that this build has to leave alone."""
     built = {page.owner.family for page in inventory.pages if page.kind is Kind.FEED}
-    may_lose = site.origin and not inventory.is_development
+    may_lose = (site.origin or not inventory.has_sources) and not inventory.is_development
     if may_lose and (built or deploys):
         return []
 

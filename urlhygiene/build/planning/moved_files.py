@@ -44,10 +44,12 @@ class CopiedFiles:
         self._pages = {page.owner: page for page in inventory.pages if page.kind is Kind.FILE}
         """Attachments and static HTML, which are in the lock while they live."""
         sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
+        others = (page.file for page in inventory.pages if page.kind is not Kind.FILE)
+        twins = file_kinds.twins(others, self._live)
         self._sources = {
             urls.from_file(file): source
             for file, source in sources.items()
-            if file_kinds.is_followed(file)
+            if file_kinds.is_followed(file) and file not in twins
         }
         self._digests: dict[str, str] = {}
 

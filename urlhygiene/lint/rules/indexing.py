@@ -16,7 +16,7 @@ def canonical(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for document in built.pages():
         url = document.page.url
         for subject, fault, fix in _canonical_faults(document, built):
-            severity: Severity | None = "warning" if subject == "missing" else None
+            severity: Severity | None = "warning" if subject in ("missing", "pagination") else None
             clues = ("canonical",) if document.page.meta.canonical or not built.has_sources else ()
             message = f"{url} {fault}."
             yield Problem(
@@ -39,12 +39,21 @@ def _canonical_faults(document: Document, built: BuiltSite) -> Iterator[tuple[st
             yield "junk", f"has a canonical with junk parameters, {href}", "Remove them."
         if not urls.is_external(href):
             yield "relative", f"has a relative canonical, {href!r}", "Write the full URL."
-        elif (local := built.canonical_url.local(href)) and (fault := _unserved(local, built)):
+        elif (local := built.canonical_url.local(href)) and _continues(document, local):
+            fix = "Name the page itself, or search engines may pass over the posts on it."
+            yield "pagination", "has the first page of its listing as its canonical", fix
+        elif local and (fault := _unserved(local, built)):
             yield (
                 f"target:{local}",
                 f"has the canonical {local}, which {fault}",
                 "Name a live page.",
             )
+
+
+def _continues(document: Document, url: str) -> bool:
+    page, start = document.page, urls.drop_index(url).removesuffix(".html")
+    is_same = urls.ignoring_html(page.url) == urls.ignoring_html(url)
+    return page.kind is Kind.AUXILIARY and page.url.startswith(start) and not is_same
 
 
 def _unserved(url: str, built: BuiltSite) -> str | None:

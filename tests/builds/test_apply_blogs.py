@@ -1,0 +1,212 @@
+"""`apply` on a blog: its feeds, their ids and its listings, also across a change of generator."""
+
+import re
+import shutil
+
+import pytest
+from support.built_sites import Html, Hugo
+from support.plain_host import PlainHost
+from support.sites import URL, Pelican, prose
+
+from urlhygiene.folder import feeds
+
+POSTS = {"one": ["red"], "two": ["red", "Deep Blue"], "three": ["Deep Blue"], "four": ["red"]}
+
+
+def post(site, name, topic, **fields):
+    fields = {"date": f"2024-03-0{len(topic)}", "tags": POSTS[topic], **fields}
+    text = site.text(f"On {topic}", {"Part": prose(topic)}, **fields)
+    site.write(f"content/posts/{name}.md", text)
+
+
+def ids(site, file):
+    return {each.link: each.id for each in feeds.entries((site.output / file).read_bytes())}
+
+
+def add_config(site, lines):
+    site.write("config.toml", site.read("config.toml") + lines)
+
+
+@pytest.fixture
+def blog(tmp_path):
+    site = Hugo(tmp_path)
+    for name in POSTS:
+        post(site, name, name)
+    site.build()
+    return site
+
+
+def test_feeds_are_followed_to_another_name(blog):
+    add_config(blog, "[outputFormats.RSS]\nbaseName = 'feed'\n")
+    assert "url-lost" not in blog.build()
+    folders = ["/", "/posts/", "/tags/", "/tags/red/", "/tags/deep-blue/"]
+    blog.assert_answers({f"{each}index.xml": f"{each}feed.xml" for each in folders})
+    assert blog.read("public/index.xml") == blog.read("public/feed.xml")
+    before = blog.files()
+    blog.apply()
+    assert blog.files() == before
+
+
+def atom(*links):
+    entries = (f'<entry><link href="{URL}{e}"/><id>urn:x:{e}</id></entry>' for e in links)
+    return f'<feed xmlns="http://www.w3.org/2005/Atom">{"".join(entries)}</feed>'
+
+
+def json_feed(*links):
+    items = ",".join(f'{{"id": "{URL}{each}", "url": "{URL}{each}"}}' for each in links)
+    return f'{{"version": "https://jsonfeed.org/version/1.1", "items": [{items}]}}'
+
+
+def test_a_feed_is_followed_to_another_folder_and_format(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "A"), site.put("b", "B")
+    site.write("pages/atom.xml", atom("/a/", "/b/"))
+    site.build()
+    site.source("atom.xml").unlink()
+    site.write("pages/news/feed.json", json_feed("/a/", "/b/"))
+    site.build()
+    site.assert_answers({"/atom.xml": "/news/feed.json"})
+    assert [*ids(site, "news/feed.json").values()] == ["urn:x:/a/", "urn:x:/b/"]
+
+
+def test_a_feed_with_other_entries_is_a_question_that_move_answers(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "A"), site.put("b", "B")
+    site.write("pages/feeds/news.atom.xml", atom("/a/"))
+    site.build()
+    site.source("feeds/news.atom.xml").unlink()
+    site.write("pages/index.xml", atom("/b/"))
+    result = site.build(code=1)
+    assert "/feeds/news.atom.xml was published" in result
+    assert "feed:" not in result.text.replace("that feed:", "")
+    site.cli("move", "/feeds/news.atom.xml", "/index.xml")
+    site.apply()
+    site.assert_answers({"/feeds/news.atom.xml": "/index.xml"})
+
+
+def test_a_post_that_moves_keeps_its_id_and_no_other_byte_changes(blog):
+    for name in ("uno", "eins"):
+        for old in blog.source("posts").glob("[ou]n[eo].md"):
+            old.unlink()
+        post(blog, name, "one")
+        shutil.rmtree(blog.output)
+        blog.generate()
+        written = blog.read("public/tags/red/index.xml")
+        blog.apply()
+        new, first = (f"<guid>{URL}/posts/{each}/</guid>" for each in (name, "one"))
+        assert new in written
+        assert blog.read("public/tags/red/index.xml") == written.replace(new, first)
+
+
+def test_an_id_that_the_author_changes_in_place_is_left_alone(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "A")
+    for text in (atom("/a/"), atom("/a/").replace("urn:x:", "urn:y:")):
+        site.write("pages/atom.xml", text)
+        site.build()
+        assert site.read("public/atom.xml") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<rss><item><description><![CDATA[<guid>no</guid>]]></description>%s</item></rss>",
+        '\ufeff<?xml version="1.0"?>\r\n<rss><item><title>é</title>%s</item></rss>',
+    ],
+)
+@pytest.mark.parametrize("guid", ["a&amp;b", "<![CDATA[a&b]]>", "\n  a&amp;b\n"])
+def test_an_id_is_found_however_it_is_spelled(text, guid):
+    data = (text % f'<link>/x/</link><guid isPermaLink="false">{guid}</guid>').encode()
+    (entry,) = feeds.entries(data)
+    assert (entry.link, entry.id) == ("/x/", "a&b")
+    assert feeds.with_ids(data, {entry: "c&d"}) == data.replace(guid.encode(), b"c&amp;d")
+
+
+@pytest.mark.parametrize("has_plugin", [True, False])
+def test_from_pelican_to_hugo_with_tags_feeds_and_ids(tmp_path, has_plugin):
+    old = Pelican(tmp_path)
+    old.configure(
+        enabled=has_plugin,
+        THEME="notmyidea",
+        DEFAULT_PAGINATION=2,
+        FEED_ALL_ATOM="feeds/all.atom.xml",
+        FEED_ALL_RSS="feeds/all.rss.xml",
+        TAG_FEED_ATOM="feeds/{slug}.atom.xml",
+        **dict.fromkeys(["CATEGORY_FEED_ATOM", "AUTHOR_FEED_ATOM", "AUTHOR_FEED_RSS"]),
+    )
+    for name, tags in POSTS.items():
+        old.page(f"{name}.md", f"On {name}", prose(name), tags=", ".join(tags))
+    old.build()
+    if not has_plugin:
+        old.cli("init", "output", "--yes", "--site-url", URL)
+    first = sorted(ids(old, "feeds/all.atom.xml").values())
+    assert first[0].startswith("tag:site.example,")
+    for name in ("content", "output"):
+        shutil.rmtree(tmp_path / name)
+    (tmp_path / "pelicanconf.py").unlink()
+
+    new = Hugo(tmp_path)
+    for name in POSTS:
+        post(new, name, name)
+    for _ in range(2):
+        result = new.build()
+        assert sorted(ids(new, "index.xml").values()) == first
+    moves = {
+        "/feeds/all.atom.xml": "/index.xml",
+        "/feeds/all.rss.xml": "/index.xml",
+        **{f"/tag/{tag}.html": f"/tags/{tag}/" for tag in ("red", "deep-blue")},
+        **{f"/feeds/{tag}.atom.xml": f"/tags/{tag}/index.xml" for tag in ("red", "deep-blue")},
+    }
+    new.assert_answers(moves)
+    assert PlainHost(new.output).get("/feeds/all.atom.xml").status == 200
+    assert sorted(ids(new, "feeds/all.atom.xml").values()) == first
+    assert not re.search(r"\b(?:built|feed|page):\S", result.text)
+
+
+def test_back_to_pelican_with_the_ids_of_hugo(blog):
+    first = sorted(ids(blog, "posts/index.xml").values())
+    shutil.rmtree(blog.source(""))
+    new = Pelican(blog.root)
+    new.configure({"rules": {"url-lost": "off"}}, FEED_ALL_ATOM="all.xml")
+    for name in POSTS:
+        new.page(f"{name}.md", f"On {name}", f"## Part\n\n{prose(name)}")
+    new.build()
+    assert sorted(ids(new, "all.xml").values()) == first
+
+
+def test_a_listing_is_known_under_any_path(blog):
+    for plural in ("tags", "topics"):
+        blog.write("config.toml", blog.read("config.toml").partition("[perma")[0])
+        add_config(blog, f"[permalinks]\ntags = '/{plural}/:slug/'\n")
+        assert "url-lost" not in blog.build()
+    blog.assert_answers({f"/tags/red/{e}": f"/topics/red/{e}" for e in ("", "index.xml")})
+    assert "/page/" not in blog.lock
+
+
+@pytest.mark.parametrize("name", ["errors/404", "comic/page/17", "archive/essay", "tags/rules"])
+def test_a_real_page_is_followed_whatever_its_path(tmp_path, name):
+    site = Html(tmp_path)
+    site.put("comic", "Comic"), site.put("other", "Other")
+    sections = {"Text": f'{prose("real")}</p><p><a href="/other/">Other</a>'}
+    site.put(name, "Real", sections)
+    site.build()
+    site.delete(name)
+    site.put("new", "Real", sections)
+    site.build()
+    site.assert_answers({f"/{name}/": "/new/"})
+
+
+def test_later_pages_that_repeat_an_introduction_are_not_tracked(blog):
+    layout = "layouts/_default/list.html"
+    blog.write(layout, blog.read(layout).replace("</h1>", "</h1>{{ .Content }}"))
+    blog.write("content/posts/_index.md", blog.text("Posts", {"Welcome": prose("w", 200)}))
+    blog.build()
+    assert (blog.output / "posts/page/2/index.html").exists()
+    assert "/page/" not in blog.lock
+
+
+def test_a_later_page_with_the_first_as_its_canonical_is_a_finding(blog):
+    assert "[canonical]" not in blog.build()
+    layout, link = "layouts/_default/list.html", '<link rel="canonical" href="{{ .Permalink }}">'
+    blog.write(layout, blog.read(layout).replace("</head>", f"{link}</head>"))
+    assert re.search("warning .canonical. .*has the first page of its listing", blog.build().text)
