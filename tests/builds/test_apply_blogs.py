@@ -210,3 +210,70 @@ def test_a_later_page_with_the_first_as_its_canonical_is_a_finding(blog):
     layout, link = "layouts/_default/list.html", '<link rel="canonical" href="{{ .Permalink }}">'
     blog.write(layout, blog.read(layout).replace("</head>", f"{link}</head>"))
     assert re.search("warning .canonical. .*has the first page of its listing", blog.build().text)
+
+
+RECENT = "<div>{{ range site.RegularPages }}<a href='{{ .RelPermalink }}'>{{ .Title }}</a>{{ end }}"
+
+
+def add_to_main(site, markup, *layouts):
+    for layout in (f"layouts/_default/{each}.html" for each in layouts):
+        site.write(layout, site.read(layout).replace("</main>", f"{markup}</main>"))
+
+
+def test_recent_posts_make_no_listing_of_a_short_page(blog):
+    add_to_main(blog, RECENT, "single", "list")
+    blog.put("contact", "Contact", {"Mail": "Write to us."})
+    blog.build()
+    blog.delete("contact")
+    blog.put("privacy", "Privacy", {"Data": "We keep none."})
+    assert "error [url-lost] /contact/" in blog.build(code=1)
+
+
+@pytest.mark.parametrize("tagged", [["three"], list(POSTS)], ids=["one post", "all"])
+def test_a_dropped_tag_does_not_lead_to_an_unrelated_new_one(blog, tagged):
+    add_to_main(blog, RECENT, "list")
+    blog.build()
+    for name in POSTS:
+        post(blog, name, name, tags=["fresh"] * (name in tagged))
+    assert "/tags/red/" in blog.build()
+    blog.assert_answers({"/tags/red/": 404, "/tags/red/index.xml": 404})
+
+
+def test_summaries_of_their_own_leave_listings_listings(blog):
+    layout = "layouts/_default/list.html"
+    card = (
+        blog.read(layout).replace("<p><a", "<h2><a").replace("</a></p>", "</a></h2>{{ .Summary }}")
+    )
+    blog.write(layout, card)
+    for name in POSTS:
+        post(blog, name, name, summary=prose(f"about{name}", 30))
+    blog.build()
+    assert "/page/" not in blog.lock
+    assert "page:tags/red/index.html" in blog.lock
+
+
+def test_a_new_post_at_an_old_url_gets_an_id_of_its_own(blog):
+    blog.source("posts/one.md").rename(blog.source("posts/uno.md"))
+    blog.build()
+    blog.put("posts/one", "Another")
+    for run in (blog.build, blog.apply, blog.build):
+        run()
+        found = ids(blog, "index.xml")
+        assert found[f"{URL}/posts/uno/"] == f"{URL}/posts/one/"
+        assert found[f"{URL}/posts/one/"] == f"{URL}/posts/one/#2"
+
+
+def test_feeds_go_to_their_own_language(blog):
+    add_config(blog, "[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n")
+    blog.put("posts/eins.de", "Eins")
+    blog.build()
+    blog.write("config.toml", "defaultContentLanguageInSubdir = true\n" + blog.read("config.toml"))
+    blog.build()
+    blog.assert_answers({f"{e}index.xml": f"/en{e}index.xml" for e in ("/", "/tags/red/")})
+    assert "/de/" not in blog.read("public/_redirects")
+
+
+def test_a_leftover_that_only_a_leftover_links_to_is_noticed(blog):
+    for name in ("one", "two", "four"):
+        blog.source(f"posts/{name}.md").unlink()
+    assert "public/posts/one/index.html" in blog.build(clean=False)

@@ -42,6 +42,8 @@ def move_site(site: DryRun) -> SiteMoved:
     """Accept the address of every config file that has one on record, not only of this one."""
     job = site.job
     sites, moves = job.stored.record.sites, dict[str, str]()
+    if not (sites.lines or job.sources.generator.config_files):
+        raise UserError("`apply` knows a site's address only from mkdocs.yml or zensical.toml.")
     if not sites.lines:
         raise UserError(
             f"{job.stored.file.name} holds no address yet. The next build records the site's."

@@ -149,7 +149,12 @@ class _Run:
             self._before.page(k).url for k, (_, text) in texts if text.twin or not text.is_orphan
         }
         may_be_any = plan.is_first and self._leftovers.are_likely
-        suspects = {p.file for p in pages if p.file in orphans and (may_be_any or p.url in fresh)}
+        suspects = {
+            page.file
+            for page in pages
+            if page.file in orphans
+            if may_be_any or page.url in fresh or (page.members and self._leftovers.are_likely)
+        }
         return replace(
             report, notices=[*report.notices, *self._notices(suspects | self._stale, outcome)]
         )

@@ -98,10 +98,10 @@ def as_named(
 
 def _members(found: Found) -> dict[str, list[str]]:
     """Return the URLs that each listing links to, on all of its pages."""
-    members: dict[str, list[str]] = defaultdict(list)
-    for each in found.documents.values():
-        if each.page.kind in (Kind.LISTING, Kind.AUXILIARY) and each.refresh is None:
-            first = found.kinds.first_page(each) if each.page.kind is Kind.AUXILIARY else each
-            linked = (other.page.url for other in found.kinds.linked(each)) if first else ()
-            members[(first or each).page.file] += linked
+    kinds = (Kind.LISTING, Kind.AUXILIARY)
+    pages = [e for e in found.documents.values() if e.page.kind in kinds and e.refresh is None]
+    linked, members = found.kinds.members(pages), defaultdict[str, list[str]](list)
+    for each in pages:
+        first = each.page.kind is Kind.AUXILIARY and found.kinds.first_page(each)
+        members[(first or each).page.file] += linked[each.page.file]
     return members

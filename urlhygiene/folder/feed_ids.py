@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count
 
 from urlhygiene import urls
 from urlhygiene.folder import feeds
@@ -31,6 +32,11 @@ class FeedIds:
         self._was_pelican = any(
             o.kind is OwnerKind.FEED and _PELICANS_FEED.fullmatch(o.name) for o in owners
         )
+        self._holders = {
+            feed_ids.published(each, self._first_site): page_id
+            for page_id, (_, page) in record.pages.items()
+            for each in page.feed_ids
+        }
         self._published: dict[Owner, set[str]] = defaultdict(set)
 
     def keep(self, pages: Iterable[Page]) -> None:
@@ -40,7 +46,7 @@ class FeedIds:
         for feed in (page for page in pages if page.kind is Kind.FEED):
             data, changed = output.read(feed.file), dict[FeedEntry, str]()
             for entry, post in self._entries(data, feed, posts):
-                kept = self._first_id(entry, post)
+                kept = self._unless_taken(self._first_id(entry, post), post)
                 self._published[post.owner].add(feed_ids.stored(kept, self._first_site))
                 changed |= {entry: kept} if kept != entry.id else {}
             if changed and output.holds(feed.file):
@@ -64,6 +70,12 @@ class FeedIds:
         for entry, url in linked:
             if entry.id and url in posts and times[url] == 1 and "#" not in entry.link:
                 yield entry, posts[url]
+
+    def _unless_taken(self, name: str, post: Page) -> str:
+        """A new post at the first URL of another would be taken for that one."""
+        own = self._record.ids.get(post.owner)
+        names = chain([name], (f"{name}#{number}" for number in count(2)))
+        return next(each for each in names if self._holders.get(each, own) == own)
 
     def _first_id(self, entry: FeedEntry, post: Page) -> str:
         page_id = self._record.ids.get(post.owner, "")

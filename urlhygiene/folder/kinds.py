@@ -2,8 +2,10 @@
 
 import html
 import re
-from collections.abc import Callable, Collection, Mapping
-from functools import cache, cached_property
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, cached_property, reduce
+from operator import and_
 
 from urlhygiene import urls
 from urlhygiene.html.main_text import main_content
@@ -26,6 +28,7 @@ _LIKE_A_LISTING = re.compile(
 )
 _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
+_HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
 _FEWEST_ENTRIES, _MOST_READ = 3, 30
 _OWN_PHRASES, _FOR_EACH_ENTRY, _DESCRIPTION = 8, 4, 40
@@ -81,9 +84,23 @@ class Kinds:
             return first if {*words(first.title)} <= {*words(document.title)} else None
         return first or None
 
-    def linked(self, document: Document) -> list[Document]:
-        """Return the other pages that its main content links to."""
-        return self._linked(document, self._content(document))
+    def members(self, listings: Sequence[Document]) -> dict[str, list[str]]:
+        """Return the URLs that each links to, less those of a sidebar which all of them have."""
+        links = {each.page.file: self._links(each, self._content(each)) for each in listings}
+        shared = reduce(and_, links.values()) if len(links) >= _FEWEST_ENTRIES else Counter()
+        return {file: list(some - shared) for file, some in links.items()}
+
+    @cached_property
+    def _on_every_page(self) -> Counter[str]:
+        """The links of a block such as "Recent posts", which are no entries."""
+        pages = [
+            e for e in self._documents.values() if e.refresh is None and "404" not in e.page.url
+        ]
+        sample = pages[:: 1 + len(pages) // _MOST_READ] if len(pages) > _FEWEST_ENTRIES else []
+        counts = [self._links(each, self._content(each)) for each in sample]
+        # The block may leave out the page that it stands on, and a few pages have none.
+        rank = 1 + len(counts) // 5
+        return +Counter({url: sorted(e[url] for e in counts)[rank] for url in set().union(*counts)})
 
     @cached_property
     def _links_to_404(self) -> bool:
@@ -95,11 +112,8 @@ class Kinds:
     ) -> bool:
         """Whether it names other pages by their titles, and says little that they do not."""
         content, url = self._content(document), document.page.url
-        linked = [
-            each
-            for each in self._linked(document, content)
-            if not url.startswith(each.page.url) and not self.first_page(each)
-        ]
+        ends = (self._at[end] for end in self._links(document, content) - self._on_every_page)
+        linked = [e for e in ends if not url.startswith(e.page.url) and not self.first_page(e)]
         if len(linked) < fewest:
             return False
         lines = plain_lines(content)
@@ -113,7 +127,9 @@ class Kinds:
             return False
         end = entries[_MOST_READ][0] if entries[_MOST_READ:] else len(lines)
         most = _OWN_PHRASES + _FOR_EACH_ENTRY * len(entries[:_MOST_READ])
-        most += description if entries else 0
+        if description and entries:  # each entry under a heading may have a summary of its own
+            headings = set(plain_lines(" <p> ".join(_HEADING.findall(content))))
+            most += description * (1 + sum(lines[at] in headings for at, _ in entries[:_MOST_READ]))
         own = set[int]().union(*map(phrases, lines[:end]))
         for file in (*([first.page.file] if first else ()), *(f for _, f in entries[:_MOST_READ])):
             if len(own) > most:
@@ -123,10 +139,10 @@ class Kinds:
     def _content(self, document: Document) -> str:
         return main_content(decode(self._output.read(document.page.file)).text)
 
-    def _linked(self, document: Document, content: str) -> list[Document]:
-        hrefs = dict.fromkeys(_HREF.findall(content))
-        ends = (self._at.get(self._locate(html.unescape(e), document.page.url)) for e in hrefs)
-        return list({e.page.file: e for e in ends if e and e is not document}.values())
+    def _links(self, document: Document, content: str) -> Counter[str]:
+        """Count them by the URL of the page that they lead to."""
+        ends = (self._locate(html.unescape(e), document.page.url) for e in _HREF.findall(content))
+        return Counter(filter(self._at.__contains__, ends))
 
     def _titles_of(self, file: str) -> Collection[str]:
         """Its heading, and its head's title with or without the site's name."""

@@ -61,13 +61,21 @@ class Leftovers:
             return {
                 file for file in unlisted if self._found.documents[file].page.kind is Kind.CONTENT
             }
+        targets = defaultdict(list)
         for link in links if unlisted else ():
-            file = link.destination.file
-            others = (page.file for page in link.pages if page.file != file)
-            if file in unlisted and any(
-                not self._listed or each not in unlisted for each in others
-            ):
-                unlisted.discard(file)
+            for page in link.pages if link.destination.file else ():
+                if page.file != link.destination.file:
+                    targets[page.file].append(link.destination.file)
+        # A later page of a listing can be a leftover too, so a link from there proves nothing.
+        starts = (each.page for each in self._found.documents.values())
+        queue = [
+            p.file for p in starts if not self._listed or p.url in self._listed or p.url == "/"
+        ]
+        seen = set(queue)
+        for file in queue:
+            unlisted.difference_update(targets[file])
+            queue += {*filter(None, targets[file])} - seen
+            seen.update(filter(None, targets[file]))
         return unlisted
 
     def at_old_urls(self, record: Record, today: BuiltTexts) -> set[str]:

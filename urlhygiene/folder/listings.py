@@ -57,11 +57,14 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], record.urls)
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
-    for old in gone:
+    went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for) if gone}
+    for old in sorted(gone, key=lambda each: each.is_feed):
         # The feed of a site's only language is that of the whole site.
         is_whole = languages == {old.name} and old.is_feed
-        if heir := heirs.of(old) or (is_whole and heirs.of(old._replace(name=""))):
+        heir = heirs.beside(old, went.get(urls.folder(old.url))) or heirs.of(old)
+        if heir := heir or (heirs.of(old._replace(name="")) if is_whole else None):
             before[heir.owner].append(old.owner)
+            went[old.url] = heir.url
     return [
         replace(page, stands_in_for=(*page.stands_in_for, *before[page.owner]))
         if page.owner in before
@@ -102,10 +105,19 @@ class _Heirs:
         self._published = published
         self._named: Mapping[tuple[bool, str], list[_Listing]] = defaultdict(list)
         self._holding: Mapping[PageId, list[_Listing]] = defaultdict(list)
+        self._feeds_in: Mapping[str, list[_Listing]] = defaultdict(list)
+        self._everything = frozenset[PageId]().union(*(each.posts for each in today))
         for each in today:
+            self._feeds_in[urls.folder(each.url)].extend([each] if each.is_feed else [])
             self._named[each.is_feed, each.name].append(each)
             for post in each.posts if each.url not in published else ():
                 self._holding[post].append(each)
+
+    def beside(self, old: _Listing, page: str | None) -> _Listing | None:
+        """A feed goes along with the page of its folder, if that has moved."""
+        is_moved = old.is_feed and page and page != urls.folder(old.url)
+        feeds = self._feeds_in[page] if page and is_moved else ()
+        return _sole(old, [e for e in feeds if e.url.endswith(old.url.rpartition("/")[2])])
 
     def of(self, old: _Listing) -> _Listing | None:
         named = [each for each in self._named[old.is_feed, old.name] if self._may_be(old, each)]
@@ -122,12 +134,17 @@ class _Heirs:
         return not old.posts.isdisjoint(new.posts)
 
     def _with_its_posts(self, old: _Listing) -> list[_Listing]:
-        """Find it under a new name. A short sample is all the posts that it had."""
+        """Find it under a new name. A short sample is all the posts that it had.
+
+        One that has every post of the site has any sample too.
+        """
         return [
             each
             for each in self._holding[min(old.posts, default="")]
             if (each.is_feed, each.group) == (old.is_feed, old.group) and old.posts <= each.posts
-            if old.is_main_feed or len(old.posts) in (SAMPLE_POSTS, len(each.posts))
+            if old.is_main_feed
+            or old.posts == each.posts
+            or (len(old.posts) == SAMPLE_POSTS and each.posts != self._everything)
         ]
 
 
@@ -138,5 +155,5 @@ def _sole(old: _Listing, some: Sequence[_Listing]) -> _Listing | None:
         forms = ((form in old.url) != (form in new.url) for form in (".json", "atom"))
         return [*forms, len(new.url), new.url]
 
-    is_one = len({(e.group, e.name, e.posts, e.is_feed or e.url) for e in some}) == 1
+    is_one = len({_NO_NAME.sub("", _FORM.sub("", each.url)) for each in some}) == 1
     return min(some, key=distance) if is_one else None

@@ -119,21 +119,23 @@ def read_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent)
 
 
 def _addresses(documents: Iterable[Document], output: Folder) -> Iterator[SiteUrl]:
-    """From full URLs that end in the own URL of a page near the top."""
+    """From full URLs that end in the own URL of a page near the top, or of a sitemap."""
     pages = sorted((d for d in documents if d.refresh is None), key=lambda d: len(d.page.url))
     for document in pages[:_TOP_PAGES]:
-        yield from _without_page(document.page, (each.href for each in document.canonicals))
+        yield from _without_path(document.page.url, (each.href for each in document.canonicals))
     try:
         listing = sitemap_reader.parse(output.read(sitemap.FILE), sitemap.FILE)
     except UserError:
         return
     locations = sorted((location for _, location in listing.locations), key=len)
-    for document in () if listing.is_index else pages[:_TOP_PAGES]:
-        yield from _without_page(document.page, locations[:1])
+    parts = (urls.from_file(file) for file in output.walk() if file.endswith(".xml"))
+    own = sorted(parts, key=len, reverse=True) if listing.is_index else []
+    for url in own or [each.page.url for each in pages[:_TOP_PAGES]]:
+        yield from _without_path(url, locations[:1])
 
 
-def _without_page(page: Page, hrefs: Iterable[str]) -> Iterator[SiteUrl]:
-    own = urls.encode(page.url)
+def _without_path(url: str, hrefs: Iterable[str]) -> Iterator[SiteUrl]:
+    own = urls.encode(url)
     for href in map(urls.drop_index, hrefs):
         if urls.is_external(href) and href.endswith(own):
             try:

@@ -62,7 +62,11 @@ class BuiltTexts:
 
     def state(self, pages: Collection[Page]) -> State:
         self._versions |= {p.owner: self.version(p) for p in pages if p.owner not in self._versions}
-        return State(dict(self._versions), list(OwnerKind), is_gone=self._tree.lacks)
+        return State(dict(self._versions), list(OwnerKind), is_gone=self._is_gone)
+
+    def _is_gone(self, owner: Owner) -> bool:
+        """Listings and feeds have been looked for already."""
+        return owner.kind not in (OwnerKind.TEMPLATE, OwnerKind.FEED) and self._tree.lacks(owner)
 
     def ids(self, page: Page) -> Collection[str]:
         return ()

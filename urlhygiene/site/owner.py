@@ -48,7 +48,8 @@ class Owner(NamedTuple):
     @property
     def is_main_feed(self) -> bool:
         """Whether it is a feed of the whole site, and not of one tag, category or author."""
-        return self.kind is OwnerKind.FEED and self.name.count("/") < 2
+        is_of_a_folder = self.name.endswith("/index.xml")
+        return self.kind is OwnerKind.FEED and self.name.count("/") < 2 and not is_of_a_folder
 
     @property
     def source(self) -> str:
