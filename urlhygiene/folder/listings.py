@@ -48,10 +48,11 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     """Let listings and feeds stand in for those that are gone. `record` has today's posts."""
     today = {page.owner: page for page in pages if page.kind in (Kind.LISTING, Kind.FEED)}
     live = {page.url for page in pages}
+    redirected = {owner for page in pages for owner in page.stands_in_for}
     gone = [
         _describe(owner, page.url, page.posts)
         for owner, page_id in record.ids.items()
-        if owner.kind in _FOLLOWED and owner not in today
+        if owner.kind in _FOLLOWED and owner not in today and owner not in redirected
         if not (page := record.page(page_id)).fate and page.url and page.url not in live
     ]
     heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], record.urls)
