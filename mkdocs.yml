@@ -58,6 +58,8 @@ nav:
       - settings.md
       - commands.md
       - rules.md
+      - suggestions.md
   - The project:
+      - accuracy.md
       - performance.md
       - architecture.md

@@ -7,7 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.everyday import commits, htmlproofer, material, pelican, start_up
-from benchmarks.large import apply, following, history, leftovers, long_lists, rebuilds, small_pages
+from benchmarks.large import (
+    access_log,
+    apply,
+    following,
+    history,
+    leftovers,
+    long_lists,
+    rebuilds,
+    small_pages,
+)
 from benchmarks.measuring import REPOSITORY
 from benchmarks.serving import nginx, servers
 
@@ -15,7 +24,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(material, htmlproofer, pelican, commits, start_up),
-        *(small_pages, apply, leftovers, history, following, rebuilds, long_lists),
+        *(small_pages, apply, leftovers, history, following, rebuilds, long_lists, access_log),
         *(nginx, servers),
     )
 }

@@ -78,6 +78,24 @@ def leftovers(folder: Path) -> None:
     scaling("apply with 2,000 leftovers", 2000, job, folder)
 
 
+def access_log(folder: Path) -> None:
+    """`suggest` on a million lines with 20,000 dead URLs, against 5,000 pages."""
+
+    def job(where: Path, size: int) -> Job:
+        sites.titled_pages(where / "docs", size, is_changed=False)
+        sites.write(where / "mkdocs.yml", "site_name: Site\nplugins: [urlhygiene]\n")
+        dead = [f"/old/{sites.words(n % size, 2).replace(' ', '-')}-{n}/" for n in range(4 * size)]
+        with (where / "access.log").open("w") as log:
+            for n in range(200 * size):
+                url, status = (dead[n // 2 % len(dead)], 404) if n % 2 else ("/", 200)
+                request = f'"GET {url} HTTP/1.1" {status} 153 "-" "Mozilla/5.0 (X11; Linux x86_64)"'
+                print(f"192.0.2.1 - - [01/Jan/2025:00:00:00 +0000] {request}", file=log)
+        return Job(module("urlhygiene", "suggest", "access.log"), where)
+
+    if scaling("suggest on a million lines", 5000, job, folder).count("/old/") != 20_000:
+        sys.exit("not every dead URL has a row")
+
+
 def history_job(where: Path, size: int, *hosts: str) -> Job:
     prepare = partial(big_history.prepare, where, size)
     return Job(module("benchmarks.big_history", where, *hosts), REPOSITORY, prepare=prepare)

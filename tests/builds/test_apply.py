@@ -51,7 +51,7 @@ def test_an_unusable_snapshot_only_means_a_question(site, damage):
     site.put("b", "Beta", {"More": prose("more")})
     site.apply("--dry-run")
     rename_a(site)
-    assert "urlhygiene move /a/ /c/" in site.build(code=1)
+    assert "urlhygiene move /a/ " in site.build(code=1)
     site.cli("move", "/a/", "/c/")
     site.apply()
     site.assert_answers({"/a/": "/c/"})

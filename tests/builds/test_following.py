@@ -24,15 +24,15 @@ def test_a_file_that_is_renamed_retitled_and_edited_is_followed_by_content(site,
 
 
 def test_a_shared_template_is_no_evidence(mkdocs):
-    mkdocs.page("a.md", "Alpha Page", prose("wren", 10) + "\n\n" + TEMPLATE)
-    mkdocs.page("b.md", "Beta Page", prose("gull", 10) + "\n\n" + TEMPLATE)
+    mkdocs.page("a.md", "Alpha", prose("wren", 10) + "\n\n" + TEMPLATE)
+    mkdocs.page("b.md", "Beta", prose("gull", 10) + "\n\n" + TEMPLATE)
     mkdocs.build()
     mkdocs.commit()
     mkdocs.source("a.md").unlink()
-    mkdocs.page("c.md", "Gamma Page", prose("crow", 10) + "\n\n" + TEMPLATE)
+    mkdocs.page("c.md", "Gamma", prose("crow", 10) + "\n\n" + TEMPLATE)
     result = mkdocs.build(code=1)
-    assert "It may have become docs/c.md." in result
-    assert "urlhygiene move /alpha-page/ docs/c.md" in result
+    assert "may have become" not in result
+    assert "urlhygiene move /alpha/ <new page>" in result
 
 
 def test_a_page_copied_twice_is_a_question(mkdocs):

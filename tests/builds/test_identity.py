@@ -253,22 +253,6 @@ def test_a_posts_move_is_given_its_true_reason(pelican, pattern, fields, reason)
     assert f"wren-post/  ({reason})" in pelican.build()
 
 
-def test_many_losses_get_one_block_of_commands(birds):
-    for number in range(26):
-        birds.page(f"p{number}.md", f"It's Page {number}", prose(f"p{number}x"))
-    birds.publish()
-    for number in range(26):
-        birds.source(f"p{number}.md").unlink()
-    birds.page("b.md", "Gull Page", f"{GULL}\n\n{prose('p7x')}")
-    result = birds.build(code=1)
-    assert result.text.count("[url-lost]") == 1
-    assert "26 pages were published, and are gone." in result
-    for command in re.findall(r"^ +urlhygiene (.*)", result.text, re.MULTILINE):
-        birds.cli(*shlex.split(command))
-    birds.build_strictly()
-    birds.assert_answers({"/its-page-7/": "/gull-page/", "/its-page-0/": 410, "/its-page-25/": 410})
-
-
 @pytest.mark.parametrize("file", ["alice.md", "bob.md"])
 def test_another_page_from_its_template_does_not_revive_a_retired_one(mkdocs, file):
     mkdocs.page("alice.md", "About Alice", f"{WREN}\n\nShe keeps bees.")

@@ -94,7 +94,7 @@ def _record(proposal: Proposal, listener: Listener) -> None:
 def _applied(path: Path, built: BuiltFolder, listener: Listener) -> Outcome:
     config = load_config(path)
     url = config.address(built.site_url)
-    return applying.apply(built.path, url, config, Mode.DRY_RUN, listener.progress)
+    return applying.apply(built.path, url, config, Mode.DRY_RUN, listener.progress).rendered
 
 
 def _record_folder(path: Path, built: BuiltFolder, listener: Listener) -> str:

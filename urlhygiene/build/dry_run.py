@@ -19,6 +19,11 @@ class DryRun(Struct, frozen=True):
     is_strict: bool = False
     """Whether the site's config makes warnings fail a build."""
 
+    @property
+    def rendered(self) -> Outcome:
+        assert self.outcome is not None
+        return self.outcome
+
 
 class Needs(NamedTuple):
     """What a command asks of its dry run."""

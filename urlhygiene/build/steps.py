@@ -122,10 +122,13 @@ class _Steps:
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
         new = () if is_ci or job.deploys else local.new_marks(plan.record, catalog, configs)
         plan = replace(plan, record=local.marked(plan.record, catalog, new))
-        explainer = Explainer(plan, placement, inventory, job.stored, job.sources, is_ci=is_ci)
+        explainer = Explainer(
+            plan, placement, inventory, job.stored, job.sources, documents, is_ci=is_ci
+        )
         return replace(
             plan,
-            problems=[*plan.problems, *moved, *explainer.problems(documents)],
+            problems=[*plan.problems, *moved, *explainer.problems()],
+            traces=explainer.traces,
             notices=explainer.notices(),
             news=explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
         )

@@ -21,7 +21,7 @@ _BY_JOB = {
         "baseline": ("linting:baseline", "Accept today's lint findings."),
     },
     "Build and check": {
-        "apply": ("applying:apply", "Do the whole job but slugs, on any generator's output."),
+        "apply": ("applying:apply", "Keep the URLs of a site that another generator built."),
         "lock": ("history:lock", "Bring the history up to date, without a full build."),
         "check": ("linting:check", "Lint the site."),
         "verify": ("transfer:verify", "Ask the deployed site for every URL."),
@@ -33,6 +33,7 @@ _BY_JOB = {
         "slug": ("slugs:slug", "The slug for a title."),
     },
     "Decide on a URL": {
+        "suggest": ("suggesting:suggest", "Propose a page for each dead URL."),
         "move": ("history:move", "Redirect it."),
         "retire": ("history:retire", "Answer 410 Gone."),
         "forget": ("history:forget", "Drop it, as it was never public."),

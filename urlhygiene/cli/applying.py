@@ -27,7 +27,9 @@ def apply(
 ) -> None:
     """Keep the URLs of the site that another generator has built in DIR."""
     loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
-    report = applying.apply(folder, loaded.address(site_url), loaded, mode, progress).report
+    report = applying.apply(
+        folder, loaded.address(site_url), loaded, mode, progress
+    ).rendered.report
     say_described(report.described_findings(whole=whole))
     say(report.summary(None) if whole else report.summary(), *filter(None, [report.failure]))
     if dry_run:

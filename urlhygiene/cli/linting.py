@@ -1,5 +1,6 @@
 """The commands that lint: `check` and `baseline`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -25,9 +26,13 @@ _site_url_option = click.option(
 )
 
 
-def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Checked:
+def _lint(
+    folder: Path | None, site_url: str | None, config: Path | None, links_from: Sequence[str] = ()
+) -> Checked:
     if folder:
-        return check_folder(folder, site_url, load_config(named_config(config)), progress)
+        return check_folder(
+            folder, site_url, load_config(named_config(config)), progress, links_from
+        )
     if site_url:
         raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
     # Slow to import, and a folder needs no build.
@@ -35,7 +40,7 @@ def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Che
     from urlhygiene.cli.site import opened
 
     with opened(config, Needs(render=True)) as site:
-        return check_build(site)
+        return check_build(site, links_from)
 
 
 @click.command()
@@ -43,6 +48,7 @@ def _lint(folder: Path | None, site_url: str | None, config: Path | None) -> Che
 @_site_url_option
 @click.option("--format", "form", type=click.Choice(["text", *FORMATS]), default="text")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "never"]))
+@click.option("--links-from", metavar="GLOB", multiple=True, help="Check these files' links too.")
 @click.option("--all", "whole", is_flag=True, help="Do not cut long lists short.")
 @config_option
 def check(
@@ -50,6 +56,7 @@ def check(
     site_url: str | None,
     form: str,
     fail_on: str | None,
+    links_from: Sequence[str],
     whole: bool,
     config: Path | None,
 ) -> None:
@@ -57,7 +64,7 @@ def check(
 
     With no DIR, build the site in a temporary folder, so that findings name its sources.
     """
-    linted = _lint(folder, site_url, config)
+    linted = _lint(folder, site_url, config, links_from)
     if form == "text":
         say_findings(linted.fresh, whole=whole)
         accepted = len(linted.findings) - len(linted.fresh)

@@ -1,5 +1,6 @@
 """The commands that look beyond the site's folder: `import`, `recover` and `verify`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -10,9 +11,10 @@ from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say, status
 from urlhygiene.commands import editing, recovery
-from urlhygiene.commands.dry_run import with_old_sources
+from urlhygiene.commands.dry_run import as_built, with_old_sources
 from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.verification import Verifier
+from urlhygiene.errors import UserError
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.importing.source import import_from
 from urlhygiene.support.retrying import RetryingClient
@@ -33,7 +35,13 @@ def import_(source: str, config: Path | None) -> None:
     """
     with opened(config, decision=UserDecision()) as site:
         result = import_from(source, site)
-        changed = editing.save(site, result.record)
+    if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
+        with suppress(UserError), as_built(named_config(config), progress) as (built, _):
+            if built.plan.lost and len((more := import_from(source, built)).unplaced) < len(
+                result.unplaced
+            ):
+                site, result = built, more
+    changed = editing.save(site, result.record)
     if result.by_slug:
         say("Placed by slug:", *cut([f"  {line}" for line in result.by_slug], most=20))
     say(

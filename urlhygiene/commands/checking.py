@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from urlhygiene.folder.reading import read_folder
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, lint
+from urlhygiene.output.outside_links import LLMS_FILE, LinkFinder
 from urlhygiene.settings.config import Config
+from urlhygiene.site.sources import source_name
+from urlhygiene.support.files import Folder
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
 
@@ -26,20 +29,43 @@ class Checked(NamedTuple):
     """The folder that the findings name their sources from."""
 
 
-def check_build(site: "DryRun") -> Checked:
-    assert site.outcome is not None
-    job, (_, findings, report, *_) = site.job, site.outcome
-    root = job.site.root
-    return Checked(root, report.pages, findings, report.findings, job.settings.fail_on, root)
+def check_build(site: "DryRun", links_from: Sequence[str] = ()) -> Checked:
+    """`links_from` are more globs than the settings have, from the current folder."""
+    job, (_, findings, report, built, _) = site.job, site.rendered
+    root, fresh = job.site.root, report.findings
+    if links_from:
+        finder = LinkFinder(built.router, job.site.version)
+        more = finder.in_files(root, _from(root, links_from), job.site.output)
+        findings = lint(
+            replace(built, outside_links=[*built.outside_links, *more]), job.settings.rules
+        )
+        fresh = baseline.subtract(findings, baseline.read(root), built.router)
+    return Checked(root, report.pages, findings, fresh, job.settings.fail_on, root)
 
 
-def check_folder(folder: Path, site_url: str | None, config: Config, progress: Progress) -> Checked:
-    built = read_folder(folder, config.address(site_url), progress)
-    built = replace(built, is_untracked=config.settings.is_untracked)
+def check_folder(
+    folder: Path,
+    site_url: str | None,
+    config: Config,
+    progress: Progress,
+    links_from: Sequence[str],
+) -> Checked:
+    built, here = read_folder(folder, config.address(site_url), progress), Path.cwd()
+    finder, own = LinkFinder(built.router), source_name(config.root, here)
+    globs = [*_from(here, links_from), *(f"{own}/{each}" for each in config.settings.linking_files)]
+    outside = [
+        *finder.in_llms_file(Folder(folder), source_name(folder / LLMS_FILE, here)),
+        *finder.in_files(here, globs, folder),
+    ]
+    built = replace(built, is_untracked=config.settings.is_untracked, outside_links=outside)
     findings = lint(built, config.settings.rules)
     fresh = baseline.subtract(findings, baseline.read(config.root), built.router)
     pages, fail_on = len(list(built.pages())), config.settings.fail_on
-    return Checked(config.root, pages, findings, fresh, fail_on, Path.cwd())
+    return Checked(config.root, pages, findings, fresh, fail_on, here)
+
+
+def _from(root: Path, globs: Sequence[str]) -> list[str]:
+    return [source_name(Path(each).absolute(), root) for each in globs]
 
 
 def accept(checked: Checked) -> list[Finding]:

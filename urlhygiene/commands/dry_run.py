@@ -8,8 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
+from urlhygiene.build.job import Mode
 from urlhygiene.errors import UserError
-from urlhygiene.folder import lock_alone, zensical
+from urlhygiene.folder import applying, lock_alone, zensical
 from urlhygiene.folder.generator import likely_folder
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.store import RecordFiles
@@ -22,6 +23,7 @@ from urlhygiene.settings.config import (
     running,
 )
 from urlhygiene.site.sources import source_name
+from urlhygiene.support.progress import Progress
 from urlhygiene.support.wording import command
 
 
@@ -58,6 +60,24 @@ def with_old_sources(given: Path | None) -> Iterator[DryRun]:
         )
     with dry_run(given, decision=UserDecision() if config else None) as site:
         yield zensical.with_sources(site, config) if config else site
+
+
+@contextmanager
+def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, DryRun | None]]:
+    """Give the site with today's texts. Where `apply` keeps it, those are in its last build.
+
+    For Zensical, it comes with the same site as `with_old_sources` has it.
+    """
+    if config := _for_lock_alone(given, is_deployed=False):
+        if not (folder := likely_folder(config)).is_dir():
+            raise UserError(
+                "the site's output folder was not found. Build it, and run `apply` on it."
+            )
+        site = applying.apply(folder, config.address(None), config, Mode.DRY_RUN, progress)
+        yield site, zensical.with_sources(site, config) if zensical.builds(config) else None
+    else:
+        with dry_run(given, Needs(live_site=True)) as site:
+            yield site, None
 
 
 def _what_to_run(config: Config) -> str:

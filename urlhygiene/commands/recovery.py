@@ -57,9 +57,7 @@ def recover(site: DryRun, since: str | None, progress: Progress) -> Recovered:
     job, plan = site.job, site.plan
     if job.sources.repository is None:
         raise UserError(f"{job.site.root} is not in a git repository, so there is nothing to read.")
-    past = _replay(
-        site, _commits(job, job.sources.repository, _limit(job.sources.repository, since)), progress
-    )
+    past = replayed(site, job.sources.repository, progress, since, job.settings.anchors).record
     unrecorded = plan.before.urls - job.stored.file.record.urls - plan.catalog.file_at.keys()
     if plan.is_first:
         unrecorded = frozenset()
@@ -136,12 +134,21 @@ def _with_anchors(record: Record, past: Record, site: DryRun) -> Record:
     return record.put(old_anchors=heirs)
 
 
-def _replay(site: DryRun, commits: Commits, progress: Progress) -> Record:
-    past = Past(site.job.stored.record, with_sections=site.job.settings.anchors)
+def replayed(
+    site: DryRun,
+    repository: Repository,
+    progress: Progress,
+    since: str | None = None,
+    with_sections: bool = False,
+) -> Past:
+    """Play all of git's history through, and find its pages among today's."""
+    commits = _commits(site.job, repository, _limit(repository, since))
+    past = Past(site.job.stored.record, with_sections=with_sections)
     today = site.job.sources.contents.state(site.plan.catalog.pages)
     Replay(past, commits, today, Surroundings(stored=())).run(is_published=True, progress=progress)
     past.add_lock(site.job.stored.file.copy)
-    return find_pages(past.record, today, past.memory)
+    past.record = find_pages(past.record, today, past.memory)
+    return past
 
 
 def _commits(job: Job, repository: Repository, limit: list[str]) -> Commits:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.finishing.judging import Outcome, Strictness
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
@@ -35,7 +36,7 @@ from urlhygiene.urls import SiteUrl
 @gc_paused()
 def apply(
     folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
-) -> Outcome:
+) -> DryRun:
     if config.root.resolve().is_relative_to(folder.resolve()):
         raise UserError(
             f"{folder} would hold {config.settings.history} and the servers' files, and publish "
@@ -56,7 +57,7 @@ def apply(
     run.output.make_copies()
     outcome = outcome._replace(report=run.with_leftovers(inventory, outcome))
     job.environment.tell(outcome.report, job.site)
-    return outcome
+    return DryRun(job, outcome.plan, outcome)
 
 
 class _Run:

@@ -13,8 +13,9 @@ from urlhygiene.importing import trees
 from urlhygiene.importing.occupancy import Occupancy, leads_to
 from urlhygiene.importing.result import Imported
 from urlhygiene.importing.rows import RedirectList, Row, Span
-from urlhygiene.importing.slug_index import SlugIndex
 from urlhygiene.importing.spelling import Move, Speller
+from urlhygiene.ranking.offers import Namesakes, Offer, listed_pages, moves_of
+from urlhygiene.ranking.ranker import DeadUrl, Ranker
 from urlhygiene.record import editing
 from urlhygiene.record.spelling import spell_target
 from urlhygiene.record.targets import GONE, Anchor, Gone, PageTarget, Target, UrlTarget, target_at
@@ -90,8 +91,16 @@ class Placer:
         return Resolver(plan.record, plan.catalog, [*self._rules.values(), *self._site.job.rules])
 
     @cached_property
-    def _slugs(self) -> SlugIndex:
-        return SlugIndex(self._site.plan.catalog, self._site.plan.record)
+    def _offers(self) -> list[Offer]:
+        return list(listed_pages(self._site.plan.catalog, moves_of(self._site.plan.redirects)))
+
+    @cached_property
+    def _namesakes(self) -> Namesakes:
+        return Namesakes(self._offers)
+
+    @cached_property
+    def _ranker(self) -> Ranker:
+        return Ranker(self._offers)
 
     def _match_slugs(self, moves: dict[int, Move]) -> dict[int, str]:
         """Give a page to each URL that has no target. Returns why not, for those left without."""
@@ -128,8 +137,8 @@ class Placer:
         """Send a URL to the one page that has its slug. Failing that, say why not."""
         path, query, _ = urls.split(url)
         old = urls.join(path, query) if row.slug else path
-        pages, similar = self._slugs.find(path, row.slug)
-        if not pages:
+        if not (pages := self._namesakes.of(path, row.slug)):
+            similar = self._ranker.rank(DeadUrl(path, urls.decode(row.slug))).picks
             return _NO_PAGE.format(f", but is like {listed(similar)}" if similar else "")
         if pages[1:]:
             return _NO_PAGE.format(f", and {listed(pages, most=5)} share its slug")

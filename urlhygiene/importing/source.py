@@ -18,27 +18,32 @@ from urlhygiene.support.http import fetch
 from urlhygiene.support.text import lines_of
 
 _MOST_SITEMAPS = 1000
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _XML_ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss)\b")
 
 
 def import_from(source: str, site: DryRun) -> Imported:
-    data = _read(source)
-    text = "" if data.startswith(_GZIP) else lines_of(data)
-    is_xml = text.lstrip().startswith("<")
-    if "# urlhygiene history" in text and not is_xml:
-        return merge(data, source, site)
-    root = _XML_ROOT.search(text) if is_xml else None
-    if data.startswith(_GZIP) or (root and root[2] != "rss"):
-        found = RedirectList(list(_sitemaps(data, source)))
-    else:
-        found = lists.read_text(text, source)
+    found = read_list(read(source), source)
+    if isinstance(found, bytes):
+        return merge(found, source, site)
     if not found.rows:
         raise UserError(f"{source}: holds no URLs to import. Name the file that does: {FORMATS}.")
     return Placer(site, source, found).run()
 
 
-def _read(source: str) -> bytes:
+def read_list(data: bytes, source: str) -> RedirectList | bytes:
+    """Return another site's history as it is."""
+    text = "" if data.startswith(GZIP) else lines_of(data)
+    is_xml = text.lstrip().startswith("<")
+    if "# urlhygiene history" in text and not is_xml:
+        return data
+    root = _XML_ROOT.search(text) if is_xml else None
+    if data.startswith(GZIP) or (root and root[2] != "rss"):
+        return RedirectList(list(_sitemaps(data, source)))
+    return lists.read_text(text, source)
+
+
+def read(source: str) -> bytes:
     if not urls.is_external(source):
         return files.read_bytes(Path(source))
     response = fetch(urls.parse_external(source))
@@ -60,7 +65,7 @@ def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
             elif (part := _beside(source, url)) not in seen:
                 seen.add(part)
                 try:
-                    pending.append((part, sitemap_reader.parse(_read(part), part)))
+                    pending.append((part, sitemap_reader.parse(read(part), part)))
                 except UserError as error:
                     yield Row(line, url, fault=f"was left out: {error}".rstrip("."), file=name)
 

@@ -5,8 +5,10 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from urlhygiene.lint.suggestions import Adviser
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link, Router
+from urlhygiene.output.outside_links import OutsideLink
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.site.model import Kind, Problem, Shift
 from urlhygiene.urls import SiteUrl
@@ -36,6 +38,11 @@ class BuiltSite(Struct, frozen=True, dict=True):
     """False if the settings leave every URL to the generator."""
     is_untracked: Callable[[str], bool] = lambda url: False
     shifts: Sequence[Shift] = ()
+    outside_links: Sequence[OutsideLink] = ()
+
+    @cached_property
+    def adviser(self) -> Adviser:
+        return Adviser(self.router, self.documents)
 
     def pages(self, *kinds: Kind) -> Iterator[Document]:
         return (each for each in self._pages if not kinds or each.page.kind in kinds)

@@ -13,7 +13,7 @@ from urlhygiene.lint import RULES
 from urlhygiene.lint.blame import TEMPLATE, Blamed, Blamer
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Rule
-from urlhygiene.site.model import Kind, Page, Problem, Remedy, Severity
+from urlhygiene.site.model import Kind, Page, Problem, Severity
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
@@ -29,7 +29,7 @@ class Finding(Struct, frozen=True):
     subject: str
     pages: tuple[str, ...] = ()
     """The URLs of all the pages that have it, where one template is the likely cause."""
-    remedy: Remedy | None = None
+    is_for_review: bool = False
     is_new: bool = True
     """False if the last deploy had it too."""
 
@@ -113,7 +113,7 @@ class _Judge:
                 problem.fix,
                 problem.subject,
                 pages,
-                problem.remedy,
+                problem.is_for_review,
             )
 
     def _each_once(self, blamed: Iterable[Blamed]) -> Iterator[Blamed]:

@@ -1,27 +1,26 @@
 """What the author of a broken link may have meant."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from mimetypes import MimeTypes
 
 from urlhygiene import urls
-from urlhygiene.output.links import Link
-from urlhygiene.site.catalog import Catalog
+from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Link, Router
+from urlhygiene.ranking.of_site import ranker_of
+from urlhygiene.ranking.offers import Offer, moves_of
+from urlhygiene.ranking.ranker import DeadUrl, Ranker
 
 _HOST = re.compile(r"(?:[\w-]+\.)+([a-z]{2,})(?::\d+)?(?=[/?#]|$)", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}", re.IGNORECASE)
 _ENDINGS = ("md", "markdown", "rst", "ipynb", "php", "asp", "aspx", "yml", "yaml", "toml", "webp")
 """Of files, besides those that Python knows."""
-_NEAR = 0.85
-_MOST_SIBLINGS = 300
 
 
 class Adviser:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, router: Router, documents: Mapping[str, Document]) -> None:
+        self._router, self._catalog, self._documents = router, router.catalog, documents
 
     def fix(self, link: Link) -> str:
         text = link.text.strip()
@@ -33,8 +32,7 @@ class Adviser:
             return f"For another site, add https:// as in https://{text}"
         if slashes := re.match(r"https?:/?(?!/)", text, re.IGNORECASE):
             return f"Write two slashes, as in {slashes[0].rstrip('/')}//{text[slashes.end() :]}"
-        meant = self._namesake(link.url) or self._near_sibling(link.url)
-        return f"Did you mean {meant}?" if meant else "Correct it, or add what it points to."
+        return self.on_url(link.url)
 
     def _is_host(self, text: str) -> bool:
         host = _HOST.match(text)
@@ -48,37 +46,28 @@ class Adviser:
         known = (ending[1:] for table in MimeTypes().types_map for ending in table)
         return {*_ENDINGS, *own, *known, "gz", "tgz", "bz2", "xz"} - {"org", "com", "ai"}
 
-    def _namesake(self, url: str) -> str | None:
-        """The one page or file of that name, in whatever folder."""
-        found = self._by_name.get(_parts(url)[1], ())
-        return next(iter(found)) if len(found) == 1 else None
+    def on_anchor(self, page: str, name: str) -> str:
+        picks = self._pages.rank_sections(page, name).picks
+        return _did_you_mean(picks) or "Link to an id on that page, or drop the fragment."
 
-    def _near_sibling(self, url: str) -> str | None:
-        folder, name = _parts(url)
-        siblings = self._by_folder.get(folder, {})
-        near = get_close_matches(name, siblings, 2, _NEAR) if len(siblings) < _MOST_SIBLINGS else []
-        # In a numbered series, the nearest name is another page.
-        is_typo = len(near) == 1 and re.findall(r"\d+", near[0]) == re.findall(r"\d+", name)
-        return siblings[near[0]] if is_typo else None
-
-    @cached_property
-    def _by_folder(self) -> Mapping[str, Mapping[str, str]]:
-        """The live URLs by their last part. A page is also where the generator would put it."""
-        found: dict[str, dict[str, str]] = defaultdict(dict)
-        for known, url in (*self._catalog.natives.items(), *self._catalog.by_lenient_url.items()):
-            folder, name = _parts(known)
-            found[folder][name] = url
-        return found
+    def on_url(self, url: str) -> str:
+        is_file = (name := url.rpartition("/")[2]).rpartition(".")[
+            2
+        ] in self._endings and "." in name
+        is_page = not is_file or url.endswith((*urls.PAGE_SUFFIXES, ".md", ".rst", ".php"))
+        picks = (self._pages if is_page else self._files).rank(DeadUrl(url)).picks
+        return _did_you_mean(picks) or "Correct it, or add what it points to."
 
     @cached_property
-    def _by_name(self) -> Mapping[str, set[str]]:
-        found = defaultdict(set)
-        for siblings in self._by_folder.values():
-            for name in siblings.keys() - {""}:
-                found[name].add(siblings[name])
-        return found
+    def _pages(self) -> Ranker:
+        documents, moves = self._documents, moves_of(self._router.redirects)
+        return ranker_of(self._catalog, moves, lambda f: documents[f].ids if f in documents else ())
+
+    @cached_property
+    def _files(self) -> Ranker:
+        files = self._catalog.files - self._documents.keys()
+        return Ranker(Offer(urls.from_file(file)) for file in sorted(files))
 
 
-def _parts(url: str) -> tuple[str, str]:
-    folder, _, name = urls.ignoring_html(url).rpartition("/")
-    return folder, name
+def _did_you_mean(picks: Sequence[str]) -> str:
+    return f"Did you mean {' or '.join(picks)}?" if picks else ""

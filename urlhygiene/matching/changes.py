@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from urlhygiene.matching.text import Text
 from urlhygiene.site.owner import Owner
 
 
@@ -62,8 +63,6 @@ class Trace(Enum):
     """What is known of a lost page."""
 
     NONE = auto()
-    """Its candidates, if it has any, are just the few pages that are new."""
-    RESEMBLANCE = auto()
     SPLIT = auto()
     MERGED = auto()
     UNVERIFIED = auto()
@@ -76,6 +75,8 @@ class Candidate(NamedTuple):
     owner: Owner
     section: str = ""
     """The heading under which a merged page's text stands."""
+    share: float = 0
+    """How much of the lost page's text or posts it has."""
 
 
 class Lost(NamedTuple):
@@ -83,6 +84,8 @@ class Lost(NamedTuple):
 
     trace: Trace = Trace.NONE
     candidates: tuple[Candidate, ...] = ()
+    text: Text | None = None
+    """Its last, as far as that is known."""
 
 
 class Fate(Enum):

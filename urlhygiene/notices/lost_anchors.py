@@ -1,7 +1,7 @@
 """What to tell the user about anchors that lead nowhere."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
 from urlhygiene.record.spelling import shown_target
@@ -22,6 +22,7 @@ def lost(
     seen: Iterable[Anchor],
     resolver: AnchorResolver,
     catalog: Catalog,
+    rank: Callable[[str, str, Sequence[str]], Sequence[str]],
 ) -> Iterator[Problem]:
     """Report each once: a committed lock or a deploy has those `seen`. `found` has candidates."""
     told = {resolver.spot(each) for each in seen if each.target is None}
@@ -32,9 +33,12 @@ def lost(
         if not (spot is None or spot in told or resolver.is_settled(spot)):
             told.add(spot)
             ends = (resolver.end_of(UrlTarget(each)) for each in candidates.get(spot, ()))
-            by_page[catalog.url_of(spot[0])].append((anchor, list(filter(None, ends))))
+            url = catalog.url_of(spot[0])
+            by_page[url].append((anchor, list(filter(None, ends))))
     are_many = sum(map(len, by_page.values())) > _MOST_TOLD_SINGLY
-    for url, losses in by_page.items():
+    for url, found_there in by_page.items():
+        first, rest = found_there[:_MOST_TOLD_SINGLY], found_there[_MOST_TOLD_SINGLY:]
+        losses = [*((each, rank(url, each.id, leads)) for each, leads in first), *rest]
         if are_many and losses[1:]:
             yield _of_page(url, losses)
         else:

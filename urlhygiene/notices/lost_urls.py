@@ -9,7 +9,7 @@ from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import shown
 from urlhygiene.record.targets import PageId
 from urlhygiene.record.values import RecordedPage
-from urlhygiene.site.model import Problem, Remedy
+from urlhygiene.site.model import Problem
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
@@ -69,17 +69,15 @@ def _problem(
         f"removed:  {command('retire', url)}{add}",
         f"never public:  {command('forget', *urls)}{add_any}",
     ]
-    # Without a doubt about where it went, it can join a block of commands.
-    heirs = [] if lost.trace is Trace.NONE else targets
-    remedy = None if heirs[1:] else Remedy(url, "".join(heirs), bool(add))
+    is_for_review = not owner.is_main_feed
     if lost.trace is Trace.UNVERIFIED:
         cause = "either its title changed or its file now holds another page"
     elif lost.trace is Trace.UNLISTED:
-        cause, remedy = "it has moved to a URL that is not listed", None
+        cause, is_for_review = "it has moved to a URL that is not listed", False
     elif page.has_left and owner in context.present:
         cause = "its file now holds another page"
     elif owner.source in context.failed:
-        cause, remedy = "its source failed to build", None
+        cause, is_for_review = "its source failed to build", False
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
@@ -87,7 +85,6 @@ def _problem(
         fixes.append(f"generated:  add {glob} to the setting untracked")
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"
-        remedy = None if owner.is_main_feed and not heirs else remedy  # too dear to retire in bulk
     elif not context.tree.lacks(owner):
         cause = "its page is now a draft or is left out of the build"
         fixes.insert(0, "by error: publish the page again")
@@ -103,7 +100,7 @@ def _problem(
         "\n".join(fixes),
         "" if owner.is_masked else owner.source or shown(owner, url),
         severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
-        remedy=remedy,
+        is_for_review=is_for_review,
     )
 
 

@@ -106,6 +106,14 @@ class Router:
                 return Destination(LinkState.MOVED, file, target, not (redirect and redirect.query))
         return self._by_users_rules(path, query, hops)
 
+    def follow(self, path: str, query: str, fragment: str, *, by_id: bool = True) -> Destination:
+        """Like `route`, and on to where a section has gone."""
+        destination = self.route(path, query, by_id=by_id)
+        if section := self.anchors.get(destination.file, fragment):
+            file = self.catalog.find(urls.split(section)[0])
+            return Destination(LinkState.MOVED, file, section, destination.keep_query, False)
+        return destination
+
     def _by_users_rules(self, path: str, query: str, hops: int) -> Destination:
         if path.startswith(_SERVICES):
             return Destination(LinkState.LIVE)
@@ -178,11 +186,8 @@ class Links:
             return Link(href, text, role, path, Destination(state))
         # Everything below a page's id leads to the page, but no image or sibling was meant to.
         by_id = role == "link" and not href.relative
-        destination = self._router.route(urls.merge_slashes(url), href.query, by_id=by_id)
-        section = (
-            self._router.anchors.get(destination.file, href.fragment) if role == "link" else None
+        fragment = href.fragment if role == "link" else ""
+        destination = self._router.follow(
+            urls.merge_slashes(url), href.query, fragment, by_id=by_id
         )
-        if section:
-            file = self._router.catalog.find(urls.split(section)[0])
-            destination = Destination(LinkState.MOVED, file, section, destination.keep_query, False)
         return Link(href, text, role, url, destination)

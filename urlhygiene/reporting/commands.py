@@ -10,7 +10,10 @@ from urlhygiene.settings.config import GENERATORS, OWN_FILE
 from urlhygiene.site.model import Site
 from urlhygiene.support.wording import command
 
-_VERB = r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check|apply|history)\b"
+_VERB = (
+    r"urlhygiene (?:move|retire|forget|lock|recover|baseline|pin|check"
+    r"|apply|history|suggest|import)\b"
+)
 _COMMAND = re.compile(rf"(?<=`){_VERB}[^`\n]*|(?<!`){_VERB}.*")
 _FOUND_UNASKED = (OWN_FILE, *GENERATORS)
 

@@ -1,7 +1,5 @@
 """Findings in words."""
 
-import shlex
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -9,12 +7,11 @@ from itertools import groupby
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import SEVERITIES, Finding
 from urlhygiene.site.model import Severity
-from urlhygiene.support.wording import command, count, listed, printable
+from urlhygiene.support.wording import count, listed, printable
 
 _MOST_FINDINGS = {"error": 50, "warning": 20, "info": 5}
 """For each rule."""
 _MANY_LOSSES = 4
-_COMMAND_WIDTH = 100
 
 
 def tally(findings: Sequence[Finding], accepted: int = 0) -> str:
@@ -49,10 +46,10 @@ def describe_all(
     """The text of each finding, with a long list for one rule cut short."""
     for (severity, rule, _), group in groupby(findings, lambda f: (f.severity, f.rule, f.is_new)):
         found = list(group)
-        alike = [finding for finding in found if finding.remedy]
+        alike = [finding for finding in found if finding.is_for_review]
         if len(alike) >= _MANY_LOSSES:
             yield severity, _describe_losses(alike)
-            found = [finding for finding in found if not finding.remedy]
+            found = [finding for finding in found if not finding.is_for_review]
         # A lost section is told of only once, so no later list would have it.
         is_whole = whole or rule == "anchor-lost" or len(found) <= _MOST_FINDINGS[severity] + 1
         most = len(found) if is_whole else _MOST_FINDINGS[severity]
@@ -66,20 +63,15 @@ def describe_all(
 
 
 def _describe_losses(findings: Sequence[Finding]) -> str:
-    """One block of commands, in place of a question for each page."""
-    remedies = [finding.remedy for finding in findings if finding.remedy]
-    add = " --add" if any(remedy.is_unrecorded for remedy in remedies) else ""
-    commands = [command("move", url, heir) + add for url, heir, _ in remedies if heir]
-    retired = " ".join(shlex.quote(url) for url, heir, _ in remedies if not heir)
-    rows = textwrap.wrap(retired, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
-    commands += (f"urlhygiene retire {row}{add}" for row in rows)
+    """One way to settle them all, in place of a question for each page."""
     first, sources = findings[0], listed(each.source or each.url for each in findings)
     lines = [
         f"{sources}: {first.severity} [{first.rule}] "
-        f"{count(len(findings), 'page')} were published, and are gone.",
-        "  These commands move each that has a likely heir, and retire the rest. Check them, then",
-        "  paste them. For a URL that was never public, write `forget` in place of `retire`.",
+        f"{count(len(findings), 'page')} were published, and are gone: "
+        f"{listed((each.url for each in findings), _MOST_FINDINGS['warning'])}.",
+        "  Have a page suggested for each:  urlhygiene suggest > review.csv",
+        "  Check the column `new` there, and write `gone` in it to retire a page.",
+        "  Then settle them all:  urlhygiene import review.csv",
         "  If a program adds and deletes such pages, list their URLs in the setting untracked.",
-        *(f"    {each}" for each in commands),
     ]
     return printable("\n".join(lines))

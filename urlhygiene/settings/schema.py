@@ -47,6 +47,7 @@ class Settings(_HostOptions, frozen=True):
     files: bool = True
     hosts: tuple[_HostName, ...] | None = None
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
+    links_from: tuple[Name, ...] | Name = ()
     canonical: bool = True
     sitemap: bool = True
     robots: RobotsOptions | bool = False
@@ -68,6 +69,10 @@ class Settings(_HostOptions, frozen=True):
 
     def is_untracked(self, url: str) -> bool:
         return any(fnmatchcase(urls.decode(url), urls.decode(glob)) for glob in self.untracked)
+
+    @property
+    def linking_files(self) -> Sequence[str]:
+        return [self.links_from] if isinstance(self.links_from, str) else self.links_from
 
     @property
     def longest_url(self) -> int | None:

@@ -196,16 +196,6 @@ class Page(Struct, frozen=True):
         return recorded and self.status is not Status.DRAFT
 
 
-class Remedy(NamedTuple):
-    """The one likely way to settle a lost URL."""
-
-    url: str
-    heir: str = ""
-    """Where to move it. With none, it is to be retired."""
-    is_unrecorded: bool = False
-    """Whether only a deploy has seen it, so that a command has to be told to add it."""
-
-
 class Shift(NamedTuple):
     """A live id that has come to show another section."""
 
@@ -240,4 +230,5 @@ class Problem(Struct, frozen=True):
     group: str = ""
     """Equal on many pages if one template may be the cause."""
     line: int | None = None
-    remedy: Remedy | None = None
+    is_for_review: bool = False
+    """Whether it is a loss that `suggest` and `import` can settle along with others."""

@@ -9,6 +9,7 @@ from urlhygiene.build.planning.plan import Plan
 from urlhygiene.lint import baseline, gathering
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding, failing, lint
+from urlhygiene.output.outside_links import LLMS_FILE, LinkFinder
 from urlhygiene.record.model import Record
 from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.findings import tally
@@ -54,12 +55,17 @@ def judge(
         robots=written.robots,
         judges_sitemap=not written.has_sitemap,  # ours has just the pages that belong in it
     )
+    finder, output = LinkFinder(gathered.router, site.version), written.deployment.output
     built = replace(
         gathered,
         has_sources=inventory.has_sources,
         wants_canonicals=settings.canonical and bool(url.origin),
         has_slugs=settings.slug_options is not None,
         is_untracked=settings.is_untracked,
+        outside_links=[
+            *finder.in_llms_file(output, inventory.assets.get(LLMS_FILE, LLMS_FILE)),
+            *finder.in_files(site.root, settings.linking_files, site.output),
+        ],
         shifts=plan.past.sections.shifts if plan.past.sections else (),
     )
     findings = lint(built, settings.rules)

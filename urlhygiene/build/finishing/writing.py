@@ -19,6 +19,7 @@ from urlhygiene.output import canonicals, own_sitemap, robots, sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
 from urlhygiene.output.links import Router
+from urlhygiene.output.outside_links import LinkFinder
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.redirects.netlify_rules import NetlifyRules
@@ -60,6 +61,7 @@ class Writer(Struct, frozen=True):
         hosts = self.environment.hosts(self.settings, site)  # a preview writes for fewer
         stale.withdraw(output, HOSTS.values(), hosts)
         self._write_script(edited)
+        LinkFinder(edited.router, site.version).repair_llms_file(output)
         crawling = RobotsRules(self._write_robots(plan))
         notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
         if has_sitemap := self.settings.sitemap and bool(site.canonical_url.origin):

@@ -10,13 +10,18 @@ from urlhygiene.build.placement import Placement
 from urlhygiene.build.planning.plan import Plan
 from urlhygiene.build.sources import Sources
 from urlhygiene.build.stored import Stored
-from urlhygiene.matching.changes import Lost, Trace
+from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.notices import collisions, lost_anchors, lost_urls, schedule, unrecorded, versions
 from urlhygiene.output.documents import Document
 from urlhygiene.past.search import Search
+from urlhygiene.ranking.of_site import dead_url, ranker_of
+from urlhygiene.ranking.offers import moves_of
+from urlhygiene.ranking.ranker import Ranker
 from urlhygiene.record.targets import Anchor, PageId, PageLink
 from urlhygiene.site.model import Kind, Problem, Site
 from urlhygiene.site.owner import OwnerKind
+
+_NO_PAGES = (OwnerKind.FEED, OwnerKind.FILE)
 
 
 class Explainer:
@@ -27,16 +32,18 @@ class Explainer:
         inventory: Inventory,
         stored: Stored,
         sources: Sources,
+        documents: Mapping[str, Document],
         *,
         is_ci: bool,
     ) -> None:
-        self._is_ci = is_ci
+        self._is_ci, self._documents = is_ci, documents
         self._plan, self._placement, self._inventory = plan, placement, inventory
         self._stored, self._sources = stored, sources
         self._waiting = schedule.waiting(plan.lost, plan.record, inventory.held)
         self._lost = [entry for entry in plan.lost if entry not in self._waiting]
 
-    def problems(self, documents: Mapping[str, Document]) -> Iterator[Problem]:
+    def problems(self) -> Iterator[Problem]:
+        documents = self._documents
         inventory, live = self._inventory, self._plan.catalog.file_at
         yield from inventory.problems
         yield from (problem for problem in self._placement.problems if problem.url in live)
@@ -51,7 +58,8 @@ class Explainer:
                 self._stored.file.record.urls,
                 may_be_behind=not self._is_ci,
             )
-            yield from lost_urls.report(self._plan.record, self._lost, self._traces, context)
+            ranked = {key: self._ranked(key, each) for key, each in self.traces.items()}
+            yield from lost_urls.report(self._plan.record, self._lost, ranked, context)
 
     def notices(self) -> list[str]:
         plan, inventory = self._plan, self._inventory
@@ -80,7 +88,36 @@ class Explainer:
         ]
 
     @cached_property
-    def _traces(self) -> Mapping[PageId, Lost]:
+    def _ranker(self) -> Ranker:
+        plan, documents = self._plan, self._documents
+        versions = self._sources.contents.state(self._inventory.pages).versions
+        return ranker_of(
+            plan.catalog,
+            [*moves_of(plan.redirects)],
+            lambda file: documents[file].ids if file in documents else (),
+            lambda page: versions[page.owner].text if page.owner in versions else None,
+        )
+
+    def _ranked(self, page_id: PageId, lost: Lost) -> Lost:
+        """Where its text does not show what became of a page, offer the likeliest ones."""
+        catalog, page = self._plan.catalog, self._plan.record.page(page_id)
+        if lost.trace in (Trace.UNVERIFIED, Trace.UNLISTED):
+            return lost
+        known = (catalog.by_owner[each.owner] for each in lost.candidates)
+        hidden = {each.owner for each in known if each.file in catalog.unlisted}
+        listed = tuple(each for each in lost.candidates if each.owner not in hidden)
+        if listed and (lost.trace is not Trace.NONE or page.owner.kind is OwnerKind.FEED):
+            return lost._replace(candidates=listed[:3])
+        picks = (
+            ()
+            if page.owner.kind in _NO_PAGES
+            else self._ranker.rank(dead_url(page.url, lost, catalog)).picks
+        )
+        pages = (catalog.page_of[catalog.file_at[urls.split(each)[0]]] for each in picks)
+        return Lost(Trace.NONE, tuple(Candidate(each.owner) for each in pages))
+
+    @cached_property
+    def traces(self) -> Mapping[PageId, Lost]:
         """What may have become of each lost page whose file is gone, or holds another."""
         record, past, tree = self._plan.record, self._plan.past, self._sources.tree
         pages = {entry.page_id: entry.page for entry in self._lost if entry.page}
@@ -95,7 +132,7 @@ class Explainer:
 
     def _on_missing_evidence(self) -> Iterator[str]:
         record, sources = self._plan.record, self._sources
-        for page_id, lost in self._traces.items():
+        for page_id, lost in self.traces.items():
             owner = record.page(page_id).owner
             is_read = owner.kind is OwnerKind.SOURCE and owner.name.endswith(
                 sources.generator.suffixes
@@ -122,7 +159,11 @@ class Explainer:
             for url in (anchor.page_url, *record.addresses(page_id)[-1:])
         ]
         told = [*committed, *self._stored.deployed.told.anchors]
-        yield from lost_anchors.lost(recorded, candidates, told, resolver, plan.catalog)
+
+        def rank(page: str, name: str, leads: Sequence[str]) -> Sequence[str]:
+            return self._ranker.rank_sections(page, name, leads).picks
+
+        yield from lost_anchors.lost(recorded, candidates, told, resolver, plan.catalog, rank)
         known = {each.url for each in told}
         merged = (e for e in recorded if e.url not in known and record.has_left(e.page_url))
         yield from lost_anchors.overshadowed(merged, resolver)

@@ -50,6 +50,8 @@ class Plan(Struct, frozen=True):
     problems: Sequence[Problem]
     built: Built | None
     """None if no page was rendered."""
+    traces: Mapping[PageId, Lost] = {}
+    """What is known of each lost page."""
     notices: Sequence[str] = ()
     news: Sequence[str] = ()
     """The notices that a later build will not repeat, or that call for an answer."""

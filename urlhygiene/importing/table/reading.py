@@ -37,6 +37,11 @@ def read(text: str, name: str) -> Iterator[Row]:
             records = [TableRow(line, list(filter(None, values))) for line, values in records]
     if not records:
         return
+    if head and {"old", "new", "confidence"} <= {*(names := [*map(str.lower, head.cells)])}:
+        # What `suggest` wrote. A row that was left with no target is undecided.
+        rows = (Row(e.line, e.at(names.index("old")), e.at(names.index("new"))) for e in records)
+        yield from (row for row in rows if row.new)
+        return
     columns = _columns(head or _implied_headings(records), records)
     with located(f"{name}:{(head or records[0]).line}"):
         chosen = choose(columns)

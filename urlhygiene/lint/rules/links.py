@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
-from urlhygiene.lint.suggestions import Adviser
+from urlhygiene.lint.rules import outside
 from urlhygiene.output.links import Link, LinkState
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Page, Problem
@@ -51,7 +51,7 @@ def _is_file(built: BuiltSite, file: str) -> bool:
 
 
 def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    adviser = Adviser(built.router.catalog)
+    yield from outside.broken(built)
     yield from _without_sub_path(built)
     for link in _internal(built):
         if link.destination.state is LinkState.GONE:
@@ -60,7 +60,7 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
         elif link.destination.state is LinkState.MISSING:
             message = f"the {link.role} {link.url} has no target."
             name = urls.decode(posixpath.basename(link.url))
-            yield from on_each_page("link-broken", link, message, adviser.fix(link), "", name)
+            yield from on_each_page("link-broken", link, message, built.adviser.fix(link), "", name)
         elif in_app := _in_apps(built, link):
             message = f"the link to {link.url} finds no page, as a click in an app skips redirects."
             fix = f"Link to {link.destination.moved_to}."
@@ -110,11 +110,12 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
         if target.ids.isdisjoint({fragment, urls.decode(fragment)}):
             name = f"#{urls.decode(fragment)}"
             message = f"{target.page.url} has no anchor {name}."
-            fix = "Link to an id on that page, or drop the fragment."
+            fix = built.adviser.on_anchor(target.page.url, name[1:])
             yield from on_each_page("link-anchor", link, message, fix, name, name)
 
 
 def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
+    yield from outside.redirected(built)
     for link in _internal(built):
         state, file, moved_to, _keep, is_page = link.destination
         target = built.documents.get(file or "")

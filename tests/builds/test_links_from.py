@@ -1,0 +1,80 @@
+"""Links to the site from files that are none of its pages."""
+
+import pytest
+from support.sections import text
+from support.sites import URL
+
+FINE = [
+    '"{0}/guide/"',
+    "See {0}/guide/#install.",
+    "({0}/guide/), and <{0}/guide>",
+    '"{0}/guide/\\nNext line"',
+    "**{0}/latest/guide/#install**",
+    "{0}/stable/guide/?utm_source=cli",
+    "{0}/1.2/older-page/",
+    'format!("{0}/rules/{{name}}")',
+    '"{0}/rules/%s" % name',
+    '"{0}/guide/#" + anchor',
+    '"{0}/rules/rule-" + name',
+    '"{0}/rules/rule-".format(name)',
+    "`{0}/rules/${{name}}`",
+    "{0}/rules/<name>",
+    'BASE = "{0}/rules/"',
+    "{0}.evil.example/none/ https://other.example/none/",
+]
+
+
+@pytest.fixture
+def product(mkdocs):
+    mkdocs.configure({"links_from": ["src/**/*.rs", "README.md"]})
+    mkdocs.page("old.md", body=text(Setup="s", Usage="u"))
+    mkdocs.page("rules/one.md")
+    mkdocs.publish()
+    mkdocs.source("old.md").unlink()
+    mkdocs.page("guide.md", body=text(Install="s", Usage="u"))
+    return mkdocs
+
+
+def test_what_works_or_is_completed_at_run_time_is_no_finding(product):
+    product.write("src/a/main.rs", "\n".join(each.format(URL) for each in FINE))
+    assert "no findings" in product.build()
+
+
+def test_dead_and_old_links_are_named_with_file_and_line_and_left_alone(product):
+    code = f'//\n"{URL}/gide/".to_string();\n// {URL}/latest/guide/#instal\n{URL}/stable/old/#setup'
+    product.write("src/main.rs", code)
+    result = product.build(code=1)
+    assert f"src/main.rs:2: error [link-broken] the link {URL}/gide/ has no target" in result
+    assert "Did you mean /guide/?" in result
+    assert "src/main.rs:3: error [link-broken]" in result
+    assert "src/main.rs:4: info [link-redirected]" in result
+    assert f"Link to {URL}/stable/guide/#install" in result
+    assert product.read("src/main.rs") == code
+    product.cli("baseline")
+    product.build()
+
+
+def test_under_mike_a_link_to_latest_is_checked(product):
+    product.configure({"links_from": "README.md"}, plugins=["mike"])
+    product.write("README.md", f"{URL}/latest/guide/ {URL}/1.0/none/\n{URL}/latest/none/")
+    result = product.build(env={"MIKE_DOCS_VERSION": "2.0"}, code=1)
+    assert result.text.count("[link-broken]") == 1
+    assert "README.md:2: error" in result
+
+
+@pytest.mark.parametrize("folder", [[], ["site"]])
+def test_check_takes_a_glob(product, folder):
+    product.build()
+    product.write("lib/x.py", f"URL = '{URL}/none/'")
+    assert "lib/x.py:1: error" in product.cli("check", *folder, "--links-from", "lib/*", code=1)
+
+
+def test_llms_txt_is_repaired_and_checked_with_no_setting(product):
+    product.configure()
+    lines = f"# Café\r\n- [A]({URL}/old/#setup): a.\r\n- [B](old/)\r\n- [C](mailto:a@b.example)\r\n"
+    product.write("docs/llms.txt", lines.encode())
+    assert "no findings" in product.build()
+    mended = lines.replace("/old/#setup", "/guide/#install").replace("(old/)", "(/guide/)")
+    assert (product.output / "llms.txt").read_bytes() == mended.encode()
+    product.write("docs/llms.txt", f"- [A]({URL}/none/)")
+    assert "docs/llms.txt:1: error [link-broken]" in product.build(code=1)

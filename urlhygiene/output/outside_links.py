@@ -1,0 +1,119 @@
+"""Links to the site from text that is none of its pages: code, a README, and its `llms.txt`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from glob import iglob
+from pathlib import Path
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.output.links import Destination, LinkState, Router
+from urlhygiene.site.sources import clean_name
+from urlhygiene.support.files import MAX_BYTES, Folder, read_bytes
+from urlhygiene.support.text import decode
+from urlhygiene.urls import SiteUrl
+
+LLMS_FILE = "llms.txt"
+_CHARACTERS = r"""(?:[^\s"'`<>()\[\]{}\\|^$*,;]|[,;'](?=\w)|\([^\s"'()<>{}]*\))*+"""
+_FULL = rf"https?://{_CHARACTERS}"
+_ANY = re.compile(rf"{_FULL}|(?<=\]\()(?![#\w+-]+:|#){_CHARACTERS}")
+_COMPLETED = re.compile(
+    r"""[{$<]|\[[^\]\s]+\]|\\(?:\r?\n|\()|\*(?!\*)|["'`]\s*(?:\+|~|\.\.?\s*\$?\w+(?<!to_string)(?<!to_owned)(?<!into)(?<!parse)\b)"""
+)
+"""What follows a URL that the code completes: a placeholder, or more text that is joined to it."""
+_UNFINISHED = re.compile(r"%(?![0-9A-Fa-f]{2})|/:\w|\.\.\.|…|#$")
+_ALIASES = ("latest", "stable")
+_OTHER_VERSION = re.compile(r"/(?:v?\d[\w.-]*|dev|main|master|next)(?:/|$)")
+
+
+class OutsideLink(NamedTuple):
+    file: str
+    line: int
+    written: str
+    url: str
+    """As the site spells it, with any fragment."""
+    destination: Destination
+    mended: str = ""
+    """What to write in its place, if it has moved."""
+
+
+class LinkFinder:
+    def __init__(self, router: Router, version: str = "") -> None:
+        self._router, self._site = router, router.site
+        self._versions = (*_ALIASES, version)
+        above, _, last = self._site.base.rpartition("/")
+        is_versioned = router.only_relative or (last and urls.decode(last) in self._versions)
+        self._top = SiteUrl(self._site.origin, above) if is_versioned else self._site
+
+    def in_files(self, root: Path, globs: Iterable[str], output: Path) -> Iterator[OutsideLink]:
+        names = {each for glob in globs for each in iglob(glob, root_dir=root, recursive=True)}  # noqa: PTH207
+        for name in sorted(names):
+            path = root / name
+            is_built = path.resolve().is_relative_to(output.resolve())
+            if path.is_file() and not is_built and path.stat().st_size <= MAX_BYTES:
+                yield from self._in(
+                    decode(read_bytes(path)).text, clean_name(name), re.compile(_FULL)
+                )
+
+    def in_llms_file(self, output: Folder, name: str = LLMS_FILE) -> list[OutsideLink]:
+        text = decode(output.read(LLMS_FILE)).text if output.has(LLMS_FILE) else ""
+        return list(self._in(text, name, _ANY))
+
+    def repair_llms_file(self, output: Folder) -> None:
+        mended = {each.written: each.mended for each in self.in_llms_file(output) if each.mended}
+
+        def mend(found: re.Match[str]) -> str:
+            written = _trimmed(found[0])
+            return mended.get(written, written) + found[0][len(written) :]
+
+        if mended:
+            text = output.read(LLMS_FILE).decode(errors="surrogateescape")
+            output.write(LLMS_FILE, _ANY.sub(mend, text).encode(errors="surrogateescape"))
+
+    def _in(self, text: str, file: str, pattern: re.Pattern[str]) -> Iterator[OutsideLink]:
+        line, at = 1, 0
+        for found in pattern.finditer(text):
+            line, at = line + text.count("\n", at, found.start()), found.start()
+            is_whole = not (_UNFINISHED.search(found[0]) or _COMPLETED.match(text, found.end()))
+            if is_whole and (link := self._link(file, line, _trimmed(found[0]))):
+                # Code keeps the start of some URLs in a constant.
+                is_start = link.url in self._folders and text[found.end() :][:1] in ("'", '"')
+                if not (is_start and link.destination.state is LinkState.MISSING):
+                    yield link
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = {each for url in self._router.catalog.file_at for each in urls.folders(url)}
+        return folders | {each.removesuffix("/") for each in folders}
+
+    def _link(self, file: str, line: int, written: str) -> OutsideLink | None:
+        full = written
+        if not urls.is_external(written):
+            full = self._site.origin + urls.resolve(f"{self._site.base}/", written)
+        if not written or written.startswith("//") or not (url := self._top.local(full)):
+            return None
+        path, query, fragment = urls.split(url)
+        _, first, *rest = path.split("/", 2)
+        start = self._top
+        if first and first in self._versions and not self._router.catalog.find(path):
+            path, start = f"/{''.join(rest)}", SiteUrl(start.origin, f"{start.base}/{first}")
+        elif start != self._site and not (inside := self._site.local(full)):
+            return None  # of another version
+        elif start != self._site:
+            path, start = urls.split(str(inside))[0], self._site
+        destination = self._router.follow(urls.merge_slashes(path), query, fragment)
+        is_of_a_version = (
+            _OTHER_VERSION.match(path) and path[: path.find("/", 1) + 1] not in self._folders
+        )
+        if destination.state is LinkState.MISSING and is_of_a_version:
+            return None
+        new = destination.moved_to or ""
+        new = urls.with_fragment(new, fragment) if new and destination.keep_fragment else new
+        mended = new and (start.absolute(new) if full == written else start.rooted(new))
+        return OutsideLink(file, line, written, urls.join(path, "", fragment), destination, mended)
+
+
+def _trimmed(url: str) -> str:
+    """Take off the punctuation of the sentence around it."""
+    return url.rstrip(".:!?_")

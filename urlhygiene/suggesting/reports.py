@@ -1,0 +1,121 @@
+"""Reads the URLs that were asked for in vain, with their counts: from a log, or from any list."""
+
+import gzip
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from io import BufferedIOBase, BytesIO
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from urlhygiene import urls
+from urlhygiene.errors import UserError
+from urlhygiene.importing import source
+from urlhygiene.importing.rows import RedirectList, Row, Span, UnknownFormatError
+from urlhygiene.importing.table import cells
+from urlhygiene.record.public import bundle
+from urlhygiene.support.text import lines_of
+
+MOST_URLS = 500_000
+_LONGEST_LINE = _START = 2**16
+_REQUEST = re.compile(rb'"([A-Z]+) (\S+)(?: HTTP/[\d.]+)?" (\d{3}) ')
+"""In the common and the combined format, which nginx and Apache write."""
+_JSON_STATUS = re.compile(rb'"status": ?"?(\d{3})')
+_JSON_REQUEST = re.compile(rb'"(?:request_)?uri": ?"((?:[^"\\]|\\.)*)"|"request": ?"GET (\S+)')
+_JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
+_ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
+_COUNT = re.compile(
+    r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
+)
+
+
+class DeadLinks(NamedTuple):
+    found: RedirectList
+    hits: Counter[str]
+    """By the URL as it is written there."""
+
+
+def read(name: str) -> DeadLinks:
+    try:
+        with _opened(name) as file:
+            start = file.read(_START)
+            file.seek(0)
+            if _REQUEST.search(start) or (
+                _JSON_STATUS.search(start) and _JSON_REQUEST.search(start)
+            ):
+                hits = _count(file, name)
+                return DeadLinks(RedirectList([Row(None, url) for url in hits], True), hits)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UserError(
+            f"{name}: cannot be read ({error}). Check its name, and that it is whole."
+        ) from None
+    return _of_list(source.read(name), name)
+
+
+def _opened(name: str) -> BufferedIOBase:
+    """A log is read as a stream, so it may have any size."""
+    if urls.is_external(name):
+        return BytesIO()
+    with Path(name).open("rb") as file:
+        is_packed = file.read(2) == source.GZIP
+    return gzip.open(name) if is_packed else Path(name).open("rb")
+
+
+def _count(file: BufferedIOBase, name: str) -> Counter[str]:
+    hits = Counter[bytes]()
+    for line in iter(partial(file.readline, _LONGEST_LINE), b""):
+        if b"404" in line and (url := _not_found(line)):
+            hits[url.partition(b"?")[0]] += 1
+            if len(hits) > MOST_URLS:
+                raise UserError(f"{name}: has over {MOST_URLS:,} dead URLs. Take a part of it.")
+    spelled = Counter[str]()
+    for url, times in hits.items():
+        plain = _ESCAPE.sub(lambda each: b"%" + each[1] if each[1] else each[2], url)
+        spelled[plain.decode(errors="surrogateescape")] += times
+    return spelled
+
+
+def _not_found(line: bytes) -> bytes | None:
+    if not line.rstrip().endswith(b"}") and (found := _REQUEST.search(line)):
+        return found[2] if found[3] == b"404" and found[1] in (b"GET", b"HEAD") else None
+    status, found = _JSON_STATUS.search(line), _JSON_REQUEST.search(line)
+    is_dead = status and status[1] == b"404" and not _JSON_METHOD.search(line)
+    with suppress(ValueError):
+        if found and is_dead:
+            return str(json.loads(b'"%s"' % (found[1] or found[2]))).encode(errors="replace")
+    return None
+
+
+def _of_list(data: bytes, name: str) -> DeadLinks:
+    if counted := Counter(dict(_counted(lines_of(data)))):
+        return DeadLinks(RedirectList([Row(None, url) for url in counted], True), counted)
+    found = source.read_list(data, name)
+    if isinstance(found, bytes):
+        rows = (
+            Row(None, url) for url in sorted(bundle.parse(found, name, "", []).copy.record.urls)
+        )
+        return DeadLinks(RedirectList(list(rows)), Counter())
+    rows = (Row(each.line, each.old) for each in found.rows if each.span is not Span.TREE)
+    if not found.rows:
+        raise UnknownFormatError(name)
+    return DeadLinks(found._replace(rows=list(rows)), Counter())
+
+
+def _counted(text: str) -> Iterator[tuple[str, int]]:
+    """Yield the first URL of each row with its count, if a table has a column of those."""
+    for delimiter in ",;\t":
+        rows, hits = cells.split(text, delimiter), Counter[str]()
+        for head in takewhile(lambda row: not row.locations, rows):
+            counts = [at for at, cell in enumerate(head.cells) if _COUNT.search(cell.lower())]
+            if counts and head.cells[1:] and not head.is_comment:
+                for row in rows:
+                    url = next(filter(cells.is_location, row.cells), None)
+                    number = re.sub(r"\D", "", re.sub(r"[.,]\d\d?$", "", row.at(counts[0])))
+                    hits.update({url: int(number[:15] or 0)} if url else {})
+                yield from hits.items()
+                return
