@@ -20,6 +20,12 @@ FINE = [
     "`{0}/rules/${{name}}`",
     "{0}/rules/<name>",
     'BASE = "{0}/rules/"',
+    "“{0}/guide/” {0}/guide/—see 详见{0}/guide/。然后（{0}/guide/）",
+    "<!--{0}/guide/--> curl {0}/guide/;echo {0}/guide/&&echo {0}/guide/&nbsp;x",
+    'Sprintf("{0}/errors/E%04d/", x) concat!("{0}/errors/", name)',
+    "BASE={0}/rules/\ncurl {0}/rules/`cat name`/",
+    '("see {0}/gui"\n    f"de/")',
+    'r"{0}/rules/(\\w+)/"',
     "{0}.evil.example/none/ https://other.example/none/",
 ]
 
@@ -29,6 +35,8 @@ def product(mkdocs):
     mkdocs.configure({"links_from": ["src/**/*.rs", "README.md"]})
     mkdocs.page("old.md", body=text(Setup="s", Usage="u"))
     mkdocs.page("rules/one.md")
+    mkdocs.write("README.md", "")
+    mkdocs.write("src/lib.rs", "")
     mkdocs.publish()
     mkdocs.source("old.md").unlink()
     mkdocs.page("guide.md", body=text(Install="s", Usage="u"))
@@ -52,6 +60,11 @@ def test_dead_and_old_links_are_named_with_file_and_line_and_left_alone(product)
     assert product.read("src/main.rs") == code
     product.cli("baseline")
     product.build()
+
+
+def test_a_glob_that_matches_nothing_is_a_warning(product):
+    product.configure({"links_from": "scr/*.py"})
+    assert "scr/*.py: warning [link-broken] no file matches this glob" in product.build()
 
 
 def test_under_mike_a_link_to_latest_is_checked(product):

@@ -4,10 +4,11 @@ import csv
 import gzip
 import io
 import json
+import sys
 
 import pytest
 from support.built_sites import Html
-from support.sites import URL, prose
+from support.sites import URL, prose, run
 
 HEADER = ["old", "new", "confidence", "hits", "second", "third"]
 HITS = {"/guide/instal/": 3, "/Setup.html": 12, "/café": 1}
@@ -159,3 +160,43 @@ def test_a_lost_page_is_offered_no_stranger(docs):
     docs.source("guide/setup.md").unlink()
     docs.page("guide/pricing.md", body=f"# Pricing\n\n{prose('p')}")
     assert "may have become" not in docs.build(code=1)
+
+
+def test_what_only_resembles_a_page_is_not_sure(docs):
+    for name in ("Java", "Python"):
+        body = f"# Quickstart\n\nAdd the dependency and create a client in {name} with your key."
+        docs.page(f"{name.lower()}/quickstart.md", body=body)
+    docs.page("lang/c.md", body="# C")
+    docs.page("releases/1.2.md", body="# Release 1.2")
+    docs.publish()
+    docs.source("java/quickstart.md").unlink()
+    assert [each["confidence"] for each in rows(docs.cli("suggest"))] == ["likely"]
+    docs.write("a.log", "\n".join(map(combined, ["/lang/c%23/", "/releases/2.1/", "/a/logo.png"])))
+    found = {each["old"]: each for each in rows(docs.cli("suggest", "a.log"))}
+    assert found["/lang/c%23/"]["confidence"] != "sure"
+    assert found["/releases/2.1/"]["confidence"] == "unsure"
+    assert not found["/a/logo.png"]["new"]
+
+
+def test_a_doubled_sub_path_comes_back_as_it_was_asked_for(docs):
+    docs.configure(url=f"{URL}/proj/")
+    docs.write("a.log", combined("/proj/proj/guide/install/"))
+    docs.write("review.csv", docs.cli("suggest", "a.log").stdout)
+    docs.cli("import", "review.csv")
+    assert "\n/proj/guide/install/\t" in docs.lock
+
+
+def test_the_lines_of_other_hosts_count_only_if_none_is_for_the_site(docs):
+    own, other = f"www.{URL.partition('//')[2]}:443 ", "shop.example:443 "
+    docs.write("a.log", f"{other}{combined('/instal/')}")
+    assert len(rows(docs.cli("suggest", "a.log"))) == 1
+    docs.write("a.log", f"{other}{combined('/instal/')}\n{own}{combined('/', 200)}")
+    assert not rows(docs.cli("suggest", "a.log"))
+
+
+def test_a_log_may_be_piped_in_or_empty_and_its_list_may_have_no_target(docs):
+    command = sys.executable, "-m", "urlhygiene", "suggest", "-"
+    assert "0 dead URLs" in run(*command, cwd=docs.root, stdin="")
+    docs.write("review.csv", run(*command, cwd=docs.root, stdin=combined("/zzz/")).stdout)
+    assert "/zzz/" in docs.read("review.csv")
+    assert "Imported 0 URLs" in docs.cli("import", "review.csv")

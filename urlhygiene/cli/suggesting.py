@@ -25,12 +25,13 @@ from urlhygiene.support.wording import count, listed
 def suggest(source: str | None, config: Path | None) -> None:
     """Propose a page for each dead URL, as CSV for `urlhygiene import`. Changes nothing.
 
-    SOURCE is an access log, a report of 404s, or any list that `import` reads. Without it, the dead
-    URLs are those of the site's lost pages.
+    SOURCE is an access log, a report of 404s, or any list that `import` reads; - is standard
+    input. Without it, the dead URLs are those of the site's lost pages.
     """
-    links = reports.read(source) if source else None
     status("Reading the site...")
     with as_built(named_config(config), progress) as (site, with_sources):
+        address = site.job.site.url
+        links = reports.read(source, address) if source else None
         hits, aside = (
             sift(links, site) if links else Sifted(dict.fromkeys(lost_urls(site), 0), Counter())
         )
@@ -42,10 +43,9 @@ def suggest(source: str | None, config: Path | None) -> None:
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["old", "new", "confidence", "hits", "second", "third"])
     for url in sorted(rankings, key=lambda url: (-hits[url], url)):
-        first, second, third, *_ = *map(_as_text, rankings[url].picks), "", "", ""
-        table.writerow(
-            [_as_text(url), first, rankings[url].confidence, hits[url] or "", second, third]
-        )
+        cells = (_as_text(each, address) for each in (url, *rankings[url].picks))
+        old, first, second, third, *_ = *cells, "", "", ""
+        table.writerow([old, first, rankings[url].confidence, hits[url] or "", second, third])
     times = Counter(
         each.confidence.value if each.picks else "with no page" for each in rankings.values()
     )
@@ -55,6 +55,8 @@ def suggest(source: str | None, config: Path | None) -> None:
         click.echo(f"Left out {listed(f'{aside[e]:,} {e}' for e in Aside if aside[e])}.", err=True)
 
 
-def _as_text(url: str) -> str:
+def _as_text(url: str, site: urls.SiteUrl) -> str:
     """Encode whatever a spreadsheet, a terminal or `import` could take for more than a URL."""
-    return re.sub(r"[^\w/.%#~-]", lambda sign: urls.encode(sign[0]), url)
+    text = re.sub(r"[^\w/.%#~-]", lambda sign: urls.encode(sign[0]), url)
+    # `import` would take the site's sub-path off a path that starts like it.
+    return site.absolute("") + text if site.base and site.inside(url) else text

@@ -23,10 +23,11 @@ _XML_ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss)\b")
 
 
 def import_from(source: str, site: DryRun) -> Imported:
-    found = read_list(read(source), source)
+    found = read_list(data := read(source), source)
     if isinstance(found, bytes):
         return merge(found, source, site)
-    if not found.rows:
+    is_undecided = b"old,new,confidence" in data  # from `suggest`, with no row that has a target
+    if not (found.rows or is_undecided):
         raise UserError(f"{source}: holds no URLs to import. Name the file that does: {FORMATS}.")
     return Placer(site, source, found).run()
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from urlhygiene.lint.suggestions import Adviser
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link, Router
-from urlhygiene.output.outside_links import OutsideLink
+from urlhygiene.output.outside_links import EmptyGlob, OutsideLink
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.site.model import Kind, Problem, Shift
 from urlhygiene.urls import SiteUrl
@@ -38,7 +38,7 @@ class BuiltSite(Struct, frozen=True, dict=True):
     """False if the settings leave every URL to the generator."""
     is_untracked: Callable[[str], bool] = lambda url: False
     shifts: Sequence[Shift] = ()
-    outside_links: Sequence[OutsideLink] = ()
+    outside_links: Sequence[OutsideLink | EmptyGlob] = ()
 
     @cached_property
     def adviser(self) -> Adviser:

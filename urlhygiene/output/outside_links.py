@@ -15,14 +15,18 @@ from urlhygiene.support.text import decode
 from urlhygiene.urls import SiteUrl
 
 LLMS_FILE = "llms.txt"
-_CHARACTERS = r"""(?:[^\s"'`<>()\[\]{}\\|^$*,;]|[,;'](?=\w)|\([^\s"'()<>{}]*\))*+"""
+_CHARACTERS = r"""(?:[\w/.:#%~@!=+-]|\?[\w=&%-]*|(?<=\w)[,'&](?=\w)|\([^\s"'()<>{}]*\))*+"""
 _FULL = rf"https?://{_CHARACTERS}"
 _ANY = re.compile(rf"{_FULL}|(?<=\]\()(?![#\w+-]+:|#){_CHARACTERS}")
 _COMPLETED = re.compile(
-    r"""[{$<]|\[[^\]\s]+\]|\\(?:\r?\n|\()|\*(?!\*)|["'`]\s*(?:\+|~|\.\.?\s*\$?\w+(?<!to_string)(?<!to_owned)(?<!into)(?<!parse)\b)"""
+    r"""[{$<…] | \[[^\]\s]+\] | \\(?:\r?\n|\() | \*(?!\*)
+    | ["'`]\s*(?:\+ | ~ | \.\.?\s*\$?\w+(?<!to_string)(?<!to_owned)(?<!into)(?<!parse)\b)
+    | ["'][ \r]*\n\s*[fr]?["']""",
+    re.VERBOSE,
 )
 """What follows a URL that the code completes: a placeholder, or more text that is joined to it."""
-_UNFINISHED = re.compile(r"%(?![0-9A-Fa-f]{2})|/:\w|\.\.\.|…|#$")
+_JOINING = re.compile(r"""(?:concat!?|[jJ]oin(?:Path)?)\(\s*["'`]$""")
+_UNFINISHED = re.compile(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|/:\w|\.\.\.|\\|#$")
 _ALIASES = ("latest", "stable")
 _OTHER_VERSION = re.compile(r"/(?:v?\d[\w.-]*|dev|main|master|next)(?:/|$)")
 
@@ -38,6 +42,12 @@ class OutsideLink(NamedTuple):
     """What to write in its place, if it has moved."""
 
 
+class EmptyGlob(NamedTuple):
+    """One that matches no file, so that it checks nothing."""
+
+    glob: str
+
+
 class LinkFinder:
     def __init__(self, router: Router, version: str = "") -> None:
         self._router, self._site = router, router.site
@@ -46,9 +56,12 @@ class LinkFinder:
         is_versioned = router.only_relative or (last and urls.decode(last) in self._versions)
         self._top = SiteUrl(self._site.origin, above) if is_versioned else self._site
 
-    def in_files(self, root: Path, globs: Iterable[str], output: Path) -> Iterator[OutsideLink]:
-        names = {each for glob in globs for each in iglob(glob, root_dir=root, recursive=True)}  # noqa: PTH207
-        for name in sorted(names):
+    def in_files(
+        self, root: Path, globs: Iterable[str], output: Path
+    ) -> Iterator[OutsideLink | EmptyGlob]:
+        names = {each: {*iglob(each, root_dir=root, recursive=True)} for each in globs}  # noqa: PTH207
+        yield from (EmptyGlob(clean_name(each)) for each, some in names.items() if not some)
+        for name in sorted(set[str]().union(*names.values())):
             path = root / name
             is_built = path.resolve().is_relative_to(output.resolve())
             if path.is_file() and not is_built and path.stat().st_size <= MAX_BYTES:
@@ -78,7 +91,9 @@ class LinkFinder:
             is_whole = not (_UNFINISHED.search(found[0]) or _COMPLETED.match(text, found.end()))
             if is_whole and (link := self._link(file, line, _trimmed(found[0]))):
                 # Code keeps the start of some URLs in a constant.
-                is_start = link.url in self._folders and text[found.end() :][:1] in ("'", '"')
+                before, after = text[max(0, at - 40) : at], text[found.end() : found.end() + 1]
+                is_a_value = after in ("'", '"', "`") or before.endswith("=")
+                is_start = (is_a_value and link.url in self._folders) or _JOINING.search(before)
                 if not (is_start and link.destination.state is LinkState.MISSING):
                     yield link
 
@@ -116,4 +131,4 @@ class LinkFinder:
 
 def _trimmed(url: str) -> str:
     """Take off the punctuation of the sentence around it."""
-    return url.rstrip(".:!?_")
+    return url.removesuffix("--").rstrip(".:!?_")

@@ -9,8 +9,9 @@ from operator import mul
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.matching.likeness import differs_by_digits
 from urlhygiene.ranking.offers import Move, Offer
-from urlhygiene.ranking.terms import Terms, Vocabulary, segments, stem, terms, words
+from urlhygiene.ranking.terms import Terms, Vocabulary, segments, spelling, terms, words
 from urlhygiene.ranking.texts import TextIndex
 
 _MOST_PICKS = 3
@@ -76,7 +77,6 @@ _WEIGHTS = _Signs(
 class _Names(NamedTuple):
     terms: Collection[Terms]
     spellings: frozenset[str]
-    """Each name with no space in it."""
     path: Terms
     folder: str
 
@@ -84,7 +84,7 @@ class _Names(NamedTuple):
     def of(cls, url: str, others: Iterable[str]) -> "_Names":
         parts = segments(url)
         names = list(filter(None, [*parts[-1:], *others]))
-        spellings = frozenset(stem("".join(words(each))) for each in names) - {""}
+        spellings = frozenset(map(spelling, names)) - {""}
         return cls({*map(terms, names)}, spellings, terms(" ".join(parts)), "/".join(parts[:-1]))
 
     @property
@@ -131,9 +131,10 @@ class Ranker:
         ahead, first = best - max(scores.values(), default=0), signs[ranked[0]]
         confidence = Confidence.UNSURE
         is_itself = first.same_name and (first.subject >= _SAME_SUBJECT or not dead.text)
+        paths = ("/".join(segments(each)) for each in (path, self._offers[ranked[0]].url))
         if best >= _SURE[0] and ahead >= _SURE[1] and is_itself:
             confidence = Confidence.SURE
-        elif best >= _LIKELY[0] and ahead >= _LIKELY[1]:
+        elif best >= _LIKELY[0] and ahead >= _LIKELY[1] and not differs_by_digits(*paths):
             confidence = Confidence.LIKELY
         near = [at for at in ranked if scores.get(at, best) >= best - _NEAR]
 

@@ -18,7 +18,7 @@ _SHORTEST_TYPO, _LONGEST_WORD = 4, 30
 
 def segments(url: str) -> list[str]:
     """Return the parts of a path, without a page's suffix and a name such as `index`."""
-    names = [_SUFFIX.sub("", each) for each in urls.segments(url)]
+    names = [_SUFFIX.sub("", each) for each in urls.segments(url) if _WORD.search(each)]
     return names[:-1] if names and names[-1].lower() in _INDEX_NAMES else names
 
 
@@ -33,6 +33,11 @@ def words(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     return _ENDING.sub("", _ENDING.sub("", word))
+
+
+def spelling(name: str) -> str:
+    """Return a name with no space in it. `C#` and `C++` are not `C`."""
+    return stem("".join(words(name))) + name[len(name.rstrip("#+")) :]
 
 
 def terms(text: str) -> Terms:

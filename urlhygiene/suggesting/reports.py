@@ -5,12 +5,10 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from io import BufferedIOBase, BytesIO
-from itertools import takewhile
-from pathlib import Path
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -19,6 +17,7 @@ from urlhygiene.importing import source
 from urlhygiene.importing.rows import RedirectList, Row, Span, UnknownFormatError
 from urlhygiene.importing.table import cells
 from urlhygiene.record.public import bundle
+from urlhygiene.support.files import MAX_BYTES, check_size
 from urlhygiene.support.text import lines_of
 
 MOST_URLS = 500_000
@@ -28,6 +27,8 @@ _REQUEST = re.compile(rb'"([A-Z]+) (\S+)(?: HTTP/[\d.]+)?" (\d{3}) ')
 _JSON_STATUS = re.compile(rb'"status": ?"?(\d{3})')
 _JSON_REQUEST = re.compile(rb'"(?:request_)?uri": ?"((?:[^"\\]|\\.)*)"|"request": ?"GET (\S+)')
 _JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
+_JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
+_VIRTUAL_HOST = re.compile(rb"([\w.-]+):\d+ ")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
 _COUNT = re.compile(
     r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
@@ -40,39 +41,44 @@ class DeadLinks(NamedTuple):
     """By the URL as it is written there."""
 
 
-def read(name: str) -> DeadLinks:
+def read(name: str, site: urls.SiteUrl) -> DeadLinks:
+    """A log is read as a stream, so it may have any size."""
+    if urls.is_external(name):
+        return _of_list(source.read(name), name)
     try:
-        with _opened(name) as file:
-            start = file.read(_START)
-            file.seek(0)
-            if _REQUEST.search(start) or (
-                _JSON_STATUS.search(start) and _JSON_REQUEST.search(start)
-            ):
-                hits = _count(file, name)
-                return DeadLinks(RedirectList([Row(None, url) for url in hits], True), hits)
+        with open(0 if name == "-" else name, "rb") as raw:  # noqa: PTH123
+            file = gzip.open(raw) if raw.peek(2).startswith(source.GZIP) else raw  # noqa: SIM115
+            start = file.read(_START) + file.readline(_LONGEST_LINE)
+            is_json = _JSON_STATUS.search(start) and _JSON_REQUEST.search(start)
+            if not (is_json or _REQUEST.search(start)) and start.strip():
+                data = start + file.read(MAX_BYTES)
+                check_size(len(data), name)
+                return _of_list(data, name)
+            lines = chain(start.splitlines(), iter(partial(file.readline, _LONGEST_LINE), b""))
+            hits = _count(lines, name, site)
     except (OSError, EOFError, zlib.error) as error:
         raise UserError(
             f"{name}: cannot be read ({error}). Check its name, and that it is whole."
         ) from None
-    return _of_list(source.read(name), name)
+    return DeadLinks(RedirectList([Row(None, url) for url in hits], True), hits)
 
 
-def _opened(name: str) -> BufferedIOBase:
-    """A log is read as a stream, so it may have any size."""
-    if urls.is_external(name):
-        return BytesIO()
-    with Path(name).open("rb") as file:
-        is_packed = file.read(2) == source.GZIP
-    return gzip.open(name) if is_packed else Path(name).open("rb")
+def _count(lines: Iterable[bytes], name: str, site: urls.SiteUrl) -> Counter[str]:
+    """If a log has lines that name the site's host, those that name another do not count."""
+    own = re.sub(r"^.*//(?:www\.)?|:\d+$", "", site.origin).encode()
+    hits, of_others, names_own = Counter[bytes](), Counter[bytes](), False
 
+    def host(line: bytes) -> bytes:
+        found = _JSON_HOST.search(line) if line.startswith(b"{") else _VIRTUAL_HOST.match(line)
+        return found[1].lower().removeprefix(b"www.") if found else b""
 
-def _count(file: BufferedIOBase, name: str) -> Counter[str]:
-    hits = Counter[bytes]()
-    for line in iter(partial(file.readline, _LONGEST_LINE), b""):
+    for line in lines:
+        names_own = names_own or bool(own and own in line and host(line) == own)
         if b"404" in line and (url := _not_found(line)):
-            hits[url.partition(b"?")[0]] += 1
-            if len(hits) > MOST_URLS:
+            (hits if host(line) in (own, b"") else of_others)[url.partition(b"?")[0]] += 1
+            if len(hits) + len(of_others) > MOST_URLS:
                 raise UserError(f"{name}: has over {MOST_URLS:,} dead URLs. Take a part of it.")
+    hits.update(() if names_own else of_others)
     spelled = Counter[str]()
     for url, times in hits.items():
         plain = _ESCAPE.sub(lambda each: b"%" + each[1] if each[1] else each[2], url)

@@ -69,9 +69,15 @@ class Suggester:
             if heir := heirs.get(urls.ignoring_html(url)):
                 return Ranking([heir], Confidence.SURE)
             if is_followed(urls.to_file(url)) and not url.lower().endswith(_PAGE_SUFFIXES):
-                return files.rank(DeadUrl(url))
+                found = files.rank(DeadUrl(url))  # a name is all that a file has
+                return Ranking() if found.confidence is Confidence.UNSURE else found
             lost = traces.get(url, Lost())
-            return self._with_section(ranker.rank(dead_url(url, lost, catalog)), lost)
+            found = self._with_section(ranker.rank(dead_url(url, lost, catalog)), lost)
+            # A page that was published beside a lost one is at best what it was merged into.
+            is_beside = url in plan.record.urls and {*found.picks[:1]} <= plan.past.stored.urls
+            if is_beside and found.confidence is Confidence.SURE:
+                return found._replace(confidence=Confidence.LIKELY)
+            return found
 
         first = {url: rank(url) for url in self._progress(list(dead), "Ranking")}
         # What is clear for some URLs tells where their siblings went.

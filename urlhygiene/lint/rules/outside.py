@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.output.links import LinkState
-from urlhygiene.output.outside_links import OutsideLink
+from urlhygiene.output.outside_links import EmptyGlob, OutsideLink
 from urlhygiene.site.model import Problem
 
 
 def broken(built: BuiltSite) -> Iterator[Problem]:
     for link in built.outside_links:
+        if isinstance(link, EmptyGlob):
+            message, fix = "no file matches this glob, so no link was checked.", "Correct it."
+            yield Problem("link-broken", "", message, fix, link.glob, "warning", link.glob)
+            continue
         (state, file, *_), (path, _, fragment) = link.destination, urls.split(link.url)
         target, name = built.documents.get(file or ""), urls.decode(fragment.partition(":~:")[0])
         if state is LinkState.GONE:
@@ -28,7 +32,7 @@ def broken(built: BuiltSite) -> Iterator[Problem]:
 
 def redirected(built: BuiltSite) -> Iterator[Problem]:
     for link in built.outside_links:
-        if link.destination.state is LinkState.MOVED:
+        if isinstance(link, OutsideLink) and link.destination.state is LinkState.MOVED:
             fix = f"Link to {link.mended}" if link.mended else "Link to where it redirects."
             yield _problem("link-redirected", link, "is an old URL", fix)
 
