@@ -54,6 +54,7 @@ nav:
       - ci.md
       - hosts.md
       - servers.md
+      - not-found.md
   - Reference:
       - settings.md
       - commands.md

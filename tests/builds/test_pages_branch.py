@@ -5,7 +5,6 @@ import re
 import pytest
 from support.deploys import CI, run_printed
 from support.sites import prose, run
-from support.tools import program
 
 
 @pytest.fixture
@@ -104,11 +103,6 @@ def test_under_mike_the_setting_names_the_top_of_the_site(project, host):
 def test_a_site_that_starts_to_use_mike_is_told_what_to_add(project, host):
     project.build()
     result = mike(project, host, "1.0")
-    script = re.search("404.html at its top with:\\s+<script>(.*)</script>", result.text)[1]
+    assert "cp 1.0/404.html 404.html" in result
+    assert "switcher.js" not in live(project, "1.0/index.html")  # its theme has none
     assert "with no version" not in mike(project, host, "2.0")
-    for path, wanted in (("/old-page/", "/latest/old-page/#x\n"), ("/latest/none/", "")):
-        place = f"{{pathname: '{path}', search: '', hash: '#x', replace: console.log}}"
-        assert (
-            run(program("node"), "-e", f"location = {place}; {script}", cwd=project.root).stdout
-            == wanted
-        )

@@ -8,11 +8,30 @@ from playwright.sync_api import Error, sync_playwright
 from support.tools import program
 
 
+class _Browser:
+    def __init__(self, launched):
+        self._launched = launched
+
+    @contextmanager
+    def new_page(self, **options):
+        """Close its whole context, as closing a tab that is loading a page can hang for ever."""
+        with self._launched.new_context(**options) as context:
+            yield context.new_page()
+
+
 @contextmanager
 def chromium():
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield _Browser(playwright.chromium.launch(executable_path=program("chromium"), args=flags))
+
+
+def assert_ends_at(tab, url):
+    for _ in range(200):
+        if tab.url == url:
+            return
+        tab.wait_for_timeout(50)
+    pytest.fail(f"ended at {tab.url}, not at {url}")
 
 
 def assert_at(tab, path, heading, header=110):

@@ -1,6 +1,7 @@
 """A host that only serves files, as GitHub Pages does, and a visitor who follows any host."""
 
 import mimetypes
+import os
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -26,6 +27,27 @@ class PlainHost:
         file = self.file(url)
         kind = {"Content-Type": (file and mimetypes.guess_type(file)[0]) or "text/plain"}
         return (200, kind, file.read_bytes()) if file else (404, kind, b"")
+
+
+class HostWith404Page(PlainHost):
+    """It serves only files and its `404.html`, under a sub-path and a policy if it has them."""
+
+    def __init__(self, output, base="", policy=None):
+        super().__init__(output)
+        self.base, self.requests = base, []
+        self.headers = {"Content-Security-Policy": policy} if policy else {}
+
+    def file(self, url):
+        name = unquote(url.partition("?")[0]).removeprefix(unquote(self.base))
+        path = self.output / (name.lstrip("/") + "index.html" * name.endswith("/"))
+        return path if url.startswith(f"{self.base}/") and os.path.isfile(path) else None  # noqa: PTH113
+
+    def answer(self, url):
+        self.requests.append(url)
+        status, headers, body = super().answer(url)
+        if status == 404:
+            headers, body = {"Content-Type": "text/html"}, (self.output / "404.html").read_bytes()
+        return status, headers | self.headers, body
 
 
 def arrival(host, output, url):

@@ -57,7 +57,7 @@ class Inventory(Struct, frozen=True):
     not_ours: Collection[str] = ()
     """Files that are no part of the site, and that we may not delete."""
     marked: Collection[str] = ()
-    """The pages that have our markup for anchors, from an earlier run."""
+    """The pages that have our markup, from an earlier run."""
     canonicals_for: SiteUrl | None = None
     """The address in the generator's own canonicals, if those are to stay where they are right."""
     has_sources: bool = True

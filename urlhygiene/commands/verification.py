@@ -8,16 +8,20 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+import msgspec
+
 from urlhygiene import urls
 from urlhygiene.commands.expectations import Expectation, Hosting
 from urlhygiene.hosts import copies, refresh
 from urlhygiene.hosts.host import Ability
+from urlhygiene.html.our_markup import MODULE_TAG, SCRIPTS
 from urlhygiene.html.scan import scan
 from urlhygiene.settings.schema import Settings
 from urlhygiene.support.http import FetchError, Response
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.urls import SiteUrl
+from urlhygiene.visitors import page_index
 
 _SILENT_IN_A_ROW = 10
 _MOST_RESPELLINGS = 2
@@ -44,11 +48,31 @@ class Verifier:
             if response.status in (200, 404) and _LIKE_A_PAGE.search(response.body):
                 self._not_found = response.body
             self._shows_home = response.status == 200
+        self._index = self._read_index() if MODULE_TAG.search(self._not_found) else None
+        """What the script of that page knows, if it has ours."""
         self._hosting = Hosting(settings, server)
         self._can = self._hosting.can
 
+    def _read_index(self) -> page_index.PageIndex | None:
+        with suppress(FetchError, msgspec.MsgspecError):
+            response = self._client.ask(self._site.absolute(f"/{SCRIPTS}/{page_index.FILE}"))
+            return msgspec.json.decode(response.body, type=page_index.PageIndex)
+        return None
+
+    def _is_left_to_the_script(self, expected: Expectation) -> bool:
+        """Whether the host has no answer but its 404 page, and that gives the right one."""
+        has_no_file = expected.is_file and not self._hosting.has_rule(expected)
+        if not (self._index and (has_no_file or self._hosting.is_beyond(expected))):
+            return False
+        wanted = urls.encode(expected.target) or None
+        return "?" not in expected.url and self._index.target(expected.url) == wanted
+
+    def _can_be_served(self, expected: Expectation) -> bool:
+        is_for_the_script = (self._index and expected.tree) or self._is_left_to_the_script(expected)
+        return bool(is_for_the_script) or not self._hosting.is_beyond(expected)
+
     def run(self, expected: Sequence[Expectation], concurrency: int, progress: Progress) -> Verdict:
-        asked = [each for each in expected if not self._hosting.is_beyond(each)]
+        asked = [each for each in expected if self._can_be_served(each)]
         faults = []
         with ThreadPoolExecutor(concurrency) as pool:
             try:
@@ -64,7 +88,7 @@ class Verifier:
             finally:
                 self._client.stop()
                 pool.shutdown(cancel_futures=True)
-        return Verdict(faults, [each.name for each in expected if self._hosting.is_beyond(each)])
+        return Verdict(faults, [each.name for each in expected if not self._can_be_served(each)])
 
     def _check(self, expected: Expectation) -> str | None:
         url = self._site.absolute(expected.url)
@@ -98,6 +122,8 @@ class Verifier:
             ):
                 return None
             return f"answered {status} to {response.location}, not {wanted}."
+        if status == 404 and self._is_left_to_the_script(expected):
+            return None
         if status == 200 and self._is_not_found_page(expected.url, response.body):
             is_all_it_can_do = expected.status == 410 and Ability.GONE not in self._can
             return None if is_all_it_can_do else "answered 200 with the site's not-found page."

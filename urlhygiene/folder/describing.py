@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from urlhygiene.folder import feeds
 from urlhygiene.folder.reading import Found
+from urlhygiene.html.our_markup import SCRIPTS
 from urlhygiene.output import robots, sitemap
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
@@ -46,7 +47,7 @@ def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
         file: found.prefix + file
         for file in files
         if file not in (robots.FILE, bundle.FILE) and not sitemap.ANY_FILE.fullmatch(file)
-        if not is_scratch(file)
+        if not (is_scratch(file) or file.startswith(f"{SCRIPTS}/"))
     }
 
 

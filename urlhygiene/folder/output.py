@@ -5,7 +5,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.html.anchors import without_ours
+from urlhygiene.html.our_markup import without_ours
 from urlhygiene.record.public.bundle import token
 from urlhygiene.support.files import Folder, read_if_present
 
@@ -20,7 +20,7 @@ class Output(Folder):
         self._is_dry = is_dry
         self._to_copy: dict[str, str] = {}
         self.marked: set[str] = set()
-        """The pages that have our markup for anchors, which is left out as they are read."""
+        """The pages that have our markup, which is left out as they are read."""
 
     def walk(self) -> list[str]:
         """As it was before this run, and without our copies."""

@@ -106,6 +106,8 @@ class Gap(NamedTuple):
     why: str
     needs: Ability = Ability.PERMANENT
     """What a host needs, to serve them with a rule."""
+    suits_404_page: bool = False
+    """Whether the 404 page's script is a good enough stand-in, where there is one."""
 
 
 class Host(Struct, frozen=True):

@@ -56,7 +56,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[Gap]:
         is_theirs = any(theirs.claims(deployment.site.url.base + redirect.old))
         if redirect.target and not is_theirs and (why := _stand_in(redirect, deployment)):
             gaps[why].append(redirect.old)
-    return [Gap(olds, why, _NEEDS.get(why, Ability.PERMANENT)) for why, olds in gaps.items()]
+    return [
+        Gap(olds, why, _NEEDS.get(why, Ability.PERMANENT), suits_404_page=why == _TOO_LARGE)
+        for why, olds in gaps.items()
+    ]
 
 
 def _stand_in(redirect: Redirect, deployment: Deployment) -> str:

@@ -12,10 +12,6 @@ from urlhygiene.html.tokens import next_token, notable_tags, parse_tag
 
 SCRIPT_FILE = "urlhygiene.js"
 """A file, since `script-src 'self'` blocks an inline script."""
-_OUR_MARKUP = re.compile(
-    rb'<span id="[^"]*" data-former></span>|<p id="[^"]*" data-moved>This section .*?</a></p>'
-    rb'|<script src="[^"]*\burlhygiene\.js"(?: data-anchors="[^"]*")?></script>'
-)
 _APP = re.compile(
     r"""generator["']? content=["']?(?:Docusaurus|VitePress|VuePress|Gatsby|Rspress)"""
     r"|/_(?:next/static|nuxt|app/immutable)/"
@@ -77,12 +73,6 @@ def for_app(head_end: int, hrefs: Mapping[str, str], script: str) -> Edit:
     return Edit(
         head_end, head_end, f'<script src="{_quoted(script)}" data-anchors="{listed}"></script>'
     )
-
-
-def without_ours(page: bytes) -> bytes:
-    """A page as it was before we kept its anchors."""
-    has_any = b" data-former>" in page or SCRIPT_FILE.encode() in page
-    return _OUR_MARKUP.sub(b"", page) if has_any else page
 
 
 def _end_of_content(text: str) -> int:

@@ -10,7 +10,12 @@ from urlhygiene.support.wording import command, listed
 
 
 def report(
-    gaps: Iterable[Gap], provider: Provider | None, hosts: Collection[Host], *, are_chosen: bool
+    gaps: Iterable[Gap],
+    provider: Provider | None,
+    hosts: Collection[Host],
+    *,
+    are_chosen: bool,
+    has_404_script: bool,
 ) -> tuple[list[str], list[Problem]]:
     """Return findings if the host is known, by its provider or as the user has chosen `hosts`.
 
@@ -25,11 +30,19 @@ def report(
         )
     is_named = provider is not None and is_told and not are_chosen
     serving = [h for h in hosts if not (provider and is_named) or h.name == provider.host]
-    for olds, why, needs in gaps:
-        if not (is_named or are_chosen):
+    for olds, why, needs, suits_404_page in gaps:
+        is_known = is_named or are_chosen
+        if is_known and any({needs, Ability.PERMANENT} <= host.abilities for host in serving):
+            continue
+        if suits_404_page and has_404_script:
+            notices.append(
+                f"A plain static host cannot serve {listed(olds)}: {why}. The 404 page redirects "
+                "browsers, but no other program."
+            )
+        elif not is_known:
             if needs is not Ability.QUERIES:
                 notices.append(f"A plain static host cannot serve {listed(olds)}: {why}.")
-        elif not any({needs, Ability.PERMANENT} <= host.abilities for host in serving):
+        else:
             name = provider.name if provider and is_named else "your host"
             message = f"{name} cannot serve {listed(olds)}: {why}."
             fix = (

@@ -1,7 +1,7 @@
 """What a site with several versions loses outside the version that is being built."""
 
-import json
 import posixpath
+import shlex
 from collections.abc import Iterator, Mapping
 
 from urlhygiene.record.copies import version_numbers
@@ -11,7 +11,6 @@ from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
 from urlhygiene.support.wording import command, count, cut, listed
-from urlhygiene.urls import SiteUrl
 
 _MOST_MOVES = 10
 
@@ -51,17 +50,11 @@ def of_the_first(site: Site, versions: Mapping[str, Record]) -> Iterator[str]:
     built = {name for name, record in versions.items() if record.is_built}
     if built != {""} or not site.version:
         return
-    top = SiteUrl(site.url.origin, posixpath.dirname(site.url.base).rstrip("/"))
-    old, new = (json.dumps(top.rooted(each)) for each in ("/", f"/{_alias(site)}/"))
-    script = (
-        f"<script>if (!location.pathname.startsWith({new})) location.replace("
-        f"location.pathname.replace({old}, {new}) + location.search + location.hash)</script>"
-    )
     yield (
         f"The site has published {count(len(versions[''].urls), 'URL')} with no version, such as "
         f"{max(versions[''].urls)}, and mike redirects none of them. To lead them to the default "
-        f"version, delete their files from the site's branch, and add a 404.html at its top with:\n"
-        f"    {script}"
+        "version, delete their files from the site's branch, and run this at its top:\n"
+        f"    cp {shlex.quote(site.version)}/404.html 404.html"
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from urlhygiene import urls
-from urlhygiene.html import anchors, edit
+from urlhygiene.html import anchors, edit, our_markup
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.scan import Canonical
 from urlhygiene.output.documents import Document
@@ -27,6 +27,8 @@ class Instructions(Struct, frozen=True):
     """Files that this build did not write, and that may be the user's only copy."""
     marked: Collection[str] = ()
     """Pages to write again in any case, as they have our markup from an earlier run."""
+    modules: Mapping[str, str] = {}
+    """By file, the address of a script to load."""
 
 
 class Edited(Struct, frozen=True):
@@ -50,12 +52,17 @@ def edit_pages(
         repairs = tracer.trace(document, earlier)
         edited[file], edits = _edit_head(document, asked.canonicals)
         has_anchors = app_has_anchors if document.is_app else router.anchors.has(file)
-        is_changed = edits or repairs or has_anchors or file in asked.marked
+        module = asked.modules.get(file)
+        is_changed = edits or repairs or has_anchors or module or file in asked.marked
         if is_changed and _may_edit(document.page, asked.kept, output):
             data = output.read(file)
             page = decode(data)
             kept = list(_keep_anchors(page.text, document, router)) if has_anchors else []
             has_script |= any(anchors.SCRIPT_FILE in each.text for each in kept)
+            if module and not our_markup.MODULE_TAG.search(
+                data
+            ):  # as a page that was not rebuilt has
+                edits.append(our_markup.add_module(document.head_end, module))
             edits += (_relink(page.text, repair) for repair in repairs)
             output.write(file, edit.apply(data, page, [*edits, *kept]))
     return Edited(edited, tracer.links.used(), router, has_script)
@@ -79,7 +86,8 @@ def _edit_head(
 
 def _may_edit(page: Page, kept: Collection[str], output: files.Folder) -> bool:
     """A kept file, or one behind a link out of the output folder, is the user's own."""
-    return page.kind is not Kind.FILE or (page.file not in kept and output.holds(page.file))
+    is_generated = page.kind not in (Kind.FILE, Kind.NOT_FOUND)
+    return is_generated or (page.file not in kept and output.holds(page.file))
 
 
 def _relink(text: str, repair: Repair) -> Edit:

@@ -36,6 +36,13 @@ class RobotsOptions(Group, frozen=True):
     disallow: tuple[_Path, ...] = ()
 
 
+class NotFoundWords(Group, frozen=True):
+    """What the 404 page says, in place of our words for the page's language."""
+
+    removed: str = ""
+    suggestions: str = ""
+
+
 class Settings(_HostOptions, frozen=True):
     """The settings of urlhygiene, in mkdocs.yml or as URLHYGIENE in pelicanconf.py."""
 
@@ -48,6 +55,7 @@ class Settings(_HostOptions, frozen=True):
     hosts: tuple[_HostName, ...] | None = None
     redirects: dict[str, str | Literal[410]] = field(default_factory=dict)
     links_from: tuple[Name, ...] | Name = ()
+    not_found: NotFoundWords | bool = True
     canonical: bool = True
     sitemap: bool = True
     robots: RobotsOptions | bool = False
@@ -73,6 +81,13 @@ class Settings(_HostOptions, frozen=True):
     @property
     def linking_files(self) -> Sequence[str]:
         return [self.links_from] if isinstance(self.links_from, str) else self.links_from
+
+    @property
+    def not_found_words(self) -> dict[str, str] | None:
+        """Those that the user has set. None if the 404 page is to be left alone."""
+        if isinstance(self.not_found, bool):
+            return {} if self.not_found else None
+        return {name: text for name, text in msgspec.structs.asdict(self.not_found).items() if text}
 
     @property
     def longest_url(self) -> int | None:

@@ -27,6 +27,8 @@ from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Problem, Site
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.values import replace
+from urlhygiene.visitors import page_index, publishing
+from urlhygiene.visitors.version_map import version_map
 
 
 class Written(NamedTuple):
@@ -56,11 +58,14 @@ class Writer(Struct, frozen=True):
         unlisted: Unlisted,
     ) -> Written:
         """Edit the pages, clear away stale files, and add robots.txt, sitemap and host files."""
-        site, output, edited = self.site, self.output, self._edit(plan, documents, files, inventory)
+        site, output, words = self.site, self.output, self.settings.not_found_words
+        not_found = {} if words is None else publishing.not_found_pages(documents, site)
+        switching = publishing.switching_pages(documents, output) if site.version else {}
+        edited = self._edit(plan, documents, files, inventory, not_found | switching)
         stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
         hosts = self.environment.hosts(self.settings, site)  # a preview writes for fewer
         stale.withdraw(output, HOSTS.values(), hosts)
-        self._write_script(edited)
+        self._write_scripts(plan, edited, words if not_found else None)
         LinkFinder(edited.router, site.version).repair_llms_file(output)
         crawling = RobotsRules(self._write_robots(plan))
         notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
@@ -79,7 +84,11 @@ class Writer(Struct, frozen=True):
         told = [each for host, its in self.hosts.items() for each in host.write(deployment, its)]
         gaps = [each for each in told if isinstance(each, Gap)]
         on_gaps, problems = unserved.report(
-            gaps, deployment.provider, hosts, are_chosen=bool(self.settings.hosts)
+            gaps,
+            deployment.provider,
+            hosts,
+            are_chosen=bool(self.settings.hosts),
+            has_404_script="404.html" in not_found,
         )
         problems += (each for each in told if isinstance(each, Problem))
         notices += [*(each for each in told if isinstance(each, str)), *on_gaps]
@@ -91,8 +100,9 @@ class Writer(Struct, frozen=True):
         documents: Mapping[str, Document],
         files: OutputFiles,
         inventory: Inventory,
+        modules: Mapping[str, str],
     ) -> Edited:
-        """Repair the pages' links, and set their canonicals."""
+        """Repair the pages' links, and add their canonicals and scripts."""
         site, catalog, record = self.site, plan.catalog, plan.record
         users_rules = NetlifyRules(users_redirects.text_in(site.output), site.root, site.url)
         if not self.settings.canonical:
@@ -102,12 +112,20 @@ class Writer(Struct, frozen=True):
         else:
             chosen = canonicals.choose(catalog.pages, site, plan.resolver)
         addresses = {owner: record.addresses(record.ids.get(owner)) for owner in catalog.by_owner}
-        instructions = Instructions(chosen, addresses, files.kept, inventory.marked)
+        instructions = Instructions(chosen, addresses, files.kept, inventory.marked, modules)
         is_versioned = self.environment.is_versioned
         router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_versioned)
         return edit_pages(documents, router, instructions, self.output)
 
-    def _write_script(self, edited: Edited) -> None:
+    def _write_scripts(self, plan: Plan, edited: Edited, words: Mapping[str, str] | None) -> None:
+        """`words` are the user's for the 404 page, or None if no such page loads our script."""
+        site, catalog, index, moves = self.site, plan.catalog, None, None
+        if words is not None:
+            given = catalog, edited.documents, plan.redirects
+            index = page_index.PageIndex.of(*given, site, words)
+        if site.version:
+            moves = version_map(plan.record, catalog, plan.redirects, plan.anchors)
+        publishing.write(self.output, index, moves)
         if edited.has_script:
             self.output.update(SCRIPT_FILE, script())
         elif read_if_present(self.output.path / SCRIPT_FILE).startswith("// Written by urlhygiene"):

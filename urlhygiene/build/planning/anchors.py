@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from urlhygiene import urls
-from urlhygiene.html.anchors import without_ours
 from urlhygiene.html.main_text import before_entries, main_content
+from urlhygiene.html.our_markup import without_ours
 from urlhygiene.html.passages import passages
 from urlhygiene.matching.fingerprint import Sampling
 from urlhygiene.matching.sections.model import Section, sections
