@@ -41,10 +41,15 @@ validation:
 
 nav:
   - Home: index.md
-  - Start:
+  - Guides:
+      - guides/adopt-site.md
+      - guides/rename-page.md
+      - guides/build-stopped.md
+      - guides/404-report.md
+      - guides/change-generator.md
+  - Setting up:
       - Adopting: adopting.md
       - any-site.md
-      - changing-generator.md
   - How it works:
       - slugs.md
       - history.md

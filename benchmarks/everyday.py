@@ -1,5 +1,7 @@
 """Builds and commands on sites of an everyday size, against the generator and against peers."""
 
+import shutil
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,17 +19,38 @@ def mkdocs_job(folder: Path, name: str, *plugins: object) -> Job:
 
 
 def adopt(build: Job) -> Job:
-    """The first build moves every page. What is measured is a rebuild, once that is committed."""
+    """The first build moves every page. What is measured comes after that is committed."""
     run(build)
     sites.commit(build.folder)
     return build
 
 
+def in_a_fresh_clone(job: Job) -> Job:
+    clone = job.folder / "clone"
+
+    def prepare() -> None:
+        shutil.rmtree(clone, ignore_errors=True)
+        subprocess.run(["git", "clone", "-q", job.folder, clone], check=True)
+
+    return replace(job, folder=clone, prepare=prepare)
+
+
+def show_shares(site: str, build: Job, page: str, first: float, later: float) -> None:
+    """Measure right after the commit that moved every page, and again some plain edits later."""
+    added, profile = share(in_a_fresh_clone(build))
+    show(f"{site}, CPU added right after every page moved", added, first, profile)
+    for number in range(3):
+        with (build.folder / page).open("a") as file:
+            file.write(f"\nEdit {number}.\n")
+        adopt(build)
+    added, profile = share(in_a_fresh_clone(build))
+    show(f"{site}, CPU added", added, later, profile)
+
+
 def material(folder: Path) -> None:
     sites.material(folder, 500)
     build = adopt(mkdocs_job(folder, "ours", OURS))
-    added, profile = share(build)
-    show("MkDocs, 500 pages, CPU added", added, 0.09, profile)
+    show_shares("MkDocs, 500 pages", build, "docs/index.md", 0.1, 0.07)
     plain, ours = compare(mkdocs_job(folder, "plain"), build)
     print(f"  Paired runs: {ours} against {plain}")
     for command in (["diff", "HEAD"], ["lock", "--check"]):
@@ -54,7 +77,7 @@ def _check_against_lychee(folder: Path) -> None:
         sys.exit(f"a planted fault was missed: {missed}")
     size = sum(page.stat().st_size for page in output.rglob("*.html")) / 1e6
     detail = f"{ours} against {theirs}, on {size:.0f} MB; both found all {len(planted)} faults"
-    show("check against lychee, CPU", ours.seconds / theirs.seconds, 0.12, detail)
+    show("check against lychee, CPU", ours.seconds / theirs.seconds, 0.09, detail)
     show("check, peak MB", ours.megabytes, 100, "")
 
 
@@ -76,8 +99,7 @@ def pelican(folder: Path) -> None:
 
     sites.blog(folder, 1000)
     build = adopt(job("ours", "pelican_urlhygiene"))
-    added, profile = share(build)
-    show("Pelican, 1,000 posts, CPU added", added, 0.18, profile)
+    show_shares("Pelican, 1,000 posts", build, "content/post-0.md", 0.25, 0.18)
     plain, ours, theirs = compare(job("plain"), build, job("theirs", "seo", "sitemap"))
     print(f"  Paired runs: {ours} against {plain}; with pelican-seo and pelican-sitemap {theirs}")
 

@@ -32,7 +32,7 @@ def _git(folder: Path, *arguments: str, text: str = "") -> None:
 
 
 def commit(folder: Path) -> None:
-    write(folder / ".gitignore", "/site\n/ours\n/plain\n/theirs\n")
+    write(folder / ".gitignore", "/site\n/ours\n/plain\n/theirs\n/clone\n")
     if not (folder / ".git").exists():
         _git(folder, "init", "-q", "-b", "main")
     _git(folder, "add", "-A")

@@ -71,7 +71,9 @@ class SharedText:
 
     def holders(self, old: PageState) -> list[PageState]:
         """The new pages that hold a part of an old one, the largest part first."""
-        return [new for new, _ in self._held[old].most_common() if self.share(old, new) >= _PART]
+        held = self._held[old]
+        large = (new for new in held if self.share(old, new) >= _PART)
+        return sorted(large, key=lambda new: (-held[new], new.owner))
 
     def parts(self, old: PageState) -> list[PageState]:
         """The holders that have a part of it which no other has."""
