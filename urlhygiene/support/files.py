@@ -21,7 +21,7 @@ from urlhygiene.support.text import lines_of
 MAX_BYTES = 100 * 2**20
 """The largest page, history, baseline or import that we read."""
 _SCRATCH = ".urlhygiene-*.tmp"
-_PLAIN_NAME = re.compile(r"\w[\w.-]*")
+_PLAIN_PATH = re.compile(r"(?:\w[\w.-]*/)*\w[\w.-]*")
 
 
 def check_size(size: int, name: object) -> None:
@@ -59,22 +59,30 @@ def _writing(path: Path | str) -> Iterator[None]:
         ) from None
 
 
-def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """Swap in new content whole, so that a reader or a crash sees the old file or the new one."""
-    scratch = path.with_name(_SCRATCH.replace("*", os.urandom(6).hex()))
+def replace(path: Path | str, data: bytes, *, durable: bool = False) -> None:
+    """Swap in new content whole, so that a reader or a crash sees the old file or the new one.
+
+    It runs for each page and each old URL, and `pathlib` would double its cost.
+    """
+    folder = os.path.dirname(path) or "."
+    scratch = os.path.join(folder, _SCRATCH.replace("*", os.urandom(6).hex()))
     with _writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with scratch.open("xb") as file:
+            mode = stat.S_IMODE(os.stat(path).st_mode)
+        except FileNotFoundError:
+            mode = None
+            os.makedirs(folder, exist_ok=True)
+        try:
+            with open(scratch, "xb") as file:
                 file.write(data)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                scratch.chmod(stat.S_IMODE(path.stat().st_mode))
-            scratch.replace(path)
+            if mode is not None:
+                os.chmod(scratch, mode)
+            os.replace(scratch, path)
         except BaseException:
-            scratch.unlink(missing_ok=True)
+            Path(scratch).unlink(missing_ok=True)
             raise
 
 
@@ -124,7 +132,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._real, self._start = path.resolve(), f"{path}{os.sep}"
-        self._is_link = cache(lambda folder: (path / folder).is_symlink())
+        self._is_link = cache(lambda folder: os.path.islink(self.place(folder)))
 
     def walk(self) -> list[str]:
         """Every file below the folder, with forward slashes."""
@@ -159,7 +167,7 @@ class Folder:
         return False
 
     def has(self, file: str) -> bool:
-        return os.path.isfile(self.place(file))  # noqa: PTH113
+        return os.path.isfile(self.place(file))
 
     def place(self, file: str) -> str:
         """A file's whole path. Making a `Path` of it costs about as much as reading a page."""
@@ -167,23 +175,19 @@ class Folder:
 
     def holds(self, file: str) -> bool:
         """Whether writing this file would stay inside the folder, links and all."""
-        if _PLAIN_NAME.fullmatch(file):
+        folders = accumulate(file.split("/")[:-1], "{}/{}".format)
+        if _PLAIN_PATH.fullmatch(file) and not any(map(self._is_link, folders)):
             return True
-        path = PurePath(file)  # on Windows, it may name a drive or have backslashes
-        if path.anchor:
-            return False
-        folders = accumulate(path.parts[:-1], "{}/{}".format)
-        if ".." not in path.parts and not any(map(self._is_link, folders)):
-            return True
-        return (self.path / file).parent.resolve().is_relative_to(self._real)
+        is_rooted = PurePath(file).anchor  # on Windows, it may name a drive
+        return not is_rooted and (self.path / file).parent.resolve().is_relative_to(self._real)
 
     def write(self, file: str, data: bytes) -> None:
         """Replace a file whole. Its twins come first, as a run that is repeated may skip it."""
         self._guard(file)
         for suffix, pack in PACKERS.items():
             if self.has(file + suffix):
-                replace(self.path / (file + suffix), pack(data))
-        replace(self.path / file, data)
+                replace(self.place(file + suffix), pack(data))
+        replace(self.place(file), data)
 
     def update(self, file: str, data: bytes) -> None:
         """Write a file, unless it has this content, which keeps its date for deploys."""

@@ -14,7 +14,8 @@ def header(kind: str, version: int) -> str:
 
 def format_of(text: str, kind: str) -> int | None:
     """The newest format that a header names. A merge may have kept the headers of both sides."""
-    return max(map(int, _header(kind).findall(text)), default=None)
+    lines = (line for line in text.split("\n") if "urlhygiene" in line)
+    return max(map(int, _header(kind).findall("\n".join(lines))), default=None)
 
 
 def _header(kind: str) -> re.Pattern[str]:
