@@ -31,6 +31,9 @@ ONE_WAY = [
     ("2.0/merged/", "3.0/faq/#why"),
     ("3.0/marker/", "2.0/marker/"),
     ("3.0/manual/setup/", "2.0/manual/"),
+    ("2.0/a/", "1.0/b/"),
+    ("2.0/c/", "1.0/a/"),
+    ("2.0/preview/", "3.0/"),
 ]
 TYPED = {
     "3.0/guide/install/#linux": "3.0/handbook/start/#linux",
@@ -38,6 +41,7 @@ TYPED = {
     "2.0/handbook/start/?a=1#ubuntu": "2.0/manual/setup/?a=1#debian",
     "1.0/handbook/start/#ubuntu": "1.0/guide/install/#linux",
     "1.0/manual/": "1.0/guide/",
+    "1.0/A/).": "1.0/a/",
     "1.0/FAQ).": "1.0/faq/",
     "guide/install/": "latest/handbook/start/",
     "faq/#why": "latest/faq/#why",
@@ -67,8 +71,14 @@ def top(tmp_path_factory):
     write("merged.md", "Merged")
     write("faq.md", "Questions", Why="w")
     site.page("marker.md", body=prose("m"), noindex=True)
+    site.page("preview.md", body=f"# Preview\n\n{prose('p')}", noindex=True)
+    write("a.md", "Apples")
+    write("b.md", "Bananas")
     deploy("1.0")
 
+    move("a.md", "c.md")
+    move("b.md", "a.md")
+    site.commit()
     site.configure(**CONFIG)
     site.cli("init", "--yes")
     site.publish()
@@ -86,6 +96,8 @@ def top(tmp_path_factory):
         site.source(name).unlink()
     site.configure({"redirects": {"/merged/": "/faq/#why"}}, **CONFIG)
     deploy("3.0")
+    move("preview.md", "marker-preview.md")
+    write("preview.md", "Prerequisites")
     write("handbook/new.md", "Novelty")
     write("manual/setup.md", "Unrelated")
     deploy("3.0")

@@ -10,7 +10,7 @@ from urlhygiene.record.targets import GONE
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
-from urlhygiene.support.wording import command, count, cut, listed
+from urlhygiene.support.wording import command, cut, listed
 
 _MOST_MOVES = 10
 
@@ -51,9 +51,9 @@ def of_the_first(site: Site, versions: Mapping[str, Record]) -> Iterator[str]:
     if built != {""} or not site.version:
         return
     yield (
-        f"The site has published {count(len(versions[''].urls), 'URL')} with no version, such as "
-        f"{max(versions[''].urls)}, and mike redirects none of them. To lead them to the default "
-        "version, delete their files from the site's branch, and run this at its top:\n"
+        f"If the site was ever published with no version, mike redirects none of those URLs, such "
+        f"as {max(versions[''].urls)}. To lead them to the default version, delete their old pages "
+        "from the site's branch, and run this at its top:\n"
         f"    cp {shlex.quote(site.version)}/404.html 404.html"
     )
 

@@ -1,15 +1,17 @@
 """What one version of a site tells the others of its pages. `scripts/versions.js` reads it."""
 
+import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from urlhygiene import urls
+from urlhygiene.output.documents import Document
 from urlhygiene.record.model import Record
 from urlhygiene.redirects.anchors import Anchors
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Kind
 
 FILE = "moves.json"
 
@@ -19,6 +21,7 @@ class _Page(Struct, frozen=True):
     """The same in every version."""
     was: list[str]
     """Its earlier URLs, from the first, for a version that has no ids."""
+    heading: str
 
 
 class VersionMap(Struct, frozen=True):
@@ -32,12 +35,16 @@ class VersionMap(Struct, frozen=True):
 
 
 def version_map(
-    record: Record, catalog: Catalog, redirects: Redirects, anchors: Anchors
+    record: Record,
+    catalog: Catalog,
+    documents: Mapping[str, Document],
+    redirects: Redirects,
+    anchors: Anchors,
 ) -> VersionMap:
     listed = {
         page.url: record.ids[page.owner]
         for page in catalog.listed
-        if page.kind is not Kind.FEED and page.owner in record.ids
+        if page.file in documents and page.owner in record.ids
     }
     pages = {}
     for url, key in sorted(listed.items()):
@@ -45,7 +52,8 @@ def version_map(
         had = dict.fromkeys([page.first, *page.inherited, *record.addresses(key)])
         known = (each for each in had if each != url and each in record.urls)
         was = (each for each in known if each in listed or each not in catalog.file_at)
-        pages[urls.decode(url)] = _Page(key, list(map(urls.decode, was)))
+        heading = re.sub("[¶#]", "", documents[catalog.file_at[url]].heading).strip()
+        pages[urls.decode(url)] = _Page(key, list(map(urls.decode, was)), heading)
     moved = {}
     for each in redirects.exact:
         path, _, fragment = urls.split(each.target or "")

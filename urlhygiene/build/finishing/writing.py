@@ -124,7 +124,9 @@ class Writer(Struct, frozen=True):
             given = catalog, edited.documents, plan.redirects
             index = page_index.PageIndex.of(*given, site, words)
         if site.version:
-            moves = version_map(plan.record, catalog, plan.redirects, plan.anchors)
+            moves = version_map(
+                plan.record, catalog, edited.documents, plan.redirects, plan.anchors
+            )
         publishing.write(self.output, index, moves)
         if edited.has_script:
             self.output.update(SCRIPT_FILE, script())

@@ -65,7 +65,7 @@ async function request() {
   const versions = own?.is_a_version && (await import("./versions.js"));
   const version = versions && (await versions.askedVersion(root));
   if (!version) return { own, index: own, root, path: askedPath(root) };
-  const index = version.root === root ? own : await fetchOurs(version.root, "pages.json");
+  const index = version.home === root ? own : await fetchOurs(version.home, "pages.json");
   return { own, index, ...version, askOthers: () => versions.fromOthers(version) };
 }
 
