@@ -12,6 +12,7 @@ from benchmarks.large import (
     apply,
     following,
     history,
+    huge_page,
     leftovers,
     long_lists,
     rebuilds,
@@ -24,8 +25,8 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(material, htmlproofer, pelican, commits, start_up),
-        *(small_pages, apply, leftovers, history, following, rebuilds, long_lists, access_log),
-        *(nginx, servers),
+        *(small_pages, apply, huge_page, leftovers, history, following, rebuilds, long_lists),
+        *(access_log, nginx, servers),
     )
 }
 

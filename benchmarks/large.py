@@ -105,6 +105,18 @@ def history(folder: Path) -> None:
     scaling("History and host files for 100,000 URLs", 100_000, history_job, folder)
 
 
+def huge_page(folder: Path) -> None:
+    sections = (
+        f'<h2 id="s{n}">{sites.words((n, 1), 4)}</h2><p>{sites.words((n, 2), 120)} '
+        f'<a href="#s{n // 2}">More</a></p>'
+        for n in range(28_400)
+    )
+    page = f"<title>Page</title><main><h1>Page</h1>{''.join(sections)}</main>"
+    sites.write(folder / "public/index.html", page)
+    cost = run(Job(module("urlhygiene", "apply", "public", "--site-url", sites.URL), folder))
+    show(f"apply on one page of {len(page) / 1e6:.0f} MB, peak MB", cost.megabytes, 250, str(cost))
+
+
 def following(folder: Path) -> None:
     def job(where: Path, size: int) -> Job:
         sites.moved_files(where, size)

@@ -151,7 +151,7 @@ def built_pages(folder: Path, pages: int, renamed: int = 0) -> None:
 
 
 def moved_files(folder: Path, pages: int) -> None:
-    """Each file is renamed, retitled and edited, so that only its content can identify it."""
+    """Each file is renamed, retitled and added to, so that only its text can identify it."""
     lines = ["# urlhygiene history, format 1"]
     for n in range(pages):
         write(
@@ -163,7 +163,7 @@ def moved_files(folder: Path, pages: int) -> None:
     commit(folder)
     for n in range(pages):
         (folder / f"docs/old-{n}.md").unlink()
-        text = f"# New {n} page\n\n{words('shared', 100)}\n\n{words(n, 170)} {words(-n - 1, 30)}"
+        text = f"# New {n} page\n\n{words('shared', 100)}\n\n{words(n, 200)} {words(-n - 1, 30)}"
         write(folder / f"docs/new-{n}.md", text)
 
 

@@ -52,6 +52,8 @@ def test_mkdocs_examples(mkdocs, example):
     mkdocs.write("mkdocs.yml", HEAD + example)
     mkdocs.page("plans.md", body="# Plans\n\n## Costs")
     mkdocs.page("v2/guide.md", body="# Guide")
+    for name in ("README.md", "src/main.rs"):
+        mkdocs.write(name, "")
     assert "no findings" in mkdocs.build()
 
 

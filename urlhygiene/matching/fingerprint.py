@@ -56,9 +56,13 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         cls, text: Text, how: Sampling = OF_SOURCES, *, is_section: bool = False
     ) -> "Fingerprint":
         most = how.of_section if is_section else how.of_page
-        found = [_lowest_hashes(piece) for piece in text.pieces]
-        lowest = sorted({h for _, some in found for h in some[:most]})[:most]
-        size = min(sum(size for size, _ in found), _MOST_PHRASES)
+        size, found = 0, set[int]()
+        for phrases, some in map(_lowest_hashes, text.pieces):
+            size = min(size + phrases, _MOST_PHRASES)
+            found.update(some[:most])
+            if len(found) > _MOST_PHRASES:  # a huge page would hold millions
+                found = set(sorted(found)[:most])
+        lowest = sorted(found)[:most]
         fields = () if is_section else (text.title, text.date)
         return cls(digest(text), size, pack(f">{len(lowest)}I", *lowest), *fields)
 

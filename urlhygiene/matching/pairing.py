@@ -38,9 +38,11 @@ class Pairing:
         self.old, self.new = dict.fromkeys(before), dict.fromkeys(after)
         self.matches: list[Match] = []
         self._unchanged = cache(unchanged)
+        self._old_titles = Counter(title for page in self.old for title in page.titles)
 
     def accept(self, old: PageState, new: PageState, clue: Clue, share: float = 1.0) -> None:
         del self.old[old], self.new[new]
+        self._old_titles.subtract(old.titles)
         self.matches.append(Match(old, new, Evidence(clue, share)))
 
     def bystanders(self) -> Iterable[PageState]:
@@ -94,7 +96,7 @@ class Pairing:
         return was_split or (self.has_anothers_title(old, new) and not is_alike)
 
     def has_anothers_title(self, old: PageState, new: PageState) -> bool:
-        return old.titles.isdisjoint(new.titles) and any(new.titles & e.titles for e in self.old)
+        return old.titles.isdisjoint(new.titles) and any(map(self._old_titles.get, new.titles))
 
     def is_same_page(self, old: PageState, new: PageState, more_clues: int = 0) -> bool:
         """Whether enough of their own text agrees, given how many other things do."""

@@ -92,6 +92,7 @@ def note_old_dates(record: Record, memory: Memory) -> Record:
         for page_id, was in memory.touched.items()
         if was and page_id in record.pages and page_id not in record.places
         if (now := memory.seen[page_id].version).digest != was.digest and now.head != was.head
+        if now.page and now.page.date  # which is known, while describing an old page is slow
         if was.page and was.page.date
     }
     return record.put(places=places)
