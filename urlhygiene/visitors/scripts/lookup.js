@@ -6,7 +6,10 @@ const PRIME = 812345678909;
 
 const exact = (path) => `=${path.replace(/\/(index\.html)?$/, "")}`;
 const key = (path) =>
-  new TextEncoder().encode(path).reduce((sum, byte) => (sum * 256 + byte) % PRIME, 0).toString(16);
+  new TextEncoder()
+    .encode(path)
+    .reduce((sum, byte) => (sum * 256 + byte) % PRIME, 0)
+    .toString(16);
 
 // Returns a URL, GONE, or false.
 export function lookUp(index, root, asked, hash) {
@@ -24,7 +27,10 @@ export function lookUp(index, root, asked, hash) {
     const moved = target.slice(0, -1) + encode(path.slice(folder.length));
     return (moved.startsWith("/") && firstByName(decode(moved))) || moved;
   };
-  const firstByName = (path) => trimmings(path).map(byName).find((each) => each !== undefined);
+  const firstByName = (path) =>
+    trimmings(path)
+      .map(byName)
+      .find((each) => each !== undefined);
 
   let target = firstByName(asked);
   if (target === undefined) target = byTree(asked);

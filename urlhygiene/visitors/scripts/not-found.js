@@ -6,7 +6,9 @@ import { rank } from "./ranking.js";
 import { WORDS } from "./words.js";
 
 const [MOST_REDIRECTS, WITHIN_MS, LONGEST_PATH] = [3, 30000, 3000];
-const CONTENT = ".md-content__inner, [role=main], #main-content, main, #content, article".split(", ");
+const CONTENT = ".md-content__inner, [role=main], #main-content, main, #content, article".split(
+  ", ",
+);
 
 // A host may send the visitor back here, so each address is left only a few times in a row.
 function mayLeave() {
@@ -38,7 +40,8 @@ function listOf(links, label) {
 
 // It goes below the page's own text. An app may render that late or twice, and then go elsewhere.
 async function show(content, language) {
-  if (document.readyState !== "complete") await new Promise((done) => addEventListener("load", done));
+  if (document.readyState !== "complete")
+    await new Promise((done) => addEventListener("load", done));
   const box = Object.assign(element("div"), { id: "urlhygiene-404", lang: language });
   box.setAttribute("role", "status");
   const here = location.pathname;

@@ -15,12 +15,21 @@ const terms = (text) => new Set(words(text).map(stem));
 
 function words(text) {
   const spaced = text.replace(/([a-z])(?=[A-Z])/g, "$1 ").toLowerCase();
-  return spaced.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize().match(WORD) ?? [];
+  return (
+    spaced
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize()
+      .match(WORD) ?? []
+  );
 }
 
 function namesOf(path, title = "") {
   const suffix = /\.(?:php|aspx?|jsp|s?html?|md|rst)$/i;
-  const parts = path.split("/").filter((part) => part.match(WORD)).map((part) => part.replace(suffix, ""));
+  const parts = path
+    .split("/")
+    .filter((part) => part.match(WORD))
+    .map((part) => part.replace(suffix, ""));
   if (/^(?:index|default|readme)$/i.test(parts.at(-1))) parts.pop();
   const names = [parts.at(-1), title].filter(Boolean);
   return {
@@ -54,7 +63,8 @@ class Vocabulary {
     if (this.counts.has(term) || !own.size) return [term];
     const isNear = (known) => known[0] === term[0] && variants(known).some((v) => own.has(v));
     const near = [...this.counts.keys()].filter(isNear).sort();
-    if (near.length) return near.sort((a, b) => this.counts.get(b) - this.counts.get(a)).slice(0, 1);
+    if (near.length)
+      return near.sort((a, b) => this.counts.get(b) - this.counts.get(a)).slice(0, 1);
     for (let at = term.length - 2; at >= SHORTEST_TYPO; at--) {
       const start = stem(term.slice(0, at));
       if (this.counts.has(start)) return [start, term.slice(at)];
@@ -100,7 +110,10 @@ export function rank(pages, asked) {
     return byName > 1 / 4 ? Math.round(sum * 1e6) / 1e6 : 0;
   };
   const scored = every.map((page, at) => ({ page: pages[at], score: score(page) }));
-  const best = scored.filter((e) => e.score).sort((a, b) => b.score - a.score).slice(0, MOST_PICKS);
+  const best = scored
+    .filter((e) => e.score)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_PICKS);
   if (!(best[0]?.score >= LEAST)) return [];
   return best.filter((each) => each.score >= best[0].score - NEAR).map((each) => each.page);
 }

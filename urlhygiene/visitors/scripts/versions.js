@@ -1,6 +1,15 @@
 // Finds a page and a section of one version of a site in another. `version_map.py` writes what
 // each version knows. One that was built without urlhygiene is asked for the page itself.
-import { askedPath, decode, fetchJson, fetchOurs, folders, loose, trimmings, urlOf } from "./paths.js";
+import {
+  askedPath,
+  decode,
+  fetchJson,
+  fetchOurs,
+  folders,
+  loose,
+  trimmings,
+  urlOf,
+} from "./paths.js";
 
 const [MOST_TRIES, MOST_OTHERS] = [10, 5];
 
@@ -15,7 +24,8 @@ async function fetchPage(url) {
 }
 
 // The text of a page's first heading, without the sign of a permalink.
-const headingOf = (page) => page.querySelector("article h1")?.textContent.replace(/[¶#]/g, "").trim();
+const headingOf = (page) =>
+  page.querySelector("article h1")?.textContent.replace(/[¶#]/g, "").trim();
 
 // An alias may hold only redirects, so what a version knows is read from its own folder, `home`.
 function find(root, list) {
@@ -57,11 +67,17 @@ async function byAsking(path, tries, from, to) {
   const hints = ownSections.flatMap((each) => from.sections[each].map(([place]) => place));
   const paths = [...new Set([...tries, ...hints.slice(0, MOST_TRIES)])];
   const pages = await Promise.all(paths.map((each) => fetchPage(urlOf(to.root, each))));
-  const headings = new Map(paths.flatMap((e, at) => (pages[at] ? [[e, headingOf(pages[at])]] : [])));
+  const headings = new Map(
+    paths.flatMap((e, at) => (pages[at] ? [[e, headingOf(pages[at])]] : [])),
+  );
   const known = new Set(Object.values(from.pages).map((each) => each.heading));
   const found =
-    [...headings.keys()].find((each) => from.pages[path] && headings.get(each) === from.pages[path].heading) ??
-    tries.find((each) => headings.has(each) && !(from.pages[path] && known.has(headings.get(each))));
+    [...headings.keys()].find(
+      (each) => from.pages[path] && headings.get(each) === from.pages[path].heading,
+    ) ??
+    tries.find(
+      (each) => headings.has(each) && !(from.pages[path] && known.has(headings.get(each))),
+    );
   return found ? [found, ""] : null;
 }
 
@@ -69,7 +85,7 @@ function urlAt(version, path, id) {
   return Object.assign(urlOf(version.root, path), { hash: encodeURIComponent(id) });
 }
 
-// A newer version keeps old ids working by itself. For an older one, try those that the section had.
+// A newer version keeps old ids working by itself. For an older one, try those that it had.
 async function samePlace(path, id, from, to) {
   const earlier = (id && from.sections[`${path}#${id}`]) || [];
   const own = await counterpart(path, from, to);
@@ -89,7 +105,8 @@ export async function nearestPlace(path, id, from, to) {
   } else {
     // No map names an unlisted page, so it has only its path and its heading.
     const there = await fetchPage(urlOf(to.root, path));
-    same = there && (!to.pages[path] || headingOf(there) === headingOf(document)) && urlAt(to, path, id);
+    same =
+      there && (!to.pages[path] || headingOf(there) === headingOf(document)) && urlAt(to, path, id);
   }
   for (const parent of same ? [] : folders(path).filter((each) => each !== path)) {
     const found = await counterpart(from.redirects[parent]?.[0] ?? parent, from, to);
@@ -117,7 +134,9 @@ export async function fromOthers({ root, path, others }) {
   const [wanted, id] = [trimmings(path).map(loose), decode(location.hash.slice(1))];
   for (const from of sources) {
     const known = [...Object.keys(from.pages), ...Object.keys(from.redirects)];
-    const alike = wanted.map((w) => known.filter((e) => loose(e) === w)).find((some) => some.length);
+    const alike = wanted
+      .map((w) => known.filter((e) => loose(e) === w))
+      .find((some) => some.length);
     // The path means the page that the version itself has there, if it has one.
     const own = alike && !to.hasMap && urlAt(to, alike[0], id);
     if (own && (await fetchPage(own))) return own;
