@@ -48,8 +48,10 @@ class Tracer:
             found = [link if link and link.href.origin else None for link in found]
         links, repairs = dict.fromkeys(found), []
         # Most pages have nothing to repair, and need no closer look.
-        if document.has_refresh or any(k and k.destination.state not in _FINE for k in links):
+        if any(k and k.destination.state not in _FINE for k in links):
             repairs = self._repair(document, found, earlier_urls, base or "/")
+            links = dict.fromkeys(found)
+        if document.has_refresh:
             links = dict.fromkeys(_without_repeated_refresh(document.references, found))
         for link in links if page.status is not Status.DRAFT else ():
             if link:

@@ -65,10 +65,11 @@ class Writer(Struct, frozen=True):
         stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
         hosts = self.environment.hosts(self.settings, site)  # a preview writes for fewer
         stale.withdraw(output, HOSTS.values(), hosts)
-        self._write_scripts(plan, edited, words if not_found else None)
+        unlisted = replace(unlisted, links=edited.links)
+        self._write_scripts(plan, edited, unlisted, words if not_found else None)
         LinkFinder(edited.router, site.version).repair_llms_file(output)
         crawling = RobotsRules(self._write_robots(plan))
-        notices, unlisted = list(self._on_the_address()), replace(unlisted, links=edited.links)
+        notices = list(self._on_the_address())
         if has_sitemap := self.settings.sitemap and bool(site.canonical_url.origin):
             pages = sitemaps.pages_for(edited, site, self.settings, crawling)
             if files.has_owners_sitemap and not own_sitemap.is_ours(output):
@@ -117,9 +118,11 @@ class Writer(Struct, frozen=True):
         router = Router(site.url, catalog, plan.redirects, users_rules, plan.anchors, is_versioned)
         return edit_pages(documents, router, instructions, self.output)
 
-    def _write_scripts(self, plan: Plan, edited: Edited, words: Mapping[str, str] | None) -> None:
+    def _write_scripts(
+        self, plan: Plan, edited: Edited, unlisted: Unlisted, words: Mapping[str, str] | None
+    ) -> None:
         """`words` are the user's for the 404 page, or None if no such page loads our script."""
-        site, catalog, index, moves = self.site, plan.catalog, None, None
+        site, catalog, index, moves = self.site, plan.catalog.hiding(unlisted), None, None
         if words is not None:
             given = catalog, edited.documents, plan.redirects
             index = page_index.PageIndex.of(*given, site, words)
