@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -26,10 +26,13 @@ _MARKDOWN = re.compile(
 _REST = re.compile(r"^(?P<over>[^\w\s]{3,}\n)?(?P<title>.+)\n(?P<sign>[^\w\s])(?P=sign){2,}$", re.M)
 _UNSEEN = re.compile(
     r"<!--(?s:.*?)(?:-->|\Z)|</?[a-z][^<>]*+>|\{[:#. ][^{}\n]*+\}|!\[[^\[\]]*+\]"
-    r"|(?<=\])(?:\([^()\n]*+\)|\[[^\[\]]*+\])|^[ \t]*+(?:```.*|~~~.*|\d+\. |\[[^]\n]++\]: .*)",
-    re.MULTILINE,
+    r"|\((?<=\]\()[^()\n]*+\)|\[(?<=\]\[)[^\[\]]*+\]"
+    r"|\n[ \t]*+(?:```.*|~~~.*|\d+\. |\[[^]\n]++\]: .*)"
 )
-"""Comments, tags, attributes, images, the targets of links, fences and the numbers of lists."""
+"""Comments, tags, attributes, images, the targets of links, fences and the numbers of lists.
+
+Each kind starts with a fixed sign, so that the search can skip the text between.
+"""
 _INLINE_EXTENSIONS = {
     *("toc", "attr_list", "extra", "smarty", "emoji", "keys", "smartsymbols"),
     *("caret", "mark", "tilde", "betterem"),
@@ -66,8 +69,13 @@ def passages(name: str, source: str, heading_id: Callable[[str], str]) -> Iterat
     for heading, level, body in parts(name, source):
         own = heading_id(heading) if heading else ""
         unique = f"{own}_{used[own]}" if own and used[own] else own
-        yield Passage(unique, level, heading, html.unescape(_UNSEEN.sub(" ", body)))
+        yield Passage(unique, level, heading, _as_seen(body))
         used[own] += 1
+
+
+@lru_cache(maxsize=2**10)  # most sections are the same in the next commit
+def _as_seen(body: str) -> str:
+    return html.unescape(_UNSEEN.sub(" ", f"\n{body}"))
 
 
 def _markdown_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
