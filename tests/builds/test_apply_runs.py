@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from itertools import count
+from pathlib import Path
 
 import brotli
 import pytest
@@ -112,8 +113,8 @@ def test_a_run_that_stops_at_any_write_can_be_repeated(tmp_path, monkeypatch, is
         def replace(path, data, **options):
             if next(writes) == stop_at:
                 if is_killed:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.with_name(".urlhygiene-0123456789ab.tmp").write_bytes(data[:5])
+                    Path(path).parent.mkdir(parents=True, exist_ok=True)
+                    Path(path).with_name(".urlhygiene-0123456789ab.tmp").write_bytes(data[:5])
                 raise UserError("stopped")
             real(path, data, **options)
 

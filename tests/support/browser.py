@@ -14,9 +14,13 @@ class _Browser:
 
     @contextmanager
     def new_page(self, **options):
-        """Close its whole context, as closing a tab that is loading a page can hang for ever."""
-        with self._launched.new_context(**options) as context:
-            yield context.new_page()
+        """It stays open but blank, as closing a tab that is loading a page can hang for ever."""
+        tab = self._launched.new_page(**options)
+        try:
+            yield tab
+        finally:
+            with suppress(Error):  # a redirect may cut in
+                tab.goto("about:blank")
 
 
 @contextmanager
@@ -29,6 +33,7 @@ def chromium():
 def assert_ends_at(tab, url):
     for _ in range(200):
         if tab.url == url:
+            tab.wait_for_load_state()
             return
         tab.wait_for_timeout(50)
     pytest.fail(f"ended at {tab.url}, not at {url}")
