@@ -9,7 +9,7 @@ from urlhygiene.html.edit import Edit
 SCRIPTS = "urlhygiene-scripts"
 """The output folder of the scripts for the 404 page and the version switcher."""
 MODULE_TAG = re.compile(
-    rb'<script type="module" src="([^"]*\b%b/[\w-]+\.js)"></script>' % SCRIPTS.encode()
+    rb'<script type="module" src="[^"]*\b%b/[\w-]+\.js"></script>' % SCRIPTS.encode()
 )
 _OUR_MARKUP = re.compile(
     rb'<span id="[^"]*" data-former></span>|<p id="[^"]*" data-moved>This section .*?</a></p>'

@@ -30,8 +30,8 @@ def report(
         )
     is_named = provider is not None and is_told and not are_chosen
     serving = [h for h in hosts if not (provider and is_named) or h.name == provider.host]
+    is_known = is_named or are_chosen
     for olds, why, needs, suits_404_page in gaps:
-        is_known = is_named or are_chosen
         if is_known and any({needs, Ability.PERMANENT} <= host.abilities for host in serving):
             continue
         if suits_404_page and has_404_script:

@@ -59,9 +59,8 @@ def edit_pages(
             page = decode(data)
             kept = list(_keep_anchors(page.text, document, router)) if has_anchors else []
             has_script |= any(anchors.SCRIPT_FILE in each.text for each in kept)
-            if module and not our_markup.MODULE_TAG.search(
-                data
-            ):  # as a page that was not rebuilt has
+            # A page that was not rebuilt has the tag already.
+            if module and not our_markup.MODULE_TAG.search(data):
                 edits.append(our_markup.add_module(document.head_end, module))
             edits += (_relink(page.text, repair) for repair in repairs)
             output.write(file, edit.apply(data, page, [*edits, *kept]))

@@ -1,7 +1,7 @@
 """Which pages load a script for visitors, and the files that those scripts need."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from importlib.resources import files
 
 import msgspec
@@ -42,24 +42,12 @@ def switching_pages(documents: Mapping[str, Document], output: Folder) -> dict[s
 def write(
     output: Folder, index: page_index.PageIndex | None, moves: version_map.VersionMap | None
 ) -> None:
-    wanted = dict(_files(index, moves))
-    for name in {*_FOR_404, *_FOR_VERSIONS, page_index.FILE, version_map.FILE}:
+    scripts = {*(_FOR_404 if index else ()), *(_FOR_VERSIONS if moves else ())}
+    wanted = {name: files(__package__).joinpath("scripts", name).read_bytes() for name in scripts}
+    data = {page_index.FILE: index, version_map.FILE: moves}
+    wanted |= {name: msgspec.json.encode(each) for name, each in data.items() if each}
+    for name in {*_FOR_404, *_FOR_VERSIONS, *data}:
         if name in wanted:
             output.update(f"{SCRIPTS}/{name}", wanted[name])
         elif output.has(f"{SCRIPTS}/{name}"):
             output.remove(f"{SCRIPTS}/{name}")
-
-
-def _files(
-    index: page_index.PageIndex | None, moves: version_map.VersionMap | None
-) -> Iterator[tuple[str, bytes]]:
-    parts: list[tuple[str, object, Collection[str]]] = [
-        (page_index.FILE, index, _FOR_404),
-        (version_map.FILE, moves, _FOR_VERSIONS),
-    ]
-    for name, data, scripts in parts:
-        if data is not None:
-            yield name, msgspec.json.encode(data)
-            yield from (
-                (e, files(__package__).joinpath("scripts", e).read_bytes()) for e in scripts
-            )
