@@ -157,7 +157,8 @@ class _Estimate(Text, frozen=True, dict=True):
     def words_replaced_in(self, other: Text) -> int:
         """Only phrases can be counted, and each sample stands for several."""
         sample, size = set(self.fingerprint.hashes), self.fingerprint.size
-        lost = sample.difference(*map(_lasting_hashes, other.pieces))
+        under_its_title = " ".join([self.title, *" ".join(other.prose).split()[:2]])
+        lost = sample.difference(*map(_lasting_hashes, [*other.pieces, under_its_title]))
         prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
         highest = self.fingerprint.highest
         gained = [each for each in prose - sample if each <= highest]
