@@ -1,6 +1,6 @@
 """Which sources have changed since they were last published, and the sections that they show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from urlhygiene.matching.sections.model import Section
 from urlhygiene.past.memory import Memory
@@ -21,6 +21,8 @@ class SourceEdits:
         """The ids that the sources of changed pages have had."""
         self.drafts: set[SectionKey] = set()
         """The ids that only the commits of a branch have had."""
+        self._recorded: Container[SectionKey] = ()
+        """The sections that the record had when the sources were last compared."""
         self._away: set[PageId] = set()
         """The pages that were gone when they were last looked at."""
 
@@ -34,7 +36,8 @@ class SourceEdits:
         """Call it after a commit that is not on the main line."""
         for page_id in self._memory.touched if self.has_begun else ():
             public = {each.id for each in _sections(self.published.get(page_id))}
-            self.drafts.update((page_id, name) for name in self.ids(page_id) - public)
+            new = ((page_id, name) for name in self.ids(page_id) - public)
+            self.drafts.update(each for each in new if each not in self._recorded)
 
     def edits(self, record: Record) -> Iterator[tuple[PageId, Edit]]:
         memory = self._memory
@@ -64,13 +67,13 @@ class SourceEdits:
                 self._away.discard(page_id)
             else:
                 self._away.add(page_id)
-        memory.edited, self.has_begun = set(), True
+        memory.edited, self.has_begun, self._recorded = set(), True, record.sections
 
     def _edit(self, record: Record, page_id: PageId, now: Version | None) -> Edit | None:
         if (was := self.published.get(page_id)) is None:
             if not (now and self.has_begun):
                 return None
-            old = () if self._is_new(record, page_id) else record.sections
+            old = () if self._is_new(record, page_id) else self._recorded
             return (), [each for each in now.sections() if (page_id, each.id) not in old]
         is_away = page_id in self._away
         if now and was.digest == now.digest and not is_away:
