@@ -60,6 +60,10 @@ PAGES = {
         [{"a": f"# One Name\n{WREN}"}, {}, "/a/", {"b": f"# Other Name\n{WREN}"}],
         {"/a/": "/b/", "/b/": "/b/"},
     ),
+    "and with a section added": (
+        [{"a": f"# One Name\n{WREN}"}, {}, "/a/", {"b": f"# Other\n{WREN}\n## X\n{GULL[:60]}"}],
+        {"/a/": "/b/", "/b/": "/b/"},
+    ),
     "a retired page is written again in its file, under its title": (
         [{"x": f"# Wren\n{WREN}"}, {"a": f"# Wren\n{WREN}"}, {}, "/a/", {"a": f"# Wren\n{GULL}"}],
         {"/x/": "/a/", "/a/": "/a/"},
@@ -166,6 +170,12 @@ def test_sections(timeline, steps, expected):
 def test_the_same_state_again_changes_nothing(timeline, steps):
     record = play(timeline, steps).record
     assert timeline.publish(steps[-1]).record == record
+
+
+@pytest.mark.parametrize(("title", "answer"), [("Wren", "/c/"), ("Gull", 410)])
+def test_a_page_is_known_by_an_earlier_text_that_has_its_last_title(title, answer):
+    steps = [{"a": f"# Wren\n{WREN}"}, {"a": f"# {title}\n{GULL}"}, {}, "/a/"]
+    assert play(Timeline(), [*steps, {"c": f"# Wren\n{WREN}"}]).answers()["/a/"] == answer
 
 
 def test_a_typo_changes_neither_file(timeline):

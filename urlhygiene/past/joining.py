@@ -6,6 +6,7 @@ from urlhygiene.past import local_marks
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.sections.watch import SectionWatch
 from urlhygiene.past.state import State
+from urlhygiene.record.anchor_editing import with_merged_sections
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
@@ -68,7 +69,8 @@ class Past:
         news = dict(self.stored.old_anchors.items() - anchors.items())
         if news and not is_same:
             joined = replace(joined, old_anchors={**joined.old_anchors, **news})
-        self.record = _with_live_urls_kept(self.record, joined)
+        joined = with_merged_sections(self.record, _with_live_urls_kept(self.record, joined))
+        self.record = _with_arrivals(joined, copy.numbered, earlier.numbered) if earlier else joined
         # The pages at both ends of a new anchor have changed on some branch, if not on this one.
         for url, (_, target) in news.items():
             self.memory.edited.add(self.record.holder(url.partition("#")[0]))
@@ -135,6 +137,18 @@ def _without_ties(record: Record, deployed: Record) -> Record:
     }
     holders = {url: fact for url, fact in record.holders.items() if url not in tied}
     return replace(record, holders=holders) if tied else record
+
+
+def _with_arrivals(record: Record, lock: Record, earlier: Record) -> Record:
+    """Keep the pages that a lock has just gained, even if others outvote them for every URL.
+
+    A revert may have brought one back, or the commits may have shown it under another id. Only
+    the sources can tell, so it stays until it has been looked for.
+    """
+    arrived = lock.pages.keys() - earlier.pages.keys() - record.pages.keys()
+    pages = {key: lock.pages[key] for key in arrived}
+    texts = {key: lock.texts[key] for key in arrived & lock.texts.keys()}
+    return join(record, Record(pages, texts=texts)) if arrived else record
 
 
 def _with_live_urls_kept(before: Record, after: Record) -> Record:

@@ -117,6 +117,10 @@ class Search:
         seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
         return last.fingerprint if last else seen.version.fingerprint if seen else None
 
+    def _has_title(self, page_id: PageId, now: Version) -> bool:
+        last = self._last_fingerprint(page_id)
+        return bool(last and now.text and last.title == now.text.title)
+
     def _is_retitled(self, page_id: PageId) -> bool:
         last, now = (
             value_of(self._record.texts, page_id),
@@ -219,7 +223,9 @@ class Search:
         for page_id, (owner, evidence) in self._match(before, offered, put_back).items():
             if owner not in newcomers:
                 self.found[page_id] = owner, evidence
-            elif evidence.share >= _TWINS and self._are_strangers(page_id, newcomers[owner]):
+            elif self._is_alike(page_id, evidence) and self._are_strangers(
+                page_id, newcomers[owner]
+            ):
                 self.twins[page_id], self.found[page_id] = newcomers[owner], (owner, evidence)
 
         # A file that is new, or wholly rewritten, may hold a page that has come back.
@@ -235,6 +241,12 @@ class Search:
         self.found = {key: each for key, each in self.found.items() if each[0] not in taken} | back
         self._found_at = {owner: self.twins.get(key, key) for key, (owner, _) in self.found.items()}
 
+    def _is_alike(self, page_id: PageId, evidence: Evidence) -> bool:
+        """Whether a match is enough to make one page of two. A file and a URL alone are not."""
+        if evidence.clue is Clue.SAME_FILE:
+            return not (self._is_retitled(page_id) and self._may_have_left(page_id))
+        return evidence.share >= _TWINS
+
     def _fits_better(self, gone: Iterable[PageId], found: PageId, owner: Owner) -> bool:
         """Whether a file has the title and text of a page that is gone, and not of another."""
         now, prints = self._state.versions[owner], map(self._last_fingerprint, (found, *gone))
@@ -246,6 +258,18 @@ class Search:
         titles = {each.text.title for each in vacant if gone and each.text} - {""}
         named = [k for k in gone if (last := self._last_fingerprint(k)) and last.title in titles]
         back = self._match(named, vacant)
+        for now in vacant if named else ():  # a revert can bring back an earlier text
+            page_id, is_free = (
+                self._memory.had.get(now.digest),
+                now.owner not in dict(back.values()),
+            )
+            if (
+                page_id in named
+                and page_id not in back
+                and is_free
+                and self._has_title(page_id, now)
+            ):
+                back[page_id] = now.owner, Evidence(Clue.SAME_TEXT)
         taken = {owner for owner, _ in back.values()}
         rest = [each for each in vacant if each.owner not in taken]
         return back | self._match([each for each in gone if each not in back], rest)

@@ -57,6 +57,26 @@ def handed_over(
     return record.put(old_anchors=lines)
 
 
+def with_merged_sections(before: Record, after: Record) -> Record:
+    """Keep the deep links of a URL that another branch has handed over.
+
+    That branch wrote lines for the sections that it knew, and this one may have added more.
+    """
+    lost = {
+        page_id: page.url
+        for page_id, (_, page) in before.pages.items()
+        if (now := value_of(after.holders, page.url)) and now.page != page_id and not now.is_alias
+        if before.holder(page.url) == page_id and now.page and page_id in after.urls_of
+    }
+    links = (
+        PageLink(page_id, urls.escape(name))
+        for page_id, name in (before.sections if lost else ())
+        if page_id in lost and name and not before.anchor_lines((page_id, name))
+    )
+    lines = {f"{lost[link.page]}#{link.fragment}": link for link in links}
+    return after.put(old_anchors={u: e for u, e in lines.items() if u not in after.old_anchors})
+
+
 def shortened(
     record: Record, went: Mapping[SectionKey, AnchorFate], folded: Container[SectionKey]
 ) -> Record:
