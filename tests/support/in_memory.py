@@ -50,7 +50,7 @@ class Rules:
         return page_of(path, text.whole)
 
     def sections(self, path, text):
-        return sections(outline.passages(path, text.whole, str.lower))
+        return sections(outline.passages(path, text.whole, str.lower), outline.as_seen)
 
 
 class Timeline:

@@ -45,7 +45,7 @@ def test_a_source_and_its_page_give_the_same_words():
         "## X\n\n1. See [this](a/b.md){.c} &amp; ![logo](l.png)\n\n```py\nrun()\n```\n<!-- no -->"
     )
     built = '<h2 id="x">X</h2><ol><li>See <a href="/b">this</a> &amp; <img alt="logo"><pre>run()'
-    [section] = sections(outline.passages("a.md", source, str.lower))
+    [section] = sections(outline.passages("a.md", source, str.lower), outline.as_seen)
     assert [section.text] == [each.text for each in cut(built)]
 
 

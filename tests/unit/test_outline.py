@@ -2,10 +2,12 @@
 
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown import markdown
 
-from urlhygiene.site.outline import parts
+from urlhygiene.site.outline import markdown_ids, parts
 
 LINES = ["", "", "text", " text", "# A", "### B", "===", "---", "```", "````", " ```sh", "~~~"]
 LINES += ["```a`", "<!--", "a -->", "<!-- b -->"]
@@ -34,3 +36,12 @@ def test_headings_are_those_outside_code_and_comments(lines):
     lead, *found = parts("a.md", "\n".join(lines))
     assert lead.body.startswith("Lead.\n")
     assert [(each.heading, each.level) for each in found] == list(plain_headings(lines))
+
+
+@pytest.mark.parametrize("toc", [{}, {"separator": "_"}, {"slugify": lambda text, _: text[::-1]}])
+@given(st.lists(st.sampled_from(["A", "word", "1st", "10", "C3PO", "c", "x"]), min_size=1))
+def test_a_heading_of_plain_words_gets_the_id_that_markdown_gives_it(toc, some):
+    names = ["toc", "extra", "smarty", "pymdownx.smartsymbols", "pymdownx.keys"]
+    heading, configs = " ".join(some), {"toc": toc}
+    built = markdown(f"## {heading}", extensions=names, extension_configs=configs)
+    assert built.startswith(f'<h2 id="{markdown_ids(names, configs)(heading)}">')

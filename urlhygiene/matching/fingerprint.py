@@ -140,7 +140,7 @@ class _Estimate(Text, frozen=True, dict=True):
         return ""
 
     @cached_property
-    def phrases(self) -> frozenset[int]:
+    def packed_phrases(self) -> frozenset[int]:
         return self.estimated
 
     @cached_property
@@ -181,12 +181,13 @@ class Restorer:
     """Makes texts of fingerprints, with the help of the texts that they may have become."""
 
     def __init__(self, later: Iterable[Text], old: Iterable[Fingerprint]) -> None:
-        """`old` are all that it will be asked about."""
-        self._by_digest = {digest(text): text for text in later}
-        self._sampled = {
-            h for each in old if each.digest not in self._by_digest for h in each.hashes
-        }
+        """`old` are all that it will be asked about. Neither is read until it is asked."""
+        self._later, self._old = later, old
         self._unknown = count(2**65)  # above every hash
+
+    @cached_property
+    def _by_digest(self) -> dict[str, Text]:
+        return {digest(text): text for text in self._later}
 
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
@@ -203,14 +204,15 @@ class Restorer:
     def _places(self) -> dict[int, list[_Place]]:
         """Where each sampled phrase stands in the later texts."""
         places: dict[int, list[_Place]] = {}
+        sampled = {h for e in self._old if e.digest not in self._by_digest for h in e.hashes}
         for text in self._by_digest.values():
             pieces = sorted(text.pieces)
             lasting = array("I", chain.from_iterable(map(_lasting_hashes, pieces)))
-            if self._sampled.isdisjoint(lasting):
+            if sampled.isdisjoint(lasting):
                 continue
             phrases = array("q", (hash(run) for piece in pieces for run in runs(words(piece))))
             starts = defaultdict(list)
-            for at in compress(count(), map(self._sampled.__contains__, lasting)):
+            for at in compress(count(), map(sampled.__contains__, lasting)):
                 starts[lasting[at]].append(at)
             for each in starts:
                 if len(places.setdefault(each, [])) < _MOST_PLACES:

@@ -53,7 +53,7 @@ def replaces_nothing(old: Text, new: Text) -> bool:
 
     The next of a series has some words in place of others, however long its template is.
     """
-    return are_typos(old.words_replaced_in(new), len(new.phrases))
+    return are_typos(old.words_replaced_in(new), len(new.packed_phrases))
 
 
 def are_typos(replaced: int, size: int) -> bool:

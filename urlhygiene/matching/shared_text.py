@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, filterfalse, repeat
 
 from urlhygiene.matching.likeness import TELLING, Overlap
-from urlhygiene.matching.text import FEWEST_PHRASES, PageState, runs, words
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Text, runs, words
 
 _PART = 0.1
 """The share of an old page's own phrases that makes another page a part of it."""
@@ -26,33 +26,42 @@ class SharedText:
     def __init__(
         self, old: Collection[PageState], new: Collection[PageState], others: Iterable[PageState]
     ) -> None:
-        phrases = set[int]().union(*(page.phrases for page in new))
-        related = [page for page in old if len(page.phrases & phrases) >= FEWEST_PHRASES]
-        seen = Counter(chain.from_iterable(page.phrases for page in related))
-        self._common = common = {phrase for phrase, times in seen.items() if times > 1}
-        if related:
-            relevant, by_title = phrases.union(seen), {page.titles: page for page in related}
-            strangers = (page for page in others if not _is_copy(page, by_title.get(page.titles)))
-            common.update(*(page.phrases & relevant for page in strangers))
+        copies = Counter(chain.from_iterable(page.packed_phrases for page in new))
+        related = [e for e in old if len(copies.keys() & e.packed_phrases) >= FEWEST_PHRASES]
+        self._common, origins = set[int](), dict[int, PageState]()
+        for page in related:
+            self._common |= origins.keys() & page.packed_phrases
+            origins.update(zip(page.packed_phrases, repeat(page)))
+        for text in _strangers(others, related) if related else ():
+            fresh = text.phrases - self._common
+            self._common |= (origins.keys() & fresh) | (copies.keys() & fresh)
+        self._sizes = {page: len(self._own(page)) for page in related}
 
-        self._own = {page: page.phrases - common for page in (*related, *new)}
-        holders: dict[int, list[PageState]] = defaultdict(list)
-        owned = seen.keys() - common
-        for page in new:
-            for phrase in page.phrases & owned:
-                holders[phrase].append(page)
+        self._overlaps: dict[tuple[PageState, PageState], Overlap] = {}
         self._held: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         self._sole: dict[PageState, Counter[PageState]] = defaultdict(Counter)
-        for page in related:
-            found = [holders[phrase] for phrase in self._own[page] if phrase in holders]
-            self._held[page].update(n for some in found if len(some) <= _MOST_COPIES for n in some)
-            self._sole[page].update(some[0] for some in found if len(some) == 1)
+        for page in new if related else ():
+            own = origins.keys() & self._own(page)
+            found = Counter(
+                zip(map(origins.__getitem__, own), map(copies.__getitem__, own), strict=True)
+            )
+            for (origin, holders), number in found.items():
+                if holders <= _MOST_COPIES:
+                    self._held[origin][page] += number
+                if holders == 1:
+                    self._sole[origin][page] = number
 
     def has_own_text(self, old: PageState) -> bool:
-        return len(self._own.get(old, old.phrases)) >= FEWEST_PHRASES
+        return self._sizes.get(old, len(old.packed_phrases)) >= FEWEST_PHRASES
 
     def overlap(self, old: PageState, new: PageState) -> Overlap:
-        return Overlap.of(self._own.get(old, old.phrases), self._own[new])
+        if (old, new) not in self._overlaps:
+            was = self._own(old) if old in self._sizes else old.phrases
+            self._overlaps[old, new] = Overlap.of(was, self._own(new))
+        return self._overlaps[old, new]
+
+    def _own(self, page: PageState) -> set[int]:
+        return set(filterfalse(self._common.__contains__, page.packed_phrases))
 
     def words_apart(self, page: PageState, other: PageState) -> set[str]:
         """Return the longer words of those of a page's own phrases that another lacks."""
@@ -63,7 +72,7 @@ class SharedText:
     def share(self, old: PageState, new: PageState) -> float:
         """How much of an old page's own text a new page holds."""
         held = self._held[old][new]
-        return held / len(self._own[old]) if held >= FEWEST_PHRASES else 0
+        return held / self._sizes[old] if held >= FEWEST_PHRASES else 0
 
     def is_split(self, old: PageState, new: PageState) -> bool:
         """Whether other pages have more than a sentence of an old one's text, and this one not."""
@@ -77,7 +86,7 @@ class SharedText:
 
     def parts(self, old: PageState) -> list[PageState]:
         """The holders that have a part of it which no other has."""
-        least = max(FEWEST_PHRASES, _PART * len(self._own.get(old, ())))
+        least = max(FEWEST_PHRASES, _PART * self._sizes.get(old, 0))
         return [new for new in self.holders(old) if self._sole[old][new] >= least]
 
     def clear_heirs(
@@ -94,9 +103,14 @@ class SharedText:
                 yield before, heir
 
 
+def _strangers(others: Iterable[PageState], old: Iterable[PageState]) -> Iterator[Text]:
+    by_title = {page.titles: page for page in old}
+    return (e.text for e in others if e.text and not _is_copy(e, by_title.get(e.titles)))
+
+
 def _is_copy(page: PageState, original: PageState | None) -> bool:
     """Whether a page repeats another whole, as for an older version. That makes no template."""
-    if original is None or not page.titles or len(page.phrases) <= _LONGEST_STUB:
+    if original is None or not page.titles or len(page.packed_phrases) <= _LONGEST_STUB:
         return False
     return Overlap.of(original.phrases, page.phrases).likeness >= _COPY
 

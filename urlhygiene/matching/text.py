@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import TypeVar
 
 from msgspec import Struct
@@ -61,8 +63,13 @@ class Text(Struct, frozen=True, dict=True):
 
     @cached_property
     def phrases(self) -> frozenset[int]:
-        first, *rest = map(phrases, self.pieces or [""])
-        return first.union(*rest) if rest else first
+        return frozenset(self.packed_phrases)
+
+    @cached_property
+    def packed_phrases(self) -> Collection[int]:
+        """The same in a fifteenth of the memory, for when thousands of pages are compared."""
+        every = chain.from_iterable(runs(words(piece)) for piece in self.pieces)
+        return array("q", set(map(hash, every)))
 
     @property
     def pieces(self) -> Collection[str]:
@@ -80,7 +87,7 @@ class Text(Struct, frozen=True, dict=True):
         lost, gained = set(was).difference(now), set(now).difference(was)
         if lost.intersection(words(self.title)) and gained.intersection(words(other.title)):
             return len(was)  # its subject is another, as "Lisbon" in place of "Berlin"
-        return min(sum(word in lost for word in was), sum(word in gained for word in now))
+        return min(sum(map(lost.__contains__, was)), sum(map(gained.__contains__, now)))
 
     @cached_property
     def digest(self) -> int | None:
@@ -88,8 +95,11 @@ class Text(Struct, frozen=True, dict=True):
         return hash(trimmed) if (trimmed := self.whole.strip()) else None
 
     @cached_property
-    def lines(self) -> frozenset[str]:
-        return frozenset(self.body.split("\n"))
+    def lines(self) -> Collection[str]:
+        return dict.fromkeys(self.body.split("\n"))
+
+    def lines_not_in(self, other: "Text") -> list[str]:
+        return list(filterfalse(other.lines.__contains__, self.lines))
 
     @cached_property
     def title(self) -> str:
@@ -102,8 +112,7 @@ class Text(Struct, frozen=True, dict=True):
 
     def phrases_not_in(self, other: "Text") -> frozenset[int]:
         """Those of the lines that the other version lacks, which for a small edit are few."""
-        own = self.lines - other.lines
-        return phrases("\n".join(filter(own.__contains__, self.body.split("\n"))) if own else "")
+        return phrases("\n".join(self.lines_not_in(other)))
 
     def says_the_same(self, other: "Text") -> bool:
         """Whether two versions differ in their title, front matter and punctuation at most."""
@@ -117,7 +126,7 @@ class Text(Struct, frozen=True, dict=True):
 
     def is_rewritten_as(self, other: "Text") -> bool:
         """Whether the other version lacks most of its lines, by length."""
-        lost = sum(map(len, self.lines - other.lines))
+        lost = sum(map(len, self.lines_not_in(other)))
         return bool(lost) and 2 * lost > sum(map(len, self.lines))
 
     def likeness(self, other: "Text") -> float:
@@ -158,8 +167,12 @@ class PageState(Struct, eq=False, dict=True):
         return [urls.ignoring_slash(url) for url in self.locate()]
 
     @property
+    def packed_phrases(self) -> Collection[int]:
+        return self.text.packed_phrases if self.text else ()
+
+    @property
     def phrases(self) -> frozenset[int]:
-        return self.text.phrases if self.text else frozenset()
+        return frozenset(self.packed_phrases)
 
     @cached_property
     def titles(self) -> frozenset[str]:

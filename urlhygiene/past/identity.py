@@ -38,7 +38,7 @@ def identify(record: Record, state: State, memory: Memory) -> Record:
             memory.seen[page_id] = Seen(now, value_of(record.texts, page_id))
             if not seen or seen.version is not now or record.page(page_id).has_left:
                 memory.touched[page_id] = seen.version if seen else None
-                memory.had |= {seen.version.digest: page_id} if seen else {}
+                memory.had |= {hash(seen.version.text): page_id} if seen else {}
     for page_id, (owner, evidence) in search.found.items():
         if owner != record.page(page_id).owner or page_id not in memory.evidence:
             memory.evidence[page_id] = evidence

@@ -26,8 +26,8 @@ class Memory:
         """Those of the last state."""
         self.seen: dict[PageId, Seen] = {}
         """Each page's last text in full, which tells more than its fingerprint."""
-        self.had: dict[str, PageId] = {}
-        """By its digest, each text that a page had before its last."""
+        self.had: dict[int, PageId] = {}
+        """By its hash, each text that a page had before its last."""
         self.touched: dict[PageId, Version | None] = {}
         """The pages that the last state changed, each as it was before."""
         self.edited: set[PageId] = set()

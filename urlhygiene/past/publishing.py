@@ -91,7 +91,7 @@ def note_old_dates(record: Record, memory: Memory) -> Record:
         page_id: LastPlace("", "", was.page.date)
         for page_id, was in memory.touched.items()
         if was and page_id in record.pages and page_id not in record.places
-        if (now := memory.seen[page_id].version).digest != was.digest and now.head != was.head
+        if not (now := memory.seen[page_id].version).has_text_of(was) and now.head != was.head
         if now.page and now.page.date  # which is known, while describing an old page is slow
         if was.page and was.page.date
     }

@@ -117,9 +117,9 @@ class Search:
         seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
         return last.fingerprint if last else seen.version.fingerprint if seen else None
 
-    def _has_title(self, page_id: PageId, now: Version) -> bool:
-        last = self._last_fingerprint(page_id)
-        return bool(last and now.text and last.title == now.text.title)
+    def _last_title(self, page_id: PageId) -> str:
+        seen, last = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
+        return last.fingerprint.title if last else seen.version.title if seen else ""
 
     def _is_retitled(self, page_id: PageId) -> bool:
         last, now = (
@@ -169,7 +169,7 @@ class Search:
             return now is not None
         seen, evidence = self._memory.seen.get(page_id), value_of(self._record.texts, page_id)
         if seen and evidence in (None, seen.evidence):
-            is_same = seen.version is now or seen.version.digest == now.digest
+            is_same = seen.version is now or seen.version.has_text_of(now)
             return is_same or self._is_given(page_id, seen.version.owner)
         if evidence:
             return now.fits(evidence.fingerprint) or self._is_given(page_id, evidence.owner)
@@ -208,10 +208,7 @@ class Search:
         ]
         # A page whose title is on a page with no id is to be looked for there first.
         titles = {each.text.title for each in after if leaving and each.text} - {""}
-        prints = {key: self._last_fingerprint(key) for key in leaving} if titles else {}
-        newcomers = self._newcomers(
-            [k for k in leaving if not ((e := prints.get(k)) and e.title in titles)]
-        )
+        newcomers = self._newcomers([k for k in leaving if self._last_title(k) not in titles])
         if not (after or newcomers):
             return
         put_back = self._put_back(
@@ -249,26 +246,22 @@ class Search:
 
     def _fits_better(self, gone: Iterable[PageId], found: PageId, owner: Owner) -> bool:
         """Whether a file has the title and text of a page that is gone, and not of another."""
-        now, prints = self._state.versions[owner], map(self._last_fingerprint, (found, *gone))
-        is_found, *others = (each is not None and now.fits(each) for each in prints)
-        return not is_found and any(others)
+
+        def fits(page_id: PageId) -> bool:
+            last = self._last_fingerprint(page_id)
+            return last is not None and self._state.versions[owner].fits(last)
+
+        return any(map(fits, gone)) and not fits(found)
 
     def _find_returned(self, gone: Sequence[PageId], vacant: Sequence[Version]) -> Matches:
         """Look first for those whose title is back. The rest may share their text, as parts do."""
         titles = {each.text.title for each in vacant if gone and each.text} - {""}
-        named = [k for k in gone if (last := self._last_fingerprint(k)) and last.title in titles]
+        named = [k for k in gone if self._last_title(k) in titles]
         back = self._match(named, vacant)
         for now in vacant if named else ():  # a revert can bring back an earlier text
-            page_id, is_free = (
-                self._memory.had.get(now.digest),
-                now.owner not in dict(back.values()),
-            )
-            if (
-                page_id in named
-                and page_id not in back
-                and is_free
-                and self._has_title(page_id, now)
-            ):
+            page_id = self._memory.had.get(hash(now.text), "")
+            is_free = page_id not in back and now.owner not in dict(back.values())
+            if page_id in named and is_free and self._last_title(page_id) == now.title:
                 back[page_id] = now.owner, Evidence(Clue.SAME_TEXT)
         taken = {owner for owner, _ in back.values()}
         rest = [each for each in vacant if each.owner not in taken]

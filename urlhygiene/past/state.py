@@ -51,6 +51,10 @@ class Version(Struct, eq=False, dict=True):
         return self.known_digest or (digest(self.text) if self.text else "")
 
     @property
+    def title(self) -> str:
+        return self.text.title if self.text else ""
+
+    @property
     def head(self) -> str:
         """Enough of its source to tell its URL."""
         return head_of(self.owner.name, self.text.whole) if self.text else ""
@@ -74,6 +78,11 @@ class Version(Struct, eq=False, dict=True):
 
     def sections(self) -> Sequence[Section]:
         return self.rules.sections(self.owner.name, self.text) if self.text else ()
+
+    def has_text_of(self, other: "Version") -> bool:
+        if self.known_digest or other.known_digest:
+            return self.digest == other.digest
+        return self.text == other.text
 
     def fits(self, fingerprint: Fingerprint) -> bool:
         """Whether it is the text that a fingerprint was taken of, give or take small edits."""

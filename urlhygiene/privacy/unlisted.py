@@ -66,23 +66,31 @@ class Unlisted(Struct, frozen=True, dict=True):
         return self._reached_from(filter(self._is_page, self.catalog.page_of))
 
     def _reached_from(self, start: Iterable[str]) -> set[str]:
-        targets, private = defaultdict(list), set[str | None]()
+        found, waiting, queue = set(start), defaultdict(list), []
         for link in self._links:
-            for page in link.pages:
-                targets[page.file].append(link)
-            if all(page.file in self._hidden for page in link.pages):
-                private.add(link.destination.file)
-        queue = list(start)
-        found = set(queue)
-        for file in queue:
-            for link in () if file in self._hidden else targets[file]:
-                moved = self.moves.get(link.url)
-                is_private = moved and (moved in private or self.is_locked_away(moved))
-                end = link.destination.file or (None if is_private else moved)
-                if end and end not in found:
-                    found.add(end)
-                    queue.append(end)
+            # A menu's link is on every page, and the first of those settles it.
+            pages = (page.file for page in link.pages if page.file not in self._hidden)
+            for file in pages:
+                if file in found:
+                    queue.append(link)
+                    break
+                waiting[file].append(link)
+        for link in queue:
+            if (end := self._end_of(link)) and end not in found:
+                found.add(end)
+                queue += waiting[end]
         return found
+
+    def _end_of(self, link: Link) -> str | None:
+        """Return its file. A link that is out of date does not make a private one public."""
+        if link.destination.file or not (moved := self.moves.get(link.url)):
+            return link.destination.file
+        return None if moved in self._of_hidden_pages or self.is_locked_away(moved) else moved
+
+    @cached_property
+    def _of_hidden_pages(self) -> set[str | None]:
+        links = (e for e in self._links if all(page.file in self._hidden for page in e.pages))
+        return {link.destination.file for link in links}
 
     def is_locked_away(self, file: str) -> bool:
         """Whether a rule keeps visitors from a file, so that no copy of it may lie elsewhere."""

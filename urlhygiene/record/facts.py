@@ -1,6 +1,7 @@
 """Facts with revision numbers, so that any two copies of a table can be joined."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 K = TypeVar("K")
@@ -28,13 +29,14 @@ class Revision(NamedTuple):
     def __str__(self) -> str:
         return f"{self.decisions}.{self.sightings}" if self.decisions else str(self.sightings)
 
-    @classmethod
-    def parse(cls, word: str) -> "Revision":
+    @staticmethod
+    @lru_cache
+    def parse(word: str) -> "Revision":
         """Raises `ValueError` for anything but `3` or `1.3`."""
         decisions, _, sightings = word.rpartition(".")
         if not (decisions + sightings).isdecimal() or len(word) > 20:
             raise ValueError(word)
-        return cls(int(decisions or 0), int(sightings))
+        return Revision(int(decisions or 0), int(sightings))
 
 
 FIRST = Revision().next()

@@ -7,7 +7,7 @@ import binascii
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from urlhygiene import urls
@@ -37,17 +37,25 @@ def format_of(text: str) -> int:
 def parse(lines: Iterable[str]) -> dict[str, Record]:
     """Return the evidence for each version of a site."""
     found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for line in filter(None, lines):
-        with suppress(*BAD_LINE):
-            kind, key, revision, *rest = records.words(line)
-            notes = dict(note.partition("=")[::2] for note in rest)
-            table, parsed_key, value = _parse_fact(kind, key, notes)
-            fact = Fact(Revision.parse(revision), value)
-            found[urls.decode(notes.get("version", ""))][table].append((parsed_key, fact))
+    for version, table, item in filter(None, map(_parse_line, lines)):
+        found[version][table].append(item)
     return {
         version: Record(**{name: newest(facts) for name, facts in tables.items()})
         for version, tables in found.items()
     }
+
+
+@lru_cache(maxsize=2**14)  # most lines are read from the disk, and again from git
+def _parse_line(line: str) -> tuple[str, str, tuple[object, Fact[object]]] | None:
+    """Return the version of the site, the table, and the key with its fact."""
+    try:
+        kind, key, revision, *rest = records.words(line)
+        notes = dict([note.partition("=")[::2] for note in rest])
+        table, parsed_key, value = _parse_fact(kind, key, notes)
+        fact = Fact(Revision.parse(revision), value)
+    except BAD_LINE:
+        return None
+    return urls.decode(notes.get("version", "")), table, (parsed_key, fact)
 
 
 def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, object, object]:

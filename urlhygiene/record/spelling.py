@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
+from operator import itemgetter
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
@@ -52,6 +54,7 @@ def owner_word(owner: Owner) -> str:
     return spell_owner(owner._replace(name=name))
 
 
+@lru_cache(maxsize=2**12)  # both files name each page
 def parse_owner(word: str) -> Owner:
     spelled = urls.decode(word)
     if spelled.startswith("/") or urls.is_external(spelled):
@@ -95,7 +98,7 @@ def spread(rows: Iterable[tuple[str, str]], shelves: int) -> list[str]:
     """
     placed = [(_position(key), line) for key, line in rows]
     placed += ((shelf * 2**64 // shelves, "") for shelf in range(1, shelves))
-    return [line for _, line in sorted(placed, key=lambda row: row[0])]
+    return [line for _, line in sorted(placed, key=itemgetter(0))]
 
 
 def _position(key: str) -> int:

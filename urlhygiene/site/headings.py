@@ -9,6 +9,7 @@ _BLOCKS = re.compile(
     r"|^\$\$[^$]*+\$\$|^#(?!#)(?P<hashed>.+)|^(?<![^\n>]\n)(?P<underlined>\S.*)\n=+[ \t]*$",
     re.MULTILINE,
 )
+_MAY_HAVE_ONE = re.compile(r"\n(?:#(?!#)|=)")
 _EMOJI = r"(?<!\S):[a-z][\w+-]*:(?!\w)"
 _TARGET = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
 _ATTRIBUTES = r"(?<!\{)\{(?![{%])(?::|\s*[#.]|\s*[\w-]+=)[^{}]*\}"
@@ -31,7 +32,7 @@ _GENERIC = frozenset([
 
 def find(markdown: str) -> re.Match[str] | None:
     """The first top-level heading outside code blocks, formulas and comments."""
-    found = _BLOCKS.finditer(markdown)
+    found = _BLOCKS.finditer(markdown) if _MAY_HAVE_ONE.search(f"\n{markdown}") else ()
     return next((m for m in found if (m["hashed"] or m["underlined"] or "").strip()), None)
 
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -33,6 +33,7 @@ _UNSEEN = re.compile(
 
 Each kind starts with a fixed sign, so that the search can skip the text between.
 """
+_PLAIN_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9]*(?: [A-Za-z0-9]+)*")
 _INLINE_EXTENSIONS = {
     *("toc", "attr_list", "extra", "smarty", "emoji", "keys", "smartsymbols"),
     *("caret", "mark", "tilde", "betterem"),
@@ -64,17 +65,17 @@ def parts(name: str, source: str) -> list[Part]:
 
 
 def passages(name: str, source: str, heading_id: Callable[[str], str]) -> Iterator[Passage]:
-    """Foretell the passages of the built page, with the words that a reader will see."""
+    """Foretell the passages of the built page. Their texts still have their markup."""
     used = Counter[str]()
     for heading, level, body in parts(name, source):
         own = heading_id(heading) if heading else ""
         unique = f"{own}_{used[own]}" if own and used[own] else own
-        yield Passage(unique, level, heading, _as_seen(body))
+        yield Passage(unique, level, heading, body)
         used[own] += 1
 
 
-@lru_cache(maxsize=2**10)  # most sections are the same in the next commit
-def _as_seen(body: str) -> str:
+def as_seen(body: str) -> str:
+    """Keep the words that a reader will see."""
     return html.unescape(_UNSEEN.sub(" ", f"\n{body}"))
 
 
@@ -111,6 +112,9 @@ def markdown_ids(extensions: Collection[Any], configs: Mapping[str, Any]) -> Cal
     def heading_id(heading: str) -> str:
         if headings.is_template(heading):
             return ""
+        if _PLAIN_WORDS.fullmatch(heading) and "toc" in converter().treeprocessors:
+            toc = converter().treeprocessors["toc"]  # converting would take fifty times as long
+            return str(toc.slugify(heading, toc.sep))
         markup = converter().reset().convert(f"## {headings.without_references(heading)}")
         ids = scan(markup.partition(">")[0].encode(errors="replace") + b">").ids
         # A heading that gives no slug is numbered by its position, which only a build shows.

@@ -35,4 +35,4 @@ def unicode_lines_of(data: bytes, name: object) -> str:
 
 
 def _with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -45,6 +45,10 @@ def match(
     gone: Collection[Changed], new: Collection[Changed], template: Template
 ) -> Iterator[tuple[Changed, Changed | None, list[Changed]]]:
     """Each section that is gone, with its heir if that is clear, and its likeliest candidates."""
+    titles = {(each.page, each.step): each for each in new if each.is_title}
+    retitled = {e: heir for e in gone if e.is_title and (heir := titles.get((e.page, e.step)))}
+    yield from ((old, heir, [heir]) for old, heir in retitled.items())  # its page is known
+    gone, taken = [each for each in gone if each not in retitled], set(retitled.values())
     holders: dict[Hashable, list[Changed]] = defaultdict(list)
     for each in new if gone else ():
         for key in _keys(each):
@@ -79,7 +83,8 @@ def match(
     for old, ranked in scores.items():
         likely = [each for each, _ in ranked.most_common(_MOST_CANDIDATES)]
         best = likely[0] if likely else None
-        is_heir = best and _is_heir(old, best, template) and is_clear(old, best)
+        is_free = best and best not in taken
+        is_heir = best and is_free and _is_heir(old, best, template) and is_clear(old, best)
         worth_naming = [e for e in likely if ranked[e] >= 100 * _LEAD or _is_in_place(old, e)]
         yield old, best if is_heir else None, worth_naming
 
@@ -126,8 +131,6 @@ def _likeness(old: Changed, new: Changed) -> float:
 
 
 def _strength(old: Changed, new: Changed) -> float:
-    if _is_retitle(old, new):
-        return 2
     # A parent has the same text as its only child, but is the worse match for another child.
     weight = 1 if old.section.is_parent == new.section.is_parent else _UNLIKE_KIND
     is_named_alike = old.section.id == new.section.id or _is_reworded(old, new)
@@ -156,15 +159,8 @@ def _is_in_place(old: Changed, new: Changed) -> bool:
     return (old.page, old.step, old.slot) == (new.page, new.step, new.slot)
 
 
-def _is_retitle(old: Changed, new: Changed) -> bool:
-    """Of the page itself, which is known to be the same."""
-    return old.is_title and new.is_title and (old.page, old.step) == (new.page, new.step)
-
-
 def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     was, now = old.section, new.section
-    if _is_retitle(old, new):
-        return True
     is_child = was.is_parent and not now.is_parent and was.id != now.id
     if differs_by_digits(was.id, now.id) or (is_child and _likeness(old, new) < _SOLE_CHILD):
         return False

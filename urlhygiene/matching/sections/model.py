@@ -1,8 +1,9 @@
 """A section, and one whose id has left a page or come to one."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -20,44 +21,76 @@ class Words(Text, frozen=True, dict=True):
         return self.whole
 
 
-class Section(Struct, frozen=True, eq=False):
+class Body(NamedTuple):
+    text: Text
+    is_parent: bool = False
+    """Whether the text is that of the sections below."""
+
+
+class Section(Struct, frozen=True, eq=False, dict=True):
+    """Its words are worked out when they are asked for, as most edits change no id."""
+
     id: str
     """Nothing for the text before a page's first heading."""
     level: int
-    text: Text
-    is_parent: bool = False
-    """Whether its text is that of the sections below it."""
+    read: Callable[[], Body] = lambda: Body(Words(""))
     mark: Mark = Mark.HEADING
     heading: str = ""
     """The record does not keep it."""
 
+    @cached_property
+    def _body(self) -> Body:
+        return self.read()
 
-def sections(passages: Iterable[Passage]) -> list[Section]:
-    """A heading with next to no text of its own is known by that of the sections below it."""
-    parts = [each._replace(body=" ".join(words(each.body))) for each in passages]
-    lead = _joined(takewhile(lambda each: not each.id, (e for e in parts if not e.is_inline)))
-    found = {"": Section("", 0, Words(lead))} if lead else {}
-    started = {each.id for each in parts if not each.is_inline}
-    for at, part in enumerate(parts):
+    @property
+    def text(self) -> Text:
+        return self._body.text
+
+    @property
+    def is_parent(self) -> bool:
+        return self._body.is_parent
+
+
+def sections(passages: Iterable[Passage], as_seen: Callable[[str], str] = str) -> list[Section]:
+    """Make a section of each passage with an id. `as_seen` takes the markup out of a text."""
+    page, found = _Page(list(passages), as_seen), {}
+    if lead := page.lead():
+        found[""] = Section("", 0, partial(Body, Words(lead)))
+    started = {each.id for each in page.parts if not each.is_inline}
+    for at, part in enumerate(page.parts):
         if part.id and part.id not in found and not (part.is_inline and part.id in started):
-            text, is_parent = _text_of(parts, at)
-            found[part.id] = Section(part.id, part.level, text, is_parent, part.mark, part.heading)
+            read = partial(page.body, at)
+            found[part.id] = Section(part.id, part.level, read, part.mark, part.heading)
     return list(found.values())
 
 
-def _text_of(parts: Sequence[Passage], at: int) -> tuple[Text, bool]:
-    """A label at a heading has that heading's text."""
-    if not parts[at].level:
-        return Words(parts[at].body), False
-    following = (parts[n] for n in range(at, len(parts)) if not parts[n].is_inline)
-    own = next(following)
-    is_bare = own.body.count(" ") + 1 < _FEWEST_WORDS
-    below = _joined(takewhile(lambda each: is_bare and each.level > own.level, following))
-    return Words(f"{own.body} {below}".strip()), bool(below)
+class _Page(NamedTuple):
+    parts: Sequence[Passage]
+    as_seen: Callable[[str], str]
+
+    def lead(self) -> str:
+        return self._words(takewhile(lambda each: not each.id, self._blocks(0)))
+
+    def body(self, at: int) -> Body:
+        """Give a label its heading's text, and a heading with next to none that of those below."""
+        if not self.parts[at].level:
+            return Body(Words(self._words([self.parts[at]])))
+        following = self._blocks(at)
+        own = self._words([heading := next(following)])
+        is_bare = own.count(" ") + 1 < _FEWEST_WORDS
+        below = self._words(takewhile(lambda e: is_bare and e.level > heading.level, following))
+        return Body(Words(f"{own} {below}".strip()), bool(below))
+
+    def _blocks(self, start: int) -> Iterator[Passage]:
+        return (self.parts[n] for n in range(start, len(self.parts)) if not self.parts[n].is_inline)
+
+    def _words(self, some: Iterable[Passage]) -> str:
+        return " ".join(filter(None, (_words_seen(each.body, self.as_seen) for each in some)))
 
 
-def _joined(some: Iterable[Passage]) -> str:
-    return " ".join(each.body for each in some if each.body)
+@lru_cache(maxsize=2**10)  # most sections are the same in the next commit
+def _words_seen(body: str, as_seen: Callable[[str], str]) -> str:
+    return " ".join(words(as_seen(body)))
 
 
 class Changed(Struct, frozen=True, eq=False):

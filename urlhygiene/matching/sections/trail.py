@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from urlhygiene.matching.sections import by_name
 from urlhygiene.matching.sections.by_text import Template, folded_into, grown, match
-from urlhygiene.matching.sections.model import Changed, Section, Words, changed
+from urlhygiene.matching.sections.model import Changed, Section, changed
 from urlhygiene.matching.sections.numbering import numbered, renumbered
 from urlhygiene.support.values import replace
 
@@ -57,7 +57,7 @@ class SectionTrail:
         gone = [each for each in gone if each not in folded]
         # A link to a title is one to the top of its page.
         for old in (each for each in gone if each.is_title):
-            first = next((e for e in edits[old.page][1] if e.level == 1), Section("", 0, Words("")))
+            first = next((e for e in edits[old.page][1] if e.level == 1), Section("", 0))
             self._found[old.key] = Departure(old, Changed(old.page, first))
 
         earlier_gone = self._unmatched

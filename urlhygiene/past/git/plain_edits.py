@@ -100,7 +100,7 @@ def _is_plain(reader: GitReader, commit: Commit) -> bool:
         if head in heads or head != head_of(path, old.whole) or old.is_rewritten_as(new):
             return False
         heads.add(head)
-        names = _END_OF_A_NAME.findall("\n".join(old.lines ^ new.lines))
+        names = _END_OF_A_NAME.findall("\n".join([*old.lines_not_in(new), *new.lines_not_in(old)]))
         if any(file_kinds.is_download(n) and not reader.layout.is_source(n) for n in names):
             return False
         if _shape(path, old) != _shape(path, new):

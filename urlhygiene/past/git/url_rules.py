@@ -45,9 +45,8 @@ class SourceRules:
         return has_same_head or self.urls(path, one) == self.urls(path, other)
 
     def _cut(self, path: str, text: Text) -> Sequence[Section]:
-        return sections(
-            outline.passages(path, text.whole, partial(self._generator.heading_id, path))
-        )
+        heading_id = partial(self._generator.heading_id, path)
+        return sections(outline.passages(path, text.whole, heading_id), outline.as_seen)
 
     def _describe(self, path: str, head: str) -> Page | None:
         # What a generator logs of an old source is no news, and could fail a strict build.

@@ -76,7 +76,7 @@ class SourceEdits:
             old = () if self._is_new(record, page_id) else self._recorded
             return (), [each for each in now.sections() if (page_id, each.id) not in old]
         is_away = page_id in self._away
-        if now and was.digest == now.digest and not is_away:
+        if now and was.has_text_of(now) and not is_away:
             return None
         return [e for e in was.sections() if not _went_on(record, (page_id, e.id))], _sections(now)
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import Restorer
-from urlhygiene.matching.sections.model import Changed, Section
+from urlhygiene.matching.sections.model import Body, Changed, Section
 from urlhygiene.matching.sections.numbering import numbered, shifted
 from urlhygiene.matching.sections.trail import Departure, Edits, SectionTrail
 from urlhygiene.past.bystanders import MOST_BYSTANDERS
@@ -103,9 +103,9 @@ class SectionWatch:
         )
 
     def _departures(self, record: Record, edits: Edits) -> list[Departure]:
-        self._edited, later = edits, [each.text for _, now in edits.values() for each in now]
-        cut = _cut_sections(record) if later else {}
-        restorer = Restorer(later if cut else (), (each.fingerprint for each in cut.values()))
+        self._edited, later = edits, [each for _, now in edits.values() for each in now]
+        cut = _cut_sections(record) if later and record.sections else {}
+        restorer = Restorer((e.text for e in later), (e.fingerprint for e in cut.values()))
 
         def is_too_late(departure: Departure) -> bool:
             """Whether its heir is on a page that has appeared long after it went."""
@@ -155,7 +155,7 @@ def _restored(pages: Mapping[PageId, tuple[Recorded, Sequence[Section]]]) -> Edi
         pages = {key: each for key, each in pages.items() if numbered(each[0])}
     prints = [each.fingerprint for old, _ in pages.values() for each in old.values()]
     later = (each.text for _, now in pages.values() for each in now)
-    restorer = Restorer(later if prints else (), prints)
+    restorer = Restorer(later, prints)
     return {
         page_id: ([_section(name, each, restorer) for name, each in old.items()], now)
         for page_id, (old, now) in pages.items()
@@ -163,7 +163,10 @@ def _restored(pages: Mapping[PageId, tuple[Recorded, Sequence[Section]]]) -> Edi
 
 
 def _section(name: str, last: LastSection, restorer: Restorer) -> Section:
-    return Section(name, last.level, restorer.restore(last.fingerprint), last.is_parent, last.mark)
+    def read() -> Body:
+        return Body(restorer.restore(last.fingerprint), last.is_parent)
+
+    return Section(name, last.level, read, last.mark)
 
 
 def _cut_sections(record: Record) -> Mapping[SectionKey, LastSection]:
