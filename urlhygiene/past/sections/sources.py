@@ -1,12 +1,13 @@
 """Which sources have changed since they were last published, and the sections that they show."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from urlhygiene.matching.sections.model import Section
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import Version
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, PageLink, SectionKey
+from urlhygiene.site.owner import Owner
 
 Edit = tuple[Sequence[Section], Sequence[Section]]
 """A page's sections before and after."""
@@ -23,6 +24,8 @@ class SourceEdits:
         """The ids that only the commits of a branch have had."""
         self._recorded: Container[SectionKey] = ()
         """The sections that the record had when the sources were last compared."""
+        self._versions: Mapping[Owner, Version] = {}
+        """The sources of that time, with those that the record had no page for yet."""
         self._away: set[PageId] = set()
         """The pages that were gone when they were last looked at."""
 
@@ -67,11 +70,13 @@ class SourceEdits:
                 self._away.discard(page_id)
             else:
                 self._away.add(page_id)
-        memory.edited, self.has_begun, self._recorded = set(), True, record.sections
+        memory.edited, self.has_begun = set(), True
+        self._recorded, self._versions = record.sections, memory.versions
 
     def _edit(self, record: Record, page_id: PageId, now: Version | None) -> Edit | None:
         if (was := self.published.get(page_id)) is None:
-            if not (now and self.has_begun):
+            before = self._versions.get(now.owner) if now else None
+            if not (now and self.has_begun) or (before and before.has_text_of(now)):
                 return None
             old = () if self._is_new(record, page_id) else self._recorded
             return (), [each for each in now.sections() if (page_id, each.id) not in old]
