@@ -203,3 +203,11 @@ def test_a_decision_outranks_deploys_that_its_laptop_never_saw():
     laptop = Timeline(record=start).publish({}).retire("/one/")
     both = Timeline(record=join(deploys.record, laptop.record)).publish({})
     assert both.answers() == {"/one/": 410, "/two/": 410, "/three/": 410}
+
+
+def test_a_section_is_not_the_one_in_its_place_that_has_only_its_template(timeline):
+    note = prose("note", 100)
+    steps = [
+        {"a": f"## {name}\n{prose(name, 5)} {note}", "b": f"{GULL}\n{note}"} for name in ("x", "y")
+    ]
+    assert play(timeline, steps).anchors() == {"/a/#x": LOST}

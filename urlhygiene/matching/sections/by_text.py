@@ -172,7 +172,9 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
         # Many classes have a `close` that says "Close it."
         is_named = has_heading and bool(old.whole) and was.mark is not Mark.OBJECT
         return old.whole == new.whole and (is_in_place or is_named)
-    overlap = _own_overlap(old, new, template)
+    # An include may have put the text of a section that is plainly the same on other pages too.
+    is_plain = old.page == new.page and (has_heading or old.whole == new.whole)
+    overlap = _own_overlap(old, new, frozenset() if is_plain else template(old))
     if overlap.shared < FEWEST_PHRASES:
         return False
     if old.whole == new.whole:  # but many sections are one stock sentence
@@ -190,11 +192,9 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     return is_alike and (is_typo or replaces_nothing(was.text, now.text))
 
 
-def _own_overlap(old: Changed, new: Changed, template: Template) -> Overlap:
-    """Leave out what its neighbours have too, and for another page what any page has."""
+def _own_overlap(old: Changed, new: Changed, template: Set[int]) -> Overlap:
+    """Leave out a template, and what the old section's neighbours have too."""
     kind = old.section.level, old.section.mark
     neighbours = (each for each in old.stayed if (each.level, each.mark) == kind)
-    common = set[int]().union(
-        *(each.text.phrases for each in neighbours), () if old.page == new.page else template(old)
-    )
+    common = set(template).union(*(each.text.phrases for each in neighbours))
     return Overlap.of(old.section.text.phrases - common, new.section.text.phrases - common)
