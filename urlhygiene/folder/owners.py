@@ -12,7 +12,7 @@ from urlhygiene.html.scan import Scan
 from urlhygiene.html.tokens import parse_tag
 from urlhygiene.matching.text import Text
 from urlhygiene.past.memory import Memory, Seen
-from urlhygiene.past.search import Search
+from urlhygiene.past.search.finding import Search
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.model import Record
 from urlhygiene.site.model import Kind, Page

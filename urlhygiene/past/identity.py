@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.past.memory import Memory, Seen
-from urlhygiene.past.search import Search
+from urlhygiene.past.search.finding import Search
 from urlhygiene.past.state import State
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record import editing

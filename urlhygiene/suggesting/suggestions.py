@@ -9,7 +9,7 @@ from urlhygiene.commands.recovery import replayed
 from urlhygiene.matching.changes import Lost
 from urlhygiene.matching.sections.by_name import letters_of
 from urlhygiene.past.joining import Past
-from urlhygiene.past.search import Search
+from urlhygiene.past.search.comparing import Comparer
 from urlhygiene.past.state import State
 from urlhygiene.ranking.of_site import dead_url, ranker_of
 from urlhygiene.ranking.offers import Offer, moves_of
@@ -110,7 +110,7 @@ class Suggester:
         if not (past and ids):
             return known
         today = self._today(self._in_git)
-        traces = Search(past.record, today, past.memory).explain(
+        traces = Comparer(past.record, today, past.memory).explain(
             sorted({*ids.values()}), today.versions
         )
         old = {url: traces[key] for url, key in ids.items() if traces[key].text}

@@ -13,7 +13,7 @@ from urlhygiene.build.stored import Stored
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.notices import collisions, lost_anchors, lost_urls, schedule, unrecorded, versions
 from urlhygiene.output.documents import Document
-from urlhygiene.past.search import Search
+from urlhygiene.past.search.comparing import Comparer
 from urlhygiene.ranking.of_site import dead_url, ranker_of
 from urlhygiene.ranking.offers import moves_of
 from urlhygiene.ranking.ranker import Ranker
@@ -125,8 +125,8 @@ class Explainer:
         if not gone:
             return {}
         new = {o for o, k in record.ids.items() if past.stored.urls.isdisjoint(record.addresses(k))}
-        search = Search(record, self._sources.contents.state(self._inventory.pages), past.memory)
-        traces = search.explain(gone, new)
+        today = self._sources.contents.state(self._inventory.pages)
+        traces = Comparer(record, today, past.memory).explain(gone, new)
         known = {**self._placement.doubted, **self._plan.withheld}
         return {key: known.get(key, each) for key, each in traces.items()}
 

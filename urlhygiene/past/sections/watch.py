@@ -8,8 +8,8 @@ from urlhygiene.matching.fingerprint import Restorer
 from urlhygiene.matching.sections.model import Body, Changed, Section
 from urlhygiene.matching.sections.numbering import numbered, shifted
 from urlhygiene.matching.sections.trail import Departure, Edits, SectionTrail
-from urlhygiene.past.bystanders import MOST_BYSTANDERS
 from urlhygiene.past.memory import Memory
+from urlhygiene.past.search.bystanders import MOST_BYSTANDERS
 from urlhygiene.past.sections.built import Built, Recorded, recorded_sections
 from urlhygiene.past.sections.doubles import with_doubles
 from urlhygiene.past.sections.labels import with_labels
