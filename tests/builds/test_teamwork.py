@@ -30,6 +30,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("deep", 920065),
         ("lifelike", 31328),
         ("lifelike", 920016),
+        ("rewriting", 100),
         ("deep", 778989537),
         ("lifelike", 5062),
         ("lifelike", 31370),

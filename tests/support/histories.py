@@ -14,6 +14,7 @@ from support.deploys import static_host
 from support.in_process import InProcessMkDocs
 from support.lifelike_team import LifelikeTeam, ShallowLifelikeTeam
 from support.oracle import FaultError
+from support.rewriting_team import RewritingTeam
 from support.shallow_team import ShallowTeam
 from support.sites import Pelican
 from support.stand_in_site import StandIn
@@ -27,6 +28,7 @@ TEAMS = {
     "deep": DeepTeam,
     "shallow": ShallowTeam,
     "web": WebTeam,
+    "rewriting": RewritingTeam,
     "lifelike": LifelikeTeam,
     "lifelike-shallow": ShallowLifelikeTeam,
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 STOPS_FOR_WANT_OF_A_RECORD = "cannot know which URLs are published"
 _COMMAND = re.compile(r"urlhygiene (?:move|retire)\b")
 _URL = re.compile(r"(?<![\w./:>-])/[\w./#-]*[\w/]")
+_MANY_LOST = re.compile(r"error \[url-lost\] \d+ pages were published, and are gone: (.*)")
 _HANDOVER = r"(?![\w/#]).*\b(belonged to|was a redirect|now shows|now leads to)\b"
 
 
@@ -15,7 +16,7 @@ class Offer(NamedTuple):
 
 
 def offers(text):
-    """Return each URL or deep link that a line names beside `move` or `retire`.
+    """Return each URL or deep link that a line names beside `move` or `retire`, or as lost.
 
     Those that may be retired come first: settling a lost page can mend the redirects to it too.
     """
@@ -25,6 +26,9 @@ def offers(text):
         options = ("--add",) if "--add" in line else ()
         for url in _URL.findall(line)[: 1 if re.search(r"urlhygiene move '?/", line) else None]:
             found.setdefault(url, Offer(url, options))
+    for many in _MANY_LOST.findall(text):
+        for url in _URL.findall(many):
+            found.setdefault(url, Offer(url, ("--add",)))
     return list(found.values())
 
 

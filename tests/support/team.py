@@ -198,12 +198,16 @@ class Team(Writer):
 
     def settle(self):
         """Build and answer, until a build passes and needs no answer. Then commit."""
+        answered = set()
         for _ in range(MOST_BUILDS):
             result = self.build()
             offered = offers(result.text)
             if result.code:
                 if not (asked := [each for each in offered if not re.search(r"#|\.pdf", each.url)]):
                     raise FaultError("build fails with no question", result.text)
+                if asked[0].url in answered:
+                    raise FaultError("an answer does not settle its question", asked[0].url)
+                answered.add(asked[0].url)
                 self.answer(asked[0])
                 continue
             site = Visitor(self.site.output)

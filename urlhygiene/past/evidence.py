@@ -15,15 +15,11 @@ def note_texts(record: Record, memory: Memory, *, is_exact: bool = False) -> Rec
     Small edits are passed over, unless it `is_exact`, as a copy that nobody commits can be.
     """
     texts = {}
-    for page_id, (_, page) in record.pages.items():
-        seen = memory.seen.get(page_id)
-        is_latest = seen and value_of(record.texts, page_id) in (None, seen.evidence)
-        if (
-            seen
-            and is_latest
-            and (text := _text(seen.version, record.texts.get(page_id), is_exact))
-        ):
-            texts[page_id] = replace(text, owner=page.owner)
+    for page_id, (version, evidence) in memory.seen.items():
+        is_latest = page_id in record.pages and value_of(record.texts, page_id) in (None, evidence)
+        if is_latest and (text := _text(version, record.texts.get(page_id), is_exact)):
+            # If the user has sent the page to another file, this is not the text of that one.
+            texts[page_id] = replace(text, owner=version.owner)
     return record.put(texts=texts)
 
 
