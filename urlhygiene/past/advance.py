@@ -30,7 +30,9 @@ def advance(
         rules = versions[0].rules.slugs
         pages = (each.page for each in versions if each.page)
         placed = assign_urls(pages, record, rules, around or Surroundings()).values()
-        record = record_pages(record, placed, rules, memory)
+        # No build lets a page move to a hidden URL unasked, so that one was never deployed.
+        live = [p for p in placed if not p.is_hidden or record.latest(p.owner) in (None, p.url)]
+        record = record_pages(record, live, rules, memory)
     # The first state is what the later ones are compared with, even if nobody published it.
     if sections and (state.is_published or memory.step == 1):
         record = sections.follow_sources(record)
