@@ -246,6 +246,30 @@ def test_a_site_that_is_noindex_as_a_whole_keeps_its_redirects(mkdocs):
     mkdocs.assert_answers({"/first-title/": "/second-title/"})
 
 
+def test_a_secret_that_only_a_commit_had_is_not_retired_with_its_page(mkdocs):
+    mkdocs.page("a.md", body=WREN)
+    mkdocs.publish()
+    for old, new in ("a", SECRET), (SECRET, f"{SECRET}2"):
+        mkdocs.source(f"{old}.md").unlink()
+        mkdocs.page(f"{new}.md", body=WREN, noindex=True)
+        mkdocs.commit()
+    mkdocs.cli("retire", "/a/")
+    mkdocs.build()
+    assert SECRET not in mkdocs.html("/_redirects")
+
+
+def test_lock_records_no_move_to_a_page_that_only_the_theme_hides(mkdocs):
+    noindex = '{% if page.meta.internal %}<meta name="robots" content="noindex">{% endif %}'
+    mkdocs.write("theme/main.html", noindex + "{{ page.content }}")
+    mkdocs.configure(theme={"name": None, "custom_dir": "theme"})
+    mkdocs.page("a.md", body=WREN)
+    mkdocs.publish()
+    mkdocs.source("a.md").unlink()
+    mkdocs.page(f"{SECRET}.md", body=WREN, internal=True)
+    assert "not listed" in mkdocs.cli("lock", code=1)
+    assert SECRET not in mkdocs.lock
+
+
 def entries(*urls):
     return SITEMAP.format(
         "".join(f"<url><loc>{url}</loc><priority>1</priority></url>" for url in urls)

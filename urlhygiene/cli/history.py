@@ -7,10 +7,11 @@ import click
 
 from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.finishing.locking import refusal
-from urlhygiene.cli.options import config_option
+from urlhygiene.cli.options import config_option, named_config
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
+from urlhygiene.commands.dry_run import apart
 from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.spelling import shown, shown_target
@@ -29,21 +30,32 @@ _WITH_THE_SITE = Needs(live_site=True)
 @config_option
 def lock(check: bool, config: Path | None) -> None:
     """Bring the history up to date, without a full build."""
-    with opened(config, Needs(left_out=locking.left_out_of_commit())) as site:
+    config, needs = named_config(config), Needs(left_out=locking.left_out_of_commit())
+    if (status := apart(_lock, config, needs, check)) is None:
+        status = apart(_lock, config, needs._replace(render=True), check)
+    raise SystemExit(status)
+
+
+def _lock(config: Path | None, needs: Needs, check: bool) -> int | None:
+    """Return the exit status, or None if the site has to be rendered first."""
+    with opened(config, needs) as site:
+        if not (check or needs.render) and locking.needs_rendering(site):
+            return None
         job = site.job
         faults, file = locking.history_faults(site), job.stored.file
         refused = refusal(site.plan, job.site, job.stored, job.sources) if check else ""
-        record = site.plan.to_store(site.plan.record)
+        record = (site.outcome or site.plan).to_store(site.plan.record)
     notices = (*site.plan.news, *site.plan.notices)
     say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in notices))
     say_findings(faults, whole=True)
     if refused or faults:
         say(refused or f"{file.name} was left as it is.")
-        raise SystemExit(1)
+        return 1
     if changed := [] if check else file.save(record):
         say(f"Updated {' and '.join(changed)}. Commit {'them' if changed[1:] else 'it'}.")
     else:
         say(f"{file.name} is up to date.")
+    return 0
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Runs the site that a command is about. Only this module loads an adapter."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -23,7 +24,7 @@ from urlhygiene.settings.config import (
     running,
 )
 from urlhygiene.site.sources import source_name
-from urlhygiene.support.progress import Progress
+from urlhygiene.support.progress import Progress, T
 from urlhygiene.support.wording import command
 
 
@@ -78,6 +79,12 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
     else:
         with dry_run(given, Needs(live_site=True)) as site:
             yield site, None
+
+
+def apart(work: Callable[..., T], *arguments: object) -> T:
+    """Do work in a process of its own, as a site's plugins expect to be run once."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def _what_to_run(config: Config) -> str:

@@ -9,6 +9,7 @@ from urlhygiene.build import site_address
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.lint.findings import Finding, failing, judge_plan
+from urlhygiene.matching.changes import Fate
 from urlhygiene.record.model import Record
 from urlhygiene.support.git import Repository
 
@@ -23,6 +24,11 @@ def history_faults(site: DryRun) -> Sequence[Finding]:
         if finding.rule in ("url-lost", "site-moved")
         or (finding.rule == "redirect" and finding.url in plan.record.urls)
     ]
+
+
+def needs_rendering(site: DryRun) -> bool:
+    """Whether something has moved. Only its built page shows if a theme or a hook hides that."""
+    return not site.plan.is_first and any(each.fate is Fate.MOVED for each in site.plan.changes)
 
 
 def left_out_of_commit() -> set[Path]:
@@ -43,7 +49,7 @@ def move_site(site: DryRun) -> SiteMoved:
     job = site.job
     sites, moves = job.stored.record.sites, dict[str, str]()
     if not (sites.lines or job.sources.generator.config_files):
-        raise UserError("`apply` knows a site's address only from mkdocs.yml or zensical.toml.")
+        raise UserError("no config file here spells out the site's address, so none is recorded.")
     if not sites.lines:
         raise UserError(
             f"{job.stored.file.name} holds no address yet. The next build records the site's."
