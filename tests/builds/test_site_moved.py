@@ -101,3 +101,22 @@ def test_a_build_for_another_place_is_no_move(site):
         site.write(site.config_name, f"{config}import os\nSITEURL = os.environ['PLACE']\n")
     site.build(env={"PLACE": "https://pr-7.example"})
     assert site.lock == before
+
+
+@pytest.mark.parametrize(
+    ("config", "line"),
+    [("hugo.toml", "baseURL = '{}/'"), ("_config.yml", "url: {} # the host")],
+)
+def test_apply_takes_the_address_from_the_generators_config(rendered, config, line):
+    def build_at(url, **options):
+        return rendered.cli("apply", "public", "--site-url", url, **options)
+
+    rendered.page("a.md", "Some Title")
+    rendered.write(config, line.format(URL))
+    rendered.generate()
+    build_at(URL)
+    build_at("https://pr-7.example")
+    rendered.write(config, line.format("https://new.example"))
+    assert "urlhygiene move --site\n" in build_at("https://new.example", code=1)
+    assert f"{URL}/ -> https://new.example/" in rendered.cli("move", "--site")
+    build_at("https://new.example")

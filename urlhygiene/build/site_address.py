@@ -4,9 +4,7 @@ from collections.abc import Mapping
 
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.record.site_addresses import SiteAddresses
-from urlhygiene.settings.config import GENERATORS
 from urlhygiene.site.model import Problem, Site
-from urlhygiene.support.wording import command
 from urlhygiene.urls import SiteUrl
 
 
@@ -44,7 +42,6 @@ def accepted(known: SiteAddresses, own: Mapping[str, str]) -> SiteAddresses:
 
 
 def _moved(config: str, old: str, new: str) -> Problem:
-    accept = command("move", "--site", *([] if config in GENERATORS else ["-f", config]))
     message = f"the site was published at {old}, and is now at {new}, so every URL changes."
-    fix = f"on purpose:  {accept}\nby error:    put the old address back"
+    fix = "on purpose:  urlhygiene move --site\nby error:    put the old address back"
     return Problem("site-moved", "", message, fix, config)

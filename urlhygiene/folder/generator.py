@@ -1,5 +1,6 @@
 """The `Generator` of a built folder. We cannot run it, so git has only the lock to tell."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,10 +15,20 @@ from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.settings.config import Config, site_settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.sources import source_name
+from urlhygiene.support.files import read_if_present
 from urlhygiene.support.values import replace
 from urlhygiene.urls import INDEX, SiteUrl
 
 _USUAL_FOLDERS = ("public", "site", "_site", "dist", "output", "*build/html", "*build")
+_CONFIGS = {
+    **dict.fromkeys(["hugo.toml", "hugo.yaml", "config/_default/hugo.toml"], "baseURL"),
+    **dict.fromkeys(["config.toml", "config.yaml", "config/_default/config.toml"], "base_?URL"),
+    **dict.fromkeys(["conf.py", "docs/conf.py", "doc/conf.py", "source/conf.py"], "html_baseurl"),
+    "docs/source/conf.py": "html_baseurl",
+    "_config.yml": "url",
+}
+"""Where Hugo, Zola, Sphinx, Jekyll and Hexo have the site's address, each with its key."""
+_ADDRESS = r"""(?im)^{key}[ \t]*[:=][ \t]*["']?(https?://[\w.:/~%-]+)["']?[ \t]*(?:#.*)?$"""
 
 
 class UnknownGenerator(Struct, frozen=True):
@@ -27,13 +38,18 @@ class UnknownGenerator(Struct, frozen=True):
 
     @property
     def config_files(self) -> list[str]:
-        return [self.config.mkdocs_file.name] if self.config.mkdocs_file else []
+        if self.config.mkdocs_file:
+            return [self.config.mkdocs_file.name]
+        return [name for name in _CONFIGS if self.written_url(name)][:1]
 
     def written_url(self, config: str) -> str | None:
         path = self.config.mkdocs_file
-        is_read = path and path.name == config
-        url = site_settings(path, is_literal=True).get("site_url") if path and is_read else None
-        return url if isinstance(url, str) else None
+        if path and path.name == config:
+            url = site_settings(path, is_literal=True).get("site_url")
+            return url if isinstance(url, str) else None
+        text = read_if_present(self.config.root / config) if config in _CONFIGS else ""
+        found = re.search(_ADDRESS.format(key=_CONFIGS.get(config)), text)
+        return found[1] if found else None
 
     def heading_id(self, source: str, heading: str) -> str:
         return ""
