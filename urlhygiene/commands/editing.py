@@ -6,10 +6,9 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.commands import anchors
+from urlhygiene.commands import anchors, lost_pages
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.past.identity import with_copies
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
@@ -254,37 +253,12 @@ class _Editor:
 
     def _send_pages(self, targets: Mapping[PageId, Target]) -> None:
         record = self.result.record
-        renames: dict[Owner, PageId] = {}
         for page_id in sorted(targets, key=lambda key: (record.page(key).owner, key)):
-            owner, target = record.page(page_id).owner, targets[page_id]
             if not self._names.is_absent(page_id, record):
-                raise _still_live(self._catalog.by_owner[owner].file, self._catalog)
-            self.result.done += ((url, target) for url in record.urls_of[page_id])
-            # A page with no past of its own is the same page, renamed, and keeps its feed id.
-            heir = target.owner if isinstance(target, PageTarget) and not target.fragment else None
-            if heir and self._stored.urls.isdisjoint(record.addresses(record.ids.get(heir))):
-                if heir != owner:
-                    renames.setdefault(heir, page_id)
-                elif heir not in record.ids:  # a rename would only undo what led to the question
-                    record = _with_successor(record, record.page(page_id))
-        record = editing.unite(
-            record, {record.ids[o]: key for o, key in renames.items() if o in record.ids}
-        )
-        renamed = {
-            k: replace(record.page(k), owner=o, has_left=False, fate=None)
-            for o, k in renames.items()
-        }
-        record = with_copies(record, renamed, by_user=True)
-        self.result.record = editing.send_pages(
-            record, {k: t for k, t in targets.items() if k not in renamed}
-        )
-
-
-def _with_successor(record: Record, page: RecordedPage) -> Record:
-    heir = RecordedPage(
-        page.owner, first=page.first, first_date=page.first_date, feed_ids=page.feed_ids
-    )
-    return record.put(pages={record.new_id(*page.owner): heir})
+                page = self._catalog.by_owner[record.page(page_id).owner]
+                raise _still_live(page.file, self._catalog)
+            self.result.done += ((url, targets[page_id]) for url in record.urls_of[page_id])
+        self.result.record = lost_pages.settle(record, targets, self._stored)
 
 
 def _nearest(old: str, record: Record, names: Names) -> str:

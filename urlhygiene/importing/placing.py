@@ -6,7 +6,7 @@ from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.commands import anchors
+from urlhygiene.commands import anchors, lost_pages
 from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.importing import trees
@@ -78,7 +78,9 @@ class Placer:
             url: target for url, target in added.items() if lost.get(record.holder(url)) != target
         }
         sent |= {url: each.target for url, each in self._anchors.items() if each.target}
-        record = editing.send_urls(editing.send_pages(record, lost), sent)
+        record = editing.send_urls(
+            lost_pages.settle(record, lost, self._site.plan.past.stored), sent
+        )
         by_slug = [
             f"{old} -> {page}"
             for old, page in self._by_slug.items()
