@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import sys
 
 import pytest
@@ -156,6 +157,20 @@ def test_many_losses_under_apply(tmp_path):
     rewrite(site, lambda name, title, text: site.put(name, title, {"Text": text}), site.delete)
 
 
+@pytest.mark.parametrize("how", ["import review.csv", "move /first-title/ content/b.md"])
+def test_a_lost_post_keeps_its_feed_id_at_the_new_page_that_it_is_sent_to(pelican, how):
+    pelican.configure(FEED_ALL_ATOM="all.xml")
+    pelican.page("a.md", "First Title", prose("a"))
+    pelican.publish()
+    before = re.findall(r"<id>tag:.*?</id>", pelican.html("/all.xml"))
+    pelican.source("a.md").unlink()
+    pelican.page("b.md", "Other Words", prose("b"))
+    pelican.write("review.csv", f"{','.join(HEADER)}\n/first-title/,/other-words/,,,,\n")
+    pelican.cli(*how.split())
+    pelican.build()
+    assert re.findall(r"<id>tag:.*?</id>", pelican.html("/all.xml")) == before != []
+
+
 def test_a_lost_page_is_offered_no_stranger(docs):
     docs.source("guide/setup.md").unlink()
     docs.page("guide/pricing.md", body=f"# Pricing\n\n{prose('p')}")
@@ -171,8 +186,10 @@ def test_what_only_resembles_a_page_is_not_sure(docs):
     docs.publish()
     docs.source("java/quickstart.md").unlink()
     assert [each["confidence"] for each in rows(docs.cli("suggest"))] == ["likely"]
-    docs.write("a.log", "\n".join(map(combined, ["/lang/c%23/", "/releases/2.1/", "/a/logo.png"])))
+    dead = ["/lang/c%23/", "/releases/2.1/", "/a/logo.png", "/rust/quickstart/"]
+    docs.write("a.log", "\n".join(map(combined, dead)))
     found = {each["old"]: each for each in rows(docs.cli("suggest", "a.log"))}
+    assert found["/rust/quickstart/"]["confidence"] != "sure"
     assert found["/lang/c%23/"]["confidence"] != "sure"
     assert found["/releases/2.1/"]["confidence"] == "unsure"
     assert not found["/a/logo.png"]["new"]

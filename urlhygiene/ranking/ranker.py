@@ -71,7 +71,7 @@ class _Signs(NamedTuple):
 _WEIGHTS = _Signs(
     name=2, same_name=1, path=7, siblings=2, section=1.3, mention=2, subject=6, lead=3.5
 )
-"""Fitted to the redirect lists of six sites, and rounded. See docs/suggestions.md."""
+"""Fitted to the redirect lists of six sites, and rounded. See docs/matching.md."""
 
 
 class _Names(NamedTuple):
@@ -130,7 +130,11 @@ class Ranker:
             return Ranking()
         ahead, first = best - max(scores.values(), default=0), signs[ranked[0]]
         confidence = Confidence.UNSURE
-        is_itself = first.same_name and (first.subject >= _SAME_SUBJECT or not dead.text)
+        is_itself = first.same_name and (
+            first.subject >= _SAME_SUBJECT
+            if dead.text
+            else self._fits_folder(path, ranked[0], first)
+        )
         paths = ("/".join(segments(each)) for each in (path, self._offers[ranked[0]].url))
         if best >= _SURE[0] and ahead >= _SURE[1] and is_itself:
             confidence = Confidence.SURE
@@ -145,6 +149,11 @@ class Ranker:
             return urls.join(self._offers[at].url, fragment=urls.escape(next(found, "")))
 
         return Ranking(list(map(pick, near)), confidence)
+
+    def _fits_folder(self, path: str, at: int, signs: _Signs) -> bool:
+        """Whether a namesake may be the page itself. One under `/python/` is not `/java/`'s."""
+        was, now = (terms(" ".join(segments(e)[:-1])) for e in (path, self._offers[at].url))
+        return bool(signs.siblings or was & now or not (was and now))
 
     def rank_sections(self, page: str, name: str, leads: Sequence[str] = ()) -> Ranking:
         """For an id that a live page lacks. `leads` are the sections that have some of its text."""
