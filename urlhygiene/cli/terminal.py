@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic
 
 import click
 
@@ -13,6 +14,9 @@ from urlhygiene.support.progress import T
 from urlhygiene.support.wording import printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+_PATIENCE = 10
+"""Seconds that a log may stay silent."""
+_STARTED = monotonic()
 
 
 def say(*lines: str) -> None:
@@ -33,11 +37,20 @@ def say_described(findings: Iterable[tuple[Severity, str]]) -> None:
 
 
 def status(text: str) -> None:
-    if sys.stderr.isatty():
+    """Say what is being done: on a terminal, or in a log once the command has taken a while."""
+    if sys.stderr.isatty() or monotonic() - _STARTED > _PATIENCE:
         click.echo(text, err=True)
 
 
 def progress(items: Sequence[T], label: str) -> Iterator[T]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
+    """Show a bar on a terminal, and in a log a line now and then."""
+    if sys.stderr.isatty():
+        with click.progressbar(items, label=label, file=sys.stderr) as bar:
+            yield from bar
+        return
+    last = monotonic()
+    for done, item in enumerate(items):
+        if (now := monotonic()) - last > _PATIENCE:
+            click.echo(f"{label}: {done:,} of {len(items):,}", err=True)
+            last = now
+        yield item
