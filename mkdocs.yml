@@ -65,6 +65,8 @@ nav:
       - commands.md
       - rules.md
       - suggestions.md
+      - matching.md
+      - formats.md
   - The project:
       - accuracy.md
       - performance.md
