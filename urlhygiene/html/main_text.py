@@ -48,7 +48,10 @@ def before_entries(content: str, url: str) -> str:
     """
     for found in _LINKED_HEADING.finditer(content):
         path = parse_tag(found[3]).get("href").partition("#")[0]
-        end = urljoin(url, path.replace("[", "")).rstrip("/")
+        try:
+            end = urljoin(url, path).rstrip("/")
+        except ValueError:  # a host such as `[your-domain]`
+            end = path
         is_elsewhere = not url.startswith(end) and not (url[1:] and end.endswith(url.rstrip("/")))
         in_article = content.find("<article", 1, found.start()) > 0
         if is_elsewhere and (in_article or not parse_tag(found[1]).get("id")):
