@@ -8,7 +8,7 @@ from contextlib import suppress
 from urlhygiene import urls
 from urlhygiene.hosts.apache_rules import Translation
 from urlhygiene.hosts.apache_syntax import directives
-from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.hosts.host import BLOCK_REMARK, Ability, Deployment, Host
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.text import lines_of
@@ -33,9 +33,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
     if translation.lines:
         # Only Apache for Windows skips a byte order mark.
         own = users.removeprefix(BOM_UTF8)
-        output.update(
-            FILE, own + (b"\n" if own[-1:] not in b"\n" else b"") + _block(translation.lines)
-        )
+        if own and not own.endswith(b"\n"):
+            own += b"\n"
+        guarded = ["<IfModule mod_alias.c>", *translation.lines, "</IfModule>"]
+        output.update(FILE, own + marked_block.wrap(guarded, BLOCK_REMARK).encode())
     elif users != before:
         output.update(FILE, users)
     plain = (w for _, w in directives(lines_of(users)) if w[0].lower().startswith("redirect"))
@@ -45,13 +46,6 @@ def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
 
 def leaves_out(deployment: Deployment) -> Iterable[str]:
     return Translation(deployment, lambda path: False).unfit
-
-
-def _block(lines: Sequence[str]) -> bytes:
-    guarded = ["<IfModule mod_alias.c>", *lines, "</IfModule>"]
-    return marked_block.wrap(
-        guarded, ": rewritten by each build. Your own rules outrank it."
-    ).encode()
 
 
 def _users_rules(deployment: Deployment) -> Callable[[str], bool]:

@@ -7,13 +7,13 @@ The hash is shorter than the key, and no request can add a row to the text with 
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import md5
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.hosts.patterns import runs
 
-T = TypeVar("T")
 LONGEST_LINE = 8000
 """In bytes. From 8 KB, Apache answers every request with 500."""
 GONE = "410"
@@ -98,7 +98,7 @@ def tables(rows: Iterable[KeyedRule], capture: str, whole: str, query: str) -> I
 
     Apache reads an expression slowly, so that has the hashes alone. The targets are plain values.
     """
-    for run in _runs(sorted(rows), lambda row: _DIGITS * (1 + len(row.spared))):
+    for run in runs(sorted(rows), lambda row: _DIGITS * (1 + len(row.spared)), _LONGEST_ROWS):
         conditions = [capture, _is_among(_hashes(row.key for row in run))]
         if spared := _hashes(path for row in run for path in row.spared):
             conditions.append(f"!({whole} && {_is_among(spared)})")
@@ -107,7 +107,8 @@ def tables(rows: Iterable[KeyedRule], capture: str, whole: str, query: str) -> I
             continue
         top = os.path.commonprefix([row.target for row in run])
         pairs = (f";{_hashes([row.key])}={row.target[len(top) :]}" for row in run)
-        texts = {f"{_VARIABLE}{n}": "".join(e) for n, e in enumerate(_runs(pairs, _size))}
+        lines = map("".join, runs(pairs, _size, _LONGEST_ROWS))
+        texts = {f"{_VARIABLE}{number}": line for number, line in enumerate(lines)}
         found = _look_up(" . ".join(f"reqenv('{name}')" for name in texts), r".*?;\1=([^;]*)")
         yield from section(
             conditions,
@@ -115,18 +116,6 @@ def tables(rows: Iterable[KeyedRule], capture: str, whole: str, query: str) -> I
             f'SetEnvIfExpr "{capture} && {found}" {_VARIABLE}={top}$2',
             f'Redirect 301 "%{{reqenv:{_VARIABLE}}}{query}"',
         )
-
-
-def _runs(items: Iterable[T], size: Callable[[T], int]) -> list[list[T]]:
-    """Group them so that each group fits on a line."""
-    runs, length = list[list[T]]([[]]), 0
-    for item in items:
-        if length + size(item) > _LONGEST_ROWS:
-            runs.append([])
-            length = 0
-        runs[-1].append(item)
-        length += size(item)
-    return runs
 
 
 def _size(text: str) -> int:

@@ -15,6 +15,8 @@ from urlhygiene.site.model import Problem, Site
 from urlhygiene.support.files import Folder
 from urlhygiene.support.schema import Group, Name
 
+BLOCK_REMARK = ": rewritten by each build. Your own rules outrank it."
+
 
 class Ability(Enum):
     PERMANENT = auto()

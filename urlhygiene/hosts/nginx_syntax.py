@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from urlhygiene.errors import UserError
-from urlhygiene.hosts.patterns import literal
+from urlhygiene.hosts.patterns import literal, runs
 
 _LONGEST_TOKEN = 4090
 _LONGEST_GUARD = 3500
@@ -59,16 +59,10 @@ def table(
 
 
 def _guards(rules: Sequence[MapEntry], any_case: bool) -> Iterator[str]:
-    runs: list[list[MapEntry]] = [[]]
-    length = 0
-    for rule in rules:
-        size = len((literal(rule.start, any_case=any_case) + rule.rest).encode()) + 1
-        if runs[-1] and length + size > _LONGEST_GUARD:
-            runs.append([])
-            length = 0
-        runs[-1].append(rule)
-        length += size
-    for run in runs:
+    def size(rule: MapEntry) -> int:
+        return len((literal(rule.start, any_case=any_case) + rule.rest).encode()) + 1
+
+    for run in runs(rules, size, _LONGEST_GUARD):
         prefix = os.path.commonprefix([rule.start for rule in run])
         by_rest: dict[str, list[str]] = {}
         for rule in run:

@@ -5,11 +5,13 @@ a configuration file or be expanded in one.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from typing import TypeVar
 
 from urlhygiene import urls
 
+T = TypeVar("T")
 END = r"\z"
 SLASH_END = r"/?\z"
 FOLDER_END = r"(?:/|/index\.html)?\z"
@@ -79,3 +81,16 @@ def location(target: str, addition: str = "") -> str:
     """The encoded target. Unless it has a query of its own, `addition` precedes its fragment."""
     start, mark, fragment = urls.encode(target).partition("#")
     return start + ("" if "?" in start else addition) + mark + fragment
+
+
+def runs(items: Iterable[T], size: Callable[[T], int], limit: int) -> list[list[T]]:
+    """Group items in their order, so that each group fits on a line of a configuration file."""
+    groups: list[list[T]] = [[]]
+    length = 0
+    for item in items:
+        length += (own := size(item))
+        if groups[-1] and length > limit:
+            groups.append([])
+            length = own
+        groups[-1].append(item)
+    return groups

@@ -10,6 +10,7 @@ from urlhygiene.hosts import apache, copies
 from urlhygiene.hosts.host import Ability, Deployment, Gap, Host
 from urlhygiene.hosts.users_redirects import UsersRedirects, text_in
 from urlhygiene.html.scan import scan
+from urlhygiene.output.hrefs import relative_href
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
@@ -132,12 +133,8 @@ def page_file(old: str) -> str:
 def render(redirect: Redirect, file: str, site: Site) -> str:
     target = redirect.target
     assert target is not None
-    if urls.is_external(target):
-        href = target
-    else:
-        # Relative, so that it works in a preview and under a version's alias too.
-        path, query, fragment = urls.split(target)
-        href = urls.encode(urls.join(urls.relative(path, urls.from_file(file)), query, fragment))
+    # Relative, so that it works in a preview and under a version's alias too.
+    href = target if urls.is_external(target) else relative_href(target, urls.from_file(file))
     canonical = site.canonical_url.absolute(target.partition("#")[0])
     link = f'<link rel="canonical" href="{html.escape(canonical)}">\n'
     # Where the old page's own sections live on, the visitor's fragment comes first.

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.hosts.host import Deployment
+from urlhygiene.hosts.host import BLOCK_REMARK, Deployment
 from urlhygiene.redirects.netlify_rules import NetlifyRule, NetlifyRules
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
@@ -19,7 +19,6 @@ FILE = "_redirects"
 MOST_EXACT, MOST_WILDCARDS = 2000, 100
 WILDCARD = re.compile(r"\*|:[A-Za-z]")
 _ANY_NAME = re.compile(r"(?:/:\w+)*(?:/\*|/)?")
-_REMARK = ": rewritten by each build. Your own rules outrank it."
 
 
 def text_in(folder: Path) -> str:
@@ -67,14 +66,13 @@ class UsersRedirects:
     def loops(self, *, forced_only: bool) -> Iterator[Problem]:
         """Find their rules that send a page's visitors to an old URL of that page."""
         for rule in self.rules.all:
-            is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
             # Another check names each forced rule of `_redirects` that hides a page.
             is_at_work = (
                 rule.forced and rule.is_configured
                 if forced_only
                 else not (rule.forced or rule.is_configured)
             )
-            if is_plain and is_at_work and rule.status // 100 == 3:
+            if rule.is_plain_redirect and is_at_work:
                 file = "netlify.toml" if rule.is_configured else FILE
                 yield from self._deployment.loop_through(rule.source, rule.target, file)
 
@@ -93,4 +91,4 @@ class UsersRedirects:
             blocks[len(self._lines) if at is None else at].append(line)
         for at, block in blocks.items():
             lines[at] = (marked_block.wrap(block, ", continued") if block else "") + lines[at]
-        return marked_block.wrap(first, _REMARK) + "".join(lines)
+        return marked_block.wrap(first, BLOCK_REMARK) + "".join(lines)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import read_bom, to_unicode
 
-from urlhygiene.html.scan import Canonical, Reference
+from urlhygiene.html.scan import Canonical
 from urlhygiene.html.values import trim
 from urlhygiene.support.text import Decoded
 
@@ -49,16 +49,9 @@ def apply(data: bytes, page: Decoded, edits: Iterable[Edit]) -> bytes:
 
 
 def redirect_link(
-    text: str,
-    offset: int,
-    reference: Reference,
-    href: str,
-    *,
-    keep_query: bool,
-    keep_fragment: bool = True,
+    text: str, start: int, end: int, href: str, *, keep_query: bool, keep_fragment: bool
 ) -> Edit:
-    """Point a link at `href`, leaving a kept query or fragment as it was written."""
-    start, end = offset + reference.start, offset + reference.end
+    """Point the link in a span at `href`, leaving a kept query or fragment as it was written."""
     old = _RAW_PARTS.match(trim(text[start:end]))
     assert old is not None
     path, mark, fragment = href.partition("#")

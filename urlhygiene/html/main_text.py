@@ -1,7 +1,6 @@
 """Finds what a page itself says, without its theme and without the pages that it lists."""
 
 import re
-from functools import cache
 from urllib.parse import urljoin
 
 from urlhygiene.html.tokens import parse_tag
@@ -28,16 +27,11 @@ def main_content(page: str) -> str:
 
 def _end(page: str, start: int, name: str) -> int:
     depth = 0
-    for tag in _tags(name).finditer(page, start):
+    for tag in re.compile(rf"<(/?){name}\b").finditer(page, start):
         depth += -1 if tag[1] else 1
         if depth <= 0:
             return tag.start()
     return len(page)
-
-
-@cache
-def _tags(name: str) -> re.Pattern[str]:
-    return re.compile(rf"<(/?){name}\b")
 
 
 def before_entries(content: str, url: str) -> str:

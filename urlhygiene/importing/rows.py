@@ -80,6 +80,11 @@ def is_url(word: str) -> bool:
     return word.startswith("/") or urls.is_external(word)
 
 
+def unescaped(regex: str) -> str:
+    """Return the text that a regex of literal characters matches."""
+    return re.sub(r"\\(.)", r"\1", regex)
+
+
 def tree_row(line: int | None, written: str, folder: str, new: str, tail: str) -> Row:
     """The row for a rule that matches all below a folder, if one of our trees means the same.
 

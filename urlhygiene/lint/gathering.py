@@ -73,8 +73,7 @@ def _faulty_rules(
     """What is wrong in the site's own `_redirects`."""
     for rule in router.users_rules.rules:
         url = router.site.inside(urls.respell(rule.source))
-        is_plain = not (rule.is_pattern or rule.parameters or rule.conditional)
-        if url is None or not is_plain or not 300 <= rule.status < 400:
+        if url is None or not rule.is_plain_redirect:
             continue
         file = router.catalog.find(url) or ""
         page = documents[file].page if file in documents and documents[file].is_page else None

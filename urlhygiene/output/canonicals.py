@@ -7,7 +7,7 @@ from urlhygiene.errors import located
 from urlhygiene.output.documents import Document
 from urlhygiene.record.spelling import name_of, spell_target
 from urlhygiene.record.targets import UrlTarget
-from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.redirects.rules import read_target
 from urlhygiene.site.model import Kind, Page, Site, Status
 from urlhygiene.support.values import replace
@@ -41,10 +41,7 @@ def correct(
         local = url.local(href) or (None if url.is_at(built_for.origin) else built_for.local(href))
         main = href
         if local is not None:
-            try:
-                end = resolver.destination(UrlTarget(urls.drop_index(urls.split(local)[0])))
-            except NoDestinationError:
-                end = None
+            end = resolver.landing(UrlTarget(urls.drop_index(urls.split(local)[0])))
             main = href if end and url.is_same(href, end) else end or ""
         is_right = main and main == href and len(found) == 1 and found[0].in_head
         if not is_right or page.kind is Kind.NOT_FOUND:
@@ -57,8 +54,5 @@ def _main_copy(page: Page, site: Site, resolver: Resolver) -> str:
         return page.url
     with located(f"{name_of(page)}: canonical"):
         target = read_target(page.meta.canonical, site.canonical_url)
-    try:
-        found = resolver.destination(target)
-    except NoDestinationError:
-        found = None  # the canonical rule reports it
+    found = resolver.landing(target)  # if there is none, the canonical rule reports it
     return (found or f"/{spell_target(target).lstrip('/')}").partition("#")[0]

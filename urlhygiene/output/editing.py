@@ -10,6 +10,7 @@ from urlhygiene.html import anchors, edit, our_markup
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.scan import Canonical
 from urlhygiene.output.documents import Document
+from urlhygiene.output.hrefs import relative_href
 from urlhygiene.output.links import Link, Router
 from urlhygiene.output.tracing import Repair, Tracer
 from urlhygiene.site.model import Kind, Page
@@ -91,8 +92,9 @@ def _may_edit(page: Page, kept: Collection[str], output: files.Folder) -> bool:
 
 def _relink(text: str, repair: Repair) -> Edit:
     offset, reference, href, (*_, keep_query, keep_fragment) = repair
+    start, end = offset + reference.start, offset + reference.end
     return edit.redirect_link(
-        text, offset, reference, href, keep_query=keep_query, keep_fragment=keep_fragment
+        text, start, end, href, keep_query=keep_query, keep_fragment=keep_fragment
     )
 
 
@@ -104,8 +106,7 @@ def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edi
         is_rooted = document.base is not None or (document.is_app and router.site.origin)
         if urls.is_external(url) or is_rooted:
             return router.site.rooted(url)
-        path, query, fragment = urls.split(url)
-        return urls.encode(urls.join(urls.relative(path, page.url), query, fragment))
+        return relative_href(url, page.url)
 
     renamed, moved = defaultdict(list), {}
     for name, url in router.anchors.by_file.get(page.file, {}).items():

@@ -43,6 +43,12 @@ class Href(NamedTuple):
         return urls.resolve(base, start + self.path)
 
 
+def relative_href(url: str, base: str) -> str:
+    """Return the encoded link from the page at `base` to a URL, with its query and fragment."""
+    path, query, fragment = urls.split(url)
+    return urls.encode(urls.join(urls.relative(path, base), query, fragment))
+
+
 def scheme_of(origin: str, otherwise: str = "https:") -> str:
     """In lower case, and with its colon."""
     scheme = _WEB_SCHEME.match(origin)

@@ -16,8 +16,8 @@ from urlhygiene.urls import SiteUrl
 
 LLMS_FILE = "llms.txt"
 _CHARACTERS = r"""(?:[\w/.:#%~@!=+-]|\?[\w=&%-]*|(?<=\w)[,'&](?=\w)|\([^\s"'()<>{}]*\))*+"""
-_FULL = rf"https?://{_CHARACTERS}"
-_ANY = re.compile(rf"{_FULL}|(?<=\]\()(?![#\w+-]+:|#){_CHARACTERS}")
+_FULL = re.compile(rf"https?://{_CHARACTERS}")
+_ANY = re.compile(rf"{_FULL.pattern}|(?<=\]\()(?![#\w+-]+:|#){_CHARACTERS}")
 _COMPLETED = re.compile(
     r"""[{$<…] | \[[^\]\s]+\] | \\(?:\r?\n|\() | \*(?!\*)
     | ["'`]\s*(?:\+ | ~ | \.\.?\s*\$?\w+(?<!to_string)(?<!to_owned)(?<!into)(?<!parse)\b)
@@ -65,9 +65,7 @@ class LinkFinder:
             path = root / name
             is_built = path.resolve().is_relative_to(output.resolve())
             if path.is_file() and not is_built and path.stat().st_size <= MAX_BYTES:
-                yield from self._in(
-                    decode(read_bytes(path)).text, clean_name(name), re.compile(_FULL)
-                )
+                yield from self._in(decode(read_bytes(path)).text, clean_name(name), _FULL)
 
     def in_llms_file(self, output: Folder, name: str = LLMS_FILE) -> list[OutsideLink]:
         text = decode(output.read(LLMS_FILE)).text if output.has(LLMS_FILE) else ""
@@ -113,10 +111,10 @@ class LinkFinder:
         start = self._top
         if first and first in self._versions and not self._router.catalog.find(path):
             path, start = f"/{''.join(rest)}", SiteUrl(start.origin, f"{start.base}/{first}")
-        elif start != self._site and not (inside := self._site.local(full)):
-            return None  # of another version
         elif start != self._site:
-            path, start = urls.split(str(inside))[0], self._site
+            if not (inside := self._site.local(full)):
+                return None  # of another version
+            path, start = urls.split(inside)[0], self._site
         destination = self._router.follow(urls.merge_slashes(path), query, fragment)
         is_of_a_version = (
             _OTHER_VERSION.match(path) and path[: path.find("/", 1) + 1] not in self._folders

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.html.scan import Reference
 from urlhygiene.output.documents import Document
-from urlhygiene.output.hrefs import parse_href, scheme_of
+from urlhygiene.output.hrefs import parse_href, relative_href, scheme_of
 from urlhygiene.output.links import Destination, Link, Links, LinkState, Router
 from urlhygiene.site.model import Status
 
@@ -115,7 +115,7 @@ class Tracer:
         path, query, fragment = urls.split(self._site.base + target)
         if like.href.ups < 0 and path == base and fragment:
             return urls.encode(urls.join("", query, fragment))
-        return urls.encode(urls.join(urls.relative(path, base), query, fragment))
+        return relative_href(self._site.base + target, base)
 
 
 def _without_repeated_refresh(

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
 
 from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.record.targets import GONE, Anchor, Target, UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects
-from urlhygiene.redirects.resolver import NoDestinationError, Resolver
+from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.values import replace
 
@@ -40,16 +39,11 @@ class AnchorResolver:
         ids: Callable[[str], Collection[str]],
     ) -> None:
         """An earlier anchor wins, if it leads somewhere. `ids` gives those that a file has."""
-        self._catalog, self._resolver, self._ids = catalog, resolver, ids
+        self._catalog, self.landing, self._ids = catalog, resolver.landing, ids
         self._targets: dict[Spot, list[Target]] = defaultdict(list)
         for anchor in anchors:
             if anchor.target and (spot := self.spot(anchor)):
                 self._targets[spot].append(anchor.target)
-
-    def landing(self, target: Target) -> str | None:
-        with suppress(NoDestinationError):
-            return self._resolver.destination(target)
-        return None
 
     def spot(self, anchor: Anchor) -> Spot | None:
         """None if the anchor's URL leads to no page of the site."""

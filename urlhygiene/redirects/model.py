@@ -46,32 +46,20 @@ class Redirects(Struct, frozen=True, dict=True):
         return len(self.exact) + len(self.wildcards) + len(self.outside or ())
 
     def from_root(self, base: str) -> "Redirects":
-        """All the rules as a host needs them, with every path from the host's root."""
+        """Return all the rules as a host needs them, with every path from the host's root."""
 
         def end(target: str | None) -> str | None:
             return target and (target if urls.is_external(target) else base + target)
 
-        parts = [(base, self), ("", self.outside or Redirects())]
-        exact = [
-            Redirect(
-                at + each.old,
-                end(each.location or each.target),
-                each.was_page,
-                tuple(at + p for p in each.paths),
-            )
-            for at, some in parts
-            for each in some.exact
-        ]
-        wildcards = [
-            Wildcard(
-                at + each.prefix,
-                end(each.target),
-                each.keep_tail,
-                tuple(at + p for p in each.spared),
-            )
-            for at, some in parts
-            for each in some.wildcards
-        ]
+        exact, wildcards = [], []
+        for start, some in ((base, self), ("", self.outside or Redirects())):
+            for each in some.exact:
+                target = end(each.location or each.target)
+                paths = tuple(start + p for p in each.paths)
+                exact.append(Redirect(start + each.old, target, each.was_page, paths))
+            for tree in some.wildcards:
+                prefix, spared = start + tree.prefix, tuple(start + p for p in tree.spared)
+                wildcards.append(Wildcard(prefix, end(tree.target), tree.keep_tail, spared))
         return Redirects(exact, wildcards)
 
     def without_base(self, site: SiteUrl) -> "Redirects":

@@ -32,6 +32,12 @@ class NetlifyRule(NamedTuple):
         return self.source.endswith("*") or "/:" in self.source
 
     @property
+    def is_plain_redirect(self) -> bool:
+        """Whether it redirects every request for one path."""
+        is_plain = not (self.is_pattern or self.parameters or self.conditional)
+        return is_plain and self.status // 100 == 3
+
+    @property
     def is_configured(self) -> bool:
         """Whether it stands in `netlify.toml`, which is read after all of `_redirects`."""
         return self.line >= _FIRST_CONFIGURED
@@ -93,13 +99,11 @@ def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:
     data = {}
     with suppress(ValueError, RecursionError):
         data = tomllib.loads(read_if_present(nearest_file(root, "netlify.toml")))
-    found = {name: data.get(name) for name in ("redirects", "edge_functions", "headers")}
-    return {
-        name: [each for each in tables if isinstance(each, dict)]
-        if isinstance(tables, list)
-        else []
-        for name, tables in found.items()
-    }
+    found = {}
+    for name in ("redirects", "edge_functions", "headers"):
+        tables = data[name] if isinstance(data.get(name), list) else []
+        found[name] = [each for each in tables if isinstance(each, dict)]
+    return found
 
 
 def _configured(root: Path) -> Iterator[NetlifyRule]:
@@ -144,7 +148,7 @@ class NetlifyRules:
 
     def for_path(self, path: str) -> list[tuple[NetlifyRule, str]]:
         """All that match it with some query, in their order."""
-        matches = [(rule, rule.target) for rule in self._exact.get(_bare(path), ())]
+        matches = [(rule, rule.target) for rule in self._exact.get(path.removesuffix("/"), ())]
         for rule, pattern in self._patterns:
             if found := pattern.fullmatch(path.removesuffix("/") + "/"):
                 values = {name: text.rstrip("/") for name, text in found.groupdict().items()}
@@ -158,16 +162,12 @@ class NetlifyRules:
         index: dict[str, list[NetlifyRule]] = {}
         for rule in self.all:
             if not rule.is_pattern:
-                index.setdefault(_bare(urls.respell(rule.source)), []).append(rule)
+                index.setdefault(urls.respell(rule.source).removesuffix("/"), []).append(rule)
         return index
 
     @cached_property
     def _patterns(self) -> list[tuple[NetlifyRule, re.Pattern[str]]]:
         return [(rule, _compile(rule.source)) for rule in self.all if rule.is_pattern]
-
-
-def _bare(path: str) -> str:
-    return path.removesuffix("/")
 
 
 def _fill(target: str, values: dict[str, str]) -> str:

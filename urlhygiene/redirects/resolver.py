@@ -68,6 +68,13 @@ class Resolver:
             return urls.with_fragment(last.url, "" if "#" in last.url else fragment)
         return None if isinstance(last, Gone) else self._live_url(last.url, query, fragment)
 
+    def landing(self, target: Target) -> str | None:
+        """Like `destination`, but return None for a loop or a dead end too."""
+        try:
+            return self.destination(target)
+        except NoDestinationError:
+            return None
+
     def _end(self, target: Target) -> _End | None:
         """None for a loop. The end is noted for all of the trail, so no hop is taken twice."""
         trail: dict[Target, None] = {}

@@ -15,6 +15,7 @@ from urlhygiene.importing.rows import (
     Row,
     is_pattern,
     tree_row,
+    unescaped,
 )
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
@@ -79,11 +80,11 @@ def _row(rule: dict[str, Any]) -> Row:
         return Row(line, source, fault=CONDITIONAL)
     if (tree := _TREE.fullmatch(source)) and not (query or _SYNTAX.search(tree[1])):
         tail = rf":{tree[2]}[*+]?" if tree[2] else r"\$1"
-        return tree_row(line, source, _unescaped(tree[1]), new, tail)
+        return tree_row(line, source, unescaped(tree[1]), new, tail)
     path = _OPTIONAL_SLASH.sub("", source)
     if _SYNTAX.search(path) or is_pattern("", new):
         return Row(line, source, fault=PATTERN)
-    return Row(line, urls.join(_unescaped(path), query), new)
+    return Row(line, urls.join(unescaped(path), query), new)
 
 
 def _query(conditions: object) -> str | None:
@@ -97,7 +98,3 @@ def _query(conditions: object) -> str | None:
             return None
         values[key] = value
     return urls.query_of(values)
-
-
-def _unescaped(path: str) -> str:
-    return re.sub(r"\\(.)", r"\1", path)

@@ -14,6 +14,7 @@ from urlhygiene.importing.rows import (
     is_pattern,
     is_url,
     tree_row,
+    unescaped,
 )
 
 _BLOCK = re.compile(
@@ -107,15 +108,11 @@ def _entry(statement: Statement, source: str, location: str | None) -> Iterator[
 def _row(line: int, key: str, new: str) -> Row:
     if tree := _TREE.fullmatch(key):
         tail = rf"\$\{{?(?:1|{tree[2] or 1})\}}?"
-        return tree_row(line, key, _unescaped(tree[1]), new, tail)
+        return tree_row(line, key, unescaped(tree[1]), new, tail)
     exact = _EXACT.fullmatch(key)
-    old = _unescaped(exact[1]) if exact else key
+    old = unescaped(exact[1]) if exact else key
     if is_pattern(old, new) or "$" in new:
         return Row(line, key, fault=PATTERN)
     if not is_url(old) and not re.match(r"[\w-]+(\.[\w-]+)+/", old):
         return Row(line, key, fault="is not a URL; write a path such as /old/page/")
     return Row(line, old, new)
-
-
-def _unescaped(literal: str) -> str:
-    return re.sub(r"\\(.)", r"\1", literal)
