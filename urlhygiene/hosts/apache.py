@@ -39,8 +39,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
         output.update(FILE, own + marked_block.wrap(guarded, BLOCK_REMARK).encode())
     elif users != before:
         output.update(FILE, users)
-    plain = (w for _, w in directives(lines_of(users)) if w[0].lower().startswith("redirect"))
-    loops = (e for w in plain if w[2:] for e in deployment.loop_through(w[-2], w[-1], FILE))
+    loops: list[Problem] = []
+    for _, (directive, *words) in directives(lines_of(users)):
+        if directive.lower().startswith("redirect") and len(words) >= 2:
+            loops += deployment.loop_through(words[-2], words[-1], FILE)
     return [*loops, *_unreached(deployment, translation), *_notices(deployment, translation.lines)]
 
 
@@ -57,10 +59,8 @@ def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
     tests: list[tuple[str, str, re.Pattern[str]]] = []
     hides_html = False
     for file in {FILE, *(each for each in deployment.catalog.files if each.endswith(f"/{FILE}"))}:
-        text, folder = (
-            files.read_if_present(deployment.output.path / file),
-            f"/{file[: -len(FILE)]}",
-        )
+        text = files.read_if_present(deployment.output.path / file)
+        folder = f"/{file.removesuffix(FILE)}"
         tests += ((folder, *each) for each in _patterns(text, base + folder))
         hides_html = hides_html or _ADDS_HTML.search(text) is not None
 

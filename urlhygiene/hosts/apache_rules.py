@@ -104,14 +104,13 @@ class Translation:
                 name, key = pairs[0]
                 picker = rf"(?:^|&){patterns.raw_word(name)}=([^&+]*)(?:&|\z)"
                 capture = f"{conditions[0]} && {matches('QUERY_STRING', picker)}"
-                is_simple = (
-                    len(pairs) == 1 and len(capture) < 1000 and urls.is_plain(key) and bool(key)
-                )
+                is_simple = len(pairs) == 1 and len(capture) < 1000 and key and urls.is_plain(key)
             else:
                 key, capture = start, self._request(r"([^?\s]*?)", end)
                 is_simple = end == END or not start.endswith(("/", urls.INDEX))
             rank, query = (_DEEPEST_KEY + 1, len(pairs)), _NO_QUERY if pairs else ""
-            self._add(each.old, each.target, rank, conditions, query, capture * is_simple, key)
+            capture = capture if is_simple else ""
+            self._add(each.old, each.target, rank, conditions, query, capture, key)
 
     def _add_wildcard(self, wildcard: Wildcard) -> None:
         name, inner = f"{wildcard.prefix}*", wildcard.prefix[len(self._base) :]
@@ -128,11 +127,10 @@ class Translation:
             *(f"!({self._request(raw_path(path), END)})" for path in spared),
             *self._outside_trees_below(wildcard),
         ]
-        capture = self._request(rf"((?:/[^/?\s]*+){{{depth}}})", ANYTHING_BELOW)
-        is_simple = depth < _DEEPEST_KEY and len(conditions) == 1 + len(spared)
-        self._add(
-            name, wildcard.target, (depth, 0), conditions, "", capture * is_simple, start, spared
-        )
+        capture = ""
+        if depth < _DEEPEST_KEY and len(conditions) == 1 + len(spared):
+            capture = self._request(rf"((?:/[^/?\s]*+){{{depth}}})", ANYTHING_BELOW)
+        self._add(name, wildcard.target, (depth, 0), conditions, "", capture, start, spared)
 
     def _outside_trees_below(self, wildcard: Wildcard) -> Iterator[str]:
         """A section outranks a plain `Redirect`, so it must leave out those that are deeper."""

@@ -51,10 +51,9 @@ class Maps:
             yield block(source, name, {f"~{regex}": result}, "")
         tables = self._tables or {("", 0): Rows()}
         names = [f"{{{NAME}_{number}}}" for number in range(len(tables))]
-        for ((source, _), rows), name, then in zip(
-            tables.items(), names, [*names[1:], default], strict=True
-        ):
-            yield block(source, name, rows.answers, then)
+        names.append(default)
+        for number, ((source, _), rows) in enumerate(tables.items()):
+            yield block(source, names[number], rows.answers, names[number + 1])
 
 
 def block(source: str, name: str, rows: dict[str, str], default: str) -> str:

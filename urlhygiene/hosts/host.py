@@ -89,11 +89,8 @@ class Deployment(Struct, frozen=True, dict=True):
         site = self.site.url
         start, end = (site.local(e) or site.inside(urls.respell(e)) for e in (source, target))
         back = self.redirects.match(end) if end else None
-        if (
-            start
-            and back
-            and urls.ignoring_slash(back.target or "gone") == urls.ignoring_slash(start)
-        ):
+        onward = back.target if back else None
+        if start and onward and urls.ignoring_slash(onward) == urls.ignoring_slash(start):
             message = f"the redirect from {start} in {file} hides a page, and {end} leads back."
             yield Problem("redirect", start, message, "The page has moved back. Remove your rule.")
 

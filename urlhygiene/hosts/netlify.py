@@ -40,26 +40,27 @@ def install(folder: Folder, deployment: Deployment, *, is_proxied: bool) -> None
     views = [(deployment.redirects.from_root(site.base), site)]
     if is_proxied:
         views.append((views[0][0].without_base(site), SiteUrl(site.origin)))
-    file = _File(UsersRedirects(text_in(folder.path), deployment, with_toml=True), deployment)
+    theirs = UsersRedirects(text_in(folder.path), deployment, with_toml=True)
+    file = _File(theirs, deployment, is_proxied)
     for some, seen in views:
         for redirect in (*some.exact, *_lower_cased(some, catalog, seen)):
-            file.add_exact(redirect, seen, is_proxied)
+            file.add_exact(redirect, seen)
     for some, seen in views:
         for wildcard in some.wildcards:
-            file.add_wildcard(wildcard, seen, is_proxied)
+            file.add_wildcard(wildcard, seen)
     folder.update(FILE, file.text().encode())
 
 
 class _File:
     """The first rule that matches wins. Forcing beats a refresh page, but also a live file."""
 
-    def __init__(self, theirs: UsersRedirects, deployment: Deployment) -> None:
-        self._theirs, self._deployment = theirs, deployment
+    def __init__(self, theirs: UsersRedirects, deployment: Deployment, is_proxied: bool) -> None:
+        self._theirs, self._deployment, self._is_proxied = theirs, deployment, is_proxied
         self._first: list[str] = []
         self._last: list[str] = []
         self._wildcards: dict[str, int | None] = {}
 
-    def add_exact(self, redirect: Redirect, site: SiteUrl, is_proxied: bool) -> None:
+    def add_exact(self, redirect: Redirect, site: SiteUrl) -> None:
         conditions, deployment = _conditions(redirect), self._deployment
         # Netlify ignores case and a trailing slash, so a rule between such twins would loop.
         is_twin = urls.ignoring_case(redirect.old) == urls.ignoring_case(redirect.target or "gone")
@@ -69,7 +70,7 @@ class _File:
             inside = site.inside(path)
             # In production it takes `/guide.html` for a live `/guide/` too.
             is_live = bool(inside and deployment.catalog.twin_of(inside))
-            is_live = is_live or (is_proxied and deployment.may_be_live(path))
+            is_live = is_live or (self._is_proxied and deployment.may_be_live(path))
             action = _action(redirect.target, "", bool(conditions) or not is_live, site)
             lines = [" ".join([source, *conditions, action]) for source in _sources(path)]
             self._add_beside_theirs(path, lines, may_force=not (is_live or conditions))
@@ -86,13 +87,13 @@ class _File:
             place = self._last  # for the requests that theirs leaves
         place += lines
 
-    def add_wildcard(self, wildcard: Wildcard, site: SiteUrl, is_proxied: bool) -> None:
+    def add_wildcard(self, wildcard: Wildcard, site: SiteUrl) -> None:
         prefix, theirs = wildcard.prefix, self._theirs
         below = (rule.source for rule in theirs.rules.all if rule.source.startswith(prefix))
         claims = (rule for path in (prefix, *below) for rule, _ in theirs.claims(path))
         if any(rule.is_configured for rule in claims):  # nothing of ours can come after those
             return
-        is_live = bool(wildcard.spared) or (is_proxied and self._deployment.may_hold_live(prefix))
+        is_live = wildcard.spared or (self._is_proxied and self._deployment.may_hold_live(prefix))
         tail, at = ":splat" if wildcard.keep_tail else "", theirs.catch_all_for(prefix)
         for source in _sources(prefix):
             self._wildcards[f"{source}* {_action(wildcard.target, tail, not is_live, site)}"] = at
@@ -128,11 +129,9 @@ def _sources(path: str) -> list[str]:
 def _conditions(redirect: Redirect) -> list[str] | None:
     """The query's parameters, which Netlify compares decoded. None if it cannot."""
     pairs = urls.parameters(redirect.query) if redirect.query else []
-    paths = {
-        urls.ignoring_case(urls.split(url)[0]) for url in (redirect.old, redirect.target or "gone")
-    }
-    if pairs and len(paths) == 1:  # the query passes through, so the rule would loop
-        return None
+    old, new = urls.split(redirect.old)[0], urls.split(redirect.target or "gone")[0]
+    if pairs and urls.ignoring_case(old) == urls.ignoring_case(new):
+        return None  # the query passes through, so the rule would loop
     for name, value in pairs:
         if not re.fullmatch(r"[\w.\[\]-]+=[^\s:#&]([^\s#&]*)", f"{name}={value}"):
             return None

@@ -125,11 +125,9 @@ class _Maps:
 
     def folder_rules(self) -> Iterator[MapEntry]:
         for wildcard in self.redirects.wildcards:
-            value = f"${_TREE}" if wildcard.keep_tail else None
+            value = f"${_TREE}" if wildcard.keep_tail else _answer(wildcard.target, self.query)
             start = urls.decode(wildcard.prefix).removesuffix("/")
-            yield MapEntry(
-                start, patterns.ANYTHING_BELOW, value or _answer(wildcard.target, self.query)
-            )
+            yield MapEntry(start, patterns.ANYTHING_BELOW, value)
 
     def tree_rules(self) -> Iterator[tuple[str, str]]:
         """The tail comes from the raw request, and cannot start with a slash of either kind."""
@@ -151,14 +149,11 @@ class _Maps:
         spared = {path: "" for wildcard in self.redirects.wildcards for path in wildcard.spared}
         if self.normalize:
             caught = {urls.ignoring_html(self.base + page.url) for page in self.catalog.pages}
-            caught.update(
-                urls.ignoring_html(redirect.paths[0]) for redirect in self.redirects.exact
-            )
+            caught.update(urls.ignoring_html(each.paths[0]) for each in self.redirects.exact)
             for path, file in self.catalog.file_at.items():
                 if urls.ignoring_html(self.base + path) in caught:
-                    spared[self.base + path] = (
-                        f"${_IF_JUNK}" if file in self.catalog.page_of else ""
-                    )
+                    is_page = file in self.catalog.page_of
+                    spared[self.base + path] = f"${_IF_JUNK}" if is_page else ""
         return (MapEntry(urls.decode(path), END, spared[path]) for path in sorted(spared))
 
 

@@ -101,9 +101,8 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
         return None
     # Apache would send the visitors of `/page` into a folder of that name, and its rule back.
     is_bare = not twin.endswith(("/", *urls.PAGE_SUFFIXES))
-    if (is_bare and apache.HOST in deployment.hosts) or (
-        provider and provider.is_sure and provider.host != HOST.name
-    ):
+    has_rules = provider and provider.is_sure and provider.host != HOST.name
+    if has_rules or (is_bare and apache.HOST in deployment.hosts):
         return b""
     is_plain = not any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
     if is_plain and urls.ignoring_case(redirect.old) not in catalog.by_caseless_url:
@@ -136,10 +135,11 @@ def render(redirect: Redirect, file: str, site: Site) -> str:
     # Relative, so that it works in a preview and under a version's alias too.
     href = target if urls.is_external(target) else relative_href(target, urls.from_file(file))
     canonical = site.canonical_url.absolute(target.partition("#")[0])
-    link = f'<link rel="canonical" href="{html.escape(canonical)}">\n'
+    link = ""
+    if urls.is_external(canonical):
+        link = f'<link rel="canonical" href="{html.escape(canonical)}">\n'
     # Where the old page's own sections live on, the visitor's fragment comes first.
     fragment = "location.hash || to.hash" if redirect.location else "to.hash || location.hash"
-    link *= urls.is_external(canonical)
     return _PAGE.format(href=html.escape(href), canonical=link, hash=fragment)
 
 

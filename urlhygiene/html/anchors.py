@@ -70,9 +70,8 @@ def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
 def for_app(head_end: int, hrefs: Mapping[str, str], script: str) -> Edit:
     """The script, with each old id and where it leads. An empty id asks it to heed `?section=`."""
     listed = _quoted(json.dumps(hrefs, separators=(",", ":")))
-    return Edit(
-        head_end, head_end, f'<script src="{_quoted(script)}" data-anchors="{listed}"></script>'
-    )
+    tag = f'<script src="{_quoted(script)}" data-anchors="{listed}"></script>'
+    return Edit(head_end, head_end, tag)
 
 
 def _end_of_content(text: str) -> int:

@@ -54,20 +54,17 @@ def failing(findings: Iterable[Finding], fail_on: str) -> list[Finding]:
 
 def _front_matter_problems(pages: Iterable[Page]) -> Iterator[Problem]:
     for page in pages:
-        unknown = (
-            (
-                f"urlhygiene_ignore names {name}, which is no rule.",
-                did_you_mean(name, RULES).strip(),
-            )
-            for name in page.meta.ignored_rules
-            if name not in RULES
-        )
-        for message, fix in (
-            (*page.meta.faults, *unknown) if page.source and not page.is_copy else ()
-        ):
+        if page.is_copy:
+            continue
+        faults = list(page.meta.faults)
+        for name in page.meta.ignored_rules:
+            if name not in RULES:
+                message = f"urlhygiene_ignore names {name}, which is no rule."
+                faults.append((message, did_you_mean(name, RULES).strip()))
+        for message, fix in faults if page.source else ():
             subject = re.sub(r"\d+", "", message)
             yield Problem("front-matter", page.url, message, fix, page.source, subject=subject)
-        for alias in () if page.is_copy else page.meta.stray_aliases:
+        for alias in page.meta.stray_aliases:
             rooted = urls.resolve(urls.ignoring_slash(page.native.url), alias)
             message = f"the alias {alias} does nothing, as it does not start at the site's root."
             fix = f"Write the whole old path, such as {rooted}."

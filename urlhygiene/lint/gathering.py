@@ -30,14 +30,11 @@ def gather(
 ) -> BuiltSite:
     """`problems` were found on the way here. `name` tells what findings call an output file."""
     router = edited.router
-    entries, faults = (
-        _read_sitemap(output, router.catalog, url, name) if judges_sitemap else (None, [])
-    )
-    found = [
-        *problems,
-        *faults,
-        *_faulty_rules(router, edited.documents, name(users_redirects.FILE)),
-    ]
+    entries, found = None, list(problems)
+    if judges_sitemap:
+        entries, faults = _read_sitemap(output, router.catalog, url, name)
+        found += faults
+    found += _faulty_rules(router, edited.documents, name(users_redirects.FILE))
     return BuiltSite(router, url, edited.documents, edited.links, robots, entries, found)
 
 

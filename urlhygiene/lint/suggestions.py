@@ -51,9 +51,8 @@ class Adviser:
         return _did_you_mean(picks) or "Link to an id on that page, or drop the fragment."
 
     def on_url(self, url: str) -> str:
-        is_file = (name := url.rpartition("/")[2]).rpartition(".")[
-            2
-        ] in self._endings and "." in name
+        _, dot, ending = url.rpartition("/")[2].rpartition(".")
+        is_file = dot and ending in self._endings
         is_page = not is_file or url.endswith((*urls.PAGE_SUFFIXES, ".md", ".rst", ".php"))
         picks = (self._pages if is_page else self._files).rank(DeadUrl(url)).picks
         return _did_you_mean(picks) or "Correct it, or add what it points to."

@@ -53,13 +53,10 @@ def read_documents(catalog: Catalog, output: files.Folder) -> dict[str, Document
     documents, memory = {}, SeenBlocks()
     for file in sorted(catalog.files):
         page = catalog.page_of.get(file)
-        is_html = file.endswith(urls.PAGE_SUFFIXES) or (
-            page and page.kind not in (Kind.FILE, Kind.FEED)
-        )
-        if is_html and output.has(file):
-            documents[file] = document_of(
-                page or _unannounced(file), scan(output.read(file), memory)
-            )
+        is_page = page and page.kind not in (Kind.FILE, Kind.FEED)
+        if (is_page or file.endswith(urls.PAGE_SUFFIXES)) and output.has(file):
+            found = scan(output.read(file), memory)
+            documents[file] = document_of(page or _unannounced(file), found)
     return documents
 
 

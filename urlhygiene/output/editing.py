@@ -115,15 +115,13 @@ def _keep_anchors(text: str, document: Document, router: Router) -> Iterator[Edi
             moved[name] = href(url)
         else:
             renamed[urls.decode(fragment)].append(name)
-    script, has_parameter = (
-        href(f"/{anchors.SCRIPT_FILE}"),
-        page.file in router.anchors.takes_parameter,
-    )
+    script = href(f"/{anchors.SCRIPT_FILE}")
+    has_parameter = page.file in router.anchors.takes_parameter
     if document.is_app:
         moved |= {old: f"#{urls.escape(new)}" for new, some in renamed.items() for old in some}
-        yield anchors.for_app(
-            document.head_end, moved | ({"": ""} if has_parameter else {}), script
-        )
+        if has_parameter:
+            moved[""] = ""
+        yield anchors.for_app(document.head_end, moved, script)
         return
     yield from anchors.aliases(text, renamed)
     if moved or has_parameter:

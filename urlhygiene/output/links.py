@@ -86,12 +86,12 @@ class Router:
     ) -> Destination:
         catalog = self.catalog
         redirect = self.redirects.match(path, query, by_id=by_id)
-        if path in catalog.file_at and not (redirect and redirect.query):
-            return Destination(LinkState.LIVE, catalog.file_at[path])
-        file = catalog.find(path)
-        if file and not (redirect and redirect.query):
-            is_whole = path.endswith("/") or f"{path}.html" in catalog.file_at
-            return Destination(LinkState.LIVE if is_whole else LinkState.SLASH, file)
+        if not (redirect and redirect.query):  # only a rule for a query outranks a live file
+            if path in catalog.file_at:
+                return Destination(LinkState.LIVE, catalog.file_at[path])
+            if file := catalog.find(path):
+                is_whole = path.endswith("/") or f"{path}.html" in catalog.file_at
+                return Destination(LinkState.LIVE if is_whole else LinkState.SLASH, file)
         if redirect is None and not path.endswith("/"):
             redirect = self.redirects.match(f"{path}.html", query, by_id=by_id)
         if redirect and redirect.target is None:
@@ -187,7 +187,5 @@ class Links:
         # Everything below a page's id leads to the page, but no image or sibling was meant to.
         by_id = role == "link" and not href.relative
         fragment = href.fragment if role == "link" else ""
-        destination = self._router.follow(
-            urls.merge_slashes(url), href.query, fragment, by_id=by_id
-        )
-        return Link(href, text, role, url, destination)
+        end = self._router.follow(urls.merge_slashes(url), href.query, fragment, by_id=by_id)
+        return Link(href, text, role, url, end)

@@ -116,9 +116,8 @@ class LinkFinder:
                 return None  # of another version
             path, start = urls.split(inside)[0], self._site
         destination = self._router.follow(urls.merge_slashes(path), query, fragment)
-        is_of_a_version = (
-            _OTHER_VERSION.match(path) and path[: path.find("/", 1) + 1] not in self._folders
-        )
+        top_folder = path[: path.find("/", 1) + 1]
+        is_of_a_version = _OTHER_VERSION.match(path) and top_folder not in self._folders
         if destination.state is LinkState.MISSING and is_of_a_version:
             return None
         new = destination.moved_to or ""

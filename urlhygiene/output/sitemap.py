@@ -44,9 +44,8 @@ def items(pages: Iterable[Page], site: SiteUrl, committed: Mapping[str, str]) ->
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for page in pages:
         if page.translation_group:
-            groups[page.translation_group][page.language.replace("_", "-")] = site.absolute(
-                page.url
-            )
+            language = page.language.replace("_", "-")
+            groups[page.translation_group][language] = site.absolute(page.url)
     return [
         Item(
             site.absolute(page.url),

@@ -48,26 +48,22 @@ class Tracer:
             found = [link if link and link.href.origin else None for link in found]
         links, repairs = dict.fromkeys(found), []
         # Most pages have nothing to repair, and need no closer look.
-        if any(k and k.destination.state not in _FINE for k in links):
+        if earlier_urls is not None and any(k and k.destination.state not in _FINE for k in links):
             repairs = self._repair(document, found, earlier_urls, base or "/")
             links = dict.fromkeys(found)
         if document.has_refresh:
             links = dict.fromkeys(_without_repeated_refresh(document.references, found))
-        for link in links if page.status is not Status.DRAFT else ():
-            if link:
+        if page.status is not Status.DRAFT:
+            for link in filter(None, links):
                 link.pages.append(page)
         return repairs
 
     def _repair(
-        self,
-        document: Document,
-        found: list[Link | None],
-        earlier_urls: Sequence[str] | None,
-        base: str,
+        self, document: Document, found: list[Link | None], earlier_urls: Sequence[str], base: str
     ) -> list[Repair]:
         """Also puts into `found` the links that the author meant."""
-        earlier, repairs = self._earlier_bases(document, earlier_urls or ()), []
-        for at, link in enumerate(found if earlier_urls is not None else ()):
+        earlier, repairs = self._earlier_bases(document, earlier_urls), []
+        for at, link in enumerate(found):
             if link and link.destination.state not in _FINE:
                 reference = document.references[at]
                 meant, href = self._meant(link, reference, earlier, base)
@@ -96,9 +92,8 @@ class Tracer:
         """The link that the author meant, and the path to write for it."""
         readings = [link]
         if link.href.relative:
-            readings += filter(
-                None, (self.links.at(url, self._scheme, [reference])[0] for url in earlier)
-            )
+            for url in earlier:
+                readings += filter(None, self.links.at(url, self._scheme, [reference]))
         for reading in readings:
             state, _, moved_to, *_ = reading.destination
             if moved_to or state in (LinkState.LIVE, LinkState.SLASH):
@@ -122,8 +117,6 @@ def _without_repeated_refresh(
     references: Sequence[Reference], found: Sequence[Link | None]
 ) -> Iterator[Link]:
     """One of a page's links may lead where its refresh does, and then stands for both."""
-    pairs = [
-        (reference.role, link) for reference, link in zip(references, found, strict=True) if link
-    ]
+    pairs = [(each.role, link) for each, link in zip(references, found, strict=True) if link]
     linked = {(link.url, link.destination) for role, link in pairs if role == "link"}
     return (k for role, k in pairs if role != "refresh" or (k.url, k.destination) not in linked)

@@ -102,10 +102,9 @@ def with_anchors(
         path, query, fragment = urls.split(redirect.target or "")
         if not fragment or path not in catalog.file_at:
             return redirect
-        redirect = replace(
-            redirect, target=anchors.get(catalog.file_at[path], fragment) or redirect.target
-        )
-        path, query, fragment = urls.split(redirect.target or "")
+        if onward := anchors.get(catalog.file_at[path], fragment):
+            redirect = replace(redirect, target=onward)
+            path, query, fragment = urls.split(onward)
         if redirect.old not in deep or query or not fragment or path not in catalog.file_at:
             return redirect
         # A fragment in a 301 would replace the visitor's own, so a script is told the section.

@@ -91,15 +91,16 @@ class Resolver:
                 target = step
         end = self._ends[target]
         for earlier in reversed(trail):
-            parts = end and (end.fragment or _fragment(earlier), end.query or self._query(earlier))
-            end = self._ends[earlier] = _End(end.last, *parts) if end and parts else None
+            if end:
+                fragment = end.fragment or _fragment(earlier)
+                end = _End(end.last, fragment, end.query or self._query(earlier))
+            self._ends[earlier] = end
         return end
 
     def _query(self, target: Target) -> str:
         url = target.url if isinstance(target, UrlTarget) else ""
-        return (
-            "" if "?" not in url or urls.ignoring_slash(url) in self._steps else urls.split(url)[1]
-        )
+        is_left_over = "?" in url and urls.ignoring_slash(url) not in self._steps
+        return urls.split(url)[1] if is_left_over else ""
 
     def _next(self, target: Target) -> Target | None:
         if isinstance(target, PageTarget):

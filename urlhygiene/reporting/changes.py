@@ -50,9 +50,8 @@ def describe_changes(changes: Sequence[Change]) -> list[str]:
             lines.append(f"  {old}/ -> {new}/  (folder moved, {_folder_evidence(group)})")
             told.update(rename.new for rename in group)
     untold = (each for each in changes if not (each.renamed and each.renamed.new in told))
-    rest = sorted(
-        (each for each in untold if each.fate is not Fate.ADDED), key=lambda e: e.fate.value
-    )
+    rest = [each for each in untold if each.fate is not Fate.ADDED]
+    rest.sort(key=lambda each: each.fate.value)
     return [*lines, *map(_line, rest)]
 
 

@@ -38,8 +38,7 @@ class CommandForm(NamedTuple):
             return version + found[0] + (f" -f {shlex.quote(self.config)}" if is_needed else "")
 
         if self.arguments:
-            text = text.replace(
-                "urlhygiene check --all", command("apply", *self.arguments, "--all")
-            )
+            see_all = command("apply", *self.arguments, "--all")
+            text = text.replace("urlhygiene check --all", see_all)
             text = text.replace("urlhygiene baseline", command("baseline", *self.arguments))
         return _COMMAND.sub(complete, text)

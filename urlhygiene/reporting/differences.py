@@ -13,25 +13,20 @@ _ENDS_A_CELL_OR_CODE = re.compile(r"[`|\\<>&\n]")
 
 
 def as_text(found: Sequence[Change]) -> str:
-    def line(each: Change) -> str:
-        change = " -> ".join(filter(None, [each.old, each.new]))
-        return f"  {each.fate.name.lower():6}{change}" + (
-            f"  ({each.source})" if each.source else ""
-        )
-
-    return "\n".join(
-        [_summary(found), *(printable(line(each).replace("\n", "\\n")) for each in found)]
-    )
+    lines = [_summary(found)]
+    for each in found:
+        line = f"  {each.fate.name.lower():6}{' -> '.join(filter(None, [each.old, each.new]))}"
+        if each.source:
+            line += f"  ({each.source})"
+        lines.append(printable(line.replace("\n", "\\n")))
+    return "\n".join(lines)
 
 
 def as_markdown(found: Sequence[Change]) -> str:
     def row(each: Change) -> str:
         words = f"{each.subject.name} {each.fate.name}".lower()
-        cells = [
-            f"**{words}**" if each.is_breaking else words,
-            *map(_code, (each.old, each.new, each.source)),
-        ]
-        return f"| {' | '.join(cells)} |"
+        change = f"**{words}**" if each.is_breaking else words
+        return f"| {change} | {_code(each.old)} | {_code(each.new)} | {_code(each.source)} |"
 
     table = ["", "| Change | Old URL | New URL | Source |", "|---|---|---|---|"]
     table += map(row, found[:_MOST_ROWS])

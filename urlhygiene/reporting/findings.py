@@ -18,9 +18,8 @@ def tally(findings: Sequence[Finding], accepted: int = 0) -> str:
     counts = Counter(finding.severity for finding in findings)
     nouns = {"error": "error", "warning": "warning", "info": "hint"}
     parts = [count(counts[level], nouns[level]) for level in SEVERITIES if counts[level]]
-    return (listed(parts) or "no findings") + (
-        f" ({accepted:,} in the baseline)" if accepted else ""
-    )
+    text = listed(parts) or "no findings"
+    return f"{text} ({accepted:,} in the baseline)" if accepted else text
 
 
 def describe(finding: Finding) -> str:
@@ -29,9 +28,8 @@ def describe(finding: Finding) -> str:
     if finding.line:
         where += f":{finding.line}"
     what = f"{where}: {finding.severity} [{finding.rule}] {message_of(finding)}"
-    return printable(
-        "\n".join([what.replace("\n", "\\n"), *(f"  {line}" for line in finding.fix.splitlines())])
-    )
+    fix = (f"  {line}" for line in finding.fix.splitlines())
+    return printable("\n".join([what.replace("\n", "\\n"), *fix]))
 
 
 def message_of(finding: Finding) -> str:

@@ -101,7 +101,8 @@ def _annotation(finding: Finding) -> str:
     level = "notice" if finding.severity == "info" else finding.severity
     # The log shows the text alone, and GitHub keeps only ten annotations of each level.
     place = ":".join(str(each) for each in (_file(finding), finding.line) if each)
-    return f"::{level} {given}::{_escape(f'{place}: ' * bool(place) + _text(finding))}"
+    text = f"{place}: {_text(finding)}" if place else _text(finding)
+    return f"::{level} {given}::{_escape(text)}"
 
 
 def _escape(text: str, more: str = "") -> str:

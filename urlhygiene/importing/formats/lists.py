@@ -32,8 +32,8 @@ def read_text(text: str, name: str) -> RedirectList:
     if redirect_maps.recognises(text, lowered):
         return RedirectList(list(redirect_maps.read(text, name)))
     is_named = lowered.endswith("_redirects")
-    for kind in () if is_table or is_named else _SERVER_FORMATS:
-        if kind.recognises(text, lowered):
+    for kind in _SERVER_FORMATS:
+        if not (is_table or is_named) and kind.recognises(text, lowered):
             return RedirectList(list(kind.read(text, name)), from_host_root=True)
     if _FOREIGN.match(text) or text.count("\0") > 10:
         raise UnknownFormatError(name)

@@ -30,9 +30,8 @@ def read(text: str, name: str) -> Iterator[Row]:
 
 
 def _find(data: Any, key: str) -> Any:
-    if isinstance(data, Mapping) and key in data:
-        return data[key]
-    children = (
-        data.values() if isinstance(data, Mapping) else data if isinstance(data, list) else ()
-    )
+    """Return the value of a key at any depth."""
+    if isinstance(data, Mapping):
+        return data[key] if key in data else _find(list(data.values()), key)
+    children = data if isinstance(data, list) else ()
     return next(filter(None, (_find(child, key) for child in children)), None)

@@ -99,9 +99,7 @@ def _by_position(urls: Sequence[Column], slugs: Sequence[Column]) -> tuple[Colum
 
 
 def _unclear(columns: Sequence[Column]) -> UserError:
-    names = (
-        repr(each.heading[:40]) if each.heading else f"column {each.at + 1}" for each in columns
-    )
+    names = (repr(col.heading[:40]) if col.heading else f"column {col.at + 1}" for col in columns)
     return UserError(
         f"cannot tell the old and the new URLs among {listed(names, most=6)}. Head one column "
         "'Old URL' and one 'New URL', and remove any other column of URLs."

@@ -21,8 +21,9 @@ _LAYOUTS = {
 
 
 def read(text: str, name: str) -> Iterator[Row]:
-    # Sphinx's rediraffe has two sources on a line, with a space between them.
-    delimiters = [each for each in ",;\t|" if each in text] + [" "] * bool(_SOURCES.search(text))
+    delimiters = [each for each in ",;\t|" if each in text]
+    if _SOURCES.search(text):  # Sphinx's rediraffe has a space between two sources
+        delimiters.append(" ")
     tables = {each: list(cells.split(text, each)) for each in delimiters or ","}
     delimiter = max(tables, key=lambda each: _fitness(tables[each]))
     head = _heading_row(tables[delimiter])
@@ -37,7 +38,8 @@ def read(text: str, name: str) -> Iterator[Row]:
             records = [TableRow(line, list(filter(None, values))) for line, values in records]
     if not records:
         return
-    if head and {"old", "new", "confidence"} <= {*(names := [*map(str.lower, head.cells)])}:
+    names = [cell.lower() for cell in head.cells] if head else []
+    if {"old", "new", "confidence"}.issubset(names):
         # What `suggest` wrote. A row that was left with no target is undecided.
         rows = (Row(e.line, e.at(names.index("old")), e.at(names.index("new"))) for e in records)
         yield from (row for row in rows if row.new)
@@ -48,8 +50,7 @@ def read(text: str, name: str) -> Iterator[Row]:
     if chosen:
         terms = Terms(columns, *chosen)
         unnamed = [each.at for each in columns if not each.heading and each not in chosen]
-        width = len(head.cells) if head else 0
-        yield from (_row(record, *chosen, terms, unnamed, width) for record in records)
+        yield from (_row(record, *chosen, terms, unnamed, len(names)) for record in records)
 
 
 def _fitness(records: Sequence[TableRow]) -> tuple[object, ...]:

@@ -71,10 +71,9 @@ class _TermColumn:
         heading = " ".join(headings.words(column.heading))
         is_type = bool(_TYPE_HEADING.search(heading))
         is_other = bool(_OTHER_HEADING.search(heading)) and not is_type
-        counts = any(
-            each.isdigit() and not _KNOWN_CODE.match(each) for each in map(_plain, column.values)
-        )
-        self._has_codes = is_type or not (is_other or counts)
+        numbers = filter(str.isdigit, map(_plain, column.values))
+        has_counts = not all(map(_KNOWN_CODE.match, numbers))
+        self._has_codes = is_type or not (is_other or has_counts)
         self._find_code = _ANY_CODE.search if is_type else _WORDED_CODE.match
         self._is_crawled = _is_crawled(column, old, new)
         self._is_answer = is_of_rules and not self._is_crawled
@@ -89,13 +88,13 @@ class _TermColumn:
         said = [why for why, words in self._words if re.fullmatch(words, cell)]
         if self._has_codes and (found := self._find_code(cell)):
             code = int(found[1])
+            if has_target:
+                is_rules_code = code // 100 == 3 or not is_mended
+            else:
+                is_rules_code = code > 400 and self._is_answer
             if code == 410:
                 said.append(GONE)
-            elif code not in PERMANENT_CODES and (
-                (code // 100 == 3 or not is_mended)
-                if has_target
-                else code > 400 and self._is_answer
-            ):
+            elif is_rules_code and code not in PERMANENT_CODES:
                 said.append(NOT_PERMANENT)
         yield from (why for why in said if not (why == GONE and is_mended))
 

@@ -43,11 +43,8 @@ def _canonical_faults(document: Document, built: BuiltSite) -> Iterator[tuple[st
             fix = "Name the page itself, or search engines may pass over the posts on it."
             yield "pagination", "has the first page of its listing as its canonical", fix
         elif local and (fault := _unserved(local, built)):
-            yield (
-                f"target:{local}",
-                f"has the canonical {local}, which {fault}",
-                "Name a live page.",
-            )
+            fix = "Name a live page."
+            yield f"target:{local}", f"has the canonical {local}, which {fault}", fix
 
 
 def _continues(document: Document, url: str) -> bool:
@@ -84,10 +81,8 @@ def sitemap_entries(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for document in built.pages(Kind.CONTENT):
         if document.page.file not in listed and sitemap.belongs(document, site, built.robots):
             url = document.page.url
-            fix = "Add it, or mark the page noindex."
-            yield Problem(
-                "sitemap", url, f"{url} is not in the sitemap.", fix, "", "warning", "omitted"
-            )
+            message, fix = f"{url} is not in the sitemap.", "Add it, or mark the page noindex."
+            yield Problem("sitemap", url, message, fix, severity="warning", subject="omitted")
 
 
 def _entry_fault(url: str, built: BuiltSite) -> str | None:
@@ -100,11 +95,8 @@ def _entry_fault(url: str, built: BuiltSite) -> str | None:
     document = built.documents.get(destination.file or "")
     if document and document.noindex:
         return "is marked noindex"
-    full = (
-        [each.href for each in document.canonicals if urls.is_external(each.href)]
-        if document
-        else []
-    )
+    canonicals = document.canonicals if document else ()
+    full = [each.href for each in canonicals if urls.is_external(each.href)]
     if full and not site.is_same(full[0], urls.drop_index(url)):
         return "is not canonical"
     return "redirects" if destination.state is LinkState.SLASH and not full else None

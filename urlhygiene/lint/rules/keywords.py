@@ -48,12 +48,8 @@ def _can_be_compared(title: str, page: Page) -> bool:
     """Not if the title is generic, nor if the URL is in another script or language by design."""
     is_other_script = urls.decode(page.url).isascii() and not slugify(title).isascii()
     is_translated = page.translation_group and not page.language.startswith("en")
-    return not (
-        is_other_script
-        or is_translated
-        or headings.is_generic(title)
-        or headings.is_template(title)
-    )
+    says_nothing = headings.is_generic(title) or headings.is_template(title)
+    return not (is_other_script or is_translated or says_nothing)
 
 
 def _own_part(title: str, home: Document | None) -> str:
@@ -65,9 +61,8 @@ def _own_part(title: str, home: Document | None) -> str:
 
 def _keyword_fault(segments: list[str], title: str, language: str) -> str | None:
     def words(text: str) -> list[str]:
-        return slugify(text, language=language, script="ascii", fillers=(), max_length=240).split(
-            "-"
-        )
+        slug = slugify(text, language=language, script="ascii", fillers=(), max_length=240)
+        return slug.split("-")
 
     name, in_title, in_url = segments[-1], words(title), words(" ".join(segments))
     if words(name) == in_title:
@@ -80,9 +75,7 @@ def _keyword_fault(segments: list[str], title: str, language: str) -> str | None
     if name.lower() in ("".join(in_title), "".join(meaningful)) and in_title[1:]:
         # "HTTP/2" and "Node.js" are one name each.
         return "runs the words of its title together" if " " in title.strip() else None
-    initials = {
-        "".join(word[0] for word in found) for found in (in_title, meaningful) if all(found)
-    }
+    initials = {"".join(word[0] for word in some) for some in (in_title, meaningful) if all(some)}
     shared = (
         a[:4] == b[:4] or (len(a) > 2 and a in b) or (len(b) > 2 and b in a)
         for a in meaningful

@@ -42,12 +42,9 @@ def _internal(built: BuiltSite) -> Iterator[Link]:
     for link in built.links:
         if link.destination.state is not LinkState.OUTSIDE and link.role != "hint":
             is_unfilled = "{{" in link.text or "{%" in link.text
-            if not (is_unfilled and all(_is_file(built, page.file) for page in link.pages)):
+            kinds = (built.documents[page.file].page.kind for page in link.pages)
+            if not (is_unfilled and all(kind is Kind.FILE for kind in kinds)):
                 yield link
-
-
-def _is_file(built: BuiltSite, file: str) -> bool:
-    return built.documents[file].page.kind is Kind.FILE
 
 
 def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
@@ -117,26 +114,19 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
 def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
     yield from outside.redirected(built)
     for link in _internal(built):
-        state, file, moved_to, _keep, is_page = link.destination
-        target = built.documents.get(file or "")
-        if state is LinkState.MOVED or (
-            target and target.refresh and target.page not in link.pages
-        ):
-            new = moved_to or (
-                file and state is LinkState.MOVED and built.router.catalog.url_of(file)
-            )
-            old = (
-                link.url
-                if is_page
-                else urls.join(link.url, fragment=urls.respell(link.href.fragment))
-            )
-            message = f"the link to {old} uses an old {'URL' if is_page else 'anchor'}."
-            fix = f"Link to {new}." if new else "Link to where it redirects."
-            if moved_to and built.has_sources:
-                fix = f"The built page leads to {moved_to}. Update the source when it suits you."
-            in_app = {page.file for page in _in_apps(built, link)}
-            pages = [page for page in link.pages if page.file not in in_app]
-            yield from on_each_page("link-redirected", replace(link, pages=pages), message, fix)
+        state, file, moved_to, _keep_query, is_page = link.destination
+        target, is_moved = built.documents.get(file or ""), state is LinkState.MOVED
+        if not (is_moved or (target and target.refresh and target.page not in link.pages)):
+            continue
+        old = link.url if is_page else urls.join(link.url, "", urls.respell(link.href.fragment))
+        message = f"the link to {old} uses an old {'URL' if is_page else 'anchor'}."
+        new = moved_to or (file and is_moved and built.router.catalog.url_of(file))
+        fix = f"Link to {new}." if new else "Link to where it redirects."
+        if moved_to and built.has_sources:
+            fix = f"The built page leads to {moved_to}. Update the source when it suits you."
+        in_app = {page.file for page in _in_apps(built, link)}
+        pages = [page for page in link.pages if page.file not in in_app]
+        yield from on_each_page("link-redirected", replace(link, pages=pages), message, fix)
 
 
 class ParameterOptions(Options, frozen=True):
@@ -195,7 +185,6 @@ def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:
             pages = built.router.catalog.page_of
             if not (built.has_sources and link.destination.file in pages and " " not in written):
                 fault = "a raw space" if " " in written else "raw non-ASCII characters"
+                message = f"the link {written} has {fault}."
                 fix = f"Write it as {urls.encode_pattern(written)}."
-                yield from on_each_page(
-                    "link-encoding", link, f"the link {written} has {fault}.", fix
-                )
+                yield from on_each_page("link-encoding", link, message, fix)

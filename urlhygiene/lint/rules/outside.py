@@ -24,10 +24,9 @@ def broken(built: BuiltSite) -> Iterator[Problem]:
         elif target and target.refresh is None and link.destination.keep_fragment:
             is_an_id = name.lower() not in ("", "top") and not name.startswith(("!", "/"))
             if is_an_id and name not in target.ids:
-                fix = built.adviser.on_anchor(target.page.url, name)
-                yield _problem(
-                    "link-broken", link, f"names an id that {target.page.url} lacks", fix
-                )
+                page = target.page.url
+                fix = built.adviser.on_anchor(page, name)
+                yield _problem("link-broken", link, f"names an id that {page} lacks", fix)
 
 
 def redirected(built: BuiltSite) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
 from urlhygiene.lint.rules.links import on_each_page
 from urlhygiene.output.links import LinkState
-from urlhygiene.site.model import Kind, Page, Problem, UrlPart
+from urlhygiene.site.model import Kind, Page, Problem, Severity, UrlPart
 from urlhygiene.slugs import is_locale, tidy
 from urlhygiene.support.wording import count, listed
 
@@ -63,7 +63,7 @@ def _cure(page: Page, path: str, *, has_slugs: bool) -> str:
         return f"Change {'the URL pattern' if page.pattern else 'its url: and save_as:'}{tidying}."
     if page.pattern is None or _faults(urls.folder(path.rstrip("/"))):
         return f"Rename its folder{tidying}."
-    return f"Rename its file{', or give it a slug' * has_slugs}{tidying}."
+    return f"Rename its file{', or give it a slug' if has_slugs else ''}{tidying}."
 
 
 def _is_special(char: str) -> bool:
@@ -83,14 +83,10 @@ def length(built: BuiltSite, options: LengthOptions) -> Iterator[Problem]:
         url = document.page.url
         size, depth = len(urls.decode(url)), len(urls.segments(_DATE.sub("date", url)))
         if size >= options.warn_at or size > options.error_above:
-            yield Problem(
-                "url-length",
-                url,
-                f"{url} is {size} characters long.",
-                f"Keep it under {options.warn_at}, with a shorter slug or folder names.",
-                severity="error" if size > options.error_above else None,
-                subject="length",
-            )
+            message = f"{url} is {size} characters long."
+            fix = f"Keep it under {options.warn_at}, with a shorter slug or folder names."
+            severity: Severity | None = "error" if size > options.error_above else None
+            yield Problem("url-length", url, message, fix, severity=severity, subject="length")
         if depth > options.max_depth:
             fix = f"Keep it to {options.max_depth}, with fewer folders."
             yield Problem("url-length", url, f"{url} is {depth} levels deep.", fix, subject="depth")
@@ -115,9 +111,8 @@ def repeated(built: BuiltSite, _: Options) -> Iterator[Problem]:
         if run := _repeated_run(segments[:-1]) or _repeated_run(segments, shortest=2):
             yield Problem("url-repeated", url, f"{url} repeats /{run}/.", fix)
     for link in built.links:
-        if link.destination.state is LinkState.MISSING and (
-            run := _repeated_run(urls.segments(link.url))
-        ):
+        is_broken = link.destination.state is LinkState.MISSING
+        if is_broken and (run := _repeated_run(urls.segments(link.url))):
             message = f"the link to {link.url} repeats /{run}/."
             yield from on_each_page("url-repeated", link, message, fix)
 

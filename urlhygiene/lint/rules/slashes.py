@@ -24,12 +24,11 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
                 yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
 
     for link in built.links:
-        state, file, *_rest = link.destination
+        state, file = link.destination.state, link.destination.file
         if state is LinkState.SLASH and file and link.role == "link":
             message = f"the link to {link.url} needs a redirect for its slash."
-            yield from on_each_page(
-                rule, link, message, f"Link to {built.router.catalog.url_of(file)}."
-            )
+            fix = f"Link to {built.router.catalog.url_of(file)}."
+            yield from on_each_page(rule, link, message, fix)
 
     documents = list(built.styled(Kind.CONTENT))
     pages = (document.page for document in documents)
@@ -38,18 +37,14 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
         fix = "End the URL pattern with a slash, or save pages as NAME.html."
         yield Problem(rule, "", message, fix, subject="folders")
 
-    parents = {
-        urls.folder(urls.ignoring_slash(document.page.url)) for document in built.documents.values()
-    }
+    parents = {urls.folder(urls.ignoring_slash(each.page.url)) for each in built.documents.values()}
     leaves = sorted(d.page.url for d in documents if d.page.url not in parents and not _is_index(d))
-    styles = (
-        [url for url in leaves if url.endswith("/")],
-        [u for u in leaves if not u.endswith("/")],
-    )
-    if all(styles):
+    with_slash = [url for url in leaves if url.endswith("/")]
+    without = [url for url in leaves if not url.endswith("/")]
+    if with_slash and without:
         message = (
-            f"the site mixes styles: {count(len(styles[0]), 'URL')} like {styles[0][0]} "
-            f"and {len(styles[1])} like {styles[1][0]}."
+            f"the site mixes styles: {count(len(with_slash), 'URL')} like {with_slash[0]} "
+            f"and {len(without)} like {without[0]}."
         )
         yield Problem(rule, "", message, "Use one pattern for all pages.", subject="mixed")
 
