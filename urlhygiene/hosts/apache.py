@@ -53,7 +53,7 @@ def leaves_out(deployment: Deployment) -> Iterable[str]:
 def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
     """Return a test for the paths that the user's own files redirect or rewrite.
 
-    Their redirects by mod_rewrite come before ours anyway. These would not.
+    Redirects by mod_rewrite come before ours anyway. The user's other rules would lose to ours.
     """
     base = urls.decode(deployment.site.url.base)
     tests: list[tuple[str, str, re.Pattern[str]]] = []
@@ -75,7 +75,7 @@ def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
 
 
 def _patterns(text: str, folder: str) -> Iterator[tuple[str, re.Pattern[str]]]:
-    """Yield each rule's regex, after the start of the path that it does not see."""
+    """Yield the regex of each rule, with the prefix that Apache cuts off before matching."""
     has_condition = False
     for _, (directive, *words) in directives(text):
         directive, rest = directive.lower(), [e for e in words if not _STATUS.fullmatch(e)]

@@ -79,7 +79,7 @@ class Translation:
         self.lines = [*self._trees, *(section([is_first], *lines) if lines else ())]
 
     def _request(self, path: str, end: str) -> str:
-        """For a path from the site's root. A proxy may have taken the sub-path off."""
+        """Return a condition for a path of the site, with or without the site's sub-path."""
         base = f"(?:{raw_path(urls.decode(self._base))}(?=[/?\\s]))?+" if self._base else ""
         rest = end.replace(END, r"[?\s]")
         return matches("THE_REQUEST", rf"^\S+ (?:https?://[^/\s]+)?{base}{path}{rest}")
@@ -133,14 +133,14 @@ class Translation:
         self._add(name, wildcard.target, (depth, 0), conditions, "", capture, start, spared)
 
     def _outside_trees_below(self, wildcard: Wildcard) -> Iterator[str]:
-        """A section outranks a plain `Redirect`, so it must leave out those that are deeper."""
+        """Yield conditions that leave out deeper trees, as an `<If>` outranks their `Redirect`."""
         for prefix in self._deployment.redirects.tree_prefixes:
             if (self._base + prefix).startswith(wildcard.prefix):
                 start = raw_path(urls.decode(prefix).removesuffix("/"))
                 yield f"!({self._request(start, ANYTHING_BELOW)})"
 
     def _add_tree(self, wildcard: Wildcard, start: str, depth: int) -> None:
-        """A plain `Redirect` carries the rest of the path over, and encodes it."""
+        """Add a plain `Redirect`, which carries the rest of the path over and encodes it."""
         assert wildcard.target
         name, folder = f"{wildcard.prefix}*", urls.decode(wildcard.prefix)
         is_clear = not f"{self._base}/".startswith(f"{start}/") and self._base
@@ -163,7 +163,7 @@ class Translation:
         key: str = "",
         spared: Sequence[str] = (),
     ) -> None:
-        """With the conditions that `capture` a request's key, the rule may go into a table."""
+        """Add a rule. If `capture` is a condition that finds its `key`, it may go into a table."""
         lines = section(conditions, redirect(target, query))
         if not query and "#" in (target or ""):  # Apache would put the query after the fragment
             lines += section([*conditions, "-n %{QUERY_STRING}"], redirect(target, _SAME_QUERY))

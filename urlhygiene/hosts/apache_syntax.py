@@ -26,7 +26,7 @@ _WORD = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|#.*|(\S+)""")
 
 
 def directives(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The words of each directive, with its first line. The block that we write is left out."""
+    """Yield the first line and the words of each directive outside our own block."""
     parts: list[str] = []
     is_ours = False
     for number, line in enumerate([*text.split("\n"), ""], 1):
@@ -43,7 +43,7 @@ def directives(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def section(conditions: Iterable[str], *lines: str) -> list[str]:
-    """Of several that hold for a request, the last one answers."""
+    """Return an `<If>` section. Of several that hold for a request, the last one answers."""
     return [f'<If "{" && ".join(conditions)}">', *lines, "</If>"]
 
 
@@ -52,7 +52,7 @@ def matches(variable: str, regex: str) -> str:
 
 
 def redirect(target: str | None, query: str = "") -> str:
-    """Apache encodes the path by itself, and adds the request's query unless there is a `?`."""
+    """Return a `Redirect`. Apache encodes its path, and adds the query unless it has a `?`."""
     if target is None:
         return f"Redirect {GONE}"
     path, own, fragment = urls.split(urls.encode(target))
@@ -61,14 +61,14 @@ def redirect(target: str | None, query: str = "") -> str:
 
 
 def can_reach(target: str | None) -> bool:
-    """Whether a path is the same once Apache has encoded it again."""
+    """Whether a target's path survives being decoded by us and encoded again by Apache."""
     return not re.search("(?i)%(?:2f|3f|23)", urls.split(urls.encode(target or ""))[0])
 
 
 def _as_text(text: str) -> str:
-    """In octal, whatever an expression or the file's own syntax would give a meaning.
+    """Escape in octal whatever an expression or the file's own syntax would give a meaning.
 
-    A digit right after that would be read as a part of it.
+    A digit right after an escape would be read as a part of it, so that is escaped too.
     """
 
     def octal(found: re.Match[str]) -> str:
@@ -94,7 +94,7 @@ class KeyedRule(NamedTuple):
 
 
 def tables(rows: Iterable[KeyedRule], capture: str, whole: str, query: str) -> Iterator[str]:
-    """`capture` is the condition that finds the key, and `whole` finds the path, to spare it.
+    """Yield rules as tables. The conditions `capture` and `whole` find the key and the path.
 
     Apache reads an expression slowly, so that has the hashes alone. The targets are plain values.
     """
@@ -132,5 +132,5 @@ def _is_among(hashes: str) -> str:
 
 
 def _look_up(rows: str, regex: str) -> str:
-    """The condition before it has captured the key. In `regex`, the first group is its hash."""
+    """Return a condition that seeks the captured key's hash, which is group 1 in `regex`."""
     return rf"md5(unescape($1)) . {rows} =~ m#^(.{{{_DIGITS}}}).{{{32 - _DIGITS}}}{regex}#"

@@ -118,7 +118,7 @@ def _written_out(start: str, end: str) -> Iterator[str]:
 
 
 def _add_query(maps: Maps, redirect: Redirect) -> None:
-    """Each parameter is picked out of the raw query by itself, so that their order is free."""
+    """Add a rule with a query. Each parameter is picked out by itself, so any order matches."""
     pairs = urls.parameters(redirect.query)
     names = [name for name, _ in pairs]
     parts = []

@@ -37,16 +37,16 @@ class Maps:
         self._tables: dict[tuple[str, int], Rows] = {}
 
     def part(self, source: str, regex: str, result: str = "${1}") -> str:
-        """A placeholder for what a regex captures in another. It is empty if that fails."""
+        """Return a placeholder for what a regex captures in `source`. It is empty on no match."""
         name = f"{{{NAME}_part{len(self._parts)}}}"
         return self._parts.setdefault((source, regex, result), name)
 
     def table(self, source: str, rank: int = 0) -> Rows:
-        """Tables are tried in the order of their first use. Each `rank` of a source is its own."""
+        """Return the table for a source and a rank. Tables are tried in order of first use."""
         return self._tables.setdefault((source, rank), Rows())
 
     def blocks(self, default: str) -> Iterator[str]:
-        """They set the placeholder `NAME_0` to the answer of the first row that matches."""
+        """Yield maps that set the placeholder `NAME_0` to the first matching row's answer."""
         for (source, regex, result), name in self._parts.items():
             yield block(source, name, {f"~{regex}": result}, "")
         tables = self._tables or {("", 0): Rows()}

@@ -41,7 +41,7 @@ class Wanted(NamedTuple):
 
 
 class _Rules:
-    """All that the site could use. Paths start at the host's root."""
+    """Makes every rule that the site could use, given room. Paths start at the host's root."""
 
     def __init__(self, exact: Sequence[Redirect], deployment: Deployment) -> None:
         catalog, base = deployment.catalog, deployment.site.url.base
@@ -86,19 +86,19 @@ class _Rules:
         return [FileRule(each + end, to) for each in _sources(wildcard.prefix) for end, to in ends]
 
     def beside(self, wildcard: Wildcard) -> list[FileRule]:
-        """The exact rules that a wildcard needs: for the live paths that it would take."""
+        """Return the exact rules that keep a wildcard from taking the live paths below it."""
         spared = {*wildcard.spared, *(self.served.get(path, path) for path in wildcard.spared)}
         return [FileRule(each, each, 200) for path in sorted(spared) for each in _sources(path)]
 
     def folder(self, wildcard: Wildcard) -> Iterator[tuple[Worth, FileRule]]:
-        """`/old/*` does not match `/old`."""
+        """Yield the rules for a wildcard's own folder, since `/old/*` does not match `/old`."""
         path = wildcard.prefix.removesuffix("/")
         if wildcard.target and path and path not in self.live and path not in self.claimed:
             target = self.target(wildcard.target)
             yield from ((Worth.ALIAS, FileRule(source, target)) for source in _sources(path))
 
     def target(self, url: str) -> str:
-        """As Cloudflare would spell it, so that it adds no hop of its own."""
+        """Spell a target as Cloudflare would, so that it adds no hop of its own."""
         path, query, fragment = urls.split(url)
         return urls.encode_as_script(urls.join(self.served.get(path, path), query, fragment))
 
@@ -208,7 +208,7 @@ def _served(file: str) -> str:
 
 
 def _sources(path: str) -> list[str]:
-    """It matches the encoded text, in which browsers and Workers leave some punctuation raw."""
+    """Return each encoding of a path. Browsers and Workers leave some punctuation raw."""
     forms = [urls.encode(path, as_browser=True), urls.encode_as_script(path), urls.encode(path)]
     return [form for form in dict.fromkeys(forms) if not WILDCARD.search(form)]
 

@@ -20,7 +20,7 @@ class FileRule(NamedTuple):
 
     @property
     def is_valid(self) -> bool:
-        """One line that is not can fail the deploy of a Worker."""
+        """Whether Cloudflare accepts the line. A bad one can fail the deploy of a Worker."""
         is_loop = self.source.endswith(("/", "/*")) and self.target.endswith("/index")
         is_allowed = self.target.startswith(("/", "https://")) and not is_loop
         return is_allowed and len(str(self)) <= LONGEST_LINE
@@ -34,7 +34,7 @@ class RuleFile:
         self._taken = {rule.source for rule in theirs.rules.rules}
 
     def take_exact(self, rule: FileRule) -> bool:
-        """False if there is no room for it. Where the user has a rule, theirs stands."""
+        """Add a rule, unless it is invalid or taken. Return False only if there is no room."""
         if not rule.is_valid or rule.source in self.exact or self._is_theirs(rule.source):
             return True
         if len(self.exact) >= self.theirs.exact_room:
@@ -43,7 +43,7 @@ class RuleFile:
         return True
 
     def _is_theirs(self, source: str) -> bool:
-        """Unlike Netlify, Cloudflare tells `/old` from `/old/`, and rejects some rules."""
+        """Whether a rule of the user's answers it. Cloudflare tells `/old` from `/old/`."""
         return any(
             rule.status in _STATUSES and not (rule.forced or rule.parameters or rule.conditional)
             for rule, _ in self.theirs.claims(urls.respell(source))

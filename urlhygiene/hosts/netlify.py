@@ -35,7 +35,7 @@ def leaves_out(deployment: Deployment) -> list[str]:
 
 
 def install(folder: Folder, deployment: Deployment, *, is_proxied: bool) -> None:
-    """A proxy takes the sub-path off a request, so then each rule is given without it too."""
+    """Write `_redirects` into a folder. If `is_proxied`, add each rule without the sub-path too."""
     site, catalog = deployment.site.url, deployment.catalog
     views = [(deployment.redirects.from_root(site.base), site)]
     if is_proxied:
@@ -52,7 +52,7 @@ def install(folder: Folder, deployment: Deployment, *, is_proxied: bool) -> None
 
 
 class _File:
-    """The first rule that matches wins. Forcing beats a refresh page, but also a live file."""
+    """Our rules among the user's. The first match wins, and a forced one hides even a live file."""
 
     def __init__(self, theirs: UsersRedirects, deployment: Deployment, is_proxied: bool) -> None:
         self._theirs, self._deployment, self._is_proxied = theirs, deployment, is_proxied
@@ -99,7 +99,7 @@ class _File:
             self._wildcards[f"{source}* {_action(wildcard.target, tail, not is_live, site)}"] = at
 
     def text(self) -> str:
-        """Lines that could push the user's beyond Cloudflare's limits go last."""
+        """Return the file. Lines that could push the user's beyond Cloudflare's limits go last."""
         first, theirs = list(dict.fromkeys(self._first)), self._theirs
         early = [line for line, at in self._wildcards.items() if at is not None]
         has_limits = self._deployment.provider != NETLIFY
@@ -110,7 +110,7 @@ class _File:
 
 
 def _lower_cased(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> Iterator[Redirect]:
-    """Netlify sent the visitors of `/DataModel/` to `/datamodel/`, so they link to that."""
+    """Yield rules in lower case too, as Netlify sent visitors of `/Page/` to `/page/`."""
     claimed = {each.old for each in redirects.exact}
     for each in redirects.exact:
         paths = tuple(map(urls.lower, each.paths))
@@ -120,14 +120,14 @@ def _lower_cased(redirects: Redirects, catalog: Catalog, site: SiteUrl) -> Itera
 
 
 def _sources(path: str) -> list[str]:
-    """Netlify matches the encoded path, and browsers leave some punctuation raw."""
+    """Return each encoding of a path. Netlify tells them apart, and browsers leave some raw."""
     raw = urls.encode(path, as_browser=True)
     is_pattern = "/:" in raw or "*/" in f"{raw}/"
     return [urls.encode(path)] if is_pattern else [urls.encode(path), raw]
 
 
 def _conditions(redirect: Redirect) -> list[str] | None:
-    """The query's parameters, which Netlify compares decoded. None if it cannot."""
+    """Return the query's decoded parameters, or None if Netlify cannot serve such a rule."""
     pairs = urls.parameters(redirect.query) if redirect.query else []
     old, new = urls.split(redirect.old)[0], urls.split(redirect.target or "gone")[0]
     if pairs and urls.ignoring_case(old) == urls.ignoring_case(new):

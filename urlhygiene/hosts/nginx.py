@@ -71,7 +71,7 @@ def write(deployment: Deployment, options: Nginx) -> Iterable[str]:
 
 
 def takes(redirect: Redirect, base: str) -> bool:
-    """Whether nginx could read the rule for it."""
+    """Whether the rule for a redirect is short enough for nginx to read."""
     try:
         list(_Maps(Redirects([redirect]), Catalog([], []), base, normalize=False).blocks())
     except UserError:
@@ -86,7 +86,7 @@ class _Maps:
         self.query = f"${{{_ARGS}}}" if normalize else "$is_args$args"
 
     def blocks(self) -> Iterator[str]:
-        """The tables from the last resort upwards. Each falls back on the one before it."""
+        """Yield the tables from the last resort upwards. Each falls back on the one before it."""
         exact = [redirect for redirect in self.redirects.exact if not redirect.query]
         paths = [rule for redirect in exact for rule in self.path_rules(redirect)]
         queries = [rule for redirect in self.redirects.exact for rule in self.query_rules(redirect)]
@@ -114,7 +114,7 @@ class _Maps:
             yield MapEntry(start, rest, value)
 
     def query_rules(self, redirect: Redirect) -> Iterator[MapEntry]:
-        """One look-ahead for each parameter, so that their order is free."""
+        """Yield rules for a query, with a look-ahead for each parameter so any order matches."""
         pairs = urls.parameters(redirect.query) if redirect.query else []
         lookaheads = "".join(
             rf"(?=(?:\S*&)?{patterns.raw_parameter(*pair)}(?:&|\z))" for pair in pairs
@@ -130,7 +130,7 @@ class _Maps:
             yield MapEntry(start, patterns.ANYTHING_BELOW, value)
 
     def tree_rules(self) -> Iterator[tuple[str, str]]:
-        """The tail comes from the raw request, and cannot start with a slash of either kind."""
+        """Yield rules for moved trees. The raw tail cannot start with a slash of either kind."""
         for wildcard in self.redirects.wildcards:
             if wildcard.keep_tail:
                 folder = patterns.raw_path(urls.decode(wildcard.prefix).removesuffix("/"))
@@ -145,7 +145,7 @@ class _Maps:
                     yield MapEntry(start, rest, _answer(self.base + page.url, self.query))
 
     def live_rules(self) -> Iterator[MapEntry]:
-        """Live paths that a later table would otherwise catch."""
+        """Return rules for the live paths that a later table would otherwise catch."""
         spared = {path: "" for wildcard in self.redirects.wildcards for path in wildcard.spared}
         if self.normalize:
             caught = {urls.ignoring_html(self.base + page.url) for page in self.catalog.pages}

@@ -64,7 +64,7 @@ def _raw(char: str, bare: str) -> str:
 
 
 def spelled(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Decoded starts and regex ends, with `/old`, `/old/` and `/old/index.html` in one."""
+    """Yield a decoded start and a regex end for each path, and one for `/old` with `/old/`."""
     left = list(map(urls.decode, paths))
     stem = left[0].removesuffix("/")
     family = {stem or "/", f"{stem}/", f"{stem}/{urls.INDEX}"}

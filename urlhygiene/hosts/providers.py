@@ -39,7 +39,7 @@ _WRANGLER = ("wrangler.toml", "wrangler.json", "wrangler.jsonc")
 
 
 def of(site: Site, is_set: Callable[[str], bool]) -> Provider | None:
-    """`is_set` tells of a variable of the environment."""
+    """Return the site's provider, if known. `is_set` tests a variable of the environment."""
     by_builder = (each for each in _ALL if any(map(is_set, each.builders)))
     by_address = (each for each in _ALL if site.url.origin.endswith(each.domains))
     if sure := next(by_builder, None) or next(by_address, None):

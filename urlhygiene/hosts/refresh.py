@@ -89,9 +89,10 @@ def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
 
 
 def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None:
-    """Some hosts answer a live `/old/` with `old.html` or `Old/index.html`, so it must not hide it.
+    """Return a refresh page, or a copy where that would hide a live page on some hosts.
 
-    Return nothing where a known host's own rules do the job, and None where no page is safe.
+    Some answer `/old/` with `old.html` or `Old/index.html`. Return nothing where a known host's own
+    rules do the job, and None where no page is safe.
     """
     catalog, site, provider = deployment.catalog, deployment.site, deployment.provider
     twin = catalog.twin_of(redirect.old.removesuffix(".html"))
@@ -113,7 +114,7 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
 
 
 def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
-    """A refresh page cannot stand in for a file or a feed. False if that is too large to copy."""
+    """Copy a moved file or feed to its old URL. Return False only if it is too large."""
     file, path = urls.to_file(redirect.old), output.path / original
     if not (redirect.was_page and path.is_file() and _has_room(file, output)):
         return True
@@ -152,7 +153,7 @@ def has_our_mark(page: bytes) -> bool:
 
 
 def _start(path: str) -> bytes | None:
-    """None if nothing is there. Anything else that cannot be read is in the way."""
+    """Read the start of a file. Return None if it is missing, and nothing if it is unreadable."""
     try:
         with FileIO(path) as file:
             return file.read(_START)

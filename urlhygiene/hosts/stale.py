@@ -68,7 +68,7 @@ def withdraw(output: Folder, hosts: Iterable[Host], chosen: Iterable[Host]) -> N
 
 
 def _is_a_live_file(file: str, output: Folder, catalog: Catalog) -> bool:
-    """On a case-blind disk, `Setup/index.html` is the file that was just written to `setup/`."""
+    """Whether a case-blind disk takes it for a live file, as `Setup/` for `setup/`."""
     twin = catalog.by_caseless_url.get(urls.ignoring_case(urls.from_file(file)))
     return twin is not None and output.is_same_file(file, twin)
 

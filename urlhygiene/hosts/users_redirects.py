@@ -38,7 +38,7 @@ class UsersRedirects:
         self.wildcard_room = max(0, MOST_WILDCARDS - len(is_wild) + exact)
 
     def claims(self, path: str) -> Iterator[tuple[NetlifyRule, str]]:
-        """Yield their rules for a path from the host's root, up to any catch-all, with targets."""
+        """Yield each rule and target of the user's for a rooted path, up to any catch-all."""
         for rule, target in self.rules.for_path(path):
             if self._is_catch_all(rule, target):
                 return
@@ -64,7 +64,7 @@ class UsersRedirects:
         )
 
     def loops(self, *, forced_only: bool) -> Iterator[Problem]:
-        """Find their rules that send a page's visitors to an old URL of that page."""
+        """Find the user's rules that send a page's visitors to an old URL of that page."""
         for rule in self.rules.all:
             # Another check names each forced rule of `_redirects` that hides a page.
             is_at_work = (

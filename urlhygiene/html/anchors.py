@@ -54,7 +54,7 @@ def _spans(names: Sequence[str]) -> str:
 
 
 def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
-    """A link for each id that is on another page, and the script that follows it.
+    """Add a link for each id that is on another page, and the script that follows it.
 
     They go inside the article, which is all that instant navigation replaces.
     """
@@ -68,7 +68,7 @@ def forwards(text: str, hrefs: Mapping[str, str], script: str) -> Edit:
 
 
 def for_app(head_end: int, hrefs: Mapping[str, str], script: str) -> Edit:
-    """The script, with each old id and where it leads. An empty id asks it to heed `?section=`."""
+    """Add the script, with each old id and where it leads. An empty id turns on `?section=`."""
     listed = _quoted(json.dumps(hrefs, separators=(",", ":")))
     tag = f'<script src="{_quoted(script)}" data-anchors="{listed}"></script>'
     return Edit(head_end, head_end, tag)
@@ -85,5 +85,5 @@ def _end_of_content(text: str) -> int:
 
 
 def _quoted(text: str) -> str:
-    """In ASCII, so that it fits a page in any encoding."""
+    """Escape an attribute's value to ASCII, so that it fits a page in any encoding."""
     return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()

@@ -137,7 +137,7 @@ class Islands:
         """How often a reading has depended on what stands before its element."""
 
     def tokens(self, start: int) -> Iterator[tuple[re.Match[str], bool]]:
-        """From the element's start tag to what ends it, each with whether it is an HTML tag."""
+        """Yield each token of the element at `start`, with whether it is an HTML tag."""
         walk = _Walk(self._text, start)
         while True:
             yield walk.step()
@@ -146,9 +146,9 @@ class Islands:
                 return
 
     def _is_html_at(self, offset: int) -> bool:
-        """A `</div>` ends an unclosed `<svg>` only if a `<div>` is open around it.
+        """Whether no `<svg>` or `<math>` is open here, as after a `</div>` around an unclosed one.
 
-        Finding that out takes every tag of the page so far, which sound markup never needs.
+        Finding out takes every tag of the page so far, which sound markup never needs.
         """
         self.looks_back += 1
         while self._whole_page.at < offset:

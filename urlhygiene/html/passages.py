@@ -57,9 +57,9 @@ class Passage(NamedTuple):
 
 
 def passages(content: str) -> Iterator[Passage]:
-    """A heading with no id that lasts starts none, unless it is the first.
+    """Cut content into passages, at the first heading and at each that has a lasting id.
 
-    A label starts none either. It comes before its heading, or after the passage that it is in.
+    A label starts none. It comes before its heading, or after the passage that it is in.
     """
     content, current, at = _NOT_TEXT.sub(" ", content), Passage("", 0, "", ""), 0
     for found in _HEADING.finditer(content):
@@ -80,7 +80,7 @@ def passages(content: str) -> Iterator[Passage]:
 
 
 def _id_of(tag: Tag, heading: re.Match[str], content: str) -> str:
-    """It may stand on the heading, on a link inside it, or on a section around it."""
+    """Return a heading's id, from itself, from a link inside it, or from a section around it."""
     names = [tag.get("id")]
     if not names[0] and heading["level"]:
         near = max(0, heading.start() - _NEAR)

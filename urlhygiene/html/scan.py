@@ -146,7 +146,7 @@ def _facts(text: str) -> _Facts:
 
 
 def _references(attribute: Attribute, role: Role, spans: list[values.Span]) -> list[Reference]:
-    """From spans of the attribute's value, which differ from those of its text by any entities."""
+    """Return a reference for each span of an attribute's value, with offsets in its raw text."""
     value, start, offsets = attribute.value, attribute.start, entities.offsets(attribute.raw)
     return [
         Reference(value[low:high], role, start + offsets[low], start + offsets[high])
@@ -188,7 +188,7 @@ class _Reader:
         self.in_head = False
 
     def read_body(self) -> None:
-        """Navigation and excerpts are most of a large site's HTML, and are alike on many pages.
+        """Read the body. Navigation and excerpts are most of a site's HTML, and often repeat.
 
         So the body is read in blocks that end with a list or an article, and what a block held is
         remembered. The `material` and `pelican` benchmarks depend on it.

@@ -29,7 +29,7 @@ class Refresh(NamedTuple):
 
 
 def trim(url: str) -> str:
-    """Without what browsers ignore around a URL: spaces and controls, but no no-break space."""
+    """Strip what browsers ignore around a URL: spaces and controls, but no no-break space."""
     return url.strip(_PADDING)
 
 
@@ -48,7 +48,7 @@ def file_spans(element: str, code: str) -> list[Span]:
 
 
 def parse_refresh(content: str) -> Refresh | None:
-    """None for a `content` that browsers ignore."""
+    """Read the `content` of a refresh `<meta>`. Return None if browsers ignore it."""
     match = _REFRESH.match(content)
     if match is None:
         return None
@@ -57,5 +57,5 @@ def parse_refresh(content: str) -> Refresh | None:
 
 
 def says_noindex(content: str) -> bool:
-    """The `none` of `max-image-preview: none` is a value, and no directive."""
+    """Whether robots directives forbid indexing. `max-image-preview: none` does not."""
     return not {"noindex", "none"}.isdisjoint(_DIRECTIVE.findall(content.lower()))

@@ -33,7 +33,7 @@ def import_from(source: str, site: DryRun) -> Imported:
 
 
 def read_list(data: bytes, source: str) -> RedirectList | bytes:
-    """Return another site's history as it is."""
+    """Read the rows of a list or a sitemap. Return another site's lock as it is."""
     text = "" if data.startswith(GZIP) else lines_of(data)
     is_xml = text.lstrip().startswith("<")
     if "# urlhygiene history" in text and not is_xml:
@@ -72,7 +72,7 @@ def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
 
 
 def _beside(index: str, part: str) -> str:
-    """An index's files are looked for beside it, and so never on another host."""
+    """Return where to read a part of a sitemap index: beside it, and never on another host."""
     if urls.is_external(index):
         return urls.split_origin(index)[0] + urls.split_origin(part)[1]
     return str(Path(index).parent / part.rpartition("/")[2])

@@ -36,7 +36,7 @@ class Speller:
         self._has_bare_paths = not all(map(_HOST.match, bare))
 
     def _is_on_a_host(self, typed: str) -> bool:
-        """Among paths with no leading slash, `socket.io/intro` is one too."""
+        """Whether it starts with a host. In a list of bare paths, `socket.io/intro` does not."""
         is_named = typed.startswith("www.") or self._url.is_at(f"//{typed.partition('/')[0]}")
         return bool(_HOST.match(typed)) and (is_named or not self._has_bare_paths)
 
@@ -56,7 +56,7 @@ class Speller:
         return read_rule(self._old(row.old), new, self._url)
 
     def _old(self, typed: str) -> str:
-        """On a former host too, the site's sub-path is no part of a URL."""
+        """Spell an old URL without the site's sub-path, even if it is on a former host."""
         origin, path = urls.split_origin(typed)
         is_former = urls.is_external(typed) and not self._url.is_at(origin)
         return self._to_url(path if is_former and self._is_inside(path) else typed)

@@ -15,7 +15,7 @@ from urlhygiene.redirects.rules import RedirectRule
 
 
 def implied(moves: Mapping[int, Move], site: DryRun) -> Iterator[tuple[int, RedirectRule]]:
-    """The trees among rules that match by prefix. Most of those are meant for one page.
+    """Yield the prefix rules that are meant for a whole folder. Most are meant for one page.
 
     A tree is meant if pages lie below the target, or, where we cannot look, by a final slash.
     Removed pages are often sent to a home page, so there only a top folder counts.

@@ -33,7 +33,7 @@ class Blamer:
         self._read = lru_cache(maxsize=64)(read_if_present)
 
     def blame(self, group: Sequence[Problem]) -> Iterator[Blamed]:
-        """Each source that has a fault, and once for all the pages that got it from elsewhere."""
+        """Yield a fault for each source that has it, and once for all other pages that show it."""
         if not self._has_sources:
             if len(group) >= max(2, min(_TEMPLATE_FROM, len(self._pages))):
                 yield Blamed(self._with_line(group[0]), tuple(problem.url for problem in group))
@@ -73,7 +73,7 @@ class Blamer:
         )
 
     def _from_its_post(self, shown: Sequence[Problem]) -> Problem:
-        """A link that listings show may come from a post, on whose own page it is even right."""
+        """Blame a link that listings show on the post that it comes from, or else on a template."""
         problem, posts = shown[0], list(filter(self._is_content, shown))
         if problem.target and len(posts) < min(2, len(shown)):
             suspects = [*self._linking[problem.clues[0]], *self._linking[problem.target]]

@@ -114,7 +114,7 @@ class _Judge:
             )
 
     def _each_once(self, blamed: Iterable[Blamed]) -> Iterator[Blamed]:
-        """A source's fault is told for its own page, not again for its copies and excerpts."""
+        """Keep a source's fault for its own page, and drop it for its copies and excerpts."""
 
         def is_repeat(each: Blamed) -> bool:
             page = self._pages.get(each.problem.url)

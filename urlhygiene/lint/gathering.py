@@ -28,7 +28,7 @@ def gather(
     robots: RobotsRules,
     judges_sitemap: bool,
 ) -> BuiltSite:
-    """`problems` were found on the way here. `name` tells what findings call an output file."""
+    """Collect what rules judge. `problems` were found earlier, and `name` names an output file."""
     router = edited.router
     entries, found = None, list(problems)
     if judges_sitemap:

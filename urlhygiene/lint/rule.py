@@ -36,7 +36,7 @@ class Rule(Struct, frozen=True):
     """Whether it judges only the form of a URL, on which sites may differ."""
 
     def configured(self, rules: object) -> Any:
-        """Its options under the `rules` setting. None if it is off."""
+        """Return the rule's options under the `rules` setting, or None if it is off."""
         setting = getattr(rules, self.id.replace("-", "_"))
         options = setting if isinstance(setting, Options) else self.options(severity=setting)
         return None if options.severity in (False, "off") else options

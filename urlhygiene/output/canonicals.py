@@ -15,7 +15,7 @@ from urlhygiene.urls import SiteUrl
 
 
 def choose(pages: Iterable[Page], site: Site, resolver: Resolver) -> dict[str, str | None]:
-    """By file, the absolute canonical, or None for a page that must have none."""
+    """Return each file's absolute canonical, or None for a page that must have none."""
     chosen: dict[str, str | None] = {}
     for page in pages:
         if page.kind is Kind.NOT_FOUND or page.status is Status.DRAFT:

@@ -85,7 +85,7 @@ def _edit_head(
 
 
 def _may_edit(page: Page, kept: Collection[str], output: files.Folder) -> bool:
-    """A kept file, or one behind a link out of the output folder, is the user's own."""
+    """Whether a file is ours to edit. A kept one, or one outside the output, is the user's."""
     is_generated = page.kind not in (Kind.FILE, Kind.NOT_FOUND)
     return is_generated or (page.file not in kept and output.holds(page.file))
 

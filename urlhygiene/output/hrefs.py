@@ -50,14 +50,14 @@ def relative_href(url: str, base: str) -> str:
 
 
 def scheme_of(origin: str, otherwise: str = "https:") -> str:
-    """In lower case, and with its colon."""
+    """Return a web scheme in lower case, with its colon."""
     scheme = _WEB_SCHEME.match(origin)
     return scheme[0].lower() if scheme else otherwise
 
 
 @lru_cache(maxsize=2**15)
 def parse_href(text: str, page_scheme: str = "https:") -> Href | None:
-    """None for what is no web link, such as `mailto:`."""
+    """Take a link's text apart. Return None if it is no web link, such as `mailto:`."""
     written = _BREAKS.sub("", trim(text))
     scheme = scheme_of(written, "")
     if not scheme and urls.has_scheme(written):

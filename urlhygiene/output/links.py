@@ -55,7 +55,7 @@ class Link(Struct, eq=False):
 
 
 def linked_files(links: Iterable[Link]) -> set[str]:
-    """Those that a page other than themselves links to."""
+    """Return the files that a page other than themselves links to."""
     return {
         file
         for link in links

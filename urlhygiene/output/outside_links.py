@@ -43,7 +43,7 @@ class OutsideLink(NamedTuple):
 
 
 class EmptyGlob(NamedTuple):
-    """One that matches no file, so that it checks nothing."""
+    """A glob in the settings that matches no file, so that it checks nothing."""
 
     glob: str
 

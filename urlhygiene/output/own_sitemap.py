@@ -39,7 +39,7 @@ def read(output: Folder, site: SiteUrl) -> dict[str, Element]:
 
 
 def listed(output: Folder, site: SiteUrl) -> set[str]:
-    """The URLs of the site that it has."""
+    """Return the site's URLs that its own sitemap lists."""
     elements = (each for root in read(output, site).values() for each in root.iterfind(LOCATIONS))
     return {urls.drop_index(url) for each in elements if (url := site.local(location(each)))}
 

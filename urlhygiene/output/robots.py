@@ -35,7 +35,7 @@ class RobotsRules:
             self._agents = ["*"] if "*" in admitted else admitted
 
     def blocks(self, path: str) -> bool:
-        """For a path from the host's root."""
+        """Whether crawlers are kept from a path, which starts at the host's root."""
         return bool(self._agents) and not any(self._admits(each, path) for each in self._agents)
 
     def _admits(self, agent: str, path: str) -> bool:

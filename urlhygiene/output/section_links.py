@@ -15,7 +15,7 @@ from urlhygiene.support.values import replace
 def to_numbered_ids(
     links: Iterable[Link], documents: Mapping[str, Document], more: Iterable[tuple[Owner, str]] = ()
 ) -> dict[tuple[Owner, str], list[Link]]:
-    """Return them by page and id, with those to some `more` ids."""
+    """Return the links to numbered ids and to the ids in `more`, by page and id."""
     by_file: dict[str, list[tuple[str, Link]]] = defaultdict(list)
     for link in links:
         _, file, moved_to, _, keeps_fragment = link.destination

@@ -61,7 +61,7 @@ class Tracer:
     def _repair(
         self, document: Document, found: list[Link | None], earlier_urls: Sequence[str], base: str
     ) -> list[Repair]:
-        """Also puts into `found` the links that the author meant."""
+        """Return a page's repairs, and put the links that its author meant into `found`."""
         earlier, repairs = self._earlier_bases(document, earlier_urls), []
         for at, link in enumerate(found):
             if link and link.destination.state not in _FINE:
@@ -116,7 +116,7 @@ class Tracer:
 def _without_repeated_refresh(
     references: Sequence[Reference], found: Sequence[Link | None]
 ) -> Iterator[Link]:
-    """One of a page's links may lead where its refresh does, and then stands for both."""
+    """Leave out a page's refresh if one of its links leads to the same place."""
     pairs = [(each.role, link) for each, link in zip(references, found, strict=True) if link]
     linked = {(link.url, link.destination) for role, link in pairs if role == "link"}
     return (k for role, k in pairs if role != "refresh" or (k.url, k.destination) not in linked)

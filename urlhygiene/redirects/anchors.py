@@ -46,7 +46,7 @@ class AnchorResolver:
                 self._targets[spot].append(anchor.target)
 
     def spot(self, anchor: Anchor) -> Spot | None:
-        """None if the anchor's URL leads to no page of the site."""
+        """Return the file and id that an anchor's visitors land on, or None if that is no page."""
         landing = self.landing(UrlTarget(anchor.page_url))
         file = landing and self._catalog.file_at.get(urls.split(landing)[0])
         return (file, anchor.id) if file else None
@@ -58,7 +58,7 @@ class AnchorResolver:
         return GONE in self._targets.get(spot, ())
 
     def end(self, spot: Spot, trail: tuple[Spot, ...] = ()) -> str | None:
-        """A live URL with any fragment, or an external one. A live id always wins."""
+        """Return the live or external URL that a spot leads to. A live id always wins."""
         file, name = spot
         if not name or self.is_live(spot):
             return urls.join(self._catalog.url_of(file), fragment=urls.escape(name))
@@ -95,7 +95,7 @@ def with_anchors(
     catalog: Catalog,
     deep: Collection[str],
 ) -> tuple[Redirects, Anchors]:
-    """`deep` are the old URLs whose own sections live on."""
+    """Point redirects at where their sections went. `deep` are old URLs whose sections live on."""
     anchors, takers = Anchors(by_file), set()
 
     def adjust(redirect: Redirect) -> Redirect:

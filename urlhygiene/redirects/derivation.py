@@ -114,7 +114,7 @@ def _fault(old: str, error: NoDestinationError, fix: str) -> Problem:
 
 
 def _is_live(entry: Entry, catalog: Catalog) -> bool:
-    """`/post.html` is not, once its page has moved to `/post` with the same file."""
+    """Whether a URL is its file's own. `/post.html` is not, once the page is at `/post`."""
     file = catalog.file_at.get(entry.url)
     return file is not None and catalog.url_of(file) == entry.url
 
@@ -122,7 +122,7 @@ def _is_live(entry: Entry, catalog: Catalog) -> bool:
 def _companions(
     record: Record, catalog: Catalog, found: Mapping[str, Redirect]
 ) -> Iterator[Redirect]:
-    """Other plugins write files beside a page, such as its Markdown. They move with it."""
+    """Yield redirects for the files that other plugins write beside a page, such as Markdown."""
     beside = defaultdict(list)
     for file in catalog.files - catalog.page_of.keys():
         stem, suffix = posixpath.splitext(file)
@@ -165,7 +165,7 @@ def _moved_tree(rule: RedirectRule, rules: Sequence[RedirectRule], catalog: Cata
 
 
 def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]) -> list[Redirect]:
-    """Rules of their own for a moved tree's pages, for one hop and for refresh pages."""
+    """Return an exact rule for each known URL of a moved tree, for one hop and refresh pages."""
     ends = [(page.url, page.url) for page in catalog.listed]
     folder = tree.target or ""
     return [

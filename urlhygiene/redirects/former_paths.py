@@ -12,7 +12,7 @@ from urlhygiene.urls import SiteUrl
 def with_former_paths(
     redirects: Redirects, catalog: Catalog, site: SiteUrl, former: Sequence[SiteUrl]
 ) -> Redirects:
-    """An address on another host is for that host to redirect."""
+    """Add redirects from the site's former sub-paths. Those on another host are left to it."""
     bases = sorted({each.base for each in former if site.is_at(each.origin)} - {site.base})
     if not bases:
         return redirects

@@ -63,7 +63,7 @@ class Redirects(Struct, frozen=True, dict=True):
         return Redirects(exact, wildcards)
 
     def without_base(self, site: SiteUrl) -> "Redirects":
-        """Rules `from_root`, for requests from which a proxy has taken the site's sub-path.
+        """Return rules `from_root` as they must be behind a proxy that takes the sub-path off.
 
         Left out are those that could be mistaken for a URL with the sub-path, or could loop.
         """
@@ -104,7 +104,7 @@ class Redirects(Struct, frozen=True, dict=True):
 
     @cached_property
     def tree_prefixes(self) -> list[str]:
-        """Those of the wildcards that carry the rest of a path over."""
+        """The prefixes of the wildcards that carry the rest of a path over."""
         return [each.prefix for each in self.wildcards if each.keep_tail]
 
     @cached_property

@@ -147,7 +147,7 @@ class NetlifyRules:
         return None
 
     def for_path(self, path: str) -> list[tuple[NetlifyRule, str]]:
-        """All that match it with some query, in their order."""
+        """Return the rules that match a path with some query, in their order, with targets."""
         matches = [(rule, rule.target) for rule in self._exact.get(path.removesuffix("/"), ())]
         for rule, pattern in self._patterns:
             if found := pattern.fullmatch(path.removesuffix("/") + "/"):

@@ -76,7 +76,7 @@ class Resolver:
             return None
 
     def _end(self, target: Target) -> _End | None:
-        """None for a loop. The end is noted for all of the trail, so no hop is taken twice."""
+        """Follow a target to its end, or to None in a loop. Each hop on the way is remembered."""
         trail: dict[Target, None] = {}
         while target not in self._ends:
             step = self._next(target)

@@ -13,7 +13,7 @@ Anchors = Mapping[str, str]
 
 
 def _rows(redirects: Redirects) -> Iterator[tuple[str, str | None, int]]:
-    """In the order in which to try them."""
+    """Yield each old URL, its target and its status, in the order in which to try them."""
     moves = [(urls.encode(each.old), each.target, "") for each in redirects.exact]
     # Another tool would let the wildcard for a page's id take the page itself.
     trees = (each for each in redirects.wildcards if not each.spared)
@@ -23,7 +23,7 @@ def _rows(redirects: Redirects) -> Iterator[tuple[str, str | None, int]]:
 
 
 def as_csv(redirects: Redirects, _anchors: Anchors) -> str:
-    """No server sees a fragment, so anchors are left out."""
+    """Return the redirects as CSV. No server sees a fragment, so anchors are left out."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *_rows(redirects)])
     return text.getvalue().removesuffix("\n")

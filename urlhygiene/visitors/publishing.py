@@ -20,7 +20,7 @@ _MATERIALS_SWITCHER = re.compile(rb'"version": ?\{[^{}]*"provider": ?"mike"')
 
 
 def not_found_pages(documents: Mapping[str, Document], site: Site) -> dict[str, str]:
-    """Return the script's address for each. It is rooted, as they are shown at any depth."""
+    """Return the script's address for each 404 page. It is rooted, as they show at any depth."""
     home = documents.get(urls.INDEX)
     return {
         file: site.url.rooted(f"/{NOT_FOUND_SCRIPT}")
@@ -32,7 +32,7 @@ def not_found_pages(documents: Mapping[str, Document], site: Site) -> dict[str, 
 
 
 def switching_pages(documents: Mapping[str, Document], output: Folder) -> dict[str, str]:
-    """Return the script's address for each. It is relative, so that it fits an alias too."""
+    """Return the switcher script's address for each page. It is relative, to fit an alias too."""
     pages = [each.page for each in documents.values() if each.is_page and each.base is None]
     if not any(_MATERIALS_SWITCHER.search(output.read(page.file)) for page in pages[:10]):
         return {}

@@ -25,7 +25,7 @@ class _Page(Struct, frozen=True):
 
 
 class VersionMap(Struct, frozen=True):
-    """It names listed pages alone. Paths and ids are decoded."""
+    """One version's listed pages, and what has moved to them. Paths and ids are decoded."""
 
     pages: dict[str, _Page]
     redirects: dict[str, tuple[str, str]]

@@ -53,7 +53,7 @@ def read(text: str, name: str) -> Iterator[Row]:
 
 
 def _lines_of_objects(text: str) -> Iterator[int]:
-    """Yield the line on which each starts, in the order in which they end."""
+    """Yield the line on which each JSON object starts, in the order in which they end."""
     line, opened = 1, []
     for token in _TOKEN.findall(text):
         line += token == "\n"

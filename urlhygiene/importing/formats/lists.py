@@ -22,7 +22,7 @@ _FOREIGN = re.compile(r"""\s*(<[?!]|<[\w:]+(\s|/?>)|\{\s*["}]|\[\s*[\[{"\]]|%PDF
 
 
 def read_text(text: str, name: str) -> RedirectList:
-    """By the file's name where that tells, else by its content."""
+    """Read a list in any format, which its name tells, or else its content."""
     lowered = name.lower()
     is_table = lowered.endswith((".csv", ".tsv"))
     if text.startswith("# Written by urlhygiene"):
@@ -46,7 +46,7 @@ def read_text(text: str, name: str) -> RedirectList:
 
 
 def _table(text: str, name: str) -> RedirectList:
-    """Any text splits into cells, so one with few URLs is taken for something else."""
+    """Read a text of unknown kind as a table. Refuse it if few of its rows hold a URL."""
     rows = list(reading.read(text, name))
     lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
     usable = sum(is_location(row.old) or not row.fault for row in rows)

@@ -44,7 +44,7 @@ def parse(text: str) -> Iterator[Statement]:
 
 
 def _statements(words: list[tuple[int, str]], block: tuple[str, ...]) -> Iterator[Statement]:
-    """An entry of a map has two words. More of them, over several lines, lack a semicolon."""
+    """Yield the words as one statement, or line by line if a map's entries lack semicolons."""
     if len(words) > 2 and block[:1] in ((), ("map",)):
         for line, some in groupby(words, key=lambda word: word[0]):
             yield Statement(line, [word for _, word in some], block)

@@ -38,7 +38,7 @@ def _parse(text: str) -> list[NetlifyRule | tuple[int, str]]:
 
 
 def _as_netlify(line: str) -> str:
-    """Without the semicolon, the quotes and the arrow that other servers want."""
+    """Strip a line of the semicolon, the quotes and the arrow that other servers want."""
     line = _COMMENT.sub("", line).strip().rstrip(";").rstrip()
     return _QUOTED.sub(lambda word: word[2].replace(" ", "%20"), _ARROW.sub(" ", line))
 

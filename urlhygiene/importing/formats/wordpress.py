@@ -68,7 +68,7 @@ def _items(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _post(line: int, xml: str) -> _Post | Row | None:
-    """None for what no visitor could see, and a row for what cannot be read."""
+    """Read an item. Return None if no visitor could see it, and a faulty row if it is damaged."""
     try:
         return _parse(line, xml)
     except (etree.XMLSyntaxError, UnicodeDecodeError):  # the latter for half a surrogate pair
@@ -102,7 +102,7 @@ def _parse(line: int, xml: str) -> _Post | Row | None:
 
 
 def _former_links(post: _Post) -> list[str]:
-    """Its permalink with each slug and each date that it has had."""
+    """Return a post's permalink with each slug and each date that it has had."""
     around = re.fullmatch(rf"(.*[^/]/){re.escape(post.slug)}(/?|\.\w+)", post.link, re.IGNORECASE)
     if not (around and post.slug):
         return []

@@ -55,7 +55,7 @@ def split(text: str, delimiter: str) -> Iterator[TableRow]:
 
 
 def _value(cell: str) -> str:
-    """Without what people write around a value, or in place of one."""
+    """Strip a cell of quotes and semicolons. Return nothing for a filler such as `n/a`."""
     cell = cell.strip().rstrip(";").rstrip()
     if len(cell) > 1 and cell[0] in QUOTES and cell[-1] in QUOTES:
         cell = cell[1:-1].strip()

@@ -32,7 +32,7 @@ class Column(Struct, eq=False, dict=True):
 
     @property
     def holds_urls(self) -> bool:
-        """One URL bears out a heading. With none to go by, half of the values must be URLs."""
+        """Whether it is a column of URLs: one under a known heading, or else half its values."""
         if self.role is Role.ASIDE or not self.locations:
             return False
         others = sum(value.lower() not in _GONE for value in self.values) - self.locations
@@ -89,7 +89,7 @@ def _only(columns: Sequence[Column], *roles: Role) -> Column | None:
 
 
 def _by_position(urls: Sequence[Column], slugs: Sequence[Column]) -> tuple[Column, Column | None]:
-    """The old URL comes first. A few stray URLs further right do not make a column."""
+    """Take the first column for old URLs and the next for new ones, unless that is in doubt."""
     old, *later = urls
     if any(column.locations * 2 > old.locations for column in later[1:]):
         raise _unclear(urls)

@@ -49,14 +49,14 @@ _PATTERNS = {role: re.compile("|".join(words.split())) for role, words in _WORDS
 
 
 def words(heading: str) -> list[str]:
-    """`oldURL`, `old_url` and `Old URL` have the same words. Accents are dropped."""
+    """Split a heading into words with no accents, alike for `oldURL`, `old_url` and `Old URL`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold()
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
 
 
 def roles(heading: str) -> set[Role]:
-    """One for each of its words."""
+    """Return the role of each word of a heading."""
     return {
         next((role for role, known in _PATTERNS.items() if known.fullmatch(word)), Role.UNKNOWN)
         for word in words(heading[:100])

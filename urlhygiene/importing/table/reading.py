@@ -84,7 +84,7 @@ def _heading_row(records: Sequence[TableRow]) -> TableRow | None:
 
 
 def _implied_headings(records: Sequence[TableRow]) -> TableRow:
-    """Those of a known layout, if most rows have its cells after their two URLs."""
+    """Return the headings of a known layout, if most rows fit it after their two URLs."""
     tails = [",".join(record.cells[2:]).lower() for record in records]
     for tail, names in _LAYOUTS.items():
         if sum(bool(re.fullmatch(tail, each)) for each in tails) * 2 > len(tails):

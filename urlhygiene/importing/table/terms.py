@@ -100,7 +100,7 @@ class _TermColumn:
 
 
 def _plain(cell: str) -> str:
-    """In lower case, and with `302` for a spreadsheet's `302.0`, `302,00` or `3.02E+02`."""
+    """Return a cell in lower case, with `302` for a spreadsheet's `302.0` or `3.02E+02`."""
     with suppress(ValueError):
         if (number := float(cell.replace(",", "."))).is_integer():
             return str(int(number))

@@ -45,7 +45,7 @@ def keywords(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 
 def _can_be_compared(title: str, page: Page) -> bool:
-    """Not if the title is generic, nor if the URL is in another script or language by design."""
+    """Whether a title says something, and is in the script and language of the page's URL."""
     is_other_script = urls.decode(page.url).isascii() and not slugify(title).isascii()
     is_translated = page.translation_group and not page.language.startswith("en")
     says_nothing = headings.is_generic(title) or headings.is_template(title)

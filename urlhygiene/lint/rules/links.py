@@ -19,7 +19,7 @@ from urlhygiene.support.wording import listed
 def on_each_page(
     rule: str, link: Link, message: str, fix: str, subject: str = "", *clues: str
 ) -> Iterator[Problem]:
-    """A problem for each page with this link. Unless told, it is known by the link's text."""
+    """Yield a problem for each page with this link. `subject` defaults to the link's text."""
     written = link.href.rest
     clues = (written, urls.decode(written), *clues)
     # A template spells one link in many ways, or gives one relative link many targets.
@@ -74,7 +74,7 @@ def _in_apps(built: BuiltSite, link: Link) -> list[Page]:
 
 
 def _without_sub_path(built: BuiltSite) -> Iterator[Problem]:
-    """A link from the host's root may be another site's. If we have that path, it is suspect."""
+    """Report rooted links that leave the site, but would be live with its sub-path added."""
     site = built.router.site
     for link in built.links if site.base else ():
         is_rooted = link.destination.state is LinkState.OUTSIDE and not link.href.origin

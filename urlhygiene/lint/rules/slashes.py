@@ -50,7 +50,7 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 
 def _is_index(document: Document) -> bool:
-    """A folder's own page ends in a slash under any style."""
+    """Whether it is a folder's own page, whose URL ends in a slash under any style."""
     source = document.page.source
     is_built = source.endswith(urls.PAGE_SUFFIXES)
     return document.page.url == "/" or (not is_built and document.page.pattern is None)
