@@ -113,6 +113,34 @@ def test_a_config_that_cannot_be_edited_gets_the_lines_to_add(mkdocs, config):
     assert mkdocs.snapshot() == before
 
 
+@pytest.mark.parametrize(
+    ("plugins", "answers"),
+    [
+        ("", {"/old/": "/a/", "/both/": "/a/"}),
+        (
+            "plugins: {redirects: {redirect_maps: {both.md: b.md, own.md: b.md}}}",
+            {"/old/": "/a/", "/both/": "/b/", "/own/": "/b/"},
+        ),
+        (
+            "plugins: [{redirects: {redirect_maps: {both.md: b.md}}}]",
+            {"/old/": 404, "/both/": "/b/"},
+        ),
+    ],
+    ids=["inherited", "merged", "replaced"],
+)
+def test_init_imports_the_redirect_maps_that_a_config_inherits(mkdocs, plugins, answers):
+    maps = "{old.md: a.md, both.md: a.md}"
+    mkdocs.write("shared/base.yml", f"plugins:\n  redirects:\n    redirect_maps: {maps}\n")
+    mkdocs.write("shared/middle.yml", "INHERIT: base.yml\n")
+    mkdocs.write("mkdocs.yml", f"INHERIT: shared/middle.yml\nsite_name: Site\n{plugins}\n")
+    for name in "ab":
+        mkdocs.page(f"{name}.md", body=prose(name))
+    assert "Passed over" not in mkdocs.cli("init", "--yes")
+    mkdocs.configure(KEEP)  # without mkdocs-redirects
+    mkdocs.build()
+    mkdocs.assert_answers(answers)
+
+
 @pytest.mark.parametrize("publishing", ["", "PLUGINS = []\n", "PLUGINS += ['sitemap']\n"])
 def test_both_of_pelicans_configs_get_the_plugin(pelican, publishing):
     pelican.configure(enabled=False, url=None)

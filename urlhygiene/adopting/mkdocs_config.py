@@ -50,6 +50,19 @@ def add_setting(path: Path, key: str, value: str) -> list[FileEdit]:
     return []
 
 
+def files_with_redirects(path: Path) -> list[Path]:
+    """Find which of a config and the files that it inherits have `redirect_maps` in effect."""
+
+    def old_pages(config: dict[str, Any]) -> set[str]:
+        options = mkdocs_yaml.plugins(config).get("redirects")
+        maps = options.get("redirect_maps") if isinstance(options, dict) else None
+        return set(maps) if isinstance(maps, dict) else set()
+
+    in_effect = old_pages(mkdocs_yaml.load(path))  # a list of plugins replaces an inherited one
+    written = {file: old_pages(own) for file, own in mkdocs_yaml.layers(path).items()}
+    return [file for file, pages in written.items() if pages and pages <= in_effect]
+
+
 def _edit(file: TextFile, config: dict[str, Any]) -> FileEdit | None:
     top = yaml.compose(file.text, yaml.SafeLoader)
     plugins = _value(top, "plugins")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import urlhygiene
-from urlhygiene.adopting import pelican_config
+from urlhygiene.adopting import mkdocs_config, pelican_config
 from urlhygiene.adopting.configs import editor_for
 from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.commands.dry_run import generator_config
@@ -152,7 +152,7 @@ def _redirect_lists(path: Path, config: Config, built: BuiltFolder | None) -> It
         return
     if config.mkdocs_file:
         if mkdocs_yaml.plugins(mkdocs_yaml.load(path)).get("redirects"):
-            yield path
+            yield from mkdocs_config.files_with_redirects(path) or [path]
         content = config.root / config.docs_dir
     else:
         with located(path.name):

@@ -38,23 +38,29 @@ def from_disk(path: Path) -> str:
 
 
 def load(
+    path: Path, read: Callable[[Path], str] = from_disk, *, is_literal: bool = False
+) -> dict[str, Any]:
+    """Read a config, on top of what it inherits. `is_literal` ignores the environment."""
+    found = layers(path, read, _LiteralLoader if is_literal else _Loader)
+    merged: dict[str, Any] = mergedeep.merge(*reversed(found.values()))
+    return merged
+
+
+def layers(
     path: Path,
     read: Callable[[Path], str] = from_disk,
+    loader: type[_Loader] = _Loader,
     heirs: tuple[Path, ...] = (),
-    *,
-    is_literal: bool = False,
-) -> dict[str, Any]:
-    """A config, on top of what it inherits. `heirs` are the files that inherit from it."""
-    data = _parse(read(path), _LiteralLoader if is_literal else _Loader)
+) -> dict[Path, dict[str, Any]]:
+    """Read a config and then each file that it inherits, unmerged. `heirs` inherit from it."""
+    data = _parse(read(path), loader)
     if (name := data.pop("INHERIT", None)) is None:
-        return data
+        return {path: data}
     parent = Path(os.path.normpath(path.parent / str(name)))
     with located(f"INHERIT: {name}"):
         if parent in (path, *heirs):
             raise UserError("inherits from itself. Remove one INHERIT.")
-        inherited = load(parent, read, (path, *heirs), is_literal=is_literal)
-    merged: dict[str, Any] = mergedeep.merge(inherited, data)
-    return merged
+        return {path: data} | layers(parent, read, loader, (path, *heirs))
 
 
 def plugin_entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
