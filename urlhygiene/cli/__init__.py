@@ -40,10 +40,12 @@ _BY_JOB = {
         "pin": ("pages:pin", "Keep it, whatever becomes of its page's title."),
     },
 }
-"""Each command's module and function, and its line in the help. Only one that runs is imported."""
+"""Each command's module and function, and its line in the help."""
 
 
 class _OnDemand(UserDict[str, Any]):
+    """The commands by name. Only the one that runs is imported."""
+
     def __getitem__(self, name: str) -> click.Command:
         module, _, function = self.data[name].partition(":")
         command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)

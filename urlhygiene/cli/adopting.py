@@ -8,7 +8,7 @@ import click
 from urlhygiene.adopting.proposal import Proposal, propose
 from urlhygiene.adopting.steps import Listener, adopt
 from urlhygiene.adopting.text_file import CannotEditError
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import config_option, optional_folder
 from urlhygiene.cli.terminal import progress, say, say_findings, status
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import failing
@@ -17,12 +17,7 @@ from urlhygiene.site.sources import source_name
 
 
 @click.command()
-@click.argument(
-    "folder",
-    metavar="[DIR]",
-    required=False,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-)
+@optional_folder
 @click.option("--site-url", help="Where DIR is served. Default: from its pages.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Show what would be done, and write nothing.")
@@ -35,7 +30,7 @@ def init(
     For a generator other than MkDocs, Pelican and Zensical, build the site and name its output DIR.
     """
     try:
-        proposal = propose(named_config(config), folder, site_url)
+        proposal = propose(config, folder, site_url)
     except CannotEditError as error:
         say(str(error))
         raise SystemExit(1) from None

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from urlhygiene.build.job import Mode
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import FOLDER, all_option, config_option
 from urlhygiene.cli.terminal import progress, say, say_described
 from urlhygiene.folder import applying
 from urlhygiene.lint.findings import failing
@@ -13,23 +13,20 @@ from urlhygiene.settings.config import load_config
 
 
 @click.command()
-@click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+@click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option(
     "--site-url", help="Where DIR is served. Default: from the config, or from its pages."
 )
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
-@click.option("--all", "whole", is_flag=True, help="Do not cut long lists short.")
+@all_option
 @config_option
 def apply(
     folder: Path, site_url: str | None, dry_run: bool, whole: bool, config: Path | None
 ) -> None:
     """Keep the URLs of the site that another generator has built in DIR."""
-    loaded, mode = load_config(named_config(config)), Mode.DRY_RUN if dry_run else Mode.BUILD
-    report = applying.apply(
-        folder, loaded.address(site_url), loaded, mode, progress
-    ).rendered.report
+    loaded, mode = load_config(config), Mode.DRY_RUN if dry_run else Mode.BUILD
+    site = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
+    report = site.rendered.report
     say_described(report.described_findings(whole=whole))
     say(report.summary(None) if whole else report.summary(), *filter(None, [report.failure]))
     if dry_run:

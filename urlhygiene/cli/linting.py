@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import all_option, config_option, optional_folder
 from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.commands.checking import Checked, accept, check_build, check_folder
 from urlhygiene.lint import baseline as baseline_file
@@ -15,12 +15,6 @@ from urlhygiene.reporting.formats import FORMATS, from_repository_top
 from urlhygiene.settings.config import load_config
 from urlhygiene.support.wording import count
 
-_folder_argument = click.argument(
-    "folder",
-    metavar="[DIR]",
-    required=False,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-)
 _site_url_option = click.option(
     "--site-url", help="Where DIR is served. Default: from the config, or from a canonical."
 )
@@ -30,9 +24,7 @@ def _lint(
     folder: Path | None, site_url: str | None, config: Path | None, links_from: Sequence[str] = ()
 ) -> Checked:
     if folder:
-        return check_folder(
-            folder, site_url, load_config(named_config(config)), progress, links_from
-        )
+        return check_folder(folder, site_url, load_config(config), progress, links_from)
     if site_url:
         raise click.UsageError("--site-url goes with DIR. A build takes it from the config.")
     # Slow to import, and a folder needs no build.
@@ -44,12 +36,12 @@ def _lint(
 
 
 @click.command()
-@_folder_argument
+@optional_folder
 @_site_url_option
 @click.option("--format", "form", type=click.Choice(["text", *FORMATS]), default="text")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "never"]))
 @click.option("--links-from", metavar="GLOB", multiple=True, help="Check these files' links too.")
-@click.option("--all", "whole", is_flag=True, help="Do not cut long lists short.")
+@all_option
 @config_option
 def check(
     folder: Path | None,
@@ -77,7 +69,7 @@ def check(
 
 
 @click.command()
-@_folder_argument
+@optional_folder
 @_site_url_option
 @config_option
 def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> None:

@@ -19,19 +19,19 @@ from urlhygiene.support.wording import count
 def plan(config: Path | None) -> None:
     """Show what the next build would move, add and lose. Writes nothing."""
     with opened(config) as site:
-        planned, changes, is_first = site.plan, site.plan.changes, site.plan.is_first
+        planned, changes = site.plan, site.plan.changes
         findings = judge_plan(planned.catalog.pages, planned.problems, site.job.settings.rules)
     added = [each for each in changes if each.fate is Fate.ADDED]
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(
-        f"The {'first' if is_first else 'next'} build would move "
+        f"The {'first' if planned.is_first else 'next'} build would move "
         f"{count(len(moves(changes)), 'page')}, add {len(added):,} and lose {lost:,}.",
         *describe_changes(changes),
         *(f"  + {each.new}  ({each.source})" for each in added),
         *(f"  {notice}" for notice in planned.notices),
     )
     say_findings(findings, whole=True)
-    if is_first and moves(changes):
+    if planned.is_first and moves(changes):
         say("Each old URL will redirect. To keep them: urlhygiene init, or urlhygiene pin --all")
     raise SystemExit(any(finding.severity == "error" for finding in findings))
 

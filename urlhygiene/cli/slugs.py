@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import config_option
 from urlhygiene.settings.config import load_config
 from urlhygiene.settings.slugs import Slugs
 from urlhygiene.slugs import Script
@@ -26,7 +26,7 @@ def slug(
     config: Path | None,
 ) -> None:
     """Print the slug for a title."""
-    site = load_config(named_config(config))
+    site = load_config(config)
     options = site.slug_settings.slug_options or Slugs()
     options = replace(
         options, script=script or options.script, max_length=max_length or options.max_length

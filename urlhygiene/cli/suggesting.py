@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from urlhygiene import urls
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import config_option
 from urlhygiene.cli.terminal import progress, status
 from urlhygiene.commands.dry_run import as_built
 from urlhygiene.ranking.ranker import Confidence
@@ -29,7 +29,7 @@ def suggest(source: str | None, config: Path | None) -> None:
     input. Without it, the dead URLs are those of the site's lost pages.
     """
     status("Reading the site...")
-    with as_built(named_config(config), progress) as (site, with_sources):
+    with as_built(config, progress) as (site, with_sources):
         address = site.job.site.url
         links = reports.read(source, address) if source else None
         hits, aside = (

@@ -7,7 +7,7 @@ import click
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import Needs
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say, status
 from urlhygiene.commands import editing, recovery
@@ -36,11 +36,10 @@ def import_(source: str, config: Path | None) -> None:
     with opened(config, decision=UserDecision()) as site:
         result = import_from(source, site)
     if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
-        with suppress(UserError), as_built(named_config(config), progress) as (built, _):
-            if built.plan.lost and len((more := import_from(source, built)).unplaced) < len(
-                result.unplaced
-            ):
-                site, result = built, more
+        with suppress(UserError), as_built(config, progress) as (built, _):
+            retried = import_from(source, built) if built.plan.lost else result
+            if len(retried.unplaced) < len(result.unplaced):
+                site, result = built, retried
     changed = editing.save(site, result.record)
     if result.by_slug:
         say("Placed by slug:", *cut([f"  {line}" for line in result.by_slug], most=20))
@@ -60,7 +59,7 @@ def import_(source: str, config: Path | None) -> None:
 def recover(dry_run: bool, since: str | None, config: Path | None) -> None:
     """Add the URLs and anchors that git shows were published, before the plugin and since."""
     status("Reading the site...")
-    with with_old_sources(named_config(config)) as site:
+    with with_old_sources(config) as site:
         result = recovery.recover(site, since, progress)
     changed = not dry_run and editing.save(site, result.record)
     say(*result.lines(anchors=False), *result.lines(anchors=True))
