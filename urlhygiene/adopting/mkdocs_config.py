@@ -19,19 +19,16 @@ _AS_ITEM = f"- {_NAME}:\n    slugs:\n      existing: keep"
 
 
 def enable(path: Path, *, is_adopted: bool) -> list[FileEdit]:
-    """A site that `is_adopted` has a history, and its settings are left as they are."""
     before, file = mkdocs_yaml.load(path), TextFile(path)
-    ours = mkdocs_yaml.plugins(before).get(_NAME, ...)
-    if ours is not ... and (is_adopted or settles_existing_urls(ours)):
+    plugins = mkdocs_yaml.plugins(before)
+    if _NAME in plugins and (is_adopted or settles_existing_urls(plugins[_NAME])):
         return []
     with suppress(UserError, yaml.YAMLError):
-        change = _edit(file, before)
-        if change and _is_right(change, before):
+        change = _add_entry(file, before)
+        if _is_right(change, before):
             return [change]
-    is_listed = not isinstance(before.get("plugins"), dict)
-    lines = _indented(
-        f"plugins:\n# ... those that you have\n{_AS_ITEM if is_listed else _AS_PAIR}", 2
-    )
+    entry = _AS_PAIR if isinstance(before.get("plugins"), dict) else _AS_ITEM
+    lines = _indented(f"plugins:\n# ... those that you have\n{entry}", 2)
     raise CannotEditError(
         path, "its plugins are inherited, shared or written in an unusual way", lines
     )
@@ -63,33 +60,25 @@ def files_with_redirects(path: Path) -> list[Path]:
     return [file for file, pages in written.items() if pages and pages <= in_effect]
 
 
-def _edit(file: TextFile, config: dict[str, Any]) -> FileEdit | None:
-    top = yaml.compose(file.text, yaml.SafeLoader)
-    plugins = _value(top, "plugins")
+def _add_entry(file: TextFile, config: dict[str, Any]) -> FileEdit:
+    plugins = _value(yaml.compose(file.text, yaml.SafeLoader), "plugins")
     if plugins is None:
         lines = _AS_PAIR if isinstance(config.get("plugins"), dict) else f"- search\n{_AS_ITEM}"
         return file.append(_indented(f"plugins:\n{lines}", 2), after_a_blank=True)
     if isinstance(plugins, yaml.ScalarNode):  # an empty key, which leaves the default
         return _after_line(file, plugins.end_mark.index, f"- search\n{_AS_ITEM}", 2)
-    is_list = isinstance(plugins, yaml.SequenceNode)
+    is_list, flow = isinstance(plugins, yaml.SequenceNode), f"{_NAME}: {_FLOW_KEEP}"
     for entry in plugins.value if is_list else [plugins]:
         if entry.value == _NAME:
-            return file.insert(
-                entry.start_mark.index,
-                f"{{{_NAME}: {_FLOW_KEEP}}}",
-                entry.end_mark.index - entry.start_mark.index,
-            )
+            return file.insert(entry.start_mark.index, f"{{{flow}}}", entry.end_mark.index)
         if options := _value(entry, _NAME):
             if isinstance(options, yaml.ScalarNode):
                 start, end = options.start_mark.index, options.end_mark.index
-                return file.insert(start, f" {_FLOW_KEEP}", end - start)
+                return file.insert(start, f" {_FLOW_KEEP}", end)
             return _add(file, options, "slugs.existing: keep", "slugs.existing: keep")
-    flow = f"{_NAME}: {_FLOW_KEEP}"
-    return (
-        _add(file, plugins, _AS_ITEM, f"{{{flow}}}")
-        if is_list
-        else _add(file, plugins, _AS_PAIR, flow)
-    )
+    if is_list:
+        return _add(file, plugins, _AS_ITEM, f"{{{flow}}}")
+    return _add(file, plugins, _AS_PAIR, flow)
 
 
 def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
@@ -98,7 +87,7 @@ def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
 
 
 def _add(file: TextFile, node: Any, block: str, flow: str) -> FileEdit:
-    """One more item or pair, in the style of a list or a mapping."""
+    """Add to a list or a mapping: `flow` if it is written in brackets, and `block` if not."""
     if not node.flow_style:
         first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
         line = file.text[: first.start_mark.index].rpartition("\n")[2]
@@ -113,7 +102,7 @@ def _last(node: Any) -> Any:
 
 
 def _end(node: Any) -> int:
-    """Where a node's last value ends. A block itself runs on over any comments that follow."""
+    """Find where a node's last value ends. A block's own end lies past any comments after it."""
     is_block = isinstance(node, yaml.CollectionNode) and not node.flow_style
     return _end(_last(node)) if is_block else int(node.end_mark.index)
 
@@ -125,21 +114,20 @@ def _after_line(file: TextFile, at: int, block: str, depth: int) -> FileEdit:
 
 
 def _indented(lines: str, depth: int) -> str:
-    """All but the first."""
+    """Indent every line but the first."""
     return lines.replace("\n", "\n" + " " * depth)
 
 
 def _is_right(change: FileEdit, before: dict[str, Any]) -> bool:
+    """Whether the edited config keeps existing URLs, and differs only in our entry."""
+
     def read(path: Path) -> str:
         return lines_of(change.data if path == change.path else path.read_bytes())
 
     def others(config: dict[str, Any]) -> list[tuple[str, Any]]:
-        entries = (
-            mkdocs_yaml.plugin_entries(config)
-            if config.get("plugins") is not None
-            else [("search", None)]
-        )
-        return [entry for entry in entries if entry[0] != _NAME]
+        if config.get("plugins") is None:
+            return [("search", None)]  # MkDocs' default
+        return [entry for entry in mkdocs_yaml.plugin_entries(config) if entry[0] != _NAME]
 
     after = mkdocs_yaml.load(change.path, read)
     is_the_rest_kept = {**after, "plugins": others(after)} == {**before, "plugins": others(before)}

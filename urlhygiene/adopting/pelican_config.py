@@ -15,7 +15,7 @@ _LISTING = 'PLUGINS = [*PLUGINS, "urlhygiene"]'
 
 
 def with_siblings(config: Path) -> list[Path]:
-    """A site's configs. The last is the one to publish with."""
+    """List a site's configs. The last is the one to publish with."""
     usual = [config.with_name(name) for name in (BASE, PUBLISHING)]
     return [each for each in usual if each.is_file()] if config in usual else [config]
 
@@ -36,19 +36,20 @@ def enable(config: Path, *, is_adopted: bool) -> list[FileEdit]:
         is_left_out = plugins is not None and not any(name in _NAMES for name in names)
         if is_left_out and (own is None or "PLUGINS" in own):
             lines.append(_LISTING)
-        changes += [file.append("\n".join(lines), after_a_blank=True)] if lines else []
+        if lines:
+            changes.append(file.append("\n".join(lines), after_a_blank=True))
     return changes
 
 
 def add_setting(config: Path, key: str, value: str) -> list[FileEdit]:
-    """Add it to each config that has settings of its own."""
+    """Add a setting to each config that assigns `URLHYGIENE` itself."""
     files = (TextFile(path) for path in with_siblings(config))
     line = f'URLHYGIENE["{key}"] = "{value}"'
     return [each.append(line) for each in files if re.search(r"^URLHYGIENE *=", each.text, re.M)]
 
 
 def _own_names(file: TextFile) -> set[str] | None:
-    """What a config sets afresh on top of the base config. None if it does not take that in."""
+    """Find the names that a config overwrites. None if it does not import `pelicanconf.py`."""
     nodes = list(ast.walk(ast.parse(file.text)))
     imports = (node for node in nodes if isinstance(node, ast.ImportFrom))
     if not any(f"{each.module}.py" == BASE and each.names[0].name == "*" for each in imports):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import urlhygiene
 from urlhygiene.adopting import mkdocs_config, pelican_config
-from urlhygiene.adopting.configs import editor_for
+from urlhygiene.adopting.configs import enable
 from urlhygiene.adopting.text_file import CannotEditError, FileEdit, TextFile
 from urlhygiene.commands.dry_run import generator_config
 from urlhygiene.errors import located
@@ -26,7 +26,7 @@ from urlhygiene.settings.config import (
 )
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.git import Repository
-from urlhygiene.support.git_process import top_of_work_tree
+from urlhygiene.support.git_process import folders_up, nearest_file
 
 _LISTS = {
     "_redirects": r"^\s*/",
@@ -40,7 +40,7 @@ _LISTS = {
     "redirects.map": r"/",
     "redirects.csv": r"/",
 }
-"""The usual names of redirect lists, each with what shows that one holds any."""
+"""The usual names of redirect lists, each with a pattern that finds a redirect in it."""
 _PLUGIN_FOLDER = "plugins/netlify"
 
 
@@ -49,17 +49,17 @@ class BuiltFolder(NamedTuple):
 
     path: Path
     site_url: str | None = None
-    is_zensicals: bool = False
+    is_from_zensical: bool = False
 
 
 class Proposal(NamedTuple):
     config: Config
     configs: Sequence[Path]
-    """The generator's. The last is the one to publish with."""
+    """The site's config files. The last is the one to publish with."""
     changes: Sequence[FileEdit]
     is_recorded: bool
     """Whether the site has a lock already, which is then left as it is."""
-    lists: Sequence[Path]
+    redirect_lists: Sequence[Path]
     has_git: bool
     """Whether git can tell of old URLs."""
     may_have_deployed: bool
@@ -73,7 +73,7 @@ class Proposal(NamedTuple):
 
 
 def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Proposal:
-    """With a `folder`, or for Zensical, it is `apply` that is going to keep the site."""
+    """Plan the adoption. With a `folder`, or for Zensical, `apply` will keep the site."""
     built = _built_folder(given, folder, site_url)
     path = _settings_file(given) if built else generator_config(given)
     config, is_pelican = load_config(path), path.suffix == ".py"
@@ -82,19 +82,17 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
         each.record.is_built for each in RecordFiles(root, settings.history).versions.values()
     )
     ignored = [f"{o.dir}/" for host, o in settings.host_options.items() if host.has_own_folder]
+    unions = [f"{name} merge=union" for name in (settings.history, snapshot_name(settings.history))]
     changes = [
-        *editor_for(path).enable(path, is_adopted=is_recorded),
+        *enable(path, is_adopted=is_recorded),
         *_with_lines(root / ".gitignore", ignored),
-        *_with_lines(
-            root / ".gitattributes",
-            [f"{name} merge=union" for name in (settings.history, snapshot_name(settings.history))],
-        ),
+        *_with_lines(root / ".gitattributes", unions),
         *_for_netlify(root),
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
     lists = [] if is_recorded else list(_redirect_lists(path, config, built))
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
-    has_git = bool(Repository.around(root)) and (built is None or built.is_zensicals)
+    has_git = bool(Repository.around(root)) and (built is None or built.is_from_zensical)
     return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
 
 
@@ -102,12 +100,12 @@ def _built_folder(given: Path | None, folder: Path | None, url: str | None) -> B
     path = find_config(given, OWN_FILE, *GENERATORS)
     config = None if path and path.suffix == ".py" else load_config(given)
     if config and zensical.builds(config):
-        return BuiltFolder(folder or config.root / config.site_dir, url, is_zensicals=True)
+        return BuiltFolder(folder or config.root / config.site_dir, url, is_from_zensical=True)
     return BuiltFolder(folder, url) if folder else None
 
 
 def _settings_file(given: Path | None) -> Path:
-    """Our entry in a `mkdocs.yml` holds the settings of `apply` too."""
+    """Choose the file for the settings of `apply`: a `mkdocs.yml`, or else our own."""
     path = find_config(given, OWN_FILE, *GENERATORS) or Path.cwd() / OWN_FILE
     return path if path.suffix in (".yml", ".yaml") else path.with_name(OWN_FILE)
 
@@ -119,14 +117,8 @@ def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
         yield file.append("\n".join(missing))
 
 
-def _folders_up(root: Path) -> list[Path]:
-    top = top_of_work_tree(root) or root
-    return [each for each in (root, *root.parents) if each.is_relative_to(top)]
-
-
 def _for_netlify(root: Path) -> Iterator[FileEdit]:
-    places = (folder / "netlify.toml" for folder in _folders_up(root))
-    if (path := next(filter(Path.is_file, places), None)) is None:
+    if (path := nearest_file(root, "netlify.toml")) is None:
         return
     file, entry = TextFile(path), f'[[plugins]]\npackage = "./{_PLUGIN_FOLDER}"'
     is_named = re.search(rf"""["'][./]*{_PLUGIN_FOLDER}/?["']""", file.text)
@@ -148,7 +140,7 @@ def _for_netlify(root: Path) -> Iterator[FileEdit]:
 
 def _redirect_lists(path: Path, config: Config, built: BuiltFolder | None) -> Iterator[Path]:
     if built:  # the generator's own redirects are pages there
-        yield from _lists_in([*_folders_up(config.root), built.path, config.root / config.docs_dir])
+        yield from _lists_in([*folders_up(config.root), built.path, config.root / config.docs_dir])
         return
     if config.mkdocs_file:
         if mkdocs_yaml.plugins(mkdocs_yaml.load(path)).get("redirects"):
@@ -158,7 +150,7 @@ def _redirect_lists(path: Path, config: Config, built: BuiltFolder | None) -> It
         with located(path.name):
             content = config.root / str(python_settings(path).get("PATH") or "content")
     below = (each for each in content.glob("*") if each.is_dir()) if content != config.root else ()
-    yield from _lists_in([*_folders_up(config.root), content, *sorted(below)])
+    yield from _lists_in([*folders_up(config.root), content, *sorted(below)])
 
 
 def _lists_in(folders: Sequence[Path]) -> Iterator[Path]:

@@ -39,14 +39,14 @@ _MOST_RECOVERED = 20
 
 class Listener(NamedTuple):
     say: Callable[..., None]
-    """For what was done."""
+    """Prints what was done."""
     status: Callable[[str], None]
-    """For what is being done."""
+    """Prints what is being done."""
     progress: Progress
 
 
 def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
-    """Returns the findings that no baseline can hold."""
+    """Adopt the site, and return the findings that no baseline can hold."""
     root, config = proposal.config.root, proposal.configs[-1]
     lock = proposal.config.settings.history
     ours = [root / lock, root / snapshot_name(lock), root / baseline.FILE, *proposal.configs]
@@ -54,7 +54,7 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
         for path, data, _ in proposal.changes:
             files.replace(path.resolve(), data, durable=True)
         built = proposal.built
-        if built and built.is_zensicals and not proposal.is_adopted:
+        if built and built.is_from_zensical and not proposal.is_adopted:
             listener.status("Building the site...")
             zensical.build(proposal.config)
         if not proposal.is_recorded:
@@ -66,14 +66,14 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
             outcome = _applied(config, built, listener)
             findings = list(outcome.findings)
         else:  # either config may be built next
-            findings = [each for path in proposal.configs for each in _apart(_lint, path)]
+            findings = [f for path in proposal.configs for f in _in_new_process(_lint, path)]
         listener.say(*style.fit(config, findings))
         baseline.write(root, filter(baseline.is_acceptable, findings))
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
     if built:
         listener.say(*_outlook_of_folder(outcome))
     else:
-        listener.say(*_apart(_outlook, config))
+        listener.say(*_in_new_process(_outlook, config))
     return [each for each in dict.fromkeys(findings) if not baseline.is_acceptable(each)]
 
 
@@ -81,14 +81,14 @@ def _record(proposal: Proposal, listener: Listener) -> None:
     config = proposal.configs[-1]
     if proposal.built:  # this comes first, as the other steps know its pages only from the lock
         listener.say(_record_folder(config, proposal.built, listener))
-    for path in proposal.lists:
+    for path in proposal.redirect_lists:
         listener.status(f"Importing {path.name}...")
-        listener.say(*_apart(_import, config, path))
+        listener.say(*_in_new_process(_import, config, path))
     if proposal.has_git:
-        listener.say(*_apart(_recover, config, listener.progress))
+        listener.say(*_in_new_process(_recover, config, listener.progress))
     if not proposal.built:
         listener.status("Recording the site's URLs...")
-        listener.say(*_apart(_lock, config, Needs(live_site=proposal.may_have_deployed)))
+        listener.say(*_in_new_process(_lock, config, Needs(live_site=proposal.may_have_deployed)))
 
 
 def _applied(path: Path, built: BuiltFolder, listener: Listener) -> Outcome:
@@ -119,8 +119,8 @@ def _undone_on_failure(paths: Sequence[Path]) -> Iterator[None]:
         raise
 
 
-def _apart(work: Callable[..., T], *arguments: object) -> T:
-    """In a process of its own, as a site's plugins expect to be run once."""
+def _in_new_process(work: Callable[..., T], *arguments: object) -> T:
+    """Call `work` in a process of its own, as a site's plugins expect to be run once."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(work, *arguments).result()
 
@@ -144,20 +144,19 @@ def _recover(config: Path, progress: Progress) -> list[str]:
     with with_old_sources(config) as site:
         result = recovery.recover(site, None, progress)
         editing.save(site, result.record)
-    deleted = f"  `urlhygiene recover` lists {count(len(result.deleted), 'URL')} of deleted pages."
-    shallow = "  This clone is shallow. For older URLs: git fetch --unshallow; urlhygiene recover"
-    more = "  `urlhygiene history` shows them all."
-    found = [
+    lines = [
         *cut(result.lines(anchors=False), _MOST_RECOVERED),
         *cut(result.lines(anchors=True), _MOST_SHOWN),
     ]
-    found += [more] if len(found) < len(result.added) else []
-    return [
-        f"Recovered {result.tally} from git.",
-        *found,
-        *([deleted] if result.deleted else []),
-        *([shallow] if result.is_shallow else []),
-    ]
+    if len(lines) < len(result.added):
+        lines.append("  `urlhygiene history` shows them all.")
+    if result.deleted:
+        deleted = count(len(result.deleted), "URL")
+        lines.append(f"  `urlhygiene recover` lists {deleted} of deleted pages.")
+    if result.is_shallow:
+        fix = "git fetch --unshallow; urlhygiene recover"
+        lines.append(f"  This clone is shallow. For older URLs: {fix}")
+    return [f"Recovered {result.tally} from git.", *lines]
 
 
 def _lock(config: Path, needs: Needs) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from urlhygiene.adopting.configs import editor_for
+from urlhygiene.adopting.configs import add_setting
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import Finding
 from urlhygiene.settings.config import load_config
@@ -25,7 +25,7 @@ def fit(config: Path, findings: Iterable[Finding]) -> Iterator[str]:
     for rule in sorted(pages):
         if len(pages[rule]) < _HABIT or rule in chosen:
             continue
-        changes = editor_for(config).add_setting(config, f"rules.{rule}", "info")
+        changes = add_setting(config, f"rules.{rule}", "info")
         for path, data, _ in changes:
             files.replace(path.resolve(), data, durable=True)
         why = f"{count(len(pages[rule]), 'page')} do not follow {rule}"

@@ -23,7 +23,7 @@ class FileEdit(NamedTuple):
     path: Path
     data: bytes
     added: str
-    """The new text, to be shown. Nothing for a file that is copied."""
+    """The new text, to be shown. Empty for a file that is copied."""
 
 
 class TextFile:
@@ -32,12 +32,15 @@ class TextFile:
         self._decoded = decode(self._data)
         self.text = re.sub("\r(?!\n)", "\n", self._decoded.text)
 
-    def insert(self, at: int, added: str, replacing: int = 0) -> FileEdit:
+    def insert(self, at: int, added: str, until: int | None = None) -> FileEdit:
+        """Add text with the file's own line endings, in place of any up to `until`."""
         line_end = re.search("\r\n?|\n", self._decoded.text)
         text = added.replace("\n", line_end[0]) if line_end else added
-        data = apply(self._data, self._decoded, [Edit(at, at + replacing, text)])
+        data = apply(self._data, self._decoded, [Edit(at, until or at, text)])
         return FileEdit(self.path, data, added.strip("\n"))
 
     def append(self, lines: str, *, after_a_blank: bool = False) -> FileEdit:
-        start = "\n" * (not self.text.endswith("\n")) + "\n" * after_a_blank if self.text else ""
+        start = "\n" if self.text and not self.text.endswith("\n") else ""
+        if self.text and after_a_blank:
+            start += "\n"
         return self.insert(len(self.text), f"{start}{lines}\n")

@@ -63,10 +63,10 @@ def _describe(proposal: Proposal) -> Iterator[str]:
     for path, _, added in proposal.changes:
         yield f"  add to {name(path)}:" if added else f"  write {name(path)}"
         yield from (f"    + {line}" for line in added.splitlines())
-    if proposal.built and proposal.built.is_zensicals and not proposal.is_adopted:
+    if proposal.built and proposal.built.is_from_zensical and not proposal.is_adopted:
         yield "  run `zensical build`, if it is installed"
     if not proposal.is_recorded:
-        yield from (f"  import the redirects in {name(path)}" for path in proposal.lists)
+        yield from (f"  import the redirects in {name(path)}" for path in proposal.redirect_lists)
         if proposal.has_git:
             yield "  recover old URLs from git"
         lock = proposal.config.settings.history

@@ -87,6 +87,17 @@ def top_of_work_tree(folder: Path) -> Path | None:
     return next((each for each in folders if (each / ".git").exists()), None)
 
 
+def folders_up(start: Path) -> list[Path]:
+    """List a folder, and then those above it within its repository."""
+    top = top_of_work_tree(start) or start
+    return [each for each in (start, *start.parents) if each.is_relative_to(top)]
+
+
+def nearest_file(start: Path, *names: str) -> Path | None:
+    paths = (folder / name for folder in folders_up(start) for name in names)
+    return next(filter(Path.is_file, paths), None)
+
+
 def _environment(folder: Path, is_online: bool) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
     if "GIT_DIR" in inherited and "GIT_WORK_TREE" not in inherited and top_of_work_tree(folder):
@@ -109,10 +120,3 @@ def _failure(command: str, stderr: bytes) -> GitError:
         )
     said = " ".join(stderr.decode(errors="replace").split())[-400:]
     return GitError(f"git {command} failed: {said}")
-
-
-def nearest_file(start: Path, *names: str) -> Path | None:
-    """Look in a folder, and then in those above it within its repository."""
-    top = top_of_work_tree(start) or start
-    folders = (each for each in (start, *start.parents) if each.is_relative_to(top))
-    return next(filter(Path.is_file, (each / name for each in folders for name in names)), None)
