@@ -10,7 +10,7 @@ from urlhygiene.support.wording import listed
 
 
 def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
-    """`assets` has the source of each file that the generator copies, by output file."""
+    """Report each collision. `assets` has the source of each copied file, by output file."""
     holders: dict[str, dict[str, tuple[str, Page | None]]] = defaultdict(dict)
     for page in pages:
         names = {page.url, urls.from_file(page.file), page.id_folder or page.url}
@@ -22,12 +22,11 @@ def find(pages: Sequence[Page], assets: Mapping[str, str]) -> Iterator[Problem]:
         if source not in tracked and urls.ignoring_case(url) in holders:
             holders[urls.ignoring_case(url)][source] = (url, None)
 
-    for rivals in {
-        frozenset(group): group for group in holders.values() if len(group) > 1
-    }.values():
+    collisions = {frozenset(group): group for group in holders.values() if len(group) > 1}
+    for rivals in collisions.values():
         named = [
-            ((page.source or spell_owner(page.owner)) if page else n, url, page)
-            for n, (url, page) in sorted(rivals.items())
+            (page.source if page and page.source else name, url, page)
+            for name, (url, page) in sorted(rivals.items())
         ]
         spellings = sorted({url for _, url, _ in named})
         if len(spellings) == 1:

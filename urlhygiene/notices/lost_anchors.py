@@ -24,7 +24,7 @@ def lost(
     catalog: Catalog,
     rank: Callable[[str, str, Sequence[str]], Sequence[str]],
 ) -> Iterator[Problem]:
-    """Report each once: a committed lock or a deploy has those `seen`. `found` has candidates."""
+    """Report each lost anchor that no commit or deploy has `seen`. `found` has its candidates."""
     told = {resolver.spot(each) for each in seen if each.target is None}
     candidates = {resolver.spot(Anchor(url)): some for url, some in found.items() if some}
     by_page: dict[str, list[_Loss]] = defaultdict(list)
@@ -82,7 +82,7 @@ def dead_ends(
     committed: Collection[Anchor],
     resolver: AnchorResolver,
 ) -> Iterator[Problem]:
-    """Rules and new lines that lead to what does not exist, and is not known to be lost."""
+    """Report rules and uncommitted anchors whose target is missing, and not known to be lost."""
     seen = {each.url for each in committed}
     known = {resolver.spot(each) for each in (*rules, *recorded)}
     for anchor in (*rules, *(each for each in recorded if each.url not in seen)):

@@ -31,7 +31,7 @@ class Context(NamedTuple):
     in_lock: Collection[str]
     """The URLs that the user's own checkout is sure to know."""
     may_be_behind: bool
-    """Whether it may lack a colleague's commits."""
+    """Whether that checkout may lack a colleague's commits."""
 
 
 def report(
@@ -61,11 +61,12 @@ def _problem(
     add = " --add" if url not in context.in_lock else ""
     add_any = " --add" if any(each not in context.in_lock for each in urls) else ""
     names = [shown(each.owner, record.latest(each.owner) or "") for each in lost.candidates]
-    fragments = (_fragment(each, context.ids.get(each.owner)) for each in lost.candidates)
-    targets = list(map(str.__add__, names, fragments))
+    moves = [
+        command("move", url, name + _fragment(each, context.ids.get(each.owner)))
+        for name, each in zip(names, lost.candidates, strict=True)
+    ] or [f"{command('move', url)} <new page>"]
     fixes = [
-        *(f"moved:    {command('move', url, target)}{add}" for target in targets),
-        *([] if targets else [f"moved:    {command('move', url)} <new page>{add}"]),
+        *(f"moved:    {move}{add}" for move in moves),
         f"removed:  {command('retire', url)}{add}",
         f"never public:  {command('forget', *urls)}{add_any}",
     ]
@@ -95,7 +96,7 @@ def _problem(
     published = f"{listed(reversed(urls))} {'were' if urls[1:] else 'was'} published"
     return Problem(
         "url-lost",
-        urls[-1],
+        url,
         f"{published}, and {cause}.{_hint(lost, names)}",
         "\n".join(fixes),
         "" if owner.is_masked else owner.source or shown(owner, url),
@@ -114,7 +115,7 @@ def _hint(lost: Lost, names: Sequence[str]) -> str:
 
 
 def _fragment(candidate: Candidate, ids: Collection[str] | None) -> str:
-    """Return what leads to a candidate's section, if the built page has an id for that."""
+    """Return `#id` for a candidate's section, if the built page has an id for it."""
 
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text.lower())

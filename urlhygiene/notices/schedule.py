@@ -31,7 +31,7 @@ def notices(entries: Iterable[Entry]) -> Iterator[str]:
 def came_due(
     record: Record, catalog: Catalog, owners: Collection[Owner | None], git: Repository | None
 ) -> set[Owner]:
-    """Pick the owners that no author's build could record, as it still held them back."""
+    """Pick the posts and listings that came due after their author's build held them back."""
     pages = [page for owner, page in catalog.by_owner.items() if owner in owners]
     new = [page for page in pages if page.due and not record.latest(page.owner)]
     due = {page.owner for page in new if _was_scheduled(page, record, catalog, git)}
@@ -41,7 +41,7 @@ def came_due(
 
 
 def _was_scheduled(page: Page, record: Record, catalog: Catalog, git: Repository | None) -> bool:
-    """Whether its date lay ahead when its file was added."""
+    """Whether a post's date lay ahead when its file was added."""
     assert page.due
     added = git.first_committed(page.source) if git else None
     if added is None and page.path and page.path.exists():

@@ -90,10 +90,12 @@ def of_merge(lines: Iterable[Line], record: Record, catalog: Catalog) -> Iterato
     for url, rivals in claims.items():
         entry = record.entries.get(url) if len(rivals) > 1 else None
         page = catalog.by_owner.get(entry.owner) if entry and entry.owner else None
-        for line in rivals if page else ():
+        if page is None:
+            continue
+        for line in rivals:
             known = record.pages.get(line.note("id"))
             loser = known.value.owner if known else parse_owner(line.name)
-            if not page or loser == page.owner or not (line.target or loser in catalog.by_owner):
+            if loser == page.owner or not (line.target or loser in catalog.by_owner):
                 continue
             name, winner = shown(loser), name_of(page)
             if page.url == url or loser not in catalog.by_owner:

@@ -17,22 +17,22 @@ def report(
     are_chosen: bool,
     has_404_script: bool,
 ) -> tuple[list[str], list[Problem]]:
-    """Return findings if the host is known, by its provider or as the user has chosen `hosts`.
+    """Return notices and problems. A gap is a problem if the host was detected or chosen.
 
-    Otherwise the site may well have a host with real redirects, so there are only notices.
+    Otherwise the site may well have a host with real redirects, so it is only a notice.
     """
     notices, problems = [], []
-    is_told = provider is not None and (provider.is_sure or provider.has_own_dialect)
-    if provider and is_told and provider.has_own_dialect and netlify.HOST in hosts:
+    if provider and provider.has_own_dialect and netlify.HOST in hosts:
         notices.append(
             f"{provider.name} rejects Netlify's rules. If the site is there, list {provider.host} "
             "under hosts in place of netlify."
         )
-    is_named = provider is not None and is_told and not are_chosen
-    serving = [h for h in hosts if not (provider and is_named) or h.name == provider.host]
-    is_known = is_named or are_chosen
+    is_known, name = are_chosen, "your host"
+    if provider and (provider.is_sure or provider.has_own_dialect) and not are_chosen:
+        is_known, name = True, provider.name
+        hosts = [host for host in hosts if host.name == provider.host]
     for olds, why, needs, suits_404_page in gaps:
-        if is_known and any({needs, Ability.PERMANENT} <= host.abilities for host in serving):
+        if is_known and any({needs, Ability.PERMANENT} <= host.abilities for host in hosts):
             continue
         if suits_404_page and has_404_script:
             notices.append(
@@ -43,7 +43,6 @@ def report(
             if needs is not Ability.QUERIES:
                 notices.append(f"A plain static host cannot serve {listed(olds)}: {why}.")
         else:
-            name = provider.name if provider and is_named else "your host"
             message = f"{name} cannot serve {listed(olds)}: {why}."
             fix = (
                 "Deploy to a host that can, and list it under hosts. Or take such a URL out of the "

@@ -22,7 +22,7 @@ def of_alias(
     catalog: Catalog,
     redirects: Redirects,
 ) -> Iterator[str]:
-    """Name what `latest` loses. No build is told its aliases, so the highest number gets them."""
+    """Name the URLs that `latest` loses. The highest version is taken to have that alias."""
     *older, newest = sorted({*filter(version_numbers, versions), site.version}, key=version_numbers)
     if not older or newest != site.version:
         return
@@ -46,7 +46,7 @@ def of_alias(
 
 
 def of_the_first(site: Site, versions: Mapping[str, Record]) -> Iterator[str]:
-    """Say what keeps the URLs from before a site had versions. mike writes nothing there."""
+    """Say how to keep the URLs from before a site had versions, which mike does not redirect."""
     built = {name for name, record in versions.items() if record.is_built}
     if built != {""} or not site.version:
         return
