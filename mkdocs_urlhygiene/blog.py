@@ -6,7 +6,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
-from mkdocs_urlhygiene.internals import blog_plugins
+from mkdocs_urlhygiene.internals import active_blogs
 from urlhygiene.build.facade import (
     SLUG,
     Address,
@@ -29,7 +29,7 @@ _URL_PARTS = {"{date}": UrlPart.DATE, "{categories}": UrlPart.CATEGORY}
 
 class Blogs:
     def __init__(self, config: MkDocsConfig) -> None:
-        active = [plugin for plugin in blog_plugins(config) if hasattr(plugin, "blog")]
+        active = active_blogs(config)
         self._posts = {id(post.file): plugin for plugin in active for post in plugin.blog.posts}
         self._schedules = any(plugin.config.draft_if_future_date for plugin in active)
         self._views = {id(view.file) for plugin in active for view in _views(plugin.blog)}
@@ -38,7 +38,7 @@ class Blogs:
         return id(file) in self._posts or id(file) in self._views
 
     def holds_back(self, file: File) -> bool:
-        """Whether it is a post that its blog leaves out until its date."""
+        """Whether a file is a post that its blog leaves out until its date."""
         options = getattr(file.page, "config", None)
         is_undecided = hasattr(options, "draft") and options.draft is None  # type: ignore[union-attr]
         return self._schedules and is_undecided and not self.has(file)
@@ -65,13 +65,13 @@ def _views(view: Any) -> Iterator[Any]:
 
 
 def _generated(page: Page, kind: Kind, owner: Owner) -> Page:
-    """A later page of a listing is a copy of the first, front matter and all."""
+    """Make a page sourceless. Later pages of a listing drop the first's aliases and canonical."""
     meta = replace(page.meta, aliases=(), canonical="") if kind is Kind.AUXILIARY else page.meta
     return replace(page, owner=owner, kind=kind, source="", path=None, pattern=None, meta=meta)
 
 
 def as_post(page: Page, post: Any, options: Any) -> Page:
-    """The blog makes its own slug from the title, wherever it finds that. So do we."""
+    """Describe a page as a post, with a pattern that has `SLUG` where the blog put its own."""
     slug = post.config.slug or options.post_slugify(str(post.title), options.post_slugify_separator)
     stem = page.file.removesuffix("/index.html").removesuffix(".html")
     before, found, after = stem.rpartition(slug) if slug else ("", "", "")

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from mkdocs import config as mkdocs_config
@@ -56,7 +57,10 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
         plugin.mode, plugin.session.needs = Mode.DRY_RUN, needs
         loaded.plugins["urlhygiene/leave-out"] = _LeaveOut(needs.left_out)
         try:
-            build(loaded) if needs.render else _collect(loaded, plugin)
+            if needs.render:
+                build(loaded)
+            else:
+                _collect(loaded, plugin)
         finally:
             loaded.plugins.on_shutdown()
     except MkDocsException as error:
@@ -77,17 +81,13 @@ def _our_plugin(config: MkDocsConfig, path: Path) -> UrlHygienePlugin:
 
 
 def _collect(config: MkDocsConfig, plugin: UrlHygienePlugin) -> None:
+    """Build each language only until its pages are known."""
     config.plugins["urlhygiene/stop"] = _StopBeforeRendering(plugin)
-    _build_until_stopped(config)
+    with suppress(_EnoughError):
+        build(config)
     if i18n := neighbours.i18n_plugin(config):
         i18n.building = True
         for language in [each for each in i18n.build_languages if each != i18n.current_language]:
             i18n.current_language = language
-            _build_until_stopped(config)
-
-
-def _build_until_stopped(config: MkDocsConfig) -> None:
-    try:
-        build(config)
-    except _EnoughError:
-        return
+            with suppress(_EnoughError):
+                build(config)

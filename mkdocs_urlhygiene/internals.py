@@ -14,7 +14,7 @@ RUNNER = BasePlugin.__module__.partition(".")[0]
 
 
 def is_serving() -> bool:
-    """Only the call stack tells, as `serve --clean` reports its command as `build`."""
+    """Whether `serve` is running. `serve --clean` reports itself as `build`, so ask the stack."""
     modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
     return any(module.endswith(".commands.serve") for module in modules)
 
@@ -32,9 +32,10 @@ def refresh_url(file: File, config: MkDocsConfig) -> None:
         file.page._set_canonical_url(config.site_url)
 
 
-def blog_plugins(config: MkDocsConfig) -> list[Any]:
-    """Material's blogs, known by their shape so that Material need not be installed."""
-    return [plugin for plugin in config.plugins.values() if hasattr(plugin, "_resolve_post")]
+def active_blogs(config: MkDocsConfig) -> list[Any]:
+    """Find Material's enabled blogs by their shape, so that Material need not be installed."""
+    plugins = config.plugins.values()
+    return [each for each in plugins if hasattr(each, "_resolve_post") and hasattr(each, "blog")]
 
 
 def resolve_post(blog: Any, file: File, config: MkDocsConfig) -> Any:

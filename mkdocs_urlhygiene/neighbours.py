@@ -44,7 +44,7 @@ def with_translations(file: File) -> list[File]:
 
 
 def is_navigation(file: File, config: MkDocsConfig) -> bool:
-    """literate-nav's SUMMARY.md is built like a page, but is not meant for readers."""
+    """Whether a file is literate-nav's SUMMARY.md, which is built but not meant for readers."""
     plugin = config.plugins.get("literate-nav")
     return plugin is not None and posixpath.basename(file.src_uri) == plugin.config["nav_file"]
 
@@ -116,15 +116,13 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
     for old, new in (plugin.config.get("redirect_maps") or {}).items() if plugin else ():
         with located(f"redirect_maps: {old}"):
             file = File(str(old).replace("\\", "/"), "", "", config.use_directory_urls).dest_uri
-            target = read_target(str(new), site.url)
-            rules[file] = RedirectRule(
-                urls.parse(urls.from_file(file)), target, origin="redirect_maps"
-            )
+            target, url = read_target(str(new), site.url), urls.parse(urls.from_file(file))
+            rules[file] = RedirectRule(url, target, origin="redirect_maps")
     return rules
 
 
 def feeds(config: MkDocsConfig) -> Iterator[Page]:
-    """Those of mkdocs-rss-plugin, which may be listed several times."""
+    """Describe the feeds of mkdocs-rss-plugin, which may be listed several times."""
     for key, plugin in config.plugins.items():
         options = getattr(plugin, "config", {})  # a hook has none
         if hasattr(plugin, "pages_to_filter") and options.get("enabled", True):

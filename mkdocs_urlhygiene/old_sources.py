@@ -90,10 +90,9 @@ class OldSources:
         if old.get("docs_dir") != new.get("docs_dir"):
             content = clean_name(str(old.get("docs_dir") or "docs"))
         was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
-        ours = (
-            None if was.get("urlhygiene") == now.get("urlhygiene") else was.get("urlhygiene") or {}
-        )
-        return OldConfig(content, options, "urlhygiene" in was, ours)
+        ours = was.get("urlhygiene")
+        settings = None if ours == now.get("urlhygiene") else ours or {}
+        return OldConfig(content, options, "urlhygiene" in was, settings)
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         folders = replace(self._folders, root=root, content=config.content, is_copied=False)
@@ -119,11 +118,10 @@ class OldSources:
                     return None
                 return post and as_post(describer.describe_plain(file), post, blog.config)
         if i18n := neighbours.i18n_plugin(then):
-            create = import_module(
-                f"mkdocs_static_i18n.{i18n.config.docs_structure}"
-            ).create_i18n_file
+            layout = import_module(f"mkdocs_static_i18n.{i18n.config.docs_structure}")
             languages = (i18n.default_language, i18n.all_languages, then)
-            file = create(file, create(file, i18n.default_language, *languages).locale, *languages)
+            locale = layout.create_i18n_file(file, i18n.default_language, *languages).locale
+            file = layout.create_i18n_file(file, locale, *languages)
             set_exclusions([file], then)
         return describer.describe_plain(file)
 
@@ -135,15 +133,15 @@ class OldSources:
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)
-        for key in options.keys() & _DEFAULTS.keys():
-            is_patterns = key.endswith("_docs")
-            config[key] = (
-                PathSpec().run_validation(options[key] or "") if is_patterns else options[key]
-            )
+        for key, value in options.items():
+            if key in ("exclude_docs", "draft_docs"):
+                config[key] = PathSpec().run_validation(value or "")
+            elif key in _DEFAULTS:
+                config[key] = value
         return config
 
     def _blogs_with(self, options: Mapping[str, Any]) -> list[Any]:
-        blogs = [blog for blog in internals.blog_plugins(self._config) if hasattr(blog, "blog")]
+        blogs = internals.active_blogs(self._config)
         if "blogs" not in options:
             return blogs
         copies = [copy(blog) for blog in blogs[:1] * len(options["blogs"])]

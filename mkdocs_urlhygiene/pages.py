@@ -35,35 +35,28 @@ from urlhygiene.build.facade import (
 
 _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
 _HIDING = ("noindex", "robots", "password")
+_NAME = re.compile(r"[^/]+(?=/index\.html$)|[^/]+(?=\.html$)")
+"""The part of an output file that a slug replaces."""
 
 
 class Describer:
     def __init__(self, config: MkDocsConfig, folders: SourceFolders) -> None:
         self._config, self._folders = config, folders
-        self._blogs = Blogs(config)
+        self.blogs = Blogs(config)
         self._known: dict[tuple[str, str], Page] = {}
-
-    def refresh(self) -> None:
-        self._blogs = Blogs(self._config)
-
-    def may_be_built(self, file: File) -> bool:
-        return file.inclusion.is_in_serve() or self._blogs.has(file)
-
-    def is_held_back(self, file: File) -> bool:
-        return self._blogs.holds_back(file)
 
     def source_of(self, file: File) -> str:
         return self._folders.source(file.src_uri)
 
     def describe(self, file: File) -> Page:
-        """The page as it was when first seen, before any move."""
+        """Describe a page as it was when first seen, before any move."""
         key = (file.src_uri, getattr(file, "locale_alternate_of", ""))
         if key not in self._known:
-            self._known[key] = self._blogs.refine(self.describe_plain(file), file, self.source_of)
+            self._known[key] = self.blogs.refine(self.describe_plain(file), file, self.source_of)
         return self._known[key]
 
     def describe_static(self, file: File) -> Page | None:
-        """A hand-written HTML file of the site. Its URL is worth remembering too."""
+        """Describe a hand-written HTML file of the site, whose URL is tracked too."""
         path = Path(file.abs_src_path or "")
         is_own = path.is_relative_to(self._config.docs_dir) and not any(
             path.is_relative_to(folder) for folder in self._config.theme.dirs
@@ -76,13 +69,14 @@ class Describer:
         return Page(owner, address, address, kind, source=source, path=self._path(file))
 
     def _path(self, file: File) -> Path | None:
-        """The user's own file, rather than a plugin's copy of it."""
+        """Find the user's own file, rather than a plugin's copy of it."""
         is_copy = self._folders.is_copied or file.generated_by
-        own = self._folders.root / self.source_of(file) if is_copy else None
-        return own if own and own.is_file() else Path(p) if (p := file.abs_src_path) else None
+        if is_copy and (own := self._folders.root / self.source_of(file)).is_file():
+            return own
+        return Path(file.abs_src_path) if file.abs_src_path else None
 
     def describe_plain(self, file: File) -> Page:
-        """The page, without what a blog makes of it."""
+        """Describe a page, without what a blog makes of it."""
         source, address = self.source_of(file), Address.of(file.dest_uri)
         path, inherited = self._path(file), neighbours.inherited_fields(file, self._config)
         with located(source):
@@ -90,7 +84,7 @@ class Describer:
         meta = replace(meta, title=neighbours.with_usual_braces(meta.title, self._config))
         meta = front_matter.supplemented(meta, {k: inherited[k] for k in _HIDING if k in inherited})
         usual_language = str(self._config.theme.get("language") or self._config.theme.locale)
-        is_draft = not (file.inclusion.is_included() or self._blogs.has(file))
+        is_draft = not (file.inclusion.is_included() or self.blogs.has(file))
         is_draft = is_draft or neighbours.is_navigation(file, self._config)
         is_top = "/" not in getattr(file, "norm_src_uri", file.src_uri)
         page = Page(
@@ -106,12 +100,12 @@ class Describer:
             language=meta.language or str(inherited.get("lang") or usual_language),
             copied_to=clean_name(f"{self._folders.content}/{file.src_uri}"),
             url_parts=(UrlPart.FOLDER,),
-            pattern=None if file.name == "index" else pattern_of(address),
+            pattern=None if file.name == "index" else Address.of(_NAME.sub(SLUG, address.file, 1)),
         )
         return self._translated(page, file) if hasattr(file, "locale_alternate_of") else page
 
     def _translated(self, page: Page, file: Any) -> Page:
-        """What static-i18n adds: it builds an untranslated page once for each language."""
+        """Add a page's languages. static-i18n builds an untranslated page once for each."""
         language, plain = file.locale_alternate_of, file.norm_src_uri
         page = replace(page, language=page.meta.language or file.locale)
         stem, suffix = posixpath.splitext(plain)
@@ -130,18 +124,13 @@ class Describer:
 
 
 def as_rendered(page: Page, file: File) -> Page:
-    """The page with the front matter that other plugins and hooks have given it by the end."""
+    """Add the front matter that other plugins and hooks have given a page by the end."""
     if file.page is None or file.page.content is None or not page.source:
         return page
     fields = {str(key).lower(): value for key, value in file.page.meta.items()}
-    fields |= {"password": "yes"} if neighbours.is_encrypted(file) else {}
+    if neighbours.is_encrypted(file):
+        fields["password"] = "yes"
     return replace(page, meta=front_matter.supplemented(page.meta, fields))
-
-
-def pattern_of(address: Address) -> Address:
-    return Address.of(
-        re.sub(r"[^/]+(?=/index\.html$)|[^/]+(?=\.html$)", SLUG, address.file, count=1)
-    )
 
 
 def move(file: File, address: Address, config: MkDocsConfig) -> None:
@@ -152,7 +141,7 @@ def move(file: File, address: Address, config: MkDocsConfig) -> None:
 
 
 def read_front_matter(text: str) -> tuple[FrontMatter, str]:
-    """Front matter and body. Where there is doubt that a page has any, MkDocs is right."""
+    """Split a source into front matter and body. What MkDocs would ignore is ignored here too."""
     try:
         if found := front_matter.read(text, boundary=mkdocs_meta.YAML_RE):
             fields, body = found

@@ -6,6 +6,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
 from mkdocs_urlhygiene import neighbours, pages
+from mkdocs_urlhygiene.blog import Blogs
 from mkdocs_urlhygiene.old_sources import OldSources
 from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.build.facade import (
@@ -57,16 +58,14 @@ class Run:
 
     def place(self, files: Files) -> None:
         set_exclusions(files, self._config)
-        self._describer.refresh()
-        self._held.update(
-            map(self._describer.source_of, filter(self._describer.is_held_back, files))
-        )
+        blogs = self._describer.blogs = Blogs(self._config)  # each language has its own posts
+        self._held.update(map(self._describer.source_of, filter(blogs.holds_back, files)))
         described = [
             (file, self._describer.describe(file))
             for own in files
             if own.is_documentation_page()
             for file in neighbours.with_translations(own)
-            if self._describer.may_be_built(file)
+            if file.inclusion.is_in_serve() or blogs.has(file)
         ]
         copied = [file.dest_uri for file in _assets(files)]
         occupied = map(Address.of, [*copied, *self._config.theme.static_templates])
@@ -98,13 +97,9 @@ class Run:
         taken = {page.file for page in found}
         for name in sorted(self._config.theme.static_templates - taken):
             if name.endswith(".html"):
-                kind, address = (
-                    Kind.NOT_FOUND if name == "404.html" else Kind.AUXILIARY,
-                    Address.of(name),
-                )
-                found.append(
-                    Page(Owner(name, OwnerKind.TEMPLATE), address, address, kind, Status.UNLISTED)
-                )
+                owner, address = Owner(name, OwnerKind.TEMPLATE), Address.of(name)
+                kind = Kind.NOT_FOUND if name == "404.html" else Kind.AUXILIARY
+                found.append(Page(owner, address, address, kind, Status.UNLISTED))
         return Inventory(
             found,
             self._assets,

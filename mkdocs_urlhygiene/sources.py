@@ -41,7 +41,7 @@ class SourceFolders(Struct, frozen=True):
         return clean_name(self.mounted[place] + uri[len(place) :])
 
     def uri(self, source: str) -> str | None:
-        """The reverse. None for a file that is in none of the folders."""
+        """MkDocs' `src_uri` for a source. None for a file that is in none of the folders."""
         for place, folder in (*self.mounted.items(), ("", self.content)):
             if not (name := posixpath.relpath(source, folder)).startswith("../"):
                 return posixpath.join(place, name)

@@ -47,7 +47,7 @@ class Subsite(Struct, frozen=True, dict=True):
 
     @classmethod
     def of(cls, settings: dict[str, Any], site: Site) -> "Subsite | None":
-        """None for a subsite that is built outside the main output folder."""
+        """Return None for a subsite that is built outside the main output folder."""
         folder = source_name(settings["OUTPUT_PATH"], site.output)
         outside = folder.startswith("..")
         return None if outside else cls(site, settings, "" if folder == "." else f"{folder}/")
@@ -57,7 +57,7 @@ class Subsite(Struct, frozen=True, dict=True):
         return str(self.settings["DEFAULT_LANG"]).lower()
 
     def address(self, save_as: object, url: object = None) -> Address:
-        """Where the URL and the file disagree, the URL points at nothing. Trust the file."""
+        """Make an address from Pelican's two settings. If they disagree, the file decides."""
         file = self.file(save_as)
         own, path = Address.of(file), self.prefix + str(url).lstrip("/")
         if url is None or path == file:
@@ -73,9 +73,8 @@ class Subsite(Struct, frozen=True, dict=True):
         """Whether another subsite is the home of this content's language."""
         if self.prefix:  # what names no language is built in every subsite, as its own
             return content.lang != self.language or "lang" not in content.metadata
-        return content.lang != self.language and content.lang in self.settings.get(
-            "I18N_SUBSITES", ()
-        )
+        subsites = self.settings.get("I18N_SUBSITES", ())
+        return content.lang != self.language and content.lang in subsites
 
     def source_of(self, content: Any) -> str:
         return self._owner_at(content.source_path).name
@@ -87,10 +86,6 @@ class Subsite(Struct, frozen=True, dict=True):
     def _owner_at(self) -> Callable[[str], Owner]:
         return cache(lambda path: Owner(source_name(path, self.site.root)))
 
-    def owner_of(self, content: Any) -> Owner:
-        language = self.language if self.is_foreign(content) else ""
-        return Owner(self.source_of(content), language=language)
-
     def own(self, name: str, kind: OwnerKind) -> Owner:
         """The owner of a listing or a file, which each subsite has for itself."""
         return Owner(name, kind, self.language if self.prefix else "")
@@ -101,9 +96,10 @@ def describe(content: Any, subsite: Subsite, save_as: str) -> Page:
     with located(source):
         meta = _front_matter(content, subsite.settings)
     translations = sorted(map(subsite.source_of, content.translations))
-    is_foreign = subsite.is_foreign(content)
+    is_foreign, date = subsite.is_foreign(content), _date_of_post(content)
+    fallbacks = tuple(Owner(each, language=content.lang) for each in translations)
     return Page(
-        subsite.owner_of(content),
+        Owner(source, language=subsite.language if is_foreign else ""),
         address,
         address,
         Kind.NOT_FOUND if address.file == f"{subsite.prefix}404.html" else Kind.CONTENT,
@@ -115,20 +111,16 @@ def describe(content: Any, subsite: Subsite, save_as: str) -> Page:
         title_language=_title_language(content, subsite.site),
         pattern=_pattern(content, subsite),
         url_parts=_url_parts(content, subsite.settings),
-        date=f"{content.date.date()}"
-        if isinstance(content, Article) and hasattr(content, "date")
-        else "",
+        date=str(date.date()) if date else "",
         due=_due(content, subsite.settings),
         translation_group="" if is_foreign else min([source, *translations]),
-        stands_in_for=()
-        if is_foreign
-        else tuple(Owner(t, language=content.lang) for t in translations),
+        stands_in_for=() if is_foreign else fallbacks,
     )
 
 
-def page_addresses(articles_generator: Any, subsite: Subsite) -> Iterator[Address]:
-    """Where the pages are. Pelican reads them after the posts, and no history knows them yet."""
-    generator, settings = articles_generator, subsite.settings
+def page_addresses(generator: Any, subsite: Subsite) -> Iterator[Address]:
+    """Read the pages early, so that a first build gives none of their addresses to a post."""
+    settings = subsite.settings
     for name in generator.get_files(settings["PAGE_PATHS"], exclude=settings["PAGE_EXCLUDES"]):
         try:
             page = generator.readers.read_file(generator.path, name, context=generator.context)
@@ -137,15 +129,18 @@ def page_addresses(articles_generator: Any, subsite: Subsite) -> Iterator[Addres
             continue
 
 
+def _date_of_post(content: Any) -> datetime | None:
+    return getattr(content, "date", None) if isinstance(content, Article) else None
+
+
 def _due(content: Any, settings: dict[str, Any]) -> datetime | None:
     """A post's date, if the settings make it a draft until then."""
-    is_post = isinstance(content, Article) and hasattr(content, "date")
     is_draft = str(content.metadata.get("status")).lower() == "draft"
-    return content.date if is_post and not (is_draft or settings["WITH_FUTURE_DATES"]) else None
+    return None if is_draft or settings["WITH_FUTURE_DATES"] else _date_of_post(content)
 
 
 def lies_ahead(content: Any) -> bool:
-    date = getattr(content, "date", None) if isinstance(content, Article) else None
+    date = _date_of_post(content)
     return date is not None and date > datetime.now(date.tzinfo)
 
 
@@ -158,7 +153,7 @@ def held_back(content: Any, subsite: Subsite) -> list[str]:
 
 
 def _title_language(content: Any, site: Site) -> str:
-    """Pelican pairs translations by slug, so those with one title must get one slug."""
+    """Choose one language for translations with one title, as Pelican pairs them by slug."""
     others = [other.lang for other in content.translations if other.title == content.title]
     languages: list[str] = [content.lang, *others]
     return site.language if site.language in languages else min(languages)

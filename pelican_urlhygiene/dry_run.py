@@ -16,18 +16,16 @@ from urlhygiene.build.facade import DryRun, Needs, Strictness, UserError
 def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     logging.disable(logging.WARNING)
     override = {"OUTPUT_PATH": str(scratch / "site"), "CACHE_CONTENT": False}
-    plugin.dry_run_config, plugin.session.needs, render = config, needs, needs.render
+    plugin.dry_run_config, plugin.session.needs = config, needs
     try:
         settings = read_settings(str(config), override=override)
-        if (
-            Path(settings["PATH"]).absolute() == config.parent
-            and (config.parent / "content").is_dir()
-        ):
-            settings["PATH"] = str(config.parent / "content")  # as in `pelican content`
+        content = config.parent / "content"
+        if Path(settings["PATH"]).absolute() == config.parent and content.is_dir():
+            settings["PATH"] = str(content)  # as in `pelican content`
         listed = settings["PLUGINS"]
         others = internals.installed_plugins() if listed is None else listed
         settings["PLUGINS"] = list(dict.fromkeys([*others, NAME]))
-        if not render:
+        if not needs.render:
             sketching.enable(settings)
         with redirect_stdout(io.StringIO()):
             Pelican(settings).run()
@@ -39,8 +37,8 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
         plugin.dry_run_config = None
     run = plugin.run
     assert run is not None
-    if render:
+    if needs.render:
         plugin.session.finish(run.build, run.inventory(), Strictness())
-    outcome = plugin.session.outcome if render else None
+    outcome = plugin.session.outcome if needs.render else None
     plan = outcome.plan if outcome else run.build.plan(run.inventory())
     return DryRun(run.build.job, plan, outcome)

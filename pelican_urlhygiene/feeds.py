@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -13,10 +12,8 @@ from urlhygiene.build.facade import Kind, OwnerKind, Page, SiteUrl, urls
 
 
 def describe(generator: Any, subsite: Subsite) -> Iterator[Page]:
-    """The feeds that the settings have an articles' generator write."""
-    languages = defaultdict(list)
-    for post in (*generator.articles, *generator.translations):
-        languages[post.lang].append(post)
+    """Describe the feeds that the generator of articles writes under its settings."""
+    languages = dict.fromkeys(post.lang for post in (*generator.articles, *generator.translations))
     groups = {
         "CATEGORY": generator.categories,
         "AUTHOR": generator.authors,
@@ -65,7 +62,7 @@ def keep_site(item: dict[str, Any], site: SiteUrl, first: SiteUrl) -> None:
 
 
 def keep_id(item: dict[str, Any], url: str, first_url: str) -> None:
-    """Swap just the part of the URL that changed, so that the id keeps Pelican's own form."""
+    """Put a post's first URL in its id. Only what changed is swapped, to keep Pelican's form."""
     shared = len(urls.folder(os.path.commonprefix([first_url, url])))
     before, found, after = item["unique_id"].rpartition(urls.decode(url[shared:]) or "\0")
     if found:

@@ -26,7 +26,7 @@ def _running(function: str) -> int:
 
 
 def is_watching() -> bool:
-    """Under `pelican -r`, or the quickstart's `invoke livereload`, which builds on each save."""
+    """Whether each save builds, as under `pelican -r` or the quickstart's `invoke livereload`."""
     functions = (frame.f_code.co_name for frame, _ in traceback.walk_stack(None))
     return _running("autoreload") > 0 or "livereload" in functions
 
@@ -37,7 +37,7 @@ def is_subsite() -> bool:
 
 
 def settings_being_loaded() -> dict[str, Any]:
-    """Those of the site whose plugins are being registered."""
+    """Find the settings of the site whose plugins are being registered."""
     loading = (frame for frame in _frames() if frame.f_code.co_name == "init_plugins")
     settings: dict[str, Any] = next((frame.f_locals["self"].settings for frame in loading), {})
     return settings

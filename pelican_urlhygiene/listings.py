@@ -16,20 +16,20 @@ _PERIODS = ("YEAR", "MONTH", "DAY")
 
 
 def describe(context: Any, subsite: Subsite) -> Page:
-    """From a template's context. The signal that brings it carries no URL."""
+    """Describe a listing from its template's context, as Pelican's signal carries no URL."""
     file = context["output_file"]
     name, owner_kind, url = _identify(context, subsite.settings)
-    number = getattr(context.get("articles_page"), "number", 1)
-    if number > 1:
+    kind = Kind.LISTING
+    if getattr(context.get("articles_page"), "number", 1) > 1:
         name, owner_kind, url = file, OwnerKind.TEMPLATE, context["articles_page"].url
-    kind = Kind.NOT_FOUND if file == "404.html" else Kind.AUXILIARY if number > 1 else Kind.LISTING
+        kind = Kind.AUXILIARY
     address = subsite.address(file, url)
     posts = context["articles"] if owner_kind is not OwnerKind.TEMPLATE else ()
     return Page(
         subsite.own(name, owner_kind),
         address,
         address,
-        kind,
+        Kind.NOT_FOUND if file == "404.html" else kind,
         language=subsite.language,
         members=subsite.members(posts),
     )
@@ -57,7 +57,7 @@ def _direct_templates(settings: dict[str, Any]) -> dict[str, str]:
 
 
 def foreseen(articles: Iterable[Any], subsite: Subsite) -> list[Address]:
-    """Where listings are going to be written, so that no post is sent there."""
+    """List where listings are going to be written, so that no post is sent there."""
     groups = {
         (type(group), group.name): group
         for article in articles
@@ -78,7 +78,7 @@ def foreseen(articles: Iterable[Any], subsite: Subsite) -> list[Address]:
 
 
 def merged_tags(tagged: Iterable[tuple[Any, Page]]) -> Iterator[Problem]:
-    """Tags that get one slug, and so one page, though they differ in more than case or spacing."""
+    """Report tags that get one slug and page, though they differ in more than case or spacing."""
     names: dict[str, dict[str, tuple[str, Page]]] = defaultdict(dict)
     seen = set()
     for article, page in sorted(tagged, key=lambda pair: pair[1].owner):

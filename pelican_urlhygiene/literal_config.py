@@ -12,7 +12,7 @@ UNKNOWN = object()
 
 
 def read_settings(name: str, read: ReadFile, within: tuple[str, ...] = ()) -> dict[str, Any] | None:
-    """None if the file is missing or is no Python. `within` are the files that import it."""
+    """Return None if the file is missing or not Python. `within` are the files that import it."""
     text = None if name in within else read(name)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -46,7 +46,7 @@ def _assigned(statement: ast.stmt) -> list[str]:
 
 
 def _evaluate(node: ast.expr, settings: dict[str, Any]) -> Any:
-    """A literal, another setting, or text that is joined from those."""
+    """Evaluate a literal, another setting, or text that is joined from those."""
     match node:
         case ast.Name(id=key):
             return settings.get(key, UNKNOWN)

@@ -47,11 +47,8 @@ class OldSources:
         self._settings, self._site, self._config = settings, site, config
         self._readers: dict[str, Any] = {}
         configs = settings["MARKDOWN"].get("extension_configs", {})
-        extensions = [
-            *configs,
-            *(e for e in settings["MARKDOWN"].get("extensions", ()) if e not in configs),
-        ]
-        self._ids = outline.markdown_ids(extensions, configs)
+        others = [e for e in settings["MARKDOWN"].get("extensions", ()) if e not in configs]
+        self._ids = outline.markdown_ids([*configs, *others], configs)
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
@@ -144,5 +141,5 @@ def _is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
 
 
 def _has_its_slug(content: Any) -> bool:
-    """With no slug, Pelican writes a page to a path such as `blog/.html`, which is no URL."""
+    """Whether a page has a usable path. With no slug, Pelican writes one such as `blog/.html`."""
     return bool(getattr(content, "slug", "")) or hasattr(content, "override_save_as")

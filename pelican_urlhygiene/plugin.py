@@ -16,7 +16,7 @@ _IS_ON = "_URLHYGIENE_IS_ON"
 
 
 class _Terminal:
-    """Pelican shows any exception with a traceback, so we print and exit."""
+    """The core's console. It prints and exits, as Pelican gives any exception a traceback."""
 
     def show(self, messages: Sequence[tuple[Severity, str]], *, is_urgent: bool) -> None:
         if is_urgent or not internals.is_quiet():
@@ -104,7 +104,7 @@ class Plugin:
 
 
 def _is_enabled(settings: dict[str, Any]) -> bool:
-    """Signals outlive a site, and one process may build several."""
+    """Whether this site uses us. Signals outlive a site, and one process may build several."""
     return bool(settings.get(_IS_ON))
 
 

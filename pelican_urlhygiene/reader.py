@@ -13,7 +13,7 @@ from urlhygiene.build.facade import InvalidYamlError, UserError, front_matter, r
 
 _LISTS = ("tags", "authors")
 _just_read: dict[str, str] = {}
-"""Spares `read_typed` a second reading."""
+"""The text of each file that was just read, so that `read_typed` need not open it again."""
 
 
 def install(readers: Any) -> None:
@@ -50,7 +50,7 @@ def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
 
 
 def _dropped(rest: str) -> Iterator[tuple[str, str]]:
-    """Fields that follow a line which Pelican takes for the end of the metadata."""
+    """Report the fields after a line that Pelican takes for the end of the metadata."""
     if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
         yield (
             f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",

@@ -72,9 +72,8 @@ class Run:
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
         self._post_generators: list[tuple[Any, Subsite]] = []
-        self._is_development = (
-            config.name == "pelicanconf.py" and (root / "publishconf.py").exists()
-        )
+        has_publishing_config = (root / "publishconf.py").exists()
+        self._is_development = config.name == "pelicanconf.py" and has_publishing_config
         self._held: set[str] = set()
         self._early: set[str] = set()
         self._holds_back_in_public = self._is_development and _holds_back_posts(root)
@@ -119,9 +118,8 @@ class Run:
             contents.move(content, page, self.build.first_url(page), subsite)
             self._placed[id(content)] = (content, page)
             self._by_url[page.url] = page
-            if page.file in self._files or (
-                page.file in reserved and page.file not in self._overridden
-            ):
+            hits_a_listing = page.file in reserved and page.file not in self._overridden
+            if hits_a_listing or page.file in self._files:
                 # Pelican would stop with a traceback. This way, url-collision gets to explain.
                 content.override_save_as = ""
                 self._written[page.owner] = page
@@ -190,7 +188,7 @@ class Run:
             found[:] = [e for e in found if Path(e.source_path).resolve() not in self._left_out]
 
     def _note_failures(self, generator: Any) -> None:
-        """Pelican drops a post that it cannot read, and exits 0."""
+        """Note the posts that Pelican could not read, as it drops them and still exits 0."""
         for name, content in generator.context["generated_content"].items():
             if content is None:
                 path = Path(generator.path, name)

@@ -35,5 +35,5 @@ def _writer(pelican: Any) -> type | None:
 
 
 def outline(path: str, text: str) -> str:
-    """A source without its body, unless that brings files into the site."""
+    """Cut off a source's body, unless its links bring files into the site."""
     return text if _FILE_LINK.search(text) else front_matter.head_of(path, text)
