@@ -52,14 +52,14 @@ class Config(Struct, frozen=True, dict=True):
 
     @property
     def slug_settings(self) -> SlugSettings:
-        """Hosts and rules are slow to import, and are needed only to check other settings."""
+        """The `slugs` settings. If there are no others, the slow hosts and rules go unimported."""
         if self.written.keys() - {"slugs"}:
             return self.settings
         with located(self.path.name):
             return convert(self.written, SlugSettings)
 
     def address(self, given: str | None) -> SiteUrl | None:
-        """The site's: the one that the user has given, or else the config's."""
+        """The site's address: the one that the user has given, or else the config's."""
         url = urls.parse_external(given) if given else self.site_url
         return SiteUrl.parse(url) if url else None
 
@@ -71,7 +71,7 @@ def find_config(given: Path | None, *names: str) -> Path | None:
 
 
 def load_config(given: Path | None) -> Config:
-    """The settings as a build would get them, even from an entry that is not enabled."""
+    """Read the settings as a build would get them, even from an entry that is not enabled."""
     path = find_config(given, OWN_FILE, *GENERATORS, ZENSICAL_FILE) or Path.cwd() / OWN_FILE
     own = path.with_name(OWN_FILE) if path.suffix == ".toml" else path
     with located(own.name):

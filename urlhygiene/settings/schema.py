@@ -84,7 +84,7 @@ class Settings(_HostOptions, frozen=True):
 
     @property
     def not_found_words(self) -> dict[str, str] | None:
-        """Those that the user has set. None if the 404 page is to be left alone."""
+        """The 404 page's words that the user has set. None if the page is to be left alone."""
         if isinstance(self.not_found, bool):
             return {} if self.not_found else None
         return {name: text for name, text in msgspec.structs.asdict(self.not_found).items() if text}
@@ -116,7 +116,7 @@ def parse_settings(raw: object) -> Settings:
 
 
 def settles_existing_urls(raw: Any) -> bool:
-    """Whether settings say in so many words what becomes of a site's existing URLs."""
+    """Whether settings decide on a site's existing URLs, by `slugs.existing` or `slugs: false`."""
     slugs = as_data(raw).get("slugs")
     return parse_settings(raw).slugs is False or (isinstance(slugs, dict) and "existing" in slugs)
 

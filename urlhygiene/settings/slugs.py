@@ -35,11 +35,11 @@ class Slugs(Group, frozen=True):
 
 
 class SlugSettings(Group, frozen=True):
-    """The first of the settings."""
+    """The part of `Settings` that making a slug needs."""
 
     slugs: Slugs | bool = True
 
     @property
     def slug_options(self) -> Slugs | None:
-        """None if URLs are left to the generator."""
+        """The options for slugs. None if URLs are left to the generator."""
         return Slugs() if self.slugs is True else self.slugs or None

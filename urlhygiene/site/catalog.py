@@ -32,7 +32,7 @@ class Catalog:
 
     @property
     def listed(self) -> list[Page]:
-        """Those of the tracked pages."""
+        """The tracked pages that are not unlisted."""
         return [page for page in self.by_owner.values() if page.file not in self.unlisted]
 
     def find(self, path: str) -> str | None:

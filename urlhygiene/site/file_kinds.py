@@ -14,7 +14,7 @@ _PLAIN = re.compile(r"(?:[^./][^/]*/)*[^./][^/]*\.\w+")
 
 
 def is_followed(file: str) -> bool:
-    """For a path in the output folder."""
+    """Whether an output file is a download or an image, whose URL is worth keeping."""
     is_part_of_a_page = file.endswith(urls.PAGE_SUFFIXES) or _ASSET.search(file)
     return bool(_PLAIN.fullmatch(file)) and not (is_part_of_a_page or _HASHED.search(file))
 

@@ -55,9 +55,9 @@ class FrontMatter(Struct, frozen=True):
     """An ISO 8601 date, or date and time."""
     ignored_rules: tuple[str, ...] = ()
     unreadable: bool = False
-    """There is some, but the generator reads none of it."""
+    """Whether the page has front matter that the generator ignores."""
     stray_aliases: tuple[str, ...] = ()
-    """Those that look like relative URLs, which generators read in different ways."""
+    """Aliases that look like relative URLs, which generators read in different ways."""
     faults: tuple[tuple[str, str], ...] = ()
     """What is wrong with it, and the fix, for the `front-matter` rule."""
 
@@ -220,7 +220,7 @@ def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatte
 
 
 def supplemented(meta: FrontMatter, fields: Mapping[str, Any]) -> FrontMatter:
-    """With what other plugins added later. The keys that decide a URL have had their say."""
+    """Add the fields that other plugins set later, but none that would change the URL."""
     late = interpret({key: fields[key] for key in fields.keys() - {"title", "slug", "id"}})
     return replace(
         meta,

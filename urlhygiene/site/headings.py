@@ -37,20 +37,20 @@ def find(markdown: str) -> re.Match[str] | None:
 
 
 def first(markdown: str) -> str:
-    """That heading as it is written, without the marks that make it one."""
+    """The first heading as it is written, without the marks that make it one."""
     match = find(markdown)
     return (match["hashed"] or match["underlined"]).strip()[:_LONGEST] if match else ""
 
 
 @lru_cache(maxsize=2**12)
 def text(heading: str) -> str:
-    """Without attributes, footnotes, images, icons and the targets of links. Code stays."""
+    """Strip a heading of attributes, footnotes, images, icons and link targets. Code stays."""
     seen = _UNSEEN.sub(lambda match: match[0] if match[1] else "", heading)
     return _LINK.sub(lambda match: match[0] if match[1] else match["label"], seen).strip()
 
 
 def without_references(heading: str) -> str:
-    """Without the links and footnotes that only the rest of its page could resolve."""
+    """Strip a heading of the links and footnotes that only the rest of its page could resolve."""
     heading = re.sub(r"\[\^[^\[\]]*\]", "", heading)
     return _LINK.sub(lambda match: match[0] if match[1] else match["label"], heading)
 
@@ -61,5 +61,5 @@ def is_generic(title: str) -> bool:
 
 
 def is_template(title: str) -> bool:
-    """Whether another plugin is going to fill it in, which it does once the URLs are known."""
+    """Whether a title has template marks, which a plugin fills in only after URLs are chosen."""
     return re.search(r"\{\{.*\}\}|\{%.*%\}", re.sub("`[^`]*`", "", title)) is not None

@@ -56,12 +56,10 @@ class Site(Struct, frozen=True):
 
     @property
     def lock_command(self) -> str:
-        """What brings the lock up to date, for messages."""
-        return (
-            f"`{command('apply', *self.arguments)}` unlocked"
-            if self.arguments
-            else "`urlhygiene lock`"
-        )
+        """The command that brings the lock up to date, for messages."""
+        if self.arguments:
+            return f"`{command('apply', *self.arguments)}` unlocked"
+        return "`urlhygiene lock`"
 
 
 class Address(NamedTuple):
@@ -71,7 +69,7 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, file: str, path: str | None = None) -> "Address":
-        """From a generator's decoded paths. The URL's path is the file's unless it is given."""
+        """Make one from a generator's decoded paths. The URL's path is the file's by default."""
         pieces = ("/" + (file if path is None else path).lstrip("/")).split(SLUG)
         return cls(urls.drop_index(SLUG.join(map(urls.escape, pieces))), file)
 
@@ -127,7 +125,7 @@ class Page(Struct, frozen=True):
     copied_to: str = ""
     """The source's name in the content folder, which differs if a plugin copies it there."""
     heading: str = ""
-    """Its first, as written, where it has no title."""
+    """Its first heading as written, if it has no title."""
     is_named_by_heading: bool = False
     """Whether the generator itself makes a slug from the heading."""
     language: str = "en"

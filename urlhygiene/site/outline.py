@@ -38,7 +38,7 @@ _INLINE_EXTENSIONS = {
     *("toc", "attr_list", "extra", "smarty", "emoji", "keys", "smartsymbols"),
     *("caret", "mark", "tilde", "betterem"),
 }
-"""Those that bear on a heading's id. Others may read files, or tell a plugin what they see."""
+"""The extensions that affect a heading's id. Others may read files, or report to a plugin."""
 
 
 class Part(NamedTuple):
@@ -49,7 +49,7 @@ class Part(NamedTuple):
 
 
 def parts(name: str, source: str) -> list[Part]:
-    """Nothing for a markup that we cannot read."""
+    """Cut a Markdown or reST source at its headings. Any other markup gives no parts."""
     if name.endswith(front_matter.MARKDOWN):
         text = front_matter.body_of(source)
         found = list(_markdown_headings(text))
@@ -87,7 +87,7 @@ def _markdown_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
 
 
 def _rest_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
-    """The first is the document's title, which has no id."""
+    """Find the headings of a reST source, but for the document's title, which has no id."""
     styles: dict[tuple[str, bool], int] = {}
     for match in _REST.finditer(text):
         level = styles.setdefault((match["sign"], bool(match["over"])), len(styles) + 1)
@@ -96,7 +96,7 @@ def _rest_headings(text: str) -> Iterator[tuple[str, int, int, int]]:
 
 
 def markdown_ids(extensions: Collection[Any], configs: Mapping[str, Any]) -> Callable[[str], str]:
-    """Gives a heading's id under a site's Markdown settings, or nothing if it gets none."""
+    """Make a function that gives a heading's id, if any, under a site's Markdown settings."""
 
     @cache
     def converter() -> Any:

@@ -26,7 +26,7 @@ def clean_name(typed: str) -> str:
 
 
 class SourceTree:
-    """Answers by exact name, so that a change of case is a rename on a case-blind disk too."""
+    """Finds files by exact name, so that a change of case is a rename on any disk."""
 
     def __init__(self, root: Path) -> None:
         self._root = root

@@ -61,14 +61,14 @@ def slugify(
     text = plain_text(title)
     words, is_shouted = _words(_swap(text, replace) if replace else text, language)
     droppable = _droppable(language, None if fillers is None else tuple(fillers), tuple(keep))
-    title_words = Title(words, droppable, language, is_shouted)
-    chosen = title_words.essence() if droppable else words
-    return _shorten([_spell(word.text, language, script) for word in chosen], max_length)
+    if droppable:
+        words = Title(words, droppable, language, is_shouted).without_fillers()
+    return _shorten([_spell(word.text, language, script) for word in words], max_length)
 
 
 @lru_cache(maxsize=16)  # a title is asked for with its fillers, and without
 def _words(text: str, language: str) -> tuple[Sequence[Word], bool]:
-    """With whether the text is all in capitals."""
+    """Split a title into words, and tell whether it is all in capitals."""
     text = normalise(text)
     is_shouted = text.isupper()
     text = _AMPERSAND.sub(AND.get(language, "and"), text)

@@ -29,7 +29,7 @@ _OPPOSITES = _set(
     "against without out off gegen wider ohne aus contre sans contra sin contro senza tegen zonder "
     "uit na sem"
 )
-"""Of the prepositions among the fillers."""
+"""The opposites of the prepositions that are fillers."""
 _ENGLISH_PREPOSITIONS = _set("of to in on for with at by from")
 _ENGLISH_ARTICLES = _set("a an the")
 _PHRASAL_VERBS = {
@@ -46,7 +46,7 @@ _LABELLED = _set(
     "vitamin plan type option appendix annex part class series grade section model group phase "
     "team level variant figure table exhibit hepatitis influenza point case scenario"
 )
-"""What is often followed by a letter."""
+"""Words that are often followed by a letter, as in "Plan A"."""
 
 
 class Title:
@@ -69,33 +69,33 @@ class Title:
         small = (w.text for w in self.words[1:] if lower(w.text) in self.fillers and w.text[1:])
         return any(text[0].isupper() for text in small)
 
-    def essence(self) -> Sequence[Word]:
+    def without_fillers(self) -> Sequence[Word]:
         """The words that carry meaning, or all of them if that would leave fewer than two."""
         fillers = {
             at
             for at, word in enumerate(self._lowered)
-            if word in self.fillers and self._is_free(at)
+            if word in self.fillers and self._may_drop(at)
         }
         if len(self.words) - len(fillers) < 2:
             return self.words
-        fillers -= {at for at in fillers if self._gives_meaning_to(at)}
+        fillers -= {at for at in fillers if self._has_meaning(at)}
         return [word for at, word in enumerate(self.words) if at not in fillers]
 
-    def _is_free(self, at: int) -> bool:
+    def _may_drop(self, at: int) -> bool:
         word = self.words[at]
         is_acronym = len(word.text) > 1 and word.text.isupper() and not self.is_shouted
         is_last = at == len(self.words) - 1
         return not (word.bound or is_acronym or is_last)
 
-    def _gives_meaning_to(self, at: int) -> bool:
-        """Whether a filler's neighbours show that it is none here."""
+    def _has_meaning(self, at: int) -> bool:
+        """Whether a filler's neighbours show that it carries meaning here."""
         return self._is_letter(at) or self._is_particle(at) or self._is_one_of_a_pair(at)
 
     def _at(self, at: int) -> str:
         return self._lowered[at] if 0 <= at < len(self._lowered) else ""
 
     def _is_letter(self, at: int) -> bool:
-        """As in "Vitamin A Deficiency" and "A to Z", but not in "How To Bake A Cake"."""
+        """Whether it is a letter, as in "Vitamin A" and "A to Z", but not in "Bake A Cake"."""
         word, before = self.words[at], self._at(at - 1)
         if not _is_capital(word):
             return False
@@ -108,14 +108,14 @@ class Title:
         return not (self._capitalises_fillers or self.is_shouted or before.endswith("ing"))
 
     def _is_particle(self, at: int) -> bool:
-        """As in "Turn on Dark Mode", or in any "Sign in with", where no noun follows it."""
+        """Whether it belongs to a verb, as in "Turn on Dark Mode" and "Sign in with"."""
         if self.language != "en" or self._at(at) not in _ENGLISH_PREPOSITIONS:
             return False
         is_stranded = self.words[at].ends_clause or self._at(at + 1) in _ENGLISH_PREPOSITIONS
         return is_stranded or self._at(at - 1) in _PHRASAL_VERBS.get(self._at(at), ())
 
     def _is_one_of_a_pair(self, at: int) -> bool:
-        """As in "With or Without", "Off and On" and "for vs while"."""
+        """Whether it is one of a pair, as in "With or Without", "Off and On" and "for vs while"."""
         if self._at(at) in self._conjunctions and self._at(at + 1) not in _VERSUS:
             return False
         first = self._at(at - 2)

@@ -87,7 +87,7 @@ def replace(path: Path | str, data: bytes, *, durable: bool = False) -> None:
 
 
 def is_scratch(file: str) -> bool:
-    """Whether it is what `replace` leaves behind if the process is killed."""
+    """Whether a file is one that `replace` leaves behind if the process is killed."""
     return file.endswith(".tmp") and PurePath(file).match(_SCRATCH)
 
 
@@ -161,7 +161,7 @@ class Folder:
         return read_bytes(self.place(file))
 
     def is_same_file(self, one: str, other: str) -> bool:
-        """Two names are, on a disk that ignores their case."""
+        """Whether two names lead to one file, as on a disk that ignores case."""
         with suppress(OSError):
             return (self.path / one).samefile(self.path / other)
         return False
@@ -201,8 +201,9 @@ class Folder:
     def remove(self, file: str) -> None:
         """Delete a file with its twins, and the folders that this leaves empty."""
         self._guard(file)
-        for suffix in (*filter(lambda each: self.has(file + each), PACKERS), ""):
-            (self.path / (file + suffix)).unlink(missing_ok=True)
+        twins = [file + suffix for suffix in PACKERS if self.has(file + suffix)]
+        for each in (*twins, file):
+            (self.path / each).unlink(missing_ok=True)
         for parent in (self.path / file).parents:
             if parent == self.path or parent.is_symlink() or any(parent.iterdir()):
                 break

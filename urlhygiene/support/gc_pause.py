@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """We make many small objects and few cycles, and a generator's heap is slow to search."""
+    """Pause collection: we make few cycles, and a generator's heap is slow to search."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

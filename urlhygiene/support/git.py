@@ -52,7 +52,7 @@ class Repository(Struct, frozen=True, dict=True):
     def around(
         cls, folder: Path, sources: str = ".", *, may_fetch: bool = False
     ) -> "Repository | None":
-        """None outside a repository, or if git is not installed."""
+        """Return None outside a repository, or if git is not installed."""
         is_inside = "GIT_DIR" in os.environ or top_of_work_tree(folder)
         return cls(folder, sources, may_fetch) if is_inside and shutil.which("git") else None
 
@@ -61,7 +61,7 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def _facts(self) -> list[str]:
-        """Asked all at once, as starting git costs the most."""
+        """Ask once, as git is slow to start: shallow, prefix, git folder, packs, HEAD, parents."""
         places = ("--show-prefix", "--git-dir", "--git-path", "objects/pack")
         asked = ("--is-shallow-repository", *places, "--revs-only", "HEAD", "HEAD^@")
         return os.fsdecode(run(self.root, "rev-parse", *asked)).split("\n")
@@ -89,17 +89,10 @@ class Repository(Struct, frozen=True, dict=True):
         return (field.lstrip("\n") for field in output.split("\0") if field)
 
     def _diffs(self, commits: bytes, options: Sequence[str], paths: Iterable[str]) -> Iterator[str]:
-        command = (
-            "diff-tree",
-            "--stdin",
-            "-r",
-            "--root",
-            "-z",
-            *options,
-            "--",
-            *self._literal(paths),
-        )
-        return self._fields(*command, stdin=commits) if commits else iter(())
+        if not commits:
+            return iter(())
+        command = ("diff-tree", "--stdin", "-r", "--root", "-z", *options)
+        return self._fields(*command, "--", *self._literal(paths), stdin=commits)
 
     def _list(self, revisions: Sequence[str], paths: Iterable[str] = ()) -> bytes:
         return self._run("rev-list", *revisions, "--", *self._literal(paths)) if self.head else b""
@@ -107,10 +100,9 @@ class Repository(Struct, frozen=True, dict=True):
     def _local(self, path: str) -> str:
         """Turn a path from the repository's top into one from our folder."""
         prefix = self._facts[1]
-        inside = path.startswith(prefix)
-        return self.named(
-            path[len(prefix) :] if inside else urls.relative(f"/{path}", f"/{prefix}")
-        )
+        if path.startswith(prefix):
+            return self.named(path.removeprefix(prefix))
+        return self.named(urls.relative(f"/{path}", f"/{prefix}"))
 
     def named(self, path: str) -> str:
         """Spell a path from our folder as the site knows it."""
@@ -120,9 +112,9 @@ class Repository(Struct, frozen=True, dict=True):
 
     @cached_property
     def _target(self) -> str:
-        real = Path(
-            os.path.relpath((self.root / self.sources).resolve(), self.root.resolve())
-        ).as_posix()
+        """Where `sources` leads, if it is a link within the repository."""
+        resolved = (self.root / self.sources).resolve()
+        real = Path(os.path.relpath(resolved, self.root.resolve())).as_posix()
         return real if real != self.sources and self.holds(real) else ""
 
     def _places(self, paths: Iterable[str]) -> list[str]:
@@ -202,7 +194,7 @@ class Repository(Struct, frozen=True, dict=True):
         return self._with_files(paths, rows)
 
     def _with_files(self, paths: Collection[str], rows: Sequence[Sequence[str]]) -> list[Commit]:
-        """Each row has a commit's id, and then those of its parents."""
+        """Make commits with their changes, from rows of a commit's id and its parents' ids."""
         commits = {row[0]: Commit(row[0], tuple(row[1:]), {}) for row in rows}
         pairs = "".join(f"{' '.join(row[:2])}\n" for row in rows).encode()
         fields = self._diffs(pairs, ["--format=%x01%H", "--raw", "--no-abbrev"], paths)
@@ -248,11 +240,9 @@ class Repository(Struct, frozen=True, dict=True):
 
     def committed(self, paths: Collection[str], commit: str = "HEAD") -> dict[str, str]:
         """The id of each file's content in a commit."""
-        listed = (
-            self._fields("ls-tree", "-r", "-z", commit, "--", *self._places(paths))
-            if self.head
-            else ()
-        )
+        if not self.head:
+            return {}
+        listed = self._fields("ls-tree", "-r", "-z", commit, "--", *self._places(paths))
         return self._ids(listed, column=2)
 
     def index(self, paths: Collection[str]) -> tuple[dict[str, str], list[str]]:
@@ -280,16 +270,11 @@ class Repository(Struct, frozen=True, dict=True):
     @cached_property
     def _default_tips(self) -> set[str]:
         """The last commits of the default branch, here and on each remote."""
-        listed = self._run(
-            "for-each-ref",
-            "--format=%(objectname) %(refname) %(symref)",
-            "refs/heads",
-            "refs/remotes",
-        )
+        columns = "--format=%(objectname) %(refname) %(symref)"
+        listed = self._run("for-each-ref", columns, "refs/heads", "refs/remotes")
         refs = [line.split() for line in os.fsdecode(listed).splitlines()]
-        announced = sorted(
-            (row for row in refs if row[2:]), key=lambda row: "/origin/" not in row[1]
-        )
+        announced = [row for row in refs if row[2:]]  # such as origin/HEAD
+        announced.sort(key=lambda row: "/origin/" not in row[1])
         names = (*(_branch(row[2]) for row in announced), *USUAL_DEFAULTS)
         tips = ({row[0] for row in refs if _branch(row[1]) == name} for name in names)
         return next(filter(None, tips), set())
@@ -310,7 +295,7 @@ class Repository(Struct, frozen=True, dict=True):
         return None
 
     def is_on_default_branch(self, commit: str) -> bool:
-        """For one of the first-parent commits of `HEAD`."""
+        """Whether one of the first-parent commits of `HEAD` is on the default branch too."""
         return self._default_line is None or commit in self._default_line
 
     @cached_property
@@ -325,7 +310,7 @@ class Repository(Struct, frozen=True, dict=True):
         return data
 
     def file(self, commit: str, path: str) -> bytes | None:
-        """None if the commit has no such file."""
+        """Read a file in a commit. None if the commit has no such file."""
         is_askable = self.holds(path) and "\n" not in path
         return self._objects.read(f"{commit}:./{path}") if is_askable else None
 
@@ -348,12 +333,10 @@ class Repository(Struct, frozen=True, dict=True):
         return False
 
     def expect(self, object_ids: Iterable[str | None]) -> None:
-        """Have a partial clone get these in one request, in place of one for each."""
-        if (
-            self._promisor
-            and self._is_online
-            and (wanted := "\n".join(set(filter(None, object_ids))))
-        ):
+        """Have a partial clone fetch some objects in one request, in place of one for each."""
+        if not (self._promisor and self._is_online):
+            return
+        if wanted := "\n".join(set(filter(None, object_ids))):
             options = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
             with suppress(GitError):  # reading one that is missing will say why
                 command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin")

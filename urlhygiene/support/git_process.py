@@ -26,7 +26,7 @@ class NotFetchedError(GitError):
 
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"", is_online: bool = False) -> bytes:
-    """Unless it `is_online`, git reaches no remote, not even for a partial clone's missing file."""
+    """Run git. Unless `is_online`, it reaches no remote, even for a partial clone's files."""
     try:
         result = subprocess.run(
             [*_GIT, *arguments],
@@ -94,6 +94,7 @@ def folders_up(start: Path) -> list[Path]:
 
 
 def nearest_file(start: Path, *names: str) -> Path | None:
+    """Find a file with one of some names, in a folder or above it within its repository."""
     paths = (folder / name for folder in folders_up(start) for name in names)
     return next(filter(Path.is_file, paths), None)
 

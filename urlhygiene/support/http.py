@@ -43,7 +43,7 @@ class Response(NamedTuple):
 
     @property
     def location(self) -> str:
-        """Headers are read as Latin-1, but servers write paths in UTF-8."""
+        """The `Location` header. It was read as Latin-1, but servers write paths in UTF-8."""
         return self.headers.get("Location", "").encode("latin-1").decode(errors="replace")
 
 

@@ -19,13 +19,13 @@ def format_of(text: str, kind: str) -> int | None:
 
 
 def _header(kind: str) -> re.Pattern[str]:
-    """Any space will do, as a text that was pasted may have no-break spaces."""
+    """Match a header with any kind of space, as a pasted text may have no-break spaces."""
     words = rf"# urlhygiene {kind}, format (\d{{1,9}})\b".replace(" ", r"[^\S\n]+")
     return re.compile(rf"^(?:\ufeff|[^\S\n])*{words}", re.MULTILINE)
 
 
 def words(line: str) -> tuple[str, ...]:
-    """Nothing for a blank line or a comment."""
+    """Split a line into words. A blank line or a comment has none."""
     line = line.strip("\ufeff \t\xa0")
     return () if line.startswith("#") else tuple(filter(None, line.replace("\t", " ").split(" ")))
 

@@ -15,7 +15,7 @@ _PAGE_START = 2**21
 
 
 class RetryingClient:
-    """Shared by the threads that ask, so that a 429 to one of them holds back all."""
+    """A client that threads share, so that a 429 to one of them holds back all."""
 
     def __init__(self, time_limit: float, retries: int, login: str = "") -> None:
         basic = b64encode(login.encode(errors="surrogateescape")).decode()

@@ -47,14 +47,14 @@ def convert(data: Mapping[str, Any], schema: type[_S]) -> _S:
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
-    """Plain data. A key with nothing after it is as good as absent."""
+    """Turn mappings into dicts and paths into text, and drop the keys that have no value."""
     if isinstance(value, Mapping) and depth < 4:
         return {str(k): _plain(v, depth + 1) for k, v in value.items() if v is not None}
     return str(value) if isinstance(value, PurePath) else value
 
 
 def _nest(data: dict[str, Any]) -> dict[str, Any]:
-    """Take `slugs.headings: true` as the manual spells it."""
+    """Turn a dotted key such as `slugs.headings`, which the manual uses, into nested ones."""
     for key in [key for key in data if re.fullmatch(r"\w+\.[\w-]+", key)]:
         group, _, name = key.partition(".")
         if isinstance(data.setdefault(group, {}), dict):
@@ -99,7 +99,7 @@ def _descend(kind: inspect.Type, value: Any, key: str, index: str) -> tuple[insp
 
 
 def _takes(kind: inspect.Type, value: object) -> bool:
-    """For a mapping's values, which are text or one of some literals."""
+    """Whether a value suits a mapping, whose values are text or one of some literals."""
     literals = (o.values for o in _options(kind) if isinstance(o, inspect.LiteralType))
     return isinstance(value, str) or (type(value) is int and any(value in v for v in literals))
 

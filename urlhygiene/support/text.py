@@ -15,7 +15,7 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    """Read it as a browser would, by its byte order mark, what it declares, or what it holds."""
+    """Decode as a browser would: by the byte order mark, a declaration, or the content."""
     encoding, text = html_to_unicode(None, data)
     return Decoded(text, encoding)
 

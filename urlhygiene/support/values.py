@@ -1,4 +1,4 @@
-"""Our classes of data are msgspec's, which are many times faster to define, make and copy."""
+"""`replace` for msgspec's Structs, which we use as they are much faster than dataclasses."""
 
 from typing import TYPE_CHECKING
 
