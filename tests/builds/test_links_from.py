@@ -89,5 +89,8 @@ def test_llms_txt_is_repaired_and_checked_with_no_setting(product):
     assert "no findings" in product.build()
     mended = lines.replace("/old/#setup", "/guide/#install").replace("(old/)", "(/guide/)")
     assert (product.output / "llms.txt").read_bytes() == mended.encode()
+    product.write("docs/llms.txt", f"- [A]({URL}/old/?tab=2#setup)")
+    product.build()
+    assert product.html("/llms.txt") == f"- [A]({URL}/guide/?tab=2#install)"
     product.write("docs/llms.txt", f"- [A]({URL}/none/)")
     assert "docs/llms.txt:1: error [link-broken]" in product.build(code=1)

@@ -122,6 +122,8 @@ class LinkFinder:
             return None
         new = destination.moved_to or ""
         new = urls.with_fragment(new, fragment) if new and destination.keep_fragment else new
+        if new and query and destination.keep_query and "?" not in new:
+            new = urls.join(urls.split(new)[0], query, urls.split(new)[2])
         mended = new and (start.absolute(new) if full == written else start.rooted(new))
         return OutsideLink(file, line, written, urls.join(path, "", fragment), destination, mended)
 
