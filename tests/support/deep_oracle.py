@@ -3,6 +3,7 @@
 A deep link leads to its section for as long as that is live on any page, whatever page now has the
 link's URL. The one exception is a URL that answers 410 by the team's word, as a server never sees
 a fragment. When a section goes, a build names it, unless it goes with a page that the team retires.
+Once it was deployed as lost, a section is not owed to a page that appears only later.
 """
 
 from collections import defaultdict
@@ -25,6 +26,8 @@ class DeepOracle(Oracle):
         """For a link that followed most of its text to another section, that one and that text."""
         self._mourned = set()
         """The sections that are gone, with the team's knowledge."""
+        self._deployed_pages, self._too_late = set(), set()
+        """The markers of all pages so far, and the links whose section is back on a later one."""
         self._page_of_link, self._urls_of_file = {}, defaultdict(set)
 
     def check(self, site):
@@ -47,6 +50,13 @@ class DeepOracle(Oracle):
         live = {section.marker for section in sections.values()}
         for section, page in backlog.sections:
             self._versions[section.marker].append((section, page))
+        late = {
+            section.marker
+            for link, section in sections.items()
+            if site.pages[link.partition("#")[0]] not in self._deployed_pages
+        } & self._mourned
+        self._too_late |= {link for link, marker in self.links.items() if marker in late}
+        self._deployed_pages.update(site.pages.values())
         self._mourned = (self._mourned | self._known_losses(backlog)) - live
         for link, marker in self.links.items():
             self.counts["deep links", self._check_link(link, marker, site, live)] += 1
@@ -70,6 +80,7 @@ class DeepOracle(Oracle):
         reached = site.section_at(link)
         if reached and reached.marker == marker:
             self._carried.pop(link, None)
+            self._too_late.discard(link)
             return "arrive"
         if site.landing(link.partition("#")[0]) == GONE:
             return "410"
@@ -81,6 +92,8 @@ class DeepOracle(Oracle):
                     return "arrive at most of their text"
             details = f"{link} showed {marker}, and now {reached.marker}"
             raise FaultError("link to another section", details)
+        if link in self._too_late:
+            return "reported"
         if marker in live:
             is_reused = site.marker_at(link.partition("#")[0]) != self._page_of_link[link]
             kind = "dead link to a live section" + (", at a reused URL" if is_reused else "")
