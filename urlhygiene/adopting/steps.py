@@ -1,10 +1,9 @@
 """Carries out a proposal. If a step fails, every file is put back as it was."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from urlhygiene.adopting import style
 from urlhygiene.adopting.proposal import BuiltFolder, Proposal
@@ -13,7 +12,7 @@ from urlhygiene.build.finishing.judging import Outcome
 from urlhygiene.build.job import Mode
 from urlhygiene.commands import editing, locking, recovery
 from urlhygiene.commands.checking import check_build
-from urlhygiene.commands.dry_run import dry_run, with_old_sources
+from urlhygiene.commands.dry_run import dry_run, in_new_process, with_old_sources
 from urlhygiene.errors import UserError
 from urlhygiene.folder import applying, zensical
 from urlhygiene.folder.lock_alone import UserDecision
@@ -32,7 +31,6 @@ from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command, count, cut
 from urlhygiene.urls import SiteUrl
 
-T = TypeVar("T")
 _MOST_SHOWN = 5
 _MOST_RECOVERED = 20
 
@@ -66,14 +64,14 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
             outcome = _applied(config, built, listener)
             findings = list(outcome.findings)
         else:  # either config may be built next
-            findings = [f for path in proposal.configs for f in _in_new_process(_lint, path)]
+            findings = [f for path in proposal.configs for f in in_new_process(_lint, path)]
         listener.say(*style.fit(config, findings))
         baseline.write(root, filter(baseline.is_acceptable, findings))
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
     if built:
         listener.say(*_outlook_of_folder(outcome))
     else:
-        listener.say(*_in_new_process(_outlook, config))
+        listener.say(*in_new_process(_outlook, config))
     return [each for each in dict.fromkeys(findings) if not baseline.is_acceptable(each)]
 
 
@@ -83,12 +81,12 @@ def _record(proposal: Proposal, listener: Listener) -> None:
         listener.say(_record_folder(config, proposal.built, listener))
     for path in proposal.redirect_lists:
         listener.status(f"Importing {path.name}...")
-        listener.say(*_in_new_process(_import, config, path))
+        listener.say(*in_new_process(_import, config, path))
     if proposal.has_git:
-        listener.say(*_in_new_process(_recover, config, listener.progress))
+        listener.say(*in_new_process(_recover, config, listener.progress))
     if not proposal.built:
         listener.status("Recording the site's URLs...")
-        listener.say(*_in_new_process(_lock, config, Needs(live_site=proposal.may_have_deployed)))
+        listener.say(*in_new_process(_lock, config, Needs(live_site=proposal.may_have_deployed)))
 
 
 def _applied(path: Path, built: BuiltFolder, listener: Listener) -> Outcome:
@@ -117,12 +115,6 @@ def _undone_on_failure(paths: Sequence[Path]) -> Iterator[None]:
         if isinstance(error, UserError):
             raise UserError(f"{error}\n  Nothing was changed.") from None
         raise
-
-
-def _in_new_process(work: Callable[..., T], *arguments: object) -> T:
-    """Call `work` in a process of its own, as a site's plugins expect to be run once."""
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def _import(config: Path, path: Path) -> list[str]:

@@ -7,11 +7,11 @@ import click
 
 from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.finishing.locking import refusal
-from urlhygiene.cli.options import config_option, named_config
+from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
 from urlhygiene.commands import editing, locking
-from urlhygiene.commands.dry_run import apart
+from urlhygiene.commands.dry_run import in_new_process
 from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.spelling import shown, shown_target
@@ -30,9 +30,9 @@ _WITH_THE_SITE = Needs(live_site=True)
 @config_option
 def lock(check: bool, config: Path | None) -> None:
     """Bring the history up to date, without a full build."""
-    config, needs = named_config(config), Needs(left_out=locking.left_out_of_commit())
-    if (status := apart(_lock, config, needs, check)) is None:
-        status = apart(_lock, config, needs._replace(render=True), check)
+    needs = Needs(left_out=locking.left_out_of_commit())
+    if (status := in_new_process(_lock, config, needs, check)) is None:
+        status = in_new_process(_lock, config, needs._replace(render=True), check)
     raise SystemExit(status)
 
 

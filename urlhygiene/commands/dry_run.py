@@ -81,7 +81,7 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
             yield site, None
 
 
-def apart(work: Callable[..., T], *arguments: object) -> T:
+def in_new_process(work: Callable[..., T], *arguments: object) -> T:
     """Do work in a process of its own, as a site's plugins expect to be run once."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(work, *arguments).result()
