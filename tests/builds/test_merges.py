@@ -81,3 +81,42 @@ def test_a_retirement_stands_though_another_branch_restored_the_page(docs, tmp_p
     merge(docs, tmp_path)
     docs.build()
     docs.assert_answers({"/b/": 410})
+
+
+def test_a_section_added_to_a_page_whose_url_the_other_branch_gave_away(docs):
+    docs.rename("a.md", "c.md")
+    docs.page("a.md", body=text(Other="o"))
+    docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.page("a.md", body=text(Intro="i", Setup="s", Later="l"))
+    docs.publish()
+    docs.git("merge", "--no-commit", "work", code=None)
+    docs.page("a.md", body=text(Other="o"))
+    docs.page("c.md", body=text(Intro="i", Setup="s", Later="l"))
+    docs.commit()
+    docs.build()
+    assert forwards(docs, "/a/")["later"] == "/c/#later"
+
+
+def test_a_section_that_moved_early_on_a_long_branch_is_not_asked_about(docs):
+    docs.page("c.md", body=text(Top="t", Draft="d"))
+    docs.publish()
+    docs.page("c.md", body=text(Top="t"))
+    docs.page("d.md", body=text(Draft="d"))
+    docs.publish()
+    docs.page("e.md", body=text(Else="e"))
+    assert "no findings" in docs.build()
+
+
+def test_a_branch_renames_a_published_heading_of_a_page_that_it_has_restored(docs):
+    docs.git("checkout", "-q", "main")
+    docs.source("a.md").unlink()
+    docs.cli("retire", "/a/")
+    for name in "cde":
+        docs.page(f"{name}.md", body=text(Part=name))
+        docs.publish()
+    docs.git("checkout", "-qB", "work")
+    for heading in ("Setup", "Install"):
+        docs.page("a.md", body=text(Intro="i", **{heading: "s"}))
+        docs.publish()
+    assert kept_ids(docs, "/a/") == {"setup": "install"}
