@@ -147,7 +147,7 @@ class _Estimate(Text, frozen=True, dict=True):
     def title(self) -> str:
         return self.fingerprint.title
 
-    @property
+    @cached_property
     def date(self) -> str:
         return self.fingerprint.date
 

@@ -26,30 +26,46 @@ class SharedText:
     def __init__(
         self, old: Collection[PageState], new: Collection[PageState], others: Iterable[PageState]
     ) -> None:
-        copies = Counter(chain.from_iterable(page.packed_phrases for page in new))
-        related = [e for e in old if len(copies.keys() & e.packed_phrases) >= FEWEST_PHRASES]
-        self._common, origins = set[int](), dict[int, PageState]()
-        for page in related:
-            self._common |= origins.keys() & page.packed_phrases
-            origins.update(zip(page.packed_phrases, repeat(page)))
-        for text in _strangers(others, related) if related else ():
-            fresh = text.phrases - self._common
-            self._common |= (origins.keys() & fresh) | (copies.keys() & fresh)
-        self._sizes = {page: len(self._own(page)) for page in related}
-
-        self._overlaps: dict[tuple[PageState, PageState], Overlap] = {}
+        self._common = set[int]()
+        """The phrases of templates, as far as they matter."""
         self._held: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         self._sole: dict[PageState, Counter[PageState]] = defaultdict(Counter)
+        self._overlaps: dict[tuple[PageState, PageState], Overlap] = {}
+        copies = Counter(chain.from_iterable(page.packed_phrases for page in new))
+        related, origins = [], dict[int, PageState]()
+        for page in old:
+            if len(kept := copies.keys() & page.packed_phrases) >= FEWEST_PHRASES:
+                related.append(page)
+                self._common |= origins.keys() & kept
+                origins.update(zip(kept, repeat(page)))
+        strangers = list(_strangers(others, related)) if related else []
+        self._common |= _also_in(strangers, copies)
         for page in new if related else ():
-            own = origins.keys() & self._own(page)
-            found = Counter(
-                zip(map(origins.__getitem__, own), map(copies.__getitem__, own), strict=True)
-            )
-            for (origin, holders), number in found.items():
-                if holders <= _MOST_COPIES:
-                    self._held[origin][page] += number
-                if holders == 1:
-                    self._sole[origin][page] = number
+            self._count(page, origins, copies)
+
+        # Of the many pages that went long ago, only those whose own text is back need weighing.
+        weighed = [page for page in related if not page.has_left or page in self._held]
+        lost = {
+            e for page in weighed for e in filterfalse(copies.__contains__, page.packed_phrases)
+        }
+        times = Counter(
+            chain.from_iterable(lost.intersection(e.packed_phrases) for e in related if lost)
+        )
+        self._common.update(phrase for phrase, number in times.items() if number > 1)
+        self._common |= _also_in(strangers, lost)
+        self._sizes = {page: len(self._own(page)) for page in weighed}
+
+    def _count(
+        self, new: PageState, origins: Mapping[int, PageState], copies: Mapping[int, int]
+    ) -> None:
+        """Note how many of each old page's own phrases a new page holds, and holds alone."""
+        own = origins.keys() & self._own(new)
+        found = zip(map(origins.__getitem__, own), map(copies.__getitem__, own), strict=True)
+        for (origin, holders), number in Counter(found).items():
+            if holders <= _MOST_COPIES:
+                self._held[origin][new] += number
+            if holders == 1:
+                self._sole[origin][new] = number
 
     def has_own_text(self, old: PageState) -> bool:
         return self._sizes.get(old, len(old.packed_phrases)) >= FEWEST_PHRASES
@@ -106,6 +122,11 @@ class SharedText:
 def _strangers(others: Iterable[PageState], old: Iterable[PageState]) -> Iterator[Text]:
     by_title = {page.titles: page for page in old}
     return (e.text for e in others if e.text and not _is_copy(e, by_title.get(e.titles)))
+
+
+def _also_in(texts: Collection[Text], phrases: Iterable[int]) -> set[int]:
+    wanted = set(phrases if texts else ())
+    return set[int]().union(*(wanted & text.phrases for text in texts))
 
 
 def _is_copy(page: PageState, original: PageState | None) -> bool:

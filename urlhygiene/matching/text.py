@@ -4,7 +4,7 @@ import posixpath
 import re
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
 from typing import TypeVar
 
@@ -105,7 +105,7 @@ class Text(Struct, frozen=True, dict=True):
     def title(self) -> str:
         return front_matter.title_of(self.whole)
 
-    @property
+    @cached_property
     def date(self) -> str:
         found = _DATE.search(self.whole)
         return found[1] if found else ""
@@ -184,14 +184,25 @@ class PageState(Struct, eq=False, dict=True):
             last = "".join(urls.segments(self.url_keys[0])[-1:]) if self.url_keys else ""
             is_name = self.owner.has_text and tidy(last.removesuffix(".html")) == self.names[-1]
             return frozenset([last] if last and not is_name else ())
-        short = slugify(title, language=self.language) if self.known_title else ""
-        return frozenset({short, slugify(title, fillers=(), max_length=200)} - {""})
+        return _slugs(title, self.language if self.known_title else "")
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The parts of its path, with `guide/index.md` the same as `Guide.md`."""
-        parts = [tidy(part) for part in posixpath.splitext(self.owner.name)[0].split("/")]
-        return tuple(parts[:-1] if parts[-1] in ("index", "readme") and parts[1:] else parts)
+        return _names(self.owner.name)
+
+
+@lru_cache(maxsize=2**12)  # a replay describes the same pages for each commit
+def _slugs(title: str, language: str) -> frozenset[str]:
+    """Return a title's whole slug, and its short one if its language is known."""
+    short = slugify(title, language=language) if language else ""
+    return frozenset({short, slugify(title, fillers=(), max_length=200)} - {""})
+
+
+@lru_cache(maxsize=2**12)
+def _names(path: str) -> tuple[str, ...]:
+    parts = [tidy(part) for part in posixpath.splitext(path)[0].split("/")]
+    return tuple(parts[:-1] if parts[-1] in ("index", "readme") and parts[1:] else parts)
 
 
 Unchanged = Callable[[], Sequence[PageState]]

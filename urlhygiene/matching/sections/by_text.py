@@ -6,6 +6,7 @@ also needs a clear lead on both sides, since a wrong one is worse than a questio
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence, Set
+from functools import cache
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.likeness import (
@@ -45,6 +46,7 @@ def match(
     gone: Collection[Changed], new: Collection[Changed], template: Template
 ) -> Iterator[tuple[Changed, Changed | None, list[Changed]]]:
     """Each section that is gone, with its heir if that is clear, and its likeliest candidates."""
+    template = cache(template)
     titles = {(each.page, each.step): each for each in new if each.is_title}
     retitled = {e: heir for e in gone if e.is_title and (heir := titles.get((e.page, e.step)))}
     yield from ((old, heir, [heir]) for old, heir in retitled.items())  # its page is known

@@ -25,7 +25,7 @@ class AnchorLines(Struct, frozen=True):
             return self.record
         back = dict.fromkeys(self._lines_of_live_ids(edits), NoTarget.BACK)
         lines = replace(self, record=self.record.put(old_anchors=back))
-        return lines.record_with_fates(departures)
+        return lines.record_with_fates(departures) if departures else lines.record
 
     def candidates(self, departures: Iterable[Departure]) -> dict[SectionKey, list[PageLink]]:
         return {
