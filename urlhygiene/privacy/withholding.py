@@ -79,7 +79,9 @@ def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, list[Pa
     groups: dict[PageId, list[str]] = {page_id: []} if is_new else {}
     unrecorded = "" if record.page(page_id).fate else page_id
     for url in _new_urls(record, stored, page):
-        groups.setdefault(stored.holder(url) or unrecorded, []).append(url)
+        known = stored.holder(url)
+        is_taken = known != page_id and known in record.pages and not record.page(known).has_left
+        groups.setdefault(unrecorded if is_taken or not known else known, []).append(url)
     pages, holders = {}, dict[str, Holder]()
     for known, old in groups.items():
         left = page_id if is_new and known == page_id else record.new_id(page_id, *old)
