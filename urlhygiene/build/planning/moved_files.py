@@ -181,10 +181,10 @@ class CopiedFiles:
         if fact is None:
             return old not in record.holders
         revision, page = fact
-        if not page.is_old_file or revision.is_decision:
-            return False
-        is_sent_on = isinstance(page.fate, UrlTarget) and page.fate.url != old
-        return bool(new) if is_sent_on else page.fate in (None, UrlTarget(old))
+        if page.fate in (None, UrlTarget(old)):
+            return page.is_old_file
+        is_followed = page.is_old_file and isinstance(page.fate, UrlTarget)
+        return bool(new) and is_followed and not revision.is_decision
 
 
 def _sent_on(record: Record) -> dict[str, str]:
