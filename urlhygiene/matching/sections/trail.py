@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urlhygiene.matching.sections import by_name
 from urlhygiene.matching.sections.by_text import Template, folded_into, grown, match
 from urlhygiene.matching.sections.model import Changed, Section, changed
-from urlhygiene.matching.sections.numbering import numbered, renumbered
+from urlhygiene.matching.sections.numbering import numbered, renumbered, stem
 from urlhygiene.support.values import replace
 
 RECENT_STEPS = 5
@@ -67,13 +67,16 @@ class SectionTrail:
         earlier_gone, new = self._match([*earlier_gone, *lost], new, is_late=True)
         self._unmatched = [each for each in (*earlier_gone, *gone) if each.step]
         self._unclaimed = [*earlier_new, *new]
-        return [e if self._is_safe(e) else e._replace(heir=None) for e in self._found.values()]
+        found = self._found.values()
+        return [each if self._is_safe(each, edits) else each._replace(heir=None) for each in found]
 
-    def _is_safe(self, departure: Departure) -> bool:
-        """An id that may shift is a safe heir only of one that was no better."""
+    def _is_safe(self, departure: Departure, edits: Edits) -> bool:
+        """An id that may shift is a safe heir only of one that was no better, or that clashed."""
         old, heir = departure.section, departure.heir
         if heir is None or heir.key not in self._numbered or old.key in self._numbered:
             return True
+        if old.page in edits and not edits[old.page][1]:  # its page was merged into the heir's
+            return stem(heir.section.id) == old.section.id
         is_respelled = by_name.letters_of(old.section.id) == by_name.letters_of(heir.section.id)
         return is_respelled and old.page == heir.page
 
