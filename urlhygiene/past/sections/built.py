@@ -89,7 +89,9 @@ def note_sections(
                 texts[page_id] = replace(text, outline=today.outline(now))
         elif page.has_left and (last := sources.get(page_id)):  # no build may have seen it all
             shown = _fingerprinted(last.sections(), last.rules.sampling, old, is_exact=False)
-            now = {k: s for k, s in shown.items() if not record.anchor_lines((page_id, k))} | live
+            known = {each.fingerprint.digest for each in live.values()}
+            unseen = {k: s for k, s in shown.items() if s.fingerprint.digest not in known}
+            now = {k: s for k, s in unseen.items() if not record.anchor_lines((page_id, k))} | live
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
     record = record.put(texts=texts, sections=sections)
     return replace(record, sections={key: record.sections[key] for key in sections})
