@@ -53,7 +53,7 @@ class DeepOracle(Oracle):
         late = {
             section.marker
             for link, section in sections.items()
-            if site.pages[link.partition("#")[0]] not in self._deployed_pages
+            if site.pages[link.partition("#")[0]] not in self._deployed_pages - self.unrecognisable
         } & self._mourned
         self._too_late |= {link for link, marker in self.links.items() if marker in late}
         self._deployed_pages.update(site.pages.values())

@@ -70,6 +70,7 @@ class Team(Writer):
         """An edit on the web. Sometimes CI deploys it, but nobody commits that build's files."""
         self.any_edit()
         self.site.commit()
+        self.note_unrelated_returns()
         self.knowledge = self.knowledge.after_commit(self.words())
         self.unbuilt = self.urls_from_names(), self.markers()
         self.note_undeployed(self.unbuilt[0])
@@ -161,11 +162,19 @@ class Team(Writer):
         That is only so if it has that page's URL too. `pages` has the marker at each URL.
         """
         known = self.knowledge.names
-        new = {markers[marker]: url for url, marker in pages.items() if marker not in known}
+        new = {markers[each]: url for url, each in pages.items() if self.looks_new(each)}
         for marker, name in known.items():
             is_gone = marker not in {*markers, *self.oracle.retired, *self.knowledge.retired}
             if is_gone and marker in self.oracle.owners.get(new.get(name), ()):
                 self.oracle.allow_rewrite(marker, pages[new[name]])
+
+    def looks_new(self, marker):
+        """Whether no build has had a page, or one has and it has nothing left but its marker."""
+        if marker not in self.knowledge.names:
+            return True
+        words = self.words().get(marker, {marker})
+        own = {word for word in words if word.startswith("w") or word in self.titles}
+        return bool(own) and own.isdisjoint(self.knowledge.versions[marker][0])
 
     def note_unrelated_returns(self):
         """A retired page that is back with none of its last paragraphs looks like a namesake."""
