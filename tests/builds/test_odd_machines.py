@@ -59,7 +59,7 @@ def test_a_save_keeps_what_another_process_saved_meanwhile(folder):
     folder.write("urls.lock", "# urlhygiene history, format 2\n/a/ a.md\n/b/ b.md\n")
     opened = [RecordFiles(folder.root, "urls.lock") for _ in range(2)]
     for file, url in zip(opened, ["/a/", "/b/"], strict=True):
-        file.save(editing.send_pages(file.record, {file.record.holder(url): GONE}))
+        file.save(editing.send_pages(file.record, {file.record.holder(url): GONE}, file.record))
     saved = RecordFiles(folder.root, "urls.lock").record
     assert [(e.url, e.owner.name, e.target) for e in saved.entries.values()] == [
         ("/a/", "a.md", GONE),

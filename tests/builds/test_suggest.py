@@ -157,8 +157,7 @@ def test_many_losses_under_apply(tmp_path):
     rewrite(site, lambda name, title, text: site.put(name, title, {"Text": text}), site.delete)
 
 
-@pytest.mark.parametrize("how", ["import review.csv", "move /first-title/ content/b.md"])
-def test_a_lost_post_keeps_its_feed_id_at_the_new_page_that_it_is_sent_to(pelican, how):
+def test_an_imported_row_keeps_a_lost_posts_feed_id(pelican):
     pelican.configure(FEED_ALL_ATOM="all.xml")
     pelican.page("a.md", "First Title", prose("a"))
     pelican.publish()
@@ -166,7 +165,7 @@ def test_a_lost_post_keeps_its_feed_id_at_the_new_page_that_it_is_sent_to(pelica
     pelican.source("a.md").unlink()
     pelican.page("b.md", "Other Words", prose("b"))
     pelican.write("review.csv", f"{','.join(HEADER)}\n/first-title/,/other-words/,,,,\n")
-    pelican.cli(*how.split())
+    pelican.cli("import", "review.csv")
     pelican.build()
     assert re.findall(r"<id>tag:.*?</id>", pelican.html("/all.xml")) == before != []
 

@@ -96,7 +96,7 @@ class Timeline:
         return self
 
     def retire(self, url):
-        self.record = editing.send_pages(self.record, {self.record.holder(url): GONE})
+        self.record = editing.send_pages(self.record, {self.record.holder(url): GONE}, self.record)
         return self
 
     def answers(self):

@@ -31,7 +31,6 @@ from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
 from urlhygiene.support.values import replace
-from urlhygiene.urls import SiteUrl
 
 
 class Mode(Enum):
@@ -110,7 +109,9 @@ def open_job(
     is_asked = asks_site or deploys or environment.is_ci or settings.must_read_the_site
     if is_asked and mode is not Mode.PREVIEW:
         lock = file.copy.joined_to(of_all_versions(file.versions)) if site.version else file.record
-        deployed = environment.last_deploy(_addressed(site, lock), settings, lock)
+        # A development config may have no address. The live site is then the one on record.
+        url = site.url if site.url.origin else site_address.on_record(lock.sites) or site.url
+        deployed = environment.last_deploy(replace(site, url=url), settings, lock)
         deployed = deployed.unmasked(lock, tree, site.content)
     stored = Stored.of(file, deployed, previewed)
     guarded = guards.in_sources(site) if generator.suffixes else []
@@ -135,16 +136,6 @@ def open_job(
 def _deploys(site: Site, mode: Mode, environment: Environment) -> bool:
     is_pushed = mode is Mode.BUILD and site.branch is not None
     return mode is not Mode.PREVIEW and environment.deploys(is_pushed=is_pushed)
-
-
-def _addressed(site: Site, record: Record) -> Site:
-    """A development config may have no address. The live site is then the one on record."""
-    known = {url for config in record.sites.configs for url in record.sites.current(config)}
-    return (
-        replace(site, url=SiteUrl.parse(known.pop()))
-        if len(known) == 1 and not site.url.origin
-        else site
-    )
 
 
 def _check_locations(site: Site, settings: Settings) -> None:

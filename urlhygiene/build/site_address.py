@@ -24,6 +24,12 @@ def own(site: Site, generator: Generator) -> dict[str, str]:
     }
 
 
+def on_record(known: SiteAddresses) -> SiteUrl | None:
+    """Return the site's address, if all its config files have the same."""
+    found = {url for config in known.configs for url in known.current(config)}
+    return SiteUrl.parse(found.pop()) if len(found) == 1 else None
+
+
 def check(known: SiteAddresses, own: Mapping[str, str]) -> tuple[SiteAddresses, list[Problem]]:
     """The addresses to record. A new one has to wait for the user's word."""
     for config, url in own.items():

@@ -6,14 +6,22 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.commands import anchors, lost_pages
+from urlhygiene.commands import anchors
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.spelling import name_of, read_owner, shown
-from urlhygiene.record.targets import GONE, NoTarget, PageId, PageTarget, Target, target_at
+from urlhygiene.record.targets import (
+    GONE,
+    NoTarget,
+    PageId,
+    PageTarget,
+    Target,
+    UrlTarget,
+    target_at,
+)
 from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.redirects.resolver import NoDestinationError
 from urlhygiene.redirects.rules import read_target
@@ -47,24 +55,7 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
     editor = _Editor(site, [old], add)
     if not editor.move_folder(old, new):
         editor.send(old, _live_target(new, site))
-    return replace(editor.result, record=_with_known_targets(editor.result, site))
-
-
-def _with_known_targets(decided: Decided, site: DryRun) -> Record:
-    """Record the URL of each target that a build might hold back, as the user has made it known.
-
-    With no generator to ask, that is any. A theme may hide a page too, and then the user names the
-    page that this command has found anyway.
-    """
-    record, catalog, known = decided.record, site.plan.catalog, {}
-    for url, target in decided.done:
-        page = catalog.by_owner.get(target.owner) if isinstance(target, PageTarget) else None
-        entry = site.plan.record.entries.get(url)
-        is_found = page and entry and entry.owner == page.owner
-        is_unknown = is_found or not site.job.sources.generator.suffixes
-        if page and (is_unknown or page.file in catalog.unlisted):
-            known[page.url] = Holder(record.ids[page.owner], is_alias=True)
-    return record.put(holders={url: each for url, each in known.items() if url not in record.urls})
+    return editor.result
 
 
 def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
@@ -144,7 +135,7 @@ def _live_target(new: str, site: DryRun) -> Target:
     name, _, fragment = (new, "", "") if catalog.page_named(read_owner(new)) else new.partition("#")
     page = catalog.page_named(read_owner(name))
     try:
-        named = page and PageTarget(page.owner, urls.respell(fragment))
+        named = PageTarget(page.owner, urls.respell(fragment)) if page else _file(new, site)
         destination = site.plan.resolver.destination(named or read_target(new, site.job.site.url))
     except NoDestinationError as error:
         names = [
@@ -155,6 +146,14 @@ def _live_target(new: str, site: DryRun) -> Target:
     if destination is None:
         raise UserError(f"{new} is retired. Name a live page.")
     return stored_target(destination, catalog)
+
+
+def _file(source: str, site: DryRun) -> Target | None:
+    """Return the URL of a download or an image that is named by its source."""
+    catalog, content = site.plan.catalog, site.job.site.content
+    files = (name.removeprefix(f"{content}/") for name in catalog.readings(source))
+    file = None if source.startswith("/") else next(filter(catalog.files.__contains__, files), None)
+    return UrlTarget(catalog.url_of(file)) if file else None
 
 
 class _Editor:
@@ -258,7 +257,7 @@ class _Editor:
                 page = self._catalog.by_owner[record.page(page_id).owner]
                 raise _still_live(page.file, self._catalog)
             self.result.done += ((url, targets[page_id]) for url in record.urls_of[page_id])
-        self.result.record = lost_pages.settle(record, targets, self._stored)
+        self.result.record = editing.send_pages(record, targets, self._stored)
 
 
 def _nearest(old: str, record: Record, names: Names) -> str:

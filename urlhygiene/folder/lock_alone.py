@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.build import site_address
 from urlhygiene.build.dry_run import DryRun, Needs
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, plan_only
+from urlhygiene.errors import UserError
 from urlhygiene.folder.describing import kind_for
 from urlhygiene.folder.generator import likely_folder, open_folder_job, with_arguments
 from urlhygiene.past.state import State
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import read_owner
+from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import PageTarget, UrlTarget
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Address, Page
@@ -44,14 +47,17 @@ def was_applied(record: Record) -> bool:
 
 
 def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs) -> DryRun:
+    file = RecordFiles(config.root, config.settings.history)
     url = SiteUrl.parse(config.site_url)
-    job = open_folder_job(config, scratch, url, Mode.DRY_RUN, asks_site=needs.live_site)
+    url = url if url.origin else site_address.on_record(file.record.sites) or url
+    job = open_folder_job(config, scratch, url, Mode.DRY_RUN, file=file, asks_site=needs.live_site)
     job = replace(job, site=with_arguments(job.site, likely_folder(config), None))
     record = job.stored.record
+    # One with no URL yet is where an earlier `move` leads.
     pages = [
-        _page(o, record)
-        for o, key in record.ids.items()
-        if record.latest(o) and not record.page(key).fate
+        _page(owner, record, record.latest(owner) or _likely_url(owner, job))
+        for owner, key in record.ids.items()
+        if (record.latest(owner) or owner.has_text) and not record.page(key).fate
     ]
     gone = {page.owner: tail for old in decision.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
@@ -79,8 +85,12 @@ def _is_file(url: str) -> bool:
     return bool(posixpath.splitext(url)[1]) and not url.endswith(urls.PAGE_SUFFIXES)
 
 
-def _page(owner: Owner, record: Record, url: str = "") -> Page:
-    url = url or record.latest(owner) or ""
+def _likely_url(owner: Owner, job: Job) -> str:
+    stem = posixpath.splitext(owner.name.removeprefix(f"{job.site.content}/"))[0]
+    return urls.from_file(f"{stem}/{urls.INDEX}" if owner.source else owner.name)
+
+
+def _page(owner: Owner, record: Record, url: str) -> Page:
     is_bare = not (url.endswith("/") or posixpath.splitext(url)[1])
     address = Address(url, urls.to_file(url) + (".html" if is_bare else ""))
     if owner.kind is OwnerKind.BUILT and owner.name != address.file:  # the user has moved it
@@ -118,12 +128,16 @@ def _assumed(
 ) -> Iterator[Page]:
     """The pages that a move leads to and that the lock lacks. The next run checks them."""
     url, name = _url(typed, job), typed.partition("#")[0]
+    folder = f"{job.site.url.base}/"
+    if url and folder[1:] and url.startswith(folder) and not _meant(folder, pages, job):
+        raise UserError(f"leave out the site's own sub-path, and write {url[len(folder) - 1 :]}")
     if url is None and name.endswith((".md", ".rst")) and not urls.is_external(name):
+        if not any(page.owner.source for _, page in job.stored.record.pages.values()):
+            raise UserError(f"this site's pages do not name their sources. Give the URL of {name}.")
         owners = (read_owner(name), read_owner(f"{job.site.content}/{name}"))
         new = next((each for each in owners if job.sources.tree.find(each.name)), owners[0])
         if all(page.owner not in owners for page in pages):
-            stem = posixpath.splitext(new.name.removeprefix(f"{job.site.content}/"))[0]
-            yield _page(new, job.stored.record, urls.from_file(f"{stem}/{urls.INDEX}"))
+            yield _page(new, job.stored.record, _likely_url(new, job))
     known = {urls.ignoring_slash(each) for each in job.stored.record.urls}
     for tail in sorted(set(gone.values()) or {""}) if url else ():
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]

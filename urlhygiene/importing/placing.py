@@ -6,7 +6,7 @@ from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.commands import anchors, lost_pages
+from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.importing import trees
@@ -79,7 +79,7 @@ class Placer:
         }
         sent |= {url: each.target for url, each in self._anchors.items() if each.target}
         record = editing.send_urls(
-            lost_pages.settle(record, lost, self._site.plan.past.stored), sent
+            editing.send_pages(record, lost, self._site.plan.past.stored), sent
         )
         by_slug = [
             f"{old} -> {page}"

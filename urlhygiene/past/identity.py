@@ -44,6 +44,7 @@ def identify(record: Record, state: State, memory: Memory) -> Record:
             memory.evidence[page_id] = evidence
     memory.versions = state.versions
     memory.edited.update(memory.touched)
+    record = editing.without_stand_ins(record, names.keys() - search.twins.keys())
     return _united(with_copies(record, pages), search.twins, memory)
 
 
@@ -60,9 +61,7 @@ def _has_left(record: Record, page_id: PageId, state: State, memory: Memory) -> 
     return owner in state.versions or (state.is_gone(owner) if state.is_gone else was_there)
 
 
-def with_copies(
-    record: Record, pages: Mapping[PageId, RecordedPage], *, by_user: bool = False
-) -> Record:
+def with_copies(record: Record, pages: Mapping[PageId, RecordedPage]) -> Record:
     """Put new facts about pages. Their copies in other languages go along."""
     copies = {
         copy: replace(
@@ -74,7 +73,7 @@ def with_copies(
         if (was := record.page(page_id)) != now
         for language, copy in record.copies_of.get((was.owner, was.has_left), {}).items()
     }
-    return record.put(pages={**copies, **pages}, by_user=by_user)
+    return record.put(pages={**copies, **pages})
 
 
 def _united(record: Record, twins: Mapping[PageId, PageId], memory: Memory) -> Record:

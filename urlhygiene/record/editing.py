@@ -1,6 +1,6 @@
 """Edits that touch several facts at once."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
@@ -48,16 +48,45 @@ def inherited_with(record: Record, url: str) -> list[str]:
     return sorted(each for each in some if record.holder(each) == record.holder(url))
 
 
-def send_pages(record: Record, targets: Mapping[PageId, Target]) -> Record:
-    """Note the user's word on where all the URLs of some pages lead."""
-    record, links = _linked(record, targets)
+def send_pages(record: Record, targets: Mapping[PageId, Target], stored: Record) -> Record:
+    """Note the user's word on where all the URLs of some pages lead.
+
+    A target with no past in `stored` stands in for the first page that is sent to it. It takes
+    over that page's first URL and feed id, so that readers and comments see no new post.
+    """
+    record, links = _linked(without_stand_ins(record, targets), targets)
+    heirs: dict[PageId, RecordedPage] = {}
+    for page_id in sorted(links, key=lambda key: (record.page(key).owner, key)):
+        link, page = links[page_id], record.page(page_id)
+        if isinstance(link, PageLink) and not link.fragment and link.page not in heirs:
+            heir, is_new = (
+                record.page(link.page),
+                stored.urls.isdisjoint(record.addresses(link.page)),
+            )
+            if is_new and heir.owner.has_text and page.owner.has_text:
+                heirs[link.page] = _with_start_of(heir, page)
     pages = {page_id: replace(record.page(page_id), fate=link) for page_id, link in links.items()}
-    return record.put(pages=pages, by_user=True).pruned()
+    return record.put(pages=heirs).put(pages=pages, by_user=True).pruned()
+
+
+def without_stand_ins(record: Record, ids: Iterable[PageId]) -> Record:
+    """Take back the feed ids that some pages gave to the ones that they were sent to."""
+    heirs = {}
+    for page in map(record.page, ids):
+        key = page.fate.page if isinstance(page.fate, PageLink) else ""
+        if (heir := value_of(record.pages, key)) and page.first and heir.first == page.first:
+            heirs[key] = _with_start_of(heir, RecordedPage(heir.owner, first=heir.url))
+    return record.put(pages=heirs)
+
+
+def _with_start_of(page: RecordedPage, other: RecordedPage) -> RecordedPage:
+    return replace(page, first=other.first, first_date=other.first_date, feed_ids=other.feed_ids)
 
 
 def forget(record: Record, dropped: Collection[str]) -> Record:
     """Drop URLs and anchors for good."""
     losers = {record.holder(url) for url in dropped} & record.pages.keys()
+    record = without_stand_ins(record, (k for k in losers if record.page(k).first in dropped))
     record = record.put(
         holders={url: FORGOTTEN for url in dropped if "#" not in url},
         old_anchors={url: NoTarget.FORGOTTEN for url in dropped if "#" in url},

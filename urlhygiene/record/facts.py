@@ -71,14 +71,14 @@ def _rank(fact: Fact[V]) -> tuple[Revision, str]:
 def updated(table: Table[K, V], values: Mapping[K, V] | None, *, by_user: bool) -> Table[K, V]:
     """Return the table with each value that is new at its key's next revision.
 
-    The user's word is new too if builds have spoken since, as another copy may be further on.
+    The user's word is new too where it repeats a build's, which another build could overrule.
     """
     changes = {
         key: Fact((known.revision if known else Revision()).next(by_user=by_user), value)
         for key, value in (values or {}).items()
         if (known := table.get(key)) is None
         or known.value != value
-        or (by_user and known.revision.decisions and known.revision.sightings)
+        or (by_user and not known.revision.is_decision)
     }
     return {**table, **changes} if changes else table
 

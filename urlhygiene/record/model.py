@@ -257,6 +257,8 @@ class Record(Struct, frozen=True, dict=True):
             return self.as_of_today(
                 replace(page.fate, fragment=page.fate.fragment or target.fragment)
             )
+        if page.has_left and page.owner.kind is OwnerKind.BUILT:  # the user named it by that URL
+            return UrlTarget(urls.join(urls.from_file(page.owner.name), fragment=target.fragment))
         name = f"{page.owner.name} (deleted)" if page.has_left else page.owner.name
         return PageTarget(page.owner.named(name), target.fragment)
 

@@ -73,9 +73,10 @@ def name_of(page: Page) -> str:
 def shown(owner: Owner, url: str = "") -> str:
     """Return what messages call a page, in a form that commands take. `url` is its latest."""
     is_named_by_file = owner.name.endswith((*urls.PAGE_SUFFIXES, ".xml", ".atom", ".rss", ".json"))
-    if owner.kind in (OwnerKind.BUILT, OwnerKind.TEMPLATE, OwnerKind.FEED) and is_named_by_file:
+    has_no_source = owner.kind in (OwnerKind.TEMPLATE, OwnerKind.FEED)
+    if owner.kind is OwnerKind.BUILT or (has_no_source and is_named_by_file):
         return urls.from_file(owner.name)
-    return url if url and owner.kind in (OwnerKind.FEED, OwnerKind.TEMPLATE) else spell_owner(owner)
+    return url if url and has_no_source else spell_owner(owner)
 
 
 def shown_target(target: Target) -> str:

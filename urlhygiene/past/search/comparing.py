@@ -15,7 +15,7 @@ from urlhygiene.past.search.last_texts import LastTexts
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import PageId
+from urlhygiene.record.targets import PageId, PageLink
 from urlhygiene.site.owner import Owner
 
 Matches = dict[PageId, tuple[Owner, Evidence]]
@@ -38,10 +38,14 @@ class Comparer:
             return {}
         record, offered = self._record, {each.owner for each in after}
         prints = (text.fingerprint for k in ids if (text := value_of(record.texts, k)))
+        # The page that the user sent one to may hold its text, which makes that no template.
+        fates = (record.page(each).fate for each in ids)
+        hosts = (value_of(record.pages, each.page) for each in fates if isinstance(each, PageLink))
+        involved = offered.union(each.owner for each in hosts if each)
         bystanders = Bystanders(
             record,
             self._state,
-            lambda o: o.family == after[0].owner.family and o not in offered and is_claimed(o),
+            lambda o: o.family == after[0].owner.family and o not in involved and is_claimed(o),
             {each for fingerprint in prints for each in fingerprint.hashes},
         )
         # Before a page goes to another file, unchanged ones show which of its text is a template.

@@ -1,0 +1,97 @@
+"""What follows the user's answer to a build that has stopped, and a change of mind."""
+
+import re
+
+import pytest
+from support.sections import text
+from support.sites import URL, prose
+
+OLD = ("/a/", "/first-title/")
+
+
+@pytest.fixture
+def docs(mkdocs):
+    """A page was written anew in another file, and `move` has said so."""
+    mkdocs.page("a.md", "First Title", prose("a"))
+    mkdocs.page("c.md", body=prose("c"))
+    mkdocs.publish()
+    mkdocs.source("a.md").unlink()
+    mkdocs.page("b.md", body=prose("b"))
+    mkdocs.cli("move", "/first-title/", "docs/b.md")
+    return mkdocs
+
+
+def test_one_move_settles_a_rewrite(docs):
+    assert "no findings" in docs.build()
+    docs.assert_answers(dict.fromkeys(OLD, "/b/"))
+
+
+def test_a_corrected_move_takes_all_the_urls(docs):
+    docs.publish()
+    docs.cli("move", "/first-title/", "docs/c.md")
+    docs.build()
+    docs.assert_answers(dict.fromkeys(OLD, "/c/"))
+
+
+def test_a_rewrite_that_is_dropped_before_any_commit(docs):
+    docs.build()
+    docs.source("b.md").unlink()
+    docs.git("checkout", "docs")
+    assert "no findings" in docs.build()
+    docs.assert_answers({"/a/": "/first-title/"})
+
+
+def test_a_restored_post_takes_back_its_urls_and_its_feed_id(pelican):
+    def ids():
+        return re.findall(r"<id>tag:.*:(/.*?)</id>", pelican.html("/all.xml").replace("><", ">\n<"))
+
+    pelican.configure(FEED_ALL_ATOM="all.xml")
+    for title in ("First Title", "Second Title"):
+        pelican.page("a.md", title, prose("a"))
+        pelican.publish()
+    pelican.source("a.md").unlink()
+    pelican.page("b.md", "Other Words", prose("b"))
+    pelican.cli("move", "/second-title/", "content/b.md")
+    pelican.publish()
+    assert ids() == ["/first-title/"]
+    pelican.page("a.md", "Second Title", prose("a"))
+    pelican.build()
+    assert sorted(ids()) == ["/first-title/", "/other-words/"]
+    pelican.assert_answers({"/first-title/": "/second-title/"})
+
+
+def test_a_merged_pages_id_that_its_new_page_had_is_named(mkdocs):
+    mkdocs.page("faq.md", body=text(Example="f"))
+    mkdocs.page("tips.md", body=text(Keys="k", Example="t"))
+    mkdocs.publish()
+    mkdocs.source("tips.md").unlink()
+    mkdocs.page("faq.md", body=text(Example="f") + text(Keys="k", Example="t"))
+    mkdocs.cli("move", "/tips/", "docs/faq.md")
+    assert "The old one is at /faq/#example_1" in mkdocs.build()
+
+
+@pytest.mark.parametrize("new", ["/old/manual.pdf", "docs/old/manual.pdf"])
+def test_a_download_is_sent_to_a_file_that_no_page_links_to(mkdocs, new):
+    mkdocs.page("a.md", body="[Manual](manual.pdf)")
+    mkdocs.write("docs/manual.pdf", "text")
+    mkdocs.publish()
+    mkdocs.page("a.md", body="No link.")
+    mkdocs.rename("manual.pdf", "old/manual.pdf")
+    assert "urlhygiene move /manual.pdf /old/manual.pdf" in mkdocs.build()
+    mkdocs.cli("move", "/manual.pdf", new)
+    assert "no findings" in mkdocs.build()
+    mkdocs.assert_answers({"/manual.pdf": "/old/manual.pdf"})
+
+
+def test_under_apply_a_wrong_target_is_caught_and_leaves_no_trace(rendered):
+    rendered.write("hugo.toml", f"baseURL = '{URL}/'")
+    rendered.page("a.md", "A", prose("a"))
+    rendered.publish()
+    rendered.source("a.md").unlink()
+    rendered.page("b.md", "B", prose("b"))
+    assert "Give the URL" in rendered.cli("move", "/a/", "sources/b.md", code=2)
+    rendered.cli("move", f"{URL}/a/", f"{URL}/typo/")
+    assert "/a/ leads to /typo/, which" in rendered.build(code=1)
+    rendered.cli("move", "/a/", "/b/")
+    assert "no findings" in rendered.build()
+    assert "typo" not in rendered.lock
