@@ -14,7 +14,7 @@ from support.deploys import static_host
 from support.in_process import InProcessMkDocs
 from support.lifelike_team import LifelikeTeam, ShallowLifelikeTeam
 from support.oracle import FaultError
-from support.rewriting_team import RewritingTeam
+from support.rewriting_team import RewritingTeam, ShallowRewritingTeam, WebRewritingTeam
 from support.shallow_team import ShallowTeam
 from support.sites import Pelican
 from support.stand_in_site import StandIn
@@ -29,6 +29,8 @@ TEAMS = {
     "shallow": ShallowTeam,
     "web": WebTeam,
     "rewriting": RewritingTeam,
+    "rewriting-shallow": ShallowRewritingTeam,
+    "rewriting-web": WebRewritingTeam,
     "lifelike": LifelikeTeam,
     "lifelike-shallow": ShallowLifelikeTeam,
 }
@@ -50,7 +52,7 @@ def play(generator, team, seed, folder):
     """Play until the first fault. The repository is left in `folder / "project"`."""
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(io.StringIO()))  # a pull request's annotations
-        host = [stack.enter_context(static_host(folder / "www"))] if team == "web" else []
+        host = [stack.enter_context(static_host(folder / "www"))] if team.endswith("web") else []
         players = TEAMS[team](GENERATORS[generator](folder / "project"), seed, *host)
         fault = None
         try:

@@ -29,7 +29,7 @@ class Team(Writer):
         """The marker that any build or commit last had at each URL."""
         self.unbuilt = {}, {}
         """The pages and the markers of the last commit that has no build's files."""
-        self.ever_retired = set()
+        self.ever_retired, self.ever_moved, self.unanswered = set(), set(), set()
         self.needless_questions = []
 
     def play(self, steps):
@@ -117,6 +117,7 @@ class Team(Writer):
         """A revert may take back an answer, or put back one that a page's return had undone."""
         self.knowledge = self.knowledge.without_retired(self.knowledge.retired)
         self.oracle.backlog.retired += self.ever_retired
+        self.unanswered |= self.ever_moved
 
     def try_git(self, *arguments):
         """The team gives up on a conflict, and on a result that has one page or section twice."""
@@ -265,6 +266,8 @@ class Team(Writer):
             # With a new title and a new name, only a text that is all but equal shows a page.
             is_changed = is_renamed and any(e & self.titles.keys() - words for e in versions)
             is_plain = not is_changed or all(len(each ^ words) <= 2 for each in versions)
+            is_plain = is_plain and url not in self.unanswered
+            self.ever_moved.add(url)
             self.count_question(subject, url, is_plain and is_obvious(versions, words))
             self.command("move", url, f"{self.site.content}/{name}", *offer.options)
         else:

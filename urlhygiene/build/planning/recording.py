@@ -99,7 +99,9 @@ def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
 
 def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
     """Find what only another version, a preview, a deploy or a commit had, and leads nowhere."""
-    own_pages = {record.holder(url) for url in own} - {""}
+    own_pages = {record.holder(url) for url in own} & record.pages.keys()
+    fates = [record.page(each).fate for each in own_pages]
+    own_pages.update(each.page for each in fates if isinstance(each, PageLink))
     for entry in record.entries.values():
         if entry.url in own or entry.page_id in own_pages or entry.owner in catalog.by_owner:
             continue
