@@ -26,6 +26,15 @@ def test_one_move_settles_a_rewrite(docs):
     docs.assert_answers(dict.fromkeys(OLD, "/b/"))
 
 
+def test_the_target_is_followed_though_no_build_has_saved_it(docs, tmp_path):
+    docs.rename("b.md", "d.md")
+    docs.page("b.md", body=prose("other"))
+    docs.commit()
+    docs.clone(tmp_path / "shallow", "--depth=1")
+    docs.build()
+    docs.assert_answers(dict.fromkeys(OLD, "/d/"))
+
+
 def test_a_corrected_move_takes_all_the_urls(docs):
     docs.publish()
     docs.cli("move", "/first-title/", "docs/c.md")

@@ -266,8 +266,8 @@ class Team(Writer):
             # With a new title and a new name, only a text that is all but equal shows a page.
             is_changed = is_renamed and any(e & self.titles.keys() - words for e in versions)
             is_plain = not is_changed or all(len(each ^ words) <= 2 for each in versions)
-            is_plain = is_plain and url not in self.unanswered
-            self.ever_moved.add(url)
+            is_plain = is_plain and marker not in self.unanswered
+            self.ever_moved.add(marker)
             self.count_question(subject, url, is_plain and is_obvious(versions, words))
             self.command("move", url, f"{self.site.content}/{name}", *offer.options)
         else:

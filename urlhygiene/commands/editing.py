@@ -9,6 +9,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
+from urlhygiene.past.memory import Seen
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
@@ -17,6 +18,7 @@ from urlhygiene.record.targets import (
     GONE,
     NoTarget,
     PageId,
+    PageLink,
     PageTarget,
     Target,
     UrlTarget,
@@ -104,6 +106,10 @@ def save(site: DryRun, record: Record) -> list[str]:
 
     The sections of live pages are left as they were, for the next build to compare.
     """
+    memory = site.plan.past.memory
+    for owner, page_id in record.ids.items():  # a new target may move before any build saves it
+        if owner.has_text and page_id not in record.urls_of and owner in memory.versions:
+            memory.seen.setdefault(page_id, Seen(memory.versions[owner], None))
     noted, stored = site.plan.to_store(record), site.job.stored
     live = site.plan.catalog.by_owner
     sent = noted.with_only(
@@ -257,7 +263,19 @@ class _Editor:
                 page = self._catalog.by_owner[record.page(page_id).owner]
                 raise _still_live(page.file, self._catalog)
             self.result.done += ((url, targets[page_id]) for url in record.urls_of[page_id])
+        targets = {self._last_in_line(k) if to == GONE else k: to for k, to in targets.items()}
         self.result.record = editing.send_pages(record, targets, self._stored)
+
+    def _last_in_line(self, page_id: PageId) -> PageId:
+        """Return the page that one was sent to, if that is lost and has no URL to be named by.
+
+        It is the one to retire, so that the URLs come back with it.
+        """
+        record, fate = self.result.record, self.result.record.page(page_id).fate
+        key = fate.page if isinstance(fate, PageLink) else ""
+        is_nameless = key in record.texts and key not in self._site.plan.record.urls_of
+        is_lost = is_nameless and record.page(key).has_left and not record.page(key).fate
+        return key if is_lost else page_id
 
 
 def _nearest(old: str, record: Record, names: Names) -> str:

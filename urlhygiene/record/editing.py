@@ -54,7 +54,6 @@ def send_pages(record: Record, targets: Mapping[PageId, Target], stored: Record)
     A target with no past in `stored` stands in for the first page that is sent to it. It takes
     over that page's first URL and feed id, so that readers and comments see no new post.
     """
-    targets = {_last_in_line(record, page_id): each for page_id, each in targets.items()}
     record, links = _linked(without_stand_ins(record, targets), targets)
     heirs: dict[PageId, RecordedPage] = {}
     for page_id in sorted(links, key=lambda key: (record.page(key).owner, key)):
@@ -68,15 +67,6 @@ def send_pages(record: Record, targets: Mapping[PageId, Target], stored: Record)
                 heirs[link.page] = _with_start_of(heir, page)
     pages = {page_id: replace(record.page(page_id), fate=link) for page_id, link in links.items()}
     return record.put(pages=heirs).put(pages=pages, by_user=True).pruned()
-
-
-def _last_in_line(record: Record, page_id: PageId) -> PageId:
-    """Return the page that one was sent to, if that is lost and has no URL to be named by."""
-    fate = record.page(page_id).fate
-    if isinstance(fate, PageLink) and fate.page in record.texts and fate.page not in record.urls_of:
-        heir = record.page(fate.page)
-        return fate.page if heir.has_left and not heir.fate else page_id
-    return page_id
 
 
 def without_stand_ins(record: Record, ids: Iterable[PageId]) -> Record:
