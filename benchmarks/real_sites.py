@@ -1,6 +1,6 @@
-"""How often `suggest` agrees with a redirect list that a site's people keep by hand.
+"""How often `recover` and `suggest` agree with a redirect list that a site's people keep by hand.
 
-    python -m benchmarks.suggestions CLONE [COMMIT]
+    python -m benchmarks.real_sites CLONE [COMMIT]
 
 CLONE is a full clone of an MkDocs site that uses mkdocs-redirects. Its Markdown is checked out into
 a temporary folder, under a bare config with no list, so none of its code is run.
@@ -18,6 +18,7 @@ import yaml
 
 from urlhygiene import urls
 from urlhygiene.commands.dry_run import dry_run
+from urlhygiene.commands.recovery import recover
 from urlhygiene.ranking.ranker import Confidence, Ranking
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.suggesting.suggestions import Suggester
@@ -69,6 +70,7 @@ def measure(listed: Mapping[str, str]) -> None:
         every = {url_of(old): url_of(new) for old, new in listed.items() if old.endswith(".md")}
         live = catalog.file_at
         pairs = {old: new for old, new in every.items() if new in live and old not in live}
+        recovered = recover(site, None, silent)
         found, targets, misled = suggester.rank(pairs), sorted({*pairs.values()}), 0
         for fold in range(_FOLDS):
             gone = set(targets[fold::_FOLDS])
@@ -79,6 +81,10 @@ def measure(listed: Mapping[str, str]) -> None:
     sure = [url for url, each in found.items() if each.confidence is Confidence.SURE]
     figures = {
         "pairs": len(pairs),
+        "in no commit": len(pairs.keys() - recovered.added.keys() - recovered.deleted.keys()),
+        "recovered": len(pairs.keys() & recovered.added.keys()),
+        "recovered and right": len(pairs.items() & recovered.added.items()),
+        "anchors recovered": sum("#" in url for url in recovered.added),
         "right first": sum(pages(found[old])[:1] == [new] for old, new in pairs.items()),
         "one of three": sum(new in pages(found[old]) for old, new in pairs.items()),
         "sure": len(sure),
