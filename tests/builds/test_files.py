@@ -152,3 +152,20 @@ def test_an_old_url_follows_edits_and_not_a_copy_that_was_there_before(mkdocs):
     mkdocs.write("docs/b.pdf", b"a new edition")
     mkdocs.build()
     mkdocs.assert_answers({"/a.pdf": "/b.pdf"})
+
+
+def test_a_file_with_a_private_copy_is_followed_as_another_takes_its_name(mkdocs, tmp_path):
+    mkdocs.write("docs/members/copy.pdf", PDF)
+    mkdocs.write("docs/files/a.pdf", PDF)
+    link(mkdocs, "a.pdf")
+    mkdocs.publish()
+    mkdocs.rename("files/a.pdf", "files/b.pdf")
+    link(mkdocs, "b.pdf")
+    mkdocs.publish()
+    mkdocs.rename("files/b.pdf", "files/c.pdf")
+    mkdocs.write("docs/files/b.pdf", "another")
+    link(mkdocs, "b.pdf", "c.pdf")
+    mkdocs.commit()
+    mkdocs.clone(tmp_path / "shallow", "--depth=1")
+    mkdocs.build()
+    mkdocs.assert_answers({"/files/a.pdf": "/files/c.pdf"})

@@ -19,7 +19,7 @@ from urlhygiene.support.files import read_if_present
 from urlhygiene.support.values import replace
 from urlhygiene.urls import INDEX, SiteUrl
 
-_USUAL_FOLDERS = ("public", "site", "_site", "dist", "output", "*build/html", "*build")
+_USUAL_FOLDERS = ("public", "site", "_site", "dist", "out", "output", "*build/html", "*build")
 _CONFIGS = {
     **dict.fromkeys(["hugo.toml", "hugo.yaml", "config/_default/hugo.toml"], "baseURL"),
     **dict.fromkeys(["config.toml", "config.yaml", "config/_default/config.toml"], "base_?URL"),

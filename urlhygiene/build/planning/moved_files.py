@@ -5,7 +5,7 @@ An old URL leads to the file that has the bytes it last served, and then follows
 
 import hashlib
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property
 
@@ -115,14 +115,17 @@ class CopiedFiles:
     def _by_digests(
         self, last: Table[str, LastFile], sent: Mapping[str, str], own: Container[str]
     ) -> Iterator[Move]:
+        had = Counter(f.value.digest for url, f in last.items() if sent.get(url, url) == url)
         for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
             target = sent.get(url, "")
             served, now = value_of(last, url) or value_of(last, target), self._digest(target)
-            # If its file was just edited, a copy that was there before is no reason to leave it.
-            if served is None or served.digest == now or (now and served.has_copies):
+            if served is None or served.digest == now:
                 continue
             copies = self._by_digest.get(served.digest, ())
             were_there = {e for e in copies if e in last and last[e].value.digest == served.digest}
+            # If its file was just edited, the copies that it had are no reason to leave it.
+            if now and served.has_copies and len(copies) < had[served.digest]:
+                continue
             if heir := likeliest(url, {*copies} - were_there if served.has_copies else copies):
                 yield url, heir
             elif url in own and file_kinds.is_download(url[1:]) and served.is_linked:
