@@ -283,7 +283,9 @@ class Team(Writer):
             return self.titles[title[1]]
         holders = [
             *self.oracle.backlog.holders(url)[::-1],
-            *sorted(self.oracle.owners.get(url, ())),
+            *sorted(
+                self.oracle.owners.get(url, ()), key=lambda e: (e != self.last_holders.get(url), e)
+            ),
         ]
         settled = {*self.markers(), *self.knowledge.retired}
         lost = [marker for marker in holders if marker not in settled]
