@@ -6,9 +6,10 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.sites import prose
 
 from urlhygiene.matching.comparison import compare
-from urlhygiene.matching.fingerprint import Fingerprint, Restorer
+from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, Restorer
 from urlhygiene.matching.text import PageState, Text, words
 from urlhygiene.site.owner import Owner
 
@@ -80,3 +81,10 @@ def test_a_fingerprint_is_the_same_in_every_process_and_release():
         "15f907501c167432278a3f6c",
         "Title",
     )
+
+
+def test_a_shared_sentence_does_not_restore_a_whole_other_text():
+    for seed in range(1000):
+        old, new = (Text(f"{prose(f's{seed}x', 8)} {prose(f'{e}{seed}x', 40)}") for e in "ab")
+        fingerprint = Fingerprint.of(old, OF_BUILT_PAGES, is_section=True)
+        assert Restorer([new], [fingerprint]).restore(fingerprint).likeness(new) < 0.8

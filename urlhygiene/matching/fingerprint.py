@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
-from itertools import chain, compress, count, islice, takewhile
+from itertools import chain, compress, count, islice, takewhile, zip_longest
 from math import ceil
 from struct import pack, unpack
 from typing import Annotated, NamedTuple
@@ -192,11 +192,15 @@ class Restorer:
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
             return same
-        sample, highest = fingerprint.hashes, fingerprint.highest
-        found = {2**64 + each for each in sample if each not in self._places}
-        for places in filter(None, map(self._places.get, sample)):
-            # What follows a template's phrase on one page only is that page's own.
-            found |= set.intersection(*(set(_runs(*place, highest)) for place in places))
+        sample = fingerprint.hashes
+        hits = filter(None, map(self._places.get, sample))
+        kept = [_shared_run(places, fingerprint.highest) for places in hits]
+        found = set(chain.from_iterable(kept))
+        if len(kept) + 1 < len(sample):
+            # A run may be long by chance, but each missing sample stands for a part that is gone.
+            most = fingerprint.size * (len(kept) + 1) // len(sample)
+            found = _evenly(kept, most) if len(found) > most else found
+        found.update(2**64 + each for each in sample if each not in self._places)
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
 
@@ -220,10 +224,22 @@ class Restorer:
         return places
 
 
-def _runs(
-    lasting: Sequence[int], phrases: Sequence[int], starts: Sequence[int], highest: int
-) -> Iterator[int]:
-    """A sampled phrase, and those that follow it up to the next that would have been sampled."""
+def _shared_run(places: Sequence[_Place], highest: int) -> list[int]:
+    """Return the phrases that follow a sampled one in every text that has it."""
+    first, *others = (list(_runs(each, highest)) for each in places)
+    shared = set(first).intersection(*others)
+    return [each for each in first if each in shared] if others else first
+
+
+def _evenly(some: Iterable[Sequence[int]], most: int) -> set[int]:
+    """Take phrases from the start of each run in turn."""
+    in_turn = (each for row in zip_longest(*some) for each in row if each is not None)
+    return set(islice(dict.fromkeys(in_turn), most))
+
+
+def _runs(place: _Place, highest: int) -> Iterator[int]:
+    """Yield a sampled phrase, and those after it up to the next that would have been sampled."""
+    lasting, phrases, starts = place
     for start in starts:
         yield phrases[start]
         following = takewhile(lambda at: lasting[at] > highest, range(start + 1, len(phrases)))
