@@ -88,3 +88,25 @@ def test_a_shared_sentence_does_not_restore_a_whole_other_text():
         old, new = (Text(f"{prose(f's{seed}x', 8)} {prose(f'{e}{seed}x', 40)}") for e in "ab")
         fingerprint = Fingerprint.of(old, OF_BUILT_PAGES, is_section=True)
         assert Restorer([new], [fingerprint]).restore(fingerprint).likeness(new) < 0.8
+
+
+def is_followed_by_fingerprint(old_body, new_body):
+    old, new = Text(f"# Backend\n\n{old_body}"), Text(f"# Designer\n\n{new_body}")
+    taken = Fingerprint.of(old)
+    return bool(matches({"a.md": Restorer([new], [taken]).restore(taken)}, {"b.md": new}))
+
+
+def test_the_next_of_a_series_is_not_followed_where_the_sample_misses_one_side():
+    for seed in range(200):
+        template = prose(f"t{seed}x", 300)
+        old, new = (f"{prose(f'{each}{seed}x', 7)} {template}" for each in "ab")
+        assert not is_followed_by_fingerprint(old, new), seed
+
+
+@pytest.mark.parametrize("added", [0, 8, 30])
+def test_a_retitled_text_that_only_grew_or_shrank_is_followed(added):
+    for seed in range(50):
+        short = prose(f"t{seed}x", 300)
+        long = f"{short} {prose(f'a{seed}x', added)}"
+        assert is_followed_by_fingerprint(short, long), seed
+        assert is_followed_by_fingerprint(long, short), seed

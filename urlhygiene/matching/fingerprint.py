@@ -157,12 +157,21 @@ class _Estimate(Text, frozen=True, dict=True):
     def words_replaced_in(self, other: Text) -> int:
         """Only phrases can be counted, and each sample stands for several."""
         sample, size = set(self.fingerprint.hashes), self.fingerprint.size
-        under_its_title = " ".join([self.title, *" ".join(other.prose).split()[:2]])
-        lost = sample.difference(*map(_lasting_hashes, [*other.pieces, under_its_title]))
+        opening = " ".join(other.prose).split()[:2]
+        old_start, new_start = (" ".join([each.title, *opening]) for each in (self, other))
+        every = set(chain.from_iterable(map(_lasting_hashes, other.pieces)))
         prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
-        highest = self.fingerprint.highest
-        gained = [each for each in prose - sample if each <= highest]
-        return ceil(min(len(lost), len(gained)) * size / (len(sample) or 1))
+        highest, weight = self.fingerprint.highest, size / (len(sample) or 1)
+        lost = sample.difference(every, _lasting_hashes(old_start))
+        new = {each for each in every - sample if each <= highest}
+        gained = new & prose
+        is_one_sided = not (lost and new.difference(_lasting_hashes(new_start)))
+        if is_one_sided and self.title not in ("", other.title):
+            # The sample may have missed the other side. A text that only grew or shrank would
+            # show it in its size, which counts twice to allow for chance.
+            resized = abs(Fingerprint.of(other).size - size)
+            return max(0, ceil((len(lost) + len(gained)) * weight) - 2 * resized)
+        return ceil(min(len(lost), len(gained)) * weight)
 
     def says_the_same(self, other: Text) -> bool:
         lost, gained = self.estimated - other.phrases, other.phrases - self.estimated
