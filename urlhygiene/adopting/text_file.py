@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urlhygiene.errors import UserError
 from urlhygiene.html.edit import Edit, apply
 from urlhygiene.support import files
-from urlhygiene.support.text import decode
+from urlhygiene.support.text import decode_source
 
 
 class CannotEditError(UserError):
@@ -29,7 +29,7 @@ class FileEdit(NamedTuple):
 class TextFile:
     def __init__(self, path: Path) -> None:
         self.path, self._data = path, files.read_bytes(path) if path.exists() else b""
-        self._decoded = decode(self._data)
+        self._decoded = decode_source(self._data)
         self.text = re.sub("\r(?!\n)", "\n", self._decoded.text)
 
     def insert(self, at: int, added: str, until: int | None = None) -> FileEdit:

@@ -11,7 +11,7 @@ from urlhygiene import urls
 from urlhygiene.output.links import Destination, LinkState, Router
 from urlhygiene.site.sources import clean_name
 from urlhygiene.support.files import MAX_BYTES, Folder, read_bytes
-from urlhygiene.support.text import decode
+from urlhygiene.support.text import decode_source
 from urlhygiene.urls import SiteUrl
 
 LLMS_FILE = "llms.txt"
@@ -65,10 +65,10 @@ class LinkFinder:
             path = root / name
             is_built = path.resolve().is_relative_to(output.resolve())
             if path.is_file() and not is_built and path.stat().st_size <= MAX_BYTES:
-                yield from self._in(decode(read_bytes(path)).text, clean_name(name), _FULL)
+                yield from self._in(decode_source(read_bytes(path)).text, clean_name(name), _FULL)
 
     def in_llms_file(self, output: Folder, name: str = LLMS_FILE) -> list[OutsideLink]:
-        text = decode(output.read(LLMS_FILE)).text if output.has(LLMS_FILE) else ""
+        text = decode_source(output.read(LLMS_FILE)).text if output.has(LLMS_FILE) else ""
         return list(self._in(text, name, _ANY))
 
     def repair_llms_file(self, output: Folder) -> None:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from urlhygiene.errors import UserError
 
@@ -20,9 +20,15 @@ def decode(data: bytes) -> Decoded:
     return Decoded(text, encoding)
 
 
+def decode_source(data: bytes) -> Decoded:
+    """Decode what is no web page. With its tags broken, a sample of HTML declares nothing."""
+    encoding = html_encoding(None, data.replace(b"<", b" "))
+    return Decoded(html_to_unicode(f"charset={encoding}", data)[1], encoding)
+
+
 def lines_of(data: bytes) -> str:
-    """The text, with `\\n` for every kind of line ending."""
-    return _with_newlines(decode(data).text)
+    """Return a source's text, with `\\n` for every kind of line ending."""
+    return _with_newlines(decode_source(data).text)
 
 
 def unicode_lines_of(data: bytes, name: object) -> str:
