@@ -17,6 +17,9 @@ COVERING = [
     ("staff/.htaccess", "AuthType Basic\nRequire valid-user"),
     (".htaccess", "RewriteRule ^staff/ - [F,L]"),
     (".htaccess", "RewriteCond %{REQUEST_URI} ^/staff\nRewriteRule . - [F]"),
+    (".htaccess", "RewriteRule ^staff/ \\\r\n  - [F]"),
+    (".htaccess", 'RewriteRule "^(top secret|staff)/" "-" "[F]"'),
+    ("staff/.htaccess", 'Header set X-Robots-Tag \\\n  "noindex"'),
     (".htaccess", "RedirectMatch 403 ^/staff/.*$"),
     (".htaccess", "Redirect 403 /staff"),
     (".htaccess", '<If "%{REQUEST_URI} =~ m#^/staff/#">\n  Require valid-user\n</If>'),
@@ -39,6 +42,7 @@ NOT_COVERING = [
     (".htaccess", '<FilesMatch "\\.(log|ini)$">\n  Require all denied\n</FilesMatch>'),
     (".htaccess", "RewriteCond %{HTTP_USER_AGENT} bot\nRewriteRule . - [F]\nRewriteRule (( - [F]"),
     (".htaccess", "RewriteCond %{HTTP_REFERER} !site\nRewriteRule staff - [F]"),
+    (".htaccess", 'RewriteRule "^sta ff/" - [F]'),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fnmatch import translate
 
+from urlhygiene.hosts.apache_syntax import directives
+
 _DENIAL = re.compile(
     r"(?im)^[ \t]*(?:Require\s+(?!all\s+granted)\S|Deny\s+from|Header\s.*X-Robots-Tag.*noindex)"
 )
@@ -16,6 +18,7 @@ _FORBIDDING = re.compile(
 
 def rules(text: str, folder: str) -> Iterator[Callable[[str], object]]:
     """Yield a test for each rule of the file in a folder."""
+    text = text.replace("\\\n", "")  # a line that goes on in the next
     if _DENIAL.search(_SECTION.sub("", text)):
         yield lambda path: path.startswith(folder)
     for pattern in _patterns(text, folder):
@@ -37,9 +40,9 @@ def _patterns(text: str, folder: str) -> Iterator[str]:
             is_regex = kind.lower() == "filesmatch" or argument.startswith("~")
             yield _below("/", name if is_regex else f"^{translate(name)}") + "[^/]*$"
     conditions: list[tuple[str, str]] = []
-    for line in map(str.strip, text.split("\n")):
-        directive, *words = (each.strip("\"'") for each in [*line.split(), "", "", ""])
-        directive, is_forbidding = directive.lower(), _FORBIDDING.match(line)
+    for _, line in directives(text):
+        directive, words = line[0].lower(), [*line[1:], "", ""]
+        is_forbidding = _FORBIDDING.match(" ".join(line))
         if directive.startswith("setenvif") and words[0].lower() == "request_uri":
             yield from words[1:2] if _DENIAL.search(text) else ()
         elif directive == "rewritecond":
