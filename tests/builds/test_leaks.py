@@ -298,6 +298,15 @@ def test_the_owners_sitemap_is_mended_and_gets_no_entry(request, place):
     assert "/dead/" in site.read(f"{place}/sitemap.xml")
 
 
+def test_a_missing_part_of_the_owners_sitemap_is_named_and_the_rest_is_mended(mkdocs):
+    parts = "".join(f"<sitemap><loc>{URL}/{name}.xml</loc></sitemap>" for name in ("none", "part"))
+    mkdocs.write("docs/sitemap.xml", f"<sitemapindex>{parts}</sitemapindex>")
+    mkdocs.write("docs/part.xml", entries(f"{URL}/a/"))
+    mkdocs.page("a.md", "New", WREN)
+    assert "none.xml: cannot be read" in mkdocs.build()
+    assert f"{URL}/new/" in mkdocs.html("/part.xml")
+
+
 def test_apply_lists_only_the_pages_that_links_lead_to(rendered):
     rendered.page("a.md", "Open", WREN)
     rendered.page("admin.md", "Admin", "[Users](/admin/users/)", status="hidden")

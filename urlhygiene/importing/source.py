@@ -55,9 +55,10 @@ def read(source: str) -> bytes:
 
 def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
     """The pages of a sitemap, or of all that an index leads to."""
-    pending, seen = [(source, sitemap_reader.parse(data, source))], {source}
+    pending, seen = [sitemap_reader.parse(data, source)], {source}
     while pending:
-        name, listing = pending.pop(0)
+        listing = pending.pop(0)
+        name = listing.name
         for line, url in listing.locations:
             if not listing.is_index:
                 yield Row(line, url, file=name)
@@ -66,7 +67,7 @@ def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
             elif (part := _beside(source, url)) not in seen:
                 seen.add(part)
                 try:
-                    pending.append((part, sitemap_reader.parse(read(part), part)))
+                    pending.append(sitemap_reader.parse(read(part), part))
                 except UserError as error:
                     yield Row(line, url, fault=f"was left out: {error}".rstrip("."), file=name)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from urlhygiene import urls
-from urlhygiene.errors import UserError
 from urlhygiene.hosts import users_redirects
 from urlhygiene.lint.built_site import BuiltSite, SitemapEntry
 from urlhygiene.output import robots, sitemap, sitemap_reader
@@ -48,19 +47,15 @@ def _read_sitemap(
     """The entries of the sitemap and of the files that it indexes."""
     if sitemap.FILE not in catalog.files or not site.origin:
         return None, []
-    entries: list[SitemapEntry] = []
-    queue = [sitemap.FILE]
-    for file in queue:
-        try:
-            listing = sitemap_reader.parse(files.read_bytes(output.path / file), "the sitemap")
-        except UserError as error:
-            return None, [Problem("sitemap", "", str(error), source=name(file))]
-        for line, location in listing.locations:
-            part = catalog.file_at.get(site.local(location) or "") if listing.is_index else None
-            if part is None:
-                entries.append(SitemapEntry(name(file), line, location))
-            elif part not in queue:
-                queue.append(part)
+    found, faults = sitemap_reader.in_folder(output, site)
+    if file := min(faults.keys() & catalog.files, default=None):  # a missing part is a dead entry
+        return None, [Problem("sitemap", "", str(faults[file]), source=name(file))]
+    entries = [
+        SitemapEntry(name(each.name), line, url)
+        for each in found
+        for line, url in each.locations
+        if not (each.is_index and site.local(url) in catalog.file_at)
+    ]
     return entries, []
 
 

@@ -1,6 +1,6 @@
 """The owner's sitemap, or the generator's. Its faults are mended, and nothing is added."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from lxml import etree
 
@@ -19,36 +19,28 @@ def is_ours(output: Folder) -> bool:
     return output.has(sitemap.FILE) and output.read(sitemap.FILE).endswith(OURS)
 
 
-def read(output: Folder, site: SiteUrl) -> dict[str, Element]:
-    """Each file that lists pages, with its XML. Nothing if the generator has no usable one."""
-    found, queue = {}, [sitemap.FILE]
-    for file in queue:
-        try:
-            data = output.read(file)
-            root = sitemap_reader.tree(data, file)
-        except UserError:
-            return {}
-        if data.endswith(OURS) or not output.holds(file):
-            return {}
-        if not sitemap_reader.is_index(root):
-            found[file] = root
-            continue
-        parts = (site.local(location(each)) for each in root.iterfind(LOCATIONS))
-        queue += {urls.to_file(each) for each in parts if each}.difference(queue)
-    return found
+def read(output: Folder, site: SiteUrl) -> tuple[dict[str, Element], list[UserError]]:
+    """Return the XML of each file that lists pages, and the faults of the rest. Ours is none."""
+    found, faults = ([], {}) if is_ours(output) else sitemap_reader.in_folder(output, site)
+    trees = {e.name: e.root for e in found if not e.is_index and output.holds(e.name)}
+    return trees, list(faults.values())
 
 
 def listed(output: Folder, site: SiteUrl) -> set[str]:
-    """Return the site's URLs that its own sitemap lists."""
-    elements = (each for root in read(output, site).values() for each in root.iterfind(LOCATIONS))
+    """Return the site's URLs that its own sitemap lists, if all of that can be read."""
+    trees, faults = read(output, site)
+    elements = (each for root in trees.values() if not faults for each in root.iterfind(LOCATIONS))
     return {urls.drop_index(url) for each in elements if (url := site.local(location(each)))}
 
 
 def mended(
-    output: Folder, built_for: SiteUrl, site: SiteUrl, right_url: Callable[[str], str | None]
+    trees: Mapping[str, Element],
+    built_for: SiteUrl,
+    site: SiteUrl,
+    right_url: Callable[[str], str | None],
 ) -> dict[str, bytes]:
     """Return the files that have to change. `right_url` gives None for an entry that must go."""
-    trees, changed = read(output, built_for), set[str]()
+    changed = set[str]()
     entries = [(name, each) for name, root in trees.items() for each in root.iterfind(LOCATIONS)]
     present = {location(each) for _, each in entries}
     for name, element in entries:

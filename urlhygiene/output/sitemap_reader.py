@@ -7,34 +7,49 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
+from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.output import sitemap
 from urlhygiene.support import files
+from urlhygiene.urls import SiteUrl
 
 Element: TypeAlias = "etree._Element"  # noqa: SLF001
 LOCATIONS = "{*}*/{*}loc"
 
 
-class Listing(NamedTuple):
-    is_index: bool
-    locations: list[tuple[int, str]]
-    """Each with its line."""
+class Sitemap(NamedTuple):
+    name: str
+    root: Element
 
+    @property
+    def is_index(self) -> bool:
+        return etree.QName(self.root).localname == "sitemapindex"
 
-def parse(data: bytes, name: object) -> Listing:
-    root = tree(data, name)
-    found = [(each.sourceline or 0, location(each)) for each in root.iterfind(LOCATIONS)]
-    return Listing(is_index(root), found)
-
-
-def is_index(root: Element) -> bool:
-    return etree.QName(root).localname == "sitemapindex"
+    @property
+    def locations(self) -> list[tuple[int, str]]:
+        """Each with its line."""
+        return [(each.sourceline or 0, location(each)) for each in self.root.iterfind(LOCATIONS)]
 
 
 def location(element: Element) -> str:
     return (element.text or "").strip()
 
 
-def tree(data: bytes, name: object) -> Element:
+def in_folder(output: files.Folder, site: SiteUrl) -> tuple[list[Sitemap], dict[str, UserError]]:
+    """Read a site's sitemap and the parts that it has, with the fault of each that is not sound."""
+    found, faults, queue = [], {}, [sitemap.FILE]
+    for file in queue:
+        try:
+            found.append(part := parse(output.read(file), file))
+        except UserError as error:
+            faults[file] = error
+            continue
+        below = (site.local(url) for _, url in part.locations) if part.is_index else ()
+        queue += sorted({urls.to_file(url) for url in below if url}.difference(queue))
+    return found, faults
+
+
+def parse(data: bytes, name: str) -> Sitemap:
     try:
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(files.MAX_BYTES + 1)
@@ -48,4 +63,4 @@ def tree(data: bytes, name: object) -> Element:
     kind = etree.QName(root).localname
     if kind not in ("urlset", "sitemapindex"):
         raise UserError(f"{name}: is XML, but not a sitemap. Its root should be <urlset>.")
-    return root
+    return Sitemap(name, root)

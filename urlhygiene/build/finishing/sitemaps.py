@@ -38,8 +38,8 @@ def write(pages: Sequence[Page], sources: Sources, site: Site, output: Folder) -
 
 def mend(
     pages: Sequence[Page], edited: Edited, site: Site, built_for: SiteUrl, output: Folder
-) -> None:
-    """Its entries may be at the address that the site was `built_for`."""
+) -> list[str]:
+    """Return a notice for each part that cannot be read. Entries may be at `built_for`."""
     files, router = {page.file for page in pages}, edited.router
 
     def right_url(url: str) -> str | None:
@@ -52,7 +52,9 @@ def mend(
             return url
         return router.catalog.url_of(file) if file else None
 
-    _store(own_sitemap.mended(output, built_for, site.canonical_url, right_url), site, output)
+    trees, faults = own_sitemap.read(output, built_for)
+    _store(own_sitemap.mended(trees, built_for, site.canonical_url, right_url), site, output)
+    return [f"Your sitemap has a part that cannot be used. {each}" for each in faults]
 
 
 def _store(rendered: Mapping[str, bytes], site: Site, output: Folder) -> None:

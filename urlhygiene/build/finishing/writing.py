@@ -74,7 +74,7 @@ class Writer(Struct, frozen=True):
             pages = sitemaps.pages_for(edited, site, self.settings, crawling)
             if files.has_owners_sitemap and not own_sitemap.is_ours(output):
                 built_for = inventory.canonicals_for or site.canonical_url
-                sitemaps.mend(pages, edited, site, built_for, output)
+                notices += sitemaps.mend(pages, edited, site, built_for, output)
             else:
                 linked = [
                     p for p in pages if p.file not in unlisted and unlisted.is_reached(p.file)
