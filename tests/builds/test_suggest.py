@@ -78,6 +78,15 @@ def test_a_report_gives_rows_by_hits_and_changes_nothing(docs, name):
         assert "Left out 2 that work or redirect and 5 that look like the noise" in result
 
 
+def test_counts_as_dashboards_spell_them(docs):
+    docs.write("a.csv", 'Page,Views\n/instal,1.2K\n/setup,"1,100"\n/cafes,2M\n')
+    assert [each["hits"] for each in rows(docs.cli("suggest", "a.csv"))] == [
+        "2000000",
+        "1200",
+        "1100",
+    ]
+
+
 def test_search_consoles_export_and_a_list_that_import_reads(docs):
     docs.write("Table.csv", f"URL,Last crawled\n{URL}/instal,2025-01-02\n{URL}/,2025-01-02\n")
     docs.write("_redirects", "/instal /gone-too/ 301\n")

@@ -121,7 +121,13 @@ def _counted(text: str) -> Iterator[tuple[str, int]]:
             if counts and head.cells[1:] and not head.is_comment:
                 for row in rows:
                     url = next(filter(cells.is_location, row.cells), None)
-                    number = re.sub(r"\D", "", re.sub(r"[.,]\d\d?$", "", row.at(counts[0])))
-                    hits.update({url: int(number[:15] or 0)} if url else {})
+                    hits.update({url: _number(row.at(counts[0]))} if url else {})
                 yield from hits.items()
                 return
+
+
+def _number(cell: str) -> int:
+    """Read a count as dashboards spell it: `1,200`, `1.200,00` or `1.2K`."""
+    if short := re.fullmatch(r"(\d{1,9}(?:[.,]\d+)?) ?([km])", cell.lower()):
+        return round(float(short[1].replace(",", ".")) * {"k": 10**3, "m": 10**6}[short[2]])
+    return int(re.sub(r"\D", "", re.sub(r"[.,]\d\d?$", "", cell))[:15] or 0)
