@@ -12,7 +12,7 @@ import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urljoin, urlsplit
 
 from msgspec import Struct
 
@@ -216,6 +216,14 @@ def resolve(base: str, reference: str) -> str:
     return "/" + "/".join([*parts, ""] if path.endswith(("/.", "/..")) else parts)
 
 
+def follow(url: str, link: str) -> str:
+    """Return where a link leads from a URL. One with a host like `[your-domain]` stays as it is."""
+    try:
+        return urljoin(url, link)
+    except ValueError:
+        return link
+
+
 def relative(path: str, base: str) -> str:
     """The shortest reference to `path` from the page at `base`."""
     here, there = base.split("/")[:-1], path.split("/")
@@ -228,6 +236,11 @@ def relative(path: str, base: str) -> str:
 
 def is_external(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
+
+
+def is_url(text: str) -> bool:
+    """Whether a word is a rooted path or a full URL, and not the name of a file."""
+    return text.startswith("/") or is_external(text)
 
 
 def has_scheme(text: str) -> bool:

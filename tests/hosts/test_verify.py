@@ -57,6 +57,13 @@ def test_wrong_hops_are_reported_and_429_is_respected(built):
     assert seen["home"][1] - seen["home"][0] >= 1
 
 
+def test_a_location_that_is_no_url_is_reported(built):
+    with mock_site(lambda _: (301, {"Location": "https://[your-domain]/x/"}, b"")) as address:
+        assert "/old/ answered 301 to https://[your-domain]/x/" in built.cli(
+            "verify", address, code=1
+        )
+
+
 def test_a_slow_answer_and_a_dead_host_are_reported(built):
     def answer(path):
         time.sleep(3 if path == "/d/old/" else 0)

@@ -14,7 +14,7 @@ def named(typed: str, site: DryRun) -> Anchor | None:
     name, _, fragment = typed.partition("#")
     if not fragment:
         return None
-    if name.startswith("/") or urls.is_external(name):
+    if urls.is_url(name):
         return Anchor(site.job.site.url.parse_anchor(typed))
     page = site.plan.catalog.page_named(read_owner(name))
     url = page.url if page else site.plan.record.latest(read_owner(name))

@@ -20,8 +20,7 @@ class Names(Struct, frozen=True):
         """None for what is not a URL of this site."""
         if urls.is_external(typed) and not self.site_url.local(typed):
             return None
-        is_url = typed.startswith("/") or urls.is_external(typed)
-        return self.site_url.parse_old(typed.removesuffix("*")) if is_url else None
+        return self.site_url.parse_old(typed.removesuffix("*")) if urls.is_url(typed) else None
 
     def paths(self, typed: str) -> list[str]:
         return self.catalog.readings(typed.removesuffix("*"))

@@ -80,7 +80,7 @@ def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:
     plan, record = site.plan, site.plan.record
     recorded = {record.page(key).owner for key in record.urls_of}
     owners: set[Owner | None]
-    if subject.startswith("/") or urls.is_external(subject):
+    if urls.is_url(subject):
         key = urls.ignoring_slash(site.job.site.url.parse_old(subject))
         entries = (each for each in record.entries.values() if urls.ignoring_slash(each.url) == key)
         owners = {each.page.owner if each.page else None for each in entries}

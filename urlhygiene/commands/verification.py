@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 import msgspec
 
@@ -97,7 +96,7 @@ class Verifier:
             for _ in range(_MOST_RESPELLINGS):
                 if not self._is_respelling(url, response, expected):
                     break
-                url = urljoin(url, urls.encode_pattern(response.location))
+                url = urls.follow(url, urls.encode_pattern(response.location))
                 response = self._client.ask(url)
         except FetchError as error:
             return f"gave no answer: {str(error).partition(': ')[2]}"
@@ -105,7 +104,7 @@ class Verifier:
 
     def _is_respelling(self, url: str, response: Response, expected: Expectation) -> bool:
         """Whether the host only sends the visitor to its own spelling of the same URL."""
-        to = urljoin(url, response.location)
+        to = urls.follow(url, response.location)
         if not 300 <= response.status < 400 or to == url:
             return False
         is_ours = response.status in (301, 308) and self._is_at(to, expected.location)
@@ -118,7 +117,7 @@ class Verifier:
         wanted = f"301 to {expected.location}" if expected.target else str(expected.status)
         if 300 <= status < 400:
             if status in (301, 308) and self._is_at(
-                urljoin(url, response.location), expected.location
+                urls.follow(url, response.location), expected.location
             ):
                 return None
             return f"answered {status} to {response.location}, not {wanted}."
@@ -128,7 +127,7 @@ class Verifier:
             is_all_it_can_do = expected.status == 410 and Ability.GONE not in self._can
             return None if is_all_it_can_do else "answered 200 with the site's not-found page."
         if status == 200 and (to := scan(response.body).refresh) is not None:
-            return self._judge_refresh(urljoin(url, to), response, expected, wanted)
+            return self._judge_refresh(urls.follow(url, to), response, expected, wanted)
         # Netlify serves such a twin as it is, and can have no rule for it.
         is_twin = urls.ignoring_html(expected.target or "none") == urls.ignoring_html(expected.url)
         is_right = {

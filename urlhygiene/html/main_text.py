@@ -1,8 +1,8 @@
 """Finds what a page itself says, without its theme and without the pages that it lists."""
 
 import re
-from urllib.parse import urljoin
 
+from urlhygiene import urls
 from urlhygiene.html.tokens import parse_tag
 
 _LANDMARKS = ("md-content__inner", 'role="main"', "role=main", "<main", "<article", "<body")
@@ -42,10 +42,7 @@ def before_entries(content: str, url: str) -> str:
     """
     for found in _LINKED_HEADING.finditer(content):
         path = parse_tag(found[3]).get("href").partition("#")[0]
-        try:
-            end = urljoin(url, path).rstrip("/")
-        except ValueError:  # a host such as `[your-domain]`
-            end = path
+        end = urls.follow(url, path).rstrip("/")
         is_elsewhere = not url.startswith(end) and not (url[1:] and end.endswith(url.rstrip("/")))
         in_article = content.find("<article", 1, found.start()) > 0
         if is_elsewhere and (in_article or not parse_tag(found[1]).get("id")):

@@ -76,10 +76,6 @@ def is_pattern(old: str, new: str = "") -> bool:
     return bool(_OLD_PATTERN.search(old) or _NEW_PATTERN.search(new))
 
 
-def is_url(word: str) -> bool:
-    return word.startswith("/") or urls.is_external(word)
-
-
 def unescaped(regex: str) -> str:
     """Return the text that a regex of literal characters matches."""
     return re.sub(r"\\(.)", r"\1", regex)
@@ -92,7 +88,7 @@ def tree_row(line: int | None, written: str, folder: str, new: str, tail: str) -
     """
     kept = re.fullmatch(rf"(.*/){tail}", new)
     target = kept[1] if kept else new
-    if not is_url(folder) or is_pattern(folder, target) or re.search(rf"{tail}|\$", target):
+    if not urls.is_url(folder) or is_pattern(folder, target) or re.search(rf"{tail}|\$", target):
         return Row(line, written, fault=PATTERN)
     return Row(line, f"{folder}*", f"{target}*" if kept else target, span=Span.TREE)
 

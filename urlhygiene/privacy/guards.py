@@ -97,7 +97,7 @@ def _netlify(source: str, *, stops_visitors: bool = True) -> Guard:
 def _in_headers(text: str, folder: str) -> Iterator[Guard]:
     path = ""
     for line in map(str.strip, text.split("\n")):
-        if line.startswith("/") or urls.is_external(line):
+        if urls.is_url(line):
             path = line
         elif path and (header := _PRIVATE_HEADER.match(line)):
             yield _netlify(path, stops_visitors=bool(header[1]))

@@ -57,7 +57,7 @@ def owner_word(owner: Owner) -> str:
 @lru_cache(maxsize=2**12)  # both files name each page
 def parse_owner(word: str) -> Owner:
     spelled = urls.decode(word)
-    if spelled.startswith("/") or urls.is_external(spelled):
+    if urls.is_url(spelled):
         raise UserError(f"{word[:80]!r} is no page. To name a URL, write '- to={word[:80]}'.")
     owner = read_owner(word, is_escaped=True)
     # The sources may lie beside or above the config file, so leading ".." is in order.

@@ -51,8 +51,8 @@ def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
     """Each rule, or the number and text of a line that is none."""
     for number, line in enumerate(text.split("\n"), 1):
         source, *words = re.sub(r"(^|\s)#.*", "", line).split() or [""]
-        at = next((at for at, word in enumerate(words) if _is_target(word)), None)
-        if at is not None and _is_target(source):
+        at = next((at for at, word in enumerate(words) if urls.is_url(word)), None)
+        if at is not None and urls.is_url(source):
             rest = words[at + 1 :]
             status = re.fullmatch(r"([0-9]{3})(!?)", rest[0]) if rest else None
             code, forced = (int(status[1]), bool(status[2])) if status else (301, False)
@@ -62,10 +62,6 @@ def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
             )
         elif source:
             yield number, line.strip()
-
-
-def _is_target(word: str) -> bool:
-    return word.startswith("/") or urls.is_external(word)
 
 
 def from_table(table: object, line: int = 0) -> NetlifyRule | tuple[str, str]:

@@ -188,11 +188,11 @@ def interpret(fields: Mapping[str, Any], *faults: tuple[str, str]) -> FrontMatte
 
     # Obsidian keeps note names under `aliases`, so only that key needs a leading slash.
     named = _items(fields.get("aliases"))
-    aliases = list(filter(_is_url, named))
-    stray = [name for name in named if not _is_url(name) and _RELATIVE_URL.fullmatch(name)]
+    aliases = list(filter(urls.is_url, named))
+    stray = [name for name in named if not urls.is_url(name) and _RELATIVE_URL.fullmatch(name)]
     for key in ("redirect_from", "alias", "original_url"):
         aliases += (
-            url if _is_url(url) or urls.has_scheme(url) else f"/{url}"
+            url if urls.is_url(url) or urls.has_scheme(url) else f"/{url}"
             for url in _items(fields.get(key))
         )
 
@@ -231,10 +231,6 @@ def supplemented(meta: FrontMatter, fields: Mapping[str, Any]) -> FrontMatter:
         modified=meta.modified or late.modified,
         ignored_rules=tuple(dict.fromkeys([*meta.ignored_rules, *late.ignored_rules])),
     )
-
-
-def _is_url(text: str) -> bool:
-    return text.startswith("/") or urls.is_external(text)
 
 
 def _text(value: object) -> str:

@@ -14,7 +14,6 @@ from urlhygiene.importing.rows import (
     Row,
     Span,
     is_pattern,
-    is_url,
 )
 
 _SIGN = re.compile(
@@ -65,8 +64,8 @@ def _row(line: int, words: list[str]) -> Row:
     old, *rest = (words[1:] if status else words) or ["this line"]
     if status and status not in PERMANENT_CODES:
         return Row(line, old, fault=NOT_PERMANENT)
-    is_complete = not rest if status == 410 else len(rest) == 1 and is_url(rest[0])
-    if not (is_url(old) and is_complete):
+    is_complete = not rest if status == 410 else len(rest) == 1 and urls.is_url(rest[0])
+    if not (urls.is_url(old) and is_complete):
         return Row(line, " ".join([old, *rest]), fault=_NO_RULE)
     if status is None:
         return Row(line, old, fault=_NO_STATUS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from urlhygiene import urls
 from urlhygiene.importing.formats import nginx_statements, rule_lines
 from urlhygiene.importing.formats.nginx_statements import Statement
 from urlhygiene.importing.rows import (
@@ -12,7 +13,6 @@ from urlhygiene.importing.rows import (
     PATTERN,
     Row,
     is_pattern,
-    is_url,
     tree_row,
     unescaped,
 )
@@ -50,7 +50,7 @@ def read(text: str, name: str) -> Iterator[Row]:
         line, words, block = statement
         if _is_in_map(statement):
             yield from _entry(statement, block[1], locations[block[2]])
-        elif is_bare or is_url(words[0]):
+        elif is_bare or urls.is_url(words[0]):
             yield from _entry(statement, "$uri", "{}")
         elif _is_redirect(words) and not variables.intersection(_variables(words)):
             yield Row(line, " ".join(words), fault=_NO_MAP)
@@ -94,7 +94,7 @@ def _entry(statement: Statement, source: str, location: str | None) -> Iterator[
         value = _SAME_REQUEST.sub("", values[0])
         new = GONE if value == "410" else _SAME_REQUEST.sub("", location or "{}")
         new = new.replace("{}", value)
-        leads_somewhere = is_url(new) or new == GONE
+        leads_somewhere = urls.is_url(new) or new == GONE
         if not _BY_URL.search(source) or location is None or key == "default":
             # Most such maps have nothing to do with redirects.
             fault = PATTERN if key == "default" else CONDITIONAL if location else NOT_PERMANENT
@@ -113,6 +113,6 @@ def _row(line: int, key: str, new: str) -> Row:
     old = unescaped(exact[1]) if exact else key
     if is_pattern(old, new) or "$" in new:
         return Row(line, key, fault=PATTERN)
-    if not is_url(old) and not re.match(r"[\w-]+(\.[\w-]+)+/", old):
+    if not urls.is_url(old) and not re.match(r"[\w-]+(\.[\w-]+)+/", old):
         return Row(line, key, fault="is not a URL; write a path such as /old/page/")
     return Row(line, old, new)

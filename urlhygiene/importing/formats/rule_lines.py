@@ -4,6 +4,7 @@ import re
 
 from urlhygiene import urls
 from urlhygiene.importing.rows import (
+    CONDITIONAL,
     GONE,
     NOT_PERMANENT,
     PATTERN,
@@ -59,7 +60,9 @@ def _row(rule: NetlifyRule | tuple[int, str]) -> Row:
 
 def row_of(rule: NetlifyRule) -> Row:
     old = urls.join(rule.source, "&".join(rule.parameters))
-    if rule.conditional or rule.status not in PERMANENT_CODES:
+    if rule.conditional:
+        return Row(rule.line, old, fault=CONDITIONAL)
+    if rule.status not in PERMANENT_CODES:
         return Row(rule.line, old, fault=NOT_PERMANENT)
     new = GONE if rule.status == 410 else rule.target
     if rule.source.endswith("/*") and not rule.parameters:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from urlhygiene import urls
-from urlhygiene.importing.rows import Row, is_url, lines_at
+from urlhygiene.importing.rows import Row, lines_at
 
 _TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?item|/channel)\s*>", re.DOTALL)
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -89,7 +89,7 @@ def _parse(line: int, xml: str) -> _Post | Row | None:
     is_public = kind in ("post", "page") or not ("?" in link or _INTERNAL_TYPE.fullmatch(kind))
     if status != "publish" or not is_public:
         return None
-    if not is_url(link):
+    if not urls.is_url(link):
         return Row(line, slug or "this post", fault="has no <link>; export the site again")
     former = defaultdict[str, list[str]](list)
     for meta in item.iterfind("item/{wp}postmeta"):
