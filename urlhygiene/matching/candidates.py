@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.text import PageState, phrases
+from urlhygiene.matching.text import PageState, phrases, words
 
 _MOST_CANDIDATES = 3
 _MOST_LISTINGS = 100
@@ -52,10 +52,12 @@ def _is_host(page: PageState, old: PageState, new: Collection[PageState]) -> boo
 
 
 def _section(old: PageState, host: PageState) -> str:
-    """The first heading of a page that has much of another's text below it."""
+    """Return the heading for a merged page: its title, or the first over much of its text."""
     body = host.text.body if host.text else ""
     headings = list(_HEADING.finditer(body))
+    names = ["", *(heading[1] or heading[2] for heading in headings)]
     starts = [0, *(heading.start() for heading in headings), len(body)]
     held = [len(phrases(body[a:b]) & old.phrases) for a, b in pairwise(starts)]
     first = next(at for at, size in enumerate(held) if size * 4 >= max(held))
-    return (headings[first - 1][1] or headings[first - 1][2]) if first else ""
+    title = words(old.text.title) if old.text else []
+    return next((name for name in names[first:0:-1] if words(name) == title), names[first])
