@@ -104,3 +104,47 @@ def test_under_apply_a_wrong_target_is_caught_and_leaves_no_trace(rendered):
     rendered.cli("move", "/a/", "/b/")
     assert "no findings" in rendered.build()
     assert "typo" not in rendered.lock
+
+
+def test_a_lost_target_is_one_question_for_all_that_leads_to_it(docs):
+    docs.publish()
+    docs.source("b.md").unlink()
+    result = docs.build(code=1)
+    assert "/b/ was published" in result
+    assert "[redirect]" not in result
+    docs.cli("retire", "/b/")
+    assert "no findings" in docs.build()
+    docs.assert_answers(dict.fromkeys([*OLD, "/b/"], 410))
+
+
+def test_a_page_that_was_sent_to_a_section_leads_to_the_top_once_that_is_retired(docs):
+    docs.page("c.md", body=text(Intro="c", Keys="k"))
+    docs.cli("move", "/first-title/", "docs/c.md#keys")
+    docs.publish()
+    docs.page("c.md", body=text(Intro="c"))
+    assert "urlhygiene retire '/c/#keys'" in docs.build()
+    docs.cli("retire", "/c/#keys")
+    assert "no findings" in docs.build()
+    docs.assert_answers(dict.fromkeys(OLD, "/c/"))
+
+
+def test_a_merged_page_is_offered_the_heading_that_was_its_title(mkdocs):
+    mkdocs.page("faq.md", body=text(Example="f"))
+    mkdocs.page("tips.md", body=f"# Tips\n\nRead on.\n\n{text(Keys='k', Mice='m')}")
+    mkdocs.publish()
+    mkdocs.source("tips.md").unlink()
+    parts = text(Keys="k", Mice="m").replace("## ", "### ")
+    mkdocs.page("faq.md", body=f"{text(Example='f')}## Tips\n\nRead on.\n\n{parts}")
+    assert "urlhygiene move /tips/ 'docs/faq.md#tips'" in mkdocs.build(code=1)
+
+
+def test_the_sections_of_a_page_that_is_sent_to_the_taker_of_its_url_are_named(mkdocs):
+    mkdocs.publish()
+    mkdocs.page("e.md", "First Title", prose("a") + "\n\n" + text(Keys="k"))
+    mkdocs.publish()
+    mkdocs.source("e.md").unlink()
+    mkdocs.page("secret.md", "Plan", prose("a") + "\n\n" + text(Keys="k"), noindex=True)
+    mkdocs.commit()
+    mkdocs.page("e.md", "First Title", prose("a"))
+    mkdocs.cli("move", "/first-title/", "docs/e.md")
+    assert "/first-title/#keys was published" in mkdocs.build()

@@ -120,3 +120,32 @@ def test_a_branch_renames_a_published_heading_of_a_page_that_it_has_restored(doc
         docs.page("a.md", body=text(Intro="i", **{heading: "s"}))
         docs.publish()
     assert kept_ids(docs, "/a/") == {"setup": "install"}
+
+
+@pytest.mark.parametrize("knows_the_taker", [False, True])
+def test_a_branchs_move_of_a_url_that_main_has_given_to_another_page(mkdocs, knows_the_taker):
+    def take_the_url():
+        mkdocs.page("old.md", body=text(News="n"))
+        mkdocs.publish()
+
+    mkdocs.write(".gitattributes", "urls.lock merge=union\nurls.snapshot merge=union\n")
+    mkdocs.page("old.md", body=text(Intro="i"))
+    mkdocs.page("b.md", body=text(More="m"))
+    mkdocs.publish()
+    mkdocs.rename("old.md", "a.md")
+    mkdocs.publish()
+    if knows_the_taker:
+        take_the_url()
+        mkdocs.rename("old.md", "news.md")
+    mkdocs.git("checkout", "-qb", "work")
+    mkdocs.cli("move", "/old/", "docs/b.md")
+    mkdocs.commit()
+    mkdocs.git("checkout", "-q", "main")
+    if not knows_the_taker:
+        take_the_url()
+    mkdocs.git("merge", "--no-commit", "work")
+    if not knows_the_taker:
+        mkdocs.rename("old.md", "news.md")
+    for _ in range(2):
+        mkdocs.publish()
+        mkdocs.assert_answers({"/old/": "/b/" if knows_the_taker else "/news/"})

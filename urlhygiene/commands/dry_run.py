@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
 from urlhygiene.build.job import Mode
@@ -24,8 +25,10 @@ from urlhygiene.settings.config import (
     running,
 )
 from urlhygiene.site.sources import source_name
-from urlhygiene.support.progress import Progress, T
+from urlhygiene.support.progress import Progress
 from urlhygiene.support.wording import command
+
+T = TypeVar("T")
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
 from urlhygiene.commands.naming import Names, tails
 from urlhygiene.errors import UserError, did_you_mean
-from urlhygiene.past.memory import Seen
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record, join
@@ -18,7 +17,6 @@ from urlhygiene.record.targets import (
     GONE,
     NoTarget,
     PageId,
-    PageLink,
     PageTarget,
     Target,
     UrlTarget,
@@ -106,10 +104,7 @@ def save(site: DryRun, record: Record) -> list[str]:
 
     The sections of live pages are left as they were, for the next build to compare.
     """
-    memory = site.plan.past.memory
-    for owner, page_id in record.ids.items():  # a new target may move before any build saves it
-        if owner.has_text and page_id not in record.urls_of and owner in memory.versions:
-            memory.seen.setdefault(page_id, Seen(memory.versions[owner], None))
+    site.plan.past.memory.see_targets(record)
     noted, stored = site.plan.to_store(record), site.job.stored
     live = site.plan.catalog.by_owner
     sent = noted.with_only(
@@ -271,8 +266,7 @@ class _Editor:
 
         It is the one to retire, so that the URLs come back with it.
         """
-        record, fate = self.result.record, self.result.record.page(page_id).fate
-        key = fate.page if isinstance(fate, PageLink) else ""
+        record, key = self.result.record, self.result.record.page(page_id).sent_to
         is_nameless = key in record.texts and key not in self._site.plan.record.urls_of
         is_lost = is_nameless and record.page(key).has_left and not record.page(key).fate
         return key if is_lost else page_id

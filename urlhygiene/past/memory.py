@@ -43,6 +43,12 @@ class Memory:
         self.losers: dict[str, PageId] = {}
         """Each URL that a page has lost since sections were last compared, with that page."""
 
+    def see_targets(self, record: Record) -> None:
+        """Note the text of the new pages that URLs were sent to. They may move before any build."""
+        for owner, page_id in record.ids.items():
+            if owner.has_text and page_id not in record.urls_of and owner in self.versions:
+                self.seen.setdefault(page_id, Seen(self.versions[owner], None))
+
     def last_version(self, record: Record, page_id: PageId, state: State) -> Version | None:
         """Return a page's last text in full, unless the record knows of a later one."""
         evidence, seen = value_of(record.texts, page_id), self.seen.get(page_id)

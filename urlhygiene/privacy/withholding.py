@@ -118,8 +118,9 @@ def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record
     def gives_away(url: str, link: PageLink) -> bool:
         own, end = record.holder(Anchor(url).page_url), value_of(record.pages, link.page)
         page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
-        fate = record.page(own).fate if own in record.pages else None
-        is_there = link.page in (own, fate.page if isinstance(fate, PageLink) else own)
+        is_there = link.page == own or (
+            own in record.pages and record.page(own).sent_to == link.page
+        )
         return page is not None and not is_there and page.file in catalog.unlisted
 
     fates: dict[str, AnchorFate] = {}

@@ -29,12 +29,14 @@ def send_urls(record: Record, targets: Mapping[str, Target], *, by_user: bool = 
     record, links = _linked(record, targets)
     holders, anchors = {}, {}
     for url, link in links.items():
+        known = value_of(record.holders, url) or FORGOTTEN
+        was = (known.was or known.page) if by_user else ""
         if "#" in url:
             anchors[url] = link
         elif isinstance(link, PageLink) and not link.fragment:
-            holders[url] = Holder(link.page, is_alias=True)
+            holders[url] = Holder(link.page, is_alias=True, was=was)
         else:
-            holders[url] = Holder(is_alias=True, target=link)
+            holders[url] = Holder(is_alias=True, target=link, was=was)
     return record.put(holders=holders, old_anchors=anchors, by_user=by_user).pruned()
 
 
@@ -73,9 +75,9 @@ def without_stand_ins(record: Record, ids: Iterable[PageId]) -> Record:
     """Take back the feed ids that some pages gave to the ones that they were sent to."""
     heirs = {}
     for page in map(record.page, ids):
-        key = page.fate.page if isinstance(page.fate, PageLink) else ""
-        if (heir := value_of(record.pages, key)) and page.first and heir.first == page.first:
-            heirs[key] = _with_start_of(heir, RecordedPage(heir.owner, first=heir.url))
+        heir = value_of(record.pages, page.sent_to)
+        if heir and page.first and heir.first == page.first:
+            heirs[page.sent_to] = _with_start_of(heir, RecordedPage(heir.owner, first=heir.url))
     return record.put(pages=heirs)
 
 
@@ -111,8 +113,10 @@ def unite(record: Record, heirs: Mapping[PageId, PageId]) -> Record:
     if not heirs:
         return record
     holders = {
-        url: replace(each, page=heirs.get(each.page, each.page), target=followed(each.target))
-        for url, (_, each) in record.holders.items()
+        url: Holder(
+            heirs.get(e.page, e.page), e.is_alias, followed(e.target), heirs.get(e.was, e.was)
+        )
+        for url, (_, e) in record.holders.items()
     }
     pages = {
         key: replace(

@@ -32,7 +32,7 @@ _SHELVES = 64
 _FLAGS = ("first", "alias", "gone", "left", "lost", "back", "forgotten")
 _VALUED = (
     *("first", "last", "to", "post", "had", "dated", "guid", "slug"),
-    *("id", "page", "rev", "version"),
+    *("id", "was", "page", "rev", "version"),
 )
 _LINK = re.compile(r".*@([0-9a-f]{10})")
 
@@ -187,7 +187,7 @@ def record_of(lines: Iterable[Line]) -> Record:
         elif page_id and line.name:  # this stands in if the page's own line has been deleted
             stand_in = RecordedPage(parse_owner(line.name), line.url, line.url)
             pages.append((page_id, Fact(Revision(), stand_in)))
-        holder = Holder("" if target else page_id, "alias" in line.notes, target)
+        holder = Holder("" if target else page_id, "alias" in line.notes, target, line.note("was"))
         if line.url:
             holder = FORGOTTEN if "forgotten" in line.notes else holder
             holders.append((line.url, Fact(revision, holder)))
@@ -230,8 +230,7 @@ def keyed_lines(record: Record) -> Iterator[tuple[str, str]]:
     for url, (revision, holder) in record.holders.items():
         if not holder.page:
             fate = _spell_fate(record, holder.target or NoTarget.FORGOTTEN)
-            alias = ["alias"] if holder.is_alias else []
-            yield url, "\t".join([url, _NONE, *alias, fate, f"rev={revision}"])
+            yield url, "\t".join([url, _NONE, *_holder_notes(holder), fate, f"rev={revision}"])
     for url, (revision, target) in record.old_anchors.items():
         yield url, f"{url}\t{_NONE}\t{_spell_fate(record, target)}\trev={revision}"
     for revision, site in record.site_lines.values():
@@ -243,9 +242,12 @@ def keyed_lines(record: Record) -> Iterator[tuple[str, str]]:
 def _url_line(record: Record, url: str, page_id: PageId, notes: Sequence[str] = ()) -> str:
     revision, holder = record.holders.get(url, Fact(FIRST, Holder(page_id)))
     words = [url or _NONE, owner_word(record.page(page_id).owner)]
-    words += ["alias"] if holder.is_alias else []
-    words += [*filter(None, notes), f"id={page_id}"]
+    words += [*_holder_notes(holder), *filter(None, notes), f"id={page_id}"]
     return "\t".join(words if revision == FIRST else [*words, f"rev={revision}"])
+
+
+def _holder_notes(holder: Holder) -> Iterator[str]:
+    return filter(None, ["alias" if holder.is_alias else "", _note("was", holder.was)])
 
 
 def _page_notes(record: Record, page: RecordedPage, url: str) -> Iterator[str]:

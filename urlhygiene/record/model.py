@@ -133,6 +133,12 @@ class Record(Struct, frozen=True, dict=True):
         page = value_of(self.pages, self.holder(url))
         return page is not None and page.has_left
 
+    def is_outvoted(self, page_id: PageId, url: str) -> bool:
+        """Whether a page has lost a URL only to what the user said of another page that had it."""
+        holder = value_of(self.holders, url) or FORGOTTEN
+        is_of_another = holder.was in self.pages and page_id not in (holder.was, holder.page)
+        return is_of_another and not self.page(page_id).has_left
+
     @cached_property
     def is_built(self) -> bool:
         """Whether a build has recorded pages here. Imports alone do not count."""
@@ -190,11 +196,14 @@ class Record(Struct, frozen=True, dict=True):
     def anchors(self) -> list[Anchor]:
         """The ids that have left their pages, the latest decisions first."""
 
-        def target(fate: AnchorFate) -> Target | None:
+        def target(url: str, fate: AnchorFate) -> Target | None:
             if isinstance(fate, PageLink) and fate.page not in self.urls_of:
                 page = value_of(self.pages, fate.page)
                 if page is None or (page.has_left and not page.fate):
                     return None  # it went with its last URL, so nobody was asked about it
+                own = self.holder(Anchor(url).page_url), Anchor(url).id
+                if (page.sent_to, fate.section[1]) == own and not self.heir(fate.section):
+                    return None  # its page was sent to the one that took its URL
             return None if isinstance(fate, NoTarget) else self.as_of_today(fate)
 
         def rank(item: tuple[str, Fact[AnchorFate]]) -> tuple[int, bool, str]:
@@ -203,7 +212,7 @@ class Record(Struct, frozen=True, dict=True):
             return -revision.decisions, self.has_left(url.partition("#")[0]), url
 
         return [
-            Anchor(url, target(fate))
+            Anchor(url, target(url, fate))
             for url, (_, fate) in sorted(self.old_anchors.items(), key=rank)
             if fate not in (NoTarget.BACK, NoTarget.FORGOTTEN)
         ]
@@ -280,6 +289,7 @@ class Record(Struct, frozen=True, dict=True):
             *(fact.value for fact in self.old_anchors.values()),
         ]
         kept = {*self.urls_of, *(each.page for each in targets if isinstance(each, PageLink))}
+        kept.update(k for k in self.pages.keys() - kept if self.is_outvoted(k, self.page(k).url))
         if kept.issuperset(self.pages) and kept.issuperset(self.texts):
             return self
         return replace(

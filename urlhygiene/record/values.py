@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.fingerprint import Fingerprint
-from urlhygiene.record.targets import PageId, StoredTarget
+from urlhygiene.record.targets import PageId, PageLink, StoredTarget
 from urlhygiene.site.owner import Owner, OwnerKind
 
 
@@ -33,6 +33,11 @@ class RecordedPage(Struct, frozen=True):
     """Those that `apply` has seen in feeds."""
 
     @property
+    def sent_to(self) -> PageId:
+        """The page that its URLs lead to, if they lead to one."""
+        return self.fate.page if isinstance(self.fate, PageLink) else ""
+
+    @property
     def is_old_file(self) -> bool:
         """Whether it is a download or an image, which is recorded only once it has left its URL."""
         return self.owner.kind is OwnerKind.FILE and not self.first
@@ -45,6 +50,8 @@ class Holder(Struct, frozen=True):
     is_alias: bool = False
     """Whether it comes from front matter, an import or `recover`, and not from a build."""
     target: StoredTarget | None = None
+    was: PageId = ""
+    """The page that had the URL when the user sent it on."""
 
 
 FORGOTTEN = Holder()

@@ -91,17 +91,20 @@ class AnchorResolver:
 
 def with_anchors(
     redirects: Redirects,
-    by_file: Mapping[str, Mapping[str, str]],
+    resolver: AnchorResolver,
     catalog: Catalog,
     deep: Collection[str],
 ) -> tuple[Redirects, Anchors]:
     """Point redirects at where their sections went. `deep` are old URLs whose sections live on."""
-    anchors, takers = Anchors(by_file), set()
+    anchors, takers = Anchors(resolver.served()), set()
 
     def adjust(redirect: Redirect) -> Redirect:
         path, query, fragment = urls.split(redirect.target or "")
         if not fragment or path not in catalog.file_at:
             return redirect
+        spot = catalog.file_at[path], urls.decode(fragment)
+        if resolver.is_retired(spot) and not resolver.is_live(spot):
+            return replace(redirect, target=urls.join(path, query))
         if onward := anchors.get(catalog.file_at[path], fragment):
             redirect = replace(redirect, target=onward)
             path, query, fragment = urls.split(onward)
@@ -112,4 +115,5 @@ def with_anchors(
         named = urls.query_of({SECTION_PARAMETER: urls.decode(fragment)})
         return replace(redirect, location=urls.join(path, named))
 
-    return replace(redirects, exact=list(map(adjust, redirects.exact))), Anchors(by_file, takers)
+    exact = list(map(adjust, redirects.exact))
+    return replace(redirects, exact=exact), replace(anchors, takes_parameter=takers)

@@ -69,13 +69,18 @@ class _Derivation:
             target = self.resolver.destination(step or UrlTarget(entry.url))
             self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.is_alias)
         except NoDestinationError as error:
-            if entry.is_moved_file:
+            if entry.is_moved_file or (entry.target and self._ends_at_a_lost_page(error)):
                 return
             if entry.target:
                 fix = f"Choose another target: {command('move', entry.url)} <page>"
                 self.problems.append(_fault(entry.url, error, fix))
             else:
                 self.lost.append(entry)
+
+    def _ends_at_a_lost_page(self, error: NoDestinationError) -> bool:
+        """If so, the build asks about that page, and one answer mends all that leads there."""
+        end = self.record.entries.get(error.url) if isinstance(error, DeadEndError) else None
+        return bool(end and end.page and end.page.owner.has_text and not end.target)
 
     def add_ids(self) -> None:
         for wildcard in _id_wildcards(self.catalog):

@@ -20,6 +20,10 @@ class NoDestinationError(Exception):
 class DeadEndError(NoDestinationError):
     """The target is missing, as opposed to a loop."""
 
+    def __init__(self, message: str, url: str = "") -> None:
+        super().__init__(message)
+        self.url = url
+
 
 class _End(NamedTuple):
     last: Target
@@ -120,7 +124,7 @@ class Resolver:
         path, own, _ = urls.split(url)
         file = self._catalog.find(path)
         if file is None:
-            raise DeadEndError(f"leads to {path}, which does not exist")
+            raise DeadEndError(f"leads to {path}, which does not exist", path)
         return urls.join(self._catalog.url_of(file), own or query, fragment)
 
     def _url_step(self, url: str) -> Target | None:

@@ -47,7 +47,7 @@ class PublicCopy:
         placed = {*self._listed, *self._withdrawn}
         public = Record(
             {key: self._page(key, fact) for key, fact in record.pages.items()},
-            {url: record.holders[url] for url in shown} | dict(self._redirects_to_hidden_pages()),
+            {url: self._holder(url) for url in shown} | dict(self._redirects_to_hidden_pages()),
             {
                 url: fact
                 for url, fact in record.old_anchors.items()
@@ -107,6 +107,11 @@ class PublicCopy:
             target = UrlTarget(self._target_of(url))
             if target.url in told.urls or target == told.holders[url].value.target:
                 yield url, Fact(Revision(), Holder(target=target))
+
+    def _holder(self, url: str) -> Fact[Holder]:
+        """Leave out whose a URL was, which may be a hidden page. In a tie the whole fact wins."""
+        revision, holder = self._record.holders[url]
+        return Fact(revision, replace(holder, was=""))
 
     def _page(self, page_id: PageId, fact: Fact[RecordedPage]) -> Fact[RecordedPage]:
         revision, page = fact

@@ -13,6 +13,7 @@ from urlhygiene.past.advance import record_pages
 from urlhygiene.past.publishing import claim_aliases, note_posts
 from urlhygiene.placing.slug_rules import SlugRules, check_slug
 from urlhygiene.privacy import withholding
+from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageId, PageLink, PageTarget, UrlTarget
@@ -45,6 +46,7 @@ def record_build(
     """`own` are the URLs that this build answers for. The loss of any other fails nothing."""
     record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
     _check_failed(inventory)
+    record = _with_later_takeovers(record, past.memory.copies, catalog)
     record = _with_decisions_shared(record, catalog)
     record, withheld = withholding.withhold(record, past.stored, catalog)
     for page_id in withheld:  # its last text is the one that was listed
@@ -82,6 +84,18 @@ def _check_failed(inventory: Inventory) -> None:
                 check_slug(slug, "slug")
 
 
+def _with_later_takeovers(record: Record, copies: Sequence[Copy], catalog: Catalog) -> Record:
+    """Leave a URL to a live page that took it while another branch sent it elsewhere."""
+    holders = {
+        page.url: Holder(page_id)
+        for copy in copies
+        for page_id, (_, page) in copy.numbered.pages.items()
+        if page_id in record.pages and record.is_outvoted(page_id, page.url)
+        if record.page(page_id).owner in catalog.by_owner
+    }
+    return record.put(holders=holders)
+
+
 def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
     """Let the user's word on a missing page's last URL cover that page.
 
@@ -100,8 +114,7 @@ def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
 def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
     """Find what only another version, a preview, a deploy or a commit had, and leads nowhere."""
     own_pages = {record.holder(url) for url in own} & record.pages.keys()
-    fates = [record.page(each).fate for each in own_pages]
-    own_pages.update(each.page for each in fates if isinstance(each, PageLink))
+    own_pages |= {record.page(each).sent_to for each in own_pages} - {""}
     for entry in record.entries.values():
         if entry.url in own or entry.page_id in own_pages or entry.owner in catalog.by_owner:
             continue

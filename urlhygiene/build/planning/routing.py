@@ -49,7 +49,7 @@ class Routing(Struct, frozen=True):
         recorded = record.anchors if self.settings.anchors else []
         resolver = resolve(recorded)
         deep = anchors.with_sections(record, [*self.anchor_rules, *recorded], resolver)
-        redirects, served = with_anchors(derived.redirects, resolver.served(), self.catalog, deep)
+        redirects, served = with_anchors(derived.redirects, resolver, self.catalog, deep)
         redirects = with_former_paths(redirects, self.catalog, self.site, self.former_sites)
         return Routes(
             record, redirects, derived.resolver, served, resolver, derived.lost, derived.problems

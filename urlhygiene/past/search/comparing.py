@@ -15,7 +15,7 @@ from urlhygiene.past.search.last_texts import LastTexts
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import PageId, PageLink
+from urlhygiene.record.targets import PageId
 from urlhygiene.site.owner import Owner
 
 Matches = dict[PageId, tuple[Owner, Evidence]]
@@ -39,8 +39,7 @@ class Comparer:
         record, offered = self._record, {each.owner for each in after}
         prints = (text.fingerprint for k in ids if (text := value_of(record.texts, k)))
         # The page that the user sent one to may hold its text, which makes that no template.
-        fates = (record.page(each).fate for each in ids)
-        hosts = (value_of(record.pages, each.page) for each in fates if isinstance(each, PageLink))
+        hosts = (value_of(record.pages, record.page(each).sent_to) for each in ids)
         involved = offered.union(each.owner for each in hosts if each)
         bystanders = Bystanders(
             record,

@@ -63,6 +63,12 @@ def recorded_sections(record: Record) -> dict[PageId, Recorded]:
     return dict(grouped)
 
 
+def lost_sections(record: Record) -> Mapping[SectionKey, LastSection]:
+    """Find the lost sections that the record still has fingerprints of."""
+    keys = ((record.holder(each.page_url), each.id) for each in record.anchors)
+    return {k: record.sections[k].value for k in keys if k in record.sections and record.is_lost(k)}
+
+
 def note_sections(
     record: Record, built: Built, sources: Mapping[PageId, Version], *, is_exact: bool = False
 ) -> Record:
@@ -72,6 +78,8 @@ def note_sections(
     """
     recorded, texts = recorded_sections(record), {}
     sections: dict[SectionKey, LastSection] = {}
+    # A lost section that is on a deleted page must count as new there, if that page comes back.
+    awaited = {each.fingerprint.digest for each in lost_sections(record).values()}
     for page_id, (_, page) in record.pages.items():
         old, text = recorded.get(page_id, {}), value_of(record.texts, page_id)
         # A section that is cut in one commit may be pasted in the next.
@@ -89,7 +97,7 @@ def note_sections(
                 texts[page_id] = replace(text, outline=today.outline(now))
         elif page.has_left and (last := sources.get(page_id)):  # no build may have seen it all
             shown = _fingerprinted(last.sections(), last.rules.sampling, old, is_exact=False)
-            known = {each.fingerprint.digest for each in live.values()}
+            known = {each.fingerprint.digest for each in live.values()} | awaited
             unseen = {k: s for k, s in shown.items() if s.fingerprint.digest not in known}
             now = {k: s for k, s in unseen.items() if not record.anchor_lines((page_id, k))} | live
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}

@@ -10,7 +10,7 @@ from urlhygiene.matching.sections.numbering import numbered, shifted
 from urlhygiene.matching.sections.trail import Departure, Edits, SectionTrail
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.search.bystanders import MOST_BYSTANDERS
-from urlhygiene.past.sections.built import Built, Recorded, recorded_sections
+from urlhygiene.past.sections.built import Built, Recorded, lost_sections, recorded_sections
 from urlhygiene.past.sections.doubles import with_doubles
 from urlhygiene.past.sections.labels import with_labels
 from urlhygiene.past.sections.lines import AnchorLines
@@ -104,7 +104,7 @@ class SectionWatch:
 
     def _departures(self, record: Record, edits: Edits) -> list[Departure]:
         self._edited, later = edits, [each for _, now in edits.values() for each in now]
-        cut = _cut_sections(record) if later and record.sections else {}
+        cut = lost_sections(record) if later and record.sections else {}
         restorer = Restorer((e.text for e in later), (e.fingerprint for e in cut.values()))
 
         def is_too_late(departure: Departure) -> bool:
@@ -167,12 +167,6 @@ def _section(name: str, last: LastSection, restorer: Restorer) -> Section:
         return Body(restorer.restore(last.fingerprint), last.is_parent)
 
     return Section(name, last.level, read, last.mark)
-
-
-def _cut_sections(record: Record) -> Mapping[SectionKey, LastSection]:
-    """Find the lost sections that the record still has fingerprints of."""
-    keys = ((record.holder(each.page_url), each.id) for each in record.anchors)
-    return {k: record.sections[k].value for k in keys if k in record.sections and record.is_lost(k)}
 
 
 def _shifts(
