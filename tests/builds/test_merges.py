@@ -149,3 +149,24 @@ def test_a_branchs_move_of_a_url_that_main_has_given_to_another_page(mkdocs, kno
     for _ in range(2):
         mkdocs.publish()
         mkdocs.assert_answers({"/old/": "/b/" if knows_the_taker else "/news/"})
+
+
+@pytest.mark.parametrize("how", ["--no-ff", "--squash"])
+def test_taking_one_side_of_a_conflict_undoes_no_decision_of_the_other(mkdocs, how):
+    for title in ("Secret Plan", "Early News", "News"):
+        mkdocs.page("a.md", title, text(Intro="i"))
+        mkdocs.page("b.md", "More", text(More="m"))
+        mkdocs.publish()
+    mkdocs.git("checkout", "-qb", "work")
+    mkdocs.page("b.md", "Even More", text(More="m"))
+    mkdocs.publish()
+    mkdocs.git("checkout", "-q", "main")
+    mkdocs.cli("forget", "/secret-plan/")
+    mkdocs.cli("move", "/early-news/", "docs/b.md")
+    mkdocs.publish()
+    mkdocs.git("merge", how, "--no-commit", "work", code=None)
+    mkdocs.git("checkout", "work", "--", "urls.lock", "urls.snapshot")
+    mkdocs.commit()
+    for _ in range(2):
+        mkdocs.publish()
+        mkdocs.assert_answers({"/secret-plan/": 404, "/early-news/": "/even-more/"})

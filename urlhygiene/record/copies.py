@@ -46,16 +46,18 @@ class Copy(Struct, frozen=True, dict=True):
 
     def joined_to(self, record: Record, earlier: "Copy | None" = None) -> Record:
         """Join this copy to a record. `earlier` is the version of its files before this one."""
-        record = join(record, self.numbered)
+        before, record = record, join(record, self.numbered)
         if earlier:
-            record = record.put(by_user=True, **self._users_edits(earlier))
+            # A revert only takes back. With new work too, it is one side of a conflict.
+            may_revert = not _has_new_work(self.numbered, before)
+            record = record.put(by_user=True, **self._users_edits(earlier, may_revert))
             record = self._with_outvoted_lines(record)
         if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
             record = record.without_urls(earlier.urls - self.urls)
         known = earlier._unnumbered if earlier else None  # noqa: SLF001
         return old_formats.converted(record, self._unnumbered, self.old_evidence, known).pruned()
 
-    def _users_edits(self, earlier: "Copy") -> dict[str, dict[object, object]]:
+    def _users_edits(self, earlier: "Copy", may_revert: bool) -> dict[str, dict[object, object]]:
         """Find the lines that were edited by hand, and those whose decision was reverted."""
         kept = {line.words for line in self.lines}  # a merge keeps the lines of both sides
         gone = lock_format.record_of(
@@ -71,7 +73,8 @@ class Copy(Struct, frozen=True, dict=True):
                 if (now := ours[name].get(key))
                 and was == theirs[name].get(key)
                 and was.value != now.value
-                if was.revision == now.revision or was.revision.decisions > now.revision.decisions
+                if was.revision == now.revision
+                or (may_revert and was.revision.decisions > now.revision.decisions)
             }
             for name in ("pages", "holders", "old_anchors")
         }
@@ -130,6 +133,16 @@ class Copy(Struct, frozen=True, dict=True):
     @cached_property
     def _unnumbered_firsts(self) -> set[str]:
         return {line.first for line in self._unnumbered} - {""}
+
+
+def _has_new_work(lock: Record, known: Record) -> bool:
+    """Whether a lock has a URL or an anchor that is new, or a later word on one or on a page."""
+    pairs = (lock.holders, known.holders), (lock.old_anchors, known.old_anchors)
+    return any(ours.keys() - theirs.keys() for ours, theirs in pairs) or any(
+        key in theirs and fact.revision > theirs[key].revision
+        for ours, theirs in (*pairs, (lock.pages, known.pages))
+        for key, fact in ours.items()
+    )
 
 
 def _undone(decided: object, older: object) -> object:
