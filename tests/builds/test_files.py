@@ -47,6 +47,20 @@ def test_a_moved_file_redirects_in_one_hop_and_keeps_a_current_copy(shop):
     assert (shop.output / "files/a b.pdf").read_bytes() == b"rewritten"
 
 
+@pytest.mark.parametrize(("page", "up"), [("a.md", ""), ("guide/a.md", "../")])
+def test_markdown_links_to_a_moved_file_are_repaired(mkdocs, page, up):
+    mkdocs.page(page, body=f"[Manual]({up}a.pdf) ![Shot]({up}a.png)")
+    mkdocs.write("docs/a.pdf", PDF)
+    mkdocs.write("docs/a.png", PNG)
+    mkdocs.publish()
+    mkdocs.rename("a.pdf", "b.pdf")
+    mkdocs.rename("a.png", "b.png")
+    assert "[url-lost]" not in mkdocs.build()
+    mkdocs.assert_answers({"/a.pdf": "/b.pdf", "/a.png": "/b.png"})
+    links = mkdocs.select(f"/{page[:-3]}/", "//*[@role='main']//@*[name()='href' or name()='src']")
+    assert links == [f"../{up}b.pdf", f"../{up}b.png"]
+
+
 def test_a_file_may_come_back_and_leave_again(shop):
     for old, new in [("a", "b"), ("b", "a"), ("a", "c")]:
         link(shop, f"{new}.png")

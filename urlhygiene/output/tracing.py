@@ -1,6 +1,6 @@
 """Follows each page's links, and finds the ones that a move has left behind."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -8,7 +8,8 @@ from urlhygiene.html.scan import Reference
 from urlhygiene.output.documents import Document
 from urlhygiene.output.hrefs import parse_href, relative_href, scheme_of
 from urlhygiene.output.links import Destination, Link, Links, LinkState, Router
-from urlhygiene.site.model import Status
+from urlhygiene.site.file_kinds import is_followed
+from urlhygiene.site.model import Page, Status
 
 _FINE = (LinkState.LIVE, LinkState.SLASH, LinkState.OUTSIDE)
 
@@ -31,8 +32,9 @@ def trace_links(documents: Iterable[Document], router: Router) -> list[Link]:
 
 
 class Tracer:
-    def __init__(self, router: Router) -> None:
-        self._site = router.site
+    def __init__(self, router: Router, old_urls: Container[str] = ()) -> None:
+        """`old_urls` are those that may get a redirect, where the router has none yet."""
+        self._site, self._old_urls = router.site, old_urls
         self._scheme = scheme_of(router.site.origin)
         self.links = Links(router)
 
@@ -66,7 +68,8 @@ class Tracer:
         for at, link in enumerate(found):
             if link and link.destination.state not in _FINE:
                 reference = document.references[at]
-                meant, href = self._meant(link, reference, earlier, base)
+                moved = self._to_moved_file(document.page, link, reference)
+                meant, href = self._meant(moved or link, reference, earlier, base)
                 found[at] = meant
                 if href is not None:
                     repairs.append(Repair(document.offsets[at], reference, href, meant.destination))
@@ -85,6 +88,16 @@ class Tracer:
         page = document.page
         bases = [page.native.url, *reversed(earlier_urls)] if document.base is None else []
         return [self._site.base + url for url in dict.fromkeys(bases) if url != page.url]
+
+    def _to_moved_file(self, page: Page, link: Link, reference: Reference) -> Link | None:
+        """Read a dead link from the source's folder. MkDocs leaves one to a missing file so."""
+        is_dead = link.href.relative and link.destination.state is LinkState.MISSING
+        if not (is_dead and page.copied_to and page.pattern and is_followed(link.url[1:])):
+            return None
+        source = self._site.base + page.native.url.removesuffix("/")
+        (found,) = self.links.at(source, self._scheme, [reference])
+        is_old = found and found.url in self._old_urls and not found.destination.file
+        return found if found and (found.destination.moved_to or is_old) else None
 
     def _meant(
         self, link: Link, reference: Reference, earlier: list[str], base: str

@@ -115,7 +115,7 @@ class Unlisted(Struct, frozen=True, dict=True):
     def _links(self) -> Sequence[Link]:
         if self.links is not None:
             return self.links
-        tracer = Tracer(Router(self.site, self.catalog, Redirects(), NetlifyRules()))
+        tracer = Tracer(Router(self.site, self.catalog, Redirects(), NetlifyRules()), self.moves)
         for document in self.documents.values():
             tracer.trace(document, ())
         return tracer.links.used()
