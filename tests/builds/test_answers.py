@@ -148,3 +148,22 @@ def test_the_sections_of_a_page_that_is_sent_to_the_taker_of_its_url_are_named(m
     mkdocs.page("e.md", "First Title", prose("a"))
     mkdocs.cli("move", "/first-title/", "docs/e.md")
     assert "/first-title/#keys was published" in mkdocs.build()
+
+
+def test_a_page_that_was_sent_to_a_section_stays_with_it_when_its_id_is_used_again(docs):
+    docs.page("c.md", body=text(Intro="c", Setup="s"))
+    docs.cli("move", "/first-title/", "docs/c.md#setup")
+    docs.cli("move", "/typed/", "docs/c.md#setup", "--add")
+    for sections in ({"Setup": "s"}, {"Proxy": "s"}, {"Proxy": "s", "Setup": "other"}):
+        docs.page("c.md", body=text(Intro="c", **sections))
+        docs.publish()
+    docs.assert_answers(dict.fromkeys([*OLD, "/typed/"], "/c/#proxy"))
+
+
+def test_retire_names_the_anchors_that_were_forwarded_to_its_page(mkdocs):
+    for keys, more in (({"Keys": "k"}, {}), ({}, {"Keys": "k"})):
+        mkdocs.page("a.md", body=text(Intro="i", **keys))
+        mkdocs.page("b.md", body=text(More="m", **more))
+        mkdocs.publish()
+    mkdocs.source("b.md").unlink()
+    assert "/a/#keys is gone" in mkdocs.cli("retire", "/b/")

@@ -15,8 +15,10 @@ from urlhygiene.record.model import Record, join
 from urlhygiene.record.spelling import name_of, read_owner, shown
 from urlhygiene.record.targets import (
     GONE,
+    Anchor,
     NoTarget,
     PageId,
+    PageLink,
     PageTarget,
     Target,
     UrlTarget,
@@ -258,6 +260,13 @@ class _Editor:
                 page = self._catalog.by_owner[record.page(page_id).owner]
                 raise _still_live(page.file, self._catalog)
             self.result.done += ((url, targets[page_id]) for url in record.urls_of[page_id])
+        retired = {page_id for page_id, target in targets.items() if target == GONE}
+        self.result.done += (
+            (url, GONE)
+            for url, (_, fate) in sorted(record.old_anchors.items())
+            if isinstance(fate, PageLink) and fate.page in retired
+            if record.holder(Anchor(url).page_url) not in retired
+        )
         targets = {self._last_in_line(k) if to == GONE else k: to for k, to in targets.items()}
         self.result.record = editing.send_pages(record, targets, self._stored)
 

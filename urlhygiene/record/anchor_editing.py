@@ -13,8 +13,10 @@ from urlhygiene.record.targets import (
     PageId,
     PageLink,
     SectionKey,
+    StoredTarget,
     UrlTarget,
 )
+from urlhygiene.support.values import replace
 
 
 def linked(record: Record, losers: Mapping[str, PageId]) -> Record:
@@ -101,3 +103,19 @@ def shortened(
         return fate
 
     return record.put(old_anchors={url: end(each) for url, (_, each) in record.old_anchors.items()})
+
+
+def with_targets_followed(record: Record) -> Record:
+    """Send each page and URL that leads to a section on to its heir. The id may be used again."""
+
+    def heir(target: StoredTarget | None) -> PageLink | None:
+        found = record.heir(target.section) if isinstance(target, PageLink) else None
+        return found if isinstance(found, PageLink) else None
+
+    pages = {k: replace(e, fate=to) for k, (_, e) in record.pages.items() if (to := heir(e.fate))}
+    holders = {
+        url: replace(e, target=to)
+        for url, (_, e) in record.holders.items()
+        if (to := heir(e.target))
+    }
+    return record.put(pages=pages, holders=holders)
