@@ -286,3 +286,26 @@ def test_recover_finds_the_anchors_from_before_the_plugin(mkdocs):
     assert "no findings" in mkdocs.build()
     assert kept_ids(mkdocs, "/a/") == {"setup": "install"}
     assert "Recovered 0 URLs" in mkdocs.cli("recover")
+
+
+@pytest.mark.parametrize("old", ["/a/#keys", "/b/#mice"], ids=["moved", "renamed"])
+def test_a_section_that_no_build_saw_on_a_deleted_page_is_found_when_that_is_back(
+    mkdocs, tmp_path, old
+):
+    def in_a_clone_of_depth_1(name):
+        mkdocs.commit()
+        mkdocs.clone(tmp_path / name, "--depth=1")
+
+    mkdocs.page("a.md", body=text(Intro="i", Keys="k"))
+    mkdocs.page("b.md", body=text(More="m", Mice="c"))
+    mkdocs.publish()
+    last = text(More="m", Keys="k", Pointers="c") + "And a few words more."
+    mkdocs.page("a.md", body=text(Intro="i"))
+    mkdocs.page("b.md", body=last)
+    in_a_clone_of_depth_1("first")
+    mkdocs.source("b.md").unlink()
+    mkdocs.cli("retire", "/b/")
+    mkdocs.build()
+    in_a_clone_of_depth_1("second")
+    mkdocs.page("b.md", body=last)
+    assert f"{old} -> /b/#" in mkdocs.build()

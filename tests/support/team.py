@@ -13,6 +13,8 @@ from support.visitor import Visitor, own_words
 from support.writer import EDITS, MARKER, Writer
 
 WORK_WITH_GIT = ["merge", "squash", "revert", "commit_unbuilt", "commit_unbuilt"]
+TITLE = re.compile(r"/title-(t[a-j]+x)(?![\w/.]*#)")
+"""In the URL of a page, and not in a deep link."""
 MOST_BUILDS = 12
 """For one step to pass."""
 
@@ -26,7 +28,7 @@ class Team(Writer):
         super().__init__(site, seed)
         self.oracle, self.knowledge = self.oracle_type(self.counts), Knowledge()
         self.last_holders = {}
-        """The marker that any build or commit last had at each URL."""
+        """The marker that a build or a commit of this branch last had at each URL."""
         self.unbuilt = {}, {}
         """The pages and the markers of the last commit that has no build's files."""
         self.ever_retired, self.ever_moved, self.unanswered = set(), set(), set()
@@ -84,14 +86,14 @@ class Team(Writer):
         self.site.git("checkout", "-q", "--", ".")
 
     def merge(self, *options):
-        main = self.oracle.backlog, self.knowledge
+        main = self.oracle.backlog, self.knowledge, dict(self.last_holders)
         self.oracle.backlog = main[0] + Backlog()
         self.site.git("checkout", "-qB", "work")
         for _ in range(self.random.randint(1, 3)):
             self.any_edit()
             self.note_undeployed(self.settle().pages)
-        backlog, knowledge = self.oracle.backlog, self.knowledge
-        self.oracle.backlog, self.knowledge = main
+        backlog, knowledge, holders = self.oracle.backlog, self.knowledge, self.last_holders
+        self.oracle.backlog, self.knowledge, self.last_holders = main
         self.log.append(" back on main")
         self.site.git("checkout", "-q", "main")
         if self.random.random() < 0.6:
@@ -100,6 +102,7 @@ class Team(Writer):
         if self.try_git("merge", *(options or ["--no-ff", "--no-commit"]), "work"):
             self.oracle.backlog += backlog
             self.knowledge = self.knowledge.merged(knowledge)
+            self.last_holders |= holders
 
     def squash(self):
         self.merge("--squash")
@@ -160,12 +163,14 @@ class Team(Writer):
     def note_rewrites(self, pages, markers):
         """Without the commits, a new page in a deleted page's file looks like a rewrite of it.
 
-        That is only so if it has that page's URL too. `pages` has the marker at each URL.
+        That is only so if it has that page's URL too, and no file has any of that page's text.
+        `pages` has the marker at each URL.
         """
         known = self.knowledge.names
         new = {markers[each]: url for url, each in pages.items() if self.looks_new(each)}
         for marker, name in known.items():
-            is_gone = marker not in {*markers, *self.oracle.retired, *self.knowledge.retired}
+            is_gone = marker not in markers or self.looks_new(marker)
+            is_gone = is_gone and marker not in {*self.oracle.retired, *self.knowledge.retired}
             if is_gone and marker in self.oracle.owners.get(new.get(name), ()):
                 self.oracle.allow_rewrite(marker, pages[new[name]])
 
@@ -272,14 +277,16 @@ class Team(Writer):
             self.command("move", url, f"{self.site.content}/{name}", *offer.options)
         else:
             self.count_question("deleted page", url, marker in self.knowledge.retired)
-            self.command("retire", url, *offer.options)
+            # A URL may have had several pages. A title among the others tells which this is.
+            if title := TITLE.search(self.command("retire", url, *offer.options).text):
+                marker = self.titles[title[1]]
             self.oracle.backlog.retired.append(marker)
             self.ever_retired.add(marker)
             self.knowledge = self.knowledge.after_retiring(marker)
 
     def page_meant(self, url):
         """Return the page that a question is about. Of several that had the URL, a lost one."""
-        if title := re.search(r"title-(t[a-j]+x)", url):
+        if title := TITLE.search(url):
             return self.titles[title[1]]
         holders = [
             *self.oracle.backlog.holders(url)[::-1],

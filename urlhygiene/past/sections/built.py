@@ -1,7 +1,7 @@
 """The sections of today's built pages, and those that the record has of the last build's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from hashlib import blake2b
 
@@ -78,7 +78,6 @@ def note_sections(
     """
     recorded, texts = recorded_sections(record), {}
     sections: dict[SectionKey, LastSection] = {}
-    # A lost section that is on a deleted page must count as new there, if that page comes back.
     awaited = {each.fingerprint.digest for each in lost_sections(record).values()}
     for page_id, (_, page) in record.pages.items():
         old, text = recorded.get(page_id, {}), value_of(record.texts, page_id)
@@ -97,12 +96,26 @@ def note_sections(
                 texts[page_id] = replace(text, outline=today.outline(now))
         elif page.has_left and (last := sources.get(page_id)):  # no build may have seen it all
             shown = _fingerprinted(last.sections(), last.rules.sampling, old, is_exact=False)
-            known = {each.fingerprint.digest for each in live.values()} | awaited
-            unseen = {k: s for k, s in shown.items() if s.fingerprint.digest not in known}
+            unseen = _unseen(shown, live, awaited)
             now = {k: s for k, s in unseen.items() if not record.anchor_lines((page_id, k))} | live
         sections |= {(page_id, name): each for name, each in {**lost, **now}.items()}
     record = record.put(texts=texts, sections=sections)
     return replace(record, sections={key: record.sections[key] for key in sections})
+
+
+def _unseen(shown: Recorded, live: Recorded, awaited: Set[str]) -> Recorded:
+    """Pick the sections of a deleted page's last source that no build has had under any id.
+
+    The others must count as new if the page comes back, so that their old ids are led to them.
+    """
+    known = {each.fingerprint.digest for each in live.values()} | awaited
+    renamed = [each.fingerprint for name, each in live.items() if name not in shown]
+    return {
+        name: each
+        for name, each in shown.items()
+        if each.fingerprint.digest not in known
+        if all(old.is_outdated_by(each.fingerprint) for old in renamed)
+    }
 
 
 def note_links(record: Record, linked: Container[tuple[Owner, str]]) -> Record:
