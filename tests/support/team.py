@@ -276,7 +276,9 @@ class Team(Writer):
             self.count_question(subject, url, is_plain and is_obvious(versions, words))
             self.command("move", url, f"{self.site.content}/{name}", *offer.options)
         else:
-            self.count_question("deleted page", url, marker in self.knowledge.retired)
+            # Where a revert has undone a `move`, its two ends are two pages again.
+            is_settled = marker in self.knowledge.retired - self.unanswered
+            self.count_question("deleted page", url, is_settled)
             # A URL may have had several pages. A title among the others tells which this is.
             if title := TITLE.search(self.command("retire", url, *offer.options).text):
                 marker = self.titles[title[1]]

@@ -136,8 +136,10 @@ class Record(Struct, frozen=True, dict=True):
     def is_outvoted(self, page_id: PageId, url: str) -> bool:
         """Whether a page has lost a URL only to what the user said of another page that had it."""
         holder = value_of(self.holders, url) or FORGOTTEN
-        is_of_another = holder.was in self.pages and page_id not in (holder.was, holder.page)
-        return is_of_another and not self.page(page_id).has_left
+        page, other = self.page(page_id), value_of(self.pages, holder.was)
+        if other is None or page.has_left or page_id == holder.page:
+            return False
+        return other.has_left or other.owner != page.owner  # or it is this page, by any id
 
     @cached_property
     def is_built(self) -> bool:
