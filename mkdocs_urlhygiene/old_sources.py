@@ -28,7 +28,7 @@ from urlhygiene.build.facade import (
     clean_name,
     mkdocs_yaml,
     outline,
-    read_if_present,
+    read_today,
     replace,
 )
 
@@ -53,14 +53,7 @@ class OldSources:
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
-        """Today's config as it is written, and the files that it is read from."""
-        names: list[str] = []
-
-        def read(name: str) -> str:
-            names.append(name)
-            return read_if_present(self._folders.root / name)
-
-        return self._load(read) or {}, names
+        return read_today(self._folders.root, self._load)
 
     @property
     def config_files(self) -> list[str]:

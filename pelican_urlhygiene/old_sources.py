@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -24,6 +24,7 @@ from urlhygiene.build.facade import (
     clean_name,
     outline,
     read_if_present,
+    read_today,
     replace,
 )
 
@@ -52,14 +53,7 @@ class OldSources:
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
-        """Today's settings as they are written, and the files that they are read from."""
-        names: list[str] = []
-
-        def read(name: str) -> str:
-            names.append(name)
-            return read_if_present(self._site.root / name)
-
-        return read_settings(self._config, read) or {}, names
+        return read_today(self._site.root, partial(read_settings, self._config))
 
     @property
     def config_files(self) -> list[str]:

@@ -20,7 +20,7 @@ with gc_paused():  # or loading the core sets off a search of all that the gener
     from urlhygiene.build.job import Mode
     from urlhygiene.build.session import Session
     from urlhygiene.errors import UserError, located
-    from urlhygiene.past.git.generator import OldConfig, ReadFile
+    from urlhygiene.past.git.generator import OldConfig, ReadFile, read_today
     from urlhygiene.redirects.rules import RedirectRule, read_target
     from urlhygiene.settings import mkdocs_yaml
     from urlhygiene.settings.config import load_config
@@ -87,6 +87,7 @@ __all__ = [
     "parse_settings",
     "read_if_present",
     "read_target",
+    "read_today",
     "replace",
     "source_name",
     "urls",

@@ -1,8 +1,10 @@
 """Changes as data, each with its evidence. `reporting` puts them into words."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from urlhygiene.matching.sections.by_name import letters_of
 from urlhygiene.matching.text import Text
 from urlhygiene.site.owner import Owner
 
@@ -77,6 +79,11 @@ class Candidate(NamedTuple):
     """The heading under which a merged page's text stands."""
     share: float = 0
     """How much of the lost page's text or posts it has."""
+
+    def id_among(self, ids: Iterable[str]) -> str:
+        """Return the id of its section, if it has one and the built page has an id for that."""
+        found = (each for each in ids if letters_of(each) == letters_of(self.section))
+        return min(found, default="") if self.section else ""
 
 
 class Lost(NamedTuple):

@@ -1,10 +1,9 @@
 """What to tell the user about a published URL that now leads nowhere."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from urlhygiene.matching.changes import Candidate, Lost, Trace
+from urlhygiene.matching.changes import Lost, Trace
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import shown
 from urlhygiene.record.targets import PageId
@@ -61,9 +60,10 @@ def _problem(
     add = " --add" if url not in context.in_lock else ""
     add_any = " --add" if any(each not in context.in_lock for each in urls) else ""
     names = [shown(each.owner, record.latest(each.owner) or "") for each in lost.candidates]
+    ids = [each.id_among(context.ids.get(each.owner, ())) for each in lost.candidates]
     moves = [
-        command("move", url, name + _fragment(each, context.ids.get(each.owner)))
-        for name, each in zip(names, lost.candidates, strict=True)
+        command("move", url, f"{name}#{section}" if section else name)
+        for name, section in zip(names, ids, strict=True)
     ] or [f"{command('move', url)} <new page>"]
     fixes = [
         *(f"moved:    {move}{add}" for move in moves),
@@ -112,14 +112,3 @@ def _hint(lost: Lost, names: Sequence[str]) -> str:
         names = [f"{names[0]}, under {section!r}", *names[1:]]
     words = _HINTS.get(lost.trace, "It may have become {either}.")
     return " " + words.format(both=listed(names), either=" or ".join(names))
-
-
-def _fragment(candidate: Candidate, ids: Collection[str] | None) -> str:
-    """Return `#id` for a candidate's section, if the built page has an id for it."""
-
-    def letters(text: str) -> str:
-        return re.sub(r"[\W_]", "", text.lower())
-
-    section = letters(candidate.section)
-    found = sorted(each for each in ids or () if section and letters(each) == section)
-    return f"#{found[0]}" if found else ""

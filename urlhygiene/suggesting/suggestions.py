@@ -7,7 +7,6 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands.recovery import replayed
 from urlhygiene.matching.changes import Lost
-from urlhygiene.matching.sections.by_name import letters_of
 from urlhygiene.past.joining import Past
 from urlhygiene.past.search.comparing import Comparer
 from urlhygiene.past.state import State
@@ -122,12 +121,8 @@ class Suggester:
         page = first and first.section and plan.catalog.by_owner.get(first.owner)
         if not (first and page and page.url in ranking.picks[:1]):
             return ranking
-        ids = (
-            e
-            for e in sorted(plan.routing.ids(page.file))
-            if letters_of(e) == letters_of(first.section)
-        )
-        best = urls.join(page.url, fragment=urls.escape(next(ids, "")))
+        section = first.id_among(plan.routing.ids(page.file))
+        best = urls.join(page.url, fragment=urls.escape(section))
         return ranking._replace(picks=[best, *ranking.picks[1:]])
 
 

@@ -5,9 +5,23 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from urlhygiene.site.model import Page
+from urlhygiene.support.files import read_if_present
 
 ReadFile = Callable[[str], str | None]
 """The text of a file at one commit, by its path from the site's root."""
+
+
+def read_today(
+    root: Path, load: Callable[[ReadFile], dict[str, Any] | None]
+) -> tuple[dict[str, Any], list[str]]:
+    """Return today's config as it is written, and the files that `load` reads it from."""
+    names: list[str] = []
+
+    def read(name: str) -> str:
+        names.append(name)
+        return read_if_present(root / name)
+
+    return load(read) or {}, names
 
 
 class OldConfig(NamedTuple):
