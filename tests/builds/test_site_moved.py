@@ -20,7 +20,8 @@ def feed_ids(site):
 def test_a_new_sub_path_fails_until_accepted_and_then_takes_one_hop(mkdocs, old, new):
     settings = {"redirects": {"/beta/": "gone", "/?p=1": "a.md"}}
     mkdocs.configure(settings, url=f"{URL}{old}/")
-    mkdocs.page("a.md", "Some Title")
+    mkdocs.page("a.md", "Some Title", "[Manual](a.pdf)")
+    mkdocs.write("docs/a.pdf", "text")
     mkdocs.build()
     mkdocs.configure(settings, url=f"{URL}{new}/")
     before = mkdocs.lock
@@ -38,6 +39,7 @@ def test_a_new_sub_path_fails_until_accepted_and_then_takes_one_hop(mkdocs, old,
                 assert host.get(old + url) == Answer(301, page), (host.name, url)
             assert host.get(f"{old}/?p=1") == Answer(301, page)
             assert host.get(f"{old}/") == Answer(301, f"{new}/")
+            assert host.get(f"{old}/a.pdf") == Answer(301, f"{new}/a.pdf")
             assert host.get(f"{old}/beta/") == Answer(410)
             assert host.get(page) == host.get(f"{new}/") == Answer(200)
             if old and not new.startswith(old):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from urlhygiene import urls
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.file_kinds import is_followed
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
@@ -17,7 +18,7 @@ def with_former_paths(
     if not bases:
         return redirects
     exact, outside = list(redirects.exact), []
-    for each in (rule for base in bases for rule in _exact(base, redirects, catalog)):
+    for each in (rule for base in bases for rule in _exact(base, site, redirects, catalog)):
         old = site.inside(urls.split(each.old)[0])
         if old is None:
             outside.append(each)
@@ -37,12 +38,16 @@ def with_former_paths(
     return Redirects(exact, trees, Redirects(outside, trees_outside))
 
 
-def _exact(base: str, redirects: Redirects, catalog: Catalog) -> Iterator[Redirect]:
+def _exact(base: str, site: SiteUrl, redirects: Redirects, catalog: Catalog) -> Iterator[Redirect]:
     for each in redirects.exact:
         paths = tuple(base + path for path in each.paths)
         yield Redirect(base + each.old, each.target, paths=paths, location=each.location)
     for url in sorted(page.url for page in catalog.listed):
         yield Redirect(base + url, url, paths=tuple(urls.spellings(base + url)))
+    if site.base.startswith(f"{base}/"):  # so a rule for the whole tree would catch the site too
+        files = filter(is_followed, catalog.files - catalog.page_of.keys())
+        for url in sorted(catalog.url_of(file) for file in files if file not in catalog.unlisted):
+            yield Redirect(base + url, url, paths=(base + url,))
 
 
 def _trees(base: str, redirects: Redirects) -> Iterator[Wildcard]:
