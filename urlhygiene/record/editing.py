@@ -66,7 +66,7 @@ def send_pages(record: Record, targets: Mapping[PageId, Target], stored: Record)
                 stored.urls.isdisjoint(record.addresses(link.page)),
             )
             if is_new and heir.owner.has_text and page.owner.has_text:
-                heirs[link.page] = _with_start_of(heir, page)
+                heirs[link.page] = with_start_of(heir, page)
     pages = {page_id: replace(record.page(page_id), fate=link) for page_id, link in links.items()}
     return record.put(pages=heirs).put(pages=pages, by_user=True).pruned()
 
@@ -77,11 +77,12 @@ def without_stand_ins(record: Record, ids: Iterable[PageId]) -> Record:
     for page in map(record.page, ids):
         heir = value_of(record.pages, page.sent_to)
         if heir and page.first and heir.first == page.first:
-            heirs[page.sent_to] = _with_start_of(heir, RecordedPage(heir.owner, first=heir.url))
+            heirs[page.sent_to] = with_start_of(heir, RecordedPage(heir.owner, first=heir.url))
     return record.put(pages=heirs)
 
 
-def _with_start_of(page: RecordedPage, other: RecordedPage) -> RecordedPage:
+def with_start_of(page: RecordedPage, other: RecordedPage) -> RecordedPage:
+    """Give a page the first URL and the feed id of another."""
     return replace(page, first=other.first, first_date=other.first_date, feed_ids=other.feed_ids)
 
 
