@@ -98,6 +98,30 @@ def test_a_post_that_moves_keeps_its_id_and_no_other_byte_changes(blog):
         assert blog.read("public/tags/red/index.xml") == written.replace(new, first)
 
 
+def test_a_post_keeps_its_id_when_an_alias_merges_another_into_it(blog):
+    before = ids(blog, "index.xml")
+    blog.delete("posts/one")
+    post(blog, "two", "two", aliases=["/posts/one/"])
+    blog.build()
+    blog.assert_answers({"/posts/one/": "/posts/two/"})
+    assert ids(blog, "index.xml").items() < before.items()
+
+
+@pytest.mark.parametrize("is_cleaned", [True, False])
+def test_each_bundle_takes_its_own_files_along(blog, is_cleaned):
+    for name in ("a", "b"):
+        text = blog.text(name, {"Part": f"{prose(name)} [It](guide.pdf) ![It](cover.png)"})
+        blog.write(f"content/old/{name}/index.md", text)
+        blog.write(f"content/old/{name}/guide.pdf", "the same in both" if is_cleaned else name)
+        blog.write(f"content/old/{name}/cover.png", f"picture {name}")
+    blog.build()
+    blog.rename("old", "new")
+    blog.build(clean=is_cleaned)
+    blog.build()
+    files = ("a/guide.pdf", "b/guide.pdf", "a/cover.png", "b/cover.png")
+    blog.assert_answers({f"/old/{each}": f"/new/{each}" for each in files})
+
+
 def test_an_id_that_the_author_changes_in_place_is_left_alone(tmp_path):
     site = Html(tmp_path)
     site.put("a", "A")

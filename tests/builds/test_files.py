@@ -61,6 +61,34 @@ def test_markdown_links_to_a_moved_file_are_repaired(mkdocs, page, up):
     assert links == [f"../{up}b.pdf", f"../{up}b.png"]
 
 
+@pytest.mark.parametrize("old", ["files/tool-linux", "_static/paper.pdf"])
+def test_a_download_with_no_suffix_or_among_sphinxs_static_files(rendered, old):
+    rendered.write(f"sources/{old}", PDF)
+    rendered.page("a.md", "A", f"[It](/{old})")
+    rendered.publish()
+    rendered.rename(old, "files/new")
+    rendered.page("a.md", "A", "[It](/files/new)")
+    assert "no findings" in rendered.publish()
+    rendered.assert_answers({f"/{old}": "/files/new"})
+    assert (rendered.output / old).read_bytes() == PDF
+    rendered.page("files/tool-linux.md", "Tool", prose("t"))
+    rendered.build()
+    rendered.assert_answers({"/files/tool-linux/": 200})
+
+
+def test_an_attachment_that_becomes_a_static_file_or_goes(pelican):
+    for name in "ab":
+        pelican.write(f"content/ops/{name}.pdf", name)
+    pelican.page("ops/a.md", "Guide", "[a]({attach}a.pdf) [b]({attach}b.pdf)")
+    pelican.publish()
+    pelican.source("ops/b.pdf").unlink()
+    pelican.page("ops/a.md", "Guide", "[a]({static}a.pdf)")
+    result = pelican.build()
+    assert result.text.count("[url-lost]") == 1
+    assert "/guide/b.pdf was published" in result
+    pelican.assert_answers({"/guide/a.pdf": "/ops/a.pdf"})
+
+
 def test_a_file_may_come_back_and_leave_again(shop):
     for old, new in [("a", "b"), ("b", "a"), ("a", "c")]:
         link(shop, f"{new}.png")

@@ -134,6 +134,7 @@ class _Run:
 
         def annotate(record: Record, links: Sequence[Link]) -> Record:
             orphans = self._leftovers.orphans(pages, links)
+            record = self._leftovers.without_later_copies(record, self._before)
             return feed_ids.noted(leftovers.noted(record, self._before, pages, orphans))
 
         followed = listings.with_predecessors(inventory.pages, record)

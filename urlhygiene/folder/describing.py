@@ -12,12 +12,13 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.redirects.rules import RedirectRule
+from urlhygiene.site.file_kinds import is_download
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
-_THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
+_THEMES_FILE = re.compile(r"(?:.*/)?_(?:(static)|sources)/")
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
     OwnerKind.BUILT: Kind.CONTENT,
@@ -42,13 +43,19 @@ def feed_pages(found: Found, left_out: Collection[str]) -> list[Page]:
 
 def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
     """Each is its own source. What an earlier run may have written is left out."""
-    files = (f for f in found.files if f not in taken and not _THEMES_FILE.match(f))
+    files = (f for f in found.files if f not in taken and not _is_themes(f))
     return {
         file: found.prefix + file
         for file in files
         if file not in (robots.FILE, bundle.FILE) and not sitemap.ANY_FILE.fullmatch(file)
         if not (is_scratch(file) or file.startswith(f"{SCRIPTS}/"))
     }
+
+
+def _is_themes(file: str) -> bool:
+    """Sphinx puts a site's own downloads among the theme's files."""
+    found = _THEMES_FILE.match(file)
+    return found is not None and not (found[1] and is_download(file))
 
 
 def as_named(

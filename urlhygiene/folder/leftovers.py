@@ -111,6 +111,15 @@ class Leftovers:
                 if names_heir or data == output.read(heir):
                     yield file
 
+    def without_later_copies(self, record: Record, before: Record) -> Record:
+        """Let a new copy of a file be its heir, as the old one may be only a leftover."""
+        kept = {
+            url: was
+            for url, (_, now) in (record.files.items() if self.are_likely else ())
+            if (was := before.files.get(url)) and was.value == replace(now, has_copies=False)
+        }
+        return replace(record, files={**record.files, **kept})
+
     def notice(self, files: Collection[str]) -> str:
         cure = _CURES.get(self._generator, "Empty the output folder before you build")
         return (

@@ -1,5 +1,6 @@
 """Follows downloads and images through the steps of the past, by their content."""
 
+import os
 import posixpath
 import re
 from collections import Counter, defaultdict
@@ -112,8 +113,13 @@ def likeliest(old: str, copies: Collection[str]) -> str | None:
         names = map(posixpath.basename, (old, new))
         return is_download and (differs_by_digits(old, new) or differs_by_digits(*names))
 
-    possible = (new for new in copies if not is_next(new))
-    return min(possible, key=lambda new: (not _has_one_name(old, new), new), default=None)
+    def distance(new: str) -> tuple[int, int, str]:
+        """Most of the path's end is kept when a folder moves, and else most of its start."""
+        both = old.split("/"), new.split("/")
+        end = os.path.commonprefix([each[::-1] for each in both])
+        return -len(end), -len(os.path.commonprefix(both)), new
+
+    return min((new for new in copies if not is_next(new)), key=distance, default=None)
 
 
 def _is_linked(path: str, texts: Collection[str]) -> bool:

@@ -67,7 +67,8 @@ class Suggester:
                 return ranker.rank_sections(end, urls.decode(fragment))
             if heir := heirs.get(urls.ignoring_html(url)):
                 return Ranking([heir], Confidence.SURE)
-            if is_followed(urls.to_file(url)) and not url.lower().endswith(_PAGE_SUFFIXES):
+            has_suffix = "." in url.rpartition("/")[2] and not url.lower().endswith(_PAGE_SUFFIXES)
+            if has_suffix and is_followed(urls.to_file(url)):
                 found = files.rank(DeadUrl(url))  # a name is all that a file has
                 return Ranking() if found.confidence is Confidence.UNSURE else found
             lost = traces.get(url, Lost())

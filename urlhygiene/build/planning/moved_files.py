@@ -60,7 +60,7 @@ class CopiedFiles:
         """
         record = self._without_strangers(record)
         sent = _sent_on(record)
-        found = [*self._by_digests(record.files, sent, own), *self._by_git(past.files)]
+        found = [*self._by_digests(record.files, sent, own), *self._by_git(past.files, record)]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
@@ -131,13 +131,15 @@ class CopiedFiles:
             elif url in own and file_kinds.is_download(url[1:]) and served.is_linked:
                 yield url, None
 
-    def _by_git(self, went: Mapping[str, str | None]) -> Iterator[Move]:
+    def _by_git(self, went: Mapping[str, str | None], record: Record) -> Iterator[Move]:
         """A site may copy a source into the folder of each language."""
         outputs = defaultdict(list)
         for file, source in self._assets.items() if went else ():
             outputs[source].append(file)
         for source, heir in went.items():
             old = posixpath.relpath(source, self._content)
+            if (page := record.named(Owner(source, OwnerKind.FILE))) and not page.is_old_file:
+                continue  # an attachment lay beside its post, and not at its source's path
             if heir is None:
                 yield urls.from_file(old), None
                 continue
@@ -185,7 +187,8 @@ class CopiedFiles:
             return old not in record.holders
         revision, page = fact
         if page.fate in (None, UrlTarget(old)):
-            return page.is_old_file
+            is_detached = page.owner.kind is OwnerKind.FILE and page.owner not in self._pages
+            return page.is_old_file or (is_detached and bool(new))
         is_followed = page.is_old_file and isinstance(page.fate, UrlTarget)
         return bool(new) and is_followed and not revision.is_decision
 
