@@ -163,3 +163,35 @@ def test_a_working_tag_or_category(pelican, host, is_committed):
             pelican.commit()
     host.deploy(pelican)
     assert bool(public_files_with("initech", host.last)) == is_committed
+
+
+def test_a_linked_source_is_not_taken_for_uncommitted_work(mkdocs, tmp_path):
+    mkdocs.publish()
+    mkdocs.source("about.md").symlink_to("../README.md")
+    for title in ("Read Me", "Overview"):
+        mkdocs.write("README.md", f"---\ntitle: {title}\n---\n{prose('r')}")
+        assert "No commit had" not in mkdocs.publish()
+    mkdocs.clone(tmp_path / "ci")
+    mkdocs.build(env=CI)
+    mkdocs.assert_answers({"/read-me/": "/overview/"})
+
+
+def test_a_mark_that_a_revert_brings_back_does_not_count(mkdocs):
+    mkdocs.publish()
+    mkdocs.page("a.md", body=prose("a"))
+    mkdocs.publish()
+    mkdocs.source("a.md").unlink()
+    mkdocs.cli("retire", "/a/")
+    mkdocs.page("b.md", body=prose("b"))
+    mkdocs.publish()
+    mkdocs.configure(use_directory_urls=False)
+    mkdocs.publish()
+    for name in "cd":
+        mkdocs.page(f"{name}.md", body=prose(name))
+        mkdocs.publish()
+    mkdocs.git("checkout", "HEAD~4", "--", "docs/a.md", "urls.snapshot")
+    mkdocs.write("urls.lock", mkdocs.lock.replace("\tgone\tleft", ""))
+    mkdocs.commit()
+    mkdocs.build(env=CI)
+    with mkdocs.hosts() as (nginx, _):
+        assert nginx.get("/a/").location == "/a.html"

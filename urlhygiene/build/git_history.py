@@ -97,7 +97,7 @@ def catch_up(
             seen_in_git=reach.seen_in_git,
             notices=[_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
             has_every_commit=has_sources and has_lock and reach.is_whole,
-            uncommitted={path for each in reader.uncommitted for path in each if repository.head},
+            uncommitted=_uncommitted(reader) if repository.head else (),
             is_shallow=repository.is_shallow,
         )
     past.add_lock(lock)
@@ -117,6 +117,12 @@ _CUT_SHORT = (
     f"Only the last {MOST_COMMITS} commits that affect URLs were read, and no build recorded "
     "any of them. For the URLs of older ones, run: urlhygiene recover"
 )
+
+
+def _uncommitted(reader: GitReader) -> set[str]:
+    """Leave out what lies behind a link, as no commit is ever seen to have that."""
+    root = reader.repository.root
+    return {path for each in reader.uncommitted for path in each if not (root / path).is_symlink()}
 
 
 def _behind(

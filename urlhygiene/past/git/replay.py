@@ -56,7 +56,11 @@ class Replay:
             past.note_committed()
         if change := step.files.get(self._layout.snapshot):
             is_old = previous is None and len(self._commits.steps) > 2
-            past.add_evidence(self._reader.evidence(change), is_old=is_old)
+            evidence = self._reader.evidence(change)
+            past.add_evidence(evidence, is_old=is_old)
+            # A new mark is for a new URL. One for an older URL was brought back by a revert.
+            marks = (key for key, (_, mark) in evidence.local.items() if not mark.has_left)
+            past.committed_marks.update(previous.lock.urls.intersection(marks) if previous else ())
 
     def _was_deployed(self, step: Step, previous: Step | None) -> bool:
         record = self._past.record
