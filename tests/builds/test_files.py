@@ -89,6 +89,17 @@ def test_an_attachment_that_becomes_a_static_file_or_goes(pelican):
     pelican.assert_answers({"/guide/a.pdf": "/ops/a.pdf"})
 
 
+def test_a_dead_link_in_html_is_not_read_from_the_sources_folder(mkdocs):
+    mkdocs.page("index.md", body="![Ours](a.png)")
+    mkdocs.page("team/a.md", body='<img src="../a.png">')
+    mkdocs.write("docs/a.png", PNG)
+    mkdocs.write("docs/team/a.png", PDF)
+    mkdocs.publish()
+    mkdocs.rename("a.png", "b.png")
+    mkdocs.source("team/a.png").unlink()
+    assert "/team/a.png has no target" in mkdocs.build(code=1)
+
+
 def test_a_file_may_come_back_and_leave_again(shop):
     for old, new in [("a", "b"), ("b", "a"), ("a", "c")]:
         link(shop, f"{new}.png")

@@ -1,5 +1,6 @@
 """Follows each page's links, and finds the ones that a move has left behind."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from urlhygiene.output.hrefs import parse_href, relative_href, scheme_of
 from urlhygiene.output.links import Destination, Link, Links, LinkState, Router
 from urlhygiene.site.file_kinds import is_followed
 from urlhygiene.site.model import Page, Status
+from urlhygiene.support.files import read_if_present
 
 _FINE = (LinkState.LIVE, LinkState.SLASH, LinkState.OUTSIDE)
 
@@ -90,9 +92,12 @@ class Tracer:
         return [self._site.base + url for url in dict.fromkeys(bases) if url != page.url]
 
     def _to_moved_file(self, page: Page, link: Link, reference: Reference) -> Link | None:
-        """Read a dead link from the source's folder. MkDocs leaves one to a missing file so."""
+        """Read a dead Markdown link from its source's folder, as MkDocs has left it unchanged."""
         is_dead = link.href.relative and link.destination.state is LinkState.MISSING
         if not (is_dead and page.copied_to and page.pattern and is_followed(link.url[1:])):
+            return None
+        in_markdown = rf"\][(:]\s*<?{re.escape(urls.decode(reference.href))}"
+        if not re.search(in_markdown, urls.decode(read_if_present(page.path))):
             return None
         source = self._site.base + page.native.url.removesuffix("/")
         (found,) = self.links.at(source, self._scheme, [reference])
