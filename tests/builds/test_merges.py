@@ -163,10 +163,37 @@ def test_taking_one_side_of_a_conflict_undoes_no_decision_of_the_other(mkdocs, h
     mkdocs.git("checkout", "-q", "main")
     mkdocs.cli("forget", "/secret-plan/")
     mkdocs.cli("move", "/early-news/", "docs/b.md")
+    mkdocs.page("b.md", "Much More", text(More="m"))
     mkdocs.publish()
     mkdocs.git("merge", how, "--no-commit", "work", code=None)
-    mkdocs.git("checkout", "work", "--", "urls.lock", "urls.snapshot")
+    mkdocs.git("checkout", "work", "--", ".")
     mkdocs.commit()
     for _ in range(2):
         mkdocs.publish()
         mkdocs.assert_answers({"/secret-plan/": 404, "/early-news/": "/even-more/"})
+
+
+@pytest.mark.parametrize(
+    "decision", [("forget", "/early/"), ("retire", "/early/"), ("move", "/early/", "docs/b.md")]
+)
+def test_a_revert_counts_beside_other_work_and_can_itself_be_reverted(mkdocs, decision):
+    decided = {"/early/": {"forget": 404, "retire": 410, "move": "/b/"}[decision[0]]}
+    mkdocs.page("b.md", body=text(More="m"))
+    for title in ("Early", "News"):
+        mkdocs.page("a.md", title, text(Intro="i"))
+        mkdocs.publish()
+    mkdocs.cli(*decision)
+    mkdocs.publish()
+    mkdocs.git("checkout", "-qb", "work")
+    mkdocs.page("c.md", body=text(Other="o"))
+    mkdocs.publish()
+    mkdocs.git("revert", "--no-edit", "main")
+    mkdocs.git("checkout", "-q", "main")
+    mkdocs.git("merge", "--squash", "work")
+    mkdocs.commit()
+    assert "what was decided for /early/, so that is undone" in mkdocs.build()
+    mkdocs.assert_answers({"/early/": "/news/"})
+    mkdocs.git("checkout", "--", ".")
+    mkdocs.git("revert", "--no-edit", "work")
+    mkdocs.build()
+    mkdocs.assert_answers(decided)

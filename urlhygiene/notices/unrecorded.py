@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 from urlhygiene import urls
+from urlhygiene.record.facts import Fact
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import name_of, parse_owner, shown
@@ -17,6 +19,25 @@ def of_lock(name: str, restored: Collection[str]) -> Iterator[str]:
             f"{name} had lost {count(len(restored), 'URL')}, now back from git: "
             f"{listed(sorted(restored))}. To drop one that was never public: "
             "urlhygiene forget <URL>"
+        )
+
+
+def of_reverts(name: str, lock: Record, stored: Record) -> Iterator[str]:
+    """Name the URLs whose decision a commit took out of the lock, perhaps only in a conflict."""
+
+    def is_undone(was: Fact[Any], now: Fact[Any] | None) -> bool:
+        return bool(
+            now and now.value == was.value and now.revision.decisions > was.revision.decisions
+        )
+
+    pages = (
+        fact.value.url for k, fact in lock.pages.items() if is_undone(fact, stored.pages.get(k))
+    )
+    single = (url for url, fact in lock.holders.items() if is_undone(fact, stored.holders.get(url)))
+    if undone := sorted({*pages, *single} - {""}):
+        yield (
+            f"{name} no longer has what was decided for {listed(undone)}, so that is undone. "
+            "If no revert was meant, run that move, retire or forget again."
         )
 
 

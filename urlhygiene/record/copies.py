@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from msgspec import Struct, field
 
 from urlhygiene.record import lock_format, old_formats, snapshot_format
+from urlhygiene.record.facts import Fact
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.old_formats import OldEvidence
@@ -46,35 +48,38 @@ class Copy(Struct, frozen=True, dict=True):
 
     def joined_to(self, record: Record, earlier: "Copy | None" = None) -> Record:
         """Join this copy to a record. `earlier` is the version of its files before this one."""
-        before, record = record, join(record, self.numbered)
+        record = join(record, self.numbered)
         if earlier:
-            # A revert only takes back. With new work too, it is one side of a conflict.
-            may_revert = not _has_new_work(self.numbered, before)
-            record = record.put(by_user=True, **self._users_edits(earlier, may_revert))
+            record = record.put(by_user=True, **self._users_edits(earlier, record))
             record = self._with_outvoted_lines(record)
         if earlier and earlier.format == 1 and self.format:  # deleting a line was how to forget
             record = record.without_urls(earlier.urls - self.urls)
         known = earlier._unnumbered if earlier else None  # noqa: SLF001
         return old_formats.converted(record, self._unnumbered, self.old_evidence, known).pruned()
 
-    def _users_edits(self, earlier: "Copy", may_revert: bool) -> dict[str, dict[object, object]]:
+    def _users_edits(self, earlier: "Copy", joined: Record) -> dict[str, dict[object, object]]:
         """Find the lines that were edited by hand, and those whose decision was reverted."""
         kept = {line.words for line in self.lines}  # a merge keeps the lines of both sides
         gone = lock_format.record_of(
             e for e in earlier.lines if e.is_numbered and e.words not in kept
         )
-        ours, theirs, replaced = (
-            each.tables() for each in (self._retargeted(earlier), earlier.numbered, gone)
+        ours, theirs, replaced, known = (
+            each.tables() for each in (self._retargeted(earlier), earlier.numbered, gone, joined)
         )
+        may_revert = not _have_parted(self.numbered, earlier.numbered)
+
+        def counts(was: Fact[Any], now: Fact[Any], best: Fact[Any]) -> bool:
+            if was.revision.decisions > now.revision.decisions:
+                return may_revert
+            is_reapplied = now.revision.is_decision and best.value == was.value  # a revert's revert
+            return was.revision == now.revision or is_reapplied
+
         return {
             name: {
                 key: _undone(was.value, now.value) if was.revision > now.revision else now.value
                 for key, was in replaced[name].items()
-                if (now := ours[name].get(key))
-                and was == theirs[name].get(key)
-                and was.value != now.value
-                if was.revision == now.revision
-                or (may_revert and was.revision.decisions > now.revision.decisions)
+                if (now := ours[name].get(key)) and was == theirs[name].get(key)
+                if was.value != now.value and counts(was, now, known[name].get(key, now))
             }
             for name in ("pages", "holders", "old_anchors")
         }
@@ -135,12 +140,18 @@ class Copy(Struct, frozen=True, dict=True):
         return {line.first for line in self._unnumbered} - {""}
 
 
-def _has_new_work(lock: Record, known: Record) -> bool:
-    """Whether a lock has a URL or an anchor that is new, or a later word on one or on a page."""
-    pairs = (lock.holders, known.holders), (lock.old_anchors, known.old_anchors)
-    return any(ours.keys() - theirs.keys() for ours, theirs in pairs) or any(
-        key in theirs and fact.revision > theirs[key].revision
-        for ours, theirs in (*pairs, (lock.pages, known.pages))
+def _have_parted(one: Record, other: Record) -> bool:
+    """Whether two locks have each moved a page or an anchor in their own way.
+
+    The later is then one side of a conflict, and what it lacks of the earlier was not reverted.
+    """
+    gained, lost = (
+        {ours.holder(url) for url in ours.holders.keys() - theirs.holders.keys()} - {""}
+        for ours, theirs in ((one, other), (other, one))
+    )
+    return not gained.isdisjoint(lost) or any(
+        (rival := theirs.get(key)) and rival.revision == fact.revision and rival != fact
+        for ours, theirs in ((one.pages, other.pages), (one.old_anchors, other.old_anchors))
         for key, fact in ours.items()
     )
 

@@ -175,6 +175,7 @@ class Explainer:
         record, catalog, deployed = plan.record, plan.catalog, self._stored.only_deployed
         restored = record.urls.intersection(self._placement.caught_up.own_urls) - file.record.urls
         yield from unrecorded.of_lock(file.name, restored)
+        yield from unrecorded.of_reverts(file.name, file.record, past.stored)
         in_commits, orphaned = past.record.urls - past.stored.urls, plan.orphaned.urls
         caught = (in_commits & record.urls) - catalog.file_at.keys()
         # What the last deploy's record lacks was never published.
