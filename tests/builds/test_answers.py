@@ -167,3 +167,42 @@ def test_retire_names_the_anchors_that_were_forwarded_to_its_page(mkdocs):
         mkdocs.publish()
     mkdocs.source("b.md").unlink()
     assert "/a/#keys is gone" in mkdocs.cli("retire", "/b/")
+
+
+def test_a_page_that_was_sent_to_a_section_heeds_a_corrected_word_on_that(docs):
+    docs.page("c.md", body=text(Intro="c", Setup="s"))
+    docs.cli("move", "/first-title/", "docs/c.md#setup")
+    docs.publish()
+    docs.page("c.md", body=text(Intro="c"))
+    docs.publish()
+    for name, url in (("index.md", "/"), ("b.md", "/b/")):
+        docs.cli("move", "/c/#setup", f"docs/{name}")
+        docs.publish()
+        docs.assert_answers(dict.fromkeys(OLD, url))
+
+
+def test_a_page_that_was_sent_to_a_section_does_not_follow_it_behind_a_password(docs):
+    docs.write("docs/_headers", "/staff/*\n  Basic-Auth: a:b")
+    docs.page("c.md", body=text(Intro="c", Setup="s"))
+    docs.cli("move", "/first-title/", "docs/c.md#setup")
+    docs.cli("move", "/typed/", "docs/c.md#setup", "--add")
+    docs.publish()
+    docs.page("c.md", body=text(Intro="c"))
+    docs.page("staff/plan.md", body=text(Setup="s"))
+    docs.commit()
+    docs.build()
+    assert "staff" not in docs.html("/_redirects")
+
+
+def test_a_move_of_a_url_that_two_pages_have_had_since_the_last_commit(mkdocs):
+    mkdocs.page("x.md", body=prose("q"))
+    mkdocs.page("b.md", body=prose("b"))
+    mkdocs.publish()
+    mkdocs.rename("x.md", "q.md")
+    mkdocs.page("x.md", body=prose("p"))
+    mkdocs.build()
+    mkdocs.rename("x.md", "p.md")
+    mkdocs.build()
+    mkdocs.cli("move", "/x/", "docs/b.md")
+    mkdocs.build()
+    mkdocs.assert_answers({"/x/": "/b/"})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 STOPS_FOR_WANT_OF_A_RECORD = "cannot know which URLs are published"
 _COMMAND = re.compile(r"urlhygiene (?:move|retire)\b")
 _URL = re.compile(r"(?<![\w./:>-])/[\w./#-]*[\w/]")
-_MANY_LOST = re.compile(r"error \[url-lost\] \d+ pages were published, and are gone: (.*)")
+_MANY_LOST = re.compile(r"\[url-lost\] \d+ pages were published, and are gone: (.*)")
 _HANDOVER = r"(?![\w/#]).*\b(belonged to|was a redirect|now shows|now leads to)\b"
 
 

@@ -9,7 +9,15 @@ from urlhygiene import urls
 from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import Anchor, AnchorFate, NoTarget, PageId, PageLink, UrlTarget
+from urlhygiene.record.targets import (
+    Anchor,
+    AnchorFate,
+    NoTarget,
+    PageId,
+    PageLink,
+    StoredTarget,
+    UrlTarget,
+)
 from urlhygiene.record.values import Holder, RecordedPage
 from urlhygiene.site import file_kinds
 from urlhygiene.site.catalog import Catalog
@@ -113,16 +121,36 @@ def without_new_files(record: Record, stored: Record) -> Record:
 
 
 def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record:
-    """Return the record with no anchor from one page to another, unlisted one, but the user's."""
+    """Return the record with no link that follows a section to another, unlisted page."""
+
+    def is_unlisted(link: PageLink) -> bool:
+        end = value_of(record.pages, link.page)
+        page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
+        return page is not None and page.file in catalog.unlisted
 
     def gives_away(url: str, link: PageLink) -> bool:
-        own, end = record.holder(Anchor(url).page_url), value_of(record.pages, link.page)
-        page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
-        is_there = link.page == own or (
-            own in record.pages and record.page(own).sent_to == link.page
-        )
-        return page is not None and not is_there and page.file in catalog.unlisted
+        own = record.holder(Anchor(url).page_url)
+        sent_to = record.page(own).sent_to if own in record.pages else ""
+        return link.page not in (own, sent_to) and is_unlisted(link)
 
+    def has_strayed(was: StoredTarget | None, now: StoredTarget | None) -> bool:
+        if not (isinstance(was, PageLink) and was.fragment and isinstance(now, PageLink)):
+            return False
+        return was.page != now.page and was.page in record.pages and is_unlisted(now)
+
+    pages = {
+        key: replace(page, fate=known.fate)
+        for key, (_, page) in record.pages.items()
+        if page.fate
+        and (known := value_of(stored.pages, key))
+        and has_strayed(known.fate, page.fate)
+    }
+    holders = {
+        url: last
+        for url, (_, holder) in record.holders.items()
+        if holder.target and (last := value_of(stored.holders, url))
+        if has_strayed(last.target, holder.target)
+    }
     fates: dict[str, AnchorFate] = {}
     for url, (revision, fate) in record.old_anchors.items():
         if isinstance(fate, PageLink) and not revision.is_decision and gives_away(url, fate):
@@ -131,4 +159,4 @@ def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record
             fates[url] = (
                 was if isinstance(was, PageLink) and not gives_away(url, was) else NoTarget.LOST
             )
-    return record.put(old_anchors=fates)
+    return record.put(pages=pages, holders=holders, old_anchors=fates)

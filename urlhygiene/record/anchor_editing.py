@@ -16,7 +16,6 @@ from urlhygiene.record.targets import (
     StoredTarget,
     UrlTarget,
 )
-from urlhygiene.support.values import replace
 
 
 def linked(record: Record, losers: Mapping[str, PageId]) -> Record:
@@ -82,7 +81,7 @@ def with_merged_sections(before: Record, after: Record) -> Record:
 def shortened(
     record: Record, went: Mapping[SectionKey, AnchorFate], folded: Container[SectionKey]
 ) -> Record:
-    """Lead each anchor past a section that just `went`, or whose page is gone.
+    """Lead each link past a section that just `went`, or whose page is gone.
 
     Its id may be used again. One that was `folded` into another is passed only with its page, as
     a heading that is put back has its old text.
@@ -94,28 +93,13 @@ def shortened(
             return record.heir(section) or went.get(section)
         return None
 
-    def end(fate: AnchorFate) -> AnchorFate:
+    def end(link: PageLink) -> StoredTarget:
+        fate: StoredTarget = link
         passed = set()
         while isinstance(fate, PageLink) and fate not in passed:
             passed.add(fate)
-            if (heir := onward(fate.section)) and heir not in (GONE, NoTarget.LOST):
+            if (heir := onward(fate.section)) and heir != GONE and not isinstance(heir, NoTarget):
                 fate = heir
         return fate
 
-    return record.put(old_anchors={url: end(each) for url, (_, each) in record.old_anchors.items()})
-
-
-def with_targets_followed(record: Record) -> Record:
-    """Send each page and URL that leads to a section on to its heir. The id may be used again."""
-
-    def heir(target: StoredTarget | None) -> PageLink | None:
-        found = record.heir(target.section) if isinstance(target, PageLink) else None
-        return found if isinstance(found, PageLink) else None
-
-    pages = {k: replace(e, fate=to) for k, (_, e) in record.pages.items() if (to := heir(e.fate))}
-    holders = {
-        url: replace(e, target=to)
-        for url, (_, e) in record.holders.items()
-        if (to := heir(e.target))
-    }
-    return record.put(pages=pages, holders=holders)
+    return record.with_links(end)

@@ -105,29 +105,19 @@ def forget(record: Record, dropped: Collection[str]) -> Record:
 
 def unite(record: Record, heirs: Mapping[PageId, PageId]) -> Record:
     """Give all that points at some pages to others, which turn out to be the same pages."""
-
-    def followed(target: StoredTarget | None) -> StoredTarget | None:
-        if isinstance(target, PageLink) and target.page in heirs:
-            return replace(target, page=heirs[target.page])
-        return target
-
     if not heirs:
         return record
+
+    def heir(page_id: PageId) -> PageId:
+        return heirs.get(page_id, page_id)
+
+    record = record.with_links(lambda link: replace(link, page=heir(link.page)))
     holders = {
-        url: Holder(
-            heirs.get(e.page, e.page), e.is_alias, followed(e.target), heirs.get(e.was, e.was)
-        )
-        for url, (_, e) in record.holders.items()
+        url: replace(each, page=heir(each.page), was=heir(each.was))
+        for url, (_, each) in record.holders.items()
     }
     pages = {
-        key: replace(
-            page, fate=followed(page.fate), posts=tuple(heirs.get(p, p) for p in page.posts)
-        )
+        key: replace(page, posts=tuple(map(heir, page.posts)))
         for key, (_, page) in record.pages.items()
     }
-    anchors = {
-        url: followed(fate)
-        for url, (_, fate) in record.old_anchors.items()
-        if isinstance(fate, PageLink)
-    }
-    return record.put(holders=holders, pages=pages, old_anchors=anchors).pruned()
+    return record.put(holders=holders, pages=pages).pruned()

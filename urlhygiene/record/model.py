@@ -1,7 +1,7 @@
 """The record, and `join`. Old URLs point at pages, not at URLs, so no chain or loop can form."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from hashlib import blake2b
 from itertools import count
@@ -272,6 +272,26 @@ class Record(Struct, frozen=True, dict=True):
             return UrlTarget(urls.join(urls.from_file(page.owner.name), fragment=target.fragment))
         name = f"{page.owner.name} (deleted)" if page.has_left else page.owner.name
         return PageTarget(page.owner.named(name), target.fragment)
+
+    def with_links(self, change: Callable[[PageLink], StoredTarget]) -> "Record":
+        """Change each link to a page: that of another page, of a URL or of an anchor."""
+        return self.put(
+            pages={
+                key: replace(page, fate=change(page.fate))
+                for key, (_, page) in self.pages.items()
+                if isinstance(page.fate, PageLink)
+            },
+            holders={
+                url: replace(holder, target=change(holder.target))
+                for url, (_, holder) in self.holders.items()
+                if isinstance(holder.target, PageLink)
+            },
+            old_anchors={
+                url: change(fate)
+                for url, (_, fate) in self.old_anchors.items()
+                if isinstance(fate, PageLink)
+            },
+        )
 
     def without_urls(self, dropped: Collection[str]) -> "Record":
         kept = {url: fact for url, fact in self.holders.items() if url not in dropped}

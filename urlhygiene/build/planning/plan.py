@@ -15,8 +15,7 @@ from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
 from urlhygiene.past.sections.built import Built, note_sections
 from urlhygiene.privacy import withholding
-from urlhygiene.record.anchor_editing import with_targets_followed
-from urlhygiene.record.model import Entry, Record
+from urlhygiene.record.model import Entry, Record, join
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.record.targets import PageId
 from urlhygiene.redirects.anchors import AnchorResolver, Anchors
@@ -90,11 +89,10 @@ def make_plan(
             deployed = {key for copy in local.deployed.copies for key in copy.record.sections}
             followed = past.sections.follow_build(followed, built, deployed)
         followed = withholding.withhold_anchors(followed, past.stored, catalog)
-        record = local.without_anchors(replace(record, old_anchors=followed.old_anchors))
+        record = local.without_anchors(join(record, followed))
     known = {url: f for url, f in past.stored.old_anchors.items() if url in record.old_anchors}
     routes = routing.route(record.without_urls(off_urls), replace(past.stored, old_anchors=known))
-    record = with_targets_followed(replace(record, old_anchors=routes.record.old_anchors))
-    record = record.with_sites(sites).pruned()
+    record = replace(record, old_anchors=routes.record.old_anchors).with_sites(sites).pruned()
     record, before = (untracked.without(settings, each) for each in (record, recorded.before))
     tracked = [page for page in catalog.by_owner.values() if not settings.is_untracked(page.url)]
     earlier = before if placement.is_first else past.stored.without_urls(recorded.dropped)

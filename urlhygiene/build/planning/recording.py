@@ -10,10 +10,10 @@ from urlhygiene.build.stored import Stored
 from urlhygiene.errors import located
 from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import record_pages
+from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import claim_aliases, note_posts
 from urlhygiene.placing.slug_rules import SlugRules, check_slug
 from urlhygiene.privacy import withholding
-from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageId, PageLink, PageTarget, UrlTarget
@@ -46,7 +46,7 @@ def record_build(
     """`own` are the URLs that this build answers for. The loss of any other fails nothing."""
     record, pages, past = placement.record, list(catalog.by_owner.values()), placement.past
     _check_failed(inventory)
-    record = _with_later_takeovers(record, past.memory.copies, catalog)
+    record = _with_later_takeovers(record, past, catalog)
     record = _with_decisions_shared(record, catalog)
     record, withheld = withholding.withhold(record, past.stored, catalog)
     for page_id in withheld:  # its last text is the one that was listed
@@ -84,13 +84,14 @@ def _check_failed(inventory: Inventory) -> None:
                 check_slug(slug, "slug")
 
 
-def _with_later_takeovers(record: Record, copies: Sequence[Copy], catalog: Catalog) -> Record:
+def _with_later_takeovers(record: Record, past: Past, catalog: Catalog) -> Record:
     """Leave a URL to a live page that took it while another branch sent it elsewhere."""
     holders = {
         page.url: Holder(page_id)
-        for copy in copies
-        for page_id, (_, page) in copy.numbered.pages.items()
+        for copy in past.memory.copies
+        for page_id, (revision, page) in copy.numbered.pages.items()
         if page_id in record.pages and record.is_outvoted(page_id, page.url)
+        if (latest := past.stored.pages.get(page_id)) and latest.revision == revision
         if record.page(page_id).owner in catalog.by_owner
     }
     return record.put(holders=holders)
