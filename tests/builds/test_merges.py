@@ -197,3 +197,17 @@ def test_a_revert_counts_beside_other_work_and_can_itself_be_reverted(mkdocs, de
     mkdocs.git("revert", "--no-edit", "work")
     mkdocs.build()
     mkdocs.assert_answers(decided)
+
+
+def test_a_url_that_a_merge_gives_to_the_next_page_in_its_file_is_named(docs, tmp_path):
+    docs.source("a.md").unlink()
+    docs.cli("retire", "/a/")
+    docs.publish()
+    docs.configure(use_directory_urls=False)
+    docs.rename("b.md", "a.md")
+    docs.publish()
+    docs.git("checkout", "-q", "main")
+    docs.configure(use_directory_urls=False)
+    docs.publish()
+    merge(docs, tmp_path, sources_of="work")
+    assert "/a.html belonged to an earlier page in that file" in docs.build()

@@ -113,14 +113,16 @@ def of_merge(lines: Iterable[Line], record: Record, catalog: Catalog) -> Iterato
         page = catalog.by_owner.get(entry.owner) if entry and entry.owner else None
         if page is None:
             continue
+        verb, winner = "shows" if page.url == url else "leads to", name_of(page)
         for line in rivals:
             known = record.pages.get(line.note("id"))
             loser = known.value.owner if known else parse_owner(line.name)
+            if known and known.value.has_left and loser == page.owner:
+                yield f"{url} belonged to an earlier page in that file, and now {verb} {winner}."
             if loser == page.owner or not (line.target or loser in catalog.by_owner):
                 continue
-            name, winner = shown(loser), name_of(page)
+            name = shown(loser)
             if page.url == url or loser not in catalog.by_owner:
-                verb = "shows" if page.url == url else "leads to"
                 yield f"{url} belonged to {name}, and now {verb} {winner}."
             else:
                 yield (
