@@ -122,6 +122,16 @@ def test_each_bundle_takes_its_own_files_along(blog, is_cleaned):
     blog.assert_answers({f"/old/{each}": f"/new/{each}" for each in files})
 
 
+def test_a_download_does_not_lead_to_a_copy_that_was_published_beside_it(blog):
+    for name in ("a", "b"):
+        blog.write(f"content/{name}/index.md", blog.text(name, {"Part": "[It](slides.pdf)"}))
+        blog.write(f"content/{name}/slides.pdf", "the same in both")
+        blog.build()
+    blog.write("content/a/index.md", blog.text("a", {"Part": "No slides."}))
+    blog.source("a/slides.pdf").unlink()
+    assert "/a/slides.pdf was published" in blog.build()
+
+
 def test_an_id_that_the_author_changes_in_place_is_left_alone(tmp_path):
     site = Html(tmp_path)
     site.put("a", "A")

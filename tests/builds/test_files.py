@@ -76,6 +76,14 @@ def test_a_download_with_no_suffix_or_among_sphinxs_static_files(rendered, old):
     rendered.assert_answers({"/files/tool-linux/": 200})
 
 
+@pytest.mark.parametrize("old", ["CNAME", "_static/vendor/LICENSE.txt"])
+def test_a_tools_file_moves_with_no_question(rendered, old):
+    rendered.write(f"sources/{old}", "text")
+    rendered.publish()
+    rendered.rename(old, f"{old}.old")
+    assert "0 redirects, no findings" in rendered.build()
+
+
 def test_an_attachment_that_becomes_a_static_file_or_goes(pelican):
     for name in "ab":
         pelican.write(f"content/ops/{name}.pdf", name)

@@ -112,9 +112,10 @@ class _Run:
         documents |= {
             p.file: replace(documents[p.file], page=p) for p in pages if p.file in documents
         }
+        taken = {*found.documents, *not_ours, *(page.file for page in pages)}
         inventory = Inventory(
             pages,
-            describing.assets(found, {*found.documents, *not_ours, *(p.file for p in pages)}),
+            describing.assets(found, taken, job.stored.record),
             redirect_pages=self._ours,
             announced=self._leftovers.in_sitemap,
             documents=documents,
@@ -134,7 +135,7 @@ class _Run:
 
         def annotate(record: Record, links: Sequence[Link]) -> Record:
             orphans = self._leftovers.orphans(pages, links)
-            record = self._leftovers.without_later_copies(record, self._before)
+            record = self._leftovers.without_later_copies(record, self._before, links, orphans)
             return feed_ids.noted(leftovers.noted(record, self._before, pages, orphans))
 
         followed = listings.with_predecessors(inventory.pages, record)

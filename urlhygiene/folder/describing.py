@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from urlhygiene import urls
 from urlhygiene.folder import feeds
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.our_markup import SCRIPTS
@@ -18,7 +19,7 @@ from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
-_THEMES_FILE = re.compile(r"(?:.*/)?_(?:(static)|sources)/")
+_THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
     OwnerKind.BUILT: Kind.CONTENT,
@@ -41,9 +42,11 @@ def feed_pages(found: Found, left_out: Collection[str]) -> list[Page]:
     ]
 
 
-def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
+def assets(found: Found, taken: Collection[str], record: Record) -> dict[str, str]:
     """Each is its own source. What an earlier run may have written is left out."""
-    files = (f for f in found.files if f not in taken and not _is_themes(f))
+    themes = set(filter(_THEMES_FILE.match, found.files))
+    themes.difference_update(_linked_downloads(found, record) if themes else ())
+    files = (f for f in found.files if f not in taken and f not in themes)
     return {
         file: found.prefix + file
         for file in files
@@ -52,10 +55,13 @@ def assets(found: Found, taken: Collection[str]) -> dict[str, str]:
     }
 
 
-def _is_themes(file: str) -> bool:
-    """Sphinx puts a site's own downloads among the theme's files."""
-    found = _THEMES_FILE.match(file)
-    return found is not None and not (found[1] and is_download(file))
+def _linked_downloads(found: Found, record: Record) -> Iterator[str]:
+    """Yield the site's own downloads that Sphinx has put among the theme's files."""
+    yield from map(urls.to_file, record.files)
+    for document in found.documents.values():
+        hrefs = (e.href for e in document.references if e.role == "link" and "_static/" in e.href)
+        paths = (found.local(href, document.page.url) for href in hrefs)
+        yield from filter(is_download, map(urls.to_file, paths))
 
 
 def as_named(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -111,12 +111,18 @@ class Leftovers:
                 if names_heir or data == output.read(heir):
                     yield file
 
-    def without_later_copies(self, record: Record, before: Record) -> Record:
-        """Let a new copy of a file be its heir, as the old one may be only a leftover."""
+    def without_later_copies(
+        self, record: Record, before: Record, links: Iterable[Link], orphans: Container[str]
+    ) -> Record:
+        """Let a new copy be the heir of a file that only leftovers link to, if any page does."""
+        if not self.are_likely:
+            return record
+        used = {e.destination.file for e in links if any(p.file not in orphans for p in e.pages)}
         kept = {
             url: was
-            for url, (_, now) in (record.files.items() if self.are_likely else ())
+            for url, (_, now) in record.files.items()
             if (was := before.files.get(url)) and was.value == replace(now, has_copies=False)
+            if urls.to_file(url) not in used
         }
         return replace(record, files={**record.files, **kept})
 

@@ -96,13 +96,13 @@ class Tracer:
         is_dead = link.href.relative and link.destination.state is LinkState.MISSING
         if not (is_dead and page.copied_to and page.pattern and is_followed(link.url[1:])):
             return None
-        in_markdown = rf"\][(:]\s*<?{re.escape(urls.decode(reference.href))}"
-        if not re.search(in_markdown, urls.decode(read_if_present(page.path))):
-            return None
         source = self._site.base + page.native.url.removesuffix("/")
         (found,) = self.links.at(source, self._scheme, [reference])
         is_old = found and found.url in self._old_urls and not found.destination.file
-        return found if found and (found.destination.moved_to or is_old) else None
+        if not (found and (found.destination.moved_to or is_old)):
+            return None
+        in_html = rf"""=\s*["']?{re.escape(reference.href)}"""
+        return None if re.search(in_html, read_if_present(page.path)) else found
 
     def _meant(
         self, link: Link, reference: Reference, earlier: list[str], base: str

@@ -21,7 +21,8 @@ def is_followed(file: str) -> bool:
 
 
 def is_download(file: str) -> bool:
-    return is_followed(file) and not _IMAGE.search(file)
+    """Whether its loss is worth a warning. A name with no suffix may be a tool's, as `CNAME` is."""
+    return is_followed(file) and "." in posixpath.basename(file) and not _IMAGE.search(file)
 
 
 def markdown_twins(page: str) -> list[str]:

@@ -174,6 +174,7 @@ class CopiedFiles:
             if self._is_open(record, old, new):
                 owner = Owner(clean_name(f"{self._content}/{urls.to_file(old)}"), OwnerKind.FILE)
                 page_id = record.holder(old) or record.new_id(old)
+                owner = record.page(page_id).owner if page_id in record.pages else owner
                 pages[page_id] = RecordedPage(owner, old, fate=UrlTarget(new) if new else None)
                 holders[old] = Holder(page_id)
         return record.put(pages=pages, holders=holders)
