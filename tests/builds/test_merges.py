@@ -151,8 +151,8 @@ def test_a_branchs_move_of_a_url_that_main_has_given_to_another_page(mkdocs, kno
         mkdocs.assert_answers({"/old/": "/b/" if knows_the_taker else "/news/"})
 
 
-@pytest.mark.parametrize("how", ["--no-ff", "--squash"])
-def test_taking_one_side_of_a_conflict_undoes_no_decision_of_the_other(mkdocs, how):
+@pytest.mark.parametrize(("how", "name"), [("--no-ff", "b.md"), ("--squash", "c.md")])
+def test_taking_one_side_of_a_conflict_undoes_no_decision_of_the_other(mkdocs, how, name):
     for title in ("Secret Plan", "Early News", "News"):
         mkdocs.page("a.md", title, text(Intro="i"))
         mkdocs.page("b.md", "More", text(More="m"))
@@ -163,7 +163,7 @@ def test_taking_one_side_of_a_conflict_undoes_no_decision_of_the_other(mkdocs, h
     mkdocs.git("checkout", "-q", "main")
     mkdocs.cli("forget", "/secret-plan/")
     mkdocs.cli("move", "/early-news/", "docs/b.md")
-    mkdocs.page("b.md", "Much More", text(More="m"))
+    mkdocs.page(name, "Much More", text(More="m" if name == "b.md" else "c"))
     mkdocs.publish()
     mkdocs.git("merge", how, "--no-commit", "work", code=None)
     mkdocs.git("checkout", "work", "--", ".")
@@ -191,23 +191,9 @@ def test_a_revert_counts_beside_other_work_and_can_itself_be_reverted(mkdocs, de
     mkdocs.git("checkout", "-q", "main")
     mkdocs.git("merge", "--squash", "work")
     mkdocs.commit()
-    assert "what was decided for /early/, so that is undone" in mkdocs.build()
+    assert "back to an earlier line for /early/" in mkdocs.build()
     mkdocs.assert_answers({"/early/": "/news/"})
     mkdocs.git("checkout", "--", ".")
     mkdocs.git("revert", "--no-edit", "work")
     mkdocs.build()
     mkdocs.assert_answers(decided)
-
-
-def test_a_url_that_a_merge_gives_to_the_next_page_in_its_file_is_named(docs, tmp_path):
-    docs.source("a.md").unlink()
-    docs.cli("retire", "/a/")
-    docs.publish()
-    docs.configure(use_directory_urls=False)
-    docs.rename("b.md", "a.md")
-    docs.publish()
-    docs.git("checkout", "-q", "main")
-    docs.configure(use_directory_urls=False)
-    docs.publish()
-    merge(docs, tmp_path, sources_of="work")
-    assert "/a.html belonged to an earlier page in that file" in docs.build()

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import TypeVar
 
 from urlhygiene import urls
-from urlhygiene.record.facts import Fact
+from urlhygiene.record.facts import Table
 from urlhygiene.record.lock_format import Line
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import name_of, parse_owner, shown
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.support.wording import command, count, listed
+
+V = TypeVar("V")
 
 
 def of_lock(name: str, restored: Collection[str]) -> Iterator[str]:
@@ -25,19 +27,18 @@ def of_lock(name: str, restored: Collection[str]) -> Iterator[str]:
 def of_reverts(name: str, lock: Record, stored: Record) -> Iterator[str]:
     """Name the URLs whose decision a commit took out of the lock, perhaps only in a conflict."""
 
-    def is_undone(was: Fact[Any], now: Fact[Any] | None) -> bool:
-        return bool(
-            now and now.value == was.value and now.revision.decisions > was.revision.decisions
-        )
+    def reverted(written: Table[str, V], joined: Table[str, V]) -> Iterator[str]:
+        """A line that is edited by hand counts as one decision, and a revert follows another."""
+        for key, (revision, value) in written.items():
+            now = joined.get(key)
+            if now and now.revision.decisions > revision.decisions + 1 and now.value == value:
+                yield key
 
-    pages = (
-        fact.value.url for k, fact in lock.pages.items() if is_undone(fact, stored.pages.get(k))
-    )
-    single = (url for url, fact in lock.holders.items() if is_undone(fact, stored.holders.get(url)))
-    if undone := sorted({*pages, *single} - {""}):
+    pages = (lock.page(page_id).url for page_id in reverted(lock.pages, stored.pages))
+    if undone := sorted({*pages, *reverted(lock.holders, stored.holders)} - {""}):
         yield (
-            f"{name} no longer has what was decided for {listed(undone)}, so that is undone. "
-            "If no revert was meant, run that move, retire or forget again."
+            f"A commit took {name} back to an earlier line for {listed(undone)}, which now holds. "
+            "If no revert was meant, run the later move, retire or forget again."
         )
 
 

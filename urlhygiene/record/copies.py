@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from msgspec import Struct, field
@@ -66,11 +66,11 @@ class Copy(Struct, frozen=True, dict=True):
         ours, theirs, replaced, known = (
             each.tables() for each in (self._retargeted(earlier), earlier.numbered, gone, joined)
         )
-        may_revert = not _have_parted(self.numbered, earlier.numbered)
+        have_parted = cache(lambda: _have_parted(self.numbered, earlier.numbered))
 
         def counts(was: Fact[Any], now: Fact[Any], best: Fact[Any]) -> bool:
             if was.revision.decisions > now.revision.decisions:
-                return may_revert
+                return not have_parted()
             is_reapplied = now.revision.is_decision and best.value == was.value  # a revert's revert
             return was.revision == now.revision or is_reapplied
 
@@ -141,15 +141,12 @@ class Copy(Struct, frozen=True, dict=True):
 
 
 def _have_parted(one: Record, other: Record) -> bool:
-    """Whether two locks have each moved a page or an anchor in their own way.
+    """Whether each of two locks has work that the other lacks.
 
     The later is then one side of a conflict, and what it lacks of the earlier was not reverted.
     """
-    gained, lost = (
-        {ours.holder(url) for url in ours.holders.keys() - theirs.holders.keys()} - {""}
-        for ours, theirs in ((one, other), (other, one))
-    )
-    return not gained.isdisjoint(lost) or any(
+    these, those = one.holders.keys(), other.holders.keys()
+    return bool(these - those and those - these) or any(
         (rival := theirs.get(key)) and rival.revision == fact.revision and rival != fact
         for ours, theirs in ((one.pages, other.pages), (one.old_anchors, other.old_anchors))
         for key, fact in ours.items()
