@@ -119,13 +119,12 @@ def _with_stand_ins(record: Record, state: State, memory: Memory) -> Record:
         for old in _former_names(page, by_file):
             if old in ids and old not in state.versions:
                 page_id = ids.pop(old)
-                renamed[page_id] = replace(record.page(page_id), owner=page.owner, has_left=False)
+                moved = replace(record.page(page_id), owner=page.owner, has_left=False)
                 if heir := record.ids.get(page.owner):
                     twins[page_id] = heir
-                    if old in page.stands_in_for and heir not in memory.born:  # readers know it
-                        renamed[page_id] = editing.with_start_of(
-                            renamed[page_id], record.page(heir)
-                        )
+                    if old in page.stands_in_for and heir not in memory.born:  # it has a feed id
+                        moved = editing.with_start_of(moved, record.page(heir))
+                renamed[page_id] = moved
                 memory.seen.pop(page_id, None)
                 if old.is_copy:  # it had the sections of its original
                     had = (e for e in record.sections.items() if e[0][0] == ids.get(old.original))

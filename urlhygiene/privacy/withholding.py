@@ -120,37 +120,42 @@ def without_new_files(record: Record, stored: Record) -> Record:
     return replace(record, pages=pages).without_urls(new)
 
 
-def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record:
-    """Return the record with no link that follows a section to another, unlisted page."""
+def _is_unlisted(link: PageLink, record: Record, catalog: Catalog) -> bool:
+    end = value_of(record.pages, link.page)
+    page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
+    return page is not None and page.file in catalog.unlisted
 
-    def is_unlisted(link: PageLink) -> bool:
-        end = value_of(record.pages, link.page)
-        page = catalog.by_owner.get(end.owner) if end and not end.has_left else None
-        return page is not None and page.file in catalog.unlisted
 
-    def gives_away(url: str, link: PageLink) -> bool:
-        own = record.holder(Anchor(url).page_url)
-        sent_to = record.page(own).sent_to if own in record.pages else ""
-        return link.page not in (own, sent_to) and is_unlisted(link)
+def withhold_targets(record: Record, stored: Record, catalog: Catalog) -> Record:
+    """Leave a page or a URL that was sent to a section behind, if that goes to an unlisted page."""
 
     def has_strayed(was: StoredTarget | None, now: StoredTarget | None) -> bool:
         if not (isinstance(was, PageLink) and was.fragment and isinstance(now, PageLink)):
             return False
-        return was.page != now.page and was.page in record.pages and is_unlisted(now)
+        has_moved = was.page != now.page and was.page in record.pages
+        return has_moved and _is_unlisted(now, record, catalog)
 
     pages = {
-        key: replace(page, fate=known.fate)
-        for key, (_, page) in record.pages.items()
-        if page.fate
-        and (known := value_of(stored.pages, key))
-        and has_strayed(known.fate, page.fate)
+        key: replace(now, fate=was.fate)
+        for key, (_, was) in stored.pages.items()
+        if was.fate and (now := value_of(record.pages, key)) and has_strayed(was.fate, now.fate)
     }
     holders = {
-        url: last
-        for url, (_, holder) in record.holders.items()
-        if holder.target and (last := value_of(stored.holders, url))
-        if has_strayed(last.target, holder.target)
+        url: was
+        for url, (_, was) in stored.holders.items()
+        if url in record.holders and has_strayed(was.target, record.holders[url].value.target)
     }
+    return record.put(pages=pages, holders=holders)
+
+
+def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record:
+    """Return the record with no anchor from one page to another, unlisted one, but the user's."""
+
+    def gives_away(url: str, link: PageLink) -> bool:
+        own = record.holder(Anchor(url).page_url)
+        sent_to = record.page(own).sent_to if own in record.pages else ""
+        return link.page not in (own, sent_to) and _is_unlisted(link, record, catalog)
+
     fates: dict[str, AnchorFate] = {}
     for url, (revision, fate) in record.old_anchors.items():
         if isinstance(fate, PageLink) and not revision.is_decision and gives_away(url, fate):
@@ -159,4 +164,4 @@ def withhold_anchors(record: Record, stored: Record, catalog: Catalog) -> Record
             fates[url] = (
                 was if isinstance(was, PageLink) and not gives_away(url, was) else NoTarget.LOST
             )
-    return record.put(pages=pages, holders=holders, old_anchors=fates)
+    return record.put(old_anchors=fates)

@@ -88,6 +88,7 @@ def make_plan(
         if built is not None:
             deployed = {key for copy in local.deployed.copies for key in copy.record.sections}
             followed = past.sections.follow_build(followed, built, deployed)
+        followed = withholding.withhold_targets(followed, past.stored, catalog)
         followed = withholding.withhold_anchors(followed, past.stored, catalog)
         record = local.without_anchors(join(record, followed))
     known = {url: f for url, f in past.stored.old_anchors.items() if url in record.old_anchors}
