@@ -97,6 +97,14 @@ PAGES = {
         ],
         {"/wren/": 410, "/gull/": 410, "/b/": "/b/"},
     ),
+    "a file that keeps half of a page is in doubt, if another has that page's title": (
+        [
+            {"x": f"# Wren\n{WREN}\n\n{GULL}"},
+            {"a": f"# Wren\n{WREN}\n\n{GULL}"},
+            {"a": f"# Gull\n{GULL}", "b": f"# Wren\n{CROW}"},
+        ],
+        {"/x/": LOST, "/a/": "/a/", "/b/": "/b/"},
+    ),
     "28 of 50 files are renamed at once": (
         [
             {f"p{n}": prose(f"t{n}x") for n in range(50)},

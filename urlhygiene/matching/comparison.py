@@ -65,12 +65,17 @@ def _edited_only(pairing: Pairing) -> None:
     came |= {page: page.phrases for page in pairing.new if page not in came}
     all_left, all_came = frozenset().union(*left.values()), frozenset().union(*came.values())
     copies = Counter(text for page in (*pairing.old, *pairing.new) for text in _whole_text(page))
+    titles = frozenset[str]().union(*(page.titles for page in pairing.new))
     for old, new in pairs:
         traded = ((left[old] - came[new]) & all_came) | ((came[new] - left[old]) & all_left)
         is_copied = any(copies[text] > 1 for text in (*_whole_text(old), *_whole_text(new)))
         is_own = len(traded) < FEWEST_PHRASES and not is_copied
-        is_known = len(left.get(old, ())) < FEWEST_PHRASES or old.titles & new.titles
-        if old.text == new.text or (is_own and (is_known or keeps_url(old, new))):
+        is_known = (
+            len(left.get(old, ())) < FEWEST_PHRASES
+            or old.titles & new.titles
+            or (old.titles.isdisjoint(titles) and keeps_url(old, new))
+        )
+        if old.text == new.text or (is_own and is_known):
             pairing.accept(old, new, Clue.SAME_FILE)
 
 

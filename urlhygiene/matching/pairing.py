@@ -139,7 +139,8 @@ class Pairing:
         if old.has_left or old.titles & new.titles:
             return not old.has_left
         is_taken = self.has_anothers_title(old, new) and self._is_unrelated(old, new)
-        return not (is_taken or self.is_elsewhere(old, new) or self.is_replaced(old, new))
+        is_parted = self.is_elsewhere(old, new) or self.is_torn(old, new)
+        return not (is_taken or is_parted or self.is_replaced(old, new))
 
     def is_replaced(self, old: PageState, new: PageState) -> bool:
         """Whether a page has nothing of an old one but its file: not its title, URL or text."""
