@@ -9,13 +9,15 @@ from support.oracle import FaultError
 from support.shallow_team import ShallowTeam
 from support.sites import prose
 from support.visitor import SECRET
-from support.writer import MARKER, NAMES
+from support.writer import MARKER, NAMES, SETTINGS
 
 FOOTER, NOTE = prose("commonfooter", 70), prose("commonnote", 25)
 STUB = "This page is not written yet. Come back soon."
 
 
 class LifelikeTeam(DeepTeam):
+    settings = SETTINGS | {"sitemap": True}  # MkDocs' own lists the hidden pages
+
     def play(self, steps):
         self.site.write(f"{self.site.content}/about.md", f"# About\n\n{FOOTER}\n\n{NOTE}\n")
         super().play(steps)
