@@ -122,3 +122,14 @@ def test_baseline_format_1_opens_however_it_was_saved(public):
     assert "no findings (2 in the baseline)" in public.cli("check", "public")
     public.write("urls.baseline", released + "link-brokn / x\n")
     assert "urls.baseline:5: a line needs a rule" in public.cli("check", "public", code=2)
+
+
+def test_a_sitemaps_index_leads_to_no_file_outside_the_folder(folder):
+    url = "https://site.example"
+    folder.write("x.xml", f"<urlset><url><loc>{url}/outside/</loc></url></urlset>")
+    part = f"<sitemap><loc>{url}/../x.xml</loc></sitemap>"
+    folder.write("out/sitemap.xml", f"<sitemapindex>{part}</sitemapindex>")
+    folder.write("out/index.html", "<title>Home</title>")
+    result = folder.cli("check", "out", "--site-url", url, code=1)
+    assert "lists /../x.xml" in result
+    assert "/outside/" not in result

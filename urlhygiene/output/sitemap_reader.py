@@ -40,6 +40,8 @@ def in_folder(output: files.Folder, site: SiteUrl) -> tuple[list[Sitemap], dict[
     found, faults, queue = [], {}, [sitemap.FILE]
     for file in queue:
         try:
+            if ".." in file.split("/"):
+                raise UserError(f"{file}: lies outside the site. Correct the sitemap's index.")
             found.append(part := parse(output.read(file), file))
         except UserError as error:
             faults[file] = error
