@@ -105,6 +105,14 @@ PAGES = {
         ],
         {"/x/": LOST, "/a/": "/a/", "/b/": "/b/"},
     ),
+    "a page that has a copy is retitled, and loses its first word": (
+        [
+            {"a": titled("Wren", f"One two three four {WREN}")},
+            {"a": titled("Wren", f"One two three four {WREN}"), "b": titled("Copy", WREN)},
+            {"a": titled("Gull", f"Two three four {WREN}"), "b": titled("Copy", WREN)},
+        ],
+        {"/wren/": "/gull/", "/gull/": "/gull/", "/copy/": "/copy/"},
+    ),
     "28 of 50 files are renamed at once": (
         [
             {f"p{n}": prose(f"t{n}x") for n in range(50)},

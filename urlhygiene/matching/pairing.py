@@ -149,8 +149,9 @@ class Pairing:
 
     def _is_unrelated(self, old: PageState, new: PageState) -> bool:
         """Whether much of a text is replaced, by one that does not even use its longer words."""
-        shared = self.shared
-        if not shared.has_own_text(old) or shared.overlap(old, new).kept >= _LEAST_KEPT[2]:
+        shared, overlap = self.shared, self.shared.overlap(old, new)
+        has_lost_much = overlap.lost >= FEWEST_PHRASES and overlap.kept < _LEAST_KEPT[2]
+        if not (has_lost_much and shared.has_own_text(old)):
             return False
         was, now = shared.words_apart(old, new), shared.words_apart(new, old)
         return len(was & now) < max(FEWEST_PHRASES, _PARAPHRASE * len(was))
