@@ -39,11 +39,9 @@ class EarlierSite:
         reader = GitReader(repository, replace(layout, folders=folders))
         self.files = files = repository.committed(reader.paths, commit)
         self.lock = reader.lock(files.get(layout.lock)).record
-        today, rules, on_disk = (
-            job.sources.contents.state(catalog.pages),
-            reader.rules(commit, files),
-            reader.on_disk,
-        )
+        today = job.sources.contents.state(catalog.pages)
+        rules = reader.rules(commit, files)
+        on_disk = reader.on_disk
 
         def version(path: str) -> Version:
             known = today.versions.get(Owner(path))
@@ -68,10 +66,8 @@ class EarlierSite:
             lambda o: o.name in deleted,
             is_published=True,
         )
-        record, memory = (
-            join(self.lock, reader.evidence(FileChange(None, files.get(layout.snapshot)))),
-            Memory(),
-        )
+        record = join(self.lock, reader.evidence(FileChange(None, files.get(layout.snapshot))))
+        memory = Memory()
         memory.step = 1  # no page is taken to be where the lock has it
         record = advance(record, state, memory) if layout.suffixes else record
         self.live = _live(record, state)

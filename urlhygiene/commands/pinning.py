@@ -25,10 +25,8 @@ class Pinned(NamedTuple):
 def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
     """Pin these files and folders, or every page if none is named."""
     for page in _chosen(site, sources):
-        slug, path = (
-            _published_slug(page, site.plan, first=first),
-            site.job.sources.tree.find(page.source),
-        )
+        slug = _published_slug(page, site.plan, first=first)
+        path = site.job.sources.tree.find(page.source)
         if page.has_own_slug or not slug or not (path or sources):
             yield Pinned(page.source)
             continue

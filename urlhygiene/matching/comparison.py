@@ -57,10 +57,8 @@ def _edited_only(pairing: Pairing) -> None:
     came: dict[PageState, frozenset[int]] = {}
     for old, new in pairs:
         if old.text and new.text:
-            left[old], came[new] = (
-                old.text.phrases_not_in(new.text),
-                new.text.phrases_not_in(old.text),
-            )
+            left[old] = old.text.phrases_not_in(new.text)
+            came[new] = new.text.phrases_not_in(old.text)
     left |= {page: page.phrases for page in pairing.old if page not in left}
     came |= {page: page.phrases for page in pairing.new if page not in came}
     all_left, all_came = frozenset().union(*left.values()), frozenset().union(*came.values())

@@ -159,7 +159,8 @@ class _Estimate(Text, frozen=True, dict=True):
         sample, size = set(self.fingerprint.hashes), self.fingerprint.size
         opening = " ".join(other.prose).split()[:2]
         old_start, new_start = (" ".join([each.title, *opening]) for each in (self, other))
-        every = set(chain.from_iterable(map(_lasting_hashes, other.pieces)))
+        pieces = [set(_lasting_hashes(piece)) for piece in other.pieces]
+        every = set[int]().union(*pieces)
         prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
         highest, weight = self.fingerprint.highest, size / (len(sample) or 1)
         lost = sample.difference(every, _lasting_hashes(old_start))
@@ -169,7 +170,7 @@ class _Estimate(Text, frozen=True, dict=True):
         if is_one_sided and self.title not in ("", other.title):
             # The sample may have missed the other side. A text that only grew or shrank would
             # show it in its size, which counts twice to allow for chance.
-            resized = abs(Fingerprint.of(other).size - size)
+            resized = abs(min(sum(map(len, pieces)), _MOST_PHRASES) - size)
             return max(0, ceil((len(lost) + len(gained)) * weight) - 2 * resized)
         return ceil(min(len(lost), len(gained)) * weight)
 

@@ -206,10 +206,8 @@ class Ranker:
         found = {*leads, *sections}
         for scores in (votes, subjects, mentions):
             found.update(nlargest(_MOST_SCORED, sorted(scores), key=scores.__getitem__))
-        went, most_mentions = (
-            self._went.get(own.folder, Counter()),
-            max(mentions.values(), default=1),
-        )
+        went = self._went.get(own.folder, Counter())
+        most_mentions = max(mentions.values(), default=1)
 
         is_numbered = all(map(str.isdigit, own.spellings))
         own_vote = self._moved.get(dead.url)

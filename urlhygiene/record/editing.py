@@ -61,10 +61,8 @@ def send_pages(record: Record, targets: Mapping[PageId, Target], stored: Record)
     for page_id in sorted(links, key=lambda key: (record.page(key).owner, key)):
         link, page = links[page_id], record.page(page_id)
         if isinstance(link, PageLink) and not link.fragment and link.page not in heirs:
-            heir, is_new = (
-                record.page(link.page),
-                stored.urls.isdisjoint(record.addresses(link.page)),
-            )
+            heir = record.page(link.page)
+            is_new = stored.urls.isdisjoint(record.addresses(link.page))
             if is_new and heir.owner.has_text and page.owner.has_text:
                 heirs[link.page] = with_start_of(heir, page)
     pages = {page_id: replace(record.page(page_id), fate=link) for page_id, link in links.items()}

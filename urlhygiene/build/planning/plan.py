@@ -2,31 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from msgspec import Struct
-
 from urlhygiene.build import untracked
 from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement
 from urlhygiene.build.planning.recording import Recorded
-from urlhygiene.build.planning.routing import Routing
+from urlhygiene.build.planning.routing import Routes, Routing
 from urlhygiene.matching.changes import Change, Lost
 from urlhygiene.past.changes import changes_between
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
 from urlhygiene.past.sections.built import Built, note_sections
 from urlhygiene.privacy import withholding
-from urlhygiene.record.model import Entry, Record, join
+from urlhygiene.record.model import Record, join
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.record.targets import PageId
-from urlhygiene.redirects.anchors import AnchorResolver, Anchors
-from urlhygiene.redirects.model import Redirects
-from urlhygiene.redirects.resolver import Resolver
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Problem
 from urlhygiene.support.values import replace
 
 
-class Plan(Struct, frozen=True):
+class Plan(Routes, frozen=True):
     catalog: Catalog
     is_first: bool
     """Whether no build has recorded this site yet."""
@@ -35,19 +29,10 @@ class Plan(Struct, frozen=True):
     """What only git or a deploy knows, and is left out because its pages are gone."""
     before: Record
     """The record as it was, with its pages under today's names."""
-    record: Record
-    """The record once this build is published."""
     changes: Sequence[Change]
     routing: Routing
-    redirects: Redirects
-    resolver: Resolver
-    anchors: Anchors
-    anchor_resolver: AnchorResolver
-    lost: Sequence[Entry]
-    """The URLs that lead nowhere."""
     withheld: Mapping[PageId, Lost]
     """The pages that are lost only because they have moved to an unlisted URL."""
-    problems: Sequence[Problem]
     built: Built | None
     """None if no page was rendered."""
     traces: Mapping[PageId, Lost] = {}
@@ -98,20 +83,20 @@ def make_plan(
     tracked = [page for page in catalog.by_owner.values() if not settings.is_untracked(page.url)]
     earlier = before if placement.is_first else past.stored.without_urls(recorded.dropped)
     return Plan(
-        catalog,
-        placement.is_first,
-        past,
-        placement.record.with_only(recorded.dropped),
-        replace(before, old_anchors=past.stored.old_anchors),
-        record,
-        changes_between(earlier, record, tracked, past.memory.evidence),
-        routing,
-        routes.redirects,
-        routes.resolver,
-        routes.anchors,
-        routes.anchor_resolver,
-        [entry for entry in routes.lost if not settings.is_untracked(entry.url)],
-        recorded.withheld,
-        [*recorded.problems, *routes.problems],
-        built,
+        record=record,
+        redirects=routes.redirects,
+        resolver=routes.resolver,
+        anchors=routes.anchors,
+        anchor_resolver=routes.anchor_resolver,
+        lost=[entry for entry in routes.lost if not settings.is_untracked(entry.url)],
+        problems=[*recorded.problems, *routes.problems],
+        catalog=catalog,
+        is_first=placement.is_first,
+        past=past,
+        orphaned=placement.record.with_only(recorded.dropped),
+        before=replace(before, old_anchors=past.stored.old_anchors),
+        changes=changes_between(earlier, record, tracked, past.memory.evidence),
+        routing=routing,
+        withheld=recorded.withheld,
+        built=built,
     )

@@ -1,7 +1,6 @@
 """Where every old URL and anchor leads, by the record and the settings."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,14 +20,15 @@ from urlhygiene.site.model import Problem
 from urlhygiene.urls import SiteUrl
 
 
-class Routes(NamedTuple):
+class Routes(Struct, frozen=True):
     record: Record
-    """With only those new anchors that have really left their pages."""
+    """Once this build is published. A new anchor is in it only if it has really left its page."""
     redirects: Redirects
     resolver: Resolver
     anchors: Anchors
     anchor_resolver: AnchorResolver
     lost: Sequence[Entry]
+    """The URLs that lead nowhere."""
     problems: Sequence[Problem]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.importing.formats import rule_lines
-from urlhygiene.importing.rows import CONDITIONAL, PATTERN, Row, lines_at
+from urlhygiene.importing.rows import PATTERN, Row, lines_at
 from urlhygiene.redirects.netlify_rules import NetlifyRule, from_table
 
 _HEADER = r"""^[ \t]*\[\[[ \t]*["']?redirects["']?[ \t]*\]\]"""
@@ -44,8 +44,6 @@ def _row(line: int | None, table: object) -> Row:
     rule = from_table(table)
     if not isinstance(rule, NetlifyRule):
         return Row(line, rule[0], fault=rule[1])
-    if rule.conditional:
-        return Row(line, rule.source, fault=CONDITIONAL)
     values = dict(parameter.partition("=")[::2] for parameter in rule.parameters)
     if any(value.startswith(":") for value in values.values()):
         return Row(line, rule.source, fault=PATTERN)

@@ -58,11 +58,9 @@ class BranchStore:
         return self._branch.remote.encode() in run(self._repository.root, "remote").split()
 
     def _fetch(self, known: Sequence[str | None]) -> str | None:
-        root, remote, ref = (
-            self._repository.root,
-            self._branch.remote,
-            f"refs/heads/{self._branch.name}",
-        )
+        root = self._repository.root
+        remote = self._branch.remote
+        ref = f"refs/heads/{self._branch.name}"
         tip = run(root, "ls-remote", "--", remote, ref, is_online=True).decode().partition("\t")[0]
         if tip and tip not in known:
             depth = ["--depth=1"] if self._repository.is_shallow else []

@@ -50,10 +50,8 @@ def reach_back(
     is_whole = False
     builds = affecting = 0
     for commit in folded(reader):
-        then, now = (
-            reader.lock(commit.files.get(layout.lock, (None,))[0]),
-            reader.lock(tree.get(layout.lock)),
-        )
+        then = reader.lock(commit.files.get(layout.lock, (None,))[0])
+        now = reader.lock(tree.get(layout.lock))
         its_rules = reader.rules(commit.id, tree)
         is_new_rules, rules = its_rules is not rules, its_rules
         if is_new_rules:
