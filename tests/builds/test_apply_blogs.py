@@ -311,3 +311,29 @@ def test_a_leftover_that_only_a_leftover_links_to_is_noticed(blog):
     for name in ("one", "two", "four"):
         blog.source(f"posts/{name}.md").unlink()
     assert "public/posts/one/index.html" in blog.build(clean=False)
+
+
+@pytest.mark.parametrize(
+    ("body", "new"),
+    [
+        ("".join(f"- [On {name}](/posts/{name}/)\n" for name in POSTS), "posts/best-of"),
+        ("Boats in the harbour at dawn, seen from the old bridge.", "archive/best"),
+    ],
+    ids=["a round-up", "a short post at a listing's path"],
+)
+def test_a_post_that_looks_like_a_listing_keeps_its_id(blog, body, new):
+    text = blog.text("Best", {"Picks": body})
+    blog.write("content/posts/best.md", text)
+    blog.build()
+    blog.delete("posts/best")
+    blog.write(f"content/{new}.md", text)
+    blog.build()
+    blog.assert_answers({"/posts/best/": f"/{new}/"})
+    assert ids(blog, "index.xml")[f"{URL}/{new}/"] == f"{URL}/posts/best/"
+
+
+def test_the_entries_of_a_feed_of_tags_stay_listings(blog):
+    add_config(blog, "[outputs]\nterm = ['HTML']\ntaxonomy = ['HTML', 'RSS']\n")
+    blog.build()
+    assert f"{URL}/tags/red/" in ids(blog, "tags/index.xml")
+    assert "page:tags/red/index.html" in blog.lock

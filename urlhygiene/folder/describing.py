@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from urlhygiene import urls
-from urlhygiene.folder import feeds
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.our_markup import SCRIPTS
 from urlhygiene.output import robots, sitemap
@@ -33,11 +32,10 @@ def kind_for(owner: Owner) -> Kind:
 
 
 def feed_pages(found: Found, left_out: Collection[str]) -> list[Page]:
-    files = (f for f in found.files if f.endswith(feeds.SUFFIXES) and f not in left_out)
     return [
         Page(Owner(file, OwnerKind.FEED), address, address, Kind.FEED, source=found.prefix + file)
-        for file in files
-        if (found.output.path / file).is_file() and feeds.is_feed(found.output.read(file))
+        for file in found.feeds
+        if file not in left_out
         for address in [Address.of(file)]
     ]
 
@@ -85,13 +83,10 @@ def as_named(
         if page.kind is Kind.CONTENT and page.file in owners
     }
 
-    members = _members(found)
+    members = _members(found) | found.feeds
 
     def posts(page: Page) -> tuple[Owner, ...]:
         linked = members.get(page.file, ())
-        if page.kind is Kind.FEED:
-            entries = feeds.entries(found.output.read(page.file))
-            linked = [found.local(each.link, page.url) for each in entries]
         return tuple(dict.fromkeys(at[url] for url in linked if url in at and url != "/"))
 
     def named(page: Page) -> Page:

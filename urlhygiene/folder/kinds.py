@@ -45,11 +45,19 @@ class Kinds:
         output: Folder,
         locate: Locate,
         files: Collection[str],
+        feeds: Mapping[str, Collection[str]],
     ) -> None:
         self._documents, self._output, self._locate = documents, output, locate
         self._is_sphinx = SPHINX_INDEX in files
         self._with_feeds = {
             f"/{file}".rpartition("/")[0] + "/" for file in files if _FEED.search(file)
+        }
+        # The entries of a feed such as `tags/index.xml` are the listings below it.
+        self._posts = {
+            url
+            for file, entries in feeds.items()
+            for url in entries
+            if not (_LIKE_A_LISTING.fullmatch(file) and url.startswith(urls.folder(f"/{file}")))
         }
         self._at = {each.page.url: each for each in documents.values()}
         self._titles = cache(self._titles_of)
@@ -69,9 +77,12 @@ class Kinds:
             is_likely = first.title == document.title or self._is_list(first, 1, _DESCRIPTION)
             if self._is_list(document, 1 if is_likely else _FEWEST_ENTRIES, _DESCRIPTION, first):
                 return Kind.AUXILIARY
+        has_feed = urls.decode(document.page.url) in self._with_feeds
+        if document.page.url in self._posts and not has_feed:
+            return Kind.CONTENT
         if _LIKE_A_LISTING.fullmatch(file):
             return Kind.LISTING if self._is_list(document, 0, _DESCRIPTION) else Kind.CONTENT
-        if urls.decode(document.page.url) in self._with_feeds:
+        if has_feed:
             return Kind.LISTING if self._is_list(document, 1, _DESCRIPTION) else Kind.CONTENT
         is_list = not self._is_sphinx and self._is_list(document, _FEWEST_ENTRIES, 0)
         return Kind.LISTING if is_list else Kind.CONTENT
