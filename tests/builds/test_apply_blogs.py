@@ -132,6 +132,16 @@ def test_a_download_does_not_lead_to_a_copy_that_was_published_beside_it(blog):
     assert "/a/slides.pdf was published" in blog.build()
 
 
+def test_a_lost_download_is_named_by_its_url(blog):
+    blog.write("static/files/a.pdf", "text")
+    blog.put("a", "A", {"Part": "[It](/files/a.pdf)"})
+    blog.build()
+    (blog.root / "static/files/a.pdf").unlink()
+    blog.put("a", "A", {"Part": "No more."})
+    assert blog.build().text.startswith("/files/a.pdf: warning [url-lost]")
+    assert "docs/" not in blog.lock + blog.cli("history", "/files/a.pdf").text
+
+
 def test_an_id_that_the_author_changes_in_place_is_left_alone(tmp_path):
     site = Html(tmp_path)
     site.put("a", "A")

@@ -72,9 +72,8 @@ class _Steps:
     def __init__(self, job: Job, placement: Placement, inventory: Inventory) -> None:
         self._job, self._placement = job, placement
         self._inventory = inventory = feeds.tracked(job.site.url, inventory)
-        self._copied = CopiedFiles(
-            job.site.content, job.sources.tree, inventory, job.settings.is_untracked
-        )
+        content = job.site.content if inventory.has_sources else "."  # named as in the output
+        self._copied = CopiedFiles(content, job.sources.tree, inventory, job.settings.is_untracked)
         self._off_urls = self._identify_the_rest()
         self.local = placement.local_work(inventory.early)
         served = placement.record.without_urls(self._off_urls)

@@ -12,7 +12,7 @@ from urlhygiene.site.model import Problem
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
-from urlhygiene.urls import folder
+from urlhygiene.urls import folder, from_file
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -94,12 +94,13 @@ def _problem(
         if add and context.may_be_behind:
             fixes.insert(0, "added by someone else:  git pull")
     published = f"{listed(reversed(urls))} {'were' if urls[1:] else 'was'} published"
+    source = url if from_file(owner.name) == url else owner.source or shown(owner, url)
     return Problem(
         "url-lost",
         url,
         f"{published}, and {cause}.{_hint(lost, names)}",
         "\n".join(fixes),
-        "" if owner.is_masked else owner.source or shown(owner, url),
+        "" if owner.is_masked else source,
         severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
         is_for_review=is_for_review,
     )
