@@ -122,3 +122,21 @@ def test_apply_takes_the_address_from_the_generators_config(rendered, config, li
     assert "urlhygiene move --site\n" in build_at("https://new.example", code=1)
     assert f"{URL}/ -> https://new.example/" in rendered.cli("move", "--site")
     build_at("https://new.example")
+
+
+@pytest.mark.parametrize("folder", ["public", "public/docs"])
+def test_cloudflare_has_the_rules_of_a_new_sub_path_or_says_why_not(rendered, folder):
+    rendered.configure({"hosts": ["cloudflare"]})
+    rendered.page("a.md", "Some Title", "[Manual](../a.pdf)")
+    rendered.write("sources/a.pdf", "text")
+    rendered.write("hugo.toml", f"baseURL = '{URL}/'")
+    rendered.build()
+    rendered.write("hugo.toml", f"baseURL = '{URL}/docs/'")
+    rendered.cli("move", "--site")
+    rendered.output.rename(rendered.root / "built")
+    (rendered.root / folder).parent.mkdir(exist_ok=True)
+    (rendered.root / "built").rename(rendered.root / folder)
+    result = rendered.cli("apply", folder, "--site-url", f"{URL}/docs/", code=None)
+    has_rule = "/a.pdf /docs/a.pdf 301" in rendered.read(f"{folder}/_redirects")
+    assert has_rule == (folder == "public/docs")
+    assert ("no rule for /, /a/ and /a.pdf: behind a proxy" in result) != has_rule

@@ -47,8 +47,9 @@ class _Rules:
         catalog, base = deployment.catalog, deployment.site.url.base
         self.served = {base + path: base + _served(file) for path, file in catalog.file_at.items()}
         self.live = {*self.served, *self.served.values()}
-        if deployment.may_be_proxied:
-            self.live |= {path[len(base) :] for path in self.live}
+        self.proxied = {p[len(base) :] for p in self.live if deployment.may_be_proxied} - self.live
+        """The paths that are live only behind a proxy which takes the sub-path off."""
+        self.live |= self.proxied
         self.claimed = {path for each in exact if not each.query for path in each.paths}
 
     def exact(self, redirect: Redirect, trees: Redirects) -> Iterator[tuple[Worth, FileRule]]:
@@ -123,6 +124,7 @@ class _Fitting:
         self.file = RuleFile(UsersRedirects(users_text, deployment))
         self._rules = rules = _Rules([each for _, each in exact], deployment)
         self.queries = [old for old, each in exact if each.query and each.target]
+        self.proxied = [old for old, each in exact if each.target and each.old in rules.proxied]
         self.unfit: list[str] = []
         self.missed_wildcards: list[str] = []
 
@@ -164,7 +166,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
     return [
         *fitting.file.theirs.loops(forced_only=False),
         *([move_up] if is_below else []),
-        *_on_syntax(fitting, rest),
+        *_on_syntax(fitting, rest, base),
         *_on_limits(fitting, rest),
     ]
 
@@ -175,11 +177,16 @@ def leaves_out(deployment: Deployment) -> Iterable[str]:
     is_copied = FILE in deployment.catalog.files
     sources = sorted((site.root / site.content).rglob(FILE)) if is_copied else []
     fitting = _Fitting(deployment, text_in(sources[0].parent) if sources else "")
-    names = (*fitting.unfit, *fitting.missed_olds, *fitting.missed_wildcards)
+    names = (*fitting.proxied, *fitting.unfit, *fitting.missed_olds, *fitting.missed_wildcards)
     return filter(None, map(site.url.inside, names))
 
 
-def _on_syntax(fitting: _Fitting, rest: str) -> Iterator[str]:
+def _on_syntax(fitting: _Fitting, rest: str, base: str) -> Iterator[str]:
+    if olds := dict.fromkeys(fitting.proxied):
+        yield (
+            f"Cloudflare has no rule for {listed(olds)}: behind a proxy that takes {base}/ off, it "
+            f"would hide the site. With no such proxy, build into a folder that ends in {base}/."
+        )
     if queries := dict.fromkeys(fitting.queries):
         yield f"Cloudflare has no rule for {listed(queries)}: it cannot match a query."
     if unfit := dict.fromkeys(fitting.unfit):
