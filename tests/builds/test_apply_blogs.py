@@ -347,3 +347,42 @@ def test_the_entries_of_a_feed_of_tags_stay_listings(blog):
     blog.build()
     assert f"{URL}/tags/red/" in ids(blog, "tags/index.xml")
     assert "page:tags/red/index.html" in blog.lock
+
+
+def test_listings_that_moved_in_an_uncleaned_folder_are_followed_once_it_is_clean(blog):
+    blog.put("about", "About")
+    blog.write("layouts/index.html", blog.read("layouts/_default/single.html"))
+    blog.build()
+    blog.rename("posts", "notes")
+    for path in blog.source("notes").iterdir():
+        path.write_text(path.read_text().replace("- red", "- crimson"))
+    assert "left over" in blog.build(clean=False)
+    blog.apply()
+    colleagues = shutil.copytree(blog.output, blog.root / "colleagues")
+    moves = {"/posts/": "/notes/", "/tags/red/": "/tags/crimson/"}
+    moves |= {f"{old}index.xml": f"{new}index.xml" for old, new in moves.items()}
+    assert "url-lost" not in blog.build()
+    blog.assert_answers(moves)
+
+    lock = blog.lock
+    shutil.rmtree(blog.output)
+    colleagues.rename(blog.output)
+    assert "left over" in blog.build(clean=False)
+    assert blog.lock == lock
+
+
+def test_a_second_run_has_nothing_to_add_about_an_orphaned_listing(tmp_path):
+    site = Html(tmp_path)
+    site.put("tags/x", "X", {"Posts": "None."})
+    site.build()
+    before = site.read("urls.snapshot")
+    site.apply()
+    assert site.read("urls.snapshot") == before
+
+
+def test_a_leftover_tag_does_not_lead_to_an_old_one_with_its_posts(blog):
+    for tags, is_cleaned in ((["kept", "dropped"], True), (["kept"], False), (["kept"], True)):
+        post(blog, "one", "one", tags=tags)
+        result = blog.build(clean=is_cleaned)
+    assert "/tags/dropped/" in result
+    blog.assert_answers({"/tags/dropped/": 404})

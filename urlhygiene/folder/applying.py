@@ -94,7 +94,8 @@ class _Run:
 
     def describe(self) -> tuple[Job, Inventory]:
         job, found, today = self._job, self._found, self._today
-        not_ours = {*self._redirects, *self._stale, *self._leftovers.copies(job.stored.record)}
+        copies = self._leftovers.copies(job.stored.record, self._stale)
+        not_ours = {*self._redirects, *self._stale, *copies}
         documents = {
             f: d for f, d in found.documents.items() if f not in not_ours and f not in self._ours
         }
@@ -136,7 +137,8 @@ class _Run:
         def annotate(record: Record, links: Sequence[Link]) -> Record:
             orphans = self._leftovers.orphans(pages, links)
             record = self._leftovers.without_later_copies(record, self._before, links, orphans)
-            return feed_ids.noted(leftovers.noted(record, self._before, pages, orphans))
+            record = leftovers.noted(record, self._before, inventory.pages, orphans, self._today)
+            return feed_ids.noted(record)
 
         followed = listings.with_predecessors(inventory.pages, record)
         return replace(inventory, pages=followed, annotate=annotate)

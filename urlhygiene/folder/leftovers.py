@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 
 import msgspec
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.folder import feeds
+from urlhygiene.folder import feeds, listings
 from urlhygiene.folder.kinds import SPHINX_INDEX
 from urlhygiene.folder.reading import Found
 from urlhygiene.folder.texts import BuiltTexts
@@ -19,6 +19,7 @@ from urlhygiene.output.links import Link
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import UrlTarget
+from urlhygiene.record.values import LastText
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
@@ -26,6 +27,8 @@ from urlhygiene.support.wording import listed
 _ALIKE = 0.3
 _MOST_HOLDERS = 20
 """A phrase that more new pages have leads to none of them."""
+_NO_OUTLINE = "0"
+"""An empty one would be filled in by the next run, which must change nothing."""
 _DOCUMENT_NAMES = re.compile(rb'"?docnames"?: ?(\[.*?"\])')
 _GENERATOR = re.compile(rb"""<meta name=["']?generator["']? content=["']?(\w+)""", re.IGNORECASE)
 _CURES = {
@@ -79,19 +82,20 @@ class Leftovers:
         return unlisted
 
     def at_old_urls(self, record: Record, today: BuiltTexts) -> set[str]:
-        """Orphans at URLs that redirect, each with the text of the page that left it."""
+        """Find orphans at URLs that redirect: a page with its old text, or a listing."""
         documents, suspects = self._found.documents, []
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
-            if last and (entry.target or is_old):
-                file = urls.to_file(entry.url)
-                is_there = file in today.titles and documents[file].refresh is None
-                if is_there and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:
-                    suspects.append(documents[file].page)
+            if (entry.target or is_old) and (file := urls.to_file(entry.url)) in today.titles:
+                page = documents[file].page
+                if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
+                    suspects += [page] if self.are_likely and self._listed else []
+                elif last and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:
+                    suspects.append(page)
         return self.orphans(suspects, self._found.as_it_is().links) if suspects else set()
 
-    def copies(self, record: Record) -> Iterator[str]:
+    def copies(self, record: Record, stale: Container[str]) -> Iterator[str]:
         """Files and feeds at their old URLs, which the generator left there or we put there."""
         output, files = self._found.output, set(self._found.files)
         for entry in record.entries.values():
@@ -108,7 +112,8 @@ class Leftovers:
                 is_feed = not is_sent and file.endswith(feeds.SUFFIXES)
                 data = output.read(file)
                 names_heir = is_feed and urls.encode(new).encode() in data
-                if names_heir or data == output.read(heir):
+                is_beside = is_feed and urls.to_file(urls.folder(entry.url)) in stale
+                if names_heir or is_beside or data == output.read(heir):
                     yield file
 
     def without_later_copies(
@@ -143,7 +148,7 @@ class Leftovers:
 
 
 def noted(
-    record: Record, before: Record, pages: Collection[Page], orphans: Collection[str]
+    record: Record, before: Record, pages: Collection[Page], orphans: Set[str], today: BuiltTexts
 ) -> Record:
     """Mark the orphans in the record, each with any new page that it may be a leftover of."""
     texts = {
@@ -154,14 +159,23 @@ def noted(
     for url, fingerprint in new.items() if orphans else ():
         for each in fingerprint.hashes:
             holders[each].append(url)
-    marked = {}
-    for page in (page for page in pages if page.url in texts):
-        text, is_orphan = texts[page.url], page.file in orphans
-        is_news = is_orphan and not text.is_orphan and page.url not in new
-        twin = (
-            _twin_of(text.fingerprint, new, holders) if is_news else text.twin if is_orphan else ""
-        )
-        marked[record.holder(page.url)] = replace(text, is_orphan=is_orphan, twin=twin)
+    twins, news = {}, []
+    for page in (page for page in pages if page.file in orphans and record.holder(page.url)):
+        text, is_old = texts.get(page.url), page.url in before.urls
+        if text and text.is_orphan:
+            twins[page.url] = text.twin
+        elif page.kind is Kind.LISTING:  # only an orphaned one has its text on record
+            texts[page.url] = LastText(page.owner, today.fingerprint(page.file), _NO_OUTLINE, True)
+            news += [page] if is_old else []
+        elif text and is_old:
+            twins[page.url] = _twin_of(text.fingerprint, new, holders)
+    live = [page for page in pages if page.file not in orphans and news]
+    twins |= listings.twins_of(news, live, record, before.urls, twins)
+    marked = {
+        record.holder(p.url): replace(text, is_orphan=p.file in orphans, twin=twins.get(p.url, ""))
+        for p in pages
+        if (text := texts.get(p.url))
+    }
     return record.put(texts=marked)
 
 

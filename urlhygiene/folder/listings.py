@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.matching.comparison import SAMPLE_POSTS
 from urlhygiene.matching.sections.by_name import letters_of
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId
 from urlhygiene.site.model import Kind, Page
@@ -55,7 +56,9 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
         if owner.kind in _FOLLOWED and owner not in today and owner not in redirected
         if not (page := record.page(page_id)).fate and page.url and page.url not in live
     ]
-    heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], record.urls)
+    # A listing that appeared while its predecessor was left over is as good as new.
+    twins = {text.twin for e in gone if (text := value_of(record.texts, record.ids[e.owner]))}
+    heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], record.urls - twins)
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
     went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for) if gone}
@@ -72,6 +75,24 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
         else page
         for page in pages
     ]
+
+
+def twins_of(
+    orphans: Sequence[Page],
+    live: Sequence[Page],
+    record: Record,
+    published: Collection[str],
+    of_posts: Mapping[str, str],
+) -> dict[str, str]:
+    """Return the URL that each orphaned listing would lead to, if no leftover were there."""
+    today = [page for page in live if page.kind in (Kind.LISTING, Kind.FEED)]
+    heirs, twins = _Heirs(list(_of_today(today, record)), published), {}
+    moved = {record.holder(old): record.holder(new) for old, new in of_posts.items() if new}
+    for page in orphans:
+        if known := record.named(page.owner):
+            heir = heirs.of(_describe(page.owner, page.url, [moved.get(k, k) for k in known.posts]))
+            twins[page.url] = heir.url if heir else ""
+    return twins
 
 
 def _of_today(pages: Collection[Page], record: Record) -> Iterator[_Listing]:
