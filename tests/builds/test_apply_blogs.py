@@ -386,3 +386,40 @@ def test_a_leftover_tag_does_not_lead_to_an_old_one_with_its_posts(blog):
         result = blog.build(clean=is_cleaned)
     assert "/tags/dropped/" in result
     blog.assert_answers({"/tags/dropped/": 404})
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<p><a href='{{ .RelPermalink }}'>{{ .Title }}</a></p>",
+        "<h2 id='{{ anchorize .Title }}'><a href='{{ .RelPermalink }}'>{{ .Title }}</a></h2>"
+        "{{ .Content }}",
+        "<h2 id='{{ .Date.Year }}'>{{ .Date.Year }}</h2><p>{{ .Date.Format \"Jan. 2\" }}, 1 min</p>"
+        "<a href='{{ .RelPermalink }}'>{{ .Title }}</a>{{ .Content }}",
+    ],
+    ids=["links", "titles with ids", "years and excerpts"],
+)
+def test_a_listings_own_headings_are_tracked_and_no_others(blog, entry):
+    def introduce(*headings):
+        texts = ["We write here about boats, and the people who sail them.", "Ask before you copy."]
+        sections = dict(zip(headings, texts, strict=False))
+        blog.write("content/posts/_index.md", blog.text("Posts", sections))
+
+    entries = f"{{{{ .Content }}}}{{{{ range first 2 .Pages }}}}{entry}{{{{ end }}}}"
+    top = blog.read("layouts/_default/list.html").partition("{{ range")[0]
+    blog.write("layouts/posts/list.html", f"{top}{entries}</main>")
+    introduce("About", "Rules")
+    blog.build()
+    assert "page:posts/index.html" in blog.lock
+
+    for name in ("five", "six"):
+        blog.write(
+            f"content/posts/{name}.md", blog.text(name, {name: prose(name)}, date="2025-01-01")
+        )
+    introduce("Welcome", "Rules")
+    assert "anchor-lost" not in blog.build()
+    assert re.findall(r"(?m)^/posts/#\S+", blog.lock) == ["/posts/#about"]
+    assert 'id="about"' in blog.html("/posts/")
+
+    introduce("Welcome")
+    assert "[anchor-lost] /posts/#rules" in blog.build(code=None)

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
+from urlhygiene.html.passages import Passage
 from urlhygiene.output import robots, sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import Link
@@ -54,6 +55,8 @@ class Inventory(Struct, frozen=True):
     if_first: Sequence[str] = ()
     documents: Mapping[str, Document] = field(default_factory=dict)
     """The pages, if the adapter has had to read them already."""
+    own_passages: Mapping[str, Sequence[Passage]] = field(default_factory=dict)
+    """What each listing says by itself, by output file, if listings can have an author's text."""
     not_ours: Collection[str] = ()
     """Files that are no part of the site, and that we may not delete."""
     marked: Collection[str] = ()

@@ -18,7 +18,6 @@ from urlhygiene.build.planning.plan import Plan, make_plan
 from urlhygiene.build.planning.recording import own_urls, record_build
 from urlhygiene.build.planning.routing import Routing
 from urlhygiene.hosts import stale
-from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, OF_SOURCES
 from urlhygiene.output.documents import Document, read_documents
 from urlhygiene.output.links import linked_files
 from urlhygiene.output.section_links import to_numbered_ids
@@ -114,8 +113,8 @@ class _Steps:
             placement, catalog, inventory, job.site.url, job.sources.slug_rules, own, local
         )
         sites, moved = site_address.check(job.stored.record.sites, job.own_address)
-        sampling = OF_SOURCES if inventory.has_sources else OF_BUILT_PAGES
-        built = anchors.built_pages(documents.values(), job.output, sampling) if documents else None
+        pages = documents.values()
+        built = anchors.built_pages(pages, job.output, inventory) if pages else None
         routing = self._routing(catalog, documents)
         plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files

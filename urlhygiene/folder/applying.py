@@ -124,6 +124,11 @@ class _Run:
             marked=self.output.marked,
             canonicals_for=found.built_for,
             has_sources=False,
+            own_passages={
+                file: list(found.kinds.own_passages(each)) if each.ids else []
+                for file, each in documents.items()
+                if each.page.kind is Kind.LISTING
+            },
         )
         sources = replace(job.sources, contents=today)
         return replace(job, sources=sources, output=self.output), inventory

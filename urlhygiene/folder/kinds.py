@@ -3,13 +3,13 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property, reduce
 from operator import and_
 
 from urlhygiene import urls
-from urlhygiene.html.main_text import main_content
-from urlhygiene.html.passages import plain_lines
+from urlhygiene.html.main_text import before_entries, main_content
+from urlhygiene.html.passages import Passage, passages, plain_lines
 from urlhygiene.matching.text import phrases, words
 from urlhygiene.output.documents import Document
 from urlhygiene.site.model import Kind
@@ -30,6 +30,8 @@ _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
 _HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
+_SENTENCE = re.compile(r"\S \S+ \S*[^\d\s][.!?:](?! ?\d)|[\u3002\uff01\uff1f]|^(?:\S+ ){15}")
+"""Tells an author's text from the date or the count under a heading such as "2024"."""
 _FEWEST_ENTRIES, _MOST_READ = 3, 30
 _OWN_PHRASES, _FOR_EACH_ENTRY, _DESCRIPTION = 8, 4, 40
 """How much a listing may say by itself: a heading, dates, and under a likely path a description."""
@@ -101,6 +103,21 @@ class Kinds:
         shared = reduce(and_, links.values()) if len(links) >= _FEWEST_ENTRIES else Counter()
         return {file: list(some - shared) for file, some in links.items()}
 
+    def own_passages(self, listing: Document) -> Iterator[Passage]:
+        """Yield a listing's headings that have a text of their own, each up to its first entry."""
+        content, url = self._content(listing), listing.page.url
+        linked = self._linked(listing, content, Counter())
+        titles = {t for e in linked for t in self._titles(e.page.file)} & {*plain_lines(content)}
+        is_among_entries = False
+        for part in (e for e in passages(before_entries(content, url)) if not e.is_inline):
+            if part.level > 1 and part.heading in titles:
+                return
+            own = min((part.body.partition(t)[0] for t in titles), key=len, default=part.body)
+            is_excerpt = is_among_entries and any(part.id in each.ids for each in linked)
+            if part.id and not is_excerpt and _SENTENCE.search(own):
+                yield part._replace(body=own)
+            is_among_entries = is_among_entries or own != part.body
+
     @cached_property
     def _on_every_page(self) -> Counter[str]:
         """The links of a block such as "Recent posts", which are no entries."""
@@ -122,9 +139,8 @@ class Kinds:
         self, document: Document, fewest: int, description: int, first: Document | None = None
     ) -> bool:
         """Whether it names other pages by their titles, and says little that they do not."""
-        content, url = self._content(document), document.page.url
-        ends = (self._at[end] for end in self._links(document, content) - self._on_every_page)
-        linked = [e for e in ends if not url.startswith(e.page.url) and not self.first_page(e)]
+        content = self._content(document)
+        linked = self._linked(document, content, self._on_every_page)
         if len(linked) < fewest:
             return False
         lines = plain_lines(content)
@@ -146,6 +162,11 @@ class Kinds:
             if len(own) > most:
                 own -= phrases(" ".join(plain_lines(decode(self._output.read(file)).text)))
         return len(own) <= most
+
+    def _linked(self, document: Document, content: str, less: Counter[str]) -> list[Document]:
+        """Return the pages that may be its entries: no page above it, and no later page."""
+        ends, url = (self._at[e] for e in self._links(document, content) - less), document.page.url
+        return [e for e in ends if not url.startswith(e.page.url) and not self.first_page(e)]
 
     def _content(self, document: Document) -> str:
         return main_content(decode(self._output.read(document.page.file)).text)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from urlhygiene import urls
+from urlhygiene.build.inventory import Inventory
 from urlhygiene.html.main_text import before_entries, main_content
 from urlhygiene.html.our_markup import without_ours
 from urlhygiene.html.passages import passages
-from urlhygiene.matching.fingerprint import Sampling
+from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, OF_SOURCES
 from urlhygiene.matching.sections.model import Section, sections
 from urlhygiene.output.documents import Document
 from urlhygiene.past.sections.built import Built, BuiltPage
@@ -33,18 +34,21 @@ from urlhygiene.support.values import replace
 Resolving = Callable[[Iterable[Anchor]], AnchorResolver]
 
 
-def built_pages(documents: Iterable[Document], output: Folder, sampling: Sampling) -> Built:
-    """Return the pages that have sections. A listing's headings are those of other pages."""
+def built_pages(documents: Iterable[Document], output: Folder, inventory: Inventory) -> Built:
+    """Return the pages that have sections. Most headings of a listing are those of other pages."""
+    sampling, own = OF_SOURCES if inventory.has_sources else OF_BUILT_PAGES, inventory.own_passages
 
     def read(page: Page) -> list[Section]:
+        if page.file in own:
+            return sections(own[page.file])
         content = main_content(decode(without_ours(output.read(page.file))).text)
         return sections(passages(before_entries(content, page.url)))
 
     return {
         page.owner: BuiltPage(each.content_digest, each.ids, partial(read, page), sampling)
         for each in documents
-        if (page := each.page).kind is Kind.CONTENT and page.owner.has_text and page.tracked
-        if each.refresh is None
+        if (page := each.page).tracked and each.refresh is None
+        if page.file in own or (page.kind is Kind.CONTENT and page.owner.has_text)
     }
 
 
