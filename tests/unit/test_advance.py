@@ -113,6 +113,33 @@ PAGES = {
         ],
         {"/wren/": "/gull/", "/gull/": "/gull/", "/copy/": "/copy/"},
     ),
+    "a page that moves and is edited outranks a copy under another title": (
+        [
+            {"a": f"# Wren\n{WREN}"},
+            {"x/a": f"# Wren\n{WREN.replace('wren9 ', 'new ')}", "x/b": f"# Gull\n{WREN}"},
+        ],
+        {"/a/": "/x/a/", "/x/a/": "/x/a/", "/x/b/": "/x/b/"},
+    ),
+    "and an exact copy under another name": (
+        [{"a": f"# Wren\n{WREN}"}, {"x/a": f"# Wren\n{WREN} and more", "old": f"# Wren\n{WREN}"}],
+        {"/a/": "/x/a/", "/x/a/": "/x/a/", "/old/": "/old/"},
+    ),
+    "and an exact copy with its name, if it keeps its URL": (
+        [
+            {"x": WREN},
+            {"a": titled("Wren", WREN)},
+            {"b": titled("Wren", f"{WREN} and more"), "old/a": titled("Wren", WREN)},
+        ],
+        {"/x/": "/wren/", "/wren/": "/wren/", "/old/wren/": "/old/wren/"},
+    ),
+    "a page that is forked under two new names is in doubt": (
+        [{"a": f"# Wren\n{WREN}"}, {"b": f"# Gull\n{WREN}", "c": f"# Crow\n{WREN[60:]} {CROW}"}],
+        {"/a/": LOST, "/b/": "/b/", "/c/": "/c/"},
+    ),
+    "a page and its untranslated copy are renamed together": (
+        [{f"{each}/{name}": f"# Wren\n{WREN}" for each in ("en", "de")} for name in "ab"],
+        {"/en/a/": "/en/b/", "/de/a/": "/de/b/", "/en/b/": "/en/b/", "/de/b/": "/de/b/"},
+    ),
     "28 of 50 files are renamed at once": (
         [
             {f"p{n}": prose(f"t{n}x") for n in range(50)},

@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from urlhygiene.matching.changes import Clue, Renamed
+from urlhygiene.matching.copies import among_copies
 from urlhygiene.matching.pairing import ELSEWHERE, Match, Pairing, keeps_url
+from urlhygiene.matching.shared_text import is_more_than_a_stub
 from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
 from urlhygiene.site.owner import OwnerKind
 
@@ -31,7 +33,7 @@ def compare(
     for rule in _RULES:
         if pairing.old and pairing.new:
             rule(pairing)
-    return pairing.matches
+    return list(among_copies(pairing))
 
 
 def _whole_text(page: PageState) -> list[int]:
@@ -91,8 +93,15 @@ def _kept_text(pairing: Pairing) -> None:
 
 def _same_text(pairing: Pairing) -> None:
     """The same text, unless it is a stub that other pages have too."""
+
+    def in_its_language(page: PageState) -> Iterable[Hashable]:
+        """A page that is still to be translated has its text in another folder, or as `a.de.md`."""
+        path = PurePosixPath(page.owner.name)
+        return [(text, path.parent, *path.suffixes) for text in _whole_text(page)]
+
     pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: True, if_unique=True)
     pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: pairing.shared.has_own_text(old))
+    pairing.pair(Clue.SAME_TEXT, in_its_language, lambda old, new: is_more_than_a_stub(old))
 
 
 def _kept_title(pairing: Pairing) -> None:

@@ -129,9 +129,13 @@ def _also_in(texts: Collection[Text], phrases: Iterable[int]) -> set[int]:
     return set[int]().union(*(wanted & text.phrases for text in texts))
 
 
+def is_more_than_a_stub(page: PageState) -> bool:
+    return bool(page.titles) and len(page.packed_phrases) > _LONGEST_STUB
+
+
 def _is_copy(page: PageState, original: PageState | None) -> bool:
     """Whether a page repeats another whole, as for an older version. That makes no template."""
-    if original is None or not page.titles or len(page.packed_phrases) <= _LONGEST_STUB:
+    if original is None or not is_more_than_a_stub(page):
         return False
     return Overlap.of(original.phrases, page.phrases).likeness >= _COPY
 
