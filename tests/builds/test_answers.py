@@ -206,3 +206,18 @@ def test_a_move_of_a_url_that_two_pages_have_had_since_the_last_commit(mkdocs):
     mkdocs.cli("move", "/x/", "docs/b.md")
     mkdocs.build()
     mkdocs.assert_answers({"/x/": "/b/"})
+
+
+def test_retire_names_the_urls_that_were_moved_to_its_page(docs):
+    docs.publish()
+    docs.source("b.md").unlink()
+    assert "/first-title/ -> 410 Gone" in docs.cli("retire", "/b/")
+
+
+def test_a_copy_that_is_translated_in_its_file_is_offered(mkdocs):
+    for name in ("en", "de"):
+        mkdocs.page(f"{name}/a.md", "Wren", text(Intro="i", Setup="s"))
+    mkdocs.publish()
+    mkdocs.page("de/a.md", "Zaunkoenig", text(Anfang="a"))
+    offered = re.findall(r"move /de/wren/ (.*)", mkdocs.build(code=1).text)
+    assert offered == ["docs/en/a.md", "docs/de/a.md"]

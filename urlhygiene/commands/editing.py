@@ -263,6 +263,11 @@ class _Editor:
         retired = {page_id for page_id, target in targets.items() if target == GONE}
         self.result.done += (
             (url, GONE)
+            for url, entry in record.entries.items()
+            if entry.page and entry.page.sent_to in retired and entry.page_id not in retired
+        )
+        self.result.done += (
+            (url, GONE)
             for url, (_, fate) in sorted(record.old_anchors.items())
             if isinstance(fate, PageLink) and fate.page in retired
             if record.holder(Anchor(url).page_url) not in retired

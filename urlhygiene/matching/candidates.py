@@ -40,15 +40,16 @@ def find_candidates(
         if (
             len(parts) == 1
             and (share := shared.share(old, parts[0])) >= _MERGED
-            and _is_host(parts[0], old, new)
+            and (_is_host(parts[0], old) or parts[0] not in new)  # or it may be a look-alike
         ):
-            trace, found = Trace.MERGED, [Candidate(parts[0].owner, _section(old, parts[0]), share)]
+            section = _section(old, parts[0]) if _is_host(parts[0], old) else ""
+            trace, found = Trace.MERGED, [Candidate(parts[0].owner, section, share)]
         yield Lost(trace, tuple(found), old.text)
 
 
-def _is_host(page: PageState, old: PageState, new: Collection[PageState]) -> bool:
-    """Whether a page has taken in another's text. A new one of its size may be a look-alike."""
-    return page not in new or len(page.phrases) > _HOST * len(old.phrases)
+def _is_host(page: PageState, old: PageState) -> bool:
+    """Whether a page has much more than an old one's text."""
+    return len(page.phrases) > _HOST * len(old.phrases)
 
 
 def _section(old: PageState, host: PageState) -> str:

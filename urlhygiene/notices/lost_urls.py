@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from urlhygiene.matching.changes import Lost, Trace
+from urlhygiene.matching.changes import Candidate, Lost, Trace
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import shown
 from urlhygiene.record.targets import PageId
@@ -59,8 +59,11 @@ def _problem(
     owner, url = page.owner, urls[-1]
     add = " --add" if url not in context.in_lock else ""
     add_any = " --add" if any(each not in context.in_lock for each in urls) else ""
-    names = [shown(each.owner, record.latest(each.owner) or "") for each in lost.candidates]
-    ids = [each.id_among(context.ids.get(each.owner, ())) for each in lost.candidates]
+    offered = {each.owner: each for each in lost.candidates}
+    if page.has_left and owner in context.ids and lost.trace is Trace.MERGED:
+        offered.setdefault(owner, Candidate(owner))  # it may have been a copy, now translated
+    names = [shown(each, record.latest(each) or "") for each in offered]
+    ids = [each.id_among(context.ids.get(each.owner, ())) for each in offered.values()]
     moves = [
         command("move", url, f"{name}#{section}" if section else name)
         for name, section in zip(names, ids, strict=True)
@@ -98,7 +101,7 @@ def _problem(
     return Problem(
         "url-lost",
         url,
-        f"{published}, and {cause}.{_hint(lost, names)}",
+        f"{published}, and {cause}.{_hint(lost, names[: len(lost.candidates)])}",
         "\n".join(fixes),
         "" if owner.is_masked else source,
         severity=None if owner.kind in WITH_TEXT or owner.is_main_feed else "warning",
