@@ -17,6 +17,7 @@ _APP = re.compile(
     r"|/_(?:next/static|nuxt|app/immutable)/"
 )
 _HEADING = re.compile(r"h[1-6]")
+_BARE_HEADING = re.compile(r"(<h[2-6]>)(.{1,500}?)</h[2-6]>")
 _ENDS_OF_CONTENT = ("/article", "/main", "/body")
 
 
@@ -35,9 +36,12 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
     Before the heading, they would land a line too high.
     """
     left = dict(old_ids)
-    if names := left.pop("", None):  # they lead to the top
-        start = next_token(text, text.find(main_content(text))).end()
-        yield Edit(start, start, _spans(names))
+    if names := left.pop("", None):  # they lead to the top, or to a heading that now has no id
+        top = text.find(content := main_content(text))
+        bare = {_letters(e[2]): top + e.end(1) for e in [*_BARE_HEADING.finditer(content)][::-1]}
+        for name in names:
+            at = bare.get(_letters(name)) or next_token(text, top).end()
+            yield Edit(at, at, _spans([name]))
     for token in notable_tags(text, 0) if left else ():
         tag = parse_tag(token["tag"]) if token["tag"] else None
         names = tag and left.pop(tag.get("id") or tag.get("name"), None)
@@ -47,6 +51,10 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
             is_around = following["tag"] and _HEADING.fullmatch(parse_tag(following["tag"]).name)
             at = following.end() if is_around and not _HEADING.fullmatch(tag.name) else token.end()
             yield Edit(at, at, _spans(names))
+
+
+def _letters(markup: str) -> str:
+    return "".join(filter(str.isalnum, html.unescape(re.sub("<[^<>]*>", "", markup)).casefold()))
 
 
 def _spans(names: Sequence[str]) -> str:
