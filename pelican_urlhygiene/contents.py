@@ -139,11 +139,6 @@ def _due(content: Any, settings: dict[str, Any]) -> datetime | None:
     return None if is_draft or settings["WITH_FUTURE_DATES"] else _date_of_post(content)
 
 
-def lies_ahead(content: Any) -> bool:
-    date = _date_of_post(content)
-    return date is not None and date > datetime.now(date.tzinfo)
-
-
 def held_back(content: Any, subsite: Subsite) -> list[str]:
     """The sources of a post whose date has not come, and of the files that it links to."""
     if content.status != "draft" or not _due(content, subsite.settings):

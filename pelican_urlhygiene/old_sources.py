@@ -93,7 +93,7 @@ class OldSources:
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         readers, name = self._readers_for(config), posixpath.relpath(source, config.content)
         settings = readers.settings
-        is_page, is_article = _is_a("PAGE", name, settings), _is_a("ARTICLE", name, settings)
+        is_page, is_article = is_a("PAGE", name, settings), is_a("ARTICLE", name, settings)
         if name.startswith("../") or not (is_page or is_article):
             return None
         settings["PATH"] = str(root / config.content)
@@ -120,7 +120,7 @@ class OldSources:
         return self._readers[key]
 
 
-def _is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
+def is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
     """Whether Pelican comes upon a file as it walks the folders of articles, or those of pages."""
 
     def holds(folder: str, path: str) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pelican_urlhygiene import contents, feeds, internals, listings, reader, statics
+from pelican_urlhygiene import contents, feeds, internals, listings, publishing, reader, statics
 from pelican_urlhygiene.contents import Subsite
-from pelican_urlhygiene.literal_config import read_settings
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.build.facade import (
     Address,
@@ -15,6 +14,7 @@ from urlhygiene.build.facade import (
     Owner,
     Page,
     Problem,
+    Purpose,
     Session,
     Site,
     SiteUrl,
@@ -22,7 +22,6 @@ from urlhygiene.build.facade import (
     listed,
     located,
     parse_settings,
-    read_if_present,
     replace,
     source_name,
     urls,
@@ -58,6 +57,7 @@ class Run:
                 for name, fields in settings["EXTRA_PATH_METADATA"].items()
                 if "path" in fields
             ],
+            purpose=publishing.purpose_of(config),
         )
         self.build = session.open(site, options, OldSources(settings, site, config.name))
         self.static_generators: list[Any] = []
@@ -72,11 +72,10 @@ class Run:
         self._listings: dict[str, Page] = {}
         self._overridden: set[str] = set()
         self._post_generators: list[tuple[Any, Subsite]] = []
-        has_publishing_config = (root / "publishconf.py").exists()
-        self._is_development = config.name == "pelicanconf.py" and has_publishing_config
         self._held: set[str] = set()
-        self._early: set[str] = set()
-        self._holds_back_in_public = self._is_development and _holds_back_posts(root)
+        self._early: dict[str, str] = {}
+        is_development = site.purpose is Purpose.DEVELOPMENT
+        self._in_public = publishing.settings(root, settings) if is_development else None
         self._failed: dict[str, str] = {}
         self._problems: dict[str, Problem] = {}
 
@@ -96,8 +95,8 @@ class Run:
         for name in (*_ORIGINALS, *_TRANSLATIONS):
             for content in getattr(generator, name, ()):
                 self._held.update(contents.held_back(content, subsite))
-                if self._holds_back_in_public and contents.lies_ahead(content):
-                    self._early.add(subsite.source_of(content))
+                if self._in_public and (day := publishing.held_until(content, self._in_public)):
+                    self._early[subsite.source_of(content)] = day
                 # i18n_subsites is about to hand these over to their own subsite.
                 is_leaving = name in _TRANSLATIONS and subsite.is_foreign(content)
                 if (save_as := content.save_as) and not is_leaving:
@@ -169,7 +168,6 @@ class Run:
             failed=self._failed,
             held=self._held,
             early=self._early,
-            is_development=self._is_development,
             problems=list(self._problems.values()),
             keeps_old_files=True,
             if_first=list(_on_plugins_that_are_off(self._settings)),
@@ -195,12 +193,6 @@ class Run:
                 source = source_name(path, self.build.site.root)
                 with located(source):
                     self._failed[source] = str(reader.read_typed(str(path))[0].get("slug") or "")
-
-
-def _holds_back_posts(root: Path) -> bool:
-    """Whether the config to publish with makes a post a draft until its date."""
-    settings = read_settings("publishconf.py", lambda name: read_if_present(root / name))
-    return (settings or {}).get("WITH_FUTURE_DATES") is False
 
 
 def _on_plugins_that_are_off(settings: dict[str, Any]) -> Iterator[str]:

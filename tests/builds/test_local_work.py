@@ -1,5 +1,8 @@
 """What only a laptop had is not published, and is no loss."""
 
+import re
+import shutil
+
 import pytest
 from support.deploys import CI, WHOLE, run_printed
 from support.sites import prose
@@ -146,6 +149,127 @@ def test_the_working_title_of_a_scheduled_post(pelican, host, options, is_commit
     deploy()
     host.last.assert_answers({"/company-news/": 200})
     assert public_files_with("initech", host.last) == []
+
+
+class Quickstart:
+    """A blog with a config for each purpose, which is deployed from the laptop."""
+
+    def __init__(self, site, more=""):
+        self.site = site
+        site.configure(url=None)
+        public = "SITEURL = 'https://blog.example'\nFEED_ALL_ATOM = 'feed.xml'\n"
+        public += "DELETE_OUTPUT_DIRECTORY = True\nDRAFT_SAVE_AS = ''\n"
+        site.write("publishconf.py", site.read("pelicanconf.py") + public + more)
+        site.page("old.md", "Old Page", prose("old"))
+        site.build()
+        site.commit()
+
+    def publish(self, **options):
+        return self.site.build("-s", "publishconf.py", **options)
+
+    def feed_ids(self):
+        return re.findall("<id>(tag:.*?)</id>", (self.site.output / "feed.xml").read_text())
+
+
+def test_posts_that_start_from_one_stub_get_their_own_feed_ids(pelican):
+    blog = Quickstart(pelican)
+    for name in ("wren", "gull"):
+        for title in ("Untitled", name):
+            pelican.page(f"{name}.md", title, prose(name))
+            pelican.build()
+        pelican.commit()
+        blog.publish()
+        assert public_files_with("untitled", pelican) == []
+    assert len(set(blog.feed_ids())) == 3
+    pelican.commit()
+    assert "back from git" not in pelican.build()
+    assert pelican.git("status", "--short", "urls.lock").stdout == ""
+
+
+def test_what_the_config_for_publishing_has_built_counts_as_published(pelican):
+    blog = Quickstart(pelican)
+    pelican.page("a.md", "Company News", prose("a"))
+    pelican.build()
+    blog.publish()
+    pelican.source("a.md").unlink()
+    assert "[url-lost] /company-news/" in pelican.build(code=1)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "WITH_FUTURE_DATES = False",
+        "ARTICLE_EXCLUDES = ['wip']",
+        "DEFAULT_METADATA = {'status': 'draft'}",
+    ],
+)
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_post_that_only_the_config_for_development_shows(pelican, setting, is_deleted):
+    blog = Quickstart(pelican, f"{setting}\n")
+    pelican.page("old.md", "Old Page", prose("old"), status="published")
+    blog.publish()
+    for title in ("Acquiring Initech", "Initech Is Ours"):
+        pelican.page("wip/a.md", title, prose("a"), date="2999-01-01", tags="initech")
+        pelican.build_strictly()
+        pelican.commit()
+        before = pelican.lock
+        assert "Held back" in blog.publish()
+        assert public_files_with("initech", pelican) == []
+        assert pelican.lock == before
+    if is_deleted:
+        pelican.source("wip/a.md").unlink()
+    else:
+        pelican.page("wip/a.md", "Company News", prose("a"), date="2999-01-01")
+        pelican.build()
+        pelican.rename("wip/a.md", "a.md")
+        pelican.page("a.md", "Company News", prose("a"), status="published")
+    pelican.build_strictly()
+    pelican.commit()
+    blog.publish()
+    assert public_files_with("initech", pelican) == []
+
+
+def test_a_live_post_that_is_given_a_future_date_is_lost(pelican, host):
+    pelican.configure(url=host.url, WITH_FUTURE_DATES=False)
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.page("a.md", "Company News", prose("a"))
+    pelican.build()
+    host.deploy(pelican)
+    pelican.page("a.md", "Company News", prose("a"), date="2999-01-01")
+    assert "[url-lost] /company-news/" in host.deploy(pelican, code=1)
+
+
+@DEPTHS
+@pytest.mark.parametrize("is_built_again", [False, True])
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_old_url_that_a_working_name_took_goes_back(
+    adopted, host, options, is_built_again, is_deleted
+):
+    adopted.page("old.md", "Books", prose("old"))
+    adopted.build()
+    host.deploy(adopted, *options)
+    adopted.page("old-page.md", "Old Page", prose("new"))
+    assert "/old-page/ belonged to" in adopted.build()
+    adopted.source("old-page.md").unlink()
+    if not is_deleted:
+        adopted.page("films.md", "Films", prose("new"))
+    if is_built_again:
+        adopted.build()
+        adopted.assert_answers({"/old-page/": "/books/"})
+    host.deploy(adopted, *options)
+    host.last.assert_answers({"/old-page/": "/books/"})
+
+
+def test_the_name_of_a_drafts_file_is_not_published(pelican):
+    pelican.page("old.md", "Old Page", prose("old"))
+    pelican.publish()
+    for name, status in ("initech", "draft"), ("letter", "published"):
+        pelican.source("initech.pdf").unlink(missing_ok=True)
+        pelican.source(f"{name}.pdf").write_text("An offer")
+        pelican.page("a.md", "News", f"[It]({{attach}}{name}.pdf)", status=status)
+        shutil.rmtree(pelican.output)
+        pelican.build()
+    assert public_files_with("initech", pelican) == []
 
 
 @pytest.mark.parametrize("is_committed", [False, True])

@@ -34,6 +34,7 @@ with gc_paused():  # or loading the core sets off a search of all that the gener
         Page,
         PagesBranch,
         Problem,
+        Purpose,
         Severity,
         Site,
         Status,

@@ -45,10 +45,8 @@ class Inventory(Struct, frozen=True):
     """Sources that exist but could not be built, each with any slug that it asks for."""
     held: Collection[str] = ()
     """The sources that the generator holds back until their date."""
-    early: Collection[str] = ()
-    """The sources that this build shows, and that the config to publish with would hold back."""
-    is_development: bool = False
-    """Whether another config file is the one to publish with."""
+    early: Mapping[str, str] = field(default_factory=dict)
+    """The sources that the config to publish with would hold back, each until some day."""
     problems: Sequence[Problem] = ()
     if_pages_move: Sequence[str] = ()
     """Notices for a build that moves a page."""

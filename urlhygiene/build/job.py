@@ -26,7 +26,7 @@ from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
-from urlhygiene.site.model import Site
+from urlhygiene.site.model import Purpose, Site
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
@@ -71,6 +71,12 @@ class Job(Struct, frozen=True):
     @property
     def deploys(self) -> bool:
         return _deploys(self.site, self.mode, self.environment)
+
+    @property
+    def is_for_the_public(self) -> bool:
+        """Whether it is a build that has to leave out what was never published."""
+        is_meant = self.environment.is_ci or self.deploys or self.site.purpose is Purpose.PUBLISHING
+        return is_meant and self.mode is Mode.BUILD
 
     @property
     def answers_for_live_pages(self) -> bool:

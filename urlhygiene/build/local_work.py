@@ -1,11 +1,12 @@
-"""Keeps what only a laptop has had out of what CI publishes, and out of what counts as lost.
+"""Keeps what only a laptop has had out of what is published, and out of what counts as lost.
 
-A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit
-or a deploy is seen to have had what it marks. The laptop itself may deploy, so it keeps its
-redirects.
+A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit,
+a deploy or a build for the public is seen to have had what it marks. Any other build may yet be
+deployed by hand, so it keeps its redirects.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import date
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,13 +14,13 @@ from msgspec import Struct
 from urlhygiene.build.git_history import CaughtUp
 from urlhygiene.past import local_marks
 from urlhygiene.past.deploys.last_deploy import Deployed
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.public.bundle import token
 from urlhygiene.record.targets import Anchor, NoTarget
-from urlhygiene.record.values import LocalMark
+from urlhygiene.record.values import Holder
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Page
-from urlhygiene.site.owner import Owner, OwnerKind
+from urlhygiene.site.model import Page, Purpose
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
 
 
@@ -28,10 +29,14 @@ class LocalWork(Struct, frozen=True, dict=True):
     """The files on disk, with their marks."""
     caught_up: CaughtUp
     deployed: Deployed
-    is_ci: bool
-    """False for a command in CI, which must leave the lock as a laptop would."""
-    early: Collection[str] = ()
-    """The sources of scheduled posts, which no commit has published yet."""
+    tree: SourceTree
+    purpose: Purpose | None
+    is_public: bool
+    """Whether this is a build for the public. A command in CI leaves the lock as a laptop would."""
+    built: Collection[str]
+    """The sources that this build shows."""
+    early: Mapping[str, str]
+    """Those of them that the config to publish with holds back, each until some day."""
 
     @cached_property
     def unpublished(self) -> set[str]:
@@ -40,27 +45,44 @@ class LocalWork(Struct, frozen=True, dict=True):
         return {
             key
             for key, (_, mark) in self.lock.local.items()
-            if key not in self._shown and not self._is_decided(key)
-            if mark.has_left or (is_sure and self._is_current(key))
+            if key not in self.shown and not self._is_decided(key)
+            if mark.has_left or ((is_sure or self._is_early(key)) and self._is_current(key))
         }
 
     @cached_property
-    def _shown(self) -> set[str]:
+    def shown(self) -> set[str]:
         """The marks of what a commit or a deploy has had."""
-        marks, copies = self.lock.local, self.deployed.copies
+        marks, copies, tokens = (
+            self.lock.local,
+            self.deployed.copies,
+            self.deployed.notes.local_work,
+        )
         shown = {key for copy in copies for key in local_marks.in_record(self.lock, copy.record)}
-        shown |= {k for k, (_, m) in marks.items() if m.token in self.deployed.notes.local_work}
-        # Git cannot show that a post was still held back. Its author's build and a deploy can.
+        shown |= {key for key, (_, mark) in marks.items() if mark.is_lifted or mark.token in tokens}
         return shown | {
             key
             for key in self.caught_up.past.committed_marks
-            if self._source(key) not in self.early and not (copies and marks[key].value.has_left)
+            if not (self._is_early(key) or (copies and marks[key].value.has_left))
         }
 
-    def _source(self, key: str) -> str:
-        section = local_marks.section_of(key)
-        page = self.lock.pages.get(section[0] if section else self.lock.holder(key))
-        return page.value.owner.source if page else ""
+    def _is_early(self, key: str) -> bool:
+        """Whether it has been held back so far, which git cannot show."""
+        mark, sources = self.lock.local[key].value, sources_of(key, self.lock)
+        if mark.has_left:
+            return bool(mark.until)
+        is_ahead = mark.until > str(date.today())
+        waiting = [e for e in sources if e in self.early or (is_ahead and e not in self.built)]
+        return bool(sources) and waiting == sources
+
+    @cached_property
+    def held(self) -> set[str]:
+        """The sources that only the config for development shows so far."""
+        waiting = (key for key in self.unpublished if not self.lock.local[key].value.has_left)
+        sources = (sources_of(key, self.lock) for key in waiting if self._is_early(key))
+        return {each for some in sources for each in some if self.tree.find(each)} - {*self.built}
+
+    def waits(self, key: str) -> bool:
+        return not self.held.isdisjoint(sources_of(key, self.lock))
 
     def _is_decided(self, key: str) -> bool:
         if section := local_marks.section_of(key):
@@ -79,32 +101,42 @@ class LocalWork(Struct, frozen=True, dict=True):
         return bool(entry and entry.owner and entry.page and entry.page.url == key)
 
     def with_public_firsts(self, record: Record, pages: Iterable[Page]) -> Record:
-        """In CI, let each page begin at its first published URL, which its feed id shows."""
-        changed = {}
-        for page in pages if self.is_ci and self.unpublished else ():
+        """Let each page begin at its first published URL, which its feed id shows."""
+        is_sure, changed = self.is_public or self.purpose is Purpose.DEVELOPMENT, {}
+        for page in pages if self.unpublished else ():
             known, page_id = record.named(page.owner), record.ids.get(page.owner, "")
-            if known and known.first in self.unpublished and known.first != page.url:
-                told = self.deployed.told.pages.get(page_id)
-                first = (told and told.value.first) or self._next_public(known.first) or page.url
-                changed[page_id] = replace(known, first=first)
+            if not known or known.first == page.url or known.first not in self.unpublished:
+                continue
+            if is_sure or self.lock.local[known.first].value.taken_from:
+                told = value_of(self.deployed.told.pages, page_id)
+                later = self._next_public(known.first, record.addresses(page_id))
+                changed[page_id] = replace(known, first=(told and told.first) or later or page.url)
         return record.put(pages=changed)
 
-    def _next_public(self, url: str) -> str:
+    def _next_public(self, url: str, own: Collection[str]) -> str:
+        """Two posts may start from one stub, so a trail has to end at an `own` URL."""
         trail = set()
         while url in self.unpublished and url not in trail:
             trail.add(url)
             url = self.lock.local[url].value.next_url
-        return "" if url in trail else url
+        return url if url in own and url not in trail else ""
+
+    def given_back(self, record: Record, catalog: Catalog) -> Record:
+        """Return each old URL to its page, if the page that took it has left it unpublished."""
+        left = self.unpublished - catalog.file_at.keys()
+        former = {url: self.lock.local[url].value.taken_from for url in left}
+        holders = {url: Holder(key) for url, key in former.items() if key in record.pages}
+        return record.put(holders=holders).pruned() if holders else record
 
     def dropped_urls(self, record: Record, catalog: Catalog) -> set[str]:
         """Return the URLs that this build neither redirects nor loses."""
         dropped = set()
         for url in self.unpublished.intersection(record.entries) - catalog.file_at.keys():
-            entry = record.entries[url]
+            entry, mark = record.entries[url], self.lock.local[url].value
             is_missing = entry.owner not in catalog.by_owner
-            if self.is_ci or (
-                is_missing and self.unpublished >= {*record.addresses(entry.page_id)}
-            ):
+            is_missing = is_missing and self.unpublished >= {*record.addresses(entry.page_id)}
+            is_dropped = self.is_public or is_missing or url not in self.lock.urls
+            if is_dropped and not (self.waits(url) or mark.taken_from):
                 dropped.add(url)
         return dropped | set(_urls_that_go_along(dropped, record, catalog)) if dropped else dropped
 
@@ -116,7 +148,7 @@ class LocalWork(Struct, frozen=True, dict=True):
         for url, fact in record.old_anchors.items():
             page_id = record.holder(path := Anchor(url).page_url)
             is_local = local_marks.key_of((page_id, Anchor(url).id)) in self.unpublished
-            if is_local and (self.is_ci or fact.value is NoTarget.LOST):
+            if is_local and (self.is_public or fact.value is NoTarget.LOST):
                 continue
             if path not in dropped:
                 kept[url] = fact
@@ -124,59 +156,10 @@ class LocalWork(Struct, frozen=True, dict=True):
                 kept.setdefault(others[-1] + url.removeprefix(path), fact)
         return replace(record, old_anchors=kept)
 
-    def marked(self, record: Record, catalog: Catalog, new: Iterable[tuple[str, str]]) -> Record:
-        """Bring the marks up to date. `new` has a key and its page's digest for each new one."""
-        marks = {}
-        for key in self.lock.local.keys() - self._shown:
-            mark, section = self.lock.local[key].value, local_marks.section_of(key)
-            if self._is_live(key, record, catalog):
-                marks[key] = LocalMark(mark.token)
-            elif key in self.unpublished and (
-                key in record.urls
-                or key in self.caught_up.committed_urls
-                or (section and record.anchor_lines(section))
-            ):
-                went = "".join(record.addresses(record.holder(key))[-1:])
-                marks[key] = LocalMark(mark.token, True, mark.next_url or went)
-        marks = {key: LocalMark(token(key, digest)) for key, digest in new} | marks
-        table = replace(record, local=self.lock.local).put(local=marks).local
-        return replace(record, local={key: table[key] for key in marks})
-
-    def _is_live(self, key: str, record: Record, catalog: Catalog) -> bool:
-        if section := local_marks.section_of(key):
-            seen = self.caught_up.past.memory.seen.get(section[0])
-            is_built = section[0] in record.pages and not record.page(section[0]).has_left
-            return bool(is_built and seen and section[1] in {e.id for e in seen.version.sections()})
-        return key in catalog.file_at
-
-    def new_marks(
-        self, record: Record, catalog: Catalog, config_files: Collection[str]
-    ) -> Iterator[tuple[str, str]]:
-        """Yield the URLs and sections that today's uncommitted work adds."""
-        past, uncommitted = self.caught_up.past, {*self.caught_up.uncommitted, *self.early}
-        has_new_config = not uncommitted.isdisjoint(config_files)
-        for owner, page in catalog.by_owner.items() if uncommitted else ():
-            seen = past.memory.seen.get(page_id := record.ids.get(owner, ""))
-            is_theirs = page.members and all(post.source in uncommitted for post in page.members)
-            if is_theirs and _lists_by_name(owner) and page.url not in past.record.urls:
-                post = past.memory.seen.get(record.ids.get(min(page.members), ""))
-                yield page.url, post.version.digest if post else ""
-            if not (owner.has_text and seen):
-                continue
-            is_edited = owner.source in uncommitted
-            is_new = page.url not in past.record.urls or owner.source in self.early
-            is_moved = has_new_config and page.url != page.native.url
-            if is_new and page.url not in past.stored.urls and (is_edited or is_moved):
-                yield page.url, seen.version.digest
-            sections = seen.version.sections() if is_edited and past.sections else ()
-            for section in ((page_id, each.id) for each in sections if each.id):
-                if section not in past.stored.sections and not record.anchor_lines(section):
-                    yield local_marks.key_of(section), seen.version.digest
-
     def tokens(self, record: Record) -> set[str]:
         """Return those of the marks that this build publishes."""
-        marks = (fact.value for fact in record.local.values())
-        return {mark.token for mark in marks if not (mark.has_left and self.is_ci)}
+        marks = (fact.value for key, fact in record.local.items() if not self.waits(key))
+        return {mark.token for mark in marks if not (mark.has_left and self.is_public)}
 
     def newly_left(self, record: Record, dropped: Collection[str]) -> list[str]:
         """Return the URLs that this build is the first to find gone before any commit."""
@@ -185,9 +168,12 @@ class LocalWork(Struct, frozen=True, dict=True):
         return sorted(key for key in new if not local_marks.section_of(key))
 
 
-def _lists_by_name(owner: Owner) -> bool:
-    """Whether it is a tag, a category, an author or an archive, or the feed of one."""
-    return owner.kind is not OwnerKind.TEMPLATE and not owner.is_main_feed
+def sources_of(key: str, record: Record) -> list[str]:
+    """Return the source of what is marked, or for a listing those of its posts."""
+    section = local_marks.section_of(key)
+    page = value_of(record.pages, section[0] if section else record.holder(key))
+    posts = (record.page(each) for each in page.posts if each in record.pages) if page else ()
+    return [each.owner.source for each in (page, *posts) if each and each.owner.source]
 
 
 def _urls_that_go_along(

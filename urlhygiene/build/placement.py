@@ -1,6 +1,6 @@
 """The first step: know each page by its past, and give it its URL."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from urlhygiene import urls
 from urlhygiene.build import untracked
@@ -40,10 +40,10 @@ class Placement:
         sources: Sources,
         rules: Iterable[RedirectRule],
         *,
-        is_ci: bool,
+        is_public: bool,
         deploys: bool,
     ) -> None:
-        self._is_ci, self._deploys = is_ci, deploys
+        self._is_public, self._deploys = is_public, deploys
         self._site, self._settings, self._stored, self._sources = site, settings, stored, sources
         self._redirecting = {rule.old: None for rule in rules if not rule.tree}
         self._caught_up: CaughtUp | None = None
@@ -69,9 +69,10 @@ class Placement:
     def past(self) -> Past:
         return self.caught_up.past
 
-    def local_work(self, early: Collection[str] = ()) -> LocalWork:
-        lock, deployed = self._stored.file.record, self._stored.deployed
-        return LocalWork(lock, self.caught_up, deployed, self._is_ci, early)
+    def local_work(self, pages: Iterable[Page], early: Mapping[str, str]) -> LocalWork:
+        known = self._stored.file.record, self.caught_up, self._stored.deployed, self._sources.tree
+        shown = {page.source for page in pages if page.tracked}
+        return LocalWork(*known, self._site.purpose, self._is_public, shown, early)
 
     def first_url(self, page: Page) -> str:
         """Return where a page was first published, which for a new page is where it is now."""
@@ -99,7 +100,8 @@ class Placement:
         rules, record = self._sources.slug_rules, self.record
         stored = self.past.stored.urls | (record.urls if self.is_first else set())
         self.pages |= assign_urls(new, record, rules, replace(around, stored=stored))
-        self.record = self.local_work().with_public_firsts(record, self.pages.values())
+        placed = self.pages.values()
+        self.record = self.local_work(placed, {}).with_public_firsts(record, placed)
         for page in new:
             if not rules.keeps(page, record.named(page.owner)):
                 self._explain(page, self.pages[page.owner])

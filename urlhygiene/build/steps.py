@@ -10,6 +10,7 @@ from urlhygiene.build.finishing.judging import Outcome, Strictness, judge
 from urlhygiene.build.finishing.writing import Writer, Written
 from urlhygiene.build.inventory import Inventory, OutputFiles, sort_files
 from urlhygiene.build.job import Job, Mode
+from urlhygiene.build.marking import Marker
 from urlhygiene.build.placement import Placement
 from urlhygiene.build.planning import anchors, feeds
 from urlhygiene.build.planning.explaining import Explainer
@@ -37,8 +38,7 @@ from urlhygiene.urls import SiteUrl
 
 def begin(job: Job) -> Placement:
     given = job.site, job.settings, job.stored, job.sources, job.rules
-    is_ci = job.environment.is_ci and job.mode is Mode.BUILD
-    return Placement(*given, is_ci=is_ci, deploys=job.deploys)
+    return Placement(*given, is_public=job.is_for_the_public, deploys=job.deploys)
 
 
 @gc_paused()
@@ -74,7 +74,7 @@ class _Steps:
         content = job.site.content if inventory.has_sources else "."  # named as in the output
         self._copied = CopiedFiles(content, job.sources.tree, inventory, job.settings.is_untracked)
         self._off_urls = self._identify_the_rest()
-        self.local = placement.local_work(inventory.early)
+        self.local = placement.local_work(inventory.pages, inventory.early)
         served = placement.record.without_urls(self._off_urls)
         self.files: OutputFiles = sort_files(
             job.output, job.settings, inventory, served, job.site.content
@@ -92,13 +92,14 @@ class _Steps:
             # A laptop or a branch may just be behind the live site.
             own = (job.stored.record if is_live_site else job.stored.file.record).files
             placement.record = self._copied.follow(placement.record, placement.past, own)
-        off = feeds.switched_off(job.site.url, inventory, placement.record, deploys=is_live_site)
+        off = feeds.switched_off(job.site, inventory, placement.record, deploys=is_live_site)
         placement.identify(unplaced, replace(state, unknown={e.owner for e in off if e.owner}))
         return {entry.url for entry in off}
 
     def plan(self, unlisted: Unlisted) -> Plan:
-        job, placement, inventory = self._job, self._placement, self._inventory
-        off, local = self._off_urls, self.local
+        job, placement, off, local = self._job, self._placement, self._off_urls, self.local
+        held = {*self._inventory.held, *local.held}
+        inventory = replace(self._inventory, held=held)
         catalog, documents = self.files.catalog.hiding(unlisted), unlisted.documents
         own = {
             *own_urls(
@@ -118,11 +119,10 @@ class _Steps:
         routing = self._routing(catalog, documents)
         plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
-        new = () if is_ci or job.deploys else local.new_marks(plan.record, catalog, configs)
-        plan = replace(plan, record=local.marked(plan.record, catalog, new))
-        explainer = Explainer(
-            plan, placement, inventory, job.stored, job.sources, documents, is_ci=is_ci
-        )
+        marker = Marker(local, plan.record, catalog)
+        plan = replace(plan, record=marker.record(configs, is_ci=is_ci))
+        given = plan, placement, inventory, job.stored, job.sources, documents
+        explainer = Explainer(*given, is_ci=is_ci, is_live_site=job.answers_for_live_pages)
         return replace(
             plan,
             problems=[*plan.problems, *moved, *explainer.problems()],

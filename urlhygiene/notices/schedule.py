@@ -11,11 +11,13 @@ from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import listed
 
 
-def waiting(lost: Iterable[Entry], record: Record, held: Collection[str]) -> list[Entry]:
-    """Pick the entries of held-back posts, and of their listings."""
+def waiting(
+    lost: Iterable[Entry], record: Record, held: Collection[str], live: Collection[str]
+) -> list[Entry]:
+    """Pick the entries of held-back posts and of their listings, unless they were `live`."""
 
     def waits(entry: Entry) -> bool:
-        if not (entry.owner and entry.page):
+        if not (entry.owner and entry.page) or entry.url in live:
             return False
         posts = (record.page(post).owner for post in entry.page.posts if post in record.pages)
         return any(each.source in held for each in (entry.owner, *posts))
@@ -25,7 +27,7 @@ def waiting(lost: Iterable[Entry], record: Record, held: Collection[str]) -> lis
 
 def notices(entries: Iterable[Entry]) -> Iterator[str]:
     if held := [entry.url for entry in entries]:
-        yield f"Held back until a post's date, and kept in the history: {listed(held)}."
+        yield f"Held back for now, and kept in the history: {listed(held)}."
 
 
 def came_due(

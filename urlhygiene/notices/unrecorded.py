@@ -42,6 +42,26 @@ def of_reverts(name: str, lock: Record, stored: Record) -> Iterator[str]:
         )
 
 
+def of_unseen_reverts(name: str, lock: Record, joined: Record) -> Iterator[str]:
+    """Name the URLs that only the live site says were moved. Git would have shown a revert."""
+
+    def moved(record: Record) -> Iterator[str]:
+        for url, entry in record.entries.items():
+            is_sent = entry.target and entry.page and record.pages[entry.page_id].revision.decisions
+            if is_sent or record.holders[url].revision.is_decision:
+                yield url
+
+    decided = {*moved(lock), *lock.forgotten}
+    pages = {joined.holder(url) for url in decided} - {""}
+    unknown = (url for url in moved(joined) if url not in decided)
+    if sent := [url for url in unknown if joined.holder(url) not in pages]:
+        yield (
+            f"The live site has a move of {listed(sent)} that {name} lacks. It still holds, as a "
+            "shallow clone cannot see a revert. Move or retire each anew, as in: "
+            + command("retire", sent[0], "--add")
+        )
+
+
 def of_commits(caught: Collection[str], orphaned: Collection[str]) -> Iterator[str]:
     if caught:
         yield (

@@ -50,8 +50,9 @@ def _may_be_listed(post: Version, url: str, mark: LocalMark) -> bool:
 
 def in_record(marks: Record, record: Record) -> Iterator[str]:
     """Yield the marks of what a deploy's record has."""
-    for key in marks.local:
+    for key, (_, mark) in marks.local.items():
         section = section_of(key)
         has_section = section and (section in record.sections or record.anchor_lines(section))
-        if has_section or key in record.urls:
+        is_anothers = mark.taken_from and record.holder(key) == mark.taken_from
+        if has_section or (key in record.urls and not is_anothers):
             yield key

@@ -68,7 +68,8 @@ def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, obj
         file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
         return "files", urls.split(urls.parse(key))[0], file
     if kind == "local":
-        return "local", key, LocalMark(notes["token"], "left" in notes, notes.get("next", ""))
+        more = notes.get("next", ""), notes.get("until", ""), notes.get("from", "")
+        return "local", key, LocalMark(notes["token"], "left" in notes, *more, "lifted" in notes)
     if kind == "place":
         day = notes.get("day", "")
         if day.strip("-0123456789"):
@@ -118,7 +119,9 @@ def lines_of(record: Record) -> Iterator[str]:
         yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)
     for key, (revision, mark) in record.local.items():
         went = "left" if mark.has_left else "", mark.next_url and f"next={mark.next_url}"
-        yield row(f"local\t{key}", revision, f"token={mark.token}", *went)
+        more = _note("until", mark.until), _note("from", mark.taken_from)
+        lifted = "lifted" if mark.is_lifted else ""
+        yield row(f"local\t{key}", revision, f"token={mark.token}", *went, *more, lifted)
 
 
 def _text_notes(text: LastText) -> Iterator[str]:

@@ -102,6 +102,12 @@ class LocalMark(Struct, frozen=True):
     """Whether it is known to have gone before any commit had it."""
     next_url: str = ""
     """Where its page went then."""
+    until: str = ""
+    """The day before which no commit publishes it, as it is a scheduled post's."""
+    taken_from: PageId = ""
+    """The page whose old URL it was, and which gets it back if it is never published."""
+    is_lifted: bool = False
+    """Whether a build for the public has had it."""
 
 
 class LastPlace(Struct, frozen=True):

@@ -29,6 +29,13 @@ class PagesBranch(NamedTuple):
     folder: str = ""
 
 
+class Purpose(Enum):
+    """What a config is for, on a site that has one for each."""
+
+    DEVELOPMENT = auto()
+    PUBLISHING = auto()
+
+
 class Site(Struct, frozen=True):
     root: Path
     """The folder of the config file. Sources are named from here."""
@@ -53,6 +60,7 @@ class Site(Struct, frozen=True):
     """Where this build is pushed, if it is."""
     copied: Sequence[tuple[str, Path]] = ()
     """Files that are published from elsewhere or under another name, each with that name."""
+    purpose: Purpose | None = None
 
     @property
     def lock_command(self) -> str:

@@ -35,11 +35,13 @@ class Explainer:
         documents: Mapping[str, Document],
         *,
         is_ci: bool,
+        is_live_site: bool,
     ) -> None:
-        self._is_ci, self._documents = is_ci, documents
+        self._is_ci, self._is_live_site, self._documents = is_ci, is_live_site, documents
         self._plan, self._placement, self._inventory = plan, placement, inventory
         self._stored, self._sources = stored, sources
-        self._waiting = schedule.waiting(plan.lost, plan.record, inventory.held)
+        live = stored.deployed.told.urls
+        self._waiting = schedule.waiting(plan.lost, plan.record, inventory.held, live)
         self._lost = [entry for entry in plan.lost if entry not in self._waiting]
 
     def problems(self) -> Iterator[Problem]:
@@ -176,6 +178,8 @@ class Explainer:
         restored = record.urls.intersection(self._placement.caught_up.own_urls) - file.record.urls
         yield from unrecorded.of_lock(file.name, restored)
         yield from unrecorded.of_reverts(file.name, file.record, past.stored)
+        if self._is_live_site and self._placement.caught_up.is_shallow:
+            yield from unrecorded.of_unseen_reverts(file.name, file.record, record)
         in_commits, orphaned = past.record.urls - past.stored.urls, plan.orphaned.urls
         caught = (in_commits & record.urls) - catalog.file_at.keys()
         # What the last deploy's record lacks was never published.

@@ -3,7 +3,7 @@
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageTarget
-from urlhygiene.site.model import Kind
+from urlhygiene.site.model import Kind, Purpose, Site
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
@@ -16,13 +16,11 @@ def tracked(site: SiteUrl, inventory: Inventory) -> Inventory:
     return replace(inventory, pages=[p for p in inventory.pages if p.kind is not Kind.FEED])
 
 
-def switched_off(
-    site: SiteUrl, inventory: Inventory, record: Record, *, deploys: bool
-) -> list[Entry]:
+def switched_off(site: Site, inventory: Inventory, record: Record, *, deploys: bool) -> list[Entry]:
     """Return the entries that this build has to leave alone."""
     built = {page.owner.family for page in inventory.pages if page.kind is Kind.FEED}
-    may_lose = (site.origin or not inventory.has_sources) and not inventory.is_development
-    if may_lose and (built or deploys):
+    may_lose = site.url.origin or not inventory.has_sources
+    if may_lose and site.purpose is not Purpose.DEVELOPMENT and (built or deploys):
         return []
 
     def is_off(entry: Entry) -> bool:

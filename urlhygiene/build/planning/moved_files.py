@@ -19,7 +19,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, UrlTarget
 from urlhygiene.record.values import Holder, LastFile, RecordedPage
 from urlhygiene.site import file_kinds
-from urlhygiene.site.model import Kind
+from urlhygiene.site.model import Kind, Status
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name
 from urlhygiene.support.values import replace
@@ -46,10 +46,11 @@ class CopiedFiles:
         sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
         others = (page.file for page in inventory.pages if page.kind is not Kind.FILE)
         twins = file_kinds.twins(others, self._live)
+        drafts = {page.file for page in inventory.pages if page.status is Status.DRAFT}
         self._sources = {
             urls.from_file(file): source
             for file, source in sources.items()
-            if file_kinds.is_followed(file) and file not in twins
+            if file_kinds.is_followed(file) and file not in twins and file not in drafts
         }
         self._digests: dict[str, str] = {}
 

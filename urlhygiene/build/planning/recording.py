@@ -51,6 +51,7 @@ def record_build(
     record, withheld = withholding.withhold(record, past.stored, catalog)
     for page_id in withheld:  # its last text is the one that was listed
         past.memory.seen.pop(page_id, None)
+    record = local.given_back(record, catalog)
     dropped = local.dropped_urls(record, catalog)
     record = local.with_public_firsts(local.without_anchors(record, dropped), pages)
     dropped |= {entry.url for entry in _strangers(record, catalog, own)}

@@ -59,7 +59,7 @@ class Replay:
             evidence = self._reader.evidence(change)
             past.add_evidence(evidence, is_old=is_old)
             # A new mark is for a new URL. One for an older URL was brought back by a revert.
-            marks = (key for key, (_, mark) in evidence.local.items() if not mark.has_left)
+            marks = (k for k, (_, m) in evidence.local.items() if not (m.has_left or m.taken_from))
             past.committed_marks.update(previous.lock.urls.intersection(marks) if previous else ())
 
     def _was_deployed(self, step: Step, previous: Step | None) -> bool:
