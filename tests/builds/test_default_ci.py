@@ -428,3 +428,49 @@ def test_a_deploy_says_that_nothing_remembers_an_unlisted_page(adopted, host):
     assert "nothing remembers" not in host.deploy(adopted, *WHOLE)
     adopted.cli("lock")
     assert "nothing remembers" not in host.deploy(adopted)
+
+
+def test_a_rename_after_a_small_edit_is_not_taken_for_an_older_copy(adopted, host):
+    text = f"# Tools\n\n{prose('a', 200)}\n\n## Steps\n\n{prose('s', 20)}"
+    for body in (text, f"{text}\n\n## More\n\n{prose('m', 9)}"):
+        adopted.page("a.md", body=body)
+        host.deploy(adopted)
+    adopted.rename("a.md", "b.md")
+    adopted.page("earlier.md", body=text)
+    host.deploy(adopted)
+    host.last.assert_answers({"/a/": "/b/"})
+
+
+def test_a_download_that_loses_its_link_and_then_its_file_is_named(adopted, host):
+    adopted.source("terms.pdf").write_text("Terms")
+    for body in ("[Terms](terms.pdf)", "None"):
+        adopted.page("a.md", body=body)
+        host.deploy(adopted)
+    adopted.source("terms.pdf").unlink()
+    assert "[url-lost] /terms.pdf" in host.deploy(adopted)
+
+
+def test_a_reverted_move_that_a_shallow_clone_cannot_see_is_named(adopted, host):
+    adopted.page("a.md", body=prose("a"))
+    host.deploy(adopted)
+    adopted.source("old.md").unlink()
+    adopted.commit()
+    adopted.cli("move", "/old-page/", "docs/a.md")
+    assert "has a move" not in host.deploy(adopted)
+    adopted.git("revert", "--no-edit", "HEAD")
+    run_printed(adopted, host.deploy(adopted), "retire")
+    assert "has a move" not in host.deploy(adopted)
+    host.last.assert_answers({"/old-page/": 410})
+
+
+def test_a_translation_that_only_the_site_knew_gives_way_to_its_original(mkdocs, host):
+    languages = [{"locale": "en", "name": "E", "default": True}, {"locale": "de", "name": "D"}]
+    mkdocs.configure(url=host.url, plugins=[{"i18n": {"languages": languages}}])
+    mkdocs.build()
+    host.deploy(mkdocs)
+    mkdocs.page("a.md", "Wren", prose("a"))
+    mkdocs.page("a.de.md", "Zaunkoenig", prose("z"))
+    host.deploy(mkdocs)
+    mkdocs.source("a.de.md").unlink()
+    host.deploy(mkdocs)
+    host.last.assert_answers({"/de/zaunkoenig/": "/de/wren/"})

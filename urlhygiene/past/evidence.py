@@ -16,7 +16,10 @@ def note_texts(record: Record, memory: Memory, *, is_exact: bool = False) -> Rec
     """
     texts = {}
     for page_id, (version, evidence) in memory.seen.items():
-        is_latest = page_id in record.pages and value_of(record.texts, page_id) in (None, evidence)
+        last = value_of(record.texts, page_id)
+        is_latest = page_id in record.pages and (
+            last is None or (evidence is not None and last.fingerprint == evidence.fingerprint)
+        )
         if is_latest and (text := _text(version, record.texts.get(page_id), is_exact)):
             # If the user has sent the page to another file, this is not the text of that one.
             texts[page_id] = replace(text, owner=version.owner)

@@ -10,6 +10,7 @@ from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record import editing
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
+from urlhygiene.record.public.masking import masked_path
 from urlhygiene.record.spelling import read_owner
 from urlhygiene.record.targets import PageId, SectionKey
 from urlhygiene.record.values import LastSection, RecordedPage
@@ -114,15 +115,17 @@ def _with_stand_ins(record: Record, state: State, memory: Memory) -> Record:
     ids = {page.owner: key for key, (_, page) in sorted(record.pages.items())} | dict(record.ids)
     # What was found in a built folder is named by its file there.
     by_file = {owner.name: owner for owner in record.ids if not owner.source}
+    by_mask = {o.named(masked_path(o.name)): o for o in ids if o.is_masked}
     renamed, twins, sections = {}, {}, dict[SectionKey, LastSection]()
     for page in pages:
-        for old in _former_names(page, by_file):
+        for name in _former_names(page, by_file):
+            old = by_mask.get(name.named(masked_path(name.name)), name) if by_mask else name
             if old in ids and old not in state.versions:
                 page_id = ids.pop(old)
                 moved = replace(record.page(page_id), owner=page.owner, has_left=False)
                 if heir := record.ids.get(page.owner):
                     twins[page_id] = heir
-                    if old in page.stands_in_for and heir not in memory.born:  # it has a feed id
+                    if name in page.stands_in_for and heir not in memory.born:  # it has a feed id
                         moved = editing.with_start_of(moved, record.page(heir))
                 renamed[page_id] = moved
                 memory.seen.pop(page_id, None)

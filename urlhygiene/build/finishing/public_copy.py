@@ -17,7 +17,7 @@ from urlhygiene.record.targets import (
     Target,
     UrlTarget,
 )
-from urlhygiene.record.values import Holder, RecordedPage
+from urlhygiene.record.values import Holder, LastFile, RecordedPage
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.support.values import replace
 
@@ -61,13 +61,17 @@ class PublicCopy:
             {key: fact for key, fact in record.texts.items() if key in self._listed},
             {key: fact for key, fact in record.places.items() if key in placed},
             {key: fact for key, fact in record.sections.items() if self._was_shown(key)},
-            {
-                u: fact
-                for u, fact in record.files.items()
-                if u in shown or urls.to_file(u) not in self._unlisted
-            },
+            dict(self._files()),
         )
         return masking.masked(join(public.pruned(), self._carried(carried)))
+
+    def _files(self) -> Iterator[tuple[str, Fact[LastFile]]]:
+        """Keep what was told of a file that has lost its last link, as it may be deleted next."""
+        for url, fact in self._record.files.items():
+            if url in self._shown or urls.to_file(url) not in self._unlisted:
+                yield url, fact
+            elif url in self._told.files and not self._unlisted.guards.of(url):
+                yield url, self._told.files[url]
 
     def _carried(self, carried: Collection[str]) -> Record:
         told = self._told

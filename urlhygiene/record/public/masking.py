@@ -19,7 +19,11 @@ from urlhygiene.support.values import replace
 
 
 def masked(record: Record) -> Record:
-    return _renamed(record, lambda path: "/".join(map(_masked, path.split("/"))))
+    return _renamed(record, masked_path)
+
+
+def masked_path(path: str) -> str:
+    return "/".join(map(_masked, path.split("/")))
 
 
 def nameless(page_id: PageId, owner: Owner) -> Owner:
