@@ -136,6 +136,14 @@ PAGES = {
         [{"a": f"# Wren\n{WREN}"}, {"b": f"# Gull\n{WREN}", "c": f"# Crow\n{WREN[60:]} {CROW}"}],
         {"/a/": LOST, "/b/": "/b/", "/c/": "/c/"},
     ),
+    "a copy with only the name of a page that moved takes nothing": (
+        [{"x/a": f"# Wren\n{WREN}"}, {"x/b": f"# Gull\n{WREN}", "y/a": f"# Crow\n{WREN[60:]}"}],
+        {"/x/a/": LOST, "/x/b/": "/x/b/", "/y/a/": "/y/a/"},
+    ),
+    "nor does next year's": (
+        [{"2024/a": f"# Wren\n{WREN}"}, {"b": f"# Gull\n{WREN}", "2025/a": f"# Wren\n{WREN[60:]}"}],
+        {"/2024/a/": "/b/", "/b/": "/b/", "/2025/a/": "/2025/a/"},
+    ),
     "a page and its untranslated copy are renamed together": (
         [{f"{each}/{name}": f"# Wren\n{WREN}" for each in ("en", "de")} for name in "ab"],
         {"/en/a/": "/en/b/", "/de/a/": "/de/b/", "/en/b/": "/en/b/", "/de/b/": "/de/b/"},
