@@ -332,7 +332,7 @@ def test_a_leftover_that_only_a_leftover_links_to_is_noticed(blog):
     ids=["a round-up", "a short post at a listing's path"],
 )
 def test_a_post_that_looks_like_a_listing_keeps_its_id(blog, body, new):
-    text = blog.text("Best", {"Picks": body})
+    text = blog.text("Best", {"Picks": body}, date="2024-04-01")
     blog.write("content/posts/best.md", text)
     blog.build()
     blog.delete("posts/best")
@@ -340,6 +340,14 @@ def test_a_post_that_looks_like_a_listing_keeps_its_id(blog, body, new):
     blog.build()
     blog.assert_answers({"/posts/best/": f"/{new}/"})
     assert ids(blog, "index.xml")[f"{URL}/{new}/"] == f"{URL}/posts/best/"
+
+
+def test_an_archive_that_is_in_the_feed_with_no_date_stays_a_listing(blog):
+    entries = "".join(f"- [On {name}](/posts/{name}/)\n" for name in POSTS)
+    blog.write("content/all.md", blog.text("All", {"2024": entries}))
+    blog.build()
+    assert f"{URL}/all/" in ids(blog, "index.xml")
+    assert "page:all/index.html" in blog.lock
 
 
 def test_the_entries_of_a_feed_of_tags_stay_listings(blog):

@@ -83,7 +83,7 @@ def as_named(
         if page.kind is Kind.CONTENT and page.file in owners
     }
 
-    members = _members(found) | found.feeds
+    members = _members(found) | {f: [e.link for e in some] for f, some in found.feeds.items()}
 
     def posts(page: Page) -> tuple[Owner, ...]:
         linked = members.get(page.file, ())

@@ -25,6 +25,11 @@ class FeedEntry(NamedTuple):
     end: int
     """The bytes that spell its id."""
 
+    @property
+    def is_dated(self) -> bool:
+        """Hugo gives a page with no date, such as an archive, the year 1. RSS reads it as 2001."""
+        return self.day not in ("0001-01-01", "2001-01-01")
+
 
 def is_feed(data: bytes) -> bool:
     return _START.search(data, 0, _ROOM_FOR_THE_START) is not None
@@ -99,10 +104,8 @@ class _XmlReader:
             self._span = self._span[0], self._parser.CurrentByteIndex
         elif name in ("item", "entry"):
             fields = {key: text.strip() for key, text in self._fields.items()}
-            name, parts = (
-                fields.get("guid") or fields.get("id", ""),
-                parsedate(fields.get("pubDate")),
-            )
+            name = fields.get("guid") or fields.get("id", "")
+            parts = parsedate(fields.get("pubDate"))
             day = "{}-{:02}-{:02}".format(*parts) if parts else fields.get("published", "")[:10]
             self._found.append(FeedEntry(fields.get("link") or name, name, day, *self._span))
             self._fields = {}

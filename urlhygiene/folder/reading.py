@@ -9,6 +9,7 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.folder import feeds
+from urlhygiene.folder.feeds import FeedEntry
 from urlhygiene.folder.kinds import Kinds
 from urlhygiene.hosts import users_redirects
 from urlhygiene.html.scan import Scan, SeenBlocks, scan
@@ -48,17 +49,18 @@ class Found(Struct, frozen=True, dict=True):
 
     @cached_property
     def kinds(self) -> Kinds:
-        return Kinds(self.documents, self.output, self.local, self.files, self.feeds)
+        dated = {f: [e.link for e in some if e.is_dated] for f, some in self.feeds.items()}
+        return Kinds(self.documents, self.output, self.local, self.files, dated)
 
     @cached_property
-    def feeds(self) -> dict[str, list[str]]:
-        """The URLs of each feed's entries, by its file."""
-        files = (f for f in self.files if f.endswith(feeds.SUFFIXES))
-        return {
-            file: [self.local(each.link, urls.from_file(file)) for each in feeds.entries(data)]
-            for file in files
-            if (self.output.path / file).is_file() and feeds.is_feed(data := self.output.read(file))
-        }
+    def feeds(self) -> dict[str, list[FeedEntry]]:
+        """Each feed's entries by its file, with their links as URLs of the site."""
+        found = {}
+        for file in (f for f in self.files if f.endswith(feeds.SUFFIXES) and self.output.has(f)):
+            if feeds.is_feed(data := self.output.read(file)):
+                url, entries = urls.from_file(file), feeds.entries(data)
+                found[file] = [each._replace(link=self.local(each.link, url)) for each in entries]
+        return found
 
     def local(self, href: str, start: str) -> str:
         """Return the path in the site that a link at `start` leads to, if it leads to one."""
