@@ -31,6 +31,8 @@ def settings(root: Path, today: Mapping[str, Any]) -> dict[str, Any]:
 
 def held_until(content: Any, public: dict[str, Any]) -> str:
     """Return the day before which those settings do not publish some content, if there is one."""
+    if content.status == "draft":
+        return ""
     is_post = isinstance(content, Article)
     kind, name = "ARTICLE" if is_post else "PAGE", content.get_relative_source_path()
     is_excluded = is_a(kind, name, content.settings) and not is_a(kind, name, public)

@@ -93,7 +93,7 @@ class Run:
         self._reserved += listings.foreseen(getattr(generator, "articles", ()), subsite)
         described = []
         for name in (*_ORIGINALS, *_TRANSLATIONS):
-            for content in getattr(generator, name, ()):
+            for content in (each for each in getattr(generator, name, ()) if each.source_path):
                 self._held.update(contents.held_back(content, subsite))
                 if self._in_public and (day := publishing.held_until(content, self._in_public)):
                     self._early[subsite.source_of(content)] = day
@@ -131,7 +131,7 @@ class Run:
         content = context.get("article") or context.get("page")
         if subsite is None:
             return
-        if hasattr(content, "source_path"):
+        if getattr(content, "source_path", None):
             known = self._placed.get(id(content))
             page = known[1] if known else contents.describe(content, subsite, content.save_as)
             if page.file != subsite.file(context["output_file"]):  # a plugin moved it
@@ -183,7 +183,9 @@ class Run:
     def _leave_out(self, generator: Any) -> None:
         for name in (*_ORIGINALS, *_TRANSLATIONS) if self._left_out else ():
             found = getattr(generator, name, [])
-            found[:] = [e for e in found if Path(e.source_path).resolve() not in self._left_out]
+            found[:] = [
+                e for e in found if Path(e.source_path or "").resolve() not in self._left_out
+            ]
 
     def _note_failures(self, generator: Any) -> None:
         """Note the posts that Pelican could not read, as it drops them and still exits 0."""

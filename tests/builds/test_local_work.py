@@ -220,13 +220,37 @@ def test_a_post_that_only_the_config_for_development_shows(pelican, setting, is_
         pelican.source("wip/a.md").unlink()
     else:
         pelican.page("wip/a.md", "Company News", prose("a"), date="2999-01-01")
-        pelican.build()
+        pelican.publish()
         pelican.rename("wip/a.md", "a.md")
         pelican.page("a.md", "Company News", prose("a"), status="published")
     pelican.build_strictly()
     pelican.commit()
     blog.publish()
     assert public_files_with("initech", pelican) == []
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_held_post_that_a_commit_has_released_is_published(pelican, is_deleted):
+    Quickstart(pelican, "ARTICLE_EXCLUDES = ['wip']\n")
+    pelican.page("wip/a.md", "Company News", prose("a"))
+    pelican.publish()
+    pelican.rename("wip/a.md", "a.md")
+    pelican.commit()
+    pelican.page("a.md", "Later News", prose("a"))
+    if is_deleted:
+        pelican.source("a.md").unlink()
+    result = pelican.build("-s", "publishconf.py", code=int(is_deleted))
+    assert ("[url-lost] " if is_deleted else "") + "/company-news/ " in result
+
+
+def test_a_trial_of_the_config_for_publishing_is_not_deployed_by_ci(pelican, host):
+    blog = Quickstart(pelican, f"SITEURL = {host.url!r}\n")
+    host.deploy(pelican, arguments=("-s", "publishconf.py"))
+    for title in ("Acquiring Initech", "Company News"):
+        pelican.page("a.md", title, prose("a"))
+        blog.publish()
+    host.deploy(pelican, arguments=("-s", "publishconf.py"))
+    assert public_files_with("initech", host.last) == []
 
 
 def test_a_live_post_that_is_given_a_future_date_is_lost(pelican, host):

@@ -150,3 +150,17 @@ def test_a_feed_plugin_with_frozen_items_keeps_its_ids(mkdocs):
     mkdocs.page("a.md", "Some Title")
     mkdocs.build()
     assert mkdocs.html("/feed.txt") == f"{mkdocs.url}/a/"
+
+
+def test_a_page_that_a_plugin_makes_with_no_file(pelican):
+    pelican.page("a.md", "Some Post")
+    hook = """
+from pelican import contents, signals
+def add(generator):
+    given = {"settings": generator.settings, "context": generator.context}
+    generator.pages.append(contents.Page("<p>Text</p>", {"title": "Made"}, **given))
+signals.page_generator_finalized.connect(add)
+"""
+    pelican.write("pelicanconf.py", pelican.read("pelicanconf.py") + hook)
+    pelican.build_strictly()
+    assert "made" in pelican.lock

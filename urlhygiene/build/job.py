@@ -75,8 +75,8 @@ class Job(Struct, frozen=True):
     @property
     def is_for_the_public(self) -> bool:
         """Whether it is a build that has to leave out what was never published."""
-        is_meant = self.environment.is_ci or self.deploys or self.site.purpose is Purpose.PUBLISHING
-        return is_meant and self.mode is Mode.BUILD
+        is_meant = self.site.purpose is Purpose.PUBLISHING and self.may_save  # to note what it had
+        return self.mode is Mode.BUILD and (is_meant or self.environment.is_ci or self.deploys)
 
     @property
     def answers_for_live_pages(self) -> bool:

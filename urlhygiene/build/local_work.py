@@ -1,11 +1,11 @@
 """Keeps what only a laptop has had out of what is published, and out of what counts as lost.
 
-A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit,
-a deploy or a build for the public is seen to have had what it marks. Any other build may yet be
-deployed by hand, so it keeps its redirects.
+A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit
+or a deploy is seen to have had what it marks. A build for the public leaves out what never was.
+Any other may yet be deployed by hand, so it keeps its redirects.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date
 from functools import cached_property
 
@@ -14,12 +14,13 @@ from msgspec import Struct
 from urlhygiene.build.git_history import CaughtUp
 from urlhygiene.past import local_marks
 from urlhygiene.past.deploys.last_deploy import Deployed
+from urlhygiene.past.local_marks import sources_of
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import Anchor, NoTarget
 from urlhygiene.record.values import Holder
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.model import Page, Purpose
+from urlhygiene.site.model import Page
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
 
@@ -30,13 +31,11 @@ class LocalWork(Struct, frozen=True, dict=True):
     caught_up: CaughtUp
     deployed: Deployed
     tree: SourceTree
-    purpose: Purpose | None
     is_public: bool
     """Whether this is a build for the public. A command in CI leaves the lock as a laptop would."""
-    built: Collection[str]
-    """The sources that this build shows."""
+    pages: Collection[Page]
     early: Mapping[str, str]
-    """Those of them that the config to publish with holds back, each until some day."""
+    """The sources of those that the config to publish with holds back until a day."""
 
     @cached_property
     def unpublished(self) -> set[str]:
@@ -46,22 +45,20 @@ class LocalWork(Struct, frozen=True, dict=True):
             key
             for key, (_, mark) in self.lock.local.items()
             if key not in self.shown and not self._is_decided(key)
+            if self.deployed.copies or not mark.is_lifted
             if mark.has_left or ((is_sure or self._is_early(key)) and self._is_current(key))
         }
 
     @cached_property
     def shown(self) -> set[str]:
         """The marks of what a commit or a deploy has had."""
-        marks, copies, tokens = (
-            self.lock.local,
-            self.deployed.copies,
-            self.deployed.notes.local_work,
-        )
+        marks, copies = self.lock.local, self.deployed.copies
+        tokens = self.deployed.notes.local_work
         shown = {key for copy in copies for key in local_marks.in_record(self.lock, copy.record)}
-        shown |= {key for key, (_, mark) in marks.items() if mark.is_lifted or mark.token in tokens}
+        shown |= {key for key, (_, mark) in marks.items() if mark.token in tokens}
         return shown | {
             key
-            for key in self.caught_up.past.committed_marks
+            for key in self.caught_up.past.committed_marks & marks.keys()
             if not (self._is_early(key) or (copies and marks[key].value.has_left))
         }
 
@@ -70,16 +67,18 @@ class LocalWork(Struct, frozen=True, dict=True):
         mark, sources = self.lock.local[key].value, sources_of(key, self.lock)
         if mark.has_left:
             return bool(mark.until)
-        is_ahead = mark.until > str(date.today())
-        waiting = [e for e in sources if e in self.early or (is_ahead and e not in self.built)]
-        return bool(sources) and waiting == sources
+        if sources and all(each in self.early for each in sources):
+            return True
+        committed = self.caught_up.past.committed_heads.get(key) or mark.held
+        return mark.until > str(date.today()) and committed == mark.held
 
     @cached_property
     def held(self) -> set[str]:
         """The sources that only the config for development shows so far."""
+        built = {page.source for page in self.pages if page.tracked}
         waiting = (key for key in self.unpublished if not self.lock.local[key].value.has_left)
         sources = (sources_of(key, self.lock) for key in waiting if self._is_early(key))
-        return {each for some in sources for each in some if self.tree.find(each)} - {*self.built}
+        return {each for some in sources for each in some if self.tree.find(each)} - built
 
     def waits(self, key: str) -> bool:
         return not self.held.isdisjoint(sources_of(key, self.lock))
@@ -100,14 +99,14 @@ class LocalWork(Struct, frozen=True, dict=True):
         entry = self.lock.entries.get(key)
         return bool(entry and entry.owner and entry.page and entry.page.url == key)
 
-    def with_public_firsts(self, record: Record, pages: Iterable[Page]) -> Record:
+    def with_public_firsts(self, record: Record) -> Record:
         """Let each page begin at its first published URL, which its feed id shows."""
-        is_sure, changed = self.is_public or self.purpose is Purpose.DEVELOPMENT, {}
-        for page in pages if self.unpublished else ():
+        changed = {}
+        for page in self.pages if self.unpublished else ():
             known, page_id = record.named(page.owner), record.ids.get(page.owner, "")
             if not known or known.first == page.url or known.first not in self.unpublished:
                 continue
-            if is_sure or self.lock.local[known.first].value.taken_from:
+            if self.is_public or self.lock.local[known.first].value.taken_from:
                 told = value_of(self.deployed.told.pages, page_id)
                 later = self._next_public(known.first, record.addresses(page_id))
                 changed[page_id] = replace(known, first=(told and told.first) or later or page.url)
@@ -166,14 +165,6 @@ class LocalWork(Struct, frozen=True, dict=True):
         left = {key for key, (_, mark) in record.local.items() if mark.has_left}.union(dropped)
         new = (key for key in left & self.unpublished if not self.lock.local[key].value.has_left)
         return sorted(key for key in new if not local_marks.section_of(key))
-
-
-def sources_of(key: str, record: Record) -> list[str]:
-    """Return the source of what is marked, or for a listing those of its posts."""
-    section = local_marks.section_of(key)
-    page = value_of(record.pages, section[0] if section else record.holder(key))
-    posts = (record.page(each) for each in page.posts if each in record.pages) if page else ()
-    return [each.owner.source for each in (page, *posts) if each and each.owner.source]
 
 
 def _urls_that_go_along(

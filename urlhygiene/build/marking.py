@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from urlhygiene.build.local_work import LocalWork, sources_of
+from urlhygiene.build.local_work import LocalWork
 from urlhygiene.past import local_marks
+from urlhygiene.past.local_marks import heads_of, sources_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.public.bundle import token
 from urlhygiene.record.values import LocalMark
@@ -20,29 +21,34 @@ class Marker(Struct, frozen=True):
     planned: Record
     catalog: Catalog
 
-    def record(self, config_files: Collection[str], *, is_ci: bool) -> Record:
-        """Return the planned record with its marks. Nobody commits those of a build in CI."""
+    def record(self, config_files: Collection[str], *, is_deploy: bool) -> Record:
+        """Return the planned record with its marks. A deploy adds none."""
         local, old = self.local, self.local.lock.local
-        marks = {} if local.is_public or is_ci else dict(self._new(config_files))
+        live = {} if is_deploy else dict(self._new(config_files))
+        left = {}
         for key in old.keys() - local.shown:
             mark = old[key].value
             if self._is_live(key):
-                is_lifted = local.is_public and not is_ci
-                marks[key] = self._mark(key, mark.token, mark.taken_from, is_lifted=is_lifted)
-            elif key in local.unpublished and self._is_needed(key, mark):
-                marks[key] = mark if self.local.waits(key) else self._left(key, mark)
+                live[key] = replace(mark, has_left=False, next_url="")
+            elif (key in local.unpublished or mark.is_lifted) and self._is_needed(key, mark):
+                left[key] = mark if local.waits(key) else self._left(key, mark)
+        is_lifted = local.is_public and not is_deploy
+        marks = left | {
+            key: replace(self._with_hold(key, mark), is_lifted=mark.is_lifted or is_lifted)
+            for key, mark in live.items()
+        }
         table = replace(self.planned, local=old).put(local=marks).local
         return replace(self.planned, local={key: table[key] for key in marks})
 
-    def _mark(
-        self, key: str, word: str, taken_from: str = "", is_lifted: bool = False
-    ) -> LocalMark:
+    def _with_hold(self, key: str, mark: LocalMark) -> LocalMark:
         days = (self.local.early.get(each, "") for each in sources_of(key, self.planned))
-        return LocalMark(word, False, "", min(days, default=""), taken_from, is_lifted)
+        until = min(days, default="")
+        held = until and heads_of(key, self.planned, self.local.caught_up.past.memory)
+        return replace(mark, until=until, held=held)
 
     def _left(self, key: str, mark: LocalMark) -> LocalMark:
         went = "".join(self.planned.addresses(self.planned.holder(key))[-1:])
-        until = mark.until or self._mark(key, mark.token).until
+        until = mark.until or self._with_hold(key, mark).until
         return replace(mark, has_left=True, next_url=mark.next_url or went, until=until)
 
     def _is_live(self, key: str) -> bool:
@@ -73,7 +79,7 @@ class Marker(Struct, frozen=True):
             is_theirs = page.members and all(post.source in uncommitted for post in page.members)
             if is_theirs and _lists_by_name(owner) and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
-                yield url, self._mark(url, token(url, post.version.digest if post else ""))
+                yield url, LocalMark(token(url, post.version.digest if post else ""))
             if not (owner.has_text and seen):
                 continue
             is_edited, digest = owner.source in uncommitted, seen.version.digest
@@ -81,12 +87,12 @@ class Marker(Struct, frozen=True):
             is_moved = has_new_config and url != page.native.url
             former = self._former_holder(page) if is_edited else ""
             if former or (is_new and url not in past.stored.urls and (is_edited or is_moved)):
-                yield url, self._mark(url, token(url, digest), former)
+                yield url, LocalMark(token(url, digest), taken_from=former)
             sections = seen.version.sections() if is_edited and past.sections else ()
             for section in ((page_id, each.id) for each in sections if each.id):
                 if section not in past.stored.sections and not record.anchor_lines(section):
                     key = local_marks.key_of(section)
-                    yield key, self._mark(key, token(key, digest))
+                    yield key, LocalMark(token(key, digest))
 
     def _former_holder(self, page: Page) -> str:
         """Return the page that has just lost a published old URL to this one, if any has."""

@@ -69,10 +69,9 @@ class Placement:
     def past(self) -> Past:
         return self.caught_up.past
 
-    def local_work(self, pages: Iterable[Page], early: Mapping[str, str]) -> LocalWork:
+    def local_work(self, pages: Collection[Page], early: Mapping[str, str]) -> LocalWork:
         known = self._stored.file.record, self.caught_up, self._stored.deployed, self._sources.tree
-        shown = {page.source for page in pages if page.tracked}
-        return LocalWork(*known, self._site.purpose, self._is_public, shown, early)
+        return LocalWork(*known, self._is_public, pages, early)
 
     def first_url(self, page: Page) -> str:
         """Return where a page was first published, which for a new page is where it is now."""
@@ -100,8 +99,7 @@ class Placement:
         rules, record = self._sources.slug_rules, self.record
         stored = self.past.stored.urls | (record.urls if self.is_first else set())
         self.pages |= assign_urls(new, record, rules, replace(around, stored=stored))
-        placed = self.pages.values()
-        self.record = self.local_work(placed, {}).with_public_firsts(record, placed)
+        self.record = self.local_work(self.pages.values(), {}).with_public_firsts(record)
         for page in new:
             if not rules.keeps(page, record.named(page.owner)):
                 self._explain(page, self.pages[page.owner])

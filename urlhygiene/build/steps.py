@@ -120,7 +120,7 @@ class _Steps:
         plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
         marker = Marker(local, plan.record, catalog)
-        plan = replace(plan, record=marker.record(configs, is_ci=is_ci))
+        plan = replace(plan, record=marker.record(configs, is_deploy=is_ci or job.deploys))
         given = plan, placement, inventory, job.stored, job.sources, documents
         explainer = Explainer(*given, is_ci=is_ci, is_live_site=job.answers_for_live_pages)
         return replace(

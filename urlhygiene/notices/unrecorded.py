@@ -92,7 +92,7 @@ def of_local_work(left: Collection[str], record: Record) -> Iterator[str]:
         url = redirected[0]
         page = shown(record.page(record.holder(url)).owner)
         yield (
-            f"No commit had {listed(redirected)}, so a deploy from CI will leave that out. "
+            f"No commit had {listed(redirected)}, so a build for the public leaves that out. "
             f"If it was public: {command('move', url, page)}"
         )
     if gone := [url for url in left if url not in record.urls]:

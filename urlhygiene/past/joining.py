@@ -37,6 +37,8 @@ class Past:
         """Where git shows each download and image to have gone. None if it was deleted."""
         self.committed_marks: set[str] = set()
         """The marks of a laptop's work that a commit has had."""
+        self.committed_heads: dict[str, str] = {}
+        """For each mark of a post that is held back, how the last commit had that post."""
         self._lock = Copy()
 
     def with_least_revisions(self, record: Record) -> Record:
@@ -110,6 +112,8 @@ class Past:
             if (key in self.record.holders and key not in self.stored.holders)
             or local_marks.in_state(key, self.latest, state, self.memory)
         )
+        held = (key for key, (_, mark) in self.latest.local.items() if mark.held)
+        self.committed_heads = {k: local_marks.heads_of(k, self.latest, self.memory) for k in held}
 
     def add_deploy(self, copy: Copy) -> None:
         """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest.

@@ -6,9 +6,10 @@ from urlhygiene import urls
 from urlhygiene.matching.text import words
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import State, Version
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.public.bundle import token
-from urlhygiene.record.targets import SectionKey
+from urlhygiene.record.targets import PageId, SectionKey
 from urlhygiene.record.values import LocalMark
 from urlhygiene.slugs import tidy
 
@@ -21,6 +22,24 @@ def section_of(key: str) -> SectionKey | None:
     """Return None for the mark of a URL."""
     page_id, _, name = key.partition("#")
     return (page_id, urls.decode(name)) if name else None
+
+
+def _pages_of(key: str, record: Record) -> list[PageId]:
+    """Return the page that a mark is about, or for a listing its posts."""
+    section = section_of(key)
+    page = value_of(record.pages, page_id := section[0] if section else record.holder(key))
+    return [each for each in (page and page.posts) or [page_id] if each in record.pages]
+
+
+def sources_of(key: str, record: Record) -> list[str]:
+    return [record.page(each).owner.source for each in _pages_of(key, record)]
+
+
+def heads_of(key: str, record: Record, memory: Memory) -> str:
+    """Hash the names and the front matter that a mark's sources were last seen with, if any."""
+    seen = filter(None, map(memory.seen.get, _pages_of(key, record)))
+    heads = [f"{each.version.owner.name} {each.version.head}" for each in seen]
+    return token(*heads) if heads else ""
 
 
 def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:

@@ -28,6 +28,7 @@ _SHELVES = 1024
 _HEAD = struct.Struct(">8sHB?")
 """A digest, a size, and for a section its level and whether it is a parent. The sample follows."""
 _MOST_PHRASES = 2**16 - 1
+_MARK_NOTES = {"next": "next_url", "until": "until", "held": "held", "from": "taken_from"}
 
 
 def format_of(text: str) -> int:
@@ -68,8 +69,9 @@ def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, obj
         file = LastFile(notes["digest"], "linked" in notes, "copied" in notes)
         return "files", urls.split(urls.parse(key))[0], file
     if kind == "local":
-        more = notes.get("next", ""), notes.get("until", ""), notes.get("from", "")
-        return "local", key, LocalMark(notes["token"], "left" in notes, *more, "lifted" in notes)
+        words = {field: notes.get(note, "") for note, field in _MARK_NOTES.items()}
+        has_left, is_lifted = "left" in notes, "lifted" in notes
+        return "local", key, LocalMark(notes["token"], has_left, is_lifted, **words)
     if kind == "place":
         day = notes.get("day", "")
         if day.strip("-0123456789"):
@@ -118,10 +120,9 @@ def lines_of(record: Record) -> Iterator[str]:
         flags = "linked" if file.is_linked else "", "copied" if file.has_copies else ""
         yield row(f"file\t{url}", revision, f"digest={file.digest}", *flags)
     for key, (revision, mark) in record.local.items():
-        went = "left" if mark.has_left else "", mark.next_url and f"next={mark.next_url}"
-        more = _note("until", mark.until), _note("from", mark.taken_from)
-        lifted = "lifted" if mark.is_lifted else ""
-        yield row(f"local\t{key}", revision, f"token={mark.token}", *went, *more, lifted)
+        flags = "left" if mark.has_left else "", "lifted" if mark.is_lifted else ""
+        more = (f"{k}={word}" for k, name in _MARK_NOTES.items() if (word := getattr(mark, name)))
+        yield row(f"local\t{key}", revision, f"token={mark.token}", *more, *flags)
 
 
 def _text_notes(text: LastText) -> Iterator[str]:

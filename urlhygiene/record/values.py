@@ -100,14 +100,16 @@ class LocalMark(Struct, frozen=True):
     """By which a deploy can say that it has published it, and give nothing away."""
     has_left: bool = False
     """Whether it is known to have gone before any commit had it."""
+    is_lifted: bool = False
+    """Whether a laptop's build for the public has had it, and so may have been deployed."""
     next_url: str = ""
     """Where its page went then."""
     until: str = ""
-    """The day before which no commit publishes it, as it is a scheduled post's."""
+    """The day before which no commit publishes it, as its source is held back."""
+    held: str = ""
+    """A hash of that source's name and front matter. A change to those may have released it."""
     taken_from: PageId = ""
     """The page whose old URL it was, and which gets it back if it is never published."""
-    is_lifted: bool = False
-    """Whether a build for the public has had it."""
 
 
 class LastPlace(Struct, frozen=True):

@@ -53,7 +53,7 @@ def record_build(
         past.memory.seen.pop(page_id, None)
     record = local.given_back(record, catalog)
     dropped = local.dropped_urls(record, catalog)
-    record = local.with_public_firsts(local.without_anchors(record, dropped), pages)
+    record = local.with_public_firsts(local.without_anchors(record, dropped))
     dropped |= {entry.url for entry in _strangers(record, catalog, own)}
     before = _with_urls_of_copies(record.without_urls(dropped), past.stored, catalog)
     after = note_posts(record_pages(before, pages, rules, past.memory), pages, inventory.held)
