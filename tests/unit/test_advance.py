@@ -121,8 +121,8 @@ PAGES = {
         {"/a/": "/x/a/", "/x/a/": "/x/a/", "/x/b/": "/x/b/"},
     ),
     "and an exact copy under another name": (
-        [{"a": f"# Wren\n{WREN}"}, {"x/a": f"# Wren\n{WREN} and more", "old": f"# Wren\n{WREN}"}],
-        {"/a/": "/x/a/", "/x/a/": "/x/a/", "/old/": "/old/"},
+        [{"a": f"# Wren\n{WREN}"}, {"x/a": f"# Wren\n{WREN} and more", "y/old": f"# Wren\n{WREN}"}],
+        {"/a/": "/x/a/", "/x/a/": "/x/a/", "/y/old/": "/y/old/"},
     ),
     "and an exact copy with its name, if it keeps its URL": (
         [
@@ -143,6 +143,25 @@ PAGES = {
     "nor does next year's": (
         [{"2024/a": f"# Wren\n{WREN}"}, {"b": f"# Gull\n{WREN}", "2025/a": f"# Wren\n{WREN[60:]}"}],
         {"/2024/a/": "/b/", "/b/": "/b/", "/2025/a/": "/2025/a/"},
+    ),
+    "a copy to translate does not take the place of a page that is renamed": (
+        [{"a": f"# Wren\n{WREN}"}, {"b": f"# Wren\n{WREN} and more", "de/a": f"# Wren\n{WREN}"}],
+        {"/a/": LOST, "/b/": "/b/", "/de/a/": "/de/a/"},
+    ),
+    "a page that keeps its title and URL may lose much text to an archive": (
+        [
+            {"x": WREN + GULL},
+            {"a": titled("Wren", WREN + GULL)},
+            {"b": titled("Wren", WREN), "c": titled("Wren Before", WREN + GULL)},
+        ],
+        {"/x/": "/wren/", "/wren/": "/wren/", "/wren-before/": "/wren-before/"},
+    ),
+    "a page that prints the whole book makes no template of a chapter": (
+        [
+            {"a": f"# Wren\n{WREN}", "print": f"# Book\n{WREN} {GULL} {CROW}"},
+            {"b": f"# Wren\n{WREN} {ROOK[:99]}", "print": f"# Book\n{WREN} {GULL} {CROW}"},
+        ],
+        {"/a/": "/b/", "/b/": "/b/", "/print/": "/print/"},
     ),
     "a page and its untranslated copy are renamed together": (
         [{f"{each}/{name}": f"# Wren\n{WREN}" for each in ("en", "de")} for name in "ab"],

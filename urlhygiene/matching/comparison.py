@@ -94,14 +94,12 @@ def _kept_text(pairing: Pairing) -> None:
 def _same_text(pairing: Pairing) -> None:
     """The same text, unless it is a stub that other pages have too."""
 
-    def in_its_language(page: PageState) -> Iterable[Hashable]:
-        """A page that is still to be translated has its text in another folder, or as `a.de.md`."""
-        path = PurePosixPath(page.owner.name)
-        return [(text, path.parent, *path.suffixes) for text in _whole_text(page)]
+    def in_its_place(page: PageState) -> Iterable[Hashable]:
+        return [(text, page.place) for text in _whole_text(page)]
 
     pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: True, if_unique=True)
     pairing.pair(Clue.SAME_TEXT, _whole_text, lambda old, new: pairing.shared.has_own_text(old))
-    pairing.pair(Clue.SAME_TEXT, in_its_language, lambda old, new: is_more_than_a_stub(old))
+    pairing.pair(Clue.SAME_TEXT, in_its_place, lambda old, new: is_more_than_a_stub(old))
 
 
 def _kept_title(pairing: Pairing) -> None:

@@ -4,6 +4,7 @@ The copy often has more of the old text than the page does, so the text cannot t
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from urlhygiene.matching.changes import Clue
 from urlhygiene.matching.likeness import differs_by_digits
@@ -15,34 +16,43 @@ _COPIED = 2 / 3
 
 
 def among_copies(done: Pairing) -> Iterator[Match]:
-    """Yield the matches that no copy puts in doubt, each with the likeliest of its copies."""
+    """Yield the matches that no copy puts in doubt, and give a page to a copy that is surely it."""
     moved = {m.old for m in done.matches if m.old.owner != m.new.owner and not m.old.has_left}
     olds = [match.old for match in done.matches if match.old in moved]
     spare = Pairing(olds, done.new, lambda: [e for e in done.bystanders() if e not in moved])
     for match in done.matches:
         old, new, _ = match
-        copies = _copies(old, spare) if old in moved and spare.new else []
-        best = max(copies, key=lambda each: _kept(old, each), default=new)
-        has_url, has_title, has_name = kept = _kept(old, best)
-        if not copies or (any(_kept(old, new)) and kept <= _kept(old, new)):
+        copies = _copies(old, spare) if old in moved and spare.new else {}
+        own = _kept(old, new) if copies else set()
+        heirs = [each for each, kept in copies.items() if "url" in kept]
+        heirs += (each for each, kept in copies.items() if kept > own and kept >= {"title", "name"})
+        if not copies or "url" in own or (own and own.issuperset(chain(*copies.values()))):
             yield match
-        elif has_url or (has_title and has_name):
-            spare.accept(old, best, Clue.SIMILAR_TEXT, spare.shared.overlap(old, best).likeness)
+        elif heir := next(iter(heirs), None):
+            spare.accept(old, heir, Clue.SIMILAR_TEXT, spare.shared.overlap(old, heir).likeness)
             yield spare.matches[-1]
 
 
-def _copies(old: PageState, spare: Pairing) -> list[PageState]:
+def _copies(old: PageState, spare: Pairing) -> dict[PageState, set[str]]:
     """Find those that could be the page itself: no draft, and not the next of its series."""
-    return [
-        each
+    return {
+        each: kept
         for each in spare.shared.holders(old)
-        if each in spare.new and spare.shared.share(old, each) >= _COPIED
-        if each.url_keys and old.text and each.text and old.text.date == each.text.date
+        if each in spare.new and each.url_keys
+        if old.text and each.text and old.text.date == each.text.date
         if not differs_by_digits(old.owner.name, each.owner.name)
-    ]
+        for kept in [_kept(old, each)]
+        if kept >= {"url", "title"} or spare.shared.share(old, each) >= _COPIED
+    }
 
 
-def _kept(old: PageState, new: PageState) -> tuple[bool, bool, bool]:
-    """Return whether a page has an old one's URL, title and name."""
-    has_url = bool(new.url_keys) and old.url_keys[:1] == new.url_keys[:1]
-    return has_url, bool(old.titles & new.titles), old.names[-1] == new.names[-1]
+def _kept(old: PageState, new: PageState) -> set[str]:
+    """Name what a page has of an old one, besides text."""
+    has_title = bool(old.titles & new.titles)
+    signs = {
+        "url": bool(new.url_keys) and old.url_keys[:1] == new.url_keys[:1],
+        "title": has_title,
+        "name": old.names[-1] == new.names[-1],
+        "place": has_title and old.place == new.place,
+    }
+    return {sign for sign, is_kept in signs.items() if is_kept}

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from msgspec import Struct
@@ -190,6 +191,11 @@ class PageState(Struct, eq=False, dict=True):
     def names(self) -> tuple[str, ...]:
         """The parts of its path, with `guide/index.md` the same as `Guide.md`."""
         return _names(self.owner.name)
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """Its folders and suffixes, which tell it from a translation: `de/a.md` or `a.de.md`."""
+        return *self.names[:-1], *PurePosixPath(self.owner.name).suffixes
 
 
 @lru_cache(maxsize=2**12)  # a replay describes the same pages for each commit
