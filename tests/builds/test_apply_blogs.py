@@ -431,3 +431,18 @@ def test_a_listings_own_headings_are_tracked_and_no_others(blog, entry):
 
     introduce("Welcome")
     assert "[anchor-lost] /posts/#rules" in blog.build(code=None)
+
+
+def test_listings_of_two_languages_go_to_ugly_urls_and_back(blog):
+    add_config(blog, "[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n")
+    for name in POSTS:
+        text = blog.text(f"Zu {name}", {"Teil": prose(f"de{name}")}, tags=POSTS[name])
+        blog.write(f"content/posts/{name}.de.md", text)
+    blog.build()
+    pretty = blog.read("config.toml")
+    for config in (f"uglyURLs = true\n{pretty}", pretty):
+        blog.write("config.toml", config)
+        assert "url-lost" not in blog.build()
+    for name in ("posts", "tags/red", "de/posts", "de/tags/red"):
+        assert f"/{name}.html\tpage:{name}/index.html" in blog.lock
+    assert "/page/" not in blog.lock

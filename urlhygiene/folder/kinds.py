@@ -62,6 +62,7 @@ class Kinds:
             if not (_LIKE_A_LISTING.fullmatch(file) and url.startswith(urls.folder(f"/{file}")))
         }
         self._at = {each.page.url: each for each in documents.values()}
+        self._by_folder = {_as_folder(url): each for url, each in self._at.items()}
         self._titles = cache(self._titles_of)
 
     def of(self, file: str) -> Kind:
@@ -73,13 +74,13 @@ class Kinds:
         if self._is_sphinx and (own := _OF_SPHINX.fullmatch(file)) and not _has_source(document):
             return Kind.AUXILIARY if own[1] else Kind.LISTING
         if document.refresh is not None:
-            is_first_page = document.page.url.endswith("/page/1/")
+            is_first_page = _as_folder(document.page.url).endswith("/page/1/")
             return Kind.AUXILIARY if is_first_page else Kind.CONTENT
         if first := self.first_page(document):
             is_likely = first.title == document.title or self._is_list(first, 1, _DESCRIPTION)
             if self._is_list(document, 1 if is_likely else _FEWEST_ENTRIES, _DESCRIPTION, first):
                 return Kind.AUXILIARY
-        has_feed = urls.decode(document.page.url) in self._with_feeds
+        has_feed = urls.decode(_as_folder(document.page.url)) in self._with_feeds
         if document.page.url in self._posts and not has_feed:
             return Kind.CONTENT
         if _LIKE_A_LISTING.fullmatch(file):
@@ -92,10 +93,11 @@ class Kinds:
     def first_page(self, document: Document) -> Document | None:
         """Find the page that this one may continue. `python3.html` does not `python.html`."""
         found = _LATER_PAGE.fullmatch(document.page.url)
-        first = found and self._at.get(found[1] or urls.drop_index(found[2] + found[3]))
+        start = found and (found[1] or urls.drop_index(found[2] + found[3]))
+        first = self._at.get(start) or self._by_folder.get(start) if start else None
         if found and first and found[3] and not first.page.url.endswith("/"):
             return first if {*words(first.title)} <= {*words(document.title)} else None
-        return first or None
+        return first
 
     def members(self, listings: Sequence[Document]) -> dict[str, list[str]]:
         """Return the URLs that each links to, less those of a sidebar which all of them have."""
@@ -182,6 +184,11 @@ class Kinds:
         parts = re.split(r" [-–—|·:]+ ", document.title)
         some = (document.heading, document.title, parts[0], parts[-1], " - ".join(parts[:-1]))
         return {line for each in some for line in plain_lines(html.escape(each))}
+
+
+def _as_folder(url: str) -> str:
+    """Hugo's `uglyURLs` put `/posts/` at `/posts.html`, and its feed and later pages below it."""
+    return f"{url.removesuffix('.html')}/" if url.endswith(".html") else url
 
 
 def _has_source(document: Document) -> bool:

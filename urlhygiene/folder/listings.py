@@ -58,7 +58,9 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     ]
     # A listing that appeared while its predecessor was left over is as good as new.
     twins = {text.twin for e in gone if (text := value_of(record.texts, record.ids[e.owner]))}
-    heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], record.urls - twins)
+    theirs = (url for each in gone for url in record.urls_of.get(record.ids[each.owner], ()))
+    published = record.urls.difference(twins, theirs)
+    heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], published)
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
     went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for) if gone}
@@ -144,7 +146,8 @@ class _Heirs:
     def of(self, old: _Listing) -> _Listing | None:
         named = [each for each in self._named[old.is_feed, old.name] if self._may_be(old, each)]
         alike = [each for each in named if each.group == old.group]
-        return _sole(old, alike or named or self._with_its_posts(old))
+        same = [e for e in named if urls.ignoring_html(e.url) == urls.ignoring_html(old.url)]
+        return _sole(old, same or alike or named or self._with_its_posts(old))
 
     def _may_be(self, old: _Listing, new: _Listing) -> bool:
         """For one of the same name. A feed may also give way to another form of itself."""
