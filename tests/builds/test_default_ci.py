@@ -3,8 +3,10 @@
 import gzip
 import re
 import shutil
+from functools import partial
 
 import pytest
+from support.built_sites import Html
 from support.deploys import CI, PULL_REQUEST, WHOLE, github_push, run_printed
 from support.servers import free_port
 from support.sites import prose
@@ -474,3 +476,19 @@ def test_a_translation_that_only_the_site_knew_gives_way_to_its_original(mkdocs,
     mkdocs.source("a.de.md").unlink()
     host.deploy(mkdocs)
     host.last.assert_answers({"/de/zaunkoenig/": "/de/wren/"})
+
+
+def test_suggest_knows_the_lost_pages_that_only_apply_in_ci_has_seen(tmp_path, host):
+    site = Html(tmp_path / "project")
+    site.apply = partial(site.cli, "apply", "public", "--site-url", host.url)
+    site.put("a", "Wren")
+    site.build()
+    before = {name: site.read(name) for name in ("urls.lock", "urls.snapshot")}
+    site.put("b", "Gull")
+    site.build()
+    host.upload(site)
+    for name, text in before.items():
+        site.write(name, text)
+    site.delete("b")
+    site.build()
+    assert "\n/b/," in site.cli("suggest").text

@@ -77,7 +77,8 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
             raise UserError(
                 "the site's output folder was not found. Build it, and run `apply` on it."
             )
-        site = applying.apply(folder, config.address(None), config, Mode.DRY_RUN, progress)
+        url = config.address(None)
+        site = applying.apply(folder, url, config, Mode.DRY_RUN, progress, asks_site=True)
         yield site, zensical.with_sources(site, config) if zensical.builds(config) else None
     else:
         with dry_run(given, Needs(live_site=True)) as site:

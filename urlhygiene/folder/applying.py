@@ -35,14 +35,19 @@ from urlhygiene.urls import SiteUrl
 
 @gc_paused()
 def apply(
-    folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
+    folder: Path,
+    url: SiteUrl | None,
+    config: Config,
+    mode: Mode,
+    progress: Progress,
+    asks_site: bool = False,
 ) -> DryRun:
     if config.root.resolve().is_relative_to(folder.resolve()):
         raise UserError(
             f"{folder} would hold {config.settings.history} and the servers' files, and publish "
             "them. Run this from the folder above it."
         )
-    run = _Run(folder, url, config, mode, progress)
+    run = _Run(folder, url, config, mode, progress, asks_site)
     job, inventory = run.describe()
     placement = begin(job)
     # A page that has become a listing must not be looked for among the others.
@@ -62,7 +67,13 @@ def apply(
 
 class _Run:
     def __init__(
-        self, folder: Path, url: SiteUrl | None, config: Config, mode: Mode, progress: Progress
+        self,
+        folder: Path,
+        url: SiteUrl | None,
+        config: Config,
+        mode: Mode,
+        progress: Progress,
+        asks_site: bool,
     ) -> None:
         self.output = output = Output(folder, is_dry=mode is Mode.DRY_RUN)
         files = RecordFiles(config.root, config.settings.history)
@@ -78,7 +89,9 @@ class _Run:
         rules = [*self._redirects.values(), *redirect_pages.of_anchors(found)]
         # MkDocs always published one, and its successors do not.
         is_compressed = f"{sitemap.FILE}.gz" in found.files or bool(config.mkdocs_file)
-        job = open_folder_job(config, folder, found.url, mode, rules, is_compressed, files)
+        job = open_folder_job(
+            config, folder, found.url, mode, rules, is_compressed, files, asks_site
+        )
         is_named = url is not None and url != config.address(None)
         self._job = replace(job, site=with_arguments(job.site, folder, url if is_named else None))
         self._leftovers = Leftovers(found)
