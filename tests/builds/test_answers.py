@@ -221,3 +221,14 @@ def test_a_copy_that_is_translated_in_its_file_is_offered(mkdocs):
     mkdocs.page("de/a.md", "Zaunkoenig", text(Anfang="a"))
     offered = re.findall(r"move /de/wren/ (.*)", mkdocs.build(code=1).text)
     assert offered == ["docs/en/a.md", "docs/de/a.md"]
+
+
+def test_a_download_that_is_back_after_it_was_retired_unseen_is_followed(mkdocs):
+    mkdocs.publish()
+    mkdocs.cli("retire", "/a.pdf", "--add")
+    for name in ("a.pdf", "b.pdf"):
+        mkdocs.source("a.pdf").unlink(missing_ok=True)
+        mkdocs.source(name).write_text("Prices")
+        mkdocs.page("a.md", body=f"[It]({name})")
+        mkdocs.publish()
+    mkdocs.assert_answers({"/a.pdf": "/b.pdf"})

@@ -170,9 +170,10 @@ class CopiedFiles:
             if page.is_old_file and page.owner not in self._pages
             if page.url and urls.to_file(page.url) in self._assets
         }
-        holders = {}
-        for old, new in moves.items():
-            if self._is_open(record, old, new):
+        holders, entries = {}, record.entries
+        back = {url: url for url in self._sources.keys() & entries.keys() if not entries[url].page}
+        for old, new in {**moves, **back}.items():
+            if old in back or self._is_open(record, old, new):
                 owner = Owner(clean_name(f"{self._content}/{urls.to_file(old)}"), OwnerKind.FILE)
                 page_id = record.holder(old) or record.new_id(old)
                 owner = record.page(page_id).owner if page_id in record.pages else owner
