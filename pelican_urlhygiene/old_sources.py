@@ -101,7 +101,8 @@ class OldSources:
         try:
             with signals.content_object_init.muted():  # other plugins must not take it for today's
                 content = readers.read_file(settings["PATH"], name, kind)
-            if not (content.is_valid() and content.save_as and _has_its_slug(content)):
+            is_saved = content.is_valid() and (content.save_as or content.status == "draft")
+            if not (is_saved and _has_its_slug(content)):
                 return None
         except Exception:  # a reader may raise anything, and Pelican then skips the file too
             return None
@@ -110,7 +111,7 @@ class OldSources:
             own = {**settings, "DEFAULT_LANG": content.lang}
             content.in_default_lang = True
             subsite = replace(subsite, settings=own, prefix=f"{content.lang}/")
-        return contents.describe(content, subsite, content.save_as)
+        return contents.describe(content, subsite, content.save_as or "draft.html")
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

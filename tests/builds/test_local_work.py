@@ -243,6 +243,45 @@ def test_a_held_post_that_a_commit_has_released_is_published(pelican, is_deleted
     assert ("[url-lost] " if is_deleted else "") + "/company-news/ " in result
 
 
+@pytest.mark.parametrize("previews", [(), ("Acquiring Initech",), ("Company News",)])
+@pytest.mark.parametrize("drafts", ["", "drafts/{slug}.html"])
+def test_a_post_that_is_retitled_before_its_date(pelican, previews, drafts):
+    blog = Quickstart(pelican, f"WITH_FUTURE_DATES = False\nDRAFT_SAVE_AS = {drafts!r}\n")
+    for title in ("Acquiring Initech", "Company News"):
+        pelican.page("a.md", title, prose("a"), date="2999-01-01", tags=title)
+        pelican.commit()
+        if title in previews:
+            pelican.publish()
+        blog.publish()
+    pelican.page("a.md", "Company News", prose("a"), date="2024-06-01", tags="Company News")
+    pelican.commit()
+    assert "no findings" in blog.publish()
+    assert public_files_with("initech", pelican) == []
+    assert "drafts" not in "".join(blog.feed_ids())
+
+
+@pytest.mark.parametrize(("day", "was_live"), [("2024-05-01", False), ("2024-07-01", True)])
+def test_git_shows_whether_a_title_outlasted_its_posts_date(pelican, day, was_live):
+    pelican.configure(WITH_FUTURE_DATES=False)
+    pelican.page("old.md", "Old Page", prose("old"), date="2020-01-01")
+    pelican.publish()
+    for title, when in ("Acquiring Initech", "2024-04-01"), ("Company News", day):
+        pelican.page("a.md", title, prose("a"), date="2024-06-01")
+        pelican.commit(date=f"{when}T12:00:00Z")
+    pelican.build()
+    assert bool(public_files_with("initech", pelican)) == was_live
+
+
+def test_a_new_version_starts_without_a_working_title(mkdocs):
+    mkdocs.publish()
+    for title in ("Acquiring Initech", "Company News"):
+        write(mkdocs, title)
+        mkdocs.build()
+    mkdocs.commit()
+    mkdocs.build(env={**CI, "MIKE_DOCS_VERSION": "1.1", "URLHYGIENE_DEPLOY": "no"})
+    assert public_files_with("initech", mkdocs) == []
+
+
 def test_a_trial_of_the_config_for_publishing_is_not_deployed_by_ci(pelican, host):
     blog = Quickstart(pelican, f"SITEURL = {host.url!r}\n")
     host.deploy(pelican, arguments=("-s", "publishconf.py"))

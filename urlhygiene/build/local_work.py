@@ -102,7 +102,7 @@ class LocalWork(Struct, frozen=True, dict=True):
     def with_public_firsts(self, record: Record) -> Record:
         """Let each page begin at its first published URL, which its feed id shows."""
         changed = {}
-        for page in self.pages if self.unpublished else ():
+        for page in (each for each in self.pages if each.tracked) if self.unpublished else ():
             known, page_id = record.named(page.owner), record.ids.get(page.owner, "")
             if not known or known.first == page.url or known.first not in self.unpublished:
                 continue

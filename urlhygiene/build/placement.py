@@ -70,7 +70,7 @@ class Placement:
         return self.caught_up.past
 
     def local_work(self, pages: Collection[Page], early: Mapping[str, str]) -> LocalWork:
-        known = self._stored.file.record, self.caught_up, self._stored.deployed, self._sources.tree
+        known = self._stored.marked, self.caught_up, self._stored.deployed, self._sources.tree
         return LocalWork(*known, self._is_public, pages, early)
 
     def first_url(self, page: Page) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Set
 from msgspec import Struct
 
 from urlhygiene.past.deploys.last_deploy import Deployed
+from urlhygiene.record.copies import of_all_versions
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.store import RecordFiles
+from urlhygiene.support.values import replace
 
 
 class Stored(Struct, frozen=True):
@@ -23,6 +25,14 @@ class Stored(Struct, frozen=True):
         for copy in deployed.copies:
             record = copy.joined_to(record)
         return cls(file, deployed, record, previewed)
+
+    @property
+    def marked(self) -> Record:
+        """The lock with its marks. A new version heeds what the others never published."""
+        if self.record.is_built:
+            return self.file.record
+        others = of_all_versions(self.file.versions)
+        return replace(others, local={k: f for k, f in others.local.items() if f.value.has_left})
 
     @property
     def versions(self) -> dict[str, Record]:

@@ -52,9 +52,10 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
     if not page.owner.has_text:
         posts = (lock.page(post).owner for post in page.posts if post in lock.pages)
         found = filter(None, map(state.versions.get, posts))
-        return any(_may_be_listed(each, key, lock.local[key].value) for each in found)
+        mark = lock.local[key].value
+        return any(_may_be_listed(each, key, mark) and not each.is_held_back for each in found)
     owners = {page.owner, *([seen.version.owner] if seen else [])}
-    versions = filter(None, map(state.versions.get, owners))
+    versions = (e for e in map(state.versions.get, owners) if e and not e.is_held_back)
     if section:
         return any(each.id == section[1] for version in versions for each in version.sections())
     return any(version.page is None or key in version.urls(page) for version in versions)

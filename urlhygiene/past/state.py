@@ -41,6 +41,8 @@ class Version(Struct, eq=False, dict=True):
     given: Page | None = None
     """The page, if the generator has described it already."""
     known_digest: str = ""
+    ended: int = 0
+    """When a commit replaced it, if that is known."""
 
     @cached_property
     def text(self) -> Text | None:
@@ -64,10 +66,20 @@ class Version(Struct, eq=False, dict=True):
         return Fingerprint.of(self.text, self.rules.sampling) if self.text else None
 
     @cached_property
+    def _described(self) -> Page | None:
+        return self.given or (self.rules.page(self.owner.name, self.text) if self.text else None)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether it is a draft, or a scheduled post that was replaced before its date."""
+        page = self._described
+        is_early = page and page.due and 0 < self.ended < page.due.timestamp()
+        return bool(page and (is_early or not page.tracked))
+
+    @cached_property
     def page(self) -> Page | None:
-        """None for a draft, and for a file that makes no page."""
-        page = self.given or (self.text and self.rules.page(self.owner.name, self.text))
-        return page if page and page.tracked else None
+        """None if it is held back, and for a file that makes no page."""
+        return None if self.is_held_back else self._described
 
     def urls(self, known: RecordedPage | None = None) -> list[str]:
         """Return the URLs that it could take, best first. `known` is the page last in its file."""

@@ -37,6 +37,8 @@ class Commit(NamedTuple):
     parents: tuple[str, ...]
     files: dict[str, FileChange]
     """Against its first parent."""
+    time: int = 0
+    """When it was committed, in seconds since 1970. Zero if that is unknown."""
 
 
 class Repository(Struct, frozen=True, dict=True):
@@ -186,17 +188,17 @@ class Repository(Struct, frozen=True, dict=True):
 
     def between(self, paths: Collection[str], old: str, new: str) -> Commit:
         """All that changed from one commit to a later one, as if that were its child."""
-        return self._with_files(paths, [[new, old]])[0]
+        return self._with_files(paths, [["0", new, old]])[0]
 
     def _commits(self, paths: Collection[str], *revisions: str) -> list[Commit]:
-        listed = self._list(["--format=%H %P", *revisions], paths).decode()
+        listed = self._list(["--format=%ct %H %P", *revisions], paths).decode()
         rows = [line.split() for line in listed.splitlines() if not line.startswith("commit")]
         return self._with_files(paths, rows)
 
     def _with_files(self, paths: Collection[str], rows: Sequence[Sequence[str]]) -> list[Commit]:
-        """Make commits with their changes, from rows of a commit's id and its parents' ids."""
-        commits = {row[0]: Commit(row[0], tuple(row[1:]), {}) for row in rows}
-        pairs = "".join(f"{' '.join(row[:2])}\n" for row in rows).encode()
+        """Make commits with their changes, from rows of a time, an id and the parents' ids."""
+        commits = {row[1]: Commit(row[1], tuple(row[2:]), {}, int(row[0])) for row in rows}
+        pairs = "".join(f"{' '.join(row[1:3])}\n" for row in rows).encode()
         fields = self._diffs(pairs, ["--format=%x01%H", "--raw", "--no-abbrev"], paths)
         for field in fields:
             if field.startswith("\x01"):

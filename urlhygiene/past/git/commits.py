@@ -32,6 +32,12 @@ class Commits:
         """Go from just before some commits, newest first, to the index. `rules` are today's."""
         self.reader, self._repository = reader, reader.repository
         self._start = next(iter(commits[-1].parents), "") if commits else self._repository.head
+        self.replaced_at = {
+            (path, before): commit.time
+            for commit in reversed(commits)
+            for path, (before, _) in commit.files.items()
+        }
+        """When each version of a file was last replaced or deleted."""
         tree = dict(reader.committed)
         steps = [step for commit in commits for step in self._undo(commit, tree)]
         added = {path: FileChange(None, text_id) for path, text_id in tree.items()}

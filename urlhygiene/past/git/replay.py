@@ -93,7 +93,9 @@ class Replay:
             is_same = today.rules is step.rules
             return today if is_same else Version(today.owner, lambda: today.text, step.rules)
         text = self._reader.text(text_id)  # now, so that git fails here if it is going to
-        return Version(Owner(path), lambda: text, step.rules)
+        is_committed = self._reader.committed.get(path) == text_id
+        ended = 0 if is_committed else self._commits.replaced_at.get((path, text_id), 0)
+        return Version(Owner(path), lambda: text, step.rules, ended=ended)
 
     def recall_deleted(self, state: State) -> None:
         """Read the last text of pages that left before the first step, where it is needed."""
