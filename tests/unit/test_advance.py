@@ -156,12 +156,16 @@ PAGES = {
         ],
         {"/x/": "/wren/", "/wren/": "/wren/", "/wren-before/": "/wren-before/"},
     ),
-    "a page that prints the whole book makes no template of a chapter": (
+    "a long page shows that two short ones share only a template": (
         [
-            {"a": f"# Wren\n{WREN}", "print": f"# Book\n{WREN} {GULL} {CROW}"},
-            {"b": f"# Wren\n{WREN} {ROOK[:99]}", "print": f"# Book\n{WREN} {GULL} {CROW}"},
+            {"long": f"# Long\n{WREN} {GULL} {CROW}", name: f"# Hiring\n{WREN} {prose(name, 5)}"}
+            for name in ("paris", "rome")
         ],
-        {"/a/": "/b/", "/b/": "/b/", "/print/": "/print/"},
+        {"/paris/": LOST, "/rome/": "/rome/", "/long/": "/long/"},
+    ),
+    "a page and its untranslated copy become indexes": (
+        [{f"{each}/{name}": f"# Wren\n{WREN}" for each in ("en", "de")} for name in ("a", "index")],
+        {"/en/a/": "/en/", "/de/a/": "/de/", "/en/": "/en/", "/de/": "/de/"},
     ),
     "a page and its untranslated copy are renamed together": (
         [{f"{each}/{name}": f"# Wren\n{WREN}" for each in ("en", "de")} for name in "ab"],

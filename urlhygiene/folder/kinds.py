@@ -54,6 +54,7 @@ class Kinds:
         self._with_feeds = {
             f"/{file}".rpartition("/")[0] + "/" for file in files if _FEED.search(file)
         }
+        self._with_feeds |= {f"/{f}".replace("/index.xml", ".html") for f in feeds}  # uglyURLs
         # The entries of a feed such as `tags/index.xml` are the listings below it.
         self._posts = {
             url
@@ -80,7 +81,9 @@ class Kinds:
             is_likely = first.title == document.title or self._is_list(first, 1, _DESCRIPTION)
             if self._is_list(document, 1 if is_likely else _FEWEST_ENTRIES, _DESCRIPTION, first):
                 return Kind.AUXILIARY
-        has_feed = urls.decode(_as_folder(document.page.url)) in self._with_feeds
+        if file.rpartition("/")[2] == "print.html" and document.noindex:  # all of an mdBook again
+            return Kind.AUXILIARY
+        has_feed = urls.decode(document.page.url) in self._with_feeds
         if document.page.url in self._posts and not has_feed:
             return Kind.CONTENT
         if _LIKE_A_LISTING.fullmatch(file):

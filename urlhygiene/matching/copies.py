@@ -25,25 +25,26 @@ def among_copies(done: Pairing) -> Iterator[Match]:
         copies = _copies(old, spare) if old in moved and spare.new else {}
         own = _kept(old, new) if copies else set()
         heirs = [each for each, kept in copies.items() if "url" in kept]
-        heirs += (each for each, kept in copies.items() if kept > own and kept >= {"title", "name"})
+        heirs = heirs or [e for e, kept in copies.items() if own < kept >= {"title", "name"}]
         if not copies or "url" in own or (own and own.issuperset(chain(*copies.values()))):
             yield match
-        elif heir := next(iter(heirs), None):
-            spare.accept(old, heir, Clue.SIMILAR_TEXT, spare.shared.overlap(old, heir).likeness)
+        elif len(heirs) == 1:
+            likeness = spare.shared.overlap(old, heirs[0]).likeness
+            spare.accept(old, heirs[0], Clue.SIMILAR_TEXT, likeness)
             yield spare.matches[-1]
 
 
 def _copies(old: PageState, spare: Pairing) -> dict[PageState, set[str]]:
     """Find those that could be the page itself: no draft, and not the next of its series."""
-    return {
-        each: kept
-        for each in spare.shared.holders(old)
-        if each in spare.new and each.url_keys
-        if old.text and each.text and old.text.date == each.text.date
-        if not differs_by_digits(old.owner.name, each.owner.name)
-        for kept in [_kept(old, each)]
-        if kept >= {"url", "title"} or spare.shared.share(old, each) >= _COPIED
-    }
+    copies = {}
+    for each in filter(spare.new.__contains__, spare.shared.holders(old)):
+        kept = _kept(old, each)
+        has_date = old.text and each.text and old.text.date == each.text.date
+        is_copy = kept >= {"url", "title"} or spare.shared.share(old, each) >= _COPIED
+        is_next = differs_by_digits(old.owner.name, each.owner.name) or not has_date
+        if is_copy and each.url_keys and not is_next:
+            copies[each] = kept
+    return copies
 
 
 def _kept(old: PageState, new: PageState) -> set[str]:

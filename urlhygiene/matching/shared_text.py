@@ -38,7 +38,7 @@ class SharedText:
                 related.append(page)
                 self._common |= origins.keys() & kept
                 origins.update(zip(kept, repeat(page)))
-        strangers = list(_strangers(others, related, origins)) if related else []
+        strangers = list(_strangers(others, related)) if related else []
         self._common |= _also_in(strangers, copies)
         for page in new if related else ():
             self._count(page, origins, copies)
@@ -119,21 +119,9 @@ class SharedText:
                 yield before, heir
 
 
-def _strangers(
-    others: Iterable[PageState], old: Iterable[PageState], origins: Mapping[int, PageState]
-) -> Iterator[Text]:
-    """Yield the texts that can show what is a template."""
+def _strangers(others: Iterable[PageState], old: Iterable[PageState]) -> Iterator[Text]:
     by_title = {page.titles: page for page in old}
-    for page in others:
-        if page.text and not (_is_copy(page, by_title.get(page.titles)) or _gathers(page, origins)):
-            yield page.text
-
-
-def _gathers(page: PageState, origins: Mapping[int, PageState]) -> bool:
-    """Whether a page repeats an old one among much else, as one that prints a whole book does."""
-    held = Counter(filter(None, map(origins.get, page.packed_phrases)))
-    sizes = ((len(old.packed_phrases), n) for old, n in held.items() if n > _LONGEST_STUB)
-    return any(n >= _COPY * size and len(page.packed_phrases) > 2 * size for size, n in sizes)
+    return (e.text for e in others if e.text and not _is_copy(e, by_title.get(e.titles)))
 
 
 def _also_in(texts: Collection[Text], phrases: Iterable[int]) -> set[int]:

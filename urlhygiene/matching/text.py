@@ -195,7 +195,8 @@ class PageState(Struct, eq=False, dict=True):
     @property
     def place(self) -> tuple[str, ...]:
         """Its folders and suffixes, which tell it from a translation: `de/a.md` or `a.de.md`."""
-        return *self.names[:-1], *PurePosixPath(self.owner.name).suffixes
+        path = PurePosixPath(self.owner.name)
+        return *(path.parent.parts if self.owner.source else self.names[:-1]), *path.suffixes
 
 
 @lru_cache(maxsize=2**12)  # a replay describes the same pages for each commit
