@@ -19,6 +19,7 @@ from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
 from urlhygiene.build.facade import (
     OldConfig,
     Page,
+    Purpose,
     ReadFile,
     Site,
     clean_name,
@@ -37,8 +38,10 @@ _URL_SETTINGS = (
     ),
     *("SLUGIFY_SOURCE", "SLUGIFY_USE_UNICODE", "SLUGIFY_PRESERVE_CASE", "SLUG_REGEX_SUBSTITUTIONS"),
     *("DEFAULT_LANG", "DEFAULT_CATEGORY", "USE_FOLDER_AS_CATEGORY", "DEFAULT_METADATA"),
-    *("FILENAME_METADATA", "PATH_METADATA"),
+    *("FILENAME_METADATA", "PATH_METADATA", "WITH_FUTURE_DATES"),
 )
+PUBLISHING = "publishconf.py"
+_HOLDS_BACK = "URLHYGIENE_HOLDS_BACK"
 
 
 class OldSources:
@@ -57,7 +60,18 @@ class OldSources:
 
     @property
     def config_files(self) -> list[str]:
-        return self._today[1]
+        more = [PUBLISHING] if self._site.purpose else []
+        return list(dict.fromkeys([*self._today[1], *more]))
+
+    @cached_property
+    def _holds_back_today(self) -> bool:
+        return self._holds_back(lambda name: read_if_present(self._site.root / name))
+
+    def _holds_back(self, read: ReadFile) -> bool:
+        """Whether posts wait for their date in public, though this build's config shows them."""
+        is_development = self._site.purpose is Purpose.DEVELOPMENT
+        settings = read_settings(PUBLISHING, read) if is_development else None
+        return (settings or {}).get("WITH_FUTURE_DATES") is False
 
     @cached_property
     def suffixes(self) -> tuple[str, ...]:
@@ -73,7 +87,7 @@ class OldSources:
 
     def read_config(self, read: ReadFile) -> OldConfig | None:
         # A publishconf.py may be younger than the pelicanconf.py that it imports.
-        old = next(filter(None, (read_settings(name, read) for name in self.config_files)), None)
+        old = next(filter(None, (read_settings(name, read) for name in self._today[1])), None)
         if old is None:
             return None
         changed = {
@@ -85,7 +99,9 @@ class OldSources:
         content = clean_name(str(old["PATH"])) if "PATH" in old.keys() & changed else None
         changed.pop("PATH", None)
         ours = (changed.pop("URLHYGIENE") or {}) if "URLHYGIENE" in changed else None
-        texts = (read(name) or "" for name in self.config_files)
+        if (holds_back := self._holds_back(read)) != self._holds_back_today:
+            changed[_HOLDS_BACK] = holds_back
+        texts = (read(name) or "" for name in self._today[1])
         is_enabled = "URLHYGIENE" in old and old.get("PLUGINS") is None
         is_enabled = is_enabled or any(_LISTED.search(text) for text in texts)
         return OldConfig(content or self._site.content, changed, is_enabled, ours)
@@ -111,7 +127,9 @@ class OldSources:
             own = {**settings, "DEFAULT_LANG": content.lang}
             content.in_default_lang = True
             subsite = replace(subsite, settings=own, prefix=f"{content.lang}/")
-        return contents.describe(content, subsite, content.save_as or "draft.html")
+        page = contents.describe(content, subsite, content.save_as or "unsaved-draft.html")
+        is_held = not is_page and config.options.get(_HOLDS_BACK, self._holds_back_today)
+        return replace(page, due=getattr(content, "date", None)) if is_held else page
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

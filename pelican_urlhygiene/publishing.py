@@ -8,15 +8,14 @@ from typing import Any
 from pelican.contents import Article
 
 from pelican_urlhygiene.literal_config import read_settings
-from pelican_urlhygiene.old_sources import is_a
+from pelican_urlhygiene.old_sources import PUBLISHING, is_a
 from urlhygiene.build.facade import Purpose, read_if_present
 
-_DEVELOPMENT, _PUBLISHING = "pelicanconf.py", "publishconf.py"
-_PURPOSES = {_DEVELOPMENT: Purpose.DEVELOPMENT, _PUBLISHING: Purpose.PUBLISHING}
+_PURPOSES = {"pelicanconf.py": Purpose.DEVELOPMENT, PUBLISHING: Purpose.PUBLISHING}
 
 
 def purpose_of(config: Path) -> Purpose | None:
-    return _PURPOSES.get(config.name) if config.with_name(_PUBLISHING).exists() else None
+    return _PURPOSES.get(config.name) if config.with_name(PUBLISHING).exists() else None
 
 
 def settings(root: Path, today: Mapping[str, Any]) -> dict[str, Any]:

@@ -272,6 +272,21 @@ def test_git_shows_whether_a_title_outlasted_its_posts_date(pelican, day, was_li
     assert bool(public_files_with("initech", pelican)) == was_live
 
 
+@pytest.mark.parametrize("was_live", ["", "by its date", "by the config"])
+def test_the_config_for_development_reads_git_as_that_for_publishing_did(pelican, was_live):
+    blog = Quickstart(pelican, f"WITH_FUTURE_DATES = {was_live == 'by the config'}\n")
+    first = "2024-01-01" if was_live == "by its date" else "2999-01-01"
+    for title, date in ("Acquiring Initech", first), ("Company News", "2999-01-01"):
+        pelican.page("a.md", title, prose("a"), date=date)
+        pelican.commit()
+    pelican.write("publishconf.py", pelican.read("publishconf.py") + "WITH_FUTURE_DATES = False\n")
+    pelican.publish()
+    pelican.page("a.md", "Company News", prose("a"), date="2024-06-01")
+    pelican.cli("recover")
+    blog.publish()
+    assert bool(public_files_with("initech", pelican)) == bool(was_live)
+
+
 def test_a_new_version_starts_without_a_working_title(mkdocs):
     mkdocs.publish()
     for title in ("Acquiring Initech", "Company News"):

@@ -88,9 +88,6 @@ class Marker(Struct, frozen=True):
             former = self._former_holder(page) if is_edited else ""
             if former or (is_new and url not in past.stored.urls and (is_edited or is_moved)):
                 yield url, LocalMark(token(url, digest), taken_from=former)
-            for old in record.addresses(page_id) if owner.source in early else ():
-                if old != url and old not in past.stored.urls:  # only git has it
-                    yield old, LocalMark(token(old, digest), has_left=True)
             sections = seen.version.sections() if is_edited and past.sections else ()
             for section in ((page_id, each.id) for each in sections if each.id):
                 if section not in past.stored.sections and not record.anchor_lines(section):

@@ -28,11 +28,13 @@ class Stored(Struct, frozen=True):
 
     @property
     def marked(self) -> Record:
-        """The lock with its marks. A new version heeds what the others never published."""
+        """The record whose marks count: the lock's, or for a new version that of the others."""
         if self.record.is_built:
             return self.file.record
         others = of_all_versions(self.file.versions)
-        return replace(others, local={k: f for k, f in others.local.items() if f.value.has_left})
+        deployed = {url for name, each in self.versions.items() if name for url in each.urls}
+        left = {k: f for k, f in others.local.items() if f.value.has_left and k not in deployed}
+        return replace(others, local=left)
 
     @property
     def versions(self) -> dict[str, Record]:

@@ -42,7 +42,7 @@ class Version(Struct, eq=False, dict=True):
     """The page, if the generator has described it already."""
     known_digest: str = ""
     ended: int = 0
-    """When a commit replaced it, if that is known."""
+    """When it was replaced, if that is known."""
 
     @cached_property
     def text(self) -> Text | None:

@@ -1,5 +1,7 @@
 """Advances the record over a site's commits, one by one."""
 
+from time import time
+
 from urlhygiene.past.advance import advance
 from urlhygiene.past.git.commits import Commits, Step
 from urlhygiene.past.joining import Past
@@ -94,7 +96,7 @@ class Replay:
             return today if is_same else Version(today.owner, lambda: today.text, step.rules)
         text = self._reader.text(text_id)  # now, so that git fails here if it is going to
         is_committed = self._reader.committed.get(path) == text_id
-        ended = 0 if is_committed else self._commits.replaced_at.get((path, text_id), 0)
+        ended = int(time()) if is_committed else self._commits.replaced_at.get((path, text_id), 0)
         return Version(Owner(path), lambda: text, step.rules, ended=ended)
 
     def recall_deleted(self, state: State) -> None:
