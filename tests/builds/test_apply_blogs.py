@@ -446,3 +446,25 @@ def test_listings_of_two_languages_go_to_ugly_urls_and_back(blog):
     for name in ("posts", "tags/red", "de/posts", "de/tags/red"):
         assert f"/{name}.html\tpage:{name}/index.html" in blog.lock
     assert "/page/" not in blog.lock
+
+
+def test_a_page_that_prints_the_whole_book_makes_no_template_of_a_chapter(tmp_path):
+    site = Html(tmp_path)
+    for name, more in ("a", ""), ("b", prose("more", 15)):
+        chapter = {"Usage": f"{prose('a')} {more}"}
+        site.put(name, "Wren", chapter)
+        book = site.text("Book", chapter, head='<meta name="robots" content="noindex">')
+        site.write("pages/print.html", book)
+        site.build()
+        site.delete(name)
+    site.assert_answers({"/a/": "/b/"})
+
+
+def test_a_leftover_download_does_not_undo_the_word_on_it(blog):
+    blog.write("static/a.pdf", "Prices")
+    blog.build()
+    (blog.root / "static/a.pdf").unlink()
+    blog.cli("retire", "/a.pdf", "--add")
+    blog.build(clean=False)
+    blog.build()
+    blog.assert_answers({"/a.pdf": 410})

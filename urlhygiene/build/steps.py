@@ -72,7 +72,8 @@ class _Steps:
         self._job, self._placement = job, placement
         self._inventory = inventory = feeds.tracked(job.site.url, inventory)
         content = job.site.content if inventory.has_sources else "."  # named as in the output
-        self._copied = CopiedFiles(content, job.sources.tree, inventory, job.settings.is_untracked)
+        given = content, job.sources.tree, inventory, job.settings.is_untracked
+        self._copied = CopiedFiles(*given, is_ci=job.environment.is_ci)
         self._off_urls = self._identify_the_rest()
         self.local = placement.local_work(inventory.pages, inventory.early)
         served = placement.record.without_urls(self._off_urls)

@@ -37,7 +37,11 @@ class CopiedFiles:
         tree: SourceTree,
         inventory: Inventory,
         is_untracked: Callable[[str], bool],
+        *,
+        is_ci: bool,
     ) -> None:
+        self._is_fresh = inventory.has_sources or is_ci
+        """Whether a file that is there cannot be left over from an earlier build."""
         self._content, self._tree, self._is_untracked = content, tree, is_untracked
         self._assets = inventory.assets
         self._live = {*inventory.assets, *(page.file for page in inventory.pages)}
@@ -171,8 +175,10 @@ class CopiedFiles:
             if page.url and urls.to_file(page.url) in self._assets
         }
         holders, entries = {}, record.entries
-        back = {url: url for url in self._sources.keys() & entries.keys() if not entries[url].page}
-        for old, new in {**moves, **back}.items():
+        # Only the user's word has put these in the record.
+        back = {url for url in self._sources.keys() & entries.keys() if not entries[url].page}
+        back = back if self._is_fresh else set()
+        for old, new in {**moves, **{url: url for url in back}}.items():
             if old in back or self._is_open(record, old, new):
                 owner = Owner(clean_name(f"{self._content}/{urls.to_file(old)}"), OwnerKind.FILE)
                 page_id = record.holder(old) or record.new_id(old)
