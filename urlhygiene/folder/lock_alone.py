@@ -24,7 +24,7 @@ from urlhygiene.record.spelling import read_owner
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import PageTarget, UrlTarget
 from urlhygiene.settings.config import Config
-from urlhygiene.site.model import Address, Page
+from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
@@ -61,12 +61,14 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     ]
     gone = {page.owner: tail for old in decision.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
-    pages += _assumed(decision.live, gone, pages, job)
+    assumed = list(_assumed(decision.live, gone, pages, job))
+    pages += (page for page in assumed if page.kind is not Kind.FILE)
     targets = [each.target for each in record.entries.values()] + [
         each.target for each in job.rules
     ]
     targets += (each.target for each in (*record.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
+    ends += (page.url for page in assumed if page.kind is Kind.FILE)  # no lock has a live download
     files = (urls.to_file(url) for url in (urls.split(end)[0] for end in ends) if _is_file(url))
     assets = {file: file for file in files if urls.from_file(file) not in record.urls}
     anchors = [
