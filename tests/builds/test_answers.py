@@ -232,3 +232,17 @@ def test_a_download_that_is_back_after_it_was_retired_unseen_is_followed(mkdocs)
         mkdocs.page("a.md", body=f"[It]({name})")
         mkdocs.publish()
     mkdocs.assert_answers({"/a.pdf": "/b.pdf"})
+
+
+@pytest.mark.parametrize("old", ["/prices/", "/prices.html"])
+def test_a_page_that_became_a_download_gets_a_refresh_page(mkdocs, old):
+    mkdocs.configure(use_directory_urls=old.endswith("/"))
+    mkdocs.page("prices.md", body=prose("prices"))
+    mkdocs.publish()
+    mkdocs.source("prices.md").unlink()
+    mkdocs.write("docs/list.pdf", "Prices")
+    mkdocs.cli("move", old, "/list.pdf")
+    mkdocs.build()
+    mkdocs.assert_answers({old: "/list.pdf"})
+    page = mkdocs.read(f"site{old}index.html" if old.endswith("/") else f"site{old}")
+    assert 'http-equiv="refresh"' in page

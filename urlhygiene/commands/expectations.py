@@ -45,7 +45,7 @@ def expectations(site: DryRun) -> list[Expectation]:
         if redirect.target is None:
             return Expectation(redirect.old, 410)
         end = plan.catalog.file_at.get(urls.split(redirect.target)[0], urls.INDEX)
-        is_file = not (end.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/"))
+        is_file = not (end.endswith(urls.PAGE_SUFFIXES) or redirect.is_from_a_page)
         location = redirect.location or redirect.target
         return Expectation(redirect.old, 301, redirect.target, location, is_file, redirect.was_page)
 

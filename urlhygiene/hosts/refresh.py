@@ -166,7 +166,7 @@ def _start(path: str) -> bytes | None:
 def _file_at_the_end(redirect: Redirect, deployment: Deployment) -> str | None:
     """The file that a redirect leads to, unless that or the old URL is a page."""
     file = deployment.catalog.file_at.get(urls.split(redirect.target or "")[0], "")
-    return None if file.endswith(urls.PAGE_SUFFIXES) or redirect.old.endswith("/") else file
+    return None if file.endswith(urls.PAGE_SUFFIXES) or redirect.is_from_a_page else file
 
 
 def _has_room(file: str, output: Folder) -> bool:
