@@ -79,7 +79,7 @@ def encode(url: str, *, as_browser: bool = False) -> str:
         return url
     path, query, fragment = split(url)
     path = _quote(path, "/%" + (_LEFT_RAW_BY_BROWSERS if as_browser else ""))
-    return join(path, query, _quote(fragment, "/%:"))
+    return join(path, query, _quote(fragment, "/%:="))
 
 
 def encode_as_script(url: str) -> str:
