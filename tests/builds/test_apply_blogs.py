@@ -468,20 +468,3 @@ def test_a_leftover_download_does_not_undo_the_word_on_it(blog):
     blog.build(clean=False)
     blog.build()
     blog.assert_answers({"/a.pdf": 410})
-
-
-@pytest.mark.parametrize("was_published", [False, True])
-def test_a_download_is_sent_to_another_file(blog, was_published):
-    if was_published:
-        blog.write("static/old.pdf", "Old prices")
-        blog.write("content/prices.md", blog.text("Prices", {"List": "[All](/old.pdf)"}))
-        blog.build()
-        (blog.root / "static/old.pdf").unlink()
-        (blog.root / "content/prices.md").write_text(blog.text("Prices", {"List": "None"}))
-    blog.write("static/new.pdf", "Prices")
-    blog.build()
-    blog.cli("move", "/old.pdf", "/new.pdf", *([] if was_published else ["--add"]))
-    for text in "Prices", "Later prices":
-        blog.write("static/new.pdf", text)
-        assert "url-lost" not in blog.build()
-        assert not was_published or blog.read("public/old.pdf") == text

@@ -4,6 +4,7 @@ Every page is taken to be where it was last published. Only the user can know be
 that a command sends away count as gone, and where it sends them counts as live.
 """
 
+import os
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -51,7 +52,8 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     url = SiteUrl.parse(config.site_url)
     url = url if url.origin else site_address.on_record(file.record.sites) or url
     job = open_folder_job(config, scratch, url, Mode.DRY_RUN, file=file, asks_site=needs.live_site)
-    job = replace(job, site=with_arguments(job.site, likely_folder(config), None))
+    folder = likely_folder(config)
+    job = replace(job, site=with_arguments(job.site, folder, None))
     record = job.stored.record
     # One with no URL yet is where an earlier `move` leads.
     pages = [
@@ -61,23 +63,25 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     ]
     gone = {page.owner: tail for old in decision.gone for page, tail in _meant(old, pages, job)}
     pages = [page for page in pages if page.owner not in gone]
-    assumed = list(_assumed(decision.live, gone, pages, job))
+    assumed = list(_assumed(decision.live, gone, pages, job, folder))
     pages += (page for page in assumed if page.kind is not Kind.FILE)
     targets = [each.target for each in record.entries.values()] + [
         each.target for each in job.rules
     ]
     targets += (each.target for each in (*record.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
-    ends += (page.url for page in assumed if page.kind is Kind.FILE)  # no lock has a live download
-    files = (urls.to_file(url) for url in (urls.split(end)[0] for end in ends) if _is_file(url))
-    assets = {file: file for file in files if urls.from_file(file) not in record.urls}
+    files = {url for url, _, _ in map(urls.split, ends) if _is_file(url)} | record.files.keys()
+    files |= {page.url for page in assumed if page.kind is Kind.FILE}  # a live one is no page
+    deleted = files & {_url(old, job) for old in decision.gone}
+    assets = {file: file for file in map(urls.to_file, files - deleted - record.urls)}
     anchors = [
         *ends,
         *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)),
         decision.live,
     ]
     sources = replace(job.sources, contents=_NoContents(anchors))
-    job = replace(job, sources=sources, settings=replace(job.settings, files=False))
+    settings = replace(job.settings, files=job.settings.files and bool(deleted))
+    job = replace(job, sources=sources, settings=settings)
     return DryRun(
         job, plan_only(job, begin(job), Inventory(pages, assets, has_sources=False)), None
     )
@@ -126,7 +130,7 @@ def _meant(typed: str, pages: Sequence[Page], job: Job) -> list[tuple[Page, str]
 
 
 def _assumed(
-    typed: str, gone: Mapping[Owner, str], pages: Sequence[Page], job: Job
+    typed: str, gone: Mapping[Owner, str], pages: Sequence[Page], job: Job, output: Path
 ) -> Iterator[Page]:
     """The pages that a move leads to and that the lock lacks. The next run checks them."""
     url, name = _url(typed, job), typed.partition("#")[0]
@@ -140,15 +144,17 @@ def _assumed(
         new = next((each for each in owners if job.sources.tree.find(each.name)), owners[0])
         if all(page.owner not in owners for page in pages):
             yield _page(new, job.stored.record, _likely_url(new, job))
-    known = {urls.ignoring_slash(each) for each in job.stored.record.urls}
+    known = set(map(urls.ignoring_slash, (*job.stored.record.urls, *job.stored.record.files)))
     for tail in sorted(set(gone.values()) or {""}) if url else ():
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]
         if urls.ignoring_slash(each) not in known:
-            is_folder = not (each.endswith("/") or posixpath.splitext(each)[1])
-            file = urls.to_file(f"{each}/" if is_folder else each)
+            is_bare = not (each.endswith("/") or posixpath.splitext(each)[1])
+            is_built = os.path.isfile(output / urls.to_file(each))  # noqa: PTH113 - for any length
+            is_file = is_built if is_bare else _is_file(each)
+            file = urls.to_file(f"{each}/" if is_bare and not is_file else each)
             was_feed = any(o.kind is OwnerKind.FEED and gone[o] == tail for o in gone)
             kind = OwnerKind.FEED if was_feed else OwnerKind.FILE
-            kind = kind if _is_file(each) else OwnerKind.BUILT
+            kind = kind if is_file else OwnerKind.BUILT
             yield _page(Owner(file, kind), job.stored.record, urls.from_file(file))
 
 

@@ -9,6 +9,7 @@ from urlhygiene.record.spelling import shown, shown_target
 from urlhygiene.record.targets import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.owner import Owner, OwnerKind
 
 _MOST_HOPS_SHOWN = 50
 
@@ -110,8 +111,14 @@ class Resolver:
         if isinstance(target, PageTarget):
             page = self._catalog.page_named(target.owner)
             latest = page.url if page else self._record.latest(target.owner)
+            latest = latest or self._named_url(target.owner)
             return UrlTarget(latest) if latest else None
         return self._url_step(target.url) if isinstance(target, UrlTarget) else None
+
+    def _named_url(self, owner: Owner) -> str | None:
+        """`move` takes a URL that it does not know for a page to come. It may be no tracked one."""
+        page = self._record.named(owner) if owner.kind is OwnerKind.BUILT else None
+        return urls.from_file(owner.name) if page and not page.url else None
 
     def _spell_loop(self, target: Target | None, start: str) -> str:
         hops = [start] if start else []

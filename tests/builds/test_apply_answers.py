@@ -1,0 +1,56 @@
+"""Answers under `apply`, where a command cannot build the site to see what a URL is."""
+
+import pytest
+from support.built_sites import Hugo
+from support.sites import prose
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Hugo(tmp_path)
+    for name in "abcd":
+        site.write(f"content/posts/{name}.md", site.text(f"On {name}", {"Part": prose(name)}))
+    site.write("static/old.pdf", "Old prices")
+    site.write("content/prices.md", site.text("Prices", {"List": "[All](/old.pdf)"}))
+    site.build()
+    return site
+
+
+def replace_download(site):
+    (site.root / "static/old.pdf").unlink()
+    site.write("content/prices.md", site.text("Prices", {"List": "Ask us"}))
+    site.write("static/new.pdf", "Prices")
+
+
+@pytest.mark.parametrize("is_loss_recorded", [False, True])
+def test_a_download_is_sent_to_another_file(site, is_loss_recorded):
+    replace_download(site)
+    if is_loss_recorded:
+        assert "url-lost" in site.build()
+    site.cli("move", "/old.pdf", "/new.pdf", "--add")
+    for text in "Prices", "Later prices":
+        site.write("static/new.pdf", text)
+        assert "url-lost" not in site.build()
+        assert site.read("public/old.pdf") == text
+
+
+def test_a_file_that_a_redirect_leads_to_is_replaced(site):
+    site.source("posts/a.md").unlink()
+    site.cli("move", "/posts/a/", "/old.pdf")
+    site.build()
+    replace_download(site)
+    assert "urlhygiene move /old.pdf <new page> --add" in site.build(code=1)
+    site.cli("move", "/old.pdf", "/new.pdf", "--add")
+    site.build()
+    site.assert_answers(dict.fromkeys(["/posts/a/", "/old.pdf"], "/new.pdf"))
+
+
+@pytest.mark.parametrize("target", ["/LICENSE", "/posts/page/2/", "/old.pdf#page=2"])
+def test_a_page_is_sent_to_what_is_no_tracked_page(site, target):
+    site.source("posts/a.md").unlink()
+    site.write("static/LICENSE", "Free")
+    site.build(code=1)
+    site.cli("move", "/posts/a/", target)
+    for _ in range(2):
+        site.build()
+        site.assert_answers({"/posts/a/": target})
