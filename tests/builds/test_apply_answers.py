@@ -1,5 +1,7 @@
 """Answers under `apply`, where a command cannot build the site to see what a URL is."""
 
+import shutil
+
 import pytest
 from support.built_sites import Hugo
 from support.sites import prose
@@ -54,3 +56,22 @@ def test_a_page_is_sent_to_what_is_no_tracked_page(site, target):
     for _ in range(2):
         site.build()
         site.assert_answers({"/posts/a/": target})
+
+
+def test_a_list_sends_on_a_download_whose_loss_no_run_has_recorded(site):
+    replace_download(site)
+    shutil.rmtree(site.output)
+    site.write("list.csv", "old,new\n/old.pdf,/prices/\n")
+    site.cli("import", "list.csv")
+    assert "url-lost" not in site.build()
+    site.assert_answers({"/old.pdf": "/prices/"})
+
+
+def test_a_file_that_is_back_at_its_url_is_live(site):
+    site.cli("retire", "/old.pdf")
+    site.build()
+    assert "LOST" not in site.cli("history", "/old.pdf")
+    site.source("posts/a.md").unlink()
+    site.cli("move", "/posts/a/", "/old.pdf")
+    site.build()
+    site.assert_answers({"/posts/a/": "/old.pdf"})

@@ -70,10 +70,12 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     ]
     targets += (each.target for each in (*record.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
-    files = {url for url, _, _ in map(urls.split, ends) if _is_file(url)} | record.files.keys()
-    files |= {page.url for page in assumed if page.kind is Kind.FILE}  # a live one is no page
+    files = {url for url, _, _ in map(urls.split, ends) if _is_file(url)}
+    files |= {page.url for page in assumed if page.kind is Kind.FILE}
+    files.update(record.files if decision.gone else ())  # an import names none as gone
     deleted = files & {_url(old, job) for old in decision.gone}
-    assets = {file: file for file in map(urls.to_file, files - deleted - record.urls)}
+    left = {url for url, entry in record.entries.items() if entry.target != UrlTarget(url)}
+    assets = {file: file for file in map(urls.to_file, files - deleted - left)}
     anchors = [
         *ends,
         *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)),
