@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
-from urlhygiene.hosts import HOSTS
+from urlhygiene.hosts import HOSTS, refresh
 from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.settings.schema import Settings
@@ -44,8 +44,7 @@ def expectations(site: DryRun) -> list[Expectation]:
     def of(redirect: Redirect) -> Expectation:
         if redirect.target is None:
             return Expectation(redirect.old, 410)
-        end = plan.catalog.file_at.get(urls.split(redirect.target)[0], urls.INDEX)
-        is_file = not (end.endswith(urls.PAGE_SUFFIXES) or redirect.is_from_a_page)
+        is_file = bool(refresh.file_at_the_end(redirect, plan.catalog))
         location = redirect.location or redirect.target
         return Expectation(redirect.old, 301, redirect.target, location, is_file, redirect.was_page)
 

@@ -12,6 +12,7 @@ from urlhygiene.hosts.users_redirects import UsersRedirects, text_in
 from urlhygiene.html.scan import scan
 from urlhygiene.output.hrefs import relative_href
 from urlhygiene.redirects.model import Redirect
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder
 
@@ -73,7 +74,7 @@ def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
     twin_in_case = catalog.by_caseless_url.get(urls.ignoring_case(redirect.old))
     if twin_in_case and output.is_same_file(file, twin_in_case):
         return "" if file == twin_in_case else _CASE_BLIND
-    if original := _file_at_the_end(redirect, deployment):
+    if original := file_at_the_end(redirect, catalog):
         if deployment.is_guarded(original):
             return _GUARDED
         return "" if _copy(original, redirect, output) else _TOO_LARGE
@@ -101,7 +102,7 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
     if twin != redirect.target or f"/{file}".endswith("/.html"):
         return None
     # Apache would send the visitors of `/page` into a folder of that name, and its rule back.
-    is_bare = not twin.endswith(("/", *urls.PAGE_SUFFIXES))
+    is_bare = not _ends_like_a_page(twin)
     has_rules = provider and provider.is_sure and provider.host != HOST.name
     if has_rules or (is_bare and apache.HOST in deployment.hosts):
         return b""
@@ -126,8 +127,7 @@ def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
 
 
 def page_file(old: str) -> str:
-    is_file = old.endswith(("/", *urls.PAGE_SUFFIXES))
-    return urls.to_file(old if is_file else f"{old}/")
+    return urls.to_file(old if _ends_like_a_page(old) else f"{old}/")
 
 
 def render(redirect: Redirect, file: str, site: Site) -> str:
@@ -163,10 +163,14 @@ def _start(path: str) -> bytes | None:
         return b""
 
 
-def _file_at_the_end(redirect: Redirect, deployment: Deployment) -> str | None:
+def file_at_the_end(redirect: Redirect, catalog: Catalog) -> str | None:
     """The file that a redirect leads to, unless that or the old URL is a page."""
-    file = deployment.catalog.file_at.get(urls.split(redirect.target or "")[0], "")
-    return None if file.endswith(urls.PAGE_SUFFIXES) or redirect.is_from_a_page else file
+    file = catalog.file_at.get(urls.split(redirect.target or "")[0], "")
+    return None if file.endswith(urls.PAGE_SUFFIXES) or _ends_like_a_page(redirect.old) else file
+
+
+def _ends_like_a_page(url: str) -> bool:
+    return url.endswith(("/", *urls.PAGE_SUFFIXES))
 
 
 def _has_room(file: str, output: Folder) -> bool:

@@ -25,10 +25,6 @@ class Redirect(Struct, frozen=True):
     def query(self) -> str:
         return urls.split(self.old)[1]
 
-    @property
-    def is_from_a_page(self) -> bool:
-        return self.old.endswith(("/", *urls.PAGE_SUFFIXES))
-
 
 class Wildcard(Struct, frozen=True):
     prefix: str
