@@ -93,14 +93,17 @@ def _is_file(url: str) -> bool:
     return bool(posixpath.splitext(url)[1]) and not url.endswith(urls.PAGE_SUFFIXES)
 
 
+def _is_bare(url: str) -> bool:
+    return not (url.endswith("/") or posixpath.splitext(url)[1])
+
+
 def _likely_url(owner: Owner, job: Job) -> str:
     stem = posixpath.splitext(owner.name.removeprefix(f"{job.site.content}/"))[0]
     return urls.from_file(f"{stem}/{urls.INDEX}" if owner.source else owner.name)
 
 
 def _page(owner: Owner, record: Record, url: str) -> Page:
-    is_bare = not (url.endswith("/") or posixpath.splitext(url)[1])
-    address = Address(url, urls.to_file(url) + (".html" if is_bare else ""))
+    address = Address(url, urls.to_file(url) + (".html" if _is_bare(url) else ""))
     if owner.kind is OwnerKind.BUILT and owner.name != address.file:  # the user has moved it
         address = Address.of(owner.name)
     members = (
@@ -150,10 +153,9 @@ def _assumed(
     for tail in sorted(set(gone.values()) or {""}) if url else ():
         each = f"{str(url).rstrip('/')}/{tail}" if tail else urls.split(str(url))[0]
         if urls.ignoring_slash(each) not in known:
-            is_bare = not (each.endswith("/") or posixpath.splitext(each)[1])
-            is_built = os.path.isfile(output / urls.to_file(each))  # noqa: PTH113 - for any length
-            is_file = is_built if is_bare else _is_file(each)
-            file = urls.to_file(f"{each}/" if is_bare and not is_file else each)
+            path = output / urls.to_file(each)  # `Path.is_file` raises for a long name
+            is_file = os.path.isfile(path) if _is_bare(each) else _is_file(each)  # noqa: PTH113
+            file = urls.to_file(f"{each}/" if _is_bare(each) and not is_file else each)
             was_feed = any(o.kind is OwnerKind.FEED and gone[o] == tail for o in gone)
             kind = OwnerKind.FEED if was_feed else OwnerKind.FILE
             kind = kind if is_file else OwnerKind.BUILT
