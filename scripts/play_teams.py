@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(REPOSITORY), str(REPOSITORY / "tests")]
-histories = import_module("support.histories")
+histories, tools = import_module("support.histories"), import_module("support.tools")
 
 
 class Game(NamedTuple):
@@ -62,12 +62,6 @@ def play_all(games: list[Game], jobs: int, *, is_brief: bool) -> list[Score]:
                     print(f"{score.story}\nTo play it again: {sys.argv[0]} {again} --keep DIR\n")
                 sys.stdout.flush()
     return scores
-
-
-def work_in_memory() -> None:
-    """Put temporary folders on Linux's RAM disk, unless TMPDIR names another place."""
-    if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK):
-        os.environ["TMPDIR"] = tempfile.tempdir = "/dev/shm"
 
 
 def report(games: list[Game], scores: list[Score], seconds: float) -> None:
@@ -131,7 +125,7 @@ def main() -> int:
     seeds = range(options.first, options.first + options.number)
     games = [Game(options.on, teams[seed % len(teams)], seed) for seed in seeds]
     print(f"Seeds {seeds[0]} to {seeds[-1]}, on {options.on}", flush=True)
-    work_in_memory()
+    tools.work_in_memory()
     began = time.monotonic()
     if options.keep:
         scores = [play_in(options.keep, games[0])]

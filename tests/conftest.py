@@ -13,11 +13,12 @@ from support.built_sites import Rendered  # noqa: E402
 from support.deploys import static_host  # noqa: E402
 from support.sections import TOC  # noqa: E402
 from support.sites import Folder, MkDocs, Pelican  # noqa: E402
-from support.tools import REPOSITORY  # noqa: E402
+from support.tools import REPOSITORY, work_in_memory  # noqa: E402
 
 LONGEST = ("teamwork", "default_ci", "local_work", "history_properties", "identity")
 FOLDERS = ["install", "hosts", "compatibility", "builds", "unit"]
 
+work_in_memory()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Hypothesis also draws on the constants of whatever source is loaded, which differs from one worker

@@ -1,11 +1,25 @@
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 NODE_FOLDER = REPOSITORY / "tests/node"
+_RAM_DISK = "/dev/shm"
+
+
+def work_in_memory():
+    """Put temporary folders on Linux's RAM disk, unless TMPDIR names another place.
+
+    Git and the generators write many small files. A container's RAM disk is often tiny, and may
+    not run the programs that some tests install there.
+    """
+    if "TMPDIR" not in os.environ and os.access(_RAM_DISK, os.W_OK):
+        is_roomy = shutil.disk_usage(_RAM_DISK).free > 4 * 2**30
+        if is_roomy and not os.statvfs(_RAM_DISK).f_flag & os.ST_NOEXEC:
+            os.environ["TMPDIR"] = tempfile.tempdir = _RAM_DISK
 
 
 def missing(what):
