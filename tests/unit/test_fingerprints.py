@@ -81,6 +81,7 @@ def test_a_fingerprint_is_the_same_in_every_process_and_release():
         "15f907501c167432278a3f6c",
         "Title",
     )
+    assert [at for at, size in enumerate(found.tally) if size] == [102, 113, 117, 125]
 
 
 def test_a_shared_sentence_does_not_restore_a_whole_other_text():
@@ -96,9 +97,16 @@ def is_followed_by_fingerprint(old_body, new_body):
     return bool(matches({"a.md": Restorer([new], [taken]).restore(taken)}, {"b.md": new}))
 
 
-def test_the_next_of_a_series_is_not_followed_where_the_sample_misses_one_side():
-    for seed in range(200):
-        template = prose(f"t{seed}x", 300)
+def test_a_long_page_about_another_subject_is_not_followed():
+    for seed in range(50):
+        template = prose(f"t{seed}x", 2000)
+        assert not is_followed_by_fingerprint(f"{template} backend", f"{template} designer"), seed
+
+
+@pytest.mark.parametrize("size", [300, 2000])
+def test_the_next_of_a_series_is_not_followed_where_the_sample_misses_its_words(size):
+    for seed in range(100):
+        template = prose(f"t{seed}x", size)
         old, new = (f"{prose(f'{each}{seed}x', 7)} {template}" for each in "ab")
         assert not is_followed_by_fingerprint(old, new), seed
 

@@ -3,10 +3,12 @@
 It is a sample of the text's phrases: those with the lowest hashes. Where one of them turns up in a
 later text, the phrases that follow it are taken for the old text's too, up to the next that would
 have been sampled. That gives a `Text` of the old size, which is compared like any other.
+
+A sample misses the few words in which look-alike pages differ. So a page's words are tallied too.
 """
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -26,6 +28,7 @@ _TYPO = 8
 """Changing two words in a row takes four phrases away, and adds four."""
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
+_BINS = 128
 _MOST_PHRASES = 2**16 - 1
 
 
@@ -46,6 +49,8 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     sample: Annotated[bytes, msgspec.Meta(max_length=4 * _SAMPLES)]
     title: str = ""
     date: str = ""
+    tally: bytes = b""
+    """For a page, how many of the different words of its prose fall into each bin."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -63,7 +68,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
             if len(found) > _MOST_PHRASES:  # a huge page would hold millions
                 found = set(sorted(found)[:most])
         lowest = sorted(found)[:most]
-        fields = () if is_section else (text.title, text.date)
+        fields = () if is_section else (text.title, text.date, _tally(text))
         return cls(digest(text), size, pack(f">{len(lowest)}I", *lowest), *fields)
 
     @property
@@ -125,6 +130,15 @@ def _word_hashes(unspaced: str) -> bytes:
     return b"".join(pack("<Q", crc32(word.encode(errors="replace"))) for word in words(unspaced))
 
 
+def _tally(text: Text) -> bytes:
+    counts = Counter(map(_bin, set(words(" ".join(text.prose)))))
+    return bytes(min(counts[each], 255) for each in range(_BINS))
+
+
+def _bin(word: str) -> int:
+    return crc32(word.encode(errors="replace")) % _BINS
+
+
 def digest(text: Text) -> str:
     return blake2b(text.whole.strip().encode(errors="replace"), digest_size=8).hexdigest()
 
@@ -155,24 +169,23 @@ class _Estimate(Text, frozen=True, dict=True):
         return self.estimated
 
     def words_replaced_in(self, other: Text) -> int:
-        """Only phrases can be counted, and each sample stands for several."""
-        sample, size = set(self.fingerprint.hashes), self.fingerprint.size
-        opening = " ".join(other.prose).split()[:2]
-        old_start, new_start = (" ".join([each.title, *opening]) for each in (self, other))
-        pieces = [set(_lasting_hashes(piece)) for piece in other.pieces]
-        every = set[int]().union(*pieces)
-        prose = set(chain.from_iterable(map(_lasting_hashes, other.prose)))
-        highest, weight = self.fingerprint.highest, size / (len(sample) or 1)
-        lost = sample.difference(every, _lasting_hashes(old_start))
-        new = {each for each in every - sample if each <= highest}
-        gained = new & prose
-        is_one_sided = not (lost and new.difference(_lasting_hashes(new_start)))
-        if is_one_sided and self.title not in ("", other.title):
-            # The sample may have missed the other side. A text that only grew or shrank would
-            # show it in its size, which counts twice to allow for chance.
-            resized = abs(min(sum(map(len, pieces)), _MOST_PHRASES) - size)
-            return max(0, ceil((len(lost) + len(gained)) * weight) - 2 * resized)
-        return ceil(min(len(lost), len(gained)) * weight)
+        """A bin that has shrunk has lost a word, however many the text has gained."""
+        if len(self.fingerprint.tally) != _BINS:
+            return self._phrases_replaced_in(other)
+        was, now = (Counter(dict(enumerate(e))) for e in (self.fingerprint.tally, _tally(other)))
+        lost, gained = was - now, now - was
+        old_title, new_title = (map(_bin, words(each.title)) for each in (self, other))
+        if lost.keys() & old_title and gained.keys() & new_title:
+            return was.total()  # its subject is another
+        return min(lost.total(), gained.total())
+
+    def _phrases_replaced_in(self, other: Text) -> int:
+        """Count by the sample alone, in which each phrase stands for several."""
+        sample, highest = set(self.fingerprint.hashes), self.fingerprint.highest
+        lost = sample.difference(*map(_lasting_hashes, other.pieces))
+        prose = chain.from_iterable(map(_lasting_hashes, other.prose))
+        gained = {each for each in prose if each <= highest} - sample
+        return ceil(min(len(lost), len(gained)) * self.fingerprint.size / (len(sample) or 1))
 
     def says_the_same(self, other: Text) -> bool:
         lost, gained = self.estimated - other.phrases, other.phrases - self.estimated

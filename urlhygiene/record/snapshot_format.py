@@ -81,7 +81,8 @@ def _parse_fact(kind: str, key: str, notes: Mapping[str, str]) -> tuple[str, obj
         raise ValueError(kind)
     title, date, twin = (urls.decode(notes.get(each, "")) for each in ("title", "date", "twin"))
     *_, plain = unpack(notes["text"])
-    whole = Fingerprint(plain.digest, plain.size, plain.sample, title, date)
+    tally = _from_base64(notes.get("words", ""))
+    whole = Fingerprint(plain.digest, plain.size, plain.sample, title, date, tally)
     flags = "html" in notes, "orphan" in notes
     return (
         "texts",
@@ -133,6 +134,7 @@ def _text_notes(text: LastText) -> Iterator[str]:
     yield "html" if text.is_of_html else ""
     yield "orphan" if text.is_orphan else ""
     yield _note("twin", text.twin)
+    yield f"words={_base64(text.fingerprint.tally)}" if text.fingerprint.tally else ""
     yield f"text={_pack(text.fingerprint)}"
 
 
@@ -142,11 +144,19 @@ def _note(key: str, text: str) -> str:
 
 def _pack(each: Fingerprint, level: int = 0, is_parent: bool = False) -> str:
     head = _HEAD.pack(bytes.fromhex(each.digest), min(each.size, _MOST_PHRASES), level, is_parent)
-    return binascii.b2a_base64(head + each.sample, newline=False).decode().rstrip("=")
+    return _base64(head + each.sample)
+
+
+def _base64(data: bytes) -> str:
+    return binascii.b2a_base64(data, newline=False).decode().rstrip("=")
+
+
+def _from_base64(word: str) -> bytes:
+    return binascii.a2b_base64(f"{word}==")
 
 
 def unpack(word: str) -> tuple[int, bool, Fingerprint]:
     """Return a section's level, whether it is a parent, and the fingerprint."""
-    data = binascii.a2b_base64(f"{word}==")
+    data = _from_base64(word)
     digest, size, level, is_parent = _HEAD.unpack_from(data)
     return level, is_parent, Fingerprint(digest.hex(), size, data[_HEAD.size :])
