@@ -202,6 +202,16 @@ def test_a_clone_of_depth_1_follows_files_by_the_snapshot(mkdocs, tmp_path):
     assert host.file("/files/a.pdf").read_bytes() == PDF
 
 
+def test_a_file_that_had_a_copy_is_followed_back_to_an_earlier_name(mkdocs):
+    for name in ("a.pdf", "members/copy.pdf"):
+        mkdocs.write(f"docs/{name}", PDF)
+    for old, new in ("a", "a"), ("a", "b"), ("b", "c"), ("c", "b"):
+        mkdocs.rename(f"{old}.pdf", f"{new}.pdf")
+        mkdocs.page("a.md", body=f"[It]({new}.pdf)")
+        assert "[url-lost]" not in mkdocs.build()
+    mkdocs.assert_answers({"/a.pdf": "/b.pdf", "/c.pdf": "/b.pdf"})
+
+
 def test_an_old_url_follows_edits_and_not_a_copy_that_was_there_before(mkdocs):
     mkdocs.write("docs/a.pdf", PDF)
     mkdocs.publish()

@@ -120,16 +120,17 @@ class CopiedFiles:
     def _by_digests(
         self, last: Table[str, LastFile], sent: Mapping[str, str], own: Container[str]
     ) -> Iterator[Move]:
-        had = Counter(f.value.digest for url, f in last.items() if sent.get(url, url) == url)
+        had = {url: f.value.digest for url, f in last.items() if sent.get(url, url) == url}
+        times = Counter(had.values())
         for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
             target = sent.get(url, "")
             served, now = value_of(last, url) or value_of(last, target), self._digest(target)
             if served is None or served.digest == now:
                 continue
             copies = self._by_digest.get(served.digest, ())
-            were_there = {e for e in copies if e in last and last[e].value.digest == served.digest}
+            were_there = {each for each in copies if had.get(each) == served.digest}
             # If its file was just edited, the copies that it had are no reason to leave it.
-            if now and served.has_copies and len(copies) < had[served.digest]:
+            if now and served.has_copies and len(copies) < times[served.digest]:
                 continue
             if heir := likeliest(url, {*copies} - were_there if served.has_copies else copies):
                 yield url, heir
