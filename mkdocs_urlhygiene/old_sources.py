@@ -39,6 +39,7 @@ _BLOG_OPTIONS = (
     "post_url_format",
     "post_url_date_format",
     "post_url_max_categories",
+    "draft_if_future_date",
 )
 
 
@@ -148,7 +149,7 @@ class OldSources:
 
 
 def _blogs(config: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """For each of Material's blogs, the options that shape its posts' URLs."""
+    """For each of Material's blogs, the options that give its posts their URLs."""
     return [
         {key: options[key] for key in _BLOG_OPTIONS if isinstance(options, dict) and key in options}
         for name, options in mkdocs_yaml.plugin_entries(config)

@@ -109,6 +109,20 @@ def test_a_scheduled_post_that_a_build_listed_is_not_lost_when_held_back(site):
     assert "[url-lost]" in site.build(code=1)
 
 
+def test_a_post_was_live_while_the_config_of_its_time_did_not_hold_it_back(site):
+    blog = Blog(site)
+    blog.configure(holds_back=False)
+    site.publish()
+    file = blog.post("soon", datetime(2999, 1, 1, tzinfo=UTC), "news")
+    site.commit()
+    file.write_text(file.read_text().replace("Post soon", "Out now").replace("2999", "2021"))
+    blog.configure(holds_back=True)
+    site.commit()
+    site.build()
+    folder = "/blog" if site.generator == "mkdocs" else ""
+    site.assert_answers({f"{folder}/post-soon/": f"{folder}/out-now/"})
+
+
 @pytest.mark.parametrize("depth", [(), ("--depth", "1")], ids=["full", "shallow"])
 def test_the_coming_of_its_date_fails_no_locked_build(site, tmp_path, depth):
     blog, now = Blog(site), datetime.now(UTC).replace(microsecond=0)
