@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urlhygiene.errors import UserError
-from urlhygiene.importing.formats import lists
+from urlhygiene.importing.rows import RedirectList
+from urlhygiene.importing.source import read_text
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site import front_matter
@@ -20,9 +21,9 @@ def test_our_parsers_take_any_text(text):
     assert front_matter.title_of(f"# Title\n\n\n{text}") == "Title"
     assert RobotsRules(f"User-agent: *\nDisallow: /{'z' * 999}\n{text}").blocks("/" + "z" * 999)
     assert NetlifyRules(f"/a /b\n{text}").match("/a", text)[1] == "/b"
-    for read in (front_matter.read_block, lambda text: lists.read_text(text, "list")):
+    for read in (front_matter.read_block, lambda text: read_text(text, "list")):
         try:
-            assert isinstance(read(text), dict | lists.RedirectList)
+            assert isinstance(read(text), dict | RedirectList)
         except UserError:
             continue
 

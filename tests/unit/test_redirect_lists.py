@@ -3,8 +3,8 @@
 import pytest
 
 from urlhygiene.errors import UserError
-from urlhygiene.importing.formats.lists import read_text
 from urlhygiene.importing.rows import NOT_PERMANENT, PATTERN
+from urlhygiene.importing.source import read_text
 from urlhygiene.support.text import lines_of
 
 

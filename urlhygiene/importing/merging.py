@@ -8,8 +8,8 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.netlify import PUBLISHED
 from urlhygiene.commands.editing import known_past
+from urlhygiene.importing import Imported
 from urlhygiene.importing.occupancy import Occupancy
-from urlhygiene.importing.result import Imported
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.publishing import adopt, publish
 from urlhygiene.record import editing

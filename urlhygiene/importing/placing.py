@@ -9,9 +9,8 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
 from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
-from urlhygiene.importing import trees
+from urlhygiene.importing import Imported, trees
 from urlhygiene.importing.occupancy import Occupancy, leads_to
-from urlhygiene.importing.result import Imported
 from urlhygiene.importing.rows import RedirectList, Row, Span
 from urlhygiene.importing.spelling import Move, Speller
 from urlhygiene.ranking.offers import Namesakes, Offer, listed_pages, moves_of

@@ -22,13 +22,17 @@ def segments(url: str) -> list[str]:
     return names[:-1] if names and names[-1].lower() in _INDEX_NAMES else names
 
 
-def words(text: str) -> list[str]:
-    """Split `getStarted_2` into three, in lower case and without accents."""
+def plain(text: str) -> str:
+    """Return a text in lower case and without accents, with `getStarted` as two words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    if not spaced.isascii():
-        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
-        spaced = unicodedata.normalize("NFC", plain)
-    return _WORD.findall(spaced)
+    if spaced.isascii():
+        return spaced
+    return urls.nfc(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced)))
+
+
+def words(text: str) -> list[str]:
+    """Split `getStarted_2` into three."""
+    return _WORD.findall(plain(text))
 
 
 def stem(word: str) -> str:

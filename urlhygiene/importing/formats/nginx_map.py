@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.importing.formats import nginx_statements, rule_lines
-from urlhygiene.importing.formats.nginx_statements import Statement
+from urlhygiene.importing.formats import rule_lines
 from urlhygiene.importing.rows import (
     CONDITIONAL,
     GONE,
@@ -17,6 +18,15 @@ from urlhygiene.importing.rows import (
     unescaped,
 )
 
+# A quote ends with its line, so that one that is left open spoils no other.
+_TOKEN = re.compile(
+    r"""
+    \#.* | (?P<mark>[;{}\n])
+    | "(?P<double>(?:[^"\\\n]|\\.)*)" | '(?P<single>(?:[^'\\\n]|\\.)*)'
+    | (?P<bare>(?:\\.|\{[\w,]+\}|[^\s;{])+)
+    """,
+    re.VERBOSE,
+)
 _BLOCK = re.compile(
     r"^[ \t]*(map\s+\S+\s+\$\w+|server|http|location[ \t][^\n{]+)\s*\{", re.MULTILINE
 )
@@ -34,6 +44,13 @@ _NO_URL = "has no URL as its value; write one such as /new/page/, or 410"
 _NO_MAP = "is a redirect outside a map, which is not read; keep it on the host, or put it in a map"
 
 
+class Statement(NamedTuple):
+    line: int
+    words: list[str]
+    block: tuple[str, ...]
+    """The words that opened the block around it, if any."""
+
+
 def recognises(text: str, name: str) -> bool:
     lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
     entries = sum(_ENTRY.match(line) is not None for line in lines)
@@ -41,7 +58,7 @@ def recognises(text: str, name: str) -> bool:
 
 
 def read(text: str, name: str) -> Iterator[Row]:
-    statements = list(nginx_statements.parse(text))
+    statements = list(_parse(text))
     variables = {each.block[2] for each in statements if _is_in_map(each)}
     others = [each for each in statements if not _is_in_map(each)]
     locations = {variable: _location(variable, others) for variable in variables}
@@ -54,6 +71,35 @@ def read(text: str, name: str) -> Iterator[Row]:
             yield from _entry(statement, "$uri", "{}")
         elif _is_redirect(words) and not variables.intersection(_variables(words)):
             yield Row(line, " ".join(words), fault=_NO_MAP)
+
+
+def _parse(text: str) -> Iterator[Statement]:
+    line = 1
+    blocks: list[tuple[str, ...]] = [()]
+    words: list[tuple[int, str]] = []
+    for token in _TOKEN.finditer(f"{text}\n;"):
+        mark = token["mark"]
+        if mark == "\n":
+            line += 1
+        elif mark == "{":
+            blocks.append(tuple(word for _, word in words))
+            words = []
+        elif mark:
+            yield from _statements(words, blocks[-1])
+            words = []
+            if mark == "}" and blocks[1:]:
+                blocks.pop()
+        elif token.lastgroup:
+            words.append((line, re.sub(r"""\\(["'\\])""", r"\1", token[token.lastgroup])))
+
+
+def _statements(words: list[tuple[int, str]], block: tuple[str, ...]) -> Iterator[Statement]:
+    """Yield the words as one statement, or line by line if a map's entries lack semicolons."""
+    if len(words) > 2 and block[:1] in ((), ("map",)):
+        for line, some in groupby(words, key=lambda word: word[0]):
+            yield Statement(line, [word for _, word in some], block)
+    elif words:
+        yield Statement(words[0][0], [word for _, word in words], block)
 
 
 def _is_in_map(statement: Statement) -> bool:
@@ -98,7 +144,8 @@ def _entry(statement: Statement, source: str, location: str | None) -> Iterator[
         if not _BY_URL.search(source) or location is None or key == "default":
             # Most such maps have nothing to do with redirects.
             fault = PATTERN if key == "default" else CONDITIONAL if location else NOT_PERMANENT
-            yield from [Row(line, key, fault=fault)] if leads_somewhere else ()
+            if leads_somewhere:
+                yield Row(line, key, fault=fault)
         elif leads_somewhere:
             yield _row(line, key, new)
         else:

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from urlhygiene.errors import located
 from urlhygiene.importing.rows import GONE, PATTERN, Row, is_pattern
-from urlhygiene.importing.table import cells, headings
+from urlhygiene.importing.table import cells
 from urlhygiene.importing.table.cells import TableRow, is_location
-from urlhygiene.importing.table.columns import Column, choose
+from urlhygiene.importing.table.columns import Column, choose, heading_likeness
 from urlhygiene.importing.table.terms import Terms
 
 _MOST_TITLE_ROWS = 30
@@ -58,7 +58,7 @@ def _fitness(records: Sequence[TableRow]) -> tuple[object, ...]:
     head = _heading_row(records)
     return (
         sum(min(record.locations, 2) for record in records),
-        headings.likeness(head.cells if head else []),
+        heading_likeness(head.cells if head else []),
         sum(len(record.cells) > 1 for record in records),
     )
 
@@ -77,10 +77,10 @@ def _heading_row(records: Sequence[TableRow]) -> TableRow | None:
     plain = [
         record
         for record in takewhile(lambda record: record.locations < 2, top)
-        if not record.locations and headings.likeness(record.cells)[0] > 1
+        if not record.locations and heading_likeness(record.cells)[0] > 1
     ]
     # In a language that we lack, all are alike, and the last stands nearest to the data.
-    return max(plain or possible[::-1], key=lambda row: headings.likeness(row.cells), default=None)
+    return max(plain or possible[::-1], key=lambda row: heading_likeness(row.cells), default=None)
 
 
 def _implied_headings(records: Sequence[TableRow]) -> TableRow:

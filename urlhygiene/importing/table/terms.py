@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from urlhygiene.importing.rows import GONE, NOT_PERMANENT, PATTERN, PERMANENT_CODES
-from urlhygiene.importing.table import headings
 from urlhygiene.importing.table.cells import TableRow
-from urlhygiene.importing.table.columns import Column
+from urlhygiene.importing.table.columns import Column, Role, heading_words
 
 _DISABLED = "is switched off in the list; switch it on there if you want it"
 _LINK = "is a link that a crawler found, not a redirect; remove the row"
@@ -50,7 +49,7 @@ _OTHER_HEADING = re.compile(
 class Terms:
     def __init__(self, columns: Sequence[Column], old: Column, new: Column | None) -> None:
         self._new = new.at if new else None
-        is_of_rules = bool(new) or any(each.role is headings.Role.NEW for each in columns)
+        is_of_rules = bool(new) or any(each.role is Role.NEW for each in columns)
         others = (column for column in columns if column not in (old, new))
         self._columns = [_TermColumn(column, old, new, is_of_rules) for column in others]
 
@@ -68,7 +67,7 @@ class Terms:
 class _TermColumn:
     def __init__(self, column: Column, old: Column, new: Column | None, is_of_rules: bool) -> None:
         self.at = column.at
-        heading = " ".join(headings.words(column.heading))
+        heading = " ".join(heading_words(column.heading))
         is_type = bool(_TYPE_HEADING.search(heading))
         is_other = bool(_OTHER_HEADING.search(heading)) and not is_type
         numbers = filter(str.isdigit, map(_plain, column.values))
@@ -109,11 +108,11 @@ def _plain(cell: str) -> str:
 
 def _is_crawled(column: Column, old: Column, new: Column | None) -> bool:
     """Whether its codes are what the old URL answered, and not what a rule is to answer."""
-    words = set(headings.words(column.heading))
+    words = set(heading_words(column.heading))
     if words & {"redirect", "type", "action"}:
         return False
     if new and old.at < column.at < new.at:
         return True
     if words == {"status"}:
-        return not {"from", "source"} & set(headings.words(old.heading))
+        return not {"from", "source"} & set(heading_words(old.heading))
     return bool(words & {"status", "statuscode", "http", "response", "error"})
