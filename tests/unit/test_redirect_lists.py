@@ -3,7 +3,7 @@
 import pytest
 
 from urlhygiene.errors import UserError
-from urlhygiene.importing.rows import NOT_PERMANENT, PATTERN
+from urlhygiene.importing.rows import Fault
 from urlhygiene.importing.source import read_text
 from urlhygiene.support.text import lines_of
 
@@ -103,34 +103,34 @@ OFF = "is switched off in the list; switch it on there if you want it"
                 ("/a,/b,0,301,url,302,Draft,active", "/b"),
                 ("/a,/b,0,308,url,0,,active", "/b"),
                 ("/a,,0,410,error,0,,active", "gone"),
-                ("/a,/b,0,302,url,0,,active", NOT_PERMANENT),
-                ("/a,/b,0,404,error,0,,active", NOT_PERMANENT),
-                ("/a,/b,0,301,pass,0,,active", NOT_PERMANENT),
-                ("/a,/b,1,301,url,0,,active", PATTERN),
+                ("/a,/b,0,302,url,0,,active", Fault.NOT_PERMANENT),
+                ("/a,/b,0,404,error,0,,active", Fault.NOT_PERMANENT),
+                ("/a,/b,0,301,pass,0,,active", Fault.NOT_PERMANENT),
+                ("/a,/b,1,301,url,0,,active", Fault.PATTERN),
                 ("/a,/b,0,301,url,0,,disabled", OFF),
             ]
         ),
         ("Origin,Target,Type,Format", "a,b,301,plain", "b"),
-        ("Origin,Target,Type,Format", "a,b,301,regex", PATTERN),
-        ("id,source,matching,destination,type,status", "1,a,start,/b,301,active", PATTERN),
+        ("Origin,Target,Type,Format", "a,b,301,regex", Fault.PATTERN),
+        ("id,source,matching,destination,type,status", "1,a,start,/b,301,active", Fault.PATTERN),
         ("id,source,matching,destination,type,status", "1,a,exact,/b,301,inactive", OFF),
-        ("source,destination,permanent", "/a,/b,false", NOT_PERMANENT),
+        ("source,destination,permanent", "/a,/b,false", Fault.NOT_PERMANENT),
         ("from,to,enabled", "/a,/b,FALSE", OFF),
-        ("from,to,regex", "/a,/b,1.0", PATTERN),
-        ("from,to,code", "/a,/b,3.02E+02", NOT_PERMANENT),
-        ("from,to,status", "/a,/b,200", NOT_PERMANENT),
-        ("Address,Status Code,Redirect URL", "/a,307,/b", NOT_PERMANENT),
-        ("Old,New,Kind", "/a,/b,Temporary", NOT_PERMANENT),
-        ("Old,New", "/a,/b,302", NOT_PERMANENT),
-        ("", "/a,/b,302 Found", NOT_PERMANENT),
+        ("from,to,regex", "/a,/b,1.0", Fault.PATTERN),
+        ("from,to,code", "/a,/b,3.02E+02", Fault.NOT_PERMANENT),
+        ("from,to,status", "/a,/b,200", Fault.NOT_PERMANENT),
+        ("Address,Status Code,Redirect URL", "/a,307,/b", Fault.NOT_PERMANENT),
+        ("Old,New,Kind", "/a,/b,Temporary", Fault.NOT_PERMANENT),
+        ("Old,New", "/a,/b,302", Fault.NOT_PERMANENT),
+        ("", "/a,/b,302 Found", Fault.NOT_PERMANENT),
         ("", "/a,410", "gone"),
-        ("", "/a,/b,1,301", PATTERN),
-        ("From,To,Type", "/a,/b,Temporary (302)", NOT_PERMANENT),
+        ("", "/a,/b,1,301", Fault.PATTERN),
+        ("From,To,Type", "/a,/b,Temporary (302)", Fault.NOT_PERMANENT),
         ("", "x.example/a,/b,301,TRUE,FALSE,FALSE,TRUE", "/b"),
-        ("", "x.example/a,/b,301,FALSE,FALSE,TRUE,TRUE", PATTERN),
-        ("", "^/blog/(.*)$,/b", PATTERN),
-        ("", "/blog/:slug,/b", PATTERN),
-        ("", "/a,https://x.example/$1", PATTERN),
+        ("", "x.example/a,/b,301,FALSE,FALSE,TRUE,TRUE", Fault.PATTERN),
+        ("", "^/blog/(.*)$,/b", Fault.PATTERN),
+        ("", "/blog/:slug,/b", Fault.PATTERN),
+        ("", "/a,https://x.example/$1", Fault.PATTERN),
         ("", "/Go_(game),https://x.example/:w:/b", "https://x.example/:w:/b"),
     ],
 )
@@ -155,7 +155,11 @@ def test_a_servers_punctuation_is_no_part_of_a_url(text):
 
 def test_rules_on_lines_are_plain_and_permanent_too():
     text = "/a /b 302;\n~^/c/(.*) /d/$1;\n/e/[name] -> /f/[name] 301"
-    assert [verdict for _, verdict in read(text, "map")] == [NOT_PERMANENT, PATTERN, PATTERN]
+    assert [verdict for _, verdict in read(text, "map")] == [
+        Fault.NOT_PERMANENT,
+        Fault.PATTERN,
+        Fault.PATTERN,
+    ]
 
 
 def test_a_comma_in_one_url_spoils_only_its_row():

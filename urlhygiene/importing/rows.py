@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -14,9 +14,6 @@ FORMATS = (
     "export, a sitemap, a CSV of old and new URLs, or a urls.lock"
 )
 GONE = "gone"
-CONDITIONAL = "holds for some requests only; keep it on the host"
-PATTERN = "is a pattern; keep it on the host, or write a tree in the redirects setting"
-NOT_PERMANENT = "is not a plain permanent redirect; keep it on the host"
 PERMANENT_CODES = (301, 308, 410)
 
 _OLD_PATTERN = re.compile(
@@ -35,6 +32,16 @@ _NEW_PATTERN = re.compile(
 class UnknownFormatError(UserError):
     def __init__(self, name: str) -> None:
         super().__init__(f"{name}: is in an unknown format. It should be {FORMATS}.")
+
+
+class Fault(StrEnum):
+    """The reasons to keep a row out that several formats share."""
+
+    CONDITIONAL = "holds for some requests only; keep it on the host"
+    PATTERN = "is a pattern; keep it on the host, or write a tree in the redirects setting"
+    NOT_PERMANENT = "is not a plain permanent redirect; keep it on the host"
+    NO_OLD_URL = "has no old URL; add one, or remove the row"
+    NOT_A_URL = "is not a URL; write a path such as /old/page/"
 
 
 class Span(Enum):
@@ -89,7 +96,7 @@ def tree_row(line: int | None, written: str, folder: str, new: str, tail: str) -
     kept = re.fullmatch(rf"(.*/){tail}", new)
     target = kept[1] if kept else new
     if not urls.is_url(folder) or is_pattern(folder, target) or re.search(rf"{tail}|\$", target):
-        return Row(line, written, fault=PATTERN)
+        return Row(line, written, fault=Fault.PATTERN)
     return Row(line, f"{folder}*", f"{target}*" if kept else target, span=Span.TREE)
 
 

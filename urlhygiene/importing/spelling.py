@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
-from urlhygiene.importing.rows import GONE, RedirectList, Row
+from urlhygiene.importing.rows import GONE, Fault, RedirectList, Row
 from urlhygiene.matching.text import Text
 from urlhygiene.record.targets import Target, UrlTarget
 from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
@@ -66,7 +66,7 @@ class Speller:
 
     def _fault(self, old: str) -> str:
         if not old.partition("#")[0]:
-            return "has no old URL; add one, or remove the row"
+            return Fault.NO_OLD_URL
         _, query, fragment = urls.split(old)
         if query and fragment:
             return "has both a query and a #fragment; list it once with each"

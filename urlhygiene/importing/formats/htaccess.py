@@ -5,16 +5,7 @@ from collections.abc import Iterator
 
 from urlhygiene import urls
 from urlhygiene.hosts.apache_syntax import directives
-from urlhygiene.importing.rows import (
-    CONDITIONAL,
-    GONE,
-    NOT_PERMANENT,
-    PATTERN,
-    PERMANENT_CODES,
-    Row,
-    Span,
-    is_pattern,
-)
+from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault, Row, Span, is_pattern
 
 _SIGN = re.compile(
     r"""
@@ -47,7 +38,7 @@ def read(text: str, name: str) -> Iterator[Row]:
             conditions = max(0, conditions + (-1 if section[1] else 1))
         elif directive in _IMPLIED:
             row = _row(line, [*_IMPLIED[directive], *words])
-            yield Row(line, row.old, fault=CONDITIONAL) if conditions else row
+            yield Row(line, row.old, fault=Fault.CONDITIONAL) if conditions else row
         elif directive == "redirectmatch" and words:
             pattern = words[1] if words[1:] and _status(words[0]) else words[0]
             yield Row(line, pattern, fault=_REGEX.format("RedirectMatch"))
@@ -63,7 +54,7 @@ def _row(line: int, words: list[str]) -> Row:
     status = _status(words[0]) if words else None
     old, *rest = (words[1:] if status else words) or ["this line"]
     if status and status not in PERMANENT_CODES:
-        return Row(line, old, fault=NOT_PERMANENT)
+        return Row(line, old, fault=Fault.NOT_PERMANENT)
     is_complete = not rest if status == 410 else len(rest) == 1 and urls.is_url(rest[0])
     if not (urls.is_url(old) and is_complete):
         return Row(line, " ".join([old, *rest]), fault=_NO_RULE)
@@ -71,7 +62,7 @@ def _row(line: int, words: list[str]) -> Row:
         return Row(line, old, fault=_NO_STATUS)
     new = rest[0] if rest else GONE
     if is_pattern(old, new) or re.search(r"[%$]\{", new):
-        return Row(line, old, fault=PATTERN)
+        return Row(line, old, fault=Fault.PATTERN)
     return Row(line, old, new, span=Span.PREFIX)
 
 

@@ -7,16 +7,7 @@ from typing import Any
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.importing.rows import (
-    CONDITIONAL,
-    NOT_PERMANENT,
-    PATTERN,
-    PERMANENT_CODES,
-    Row,
-    is_pattern,
-    tree_row,
-    unescaped,
-)
+from urlhygiene.importing.rows import PERMANENT_CODES, Fault, Row, is_pattern, tree_row, unescaped
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\n]')
 _SYNTAX = re.compile(r"(?<!\\)(?:[(){}?+*[]|:\w)")
@@ -46,7 +37,7 @@ def read(text: str, name: str) -> Iterator[Row]:
     routes = site["routes"] if isinstance(site.get("routes"), list) else []
     for rule in (e if isinstance(e, dict) else {} for e in (*site.get("redirects", []), *routes)):
         if "regex" in rule or ("src" in rule and rule.get("status") in PERMANENT_CODES):
-            key, fault = ("src", _LEGACY) if "src" in rule else ("regex", PATTERN)
+            key, fault = ("src", _LEGACY) if "src" in rule else ("regex", Fault.PATTERN)
             yield Row(rule["line"], str(rule[key]), fault=fault)
         elif "src" not in rule and "handle" not in rule:
             yield _row(rule)
@@ -74,16 +65,16 @@ def _row(rule: dict[str, Any]) -> Row:
     if not status.isdigit() or permanent not in ("true", "false"):
         return Row(line, source, fault='has a status that cannot be read; write "permanent": true')
     if permanent == "false" or status not in ("301", "308"):
-        return Row(line, source, fault=NOT_PERMANENT)
+        return Row(line, source, fault=Fault.NOT_PERMANENT)
     query = _query(rule.get("has") or [])
     if query is None or rule.get("missing"):
-        return Row(line, source, fault=CONDITIONAL)
+        return Row(line, source, fault=Fault.CONDITIONAL)
     if (tree := _TREE.fullmatch(source)) and not (query or _SYNTAX.search(tree[1])):
         tail = rf":{tree[2]}[*+]?" if tree[2] else r"\$1"
         return tree_row(line, source, unescaped(tree[1]), new, tail)
     path = _OPTIONAL_SLASH.sub("", source)
     if _SYNTAX.search(path) or is_pattern("", new):
-        return Row(line, source, fault=PATTERN)
+        return Row(line, source, fault=Fault.PATTERN)
     return Row(line, urls.join(unescaped(path), query), new)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.importing.formats import rule_lines
-from urlhygiene.importing.rows import PATTERN, Row, lines_at
+from urlhygiene.importing.rows import Fault, Row, lines_at
 from urlhygiene.redirects.netlify_rules import NetlifyRule, from_table
 
 _HEADER = r"""^[ \t]*\[\[[ \t]*["']?redirects["']?[ \t]*\]\]"""
@@ -46,6 +46,6 @@ def _row(line: int | None, table: object) -> Row:
         return Row(line, rule[0], fault=rule[1])
     values = dict(parameter.partition("=")[::2] for parameter in rule.parameters)
     if any(value.startswith(":") for value in values.values()):
-        return Row(line, rule.source, fault=PATTERN)
+        return Row(line, rule.source, fault=Fault.PATTERN)
     parameters = (urls.query_of(values),) if values else ()
     return rule_lines.row_of(rule._replace(parameters=parameters))._replace(line=line)

@@ -7,16 +7,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.importing.formats import rule_lines
-from urlhygiene.importing.rows import (
-    CONDITIONAL,
-    GONE,
-    NOT_PERMANENT,
-    PATTERN,
-    Row,
-    is_pattern,
-    tree_row,
-    unescaped,
-)
+from urlhygiene.importing.rows import GONE, Fault, Row, is_pattern, tree_row, unescaped
 
 # A quote ends with its line, so that one that is left open spoils no other.
 _TOKEN = re.compile(
@@ -142,14 +133,14 @@ def _entry(statement: Statement, source: str, location: str | None) -> Iterator[
         new = new.replace("{}", value)
         leads_somewhere = urls.is_url(new) or new == GONE
         if not _BY_URL.search(source) or location is None or key == "default":
-            # Most such maps have nothing to do with redirects.
-            fault = PATTERN if key == "default" else CONDITIONAL if location else NOT_PERMANENT
-            if leads_somewhere:
-                yield Row(line, key, fault=fault)
+            if not leads_somewhere:  # most such maps have nothing to do with redirects
+                return
+            fault = Fault.CONDITIONAL if location else Fault.NOT_PERMANENT
+            yield Row(line, key, fault=Fault.PATTERN if key == "default" else fault)
         elif leads_somewhere:
             yield _row(line, key, new)
         else:
-            yield Row(line, key, fault=PATTERN if "$" in new else _NO_URL)
+            yield Row(line, key, fault=Fault.PATTERN if "$" in new else _NO_URL)
 
 
 def _row(line: int, key: str, new: str) -> Row:
@@ -159,7 +150,7 @@ def _row(line: int, key: str, new: str) -> Row:
     exact = _EXACT.fullmatch(key)
     old = unescaped(exact[1]) if exact else key
     if is_pattern(old, new) or "$" in new:
-        return Row(line, key, fault=PATTERN)
+        return Row(line, key, fault=Fault.PATTERN)
     if not urls.is_url(old) and not re.match(r"[\w-]+(\.[\w-]+)+/", old):
-        return Row(line, key, fault="is not a URL; write a path such as /old/page/")
+        return Row(line, key, fault=Fault.NOT_A_URL)
     return Row(line, old, new)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from urlhygiene.errors import UserError, located
-from urlhygiene.importing.rows import PATTERN, Row, UnknownFormatError, is_pattern
+from urlhygiene.importing.rows import Fault, Row, UnknownFormatError, is_pattern
 from urlhygiene.importing.table.cells import is_location
 from urlhygiene.site import front_matter
 
@@ -26,7 +26,7 @@ def read(text: str, name: str) -> Iterator[Row]:
             raise UnknownFormatError(name)
         raise UserError(f"{name}: has no redirect_maps. Name the file that holds them.")
     for old, new in maps.items():
-        yield Row(None, old, str(new), PATTERN if is_pattern(old, str(new)) else "")
+        yield Row(None, old, str(new), Fault.PATTERN if is_pattern(old, str(new)) else "")
 
 
 def _find(data: Any, key: str) -> Any:

@@ -3,16 +3,7 @@
 import re
 
 from urlhygiene import urls
-from urlhygiene.importing.rows import (
-    CONDITIONAL,
-    GONE,
-    NOT_PERMANENT,
-    PATTERN,
-    PERMANENT_CODES,
-    Row,
-    is_pattern,
-    tree_row,
-)
+from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault, Row, is_pattern, tree_row
 from urlhygiene.redirects import netlify_rules
 from urlhygiene.redirects.netlify_rules import NetlifyRule
 
@@ -52,7 +43,7 @@ def _row(rule: NetlifyRule | tuple[int, str]) -> Row:
     no_rule = "is not a rule; write the old URL, a space and the new URL"
     if not isinstance(rule, NetlifyRule):
         line, text = rule
-        return Row(line, text, fault=PATTERN if is_pattern(text) else no_rule)
+        return Row(line, text, fault=Fault.PATTERN if is_pattern(text) else no_rule)
     if not _is_sound(rule) or '"' in rule.source + rule.target:
         return Row(rule.line, rule.source, fault=no_rule)
     return row_of(rule)
@@ -61,10 +52,12 @@ def _row(rule: NetlifyRule | tuple[int, str]) -> Row:
 def row_of(rule: NetlifyRule) -> Row:
     old = urls.join(rule.source, "&".join(rule.parameters))
     if rule.conditional:
-        return Row(rule.line, old, fault=CONDITIONAL)
+        return Row(rule.line, old, fault=Fault.CONDITIONAL)
     if rule.status not in PERMANENT_CODES:
-        return Row(rule.line, old, fault=NOT_PERMANENT)
+        return Row(rule.line, old, fault=Fault.NOT_PERMANENT)
     new = GONE if rule.status == 410 else rule.target
     if rule.source.endswith("/*") and not rule.parameters:
         return tree_row(rule.line, old, old.removesuffix("*"), new, ":splat")
-    return Row(rule.line, old, fault=PATTERN) if is_pattern(old, new) else Row(rule.line, old, new)
+    if is_pattern(old, new):
+        return Row(rule.line, old, fault=Fault.PATTERN)
+    return Row(rule.line, old, new)

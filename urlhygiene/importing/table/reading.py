@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from urlhygiene.errors import located
-from urlhygiene.importing.rows import GONE, PATTERN, Row, is_pattern
+from urlhygiene.importing.rows import GONE, Fault, Row, is_pattern
 from urlhygiene.importing.table import cells
 from urlhygiene.importing.table.cells import TableRow, is_location
 from urlhygiene.importing.table.columns import Column, choose, heading_likeness
@@ -106,13 +106,13 @@ def _row(
 ) -> Row:
     row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
     if not row.old:
-        return _whole(record, "has no old URL; add one, or remove the row")
+        return _whole(record, Fault.NO_OLD_URL)
     verdicts = terms.verdicts(record)
     faults = [verdict for verdict in verdicts if verdict != GONE]
     if is_pattern(row.old, row.new):
-        faults.append(PATTERN)
+        faults.append(Fault.PATTERN)
     if not is_location(row.old) and row.old.strip(cells.QUOTES).split() != [row.old]:
-        faults.append("is not a URL; write a path such as /old/page/")
+        faults.append(Fault.NOT_A_URL)
     if any(url.endswith(('"', "”")) or "\n" in url for url in (row.old, row.new)):
         faults.append("has a stray quote or line break; remove it")
     if any(is_location(record.at(at)) for at in unnamed):

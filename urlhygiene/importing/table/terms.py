@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from urlhygiene.importing.rows import GONE, NOT_PERMANENT, PATTERN, PERMANENT_CODES
+from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault
 from urlhygiene.importing.table.cells import TableRow
 from urlhygiene.importing.table.columns import Column, Role, heading_words
 
@@ -14,22 +14,22 @@ _LINK = "is a link that a crawler found, not a redirect; remove the row"
 _WORDS = {
     _DISABLED: "disabled|inactive|deactivated|trash(ed)?|paused|expired|deaktiviert|inaktiv"
     "|inactif|désactivée?|inactivo",
-    PATTERN: "reg ?exp?|regular expression|wildcard|pattern|flexible( pattern)?|prefix|contains"
-    "|(start|end)s?( with)?",
-    NOT_PERMANENT: r"(moved )?temp(orar\w+|orär|oraire|oral)?( redirect)?|see ?other|rewrite"
+    Fault.PATTERN: "reg ?exp?|regular expression|wildcard|pattern|flexible( pattern)?|prefix"
+    "|contains|(start|end)s?( with)?",
+    Fault.NOT_PERMANENT: r"(moved )?temp(orar\w+|orär|oraire|oral)?( redirect)?|see ?other|rewrite"
     "|proxy|pass[ -]?through",
     _LINK: "hyperlink",
     GONE: "gone",
 }
 """Each verdict, with the cells that give it in any column."""
-_TYPE_WORDS = {NOT_PERMANENT: "pass|random|nothing|found", _DISABLED: "off|draft"}
+_TYPE_WORDS = {Fault.NOT_PERMANENT: "pass|random|nothing|found", _DISABLED: "off|draft"}
 """Those that mean it only as a redirect's type or status."""
 _SWITCHES = (
-    (r"reg ?exp?|regular|wildcard|pattern|subpath", True, PATTERN),
+    (r"reg ?exp?|regular|wildcard|pattern|subpath", True, Fault.PATTERN),
     (r"\b(enabled?|active?|aktiv|actif|activo)\b|^status$", False, _DISABLED),
     (r"\b(disabled|inactive)\b", True, _DISABLED),
-    (r"permanent", False, NOT_PERMANENT),
-    (r"\btemp(orary)?\b", True, NOT_PERMANENT),
+    (r"permanent", False, Fault.NOT_PERMANENT),
+    (r"\btemp(orary)?\b", True, Fault.NOT_PERMANENT),
 )
 """The heading of a yes-or-no column, the answer that keeps a row out, and why."""
 _ANSWERS = {
@@ -94,7 +94,7 @@ class _TermColumn:
             if code == 410:
                 said.append(GONE)
             elif is_rules_code and code not in PERMANENT_CODES:
-                said.append(NOT_PERMANENT)
+                said.append(Fault.NOT_PERMANENT)
         yield from (why for why in said if not (why == GONE and is_mended))
 
 
