@@ -5,6 +5,7 @@ from contextlib import suppress
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.hosts import nginx
+from urlhygiene.importing.rows import GONE
 from urlhygiene.record.model import Entry
 from urlhygiene.record.targets import Target
 from urlhygiene.redirects.model import Redirect
@@ -44,7 +45,7 @@ class Occupancy:
 
     def is_known(self, url: str) -> bool:
         """Whether it is live, or the history sends it somewhere."""
-        return bool(self.live(url) or self._working_step(url))
+        return bool(self.live(url) or self._recorded_end(url))
 
     def refusal(self, url: str, destination: str | None, resolver: Resolver) -> str:
         return self._clash(url, destination, resolver) or self._excess(url, destination)
@@ -68,9 +69,8 @@ class Occupancy:
         if rule := self.rule(url):
             agrees = leads_to(rule.target, destination, resolver)
             return "" if agrees else f"goes elsewhere in the {rule.origin} setting; change it there"
-        if step := self._working_step(url):
-            now = self._resolver.destination(step)
-            return "" if now == destination else f"already goes to {now or 'gone'}"
+        if now := self._recorded_end(url):
+            return "" if now == (destination or GONE) else f"already goes to {now}"
         # A page that has yet to get its URL would make way, even for another case of it.
         file = self._catalog.by_caseless_url.get(urls.ignoring_case(url), "")
         page = self._catalog.page_of.get(file)
@@ -78,11 +78,10 @@ class Occupancy:
             return f"differs only by case from the new page {page.url}; build, then import again"
         return ""
 
-    def _working_step(self, url: str) -> Target | None:
-        """Where the history sends a URL next, if that leads anywhere."""
+    def _recorded_end(self, url: str) -> str | None:
+        """Return where the history leads a URL: to another, to `GONE`, or nowhere."""
         entry = self.entry(url)
         if entry and (step := self._resolver.step(entry)):
             with suppress(NoDestinationError):
-                self._resolver.destination(step)
-                return step
+                return self._resolver.destination(step) or GONE
         return None

@@ -57,10 +57,11 @@ class Placer:
         doubts = self._match_slugs(moves)
         resolver = self._resolver()
         for at, move in moves.items():
-            place, landing = self._place_anchor if at in landings else self._place, landings.get(at)
+            place = self._place_anchor if at in landings else self._place
+            landing = landings.get(at)
             why = doubts.get(at) or (landing and self._place(landing, resolver))
             if why := why or place(move, resolver):
-                faults[at] = f"{rows[at].old[:200]} {why}."
+                faults[at] = rows[at].explained(why)
         placed = {at: move for at, move in moves.items() if at not in faults}
         faults |= self._list_trees(folders, placed)
 
@@ -118,19 +119,20 @@ class Placer:
             at: why for at, why in doubts.items() if not self._leads(bare[at], rows[at], resolver)
         }
 
+    def _is_taken(self, url: str) -> bool:
+        """Whether a row, a setting, the history or a live page has this very URL."""
+        has_rule = urls.ignoring_slash(url) in self._rules or self._occupancy.rule(url)
+        return bool(has_rule) or self._occupancy.is_known(url)
+
     def _leads(self, url: str, row: Row, resolver: Resolver) -> bool:
         """Whether the site or another row says where a URL goes."""
-        url, occupancy = url.partition("#")[0], self._occupancy
+        url = url.partition("#")[0]
         path, query, _ = urls.split(url)
-        if (
-            urls.ignoring_slash(url) in self._rules
-            or occupancy.rule(url)
-            or occupancy.is_known(url)
-        ):
+        if self._is_taken(url):
             return True
         if not (query and row.slug):  # in a permalink, it is the query that names the page
             with suppress(NoDestinationError):
-                resolver.destination(UrlTarget(occupancy.live(path) or url))
+                resolver.destination(UrlTarget(self._occupancy.live(path) or url))
                 return True
         return False
 
@@ -167,7 +169,7 @@ class Placer:
         for at, advice in trees.advise(folders | implied, self._site):
             what = "is a tree" if at in folders else "is placed, but not the URLs below it"
             if advice:
-                messages[at] = f"{rows[at].old[:200]} {what}: {advice}."
+                messages[at] = rows[at].explained(f"{what}: {advice}")
             elif at in folders:
                 self._known += 1
         return messages
@@ -184,8 +186,7 @@ class Placer:
     def _landing(self, move: Move) -> Move | None:
         """No server sees a fragment. A page that only anchors name goes with the first of them."""
         page, target = Anchor(move.old).page_url, move.target
-        is_known = self._occupancy.is_known(page) or self._occupancy.rule(page)
-        if target is None or is_known or urls.ignoring_slash(page) in self._rules:
+        if target is None or self._is_taken(page):
             return None
         if isinstance(target, PageTarget):
             target = PageTarget(target.owner)
@@ -223,10 +224,8 @@ class Placer:
         except NoDestinationError as error:
             return str(error)
         anchor = anchor._replace(target=target_at(end) if end else GONE)
-        stored = (each for each in self._site.plan.record.anchors if each.url == anchor.url)
-        earlier = self._anchors.get(anchor.url) or next(
-            (each for each in stored if each.target), None
-        )
+        stored = (e for e in self._site.plan.record.anchors if e.url == anchor.url and e.target)
+        earlier = self._anchors.get(anchor.url) or next(stored, None)
         now = spot and known.end(spot)
         if earlier == anchor or (
             now and anchor.target and now == (known.end_of(anchor.target) or end)

@@ -71,6 +71,9 @@ class Row(NamedTuple):
     has_namesake: bool = False
     """Another page of the old site had the same slug, so a match by slug proves nothing."""
 
+    def explained(self, why: str) -> str:
+        return f"{self.old[:200]} {why}.".lstrip()
+
 
 class RedirectList(NamedTuple):
     rows: list[Row]

@@ -43,7 +43,7 @@ class Speller:
     def read(self, row: Row) -> Move:
         """Raises `UserError` for a row that cannot go into a history."""
         if why := row.fault or self._fault(row.old):
-            raise UserError(f"{row.old[:200]} {why}.".lstrip())
+            raise UserError(row.explained(why))
         name, mark, fragment = row.old.partition("#")
         old = self._url.parse_anchor(self._old(name) + mark + fragment)
         new = self._url.parse_old(self._old(row.new)) if row.is_target_old else ""
@@ -51,7 +51,7 @@ class Speller:
 
     def read_tree(self, row: Row) -> RedirectRule:
         if why := self._fault(row.old):
-            raise UserError(f"{row.old[:200]} {why}.")
+            raise UserError(row.explained(why))
         new = row.new if row.new == GONE else self._to_url(row.new)
         return read_rule(self._old(row.old), new, self._url)
 

@@ -20,7 +20,7 @@ def implied(moves: Mapping[int, Move], site: DryRun) -> Iterator[tuple[int, Redi
     A tree is meant if pages lie below the target, or, where we cannot look, by a final slash.
     Removed pages are often sent to a home page, so there only a top folder counts.
     """
-    live = sorted(page.url for page in site.plan.catalog.by_owner.values()) if moves else []
+    live = sorted(page.url for page in site.plan.catalog.by_owner.values())
     for at, (old, target) in moves.items():
         if {"?", "#"} & set(old) or posixpath.splitext(old)[1][1:].isalpha():
             continue

@@ -8,8 +8,8 @@ from urlhygiene.errors import located
 from urlhygiene.importing.rows import GONE, Fault, Row, is_pattern
 from urlhygiene.importing.table import cells
 from urlhygiene.importing.table.cells import TableRow, is_location
-from urlhygiene.importing.table.columns import Column, choose, heading_likeness
-from urlhygiene.importing.table.terms import Terms
+from urlhygiene.importing.table.columns import Column, Role, choose, heading_likeness
+from urlhygiene.importing.table.terms import TermColumn
 
 _MOST_TITLE_ROWS = 30
 _SOURCES = re.compile(r"""^[^#\n,;]+\.(?:rst|md|ipynb)["']? +[^\n,;]+\.(?:rst|md|ipynb)""", re.M)
@@ -48,9 +48,14 @@ def read(text: str, name: str) -> Iterator[Row]:
     with located(f"{name}:{(head or records[0]).line}"):
         chosen = choose(columns)
     if chosen:
-        terms = Terms(columns, *chosen)
-        unnamed = [each.at for each in columns if not each.heading and each not in chosen]
-        yield from (_row(record, *chosen, terms, unnamed, len(names)) for record in records)
+        old, new = chosen
+        others = [each for each in columns if each not in chosen]
+        is_of_rules = bool(new) or any(each.role is Role.NEW for each in columns)
+        terms = [TermColumn(each, old, new, is_of_rules) for each in others]
+        unnamed = [each.at for each in others if not each.heading]
+        for record in records:
+            row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
+            yield _judged(row, record, terms, unnamed, len(names))
 
 
 def _fitness(records: Sequence[TableRow]) -> tuple[object, ...]:
@@ -101,13 +106,12 @@ def _columns(head: TableRow, records: Sequence[TableRow]) -> list[Column]:
     return [Column(at, head.at(at), values[at]) for at in sorted(values)]
 
 
-def _row(
-    record: TableRow, old: Column, new: Column | None, terms: Terms, unnamed: list[int], width: int
+def _judged(
+    row: Row, record: TableRow, terms: list[TermColumn], unnamed: list[int], width: int
 ) -> Row:
-    row = Row(record.line, record.at(old.at), record.at(new.at if new else None))
     if not row.old:
         return _whole(record, Fault.NO_OLD_URL)
-    verdicts = terms.verdicts(record)
+    verdicts = [each for column in terms for each in column.verdicts(record, bool(row.new))]
     faults = [verdict for verdict in verdicts if verdict != GONE]
     if is_pattern(row.old, row.new):
         faults.append(Fault.PATTERN)

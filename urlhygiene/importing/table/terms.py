@@ -1,12 +1,12 @@
 """What a table's other columns say of a redirect: its type, whether it is on, how it matches."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault
 from urlhygiene.importing.table.cells import TableRow
-from urlhygiene.importing.table.columns import Column, Role, heading_words
+from urlhygiene.importing.table.columns import Column, heading_words
 
 _DISABLED = "is switched off in the list; switch it on there if you want it"
 _LINK = "is a link that a crawler found, not a redirect; remove the row"
@@ -46,27 +46,11 @@ _OTHER_HEADING = re.compile(
 )
 
 
-class Terms:
-    def __init__(self, columns: Sequence[Column], old: Column, new: Column | None) -> None:
-        self._new = new.at if new else None
-        is_of_rules = bool(new) or any(each.role is Role.NEW for each in columns)
-        others = (column for column in columns if column not in (old, new))
-        self._columns = [_TermColumn(column, old, new, is_of_rules) for column in others]
+class TermColumn:
+    """A column other than those of the old and the new URLs."""
 
-    def verdicts(self, record: TableRow) -> list[str]:
-        """Each reason to keep the row out, and `GONE` if its URL is to answer 410."""
-        has_target = bool(record.at(self._new))
-        return [
-            verdict
-            for column in self._columns
-            if (cell := _plain(record.at(column.at)))
-            for verdict in column.verdicts(cell, has_target)
-        ]
-
-
-class _TermColumn:
     def __init__(self, column: Column, old: Column, new: Column | None, is_of_rules: bool) -> None:
-        self.at = column.at
+        self._at = column.at
         heading = " ".join(heading_words(column.heading))
         is_type = bool(_TYPE_HEADING.search(heading))
         is_other = bool(_OTHER_HEADING.search(heading)) and not is_type
@@ -81,7 +65,10 @@ class _TermColumn:
         if heading in ("type", "action", "action type", "redirect type", "status"):
             self._words += _TYPE_WORDS.items()
 
-    def verdicts(self, cell: str, has_target: bool) -> Iterator[str]:
+    def verdicts(self, record: TableRow, has_target: bool) -> Iterator[str]:
+        """Yield each reason to keep the row out, and `GONE` if its URL is to answer 410."""
+        if not (cell := _plain(record.at(self._at))):
+            return
         yield from (why for answer, why in self._switches if _ANSWERS.get(cell) is answer)
         is_mended = self._is_crawled and has_target  # it failed, and the row says where to send it
         said = [why for why, words in self._words if re.fullmatch(words, cell)]
