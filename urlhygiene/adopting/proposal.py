@@ -74,8 +74,14 @@ class Proposal(NamedTuple):
 
 def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Proposal:
     """Plan the adoption. With a `folder`, or for Zensical, `apply` will keep the site."""
-    built = _built_folder(given, folder, site_url)
-    path = _settings_file(given) if built else generator_config(given)
+    path = find_config(given, OWN_FILE, *GENERATORS) or Path.cwd() / OWN_FILE
+    built = BuiltFolder(folder, site_url) if folder else None
+    if path.suffix != ".py" and zensical.builds(site := load_config(given)):
+        built = BuiltFolder(folder or site.root / site.site_dir, site_url, is_from_zensical=True)
+    if built is None:
+        path = generator_config(given)
+    elif path.suffix not in (".yml", ".yaml"):  # `apply` reads a `mkdocs.yml`, or our own file
+        path = path.with_name(OWN_FILE)
     config, is_pelican = load_config(path), path.suffix == ".py"
     root, settings = config.root, config.settings
     is_recorded = any(
@@ -90,24 +96,10 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
         *_for_netlify(root),
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
-    lists = [] if is_recorded else list(_redirect_lists(path, config, built))
+    lists = [] if is_recorded else list(_redirect_lists(config, built))
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
     has_git = bool(Repository.around(root)) and (built is None or built.is_from_zensical)
     return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
-
-
-def _built_folder(given: Path | None, folder: Path | None, url: str | None) -> BuiltFolder | None:
-    path = find_config(given, OWN_FILE, *GENERATORS)
-    config = None if path and path.suffix == ".py" else load_config(given)
-    if config and zensical.builds(config):
-        return BuiltFolder(folder or config.root / config.site_dir, url, is_from_zensical=True)
-    return BuiltFolder(folder, url) if folder else None
-
-
-def _settings_file(given: Path | None) -> Path:
-    """Choose the file for the settings of `apply`: a `mkdocs.yml`, or else our own."""
-    path = find_config(given, OWN_FILE, *GENERATORS) or Path.cwd() / OWN_FILE
-    return path if path.suffix in (".yml", ".yaml") else path.with_name(OWN_FILE)
 
 
 def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
@@ -138,14 +130,14 @@ def _for_netlify(root: Path) -> Iterator[FileEdit]:
             yield FileEdit(folder / each.name, each.read_bytes(), "")
 
 
-def _redirect_lists(path: Path, config: Config, built: BuiltFolder | None) -> Iterator[Path]:
+def _redirect_lists(config: Config, built: BuiltFolder | None) -> Iterator[Path]:
+    path, content = config.path, config.root / config.docs_dir
     if built:  # the generator's own redirects are pages there
-        yield from _lists_in([*folders_up(config.root), built.path, config.root / config.docs_dir])
+        yield from _lists_in([*folders_up(config.root), built.path, content])
         return
     if config.mkdocs_file:
         if mkdocs_yaml.plugins(mkdocs_yaml.load(path)).get("redirects"):
             yield from mkdocs_config.files_with_redirects(path) or [path]
-        content = config.root / config.docs_dir
     else:
         with located(path.name):
             content = config.root / str(python_settings(path).get("PATH") or "content")

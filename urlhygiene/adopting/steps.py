@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from urlhygiene.adopting import style
+from urlhygiene.adopting.configs import fit_style
 from urlhygiene.adopting.proposal import BuiltFolder, Proposal
 from urlhygiene.build.dry_run import Needs
 from urlhygiene.build.finishing.judging import Outcome
@@ -23,7 +23,7 @@ from urlhygiene.record.public import bundle
 from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.reporting.changes import moves
 from urlhygiene.reporting.findings import describe_all
-from urlhygiene.settings.config import load_config
+from urlhygiene.settings.config import Config, load_config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 from urlhygiene.support.progress import Progress
@@ -49,8 +49,8 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
     lock = proposal.config.settings.history
     ours = [root / lock, root / snapshot_name(lock), root / baseline.FILE, *proposal.configs]
     with _undone_on_failure([*ours, *(change.path for change in proposal.changes)]):
-        for path, data, _ in proposal.changes:
-            files.replace(path.resolve(), data, durable=True)
+        for change in proposal.changes:
+            change.write()
         built = proposal.built
         if built and built.is_from_zensical and not proposal.is_adopted:
             listener.status("Building the site...")
@@ -61,11 +61,11 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
             return []
         listener.status("Building the site, to lint it...")
         if built:
-            outcome = _applied(config, built, listener)
+            outcome = _applied(load_config(config), built, listener)
             findings = list(outcome.findings)
         else:  # either config may be built next
             findings = [f for path in proposal.configs for f in in_new_process(_lint, path)]
-        listener.say(*style.fit(config, findings))
+        listener.say(*fit_style(config, findings))
         baseline.write(root, filter(baseline.is_acceptable, findings))
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
     if built:
@@ -78,7 +78,7 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
 def _record(proposal: Proposal, listener: Listener) -> None:
     config = proposal.configs[-1]
     if proposal.built:  # this comes first, as the other steps know its pages only from the lock
-        listener.say(_record_folder(config, proposal.built, listener))
+        listener.say(_record_folder(load_config(config), proposal.built, listener))
     for path in proposal.redirect_lists:
         listener.status(f"Importing {path.name}...")
         listener.say(*in_new_process(_import, config, path))
@@ -89,14 +89,13 @@ def _record(proposal: Proposal, listener: Listener) -> None:
         listener.say(*in_new_process(_lock, config, Needs(live_site=proposal.may_have_deployed)))
 
 
-def _applied(path: Path, built: BuiltFolder, listener: Listener) -> Outcome:
-    config = load_config(path)
+def _applied(config: Config, built: BuiltFolder, listener: Listener) -> Outcome:
     url = config.address(built.site_url)
     return applying.apply(built.path, url, config, Mode.DRY_RUN, listener.progress).rendered
 
 
-def _record_folder(path: Path, built: BuiltFolder, listener: Listener) -> str:
-    outcome, config = _applied(path, built, listener), load_config(path)
+def _record_folder(config: Config, built: BuiltFolder, listener: Listener) -> str:
+    outcome = _applied(config, built, listener)
     RecordFiles(config.root, config.settings.history).save(outcome.to_store(outcome.plan.record))
     return f"Recorded {count(len(outcome.plan.catalog.by_owner), 'URL')}."
 

@@ -25,6 +25,9 @@ class FileEdit(NamedTuple):
     added: str
     """The new text, to be shown. Empty for a file that is copied."""
 
+    def write(self) -> None:
+        files.replace(self.path.resolve(), self.data, durable=True)
+
 
 class TextFile:
     def __init__(self, path: Path) -> None:
