@@ -1,6 +1,6 @@
 """The ranker of one site, and what it is told of a lost page."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 
 from urlhygiene.matching.changes import Lost
 from urlhygiene.matching.text import Text
@@ -29,9 +29,7 @@ def ranker_of(
 
 def dead_url(url: str, lost: Lost, catalog: Catalog) -> DeadUrl:
     pages = catalog.by_owner
-    leads: Mapping[str, float] = {
-        pages[each.owner].url: each.share for each in lost.candidates if each.owner in pages
-    }
-    return DeadUrl(
-        url, lost.text.title if lost.text else "", lost.text.body if lost.text else "", leads
-    )
+    leads = {pages[each.owner].url: each.share for each in lost.candidates if each.owner in pages}
+    if not lost.text:
+        return DeadUrl(url, leads=leads)
+    return DeadUrl(url, lost.text.title, lost.text.body, leads)

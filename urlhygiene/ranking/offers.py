@@ -68,11 +68,9 @@ class Namesakes:
     def of(self, url: str, slug: str = "") -> list[str]:
         """Go by the URL's last part, unless a slug is given. A number or a date is no slug."""
         slug = _spelled_alike(urls.decode(slug) or "".join(segments(url)[-1:]))
-        return (
-            sorted(self._urls.get((_group_of(url), slug), ()))
-            if any(map(str.isalpha, slug))
-            else []
-        )
+        if not any(map(str.isalpha, slug)):
+            return []
+        return sorted(self._urls.get((_group_of(url), slug), ()))
 
 
 def _spelled_alike(slug: str) -> str:

@@ -123,20 +123,18 @@ class Ranker:
     def rank(self, dead: DeadUrl) -> Ranking:
         signs, (path, _, fragment) = self._signs(dead), urls.split(dead.url)
         scores = {at: round(sum(map(mul, each, _WEIGHTS)), 6) for at, each in signs.items()}
-        ranked = nlargest(
-            _MOST_PICKS, filter(lambda at: signs[at].fits, signs), key=scores.__getitem__
-        )
+        fitting = (at for at in signs if signs[at].fits)
+        ranked = nlargest(_MOST_PICKS, fitting, key=scores.__getitem__)
         if not ranked or (best := scores.pop(ranked[0])) < _LEAST:
             return Ranking()
         ahead, first = best - max(scores.values(), default=0), signs[ranked[0]]
         confidence = Confidence.UNSURE
-        is_itself = first.same_name and (
-            first.subject >= _SAME_SUBJECT
-            if dead.text
-            else self._fits_folder(path, ranked[0], first)
-        )
+        if dead.text:
+            is_itself = first.subject >= _SAME_SUBJECT
+        else:
+            is_itself = self._fits_folder(path, ranked[0], first)
         paths = ("/".join(segments(each)) for each in (path, self._offers[ranked[0]].url))
-        if best >= _SURE[0] and ahead >= _SURE[1] and is_itself:
+        if best >= _SURE[0] and ahead >= _SURE[1] and first.same_name and is_itself:
             confidence = Confidence.SURE
         elif best >= _LIKELY[0] and ahead >= _LIKELY[1] and not differs_by_digits(*paths):
             confidence = Confidence.LIKELY
@@ -146,7 +144,7 @@ class Ranker:
             is_a_section = signs[at].section and signs[at].name < 1 - _ALIKE / 2
             name = urls.decode(fragment) or (segments(path)[-1] if is_a_section else "")
             found = (each for page, each in self._sections.get(terms(name), ()) if page == at)
-            return urls.join(self._offers[at].url, fragment=urls.escape(next(found, "")))
+            return _link(self._offers[at].url, next(found, ""))
 
         return Ranking(list(map(pick, near)), confidence)
 
@@ -160,15 +158,11 @@ class Ranker:
         wanted, at = self._vocabulary.corrected(terms(name)), self._places.get(page)
         own = sorted(self._ids(self._offers[at])) if at is not None else ()
         near = Vocabulary([terms(each) for each in own])
-        scores = {
-            urls.join(page, fragment=urls.escape(each)): near.likeness(
-                near.corrected(terms(name)), terms(each)
-            )
-            for each in own
-        }
+        mended = near.corrected(terms(name))
+        scores = {_link(page, each): near.likeness(mended, terms(each)) for each in own}
         elsewhere = [each for each in self._sections.get(wanted, ()) if each[0] != at]
         for other, each in elsewhere if len(elsewhere) <= _MOST_PICKS else ():
-            scores[urls.join(self._offers[other].url, fragment=urls.escape(each))] = _ALIKE
+            scores[_link(self._offers[other].url, each)] = _ALIKE
         alike = sorted((url for url in scores if scores[url] >= _ALIKE), key=lambda e: -scores[e])
         listed = (each for each in leads if urls.split(each)[0] in self._places)
         picks = list(dict.fromkeys([*listed, *alike]))[:_MOST_PICKS]
@@ -194,10 +188,9 @@ class Ranker:
         own = typed._replace(terms=mended, path=vocabulary.corrected(typed.path))
         leads = {self._places[u]: share for u, share in dead.leads.items() if u in self._places}
         subjects = self._texts.likeness(dead.text)
-        mentions = self._texts.likeness(
-            " ".join(words(" ".join([*segments(dead.url)[-1:], dead.title])))
-        )
-        named = self._sections.get(terms("".join(segments(dead.url)[-1:])), ())
+        name = "".join(segments(dead.url)[-1:])
+        mentions = self._texts.likeness(" ".join(words(f"{name} {dead.title}")))
+        named = self._sections.get(terms(name), ())
         sections = {at: 1 / len(named) for at, _ in named} if len(named) <= _MOST_HOLDERS else {}
         votes = Counter[int]()
         for key in own.keys:
@@ -233,3 +226,7 @@ class Ranker:
             )
 
         return {at: of(at) for at in sorted(found)}
+
+
+def _link(page: str, section: str) -> str:
+    return urls.join(page, fragment=urls.escape(section))

@@ -58,8 +58,7 @@ def slugify(
     if max_length < 1:
         raise ValueError("max_length must be at least 1")
     language = language.lower().replace("_", "-").partition("-")[0]
-    text = plain_text(title)
-    words, is_shouted = _words(_swap(text, replace) if replace else text, language)
+    words, is_shouted = _words(_swap(plain_text(title), replace or {}), language)
     droppable = _droppable(language, None if fillers is None else tuple(fillers), tuple(keep))
     if droppable:
         words = Title(words, droppable, language, is_shouted).without_fillers()

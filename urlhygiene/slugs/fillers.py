@@ -55,14 +55,8 @@ class Title:
     ) -> None:
         self.words, self.fillers = words, fillers
         self.language, self.is_shouted = language, is_shouted
-
-    @cached_property
-    def _lowered(self) -> list[str]:
-        return [lower(word.text) for word in self.words]
-
-    @property
-    def _conjunctions(self) -> set[str]:
-        return {AND.get(self.language, "and"), _OR.get(self.language, "or"), *_VERSUS}
+        self._lowered = [lower(word.text) for word in words]
+        self._conjunctions = {AND.get(language, "and"), _OR.get(language, "or"), *_VERSUS}
 
     @cached_property
     def _capitalises_fillers(self) -> bool:

@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from itertools import chain, takewhile
@@ -55,12 +55,11 @@ def read(name: str, site: urls.SiteUrl) -> DeadLinks:
                 check_size(len(data), name)
                 return _of_list(data, name)
             lines = chain(start.splitlines(), iter(partial(file.readline, _LONGEST_LINE), b""))
-            hits = _count(lines, name, site)
+            return _of_hits(_count(lines, name, site))
     except (OSError, EOFError, zlib.error) as error:
         raise UserError(
             f"{name}: cannot be read ({error}). Check its name, and that it is whole."
         ) from None
-    return DeadLinks(RedirectList([Row(None, url) for url in hits], True), hits)
 
 
 def _count(lines: Iterable[bytes], name: str, site: urls.SiteUrl) -> Counter[str]:
@@ -98,32 +97,34 @@ def _not_found(line: bytes) -> bytes | None:
 
 
 def _of_list(data: bytes, name: str) -> DeadLinks:
-    if counted := Counter(dict(_counted(lines_of(data)))):
-        return DeadLinks(RedirectList([Row(None, url) for url in counted], True), counted)
+    if hits := _hits_in_table(lines_of(data)):
+        return _of_hits(hits)
     found = source.read_list(data, name)
     if isinstance(found, bytes):
-        rows = (
-            Row(None, url) for url in sorted(bundle.parse(found, name, "", []).copy.record.urls)
-        )
-        return DeadLinks(RedirectList(list(rows)), Counter())
-    rows = (Row(each.line, each.old) for each in found.rows if each.span is not Span.TREE)
+        record = bundle.parse(found, name, "", []).copy.record
+        return DeadLinks(RedirectList([Row(None, url) for url in sorted(record.urls)]), Counter())
     if not found.rows:
         raise UnknownFormatError(name)
-    return DeadLinks(found._replace(rows=list(rows)), Counter())
+    rows = [Row(each.line, each.old) for each in found.rows if each.span is not Span.TREE]
+    return DeadLinks(found._replace(rows=rows), Counter())
 
 
-def _counted(text: str) -> Iterator[tuple[str, int]]:
-    """Yield the first URL of each row with its count, if a table has a column of those."""
+def _of_hits(hits: Counter[str]) -> DeadLinks:
+    return DeadLinks(RedirectList([Row(None, url) for url in hits], from_host_root=True), hits)
+
+
+def _hits_in_table(text: str) -> Counter[str] | None:
+    """Count the first URL of each row, if a table has a column of counts."""
     for delimiter in ",;\t":
         rows, hits = cells.split(text, delimiter), Counter[str]()
         for head in takewhile(lambda row: not row.locations, rows):
             counts = [at for at, cell in enumerate(head.cells) if _COUNT.search(cell.lower())]
             if counts and head.cells[1:] and not head.is_comment:
                 for row in rows:
-                    url = next(filter(cells.is_location, row.cells), None)
-                    hits.update({url: _number(row.at(counts[0]))} if url else {})
-                yield from hits.items()
-                return
+                    if url := next(filter(cells.is_location, row.cells), None):
+                        hits[url] += _number(row.at(counts[0]))
+                return hits
+    return None
 
 
 def _number(cell: str) -> int:

@@ -13,7 +13,6 @@ from urlhygiene.past.state import State
 from urlhygiene.ranking.of_site import dead_url, ranker_of
 from urlhygiene.ranking.offers import Offer, moves_of
 from urlhygiene.ranking.ranker import Confidence, DeadUrl, Ranker, Ranking
-from urlhygiene.record.model import Entry
 from urlhygiene.record.targets import UrlTarget
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.file_kinds import is_followed
@@ -46,14 +45,10 @@ class Suggester:
             return None
         return replayed(self._in_git, sources.repository, self._progress)
 
-    @staticmethod
-    def _today(site: DryRun) -> State:
-        return site.job.sources.contents.state(site.plan.catalog.pages)
-
     def rank(self, dead: Collection[str], catalog: Catalog | None = None) -> dict[str, Ranking]:
         """Offer the listed pages of a catalog, which by default is the site's."""
         plan, catalog = self._site.plan, catalog or self._site.plan.catalog
-        heirs, versions = dict(self._heirs(catalog)), self._today(self._site).versions
+        heirs, versions = dict(self._heirs(catalog)), _today(self._site).versions
         ranker = ranker_of(
             catalog, moves_of(plan.redirects), plan.routing.ids, lambda p: versions[p.owner].text
         )
@@ -98,23 +93,17 @@ class Suggester:
         known = {
             url: plan.traces[k] for url in dead if (k := plan.record.holder(url)) in plan.traces
         }
-        entries: dict[str, Entry] = (
-            {urls.ignoring_html(url): each for url, each in past.record.entries.items()}
-            if past
-            else {}
-        )
-        found = ((url, entries.get(urls.ignoring_html(url))) for url in dead)
-        ids = {
-            u: e.page_id for u, e in found if e and e.page and urls.ignoring_html(u) not in heirs
-        }
-        if not (past and ids):
+        if past is None:
             return known
-        today = self._today(self._in_git)
-        traces = Comparer(past.record, today, past.memory).explain(
-            sorted({*ids.values()}), today.versions
-        )
-        old = {url: traces[key] for url, key in ids.items() if traces[key].text}
-        return known | old
+        entries = {urls.ignoring_html(url): each for url, each in past.record.entries.items()}
+        found = ((u, entries.get(key)) for u in dead if (key := urls.ignoring_html(u)) not in heirs)
+        lost = {url: entry.page_id for url, entry in found if entry and entry.page}
+        if not lost:
+            return known
+        today = _today(self._in_git)
+        comparer = Comparer(past.record, today, past.memory)
+        traces = comparer.explain(sorted({*lost.values()}), today.versions)
+        return known | {url: traces[key] for url, key in lost.items() if traces[key].text}
 
     def _with_section(self, ranking: Ranking, lost: Lost) -> Ranking:
         """Lead a page that was merged into another to its section there."""
@@ -127,12 +116,13 @@ class Suggester:
         return ranking._replace(picks=[best, *ranking.picks[1:]])
 
 
+def _today(site: DryRun) -> State:
+    return site.job.sources.contents.state(site.plan.catalog.pages)
+
+
 def _files(catalog: Catalog) -> Iterator[Offer]:
     for file in sorted(catalog.files):
         page = catalog.page_of.get(file)
-        if (
-            is_followed(file)
-            and file not in catalog.unlisted
-            and not (page and page.kind is Kind.CONTENT)
-        ):
+        is_content = page and page.kind is Kind.CONTENT
+        if is_followed(file) and file not in catalog.unlisted and not is_content:
             yield Offer(urls.from_file(file))
