@@ -99,3 +99,10 @@ def test_a_missing_anchor_and_a_url_that_was_never_public_are_reported(mkdocs):
         "docs/_redirects:1: error [redirect] the redirect from /x loops or leads nowhere" in result
     )
     assert "/y/ redirects to /some-title/, which has no anchor #none" in result
+
+
+def test_a_redirect_to_a_fragment_that_names_no_id_is_not_reported(mkdocs):
+    mkdocs.page("a.md", "Some Title")
+    fragments = {"/x/": "top", "/y/": "/route", "/z/": "!route", "/t/": ":~:text=Title"}
+    mkdocs.configure({"redirects": {old: f"a.md#{name}" for old, name in fragments.items()}})
+    assert "[link-anchor]" not in mkdocs.build()

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
-from urlhygiene.lint.rules import outside
-from urlhygiene.output.links import Link, LinkState
+from urlhygiene.output.documents import Document
+from urlhygiene.output.links import Destination, Link, LinkState
+from urlhygiene.output.outside_links import EmptyGlob, OutsideLink
 from urlhygiene.site import parameters
 from urlhygiene.site.model import Kind, Page, Problem
 from urlhygiene.support.values import replace
@@ -38,6 +39,11 @@ def on_each_page(
         )
 
 
+def _in_its_file(rule: str, link: OutsideLink, fault: str, fix: str) -> Problem:
+    message, target = f"the link {link.written} {fault}.", urls.split(link.url)[0]
+    return Problem(rule, "", message, fix, link.file, None, link.url, target, line=link.line)
+
+
 def _internal(built: BuiltSite) -> Iterator[Link]:
     for link in built.links:
         if link.destination.state is not LinkState.OUTSIDE and link.role != "hint":
@@ -48,7 +54,7 @@ def _internal(built: BuiltSite) -> Iterator[Link]:
 
 
 def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    yield from outside.broken(built)
+    yield from _broken_outside(built)
     yield from _without_sub_path(built)
     for link in _internal(built):
         if link.destination.state is LinkState.GONE:
@@ -62,6 +68,25 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
             message = f"the link to {link.url} finds no page, as a click in an app skips redirects."
             fix = f"Link to {link.destination.moved_to}."
             yield from on_each_page("link-broken", replace(link, pages=in_app), message, fix)
+
+
+def _broken_outside(built: BuiltSite) -> Iterator[Problem]:
+    """Report the dead links in files that are no pages of the site."""
+    rule = "link-broken"
+    for link in built.outside_links:
+        if isinstance(link, EmptyGlob):
+            message, fix = "no file matches this glob, so no link was checked.", "Correct it."
+            yield Problem(rule, "", message, fix, link.glob, "warning", link.glob)
+            continue
+        path, _, fragment = urls.split(link.url)
+        target = _page_for_fragment(built, link.destination)
+        if link.destination.state is LinkState.GONE:
+            yield _in_its_file(rule, link, "leads to a retired page", "Link to another.")
+        elif link.destination.state is LinkState.MISSING:
+            yield _in_its_file(rule, link, "has no target", built.adviser.on_url(path))
+        elif target and (name := _missing_id(target, fragment)):
+            fix = built.adviser.on_anchor(target.page.url, name)
+            yield _in_its_file(rule, link, f"names an id that {target.page.url} lacks", fix)
 
 
 def _in_apps(built: BuiltSite, link: Link) -> list[Page]:
@@ -90,29 +115,38 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for redirect in built.router.redirects.exact:
         path, _query, fragment = urls.split(redirect.target or "")
         target = built.documents.get(built.router.catalog.file_at.get(path, ""))
-        if fragment and target and urls.decode(fragment) not in target.ids:
+        if target and _missing_id(target, fragment):
             message = f"{redirect.old} redirects to {path}, which has no anchor #{fragment}."
             fix = "Correct the redirect, or put the id back."
             yield Problem("link-anchor", path, message, fix, subject=f"#{fragment}")
     for link in _internal(built):
-        # Text fragments and script routes name no id.
-        fragment = link.href.fragment.partition(":~:")[0]
-        target = built.documents.get(link.destination.file or "")
-        if link.role != "link" or target is None or target.refresh is not None:
-            continue
-        if not link.destination.keep_fragment:  # repaired
-            continue
-        if fragment.lower() in ("", "top") or fragment.startswith(("!", "/")):
-            continue
-        if target.ids.isdisjoint({fragment, urls.decode(fragment)}):
-            name = f"#{urls.decode(fragment)}"
-            message = f"{target.page.url} has no anchor {name}."
-            fix = built.adviser.on_anchor(target.page.url, name[1:])
-            yield from on_each_page("link-anchor", link, message, fix, name, name)
+        target = _page_for_fragment(built, link.destination) if link.role == "link" else None
+        if target and (name := _missing_id(target, link.href.fragment)):
+            message = f"{target.page.url} has no anchor #{name}."
+            fix = built.adviser.on_anchor(target.page.url, name)
+            yield from on_each_page("link-anchor", link, message, fix, f"#{name}", f"#{name}")
+
+
+def _page_for_fragment(built: BuiltSite, destination: Destination) -> Document | None:
+    """Return the page that must have a link's id. None if it redirects, or the id has moved."""
+    target = built.documents.get(destination.file or "")
+    return target if target and target.refresh is None and destination.keep_fragment else None
+
+
+def _missing_id(target: Document, fragment: str) -> str | None:
+    """Return the id that a fragment names, if the page lacks it."""
+    written = fragment.partition(":~:")[0]  # the rest is a text fragment
+    if written.lower() in ("", "top") or written.startswith(("!", "/")):  # or a script's route
+        return None
+    name = urls.decode(written)
+    return name if target.ids.isdisjoint({written, name}) else None
 
 
 def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    yield from outside.redirected(built)
+    for each in built.outside_links:
+        if isinstance(each, OutsideLink) and each.destination.state is LinkState.MOVED:
+            fix = f"Link to {each.mended}" if each.mended else "Link to where it redirects."
+            yield _in_its_file("link-redirected", each, "is an old URL", fix)
     for link in _internal(built):
         state, file, moved_to, _keep_query, is_page = link.destination
         target, is_moved = built.documents.get(file or ""), state is LinkState.MOVED
