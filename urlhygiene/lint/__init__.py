@@ -3,7 +3,7 @@
 import msgspec
 
 from urlhygiene.lint.rule import Level, Rule
-from urlhygiene.lint.rules import indexing, keywords, links, paths, shifts, slashes
+from urlhygiene.lint.rules import indexing, keywords, links, paths, shifts
 from urlhygiene.support.schema import Group
 
 _RULES = [
@@ -45,7 +45,7 @@ _RULES = [
         "warning",
         "Slashes are inconsistent.",
         "Each wrong slash costs a redirect, or makes a second URL.",
-        slashes.trailing_slash,
+        paths.trailing_slash,
         is_style=True,
     ),
     Rule(
