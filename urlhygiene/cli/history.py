@@ -1,6 +1,5 @@
 """The commands that edit and show the history: `lock`, `move`, `retire`, `forget`, `history`."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -10,9 +9,8 @@ from urlhygiene.build.finishing.locking import refusal
 from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import say, say_findings
-from urlhygiene.commands import editing, locking
+from urlhygiene.commands import editing, locking, overview
 from urlhygiene.commands.dry_run import in_new_process
-from urlhygiene.commands.overview import Standing, UrlRow, for_export, overview
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.spelling import shown, shown_target
 from urlhygiene.record.targets import GONE
@@ -138,25 +136,7 @@ def _save(result: editing.Decided, site: DryRun) -> None:
 def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
     with opened(config, _WITH_THE_SITE, decision=UserDecision()) as site:
-        if form != "text":
-            return click.echo(FORMATS[form](*for_export(site, subject)))
-        rows = overview(site, subject)
-    latest = site.plan.record.latest
-    names = {o: shown(o, latest(o) or rows[o][0].entry.url) if o else "(no page)" for o in rows}
-    for owner in sorted(rows, key=names.__getitem__):
-        say(names[owner], *_lines(rows[owner]))
-    return None
-
-
-def _lines(rows: Sequence[UrlRow]) -> Iterator[str]:
-    width = max(len(row.entry.url) for row in rows)
-    for entry, answer, is_first, is_recorded in rows:
-        if isinstance(answer, Standing):
-            words = "live" if answer is Standing.LIVE else "LOST"
-        elif "#" in entry.url:
-            words = f"leads to {answer.target}" if answer.target else "gone"
+        if form == "text":
+            say(*overview.describe(site, subject))
         else:
-            words = f"301 to {answer.target}" if answer.target else "410 gone"
-        notes = {"first": is_first, "alias": entry.is_alias, "not yet recorded": not is_recorded}
-        noted = ", ".join(note for note, applies in notes.items() if applies)
-        yield f"  {entry.url:{width}}  {words}{f'  ({noted})' if noted else ''}"
+            click.echo(FORMATS[form](*overview.for_export(site, subject)))
