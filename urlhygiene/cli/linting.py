@@ -7,7 +7,7 @@ import click
 
 from urlhygiene.cli.options import all_option, config_option, optional_folder
 from urlhygiene.cli.terminal import progress, say, say_findings
-from urlhygiene.commands.checking import Checked, accept, check_build, check_folder
+from urlhygiene.commands.checking import Checked, check_build, check_folder
 from urlhygiene.lint import baseline as baseline_file
 from urlhygiene.lint.findings import failing
 from urlhygiene.reporting.findings import tally
@@ -75,7 +75,8 @@ def check(
 def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> None:
     """Accept today's findings into urls.baseline, so that only new ones fail."""
     linted = _lint(folder, site_url, config)
-    refused = accept(linted)
+    baseline_file.write(linted.root, filter(baseline_file.is_acceptable, linted.findings))
+    refused = [each for each in linted.findings if not baseline_file.is_acceptable(each)]
     say_findings(refused)
     accepted = count(len(linted.findings) - len(refused), "finding")
     say(f"Accepted {accepted}. Commit {baseline_file.FILE}.")

@@ -94,10 +94,10 @@ def verify(
         expected = expectations(site)
     deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries, login))
-    faults, skipped = verifier.run(expected, concurrency, progress)
-    say(*(f"{url} {fault}" for url, fault in faults))
-    if skipped:
+    asked = list(filter(verifier.can_be_served, expected))
+    faults = verifier.run(asked, concurrency, progress)
+    say(*faults)
+    if skipped := [each.name for each in expected if not verifier.can_be_served(each)]:
         say(f"Not asked for, as the host cannot redirect them: {listed(skipped)}.")
-    asked = count(len(expected) - len(skipped), "URL")
-    say(f"Asked {deployed} for {asked}: {len(faults) or 'none'} wrong.")
+    say(f"Asked {deployed} for {count(len(asked), 'URL')}: {len(faults) or 'none'} wrong.")
     raise SystemExit(bool(faults))

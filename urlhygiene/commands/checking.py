@@ -1,4 +1,4 @@
-"""`check` and `baseline`: lint a site, and accept what is found."""
+"""`check` and `baseline`: lint a site that is built for it, or a folder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -66,9 +66,3 @@ def check_folder(
 
 def _from(root: Path, globs: Sequence[str]) -> list[str]:
     return [source_name(Path(each).absolute(), root) for each in globs]
-
-
-def accept(checked: Checked) -> list[Finding]:
-    """Write the baseline, and return the findings that no baseline can hold."""
-    baseline.write(checked.root, filter(baseline.is_acceptable, checked.findings))
-    return [finding for finding in checked.findings if not baseline.is_acceptable(finding)]

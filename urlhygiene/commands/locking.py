@@ -1,9 +1,8 @@
 """`lock` and `move --site`: bring the lock up to date as a build would, with no build."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from urlhygiene.build import site_address
 from urlhygiene.build.dry_run import DryRun
@@ -38,14 +37,8 @@ def left_out_of_commit() -> set[Path]:
     return {Path(each).resolve() for each in repository.untracked()} if repository else set()
 
 
-class SiteMoved(NamedTuple):
-    record: Record
-    moves: Mapping[str, str]
-    """Each old address, with its new one."""
-
-
-def move_site(site: DryRun) -> SiteMoved:
-    """Accept the address of every config file that has one on record, not only of this one."""
+def move_site(site: DryRun) -> tuple[Record, dict[str, str]]:
+    """Return the record with each config file's address, and what each old address became."""
     job = site.job
     sites, moves = job.stored.record.sites, dict[str, str]()
     if not (sites.lines or job.sources.generator.config_files):
@@ -58,4 +51,4 @@ def move_site(site: DryRun) -> SiteMoved:
         if url := site_address.written(job.sources.generator, config):
             moves |= {old: url for old in sites.current(config) if old != url}
             sites = sites.at(config, url)
-    return SiteMoved(job.stored.file.record.with_sites(sites, by_user=True), moves)
+    return job.stored.file.record.with_sites(sites, by_user=True), moves

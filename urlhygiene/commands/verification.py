@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 
@@ -25,13 +24,6 @@ from urlhygiene.visitors import page_index
 _SILENT_IN_A_ROW = 10
 _MOST_RESPELLINGS = 2
 _LIKE_A_PAGE = re.compile(rb"<title|not found|404", re.IGNORECASE)
-
-
-class Verdict(NamedTuple):
-    faults: Sequence[tuple[str, str]]
-    """Each URL that is wrong, with what is wrong."""
-    skipped: Sequence[str]
-    """The URLs that the host cannot redirect."""
 
 
 class Verifier:
@@ -66,19 +58,19 @@ class Verifier:
         wanted = urls.encode(expected.target) or None
         return "?" not in expected.url and self._index.target(expected.url) == wanted
 
-    def _can_be_served(self, expected: Expectation) -> bool:
+    def can_be_served(self, expected: Expectation) -> bool:
         is_for_the_script = (self._index and expected.tree) or self._is_left_to_the_script(expected)
         return bool(is_for_the_script) or not self._hosting.is_beyond(expected)
 
-    def run(self, expected: Sequence[Expectation], concurrency: int, progress: Progress) -> Verdict:
-        asked = [each for each in expected if self._can_be_served(each)]
+    def run(self, asked: Sequence[Expectation], concurrency: int, progress: Progress) -> list[str]:
+        """Return a line for each URL that is answered wrongly."""
         faults = []
         with ThreadPoolExecutor(concurrency) as pool:
             try:
                 jobs = [(each.url, pool.submit(self._check, each)) for each in asked]
                 for url, job in progress(jobs, "Asking the site"):
                     if fault := job.result():
-                        faults.append((url, fault))
+                        faults.append(f"{url} {fault}")
                     is_silent = not self._client.has_had_answer
                     if is_silent and len(faults) == min(len(jobs), _SILENT_IN_A_ROW):
                         raise FetchError(
@@ -87,7 +79,7 @@ class Verifier:
             finally:
                 self._client.stop()
                 pool.shutdown(cancel_futures=True)
-        return Verdict(faults, [each.name for each in expected if not self._can_be_served(each)])
+        return faults
 
     def _check(self, expected: Expectation) -> str | None:
         url = self._site.absolute(expected.url)
@@ -107,8 +99,11 @@ class Verifier:
         to = urls.follow(url, response.location)
         if not 300 <= response.status < 400 or to == url:
             return False
-        is_ours = response.status in (301, 308) and self._is_at(to, expected.location)
-        return not is_ours and self._is_at(to, url)
+        return self._is_at(to, url) and not self._is_right_redirect(url, response, expected)
+
+    def _is_right_redirect(self, url: str, response: Response, expected: Expectation) -> bool:
+        to = urls.follow(url, response.location)
+        return response.status in (301, 308) and self._is_at(to, expected.location)
 
     def _judge(self, url: str, response: Response, expected: Expectation) -> str | None:
         status, has_rule = response.status, self._hosting.has_rule(expected)
@@ -116,9 +111,7 @@ class Verifier:
             return f"is lost: its page is gone, and it answered {status}. Move or retire it."
         wanted = f"301 to {expected.location}" if expected.target else str(expected.status)
         if 300 <= status < 400:
-            if status in (301, 308) and self._is_at(
-                urls.follow(url, response.location), expected.location
-            ):
+            if self._is_right_redirect(url, response, expected):
                 return None
             return f"answered {status} to {response.location}, not {wanted}."
         if status == 404 and self._is_left_to_the_script(expected):
