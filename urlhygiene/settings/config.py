@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError, located
+from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.slugs import SlugSettings
 from urlhygiene.support.schema import as_data, convert
 from urlhygiene.urls import SiteUrl
@@ -84,12 +85,9 @@ def load_config(given: Path | None) -> Config:
 
 
 def site_settings(
-    path: Path, read: Callable[[Path], str] | None = None, *, is_literal: bool = False
+    path: Path, read: Callable[[Path], str] = mkdocs_yaml.from_disk, *, is_literal: bool = False
 ) -> dict[str, Any]:
     """Read a `mkdocs.yml` or a `zensical.toml`, which have the same keys."""
-    from urlhygiene.settings import mkdocs_yaml
-
-    read = read or mkdocs_yaml.from_disk
     if path.suffix != ".toml":
         return mkdocs_yaml.load(path, read, is_literal=is_literal)
     try:
@@ -134,8 +132,6 @@ def _from_python(path: Path) -> Config:
 
 
 def _from_yaml(path: Path) -> Config:
-    from urlhygiene.settings import mkdocs_yaml
-
     data = site_settings(path) if path.exists() else {}
     if path.name == OWN_FILE or not data.keys() & {"site_name", "plugins"}:
         return Config(path, as_data(data))
