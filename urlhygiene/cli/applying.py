@@ -28,7 +28,7 @@ def apply(
     site = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
     report = site.rendered.report
     say_described(report.described_findings(whole=whole))
-    say(report.summary(None) if whole else report.summary(), *filter(None, [report.failure]))
+    say(report.summary(whole=whole), *filter(None, [report.failure]))
     if dry_run:
         say("Nothing was written.")
     would_fail = dry_run and failing(report.findings, loaded.settings.fail_on)

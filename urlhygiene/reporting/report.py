@@ -38,7 +38,7 @@ class Report(Struct, frozen=True):
         described = describe_all(self.findings, whole=whole)
         return [(level, self.commands.applied(text)) for level, text in described]
 
-    def summary(self, most: int | None = _MOST_MOVES) -> str:
+    def summary(self, *, whole: bool = False) -> str:
         if self.is_withheld:
             return f"urlhygiene: {count(self.pages, 'page')}, not checked."
         moved = [f"{len(some):,} moved"] if (some := moves(self.changes)) else []
@@ -46,6 +46,6 @@ class Report(Struct, frozen=True):
         line = f"urlhygiene: {', '.join(facts)}, {tally(self.findings, self.accepted)}."
         if self.to_commit:
             line += f" Commit {' and '.join(self.to_commit)}."
-        changes = cut(describe_changes(self.changes), most)
+        changes = cut(describe_changes(self.changes), None if whole else _MOST_MOVES)
         notes = (f"  {text}" for text in (*self.news, *self.notices, *self.advice))
         return self.commands.applied(printable("\n".join([line, *changes, *notes])))
