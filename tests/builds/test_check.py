@@ -29,7 +29,7 @@ def test_a_folder_is_checked_without_loading_what_follows_changes(public):
     command = [sys.executable, "-X", "importtime", "-m", "urlhygiene", "check", "public"]
     loaded = subprocess.run(command, cwd=public.root, capture_output=True, text=True).stderr
     assert "urlhygiene.html.scan" in loaded
-    assert "urlhygiene.changes" not in loaded
+    assert "urlhygiene.past" not in loaded
 
 
 def test_formats_and_exit_status(public):
