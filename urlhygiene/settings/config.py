@@ -17,6 +17,7 @@ from urlhygiene.errors import UserError, located
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.slugs import SlugSettings
 from urlhygiene.support.schema import as_data, convert
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 if TYPE_CHECKING:
@@ -141,14 +142,13 @@ def _from_yaml(path: Path) -> Config:
 
 def _with_site(config: Config, path: Path, data: Mapping[str, Any]) -> Config:
     theme = data["theme"] if isinstance(data.get("theme"), Mapping) else {}
-    return Config(
-        config.path,
-        config.written,
-        _text(data.get("site_url")),
-        str(theme.get("language") or theme.get("locale") or "en"),
-        path,
-        _text(data.get("docs_dir")) or "docs",
-        _text(data.get("site_dir")) or "site",
+    return replace(
+        config,
+        site_url=_text(data.get("site_url")),
+        language=str(theme.get("language") or theme.get("locale") or "en"),
+        mkdocs_file=path,
+        docs_dir=_text(data.get("docs_dir")) or "docs",
+        site_dir=_text(data.get("site_dir")) or "site",
     )
 
 
