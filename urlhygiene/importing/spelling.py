@@ -23,6 +23,10 @@ class Move(NamedTuple):
     """None if the row only says that `old` was published."""
 
 
+class OutsideError(UserError):
+    """An old URL is on the site's host, but not below its sub-path."""
+
+
 class Speller:
     def __init__(self, site: DryRun, found: RedirectList) -> None:
         self._site, self._url = site, site.job.site.url
@@ -42,16 +46,16 @@ class Speller:
 
     def read(self, row: Row) -> Move:
         """Raises `UserError` for a row that cannot go into a history."""
-        if why := row.fault or self._fault(row.old):
-            raise UserError(row.explained(why))
+        if row.fault:
+            raise UserError(row.explained(row.fault))
+        self._check(row)
         name, mark, fragment = row.old.partition("#")
         old = self._url.parse_anchor(self._old(name) + mark + fragment)
         new = self._url.parse_old(self._old(row.new)) if row.is_target_old else ""
         return Move(old, UrlTarget(new) if new else self._target(row.new) if row.new else None)
 
     def read_tree(self, row: Row) -> RedirectRule:
-        if why := self._fault(row.old):
-            raise UserError(row.explained(why))
+        self._check(row)
         new = row.new if row.new == GONE else self._to_url(row.new)
         return read_rule(self._old(row.old), new, self._url)
 
@@ -64,6 +68,14 @@ class Speller:
     def _is_inside(self, path: str) -> bool:
         return bool(self._base) and f"{urls.split(path)[0]}/".startswith(f"{self._base}/")
 
+    def _check(self, row: Row) -> None:
+        old = row.old
+        if why := self._fault(old):
+            raise UserError(row.explained(why))
+        full = self._to_url(old) if self._is_on_a_host(old) or old.startswith("/") else old
+        if self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full):
+            raise OutsideError(row.explained(f"lies outside {self._url}"))
+
     def _fault(self, old: str) -> str:
         if not old.partition("#")[0]:
             return Fault.NO_OLD_URL
@@ -72,9 +84,7 @@ class Speller:
             return "has both a query and a #fragment; list it once with each"
         if fragment.startswith(("!", "/")):
             return "is a script's route, which no page has an id for"
-        full = self._to_url(old) if self._is_on_a_host(old) or old.startswith("/") else old
-        is_outside = self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full)
-        return f"lies outside {self._url}" if is_outside else ""
+        return ""
 
     def _target(self, typed: str) -> Target:
         name, mark, fragment = typed.partition("#")

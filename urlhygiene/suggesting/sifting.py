@@ -9,7 +9,7 @@ from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import users_redirects
-from urlhygiene.importing.spelling import Speller
+from urlhygiene.importing.spelling import OutsideError, Speller
 from urlhygiene.output.links import LinkState, Router
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.suggesting.reports import DeadLinks
@@ -55,7 +55,7 @@ def sift(links: DeadLinks, site: DryRun) -> Sifted:
         try:
             path, query, fragment = urls.split(speller.read(row).old)
         except UserError as error:
-            aside[Aside.OUTSIDE if "lies outside" in str(error) else Aside.NOISE] += 1
+            aside[Aside.OUTSIDE if isinstance(error, OutsideError) else Aside.NOISE] += 1
             continue
         state, file, *_ = router.route(path, query)
         is_working = state is not LinkState.MISSING
