@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.matching.comparison import SAMPLE_POSTS
-from urlhygiene.matching.sections.by_name import letters_of
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.slugs import slugify
+from urlhygiene.support.text import letters_of
 from urlhygiene.support.values import replace
 
 _GROUPS = {"tag": "tags?", "category": "categor(?:y|ies)", "author": "authors?"}

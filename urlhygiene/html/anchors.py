@@ -9,6 +9,7 @@ from importlib.resources import files
 from urlhygiene.html.edit import Edit
 from urlhygiene.html.main_text import main_content
 from urlhygiene.html.tokens import next_token, notable_tags, parse_tag
+from urlhygiene.support.text import letters_of
 
 SCRIPT_FILE = "urlhygiene.js"
 """A file, since `script-src 'self'` blocks an inline script."""
@@ -38,9 +39,9 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
     left = dict(old_ids)
     if names := left.pop("", None):  # they lead to the top, or to a heading that now has no id
         top = text.find(content := main_content(text))
-        bare = {_letters(e[2]): top + e.end(1) for e in [*_BARE_HEADING.finditer(content)][::-1]}
+        bare = {_letters_in(e[2]): top + e.end(1) for e in [*_BARE_HEADING.finditer(content)][::-1]}
         for name in names:
-            at = bare.get(_letters(name)) or next_token(text, top).end()
+            at = bare.get(letters_of(name)) or next_token(text, top).end()
             yield Edit(at, at, _spans([name]))
     for token in notable_tags(text, 0) if left else ():
         tag = parse_tag(token["tag"]) if token["tag"] else None
@@ -53,8 +54,8 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
             yield Edit(at, at, _spans(names))
 
 
-def _letters(markup: str) -> str:
-    return "".join(filter(str.isalnum, html.unescape(re.sub("<[^<>]*>", "", markup)).casefold()))
+def _letters_in(markup: str) -> str:
+    return letters_of(html.unescape(re.sub("<[^<>]*>", "", markup)))
 
 
 def _spans(names: Sequence[str]) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from urlhygiene.matching.sections.by_name import letters_of
 from urlhygiene.matching.text import Text
 from urlhygiene.site.owner import Owner
+from urlhygiene.support.text import letters_of
 
 
 class Clue(Enum):

@@ -1,6 +1,7 @@
-"""Bytes to text, for every file that we read."""
+"""Bytes to text, for every file that we read, and text to its bare letters."""
 
 import json
+import unicodedata
 from typing import NamedTuple
 
 from w3lib.encoding import html_encoding, html_to_unicode
@@ -38,6 +39,11 @@ def unicode_lines_of(data: bytes, name: object) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UserError(f"{name}:{line}: is not UTF-8. Save the file as UTF-8.") from None
+
+
+def letters_of(name: str) -> str:
+    """Return what stays the same however a generator spells a heading as an id."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def _with_newlines(text: str) -> str:

@@ -1,7 +1,6 @@
 """Pairs the sections whose ids alone show that they are the same, whatever became of their text."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from itertools import product
@@ -10,6 +9,7 @@ from urlhygiene.html.passages import Mark
 from urlhygiene.matching.likeness import contradict, differs_by_digits
 from urlhygiene.matching.sections.model import Changed
 from urlhygiene.matching.text import FEWEST_PHRASES
+from urlhygiene.support.text import letters_of
 
 Pairs = dict[Changed, Changed]
 _Path = tuple[str, ...]
@@ -39,10 +39,6 @@ def respelled(gone: Collection[Changed], new: Collection[Changed]) -> Pairs:
         if letters_of(old.section.id).strip("0123456789") and _fit(old, heir)
         if not (old.section.mark is heir.section.mark is Mark.OBJECT)  # `_run` is not `run`
     }
-
-
-def letters_of(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def _fit(old: Changed, new: Changed) -> bool:

@@ -7,6 +7,7 @@ from urlhygiene.matching.sections import by_name
 from urlhygiene.matching.sections.by_text import Template, folded_into, grown, match
 from urlhygiene.matching.sections.model import Changed, Section, changed
 from urlhygiene.matching.sections.numbering import numbered, renumbered, stem
+from urlhygiene.support.text import letters_of
 from urlhygiene.support.values import replace
 
 RECENT_STEPS = 5
@@ -77,7 +78,7 @@ class SectionTrail:
             return True
         if old.page in edits and not edits[old.page][1]:  # its page was merged into the heir's
             return stem(heir.section.id) == old.section.id
-        is_respelled = by_name.letters_of(old.section.id) == by_name.letters_of(heir.section.id)
+        is_respelled = letters_of(old.section.id) == letters_of(heir.section.id)
         return is_respelled and old.page == heir.page
 
     def _renumber(
