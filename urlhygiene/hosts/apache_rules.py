@@ -68,6 +68,7 @@ class Translation:
         self._batches: dict[tuple[int, int], _Batch] = defaultdict(_Batch)
         """By how much their rules say of a request: the path or its depth, and parameters."""
         rooted = replace(deployment.redirects, outside=None).from_root(self._base)
+        self._moved = [each.prefix for each in rooted.wildcards if each.keep_tail]
         for each in rooted.exact:
             self._add_exact(each)
         for wildcard in rooted.wildcards:
@@ -134,9 +135,9 @@ class Translation:
 
     def _outside_trees_below(self, wildcard: Wildcard) -> Iterator[str]:
         """Yield conditions that leave out deeper trees, as an `<If>` outranks their `Redirect`."""
-        for prefix in self._deployment.redirects.tree_prefixes:
-            if (self._base + prefix).startswith(wildcard.prefix):
-                start = raw_path(urls.decode(prefix).removesuffix("/"))
+        for prefix in self._moved:
+            if prefix.startswith(wildcard.prefix):
+                start = raw_path(urls.decode(prefix[len(self._base) :]).removesuffix("/"))
                 yield f"!({self._request(start, ANYTHING_BELOW)})"
 
     def _add_tree(self, wildcard: Wildcard, start: str, depth: int) -> None:

@@ -16,7 +16,6 @@ from urlhygiene.hosts.patterns import runs
 
 LONGEST_LINE = 8000
 """In bytes. From 8 KB, Apache answers every request with 500."""
-GONE = "410"
 
 _LONGEST_ROWS = LONGEST_LINE - 1500
 _DIGITS = 10
@@ -54,7 +53,7 @@ def matches(variable: str, regex: str) -> str:
 def redirect(target: str | None, query: str = "") -> str:
     """Return a `Redirect`. Apache encodes its path, and adds the query unless it has a `?`."""
     if target is None:
-        return f"Redirect {GONE}"
+        return "Redirect 410"
     path, own, fragment = urls.split(urls.encode(target))
     text = _as_text(urls.decode(path)) + (_as_text(f"?{own}") if own else query)
     return f'Redirect 301 "{text}{_as_text(urls.join("", "", fragment))}"'

@@ -4,19 +4,22 @@
 text and of raw parts of the request, and never of the decoded path.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
 
 from urlhygiene import urls
-from urlhygiene.hosts import patterns, signed
-from urlhygiene.hosts.caddy_syntax import NAME, Maps, Rows, block, is_key
-from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
+from urlhygiene.hosts import patterns
+from urlhygiene.hosts.host import SIGNATURE, Ability, Deployment, Host, OwnFolder
 from urlhygiene.hosts.patterns import raw_path
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.support.schema import Name
 
 FILE = "redirects.caddy"
+NAME = "uh_\0"
+"""The start of all our names. The NUL becomes an id for the site."""
 
+_UNQUOTABLE = re.compile(r'[{}"\\`<]')
 _URI = "{http.request.orig_uri}"
 _PATH, _QUERY = "{http.request.orig_uri.path}", "{http.request.orig_uri.query}"
 # A tree's tail comes from the raw request, and cannot start with a slash. Nor can it hold a brace:
@@ -28,7 +31,7 @@ _GONE, _LIVE = "gone", "live"
 _WITH_QUERY, _AS_IT_IS = "+", "="
 _UNLESS = "\1"
 """Stands for any further condition."""
-_HEADER = f"{signed.SIGNATURE} Import this at the top of the site's block.\n"
+_HEADER = f"{SIGNATURE} Import this at the top of the site's block.\n"
 # The answer is worked out once, and before any rewrite. A bare `error` would come after the
 # user's `handle` blocks.
 _HANDLERS = rf"""map {_QUERY} {{{NAME}_query}} {{
@@ -59,14 +62,58 @@ class Caddy(OwnFolder, frozen=True):
     dir: Name = "caddy-redirects"
 
 
+class _Maps:
+    """Caddy's `map` blocks, chained so that each falls back on the next.
+
+    Caddy works a map out only when its placeholder is read, and tries the rows in turn. Comparing
+    strings is much quicker than running regexes, so a part of the request is cut out and compared.
+    """
+
+    def __init__(self) -> None:
+        self._parts: dict[tuple[str, str, str], str] = {}
+        self._tables: dict[tuple[str, int], dict[str, str]] = {}
+
+    def part(self, source: str, regex: str, result: str = "${1}") -> str:
+        """Return a placeholder for what a regex captures in `source`. It is empty on no match."""
+        name = f"{{{NAME}_part{len(self._parts)}}}"
+        return self._parts.setdefault((source, regex, result), name)
+
+    def add(self, source: str, key: str, answer: str, rank: int = 0) -> None:
+        """Add a row to the table for a source and a rank. A key that starts with `~` is a regex.
+
+        Tables are tried in order of first use. Caddy refuses a key twice, so the first stays.
+        """
+        self._tables.setdefault((source, rank), {}).setdefault(key, answer)
+
+    def blocks(self, default: str) -> Iterator[str]:
+        """Yield maps that set the placeholder `NAME_0` to the first matching row's answer."""
+        for (source, regex, result), name in self._parts.items():
+            yield _block(source, name, {f"~{regex}": result}, "")
+        tables = self._tables or {("", 0): {}}
+        names = [f"{{{NAME}_{number}}}" for number in range(len(tables))]
+        names.append(default)
+        for number, ((source, _), rows) in enumerate(tables.items()):
+            yield _block(source, names[number], rows, names[number + 1])
+
+
+def _block(source: str, name: str, rows: dict[str, str], default: str) -> str:
+    lines = "".join(f'\t"{key}" "{value}"\n' for key, value in rows.items())
+    return f'map "{source}" {name} {{\n{lines}\tdefault "{default}"\n}}\n'
+
+
+def _is_key(text: str) -> bool:
+    """Whether Caddy reads this decoded text back as it is. It expands `{$HOME}` even in quotes."""
+    return bool(text) and text.isprintable() and not _UNQUOTABLE.search(text)
+
+
 def write(deployment: Deployment, options: Caddy) -> Iterable[str]:
     text = render(deployment.redirects, deployment.site.url.base, deployment.files_behind_a_proxy())
-    signed.write(deployment.folder(options), {FILE: text}, "caddy.dir")
+    deployment.write_signed(options, {FILE: text}, "caddy.dir")
     return []
 
 
 def render(redirects: Redirects, base: str, live: Mapping[str, str]) -> str:
-    redirects, maps = redirects.from_root(base), Maps()
+    redirects, maps = redirects.from_root(base), _Maps()
     for redirect in redirects.exact:
         if redirect.query:
             _add_query(maps, redirect)
@@ -78,11 +125,9 @@ def render(redirects: Redirects, base: str, live: Mapping[str, str]) -> str:
             _add_paths(maps, [path], _LIVE)
     for wildcard in sorted(redirects.wildcards, key=lambda each: -each.prefix.count("/")):
         _add_wildcard(maps, wildcard)
-    files = Rows()
-    for path, file in live.items():
-        files.match(rf"{raw_path(urls.decode(path))}(?:\?|$)", file)
+    files = {rf"~^{raw_path(urls.decode(path))}(?:\?|$)": file for path, file in live.items()}
     # Behind a proxy that takes the sub-path off, an old URL can be that of a live file.
-    yielding = [block(_URI, f"{{{NAME}_file}}", files.answers, "")] if live else []
+    yielding = [_block(_URI, f"{{{NAME}_file}}", files, "")] if live else []
     handlers = _HANDLERS.replace(_UNLESS, f"\n\tnot file {{{NAME}_file}}" if live else "")
     text = "".join([_HEADER, *maps.blocks(_LIVE), *yielding, handlers])
     # With names of its own for each, one site block can import the files of several sites.
@@ -97,16 +142,16 @@ def _answer(target: str | None, *, keeps_query: bool = True, tail: str = "") -> 
     return (_WITH_QUERY if keeps_query and not has_query else _AS_IT_IS) + location
 
 
-def _add_paths(maps: Maps, paths: Iterable[str], answer: str) -> None:
+def _add_paths(maps: _Maps, paths: Iterable[str], answer: str) -> None:
     for start, end in patterns.spelled(paths):
-        if not is_key(start):
-            maps.table(_URI).match(raw_path(start) + end.removesuffix(r"\z") + r"(?:\?|$)", answer)
+        if not _is_key(start):
+            maps.add(_URI, rf"~^{raw_path(start)}{end.removesuffix(patterns.END)}(?:\?|$)", answer)
         elif end == patterns.FOLDER_END and not start.endswith(("/", urls.INDEX)):
             stem = maps.part(_PATH, r"(?s)^(.*?)(?:/|/index\.html)?$")
-            maps.table(stem).equal(start, answer)
+            maps.add(stem, start, answer)
         else:
             for path in _written_out(start, end):
-                maps.table(_PATH).equal(path, answer)
+                maps.add(_PATH, path, answer)
 
 
 def _written_out(start: str, end: str) -> Iterator[str]:
@@ -117,7 +162,7 @@ def _written_out(start: str, end: str) -> Iterator[str]:
         yield f"{start}/{urls.INDEX}"
 
 
-def _add_query(maps: Maps, redirect: Redirect) -> None:
+def _add_query(maps: _Maps, redirect: Redirect) -> None:
     """Add a rule with a query. Each parameter is picked out by itself, so any order matches."""
     pairs = urls.parameters(redirect.query)
     names = [name for name, _ in pairs]
@@ -126,27 +171,27 @@ def _add_query(maps: Maps, redirect: Redirect) -> None:
         wanted = patterns.raw_word(value) if names.count(name) > 1 else "[^&]*"
         picker = f"(?:^|&){patterns.raw_word(name)}(?:=({wanted}))?(?:&|$)"
         parts.append(maps.part(_QUERY, picker, "=${1}&"))
-    rows = maps.table("".join([*parts, maps.part(_URI, "^([^?]*)")]))
+    source = "".join([*parts, maps.part(_URI, "^([^?]*)")])
     answer = _answer(redirect.target, keeps_query=False)
     values = "".join(f"={value}&" for _, value in pairs)
     raw_values = "".join(f"={patterns.raw_word(value)}&" for _, value in pairs)
     for start, end in patterns.spelled(redirect.paths):
         if "(" in (regex := raw_values + raw_path(start)):  # it has more than one raw form
-            rows.match(regex + end, answer)
+            maps.add(source, f"~^{regex}{end}", answer)
         else:
             for path in filter(None, _written_out(start, end)):
-                rows.equal(values + path, answer)
+                maps.add(source, values + path, answer)
 
 
-def _add_wildcard(maps: Maps, wildcard: Wildcard) -> None:
+def _add_wildcard(maps: _Maps, wildcard: Wildcard) -> None:
     folder = urls.decode(wildcard.prefix).removesuffix("/")
     depth = folder.count("/")
-    if is_key(folder) and not wildcard.keep_tail:
+    if _is_key(folder) and not wildcard.keep_tail:
         start = maps.part(_PATH, f"^({'/[^/]*' * depth})")
-        maps.table(start).equal(folder, _answer(wildcard.target))
+        maps.add(start, folder, _answer(wildcard.target))
         return
     answer = _answer(wildcard.target, tail="${1}" if wildcard.keep_tail else "")
-    maps.table(_URI, rank=depth + 1).match(raw_path(folder) + _TAIL, answer)
+    maps.add(_URI, f"~^{raw_path(folder)}{_TAIL}", answer, rank=depth + 1)
 
 
 HOST = Host(

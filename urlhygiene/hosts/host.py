@@ -1,6 +1,6 @@
 """What a host is, and what its writer is given."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from urlhygiene import urls
+from urlhygiene.errors import UserError
 from urlhygiene.hosts.providers import Provider
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem, Site
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import Folder, read_if_present, sweep
 from urlhygiene.support.schema import Group, Name
 
+SIGNATURE = "# Written by urlhygiene."
 BLOCK_REMARK = ": rewritten by each build. Your own rules outrank it."
 
 
@@ -94,8 +96,17 @@ class Deployment(Struct, frozen=True, dict=True):
             message = f"the redirect from {start} in {file} hides a page, and {end} leads back."
             yield Problem("redirect", start, message, "The page has moved back. Remove your rule.")
 
-    def folder(self, options: OwnFolder) -> Folder:
-        return Folder(self.site.root / options.dir / self.site.version)
+    def write_signed(self, options: OwnFolder, texts: Mapping[str, str], setting: str) -> None:
+        """Write files into a host's own folder, or none if one there lacks our `SIGNATURE`."""
+        folder = Folder(self.site.root / options.dir / self.site.version)
+        for path in (folder.path / name for name in texts):
+            if path.is_file() and not read_if_present(path).startswith(SIGNATURE):
+                raise UserError(
+                    f"{path}: is not ours to replace. Move it, or choose another {setting}."
+                )
+        sweep(folder.path)
+        for name, text in texts.items():
+            folder.update(name, text.encode())
 
 
 class Gap(NamedTuple):

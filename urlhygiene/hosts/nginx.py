@@ -9,11 +9,10 @@ from hashlib import blake2b
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.hosts import patterns, signed
-from urlhygiene.hosts.host import Ability, Deployment, Host, OwnFolder
+from urlhygiene.hosts import patterns
+from urlhygiene.hosts.host import SIGNATURE, Ability, Deployment, Host, OwnFolder
 from urlhygiene.hosts.nginx_syntax import MapEntry, block, table
 from urlhygiene.hosts.patterns import END, spelled
-from urlhygiene.hosts.signed import SIGNATURE
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind
@@ -66,7 +65,7 @@ def write(deployment: Deployment, options: Nginx) -> Iterable[str]:
     # from the content are shared only where that is harmless.
     site_id = blake2b(text.encode(), digest_size=4).hexdigest()
     texts = {_MAPS_FILE: text.replace("\0", site_id), _SERVER_FILE: server.replace("\0", site_id)}
-    signed.write(deployment.folder(options), texts, "nginx.dir")
+    deployment.write_signed(options, texts, "nginx.dir")
     return []
 
 

@@ -103,11 +103,6 @@ class Redirects(Struct, frozen=True, dict=True):
         return None
 
     @cached_property
-    def tree_prefixes(self) -> list[str]:
-        """The prefixes of the wildcards that carry the rest of a path over."""
-        return [each.prefix for each in self.wildcards if each.keep_tail]
-
-    @cached_property
     def _by_path(self) -> dict[str, list[Redirect]]:
         index: dict[str, list[Redirect]] = {}
         for redirect in self.exact:

@@ -3,9 +3,9 @@
 import re
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -121,17 +121,19 @@ class NetlifyRules:
         self, text: str = "", root: Path | None = None, site: SiteUrl | None = None
     ) -> None:
         """`text` is that of `_redirects`, and `root` the site's folder."""
-
-        def for_this_host(rules: Iterable[NetlifyRule]) -> Iterator[NetlifyRule]:
-            for rule in rules:
-                origin, path = urls.split_origin(rule.source)
-                # One for all of a host's paths sends it to HTTPS, or to the site's real name.
-                if not origin or (site and site.is_at(origin) and path != "/*"):
-                    yield rule._replace(source=path)
-
         written = [each for each in parse(text) if isinstance(each, NetlifyRule)]
         self.rules = [rule for rule in written if rule.source.startswith("/")]
-        self.all = list(for_this_host([*written, *(_configured(root) if root else ())]))
+        self.all: list[NetlifyRule] = []
+        for rule in (*written, *(_configured(root) if root else ())):
+            origin, path = urls.split_origin(rule.source)
+            # One for all of a host's paths sends it to HTTPS, or to the site's real name.
+            if not origin or (site and site.is_at(origin) and path != "/*"):
+                self.all.append(rule._replace(source=path))
+        self._patterns = [(rule, _compile(rule.source)) for rule in self.all if rule.is_pattern]
+        self._exact: dict[str, list[NetlifyRule]] = defaultdict(list)
+        for rule in self.all:
+            if not rule.is_pattern:
+                self._exact[urls.respell(rule.source).removesuffix("/")].append(rule)
 
     def match(self, path: str, query: str) -> tuple[NetlifyRule, str] | None:
         """The first rule that matches a path from the host's root, and its target."""
@@ -152,18 +154,6 @@ class NetlifyRules:
                     values["splat"] = found["splat"]
                 matches.append((rule, _fill(rule.target, values)))
         return sorted(matches)
-
-    @cached_property
-    def _exact(self) -> dict[str, list[NetlifyRule]]:
-        index: dict[str, list[NetlifyRule]] = {}
-        for rule in self.all:
-            if not rule.is_pattern:
-                index.setdefault(urls.respell(rule.source).removesuffix("/"), []).append(rule)
-        return index
-
-    @cached_property
-    def _patterns(self) -> list[tuple[NetlifyRule, re.Pattern[str]]]:
-        return [(rule, _compile(rule.source)) for rule in self.all if rule.is_pattern]
 
 
 def _fill(target: str, values: dict[str, str]) -> str:
