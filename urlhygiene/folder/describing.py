@@ -3,14 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import msgspec
 
 from urlhygiene import urls
+from urlhygiene.errors import UserError
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.our_markup import SCRIPTS
 from urlhygiene.output import robots, sitemap
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
-from urlhygiene.record.targets import UrlTarget
+from urlhygiene.record.targets import Target, UrlTarget, target_at
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.file_kinds import is_download
 from urlhygiene.site.model import Address, Kind, Page
@@ -19,6 +23,7 @@ from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
+_ORIGIN = "generator's redirect"
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
     OwnerKind.BUILT: Kind.CONTENT,
@@ -29,6 +34,41 @@ _KINDS = {
 
 def kind_for(owner: Owner) -> Kind:
     return _KINDS.get(owner.kind, Kind.LISTING)
+
+
+def page_redirects(found: Found) -> dict[str, RedirectRule]:
+    """Return the generator's refresh pages by file, less those of pagination, which come and go."""
+    rules = {}
+    for file, document in found.documents.items():
+        page = document.page
+        is_redirect = document.refresh is not None and page.kind in (Kind.CONTENT, Kind.LISTING)
+        if is_redirect and (target := _target(str(document.refresh), page.url, found)):
+            rules[file] = RedirectRule(page.url, target, origin=_ORIGIN)
+    return rules
+
+
+def anchor_redirects(found: Found) -> Iterator[RedirectRule]:
+    """Read Zensical's `redirect.json`. One in another shape is none of our business."""
+    with suppress(UserError, msgspec.DecodeError):
+        data = found.output.read("redirect.json")
+        for old, new in msgspec.json.decode(data, type=dict[str, str]).items():
+            path, _, anchor = urls.split(urls.parse(f"/{old}"))
+            if anchor and (target := _target(new, "/", found)):
+                yield RedirectRule(path, target, origin=_ORIGIN, anchor=anchor)
+
+
+def _target(href: str, start: str, found: Found) -> Target | None:
+    """None for what we cannot read, which is then left as it is."""
+    with suppress(UserError):
+        if urls.has_scheme(href) or href.startswith("//"):
+            external = urls.parse_external(href)
+            local = found.url.local(external) or found.built_for.local(external)
+            return target_at(urls.parse(local) if local else external)
+        path, query, fragment = urls.split(href)
+        rooted = urls.resolve(found.url.base + start, urls.respell(path))
+        if inside := found.url.inside(rooted):
+            return target_at(urls.parse(urls.join(inside, query, fragment)))
+    return None
 
 
 def feed_pages(found: Found, left_out: Collection[str]) -> list[Page]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
 
 from urlhygiene import urls
@@ -39,9 +39,9 @@ class FeedIds:
         }
         self._published: dict[Owner, set[str]] = defaultdict(set)
 
-    def keep(self, pages: Iterable[Page]) -> None:
+    def keep(self, pages: Sequence[Page]) -> None:
         """Put the first ids into the feeds."""
-        pages, output = list(pages), self._found.output
+        output = self._found.output
         posts = {page.url: page for page in pages if page.kind is Kind.CONTENT}
         for feed in (page for page in pages if page.kind is Kind.FEED):
             data, changed = output.read(feed.file), dict[FeedEntry, str]()

@@ -61,41 +61,35 @@ class UnknownGenerator(Struct, frozen=True):
         return None
 
 
+def site_of(config: Config, folder: Path, url: SiteUrl, named: SiteUrl | None = None) -> Site:
+    """The commands in its messages give `apply` the folder, and any address that was `named`."""
+    return Site(
+        root=config.root,
+        content=source_name(config.root / config.docs_dir, config.root),
+        output=folder.absolute(),
+        url=url,
+        canonical_url=url,
+        language=config.language,
+        arguments=(source_name(folder, Path.cwd()), *(("--site-url", str(named)) if named else ())),
+        url_advice="pass --site-url",
+        config=config.path if config.path.exists() else None,
+    )
+
+
 def open_folder_job(
     config: Config,
-    folder: Path,
-    url: SiteUrl,
+    site: Site,
     mode: Mode,
+    file: RecordFiles,
+    asks_site: bool,
     rules: Iterable[RedirectRule] = (),
-    is_compressed: bool = False,
-    file: RecordFiles | None = None,
-    asks_site: bool = False,
 ) -> Job:
     """The generator has chosen every URL, so the settings for slugs do nothing."""
-    content = source_name(config.root / config.docs_dir, config.root)
-    site = Site(
-        config.root, content, folder.absolute(), url, url, "", config.language, is_compressed
-    )
-    site = replace(site, url_advice="pass --site-url")
-    site = replace(site, config=config.path if config.path.exists() else None)
     settings, mode = replace(config.settings, slugs=False), mode_for(mode)
+    environment, generator = environment_for(mode), UnknownGenerator(config)
     return open_job(
-        site,
-        settings,
-        mode,
-        environment_for(mode),
-        UnknownGenerator(config),
-        rules,
-        None,
-        file,
-        asks_site,
+        site, settings, mode, environment, generator, rules, file=file, asks_site=asks_site
     )
-
-
-def with_arguments(site: Site, folder: Path, url: SiteUrl | None) -> Site:
-    """Return the site with what the user gave to `apply`, for the commands in its messages."""
-    arguments = (source_name(folder, Path.cwd()), *(("--site-url", str(url)) if url else ()))
-    return replace(site, arguments=arguments)
 
 
 def likely_folder(config: Config) -> Path:

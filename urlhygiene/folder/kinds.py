@@ -54,7 +54,6 @@ class Kinds:
         self._with_feeds = {
             f"/{file}".rpartition("/")[0] + "/" for file in files if _FEED.search(file)
         }
-        self._with_feeds |= {f"/{f}".replace("/index.xml", ".html") for f in feeds}  # uglyURLs
         # The entries of a feed such as `tags/index.xml` are the listings below it.
         self._posts = {
             url
@@ -83,7 +82,7 @@ class Kinds:
                 return Kind.AUXILIARY
         if file.rpartition("/")[2] == "print.html" and document.noindex:  # all of an mdBook again
             return Kind.AUXILIARY
-        has_feed = urls.decode(document.page.url) in self._with_feeds
+        has_feed = urls.decode(_as_folder(document.page.url)) in self._with_feeds
         if document.page.url in self._posts and not has_feed:
             return Kind.CONTENT
         if _LIKE_A_LISTING.fullmatch(file):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 
 import msgspec
@@ -39,23 +39,25 @@ _START_AFRESH = ("mkdocs", "zensical")
 
 
 class Leftovers:
-    def __init__(self, found: Found) -> None:
-        self._found = found
+    def __init__(self, found: Found, before: Record, today: BuiltTexts) -> None:
+        self._found, self._before, self._today = found, before, today
         top = min(found.documents, key=len)
         named = _GENERATOR.search(found.output.read(top))
         is_sphinx = SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
         self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
         self._listed = self._indexed() if is_sphinx else self.in_sitemap
-        self.are_likely = self._generator in _CURES
+        self._are_likely = self._generator in _CURES
+        self.stale = self._at_old_urls()
 
-    def orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
+    def _orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
         """The files of the pages that neither the generator's list nor another page leads to."""
         if self._generator in _START_AFRESH:
             return set()
         unlisted = {
             page.file
             for page in pages
+            if page.file in self._today.titles
             if page.kind in (Kind.CONTENT, Kind.LISTING) and page.url != "/"
             if page.url not in self._listed and not self._found.documents[page.file].noindex
         }
@@ -81,62 +83,58 @@ class Leftovers:
             seen.update(filter(None, targets[file]))
         return unlisted
 
-    def at_old_urls(self, record: Record, today: BuiltTexts) -> set[str]:
+    def _at_old_urls(self) -> set[str]:
         """Find orphans at URLs that redirect: a page with its old text, or a listing."""
-        documents, suspects = self._found.documents, []
+        record, today, suspects = self._before, self._today, []
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
             if (entry.target or is_old) and (file := urls.to_file(entry.url)) in today.titles:
-                page = documents[file].page
+                page = self._found.documents[file].page
                 if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
-                    suspects += [page] if self.are_likely and self._listed else []
+                    suspects += [page] if self._are_likely and self._listed else []
                 elif last and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:
                     suspects.append(page)
-        return self.orphans(suspects, self._found.as_it_is().links) if suspects else set()
+        return self._orphans(suspects, self._found.as_it_is().links) if suspects else set()
 
-    def copies(self, record: Record, stale: Container[str]) -> Iterator[str]:
+    def copies(self, record: Record) -> Iterator[str]:
         """Files and feeds at their old URLs, which the generator left there or we put there."""
         output, files = self._found.output, set(self._found.files)
         for entry in record.entries.values():
             file, owner = urls.to_file(entry.url), entry.owner
             if file not in files or file in self._found.documents:
                 continue
-            is_sent = isinstance(entry.target, UrlTarget)
-            new = (
-                entry.target.url
-                if isinstance(entry.target, UrlTarget)
-                else owner and record.latest(owner)
-            )
+            sent_to = entry.target.url if isinstance(entry.target, UrlTarget) else None
+            new = sent_to or (owner and record.latest(owner))
             if new and new != entry.url and (heir := urls.to_file(new)) in files:
-                is_feed = not is_sent and file.endswith(feeds.SUFFIXES)
+                is_feed = not sent_to and file.endswith(feeds.SUFFIXES)
                 data = output.read(file)
                 names_heir = is_feed and urls.encode(new).encode() in data
-                is_beside = is_feed and urls.to_file(urls.folder(entry.url)) in stale
+                is_beside = is_feed and urls.to_file(urls.folder(entry.url)) in self.stale
                 if names_heir or is_beside or data == output.read(heir):
                     yield file
 
-    def without_later_copies(
-        self, record: Record, before: Record, links: Iterable[Link], orphans: Container[str]
-    ) -> Record:
-        """Let a new copy be the heir of a file that only leftovers link to, if any page does."""
-        if not self.are_likely:
-            return record
-        used = {e.destination.file for e in links if any(p.file not in orphans for p in e.pages)}
-        kept = {
-            url: was
-            for url, (_, now) in record.files.items()
-            if (was := before.files.get(url)) and was.value == replace(now, has_copies=False)
-            if urls.to_file(url) not in used
-        }
-        return replace(record, files={**record.files, **kept})
+    def noted(self, record: Record, pages: Collection[Page], links: Sequence[Link]) -> Record:
+        """Return the record with what a later run has to know of today's orphans."""
+        before, orphans = self._before, self._orphans(pages, links)
+        if self._are_likely:
+            record = _without_later_copies(record, before, links, orphans)
+        return _marked(record, before, pages, orphans, self._today)
 
-    def notice(self, files: Collection[str]) -> str:
+    def notices(self, pages: Sequence[Page], links: Iterable[Link], is_first: bool) -> list[str]:
+        """Tell of each orphan once, unless a new page has its text. A new page cannot be one."""
+        orphans, texts = self._orphans(pages, links), self._before.texts.items()
+        fresh = {self._before.page(k).url for k, (_, e) in texts if e.twin or not e.is_orphan}
+        suspects = self.stale | {
+            page.file
+            for page in pages
+            if page.file in orphans
+            if page.url in fresh or (self._are_likely and (is_first or page.members))
+        }
+        files = listed(self._found.prefix + file for file in sorted(suspects))
         cure = _CURES.get(self._generator, "Empty the output folder before you build")
-        return (
-            f"{listed(self._found.prefix + file for file in sorted(files))} may be left over from "
-            f"an earlier build, which hides a rename or a deletion. {cure}."
-        )
+        why = "may be left over from an earlier build, which hides a rename or a deletion"
+        return [f"{files} {why}. {cure}."] if suspects else []
 
     def _indexed(self) -> set[str]:
         with suppress(UserError, msgspec.DecodeError):
@@ -147,7 +145,21 @@ class Leftovers:
         return set()
 
 
-def noted(
+def _without_later_copies(
+    record: Record, before: Record, links: Iterable[Link], orphans: Set[str]
+) -> Record:
+    """Let a new copy be the heir of a file that only leftovers link to, if any page does."""
+    used = {e.destination.file for e in links if any(p.file not in orphans for p in e.pages)}
+    kept = {
+        url: was
+        for url, (_, now) in record.files.items()
+        if (was := before.files.get(url)) and was.value == replace(now, has_copies=False)
+        if urls.to_file(url) not in used
+    }
+    return replace(record, files={**record.files, **kept})
+
+
+def _marked(
     record: Record, before: Record, pages: Collection[Page], orphans: Set[str], today: BuiltTexts
 ) -> Record:
     """Mark the orphans in the record, each with any new page that it may be a leftover of."""

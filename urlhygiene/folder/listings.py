@@ -47,7 +47,7 @@ class _Listing(NamedTuple):
 
 def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     """Let listings and feeds stand in for those that are gone. `record` has today's posts."""
-    today = {page.owner: page for page in pages if page.kind in (Kind.LISTING, Kind.FEED)}
+    today = {page.owner for page in pages if page.kind in (Kind.LISTING, Kind.FEED)}
     live = {page.url for page in pages}
     redirected = {owner for page in pages for owner in page.stands_in_for}
     gone = [
@@ -56,14 +56,16 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
         if owner.kind in _FOLLOWED and owner not in today and owner not in redirected
         if not (page := record.page(page_id)).fate and page.url and page.url not in live
     ]
+    if not gone:
+        return list(pages)
     # A listing that appeared while its predecessor was left over is as good as new.
     twins = {text.twin for e in gone if (text := value_of(record.texts, record.ids[e.owner]))}
     theirs = (url for each in gone for url in record.urls_of.get(record.ids[each.owner], ()))
     published = record.urls.difference(twins, theirs)
-    heirs = _Heirs(list(_of_today(today.values(), record)) if gone else [], published)
+    heirs = _Heirs(list(_of_today(pages, record)), published)
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
-    went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for) if gone}
+    went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for)}
     for old in sorted(gone, key=lambda each: each.is_feed):
         # The feed of a site's only language is that of the whole site.
         is_whole = languages == {old.name} and old.is_feed
@@ -87,8 +89,7 @@ def twins_of(
     of_posts: Mapping[str, str],
 ) -> dict[str, str]:
     """Return the URL that each orphaned listing would lead to, if no leftover were there."""
-    today = [page for page in live if page.kind in (Kind.LISTING, Kind.FEED)]
-    heirs, twins = _Heirs(list(_of_today(today, record)), published), {}
+    heirs, twins = _Heirs(list(_of_today(live, record)), published), {}
     moved = {record.holder(old): record.holder(new) for old, new in of_posts.items() if new}
     for page in orphans:
         if known := record.named(page.owner):
@@ -100,7 +101,7 @@ def twins_of(
 def _of_today(pages: Collection[Page], record: Record) -> Iterator[_Listing]:
     """A feed has only the latest posts of the listing in its folder, so it gets all of them."""
     beside = {page.url: page.members for page in pages if page.kind is Kind.LISTING}
-    for page in pages:
+    for page in (page for page in pages if page.kind in (Kind.LISTING, Kind.FEED)):
         more = beside.get(urls.folder(page.url), ()) if page.kind is Kind.FEED else ()
         posts = [record.ids[post] for post in (*page.members, *more) if post in record.ids]
         yield _describe(page.owner, page.url, posts)

@@ -18,7 +18,7 @@ from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, plan_only
 from urlhygiene.errors import UserError
 from urlhygiene.folder.describing import kind_for
-from urlhygiene.folder.generator import likely_folder, open_folder_job, with_arguments
+from urlhygiene.folder.generator import likely_folder, open_folder_job, site_of
 from urlhygiene.past.state import State
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import read_owner
@@ -51,9 +51,9 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     file = RecordFiles(config.root, config.settings.history)
     url = SiteUrl.parse(config.site_url)
     url = url if url.origin else site_address.on_record(file.record.sites) or url
-    job = open_folder_job(config, scratch, url, Mode.DRY_RUN, file=file, asks_site=needs.live_site)
     folder = likely_folder(config)
-    job = replace(job, site=with_arguments(job.site, folder, None))
+    site = replace(site_of(config, folder, url), output=scratch.absolute())
+    job = open_folder_job(config, site, Mode.DRY_RUN, file, needs.live_site)
     record = job.stored.record
     # One with no URL yet is where an earlier `move` leads.
     pages = [
@@ -65,9 +65,8 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     pages = [page for page in pages if page.owner not in gone]
     assumed = list(_assumed(decision.live, gone, pages, job, folder))
     pages += (page for page in assumed if page.kind is not Kind.FILE)
-    targets = [each.target for each in record.entries.values()] + [
-        each.target for each in job.rules
-    ]
+    targets = [each.target for each in record.entries.values()]
+    targets += (each.target for each in job.rules)
     targets += (each.target for each in (*record.anchors, *job.anchor_rules))
     ends = [each.url for each in targets if isinstance(each, UrlTarget)]
     files = {url for url, _, _ in map(urls.split, ends) if _is_file(url)}
@@ -76,12 +75,8 @@ def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs)
     deleted = files & {_url(old, job) for old in decision.gone}
     left = {url for url, entry in record.entries.items() if entry.target != UrlTarget(url)}
     assets = {file: file for file in map(urls.to_file, files - deleted - left)}
-    anchors = [
-        *ends,
-        *(f"#{t.fragment}" for t in targets if isinstance(t, PageTarget)),
-        decision.live,
-    ]
-    sources = replace(job.sources, contents=_NoContents(anchors))
+    fragments = (f"#{each.fragment}" for each in targets if isinstance(each, PageTarget))
+    sources = replace(job.sources, contents=_NoContents([*ends, *fragments, decision.live]))
     settings = replace(job.settings, files=job.settings.files and bool(deleted))
     job = replace(job, sources=sources, settings=settings)
     return DryRun(

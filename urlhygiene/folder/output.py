@@ -24,10 +24,6 @@ class Output(Folder):
 
     def walk(self) -> list[str]:
         """As it was before this run, and without our copies."""
-        return self._files
-
-    @cached_property
-    def _files(self) -> list[str]:
         return [file for file in self._everything if file not in self._copies and file != _COPIES]
 
     @cached_property

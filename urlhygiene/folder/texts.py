@@ -1,19 +1,51 @@
 """The `Contents` of a built folder. Few pages change between runs, and only those are kept."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
+from functools import cached_property, partial
 
-from urlhygiene.folder.page_text import PageText
+from urlhygiene.html.main_text import main_content
+from urlhygiene.html.passages import Passage, passages
 from urlhygiene.html.scan import Scan, scan
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
 from urlhygiene.matching.sections.model import Section
-from urlhygiene.matching.text import Text
+from urlhygiene.matching.text import LinedText, Text
 from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
+from urlhygiene.record.model import Record
 from urlhygiene.site.model import Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
+
+
+class PageText(LinedText, frozen=True, dict=True):
+    """A built page as a `Text`, for a site whose sources we do not read."""
+
+    parts: tuple[Passage, ...]
+    fallback_title: str
+
+    @classmethod
+    def of(cls, found: Scan) -> "PageText":
+        """The title in the head counts if the content has no top heading."""
+        parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
+        whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
+        return cls(whole, parts, found.title)
+
+    @cached_property
+    def body(self) -> str:
+        return "\n".join(line for part in self.parts for line in (part.heading, part.body))
+
+    @property
+    def prose(self) -> Sequence[str]:
+        return [line for part in self.parts for line in part.body.split("\n")]
+
+    @cached_property
+    def title(self) -> str:
+        return next((part.heading for part in self.parts if part.level == 1), self.fallback_title)
+
+    @property
+    def date(self) -> str:
+        return ""
 
 
 class BuiltRules:
@@ -33,9 +65,9 @@ RULES = BuiltRules()
 
 
 class BuiltTexts:
-    def __init__(self, output: Folder, tree: SourceTree, known: Iterable[Fingerprint]) -> None:
+    def __init__(self, output: Folder, tree: SourceTree, before: Record) -> None:
         self._output, self._tree = output, tree
-        self._known = {each.digest: each for each in known}
+        self._known = {e.fingerprint.digest: e.fingerprint for _, e in before.texts.values()}
         self._digests: dict[str, str] = {}
         self._texts: dict[str, PageText] = {}
         self._versions: dict[Owner, Version] = {}
@@ -43,7 +75,7 @@ class BuiltTexts:
         """By output file, for each page that has been added."""
 
     def add(self, file: str, found: Scan) -> None:
-        text = PageText.of(found.text, found.title)
+        text = PageText.of(found)
         self._digests[file], self.titles[file] = digest(text), text.title
         if self._digests[file] not in self._known:
             self._texts[file] = text
@@ -73,6 +105,5 @@ class BuiltTexts:
 
     def _text(self, file: str) -> PageText:
         if file not in self._texts:
-            found = scan(self._output.read(file))
-            self._texts[file] = PageText.of(found.text, found.title)
+            self._texts[file] = PageText.of(scan(self._output.read(file)))
         return self._texts[file]
