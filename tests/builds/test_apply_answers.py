@@ -75,3 +75,29 @@ def test_a_file_that_is_back_at_its_url_is_live(site):
     site.cli("move", "/posts/a/", "/old.pdf")
     site.build()
     site.assert_answers({"/posts/a/": "/old.pdf"})
+
+
+@pytest.mark.parametrize(("tag", "is_loss_recorded"), [("blue", True), ("green", False)])
+def test_the_feed_of_a_tag_goes_where_the_tag_is_sent(site, tag, is_loss_recorded):
+    def write(name, tag):
+        text = site.text(f"On {name}", {"Part": prose(name)}, tags=[tag], date="2024-03-01")
+        site.write(f"content/posts/{name}.md", text)
+
+    write("a", "red"), write("b", "blue")
+    site.build()
+    write("a", tag), write("c", tag)
+    if is_loss_recorded:
+        assert "/tags/red/index.xml was published" in site.build()
+    site.cli("move", "/tags/red/", f"/tags/{tag}/")
+    for _ in range(2):
+        assert "url-lost" not in site.build()
+        site.assert_answers({f"/tags/red/{e}": f"/tags/{tag}/{e}" for e in ("", "index.xml")})
+
+
+def test_a_feed_is_sent_to_a_new_file_that_is_no_feed(site):
+    site.write("config.toml", site.read("config.toml") + "[outputs]\nsection = ['html']\n")
+    site.write("static/notice.txt", "No more feeds")
+    site.cli("move", "/posts/index.xml", "/notice.txt")
+    for _ in range(2):
+        site.build()
+        site.assert_answers({"/posts/index.xml": "/notice.txt"})

@@ -13,7 +13,9 @@ from urlhygiene import urls
 from urlhygiene.matching.comparison import SAMPLE_POSTS
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import PageId
+from urlhygiene.record.targets import PageId, UrlTarget
+from urlhygiene.redirects.resolver import Resolver
+from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.slugs import slugify
@@ -66,10 +68,14 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
     went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for)}
+    resolver = Resolver(record, Catalog(pages, ()), ())
     for old in sorted(gone, key=lambda each: each.is_feed):
         # The feed of a site's only language is that of the whole site.
         is_whole = languages == {old.name} and old.is_feed
-        heir = heirs.beside(old, went.get(urls.folder(old.url))) or heirs.of(old)
+        folder = urls.folder(old.url)
+        heir = heirs.beside(
+            old, went.get(folder) or resolver.landing(UrlTarget(folder))
+        ) or heirs.of(old)
         if heir := heir or (heirs.of(old._replace(name="")) if is_whole else None):
             before[heir.owner].append(old.owner)
             went[old.url] = heir.url

@@ -151,8 +151,9 @@ def _assumed(
             path = output / urls.to_file(each)  # `Path.is_file` raises for a long name
             is_file = os.path.isfile(path) if _is_bare(each) else _is_file(each)  # noqa: PTH113
             file = urls.to_file(f"{each}/" if _is_bare(each) and not is_file else each)
-            was_feed = any(o.kind is OwnerKind.FEED and gone[o] == tail for o in gone)
-            kind = OwnerKind.FEED if was_feed else OwnerKind.FILE
+            # Only a feed that moves with its folder is sure to be one again.
+            is_feed = tail and any(o.kind is OwnerKind.FEED and gone[o] == tail for o in gone)
+            kind = OwnerKind.FEED if is_feed else OwnerKind.FILE
             kind = kind if is_file else OwnerKind.BUILT
             yield _page(Owner(file, kind), job.stored.record, urls.from_file(file))
 
