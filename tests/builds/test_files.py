@@ -164,6 +164,21 @@ def test_styles_bundles_and_the_setting_stay_out(mkdocs):
     assert mkdocs.lock == before
 
 
+def test_a_url_from_before_the_first_build_gets_a_copy_too(any_site):
+    site = any_site
+    site.write(f"{site.content}/files/b.pdf", PDF)
+    link(site, "b.pdf")
+    site.publish()
+    site.cli("move", "--add", "/uploads/a.pdf", "/files/b.pdf")
+    for data in (PDF, b"a new edition"):
+        site.write(f"{site.content}/files/b.pdf", data)
+        assert "cannot serve" not in site.build()
+        assert (site.output / "uploads/a.pdf").read_bytes() == data
+    site.cli("retire", "/uploads/a.pdf")
+    site.build()
+    assert not (site.output / "uploads/a.pdf").exists()
+
+
 def test_a_large_file_gets_no_copy(mkdocs):
     mkdocs.write("docs/a.zip", bytes(LARGEST_COPY + 1))
     mkdocs.publish()
