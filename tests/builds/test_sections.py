@@ -314,9 +314,9 @@ def test_a_section_that_no_build_saw_on_a_deleted_page_is_found_when_that_is_bac
 def test_a_heading_that_loses_its_id_in_another_markup_keeps_it(pelican):
     parts = f"{prose('a')}\n\n{{}}\n\n{prose('b')}\n"
     head = "Sizes\n#####\n\n:date: 2024-01-01\n\n"
-    pelican.source("a.rst").write_text(head + parts.format("Second part\n==========="))
+    pelican.source("a.rst").write_text(head + parts.format("Café corner\n==========="))
     pelican.publish()
     pelican.source("a.rst").unlink()
-    pelican.page("a.md", "Sizes", parts.format("## Second part"), date="2024-01-01")
+    pelican.page("a.md", "Sizes", parts.format("## Café corner"), date="2024-01-01")
     pelican.build()
-    assert '<h2><span id="second-part" data-former></span>Second' in pelican.html("/sizes/")
+    assert '<h2><span id="cafe-corner" data-former></span>Café' in pelican.html("/sizes/")
