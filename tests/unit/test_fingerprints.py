@@ -103,6 +103,27 @@ def test_a_long_page_about_another_subject_is_not_followed():
         assert not is_followed_by_fingerprint(f"{template} backend", f"{template} designer"), seed
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("apt one apt two apt", "dnf one dnf two dnf"),
+        ("apt or dnf: apt one apt two apt", "apt or dnf: dnf one dnf two dnf"),
+        ("a backend or designer: backend", "a backend or designer: designer"),
+    ],
+)
+def test_a_term_in_place_of_another_makes_another_page(old, new):
+    bodies = [f"{prose('t', 500)} {each}" for each in (old, new)]
+    assert not is_followed_by_fingerprint(*bodies)
+    was, now = Text(f"# Backend\n\n{bodies[0]}"), Text(f"# Designer\n\n{bodies[1]}")
+    assert not matches({"a.md": was}, {"b.md": now})
+
+
+def test_a_word_that_is_used_hundreds_of_times_is_counted_too():
+    for times in range(250, 262):
+        body = " ".join(f"the w{number}x" for number in range(times))
+        assert is_followed_by_fingerprint(f"{body} teh", f"{body} the one the other the"), times
+
+
 @pytest.mark.parametrize("size", [300, 2000])
 def test_the_next_of_a_series_is_not_followed_where_the_sample_misses_its_words(size):
     for seed in range(100):

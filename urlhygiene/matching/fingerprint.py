@@ -50,7 +50,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     title: str = ""
     date: str = ""
     tally: bytes = b""
-    """For a page, how many of the different words of its prose fall into each bin."""
+    """For a page, how many of the words of its prose fall into each bin."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -131,8 +131,15 @@ def _word_hashes(unspaced: str) -> bytes:
 
 
 def _tally(text: Text) -> bytes:
-    counts = Counter(map(_bin, set(words(" ".join(text.prose)))))
-    return bytes(min(counts[each], 255) for each in range(_BINS))
+    counts = _binned(text)
+    return bytes(counts[each] % 256 for each in range(_BINS))
+
+
+def _binned(text: Text) -> Counter[int]:
+    counts = Counter[int]()
+    for word, times in text.word_counts().items():
+        counts[_bin(word)] += times
+    return counts
 
 
 def _bin(word: str) -> int:
@@ -172,11 +179,14 @@ class _Estimate(Text, frozen=True, dict=True):
         """A bin that has shrunk has lost a word, however many the text has gained."""
         if len(self.fingerprint.tally) != _BINS:
             return self._phrases_replaced_in(other)
-        was, now = (Counter(dict(enumerate(e))) for e in (self.fingerprint.tally, _tally(other)))
+        now = _binned(other)
+        # A count is stored as its lowest byte. The nearest one to today's is meant.
+        tally = enumerate(self.fingerprint.tally)
+        was = Counter({at: now[at] + (low - now[at] + 128) % 256 - 128 for at, low in tally})
         lost, gained = was - now, now - was
-        old_title, new_title = (map(_bin, words(each.title)) for each in (self, other))
-        if lost.keys() & old_title and gained.keys() & new_title:
-            return was.total()  # its subject is another
+        old_subject, new_subject = self.title_words_not_in(other), other.title_words_not_in(self)
+        if lost.keys() & map(_bin, old_subject) and gained.keys() & map(_bin, new_subject):
+            return was.total()
         return min(lost.total(), gained.total())
 
     def _phrases_replaced_in(self, other: Text) -> int:

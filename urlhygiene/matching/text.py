@@ -3,6 +3,7 @@
 import posixpath
 import re
 from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
@@ -20,6 +21,7 @@ T = TypeVar("T")
 FEWEST_PHRASES = 4
 """Fewer phrases than this are no evidence, for or against."""
 
+_BY_CHANCE = 2
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
 _BLANKED = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 """Turns ASCII punctuation into spaces, and leaves the rest of UTF-8 alone."""
@@ -84,11 +86,22 @@ class Text(Struct, frozen=True, dict=True):
 
     def words_replaced_in(self, other: "Text") -> int:
         """Count the words that another version has new ones in place of. Additions are free."""
-        was, now = (words(" ".join(text.prose)) for text in (self, other))
-        lost, gained = set(was).difference(now), set(now).difference(was)
-        if lost.intersection(words(self.title)) and gained.intersection(words(other.title)):
-            return len(was)  # its subject is another, as "Lisbon" in place of "Berlin"
-        return min(sum(map(lost.__contains__, was)), sum(map(gained.__contains__, now)))
+        was, now = self.word_counts(), other.word_counts()
+        lost, gained = was - now, now - was
+        old_subject, new_subject = self.title_words_not_in(other), other.title_words_not_in(self)
+        if lost.keys() & old_subject and gained.keys() & new_subject:
+            return was.total()  # as with "Lisbon" in place of "Berlin"
+        # Any sentence that is cut or added changes by a little how often common words are used.
+        return min(
+            sum(times for word, times in apart.items() if word not in kept or times > _BY_CHANCE)
+            for apart, kept in ((lost, now), (gained, was))
+        )
+
+    def title_words_not_in(self, other: "Text") -> set[str]:
+        return set(words(self.title)).difference(words(other.title))
+
+    def word_counts(self) -> Counter[str]:
+        return Counter(words(" ".join(self.prose)))
 
     @cached_property
     def digest(self) -> int | None:
