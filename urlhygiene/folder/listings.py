@@ -148,7 +148,9 @@ class _Heirs:
         """A feed goes along with the page of its folder, if that has moved."""
         is_moved = old.is_feed and page and page != urls.folder(old.url)
         feeds = self._feeds_in[page] if page and is_moved else ()
-        return _sole(old, [e for e in feeds if e.url.endswith(old.url.rpartition("/")[2])])
+        alike = (e for e in feeds if e.url.endswith(old.url.rpartition("/")[2]))
+        # The feed of all tags has their names, and no posts.
+        return _sole(old, [e for e in alike if e.name or not e.group or not old.name])
 
     def of(self, old: _Listing) -> _Listing | None:
         named = [each for each in self._named[old.is_feed, old.name] if self._may_be(old, each)]
