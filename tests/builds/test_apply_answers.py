@@ -101,3 +101,32 @@ def test_a_feed_is_sent_to_a_new_file_that_is_no_feed(site):
     for _ in range(2):
         site.build()
         site.assert_answers({"/posts/index.xml": "/notice.txt"})
+
+
+def test_the_feed_of_a_tag_does_not_go_to_that_of_all_tags(site):
+    def write(*tags):
+        site.write("content/posts/a.md", site.text("On a", {"Part": prose("a")}, tags=list(tags)))
+
+    write("red", "blue")
+    site.build()
+    write("blue")
+    site.cli("move", "/tags/red/", "/tags/")
+    assert "/tags/red/index.xml was published" in site.build()
+
+
+@pytest.mark.parametrize("is_back", [False, True])
+def test_a_copy_in_a_kept_folder_goes_with_its_file_unless_that_is_back(site, is_back):
+    def link(url):
+        site.write("content/posts/a.md", site.text("On a", {"Part": f"{prose('a')} [CV]({url})"}))
+
+    first = site.write("static/old/cv.pdf", "An address")
+    link("/old/cv.pdf")
+    site.build()
+    second = first.rename(site.root / "static/cv.pdf")
+    link("/cv.pdf")
+    site.build()
+    second.rename(first) if is_back else second.unlink()
+    (site.output / "cv.pdf").unlink()
+    link("/old/cv.pdf" if is_back else "/")
+    site.build(clean=False)
+    assert (site.output / "old/cv.pdf").exists() == is_back

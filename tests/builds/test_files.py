@@ -164,19 +164,52 @@ def test_styles_bundles_and_the_setting_stay_out(mkdocs):
     assert mkdocs.lock == before
 
 
-def test_a_url_from_before_the_first_build_gets_a_copy_too(any_site):
+@pytest.mark.parametrize(("old", "end"), [("uploads/a.pdf", "retire"), ("cv", "forget")])
+def test_a_url_from_before_the_first_build_gets_a_copy_too(any_site, old, end):
     site = any_site
+    if site.generator == "pelican":  # and keep the output folder
+        site.configure(**STATIC["pelican"])
     site.write(f"{site.content}/files/b.pdf", PDF)
     link(site, "b.pdf")
     site.publish()
-    site.cli("move", "--add", "/uploads/a.pdf", "/files/b.pdf")
+    site.cli("move", "--add", f"/{old}", "/files/b.pdf")
     for data in (PDF, b"a new edition"):
         site.write(f"{site.content}/files/b.pdf", data)
         assert "cannot serve" not in site.build()
-        assert (site.output / "uploads/a.pdf").read_bytes() == data
-    site.cli("retire", "/uploads/a.pdf")
+        assert (site.output / old).read_bytes() == data
+    site.cli(end, f"/{old}")
     site.build()
-    assert not (site.output / "uploads/a.pdf").exists()
+    assert not (site.output / old).exists()
+
+
+def test_the_copy_for_a_rule_is_not_taken_for_a_live_file(site):
+    site.configure({"redirects": {"/a.pdf": "/files/b.pdf"}}, **STATIC[site.generator])
+    link(site, "b.pdf")
+    dirty = ["--dirty"] if site.generator == "mkdocs" else []
+    for data, options in (PDF, []), (b"a new edition", dirty):
+        site.write(f"{site.content}/files/b.pdf", data)
+        assert "no findings" in site.build(*options)
+        assert (site.output / "a.pdf").read_bytes() == data
+
+
+def test_no_copy_replaces_a_file_that_the_user_keeps_in_the_output(pelican):
+    pelican.configure(**STATIC["pelican"])
+    pelican.write("content/files/b.pdf", PDF)
+    link(pelican, "b.pdf")
+    pelican.publish()
+    own = pelican.write("output/a.pdf", b"the only one")
+    pelican.cli("move", "--add", "/a.pdf", "/files/b.pdf")
+    assert "a file or a link of yours is in the way" in pelican.build()
+    assert own.read_bytes() == b"the only one"
+
+
+def test_a_deleted_image_that_was_attached_is_no_loss(pelican):
+    image = pelican.write("content/a.png", PNG)
+    pelican.page("a.md", "Guide", "![it]({attach}a.png)")
+    pelican.publish()
+    image.unlink()
+    pelican.page("a.md", "Guide")
+    assert "no findings" in pelican.build_strictly()
 
 
 def test_a_large_file_gets_no_copy(mkdocs):

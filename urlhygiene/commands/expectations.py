@@ -23,7 +23,6 @@ class Expectation(NamedTuple):
     """What a server sends for the target."""
     is_file: bool = False
     """Whether it leads to a feed, an image or a download."""
-    was_published: bool = True
     tree: str = ""
     """The rule, as `/old/*`, that this made-up URL is to try."""
     left_out_by: tuple[Host, ...] = ()
@@ -46,7 +45,7 @@ def expectations(site: DryRun) -> list[Expectation]:
             return Expectation(redirect.old, 410)
         is_file = bool(refresh.file_at_the_end(redirect, plan.catalog))
         location = redirect.location or redirect.target
-        return Expectation(redirect.old, 301, redirect.target, location, is_file, redirect.was_page)
+        return Expectation(redirect.old, 301, redirect.target, location, is_file)
 
     found = {redirect.old: of(redirect) for redirect in plan.redirects.exact}
     targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
@@ -102,7 +101,6 @@ class Hosting:
             needs = {Ability.QUERIES: is_query, Ability.TREES: expected.tree}
             return any(need and each not in self.can for each, need in needs.items())
         is_twin = bool(target) and urls.ignoring_case(target) == urls.ignoring_case(url)
-        is_alias_of_file = expected.is_file and not expected.was_published
-        has_no_stand_in = is_query or bool(expected.tree) or is_twin or is_alias_of_file
+        has_no_stand_in = is_query or bool(expected.tree) or is_twin
         is_left_out = not self._hosts.isdisjoint(expected.left_out_by)
         return has_no_stand_in or (is_left_out and not self._has_pages)

@@ -19,7 +19,7 @@ from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import Scan
 from urlhygiene.output import sitemap
-from urlhygiene.output.links import Link
+from urlhygiene.output.links import Link, linked_files
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import Config
@@ -99,6 +99,7 @@ class _Built:
     def inventory(self, job: Job) -> Inventory:
         found, record = self.found, job.stored.record
         not_ours = {*self.redirects, *self._leftovers.stale, *self._leftovers.copies(record)}
+        not_ours |= self._output.unused_copies(lambda: linked_files(found.as_it_is().links))
         documents = {
             f: d for f, d in found.documents.items() if f not in not_ours and f not in self._ours
         }

@@ -1,5 +1,6 @@
 """A built folder as `apply` reads and writes it, so that a second run finds what the first did."""
 
+from collections.abc import Callable, Set
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -31,15 +32,30 @@ class Output(Folder):
         return super().walk()
 
     @cached_property
-    def _copies(self) -> dict[str, str]:
-        """Each one's line."""
+    def _listed(self) -> dict[str, str]:
+        """The line of each file that still has the name and the content of a copy."""
         lines = [line.split() for line in read_if_present(self.path / _COPIES).splitlines()]
         named = {token(file): file for file in self._everything} if lines else {}
         return {
             named[name]: f"{name} {digest} {original}\n"
             for name, digest, original in (line for line in lines if len(line) == 3)
-            if name in named and original in named and digest == self._digest(named[name])
+            if name in named and digest == self._digest(named[name])
         }
+
+    @cached_property
+    def _copies(self) -> dict[str, str]:
+        names = set(map(token, self._everything)) if self._listed else ()
+        return {file: line for file, line in self._listed.items() if line.split()[2] in names}
+
+    def unused_copies(self, linked: Callable[[], Set[str]]) -> Set[str]:
+        """Claim the copies whose original is gone. One with a link is that original, moved back."""
+        doubted = self._listed.keys() - self._copies.keys()
+        unused = doubted - linked() if doubted else doubted
+        self._copies.update({file: self._listed[file] for file in unused})
+        return unused
+
+    def has(self, file: str) -> bool:
+        return file not in self._copies and super().has(file)
 
     def _digest(self, file: str) -> str:
         return blake2b(self.read(file), digest_size=8).hexdigest()
@@ -70,4 +86,4 @@ class Output(Folder):
         for file in self._copies.keys() - self._to_copy.keys():
             self.remove(file)
         for file, original in self._to_copy.items():
-            super().copy(original, file)
+            self.update(file, self.read(original))

@@ -75,9 +75,7 @@ def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
     if twin_in_case and output.is_same_file(file, twin_in_case):
         return "" if file == twin_in_case else _CASE_BLIND
     if original := file_at_the_end(redirect, catalog):
-        if deployment.is_guarded(original):
-            return _GUARDED
-        return "" if _copy(original, redirect, output) else _TOO_LARGE
+        return _GUARDED if deployment.is_guarded(original) else _copy(original, redirect, output)
     page, existing = _page(redirect, file, deployment), _start(output.place(file))
     if not page and existing and has_our_mark(existing):  # it may be a copy of a page now private
         output.remove(file)
@@ -114,16 +112,17 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
     return copies.of_page(deployment.output.read(original), twin, file, site.url)
 
 
-def _copy(original: str, redirect: Redirect, output: Folder) -> bool:
-    """Copy a moved file or feed to its old URL. Return False only if it is too large."""
+def _copy(original: str, redirect: Redirect, output: Folder) -> str:
+    """Copy a file or a feed to an old URL of it, or return why that cannot be."""
     file, path = urls.to_file(redirect.old), output.path / original
-    if not (redirect.was_page and path.is_file() and _has_room(file, output)):
-        return True
+    if not (path.is_file() and _has_room(file, output)) or (output.path / file).is_dir():
+        return ""
     if path.stat().st_size > LARGEST_COPY:
-        return False
-    if not (output.path / file).is_dir():
-        output.copy(original, file)
-    return True
+        return _TOO_LARGE
+    if not redirect.was_page and output.has(file):
+        return "" if output.read(file) == output.read(original) else _IN_THE_WAY
+    output.copy(original, file)
+    return ""
 
 
 def page_file(old: str) -> str:

@@ -14,7 +14,7 @@ from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.file_kinds import is_followed, markdown_twins
+from urlhygiene.site.file_kinds import markdown_twins
 from urlhygiene.site.model import Problem
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command, listed
@@ -67,7 +67,7 @@ class _Derivation:
         step = self.resolver.step(entry)
         try:
             target = self.resolver.destination(step or UrlTarget(entry.url))
-            self.found[entry.url] = Redirect(entry.url, target, _had_a_file(entry))
+            self.found[entry.url] = Redirect(entry.url, target, was_page=not entry.is_alias)
         except NoDestinationError as error:
             if entry.is_moved_file or (entry.target and self._ends_at_a_lost_page(error)):
                 return
@@ -116,12 +116,6 @@ class _Derivation:
 
 def _fault(old: str, error: NoDestinationError, fix: str) -> Problem:
     return Problem("redirect", old, f"the redirect from {old} {error}.", fix)
-
-
-def _had_a_file(entry: Entry) -> bool:
-    """Whether a URL was a file's. For a download, an image or a feed, the user's word will do."""
-    file = urls.to_file(entry.url)
-    return not entry.is_alias or (is_followed(file) and "." in posixpath.basename(file))
 
 
 def _is_live(entry: Entry, catalog: Catalog) -> bool:

@@ -15,7 +15,7 @@ class Redirect(Struct, frozen=True):
     target: str | None
     """None answers 410."""
     was_page: bool = False
-    """The site once had a file there, so a file that still lies there is stale."""
+    """A build once wrote a file there, so a file that still lies there is stale."""
     paths: tuple[str, ...] = ()
     """The spellings of the old path that are ours to redirect."""
     location: str | None = None

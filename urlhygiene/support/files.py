@@ -133,6 +133,8 @@ class Folder:
         self.path = path
         self._real, self._start = path.resolve(), f"{path}{os.sep}"
         self._is_link = cache(lambda folder: os.path.islink(self.place(folder)))
+        self.copies: list[str] = []
+        """The files that `copy` has written."""
 
     def walk(self) -> list[str]:
         """Every file below the folder, with forward slashes."""
@@ -196,6 +198,7 @@ class Folder:
             self.write(file, data)
 
     def copy(self, original: str, file: str) -> None:
+        self.copies.append(file)
         self.update(file, self.read(original))
 
     def remove(self, file: str) -> None:
