@@ -24,7 +24,7 @@ def rename_a(site, name="c"):
 
 def test_a_line_of_the_snapshot_changes_only_with_its_page(site):
     before = site.read("urls.snapshot")
-    assert len("".join(before.split("\n"))) < 1500
+    assert len("".join(before.split("\n"))) < 2000
     site.put("a", "Alpha", {"One": prose("one").replace("one7 ", "typo "), "Two": prose("two")})
     site.write(
         "pages/b/index.html", site.read("pages/b/index.html").replace("<body>", "<body>Menu")

@@ -24,7 +24,9 @@ ids = st.sampled_from(["a" * 10, "b" * 10, "c" * 10])
 urls = st.sampled_from(["/a/", "/b/", "/c.html"])
 owners = st.sampled_from([Owner("a.md"), Owner("my b.md")])
 targets = st.just(GONE) | st.builds(UrlTarget, urls) | st.builds(PageLink, ids)
-prints = st.sampled_from([Fingerprint.of(Text(text)) for text in ("a b c d", "e f g h")])
+texts = st.sampled_from([Text("a b c d"), Text("e f g h")])
+prints = texts.map(Fingerprint.of)
+section_prints = texts.map(lambda text: Fingerprint.of(text, is_section=True))
 revisions = st.builds(Revision, st.integers(0, 1), st.integers(1, 2))
 
 
@@ -43,7 +45,7 @@ records = st.builds(
     places=tables(ids, st.builds(LastPlace, urls, st.sampled_from(["0", "1"]))),
     sections=tables(
         st.tuples(ids, st.just("x")),
-        st.builds(LastSection, st.just(1.0), st.just(2), st.booleans(), prints),
+        st.builds(LastSection, st.just(1.0), st.just(2), st.booleans(), section_prints),
     ),
     files=tables(urls, st.builds(LastFile, st.sampled_from(["0", "1"]), st.booleans())),
 )
