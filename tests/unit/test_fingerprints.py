@@ -97,10 +97,20 @@ def is_followed_by_fingerprint(old_body, new_body):
     return bool(matches({"a.md": Restorer([new], [taken]).restore(taken)}, {"b.md": new}))
 
 
-def test_a_long_page_about_another_subject_is_not_followed():
+@pytest.mark.parametrize("added", [0, 200])
+def test_a_long_page_about_another_subject_is_not_followed(added):
     for seed in range(50):
         template = prose(f"t{seed}x", 2000)
-        assert not is_followed_by_fingerprint(f"{template} backend", f"{template} designer"), seed
+        new = f"{template} designer {prose(f'a{seed}x', added)}"
+        assert not is_followed_by_fingerprint(f"{template} backend", new), seed
+
+
+def test_a_filler_in_a_title_is_no_subject():
+    old = Text(f"# Set up the agent\n\n{prose('t', 300)} the end")
+    new = Text(f"# Installing a collector\n\n{prose('t', 300)} a end")
+    taken = Fingerprint.of(old)
+    for each in (old, Restorer([new], [taken]).restore(taken)):
+        assert matches({"a.md": each}, {"b.md": new})
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ _TYPO = 8
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
 _BINS = 128
+_MOST_TITLE_WORDS = 32
 _MOST_PHRASES = 2**16 - 1
 
 
@@ -50,7 +51,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     title: str = ""
     date: str = ""
     tally: bytes = b""
-    """For a page, how many of the words of its prose fall into each bin."""
+    """For a page, how many words of its prose fall into each bin, and are each of its title's."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -131,19 +132,16 @@ def _word_hashes(unspaced: str) -> bytes:
 
 
 def _tally(text: Text) -> bytes:
-    counts = _binned(text)
-    return bytes(counts[each] % 256 for each in range(_BINS))
+    counts = text.word_counts()
+    of_title = (min(counts[word], 255) for word in words(text.title)[:_MOST_TITLE_WORDS])
+    return bytes([*(each % 256 for each in _binned(counts)), *of_title])
 
 
-def _binned(text: Text) -> Counter[int]:
-    counts = Counter[int]()
-    for word, times in text.word_counts().items():
-        counts[_bin(word)] += times
-    return counts
-
-
-def _bin(word: str) -> int:
-    return crc32(word.encode(errors="replace")) % _BINS
+def _binned(counts: Counter[str]) -> list[int]:
+    bins = [0] * _BINS
+    for word, times in counts.items():
+        bins[crc32(word.encode(errors="replace")) % _BINS] += times
+    return bins
 
 
 def digest(text: Text) -> str:
@@ -176,26 +174,31 @@ class _Estimate(Text, frozen=True, dict=True):
         return self.estimated
 
     def words_replaced_in(self, other: Text) -> int:
-        """A bin that has shrunk has lost a word, however many the text has gained."""
-        if len(self.fingerprint.tally) != _BINS:
+        """Count by the tally. Words that are added can hide some of those that were lost."""
+        bins, of_title = self.fingerprint.tally[:_BINS], self.fingerprint.tally[_BINS:]
+        if not bins:  # as for a section, or a page that an earlier release recorded
             return self._phrases_replaced_in(other)
-        now = _binned(other)
-        # A count is stored as its lowest byte. The nearest one to today's is meant.
-        tally = enumerate(self.fingerprint.tally)
-        was = Counter({at: now[at] + (low - now[at] + 128) % 256 - 128 for at, low in tally})
-        lost, gained = was - now, now - was
-        old_subject, new_subject = self.title_words_not_in(other), other.title_words_not_in(self)
-        if lost.keys() & map(_bin, old_subject) and gained.keys() & map(_bin, new_subject):
-            return was.total()
-        return min(lost.total(), gained.total())
+        counts = other.word_counts()
+        had = Counter(dict(zip(words(self.title), of_title, strict=False)))
+        has_lost_subject = (had - counts).keys() & self.title_words_not_in(other)
+        if has_lost_subject and counts.keys() & other.title_words_not_in(self):
+            return self.fingerprint.size
+        # A bin holds the lowest byte of its count. The nearest count to today's is meant.
+        changes = [
+            (now - was + 128) % 256 - 128 for was, now in zip(bins, _binned(counts), strict=False)
+        ]
+        return min(-sum(e for e in changes if e < 0), sum(e for e in changes if e > 0))
 
     def _phrases_replaced_in(self, other: Text) -> int:
         """Count by the sample alone, in which each phrase stands for several."""
-        sample, highest = set(self.fingerprint.hashes), self.fingerprint.highest
+        sample, size = set(self.fingerprint.hashes), self.fingerprint.size
         lost = sample.difference(*map(_lasting_hashes, other.pieces))
         prose = chain.from_iterable(map(_lasting_hashes, other.prose))
-        gained = {each for each in prose if each <= highest} - sample
-        return ceil(min(len(lost), len(gained)) * self.fingerprint.size / (len(sample) or 1))
+        gained = {each for each in prose if each <= self.fingerprint.highest} - sample
+        # Of a page that has a new title and its old size, the sample may show just one side.
+        is_alike = self.title not in ("", other.title) and abs(len(other.phrases) - size) < _TYPO
+        changed = max if is_alike and len(sample) < size else min
+        return ceil(changed(len(lost), len(gained)) * size / (len(sample) or 1))
 
     def says_the_same(self, other: Text) -> bool:
         lost, gained = self.estimated - other.phrases, other.phrases - self.estimated

@@ -16,6 +16,7 @@ from urlhygiene import urls
 from urlhygiene.site import front_matter
 from urlhygiene.site.owner import Owner
 from urlhygiene.slugs import slugify, tidy
+from urlhygiene.slugs.fillers import ANY_FILLER
 
 T = TypeVar("T")
 FEWEST_PHRASES = 4
@@ -98,7 +99,7 @@ class Text(Struct, frozen=True, dict=True):
         )
 
     def title_words_not_in(self, other: "Text") -> set[str]:
-        return set(words(self.title)).difference(words(other.title))
+        return set(words(self.title)).difference(words(other.title), ANY_FILLER)
 
     def word_counts(self) -> Counter[str]:
         return Counter(words(" ".join(self.prose)))

@@ -3,7 +3,7 @@
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.state import Version
-from urlhygiene.record.facts import Fact, Revision, value_of
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.values import LastText
 from urlhygiene.support.values import replace
@@ -20,7 +20,7 @@ def note_texts(record: Record, memory: Memory, *, is_exact: bool = False) -> Rec
         is_latest = page_id in record.pages and (
             last is None or (evidence is not None and last.fingerprint == evidence.fingerprint)
         )
-        if is_latest and (text := _text(version, record.texts.get(page_id), is_exact)):
+        if is_latest and (text := _text(version, last, is_exact)):
             # If the user has sent the page to another file, this is not the text of that one.
             texts[page_id] = replace(text, owner=version.owner)
     return record.put(texts=texts)
@@ -30,10 +30,9 @@ def is_stale(old: Fingerprint, new: Fingerprint, is_exact: bool) -> bool:
     return old.digest != new.digest if is_exact else old.is_outdated_by(new)
 
 
-def _text(version: Version, fact: Fact[LastText] | None, is_exact: bool) -> LastText | None:
-    is_of_html, last = version.rules.sampling is OF_BUILT_PAGES, fact.value if fact else None
-    is_of_old_format = fact is not None and fact.revision == Revision()
-    if last and last.is_of_html == is_of_html and not is_of_old_format:
+def _text(version: Version, last: LastText | None, is_exact: bool) -> LastText | None:
+    is_of_html = version.rules.sampling is OF_BUILT_PAGES
+    if last and last.is_of_html == is_of_html and last.fingerprint.tally:  # old formats had none
         if last.fingerprint.digest == version.digest:
             return last
         if version.fingerprint and not is_stale(last.fingerprint, version.fingerprint, is_exact):

@@ -16,11 +16,10 @@ from urlhygiene.settings.slugs import Slugs
 from urlhygiene.site import headings
 from urlhygiene.site.model import SLUG, Address, Kind, Page, Problem
 from urlhygiene.slugs import is_locale, tidy
-from urlhygiene.slugs.fillers import FILLERS
+from urlhygiene.slugs.fillers import ANY_FILLER
 from urlhygiene.support.values import replace
 
 _TIDY = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
-_ANY_FILLER = frozenset(" ".join(FILLERS.values()).split())
 _HASH = 10
 _SHORTEST_CUT = 8
 """With less room than this, a slug that fits would say nothing."""
@@ -148,7 +147,7 @@ class SlugRules(Struct, frozen=True, dict=True):
             if (
                 is_shorter
                 and all(word in words for word in had)
-                and {*needed} <= {*had, *_ANY_FILLER, ""}
+                and {*needed} <= {*had, *ANY_FILLER, ""}
             ):
                 return True
         return False

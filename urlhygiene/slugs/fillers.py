@@ -16,6 +16,7 @@ FILLERS = {
     "nl": "de het een en of van te in op voor met aan bij door",
     "pt": "o a os as um uma e ou de do da em com por para",
 }
+ANY_FILLER = frozenset(" ".join(FILLERS.values()).split())
 AND = {"de": "und", "es": "y", "fr": "et", "it": "e", "nl": "en", "pt": "e"}
 _OR = {"de": "oder", "es": "o", "fr": "ou", "it": "o", "nl": "of", "pt": "ou"}
 _VERSUS = ("vs", "versus")
