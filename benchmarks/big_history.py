@@ -17,7 +17,6 @@ from urlhygiene.past.git.generator import OldConfig, ReadFile
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site.front_matter import FrontMatter
 from urlhygiene.site.model import SLUG, Address, Page, Site
-from urlhygiene.support.files import Folder
 from urlhygiene.urls import SiteUrl
 
 _URLS_FOR_A_PAGE = 10
@@ -75,7 +74,7 @@ def main(root: Path, hosts: list[str]) -> None:
         for native in [pattern.with_slug(str(n))]
     )
     plan = build.plan(Inventory(list(build.place(pages).values())))
-    deployment = Deployment(site, plan.catalog, plan.redirects, Folder(site.output), job.hosts)
+    deployment = Deployment(site, plan.catalog, plan.redirects, job.output, job.hosts)
     for host, options in job.hosts.items():
         host.write(deployment, options)
     job.stored.file.save(plan.to_store(plan.record))

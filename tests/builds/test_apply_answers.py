@@ -127,6 +127,8 @@ def test_a_copy_in_a_kept_folder_goes_with_its_file_unless_that_is_back(site, is
     site.build()
     second.rename(first) if is_back else second.unlink()
     (site.output / "cv.pdf").unlink()
-    link("/old/cv.pdf" if is_back else "/")
+    if is_back:
+        (site.output / "old/cv.pdf").unlink()  # as `rm -r public/*` does, which spares dot-files
+    link("/")
     site.build(clean=False)
     assert (site.output / "old/cv.pdf").exists() == is_back

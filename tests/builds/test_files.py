@@ -203,6 +203,35 @@ def test_no_copy_replaces_a_file_that_the_user_keeps_in_the_output(pelican):
     assert own.read_bytes() == b"the only one"
 
 
+@pytest.mark.parametrize("below", ["/manual/v1.pdf", "/manual/intro/"])
+def test_no_copy_takes_the_name_of_a_folder_that_a_redirect_needs(any_site, below):
+    site = any_site
+    site.write(f"{site.content}/files/b.pdf", PDF)
+    link(site, "b.pdf")
+    site.publish()
+    for old in ("/manual", below):
+        site.cli("move", "--add", old, "/files/b.pdf")
+    assert "cannot serve /manual: a file there would need the name of a folder" in site.build()
+    assert (site.output / below[1:]).exists()
+
+
+def test_no_copy_changes_a_compressed_download(mkdocs):
+    mkdocs.configure({"redirects": {"/data.csv": "/data.csv.gz"}})
+    mkdocs.write("docs/data.csv.gz", PDF)
+    mkdocs.build()
+    assert (mkdocs.output / "data.csv.gz").read_bytes() == PDF
+
+
+def test_a_file_beside_a_moved_page_is_not_copied_to_where_it_never_was(mkdocs):
+    mkdocs.configure(use_directory_urls=False)
+    mkdocs.page("plan.md", body=prose("a"))
+    mkdocs.write("docs/budget.xlsx", PDF)
+    mkdocs.publish()
+    mkdocs.rename("plan.md", "budget.md")
+    assert "cannot serve" not in mkdocs.build()
+    assert not (mkdocs.output / "plan.xlsx").exists()
+
+
 def test_a_deleted_image_that_was_attached_is_no_loss(pelican):
     image = pelican.write("content/a.png", PNG)
     pelican.page("a.md", "Guide", "![it]({attach}a.png)")

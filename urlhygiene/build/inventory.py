@@ -7,7 +7,6 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
-from urlhygiene.hosts.stale import unrecorded
 from urlhygiene.html.passages import Passage
 from urlhygiene.output import robots, sitemap
 from urlhygiene.output.documents import Document
@@ -93,8 +92,6 @@ def sort_files(
         if file.endswith(urls.PAGE_SUFFIXES) or urls.from_file(file) in published
     }
     stale.update(inventory.redirect_pages)
-    earlier = found.keys() if inventory.is_incremental else old
-    stale.update(unrecorded(output, earlier - inventory.assets.keys()))
     if inventory.is_incremental:
         stale.update(file for file in found if refresh.is_ours(output.place(file)))
     stale -= {page.file for page in inventory.pages}

@@ -13,6 +13,7 @@ from urlhygiene.build.stored import Stored
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS
 from urlhygiene.hosts.host import Ability, Host
+from urlhygiene.output.folder import OutputFolder
 from urlhygiene.past.deploys.last_deploy import Deployed
 from urlhygiene.past.deploys.store import Answer
 from urlhygiene.past.git.generator import Generator
@@ -28,7 +29,6 @@ from urlhygiene.redirects.rules import RedirectRule, read_rules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Purpose, Site
 from urlhygiene.site.sources import SourceTree
-from urlhygiene.support.files import Folder
 from urlhygiene.support.git import Repository
 from urlhygiene.support.values import replace
 
@@ -50,7 +50,7 @@ class Job(Struct, frozen=True):
     sources: Sources
     rules: Sequence[RedirectRule]
     anchor_rules: Sequence[Anchor]
-    output: Folder
+    output: OutputFolder
 
     @property
     def hosts(self) -> dict[Host, Any]:
@@ -135,7 +135,15 @@ def open_job(
     pages = [rule for rule in rules if not rule.anchor]
     anchors = [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor]
     return Job(
-        site, settings, mode, environment, stored, sources, pages, anchors, Folder(site.output)
+        site,
+        settings,
+        mode,
+        environment,
+        stored,
+        sources,
+        pages,
+        anchors,
+        OutputFolder(site.output),
     )
 
 

@@ -54,12 +54,10 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
     if job.mode is Mode.BUILD:
         conclusion = Conclusion(job, plan, written, steps.local, to_store)
         outcome = outcome._replace(report=conclusion.of(outcome.report, strictness))
-    unrecorded = [*job.output.copies]
     if inventory.keeps_old_files and (outcome.report.failure or job.mode is Mode.PREVIEW):
         # No URL was saved. If these pages move again, the next build can clear them away.
         pages, saved = plan.catalog.by_owner.values(), job.stored.file.record.urls
-        unrecorded += (page.file for page in pages if page.url not in saved)
-    stale.note_unrecorded(job.output, unrecorded)
+        stale.note_unrecorded(job.output, [page.file for page in pages if page.url not in saved])
     return outcome
 
 

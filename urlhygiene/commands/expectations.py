@@ -9,7 +9,6 @@ from urlhygiene.hosts import HOSTS, refresh
 from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.settings.schema import Settings
-from urlhygiene.support.files import Folder
 
 _ANY_PAGE = "any-page/"
 
@@ -23,6 +22,7 @@ class Expectation(NamedTuple):
     """What a server sends for the target."""
     is_file: bool = False
     """Whether it leads to a feed, an image or a download."""
+    is_guess: bool = False
     tree: str = ""
     """The rule, as `/old/*`, that this made-up URL is to try."""
     left_out_by: tuple[Host, ...] = ()
@@ -36,7 +36,7 @@ class Expectation(NamedTuple):
 def expectations(site: DryRun) -> list[Expectation]:
     """For each recorded URL, each redirect, each tree, and each page that a redirect leads to."""
     plan, file = site.plan, site.job.stored.file
-    recorded = sorted(file.record.urls | (site.job.stored.only_deployed - plan.orphaned.urls))
+    recorded = file.record.urls | (site.job.stored.only_deployed - plan.orphaned.urls)
     if not recorded:
         raise UserError(f"{file.name} holds no URL yet. Build and deploy the site first.")
 
@@ -45,11 +45,12 @@ def expectations(site: DryRun) -> list[Expectation]:
             return Expectation(redirect.old, 410)
         is_file = bool(refresh.file_at_the_end(redirect, plan.catalog))
         location = redirect.location or redirect.target
-        return Expectation(redirect.old, 301, redirect.target, location, is_file)
+        return Expectation(redirect.old, 301, redirect.target, location, is_file, redirect.is_guess)
 
     found = {redirect.old: of(redirect) for redirect in plan.redirects.exact}
     targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
-    for url in (*recorded, *targets):
+    images = {url for url, entry in plan.record.entries.items() if entry.is_image}
+    for url in (*recorded - (images - plan.catalog.file_at.keys()), *targets):
         if url not in found:
             known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
             live = Expectation(url, 200 if plan.catalog.find(url) else None)
@@ -68,7 +69,7 @@ def expectations(site: DryRun) -> list[Expectation]:
 def _left_out(site: DryRun) -> dict[Host, set[str]]:
     """For each host that is configured, or that a `Server` header may reveal."""
     job, plan, hosts = site.job, site.plan, site.job.settings.host_options
-    deployment = Deployment(job.site, plan.catalog, plan.redirects, Folder(job.site.output), hosts)
+    deployment = Deployment(job.site, plan.catalog, plan.redirects, job.output, hosts)
     possible = (host for host in HOSTS.values() if host in hosts or host.server)
     return {host: set(host.leaves_out(deployment)) for host in possible}
 
@@ -101,6 +102,6 @@ class Hosting:
             needs = {Ability.QUERIES: is_query, Ability.TREES: expected.tree}
             return any(need and each not in self.can for each, need in needs.items())
         is_twin = bool(target) and urls.ignoring_case(target) == urls.ignoring_case(url)
-        has_no_stand_in = is_query or bool(expected.tree) or is_twin
+        has_no_stand_in = is_query or bool(expected.tree) or is_twin or expected.is_guess
         is_left_out = not self._hosts.isdisjoint(expected.left_out_by)
         return has_no_stand_in or (is_left_out and not self._has_pages)

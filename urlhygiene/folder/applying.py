@@ -19,7 +19,7 @@ from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import Scan
 from urlhygiene.output import sitemap
-from urlhygiene.output.links import Link, linked_files
+from urlhygiene.output.links import Link
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import Config
@@ -66,7 +66,6 @@ def apply(
     )
     inventory = built.with_the_past(inventory, placement.record, job.stored.record)
     outcome = finish(job, placement, inventory, Strictness())
-    output.make_copies()
     notices = [*outcome.report.notices, *built.notices(job, inventory, outcome)]
     outcome = outcome._replace(report=replace(outcome.report, notices=notices))
     job.environment.tell(outcome.report, job.site)
@@ -99,7 +98,6 @@ class _Built:
     def inventory(self, job: Job) -> Inventory:
         found, record = self.found, job.stored.record
         not_ours = {*self.redirects, *self._leftovers.stale, *self._leftovers.copies(record)}
-        not_ours |= self._output.unused_copies(lambda: linked_files(found.as_it_is().links))
         documents = {
             f: d for f, d in found.documents.items() if f not in not_ours and f not in self._ours
         }

@@ -10,6 +10,7 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts.providers import Provider
+from urlhygiene.output.folder import OutputFolder
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem, Site
@@ -47,7 +48,7 @@ class Deployment(Struct, frozen=True, dict=True):
     site: Site
     catalog: Catalog
     redirects: Redirects
-    output: Folder
+    output: OutputFolder
     hosts: Collection["Host"]
     """All the hosts that this build writes for."""
     is_guarded: Callable[[str], bool] = lambda file: False

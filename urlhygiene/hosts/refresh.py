@@ -4,6 +4,7 @@ import html
 from collections import defaultdict
 from collections.abc import Iterable
 from io import FileIO
+from pathlib import PurePosixPath
 
 from urlhygiene import urls
 from urlhygiene.hosts import apache, copies
@@ -14,7 +15,7 @@ from urlhygiene.output.hrefs import relative_href
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
-from urlhygiene.support.files import Folder
+from urlhygiene.support.files import PACKERS, Folder
 
 LARGEST_COPY = 10 * 2**20
 _START = 2**14
@@ -43,6 +44,7 @@ location.replace(to);
 _IN_THE_WAY = "a file or a link of yours is in the way. Remove that"
 _TOO_LARGE = f"a file of over {LARGEST_COPY // 2**20} MB gets no copy at its old URL"
 _GUARDED = "an access rule guards the file that it leads to, so that gets no copy"
+_TAKEN = "a file there would need the name of a folder, or the reverse"
 _HIDES = "a page there would hide a live one on some hosts"
 _CASE_BLIND = "this disk does not tell it from the live page. Build on Linux"
 _QUERY = "no file can answer a query"
@@ -59,7 +61,12 @@ def write(deployment: Deployment, _options: None) -> Iterable[Gap]:
         if redirect.target and not is_theirs and (why := _stand_in(redirect, deployment)):
             gaps[why].append(redirect.old)
     return [
-        Gap(olds, why, _NEEDS.get(why, Ability.PERMANENT), suits_404_page=why == _TOO_LARGE)
+        Gap(
+            olds,
+            why,
+            _NEEDS.get(why, Ability.PERMANENT),
+            suits_404_page=why in (_TOO_LARGE, _TAKEN),
+        )
         for why, olds in gaps.items()
     ]
 
@@ -75,7 +82,7 @@ def _stand_in(redirect: Redirect, deployment: Deployment) -> str:
     if twin_in_case and output.is_same_file(file, twin_in_case):
         return "" if file == twin_in_case else _CASE_BLIND
     if original := file_at_the_end(redirect, catalog):
-        return _GUARDED if deployment.is_guarded(original) else _copy(original, redirect, output)
+        return "" if redirect.is_guess else _copy(original, redirect, deployment)
     page, existing = _page(redirect, file, deployment), _start(output.place(file))
     if not page and existing and has_our_mark(existing):  # it may be a copy of a page now private
         output.remove(file)
@@ -112,15 +119,24 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
     return copies.of_page(deployment.output.read(original), twin, file, site.url)
 
 
-def _copy(original: str, redirect: Redirect, output: Folder) -> str:
+def _copy(original: str, redirect: Redirect, deployment: Deployment) -> str:
     """Copy a file or a feed to an old URL of it, or return why that cannot be."""
-    file, path = urls.to_file(redirect.old), output.path / original
-    if not (path.is_file() and _has_room(file, output)) or (output.path / file).is_dir():
+    output, file = deployment.output, urls.to_file(redirect.old)
+    if deployment.is_guarded(original):
+        return _GUARDED
+    if not (output.has(original) and _has_room(file, output)):
         return ""
-    if path.stat().st_size > LARGEST_COPY:
+    if (output.path / original).stat().st_size > LARGEST_COPY:
         return _TOO_LARGE
-    if not redirect.was_page and output.has(file):
-        return "" if output.read(file) == output.read(original) else _IN_THE_WAY
+    is_folder = (output.path / file).is_dir() or f"{redirect.old}/" in deployment.redirects.folders
+    above = (each.as_posix() for each in PurePosixPath(file).parents)
+    if is_folder or not deployment.catalog.files.isdisjoint(above):
+        return _TAKEN
+    is_free = redirect.was_page or output.is_ours(file)
+    if not is_free and any(output.has(file + suffix) for suffix in ("", *PACKERS)):
+        return (
+            "" if output.has(file) and output.read(file) == output.read(original) else _IN_THE_WAY
+        )
     output.copy(original, file)
     return ""
 

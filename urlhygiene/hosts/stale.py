@@ -19,22 +19,15 @@ from urlhygiene.support.files import Folder, is_scratch, read_bytes, read_if_pre
 _GENERATOR = re.compile(r"""<meta name=["']?generator""")
 _SAME_THEME = 0.3
 _UNRECORDED = ".urlhygiene-unrecorded"
-"""Lists the files that the next build may clear away, though no lock may know their URLs.
+"""Lists the pages that a preview or a failed build wrote at URLs which no lock knows.
 
-Those are our copies, and the pages of a preview or a failed build. It has hashes, since such a page
-may have a secret name.
+It has hashes, since such a page may have a secret name.
 """
 
 
 def note_unrecorded(output: Folder, files: Collection[str]) -> None:
     if files:
         output.update(_UNRECORDED, "".join(f"{token(f)}\n" for f in sorted(files)).encode())
-
-
-def unrecorded(output: Folder, files: Iterable[str]) -> set[str]:
-    """Pick the files that the last build has noted."""
-    noted = set(read_if_present(output.path / _UNRECORDED).split())
-    return {file for file in files if token(file) in noted} if noted else set()
 
 
 def remove(
@@ -50,19 +43,19 @@ def remove(
         for entry in record.entries.values()
         if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
     }
-    noted = unrecorded(output, stale)
+    unrecorded = set(read_if_present(output.path / _UNRECORDED).split())
     for file in stale:
         if file.endswith(urls.PAGE_SUFFIXES) and refresh.is_ours(output.place(file)):
             is_leftover = file not in needed
         else:
             redirect = redirects.match("/" + urls.escape(file))
-            was_ours = file in noted or file in ended or is_scratch(file)
+            was_ours = token(file) in unrecorded or file in ended or is_scratch(file)
             is_leftover = was_ours or bool(
                 redirect and redirect.was_page and _was_generated(file, redirect, output, catalog)
             )
         if is_leftover and output.holds(file) and not _is_a_live_file(file, output, catalog):
             output.remove(file)
-    if output.has(_UNRECORDED):
+    if unrecorded:
         output.remove(_UNRECORDED)
 
 

@@ -55,6 +55,12 @@ class Entry(NamedTuple):
         return self.page.owner if self.page and not self.page.has_left else None
 
     @property
+    def is_image(self) -> bool:
+        """Whether it is an attachment whose loss, like that of any image, is worth no word."""
+        is_file, file = self.page and self.page.owner.kind is OwnerKind.FILE, self.url[1:]
+        return bool(is_file) and file_kinds.is_followed(file) and not file_kinds.is_download(file)
+
+    @property
     def is_moved_file(self) -> bool:
         """Whether it leads from one copied file to another, and so ends when that one does."""
         is_file = self.owner is not None and self.owner.kind is OwnerKind.FILE

@@ -140,7 +140,7 @@ def _companions(
                 yield Redirect(urls.from_file(was), urls.from_file(now), was_page=True)
             for suffix in beside[page.file]:
                 now = page.file.removesuffix(".html") + suffix
-                yield Redirect(urls.from_file(old + suffix), urls.from_file(now))
+                yield Redirect(urls.from_file(old + suffix), urls.from_file(now), is_guess=True)
 
 
 def _hidden_by(rule: RedirectRule, catalog: Catalog) -> list[str]:

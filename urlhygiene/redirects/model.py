@@ -20,6 +20,8 @@ class Redirect(Struct, frozen=True):
     """The spellings of the old path that are ours to redirect."""
     location: str | None = None
     """What a server sends in place of the target, so that the visitor's fragment survives."""
+    is_guess: bool = False
+    """Whether nothing shows that its old URL ever existed."""
 
     @property
     def query(self) -> str:
@@ -101,6 +103,11 @@ class Redirects(Struct, frozen=True, dict=True):
                 tail = path[len(prefix) :] if wildcard.keep_tail else ""
                 return Redirect(path, wildcard.target and urls.extend(wildcard.target, tail))
         return None
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """Those that the old URLs are or lie in."""
+        return {folder for each in self.exact for folder in urls.folders(urls.folder(each.old))}
 
     @cached_property
     def _by_path(self) -> dict[str, list[Redirect]]:

@@ -133,8 +133,6 @@ class Folder:
         self.path = path
         self._real, self._start = path.resolve(), f"{path}{os.sep}"
         self._is_link = cache(lambda folder: os.path.islink(self.place(folder)))
-        self.copies: list[str] = []
-        """The files that `copy` has written."""
 
     def walk(self) -> list[str]:
         """Every file below the folder, with forward slashes."""
@@ -196,10 +194,6 @@ class Folder:
         path = self.path / file
         if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
             self.write(file, data)
-
-    def copy(self, original: str, file: str) -> None:
-        self.copies.append(file)
-        self.update(file, self.read(original))
 
     def remove(self, file: str) -> None:
         """Delete a file with its twins, and the folders that this leaves empty."""

@@ -18,6 +18,7 @@ from urlhygiene.notices import unserved
 from urlhygiene.output import canonicals, own_sitemap, robots, sitemap
 from urlhygiene.output.documents import Document
 from urlhygiene.output.editing import Edited, Instructions, edit_pages
+from urlhygiene.output.folder import OutputFolder
 from urlhygiene.output.links import Router
 from urlhygiene.output.outside_links import LinkFinder
 from urlhygiene.output.robots import RobotsRules
@@ -25,7 +26,7 @@ from urlhygiene.privacy.unlisted import Unlisted
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Problem, Site
-from urlhygiene.support.files import Folder, read_if_present
+from urlhygiene.support.files import read_if_present
 from urlhygiene.support.values import replace
 from urlhygiene.visitors import page_index, publishing
 from urlhygiene.visitors.version_map import version_map
@@ -46,7 +47,7 @@ class Writer(Struct, frozen=True):
     settings: Settings
     environment: Environment
     hosts: Mapping[Host, Any]
-    output: Folder
+    output: OutputFolder
 
     def write(
         self,
@@ -83,6 +84,7 @@ class Writer(Struct, frozen=True):
         given = site, plan.catalog, plan.redirects, output, self.hosts, unlisted.is_locked_away
         deployment = Deployment(*given, self.environment.provider(site))
         told = [each for host, its in self.hosts.items() for each in host.write(deployment, its)]
+        output.make_copies(plan.catalog.files)
         gaps = [each for each in told if isinstance(each, Gap)]
         on_gaps, problems = unserved.report(
             gaps,

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from urlhygiene import urls
 from urlhygiene.build import untracked
 from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement
@@ -14,12 +13,10 @@ from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
 from urlhygiene.past.sections.built import Built, note_sections
 from urlhygiene.privacy import withholding
-from urlhygiene.record.model import Entry, Record, join
+from urlhygiene.record.model import Record, join
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.record.targets import PageId
 from urlhygiene.site.catalog import Catalog
-from urlhygiene.site.file_kinds import is_download, is_followed
-from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.values import replace
 
 
@@ -94,7 +91,7 @@ def make_plan(
         lost=[
             entry
             for entry in routes.lost
-            if not (settings.is_untracked(entry.url) or _is_image(entry))
+            if not (settings.is_untracked(entry.url) or entry.is_image)
         ],
         problems=[*recorded.problems, *routes.problems],
         catalog=catalog,
@@ -107,10 +104,3 @@ def make_plan(
         withheld=recorded.withheld,
         built=built,
     )
-
-
-def _is_image(entry: Entry) -> bool:
-    """Whether it is an attachment whose loss, like that of any other image, is worth no word."""
-    file = urls.to_file(entry.url)
-    is_file = entry.page is not None and entry.page.owner.kind is OwnerKind.FILE
-    return is_file and is_followed(file) and not is_download(file)
