@@ -88,9 +88,7 @@ class FileTrail:
 
     def _find_edited(self, gone: Collection[str], added: Collection[str]) -> None:
         """A file that was moved and edited at once."""
-        pairs = [
-            (a, b) for a in gone for b in added if _suffix(a) == _suffix(b) and likeliest(a, [b])
-        ]
+        pairs = [(a, b) for a in gone for b in added if _may_be_edit(a, b)]
         pairs = pairs if len(pairs) <= _MOST_PAIRS else [p for p in pairs if _has_one_name(*p)]
         ids = {**{a: self._deleted[a] for a, _ in pairs}, **{b: self._ids[b] for _, b in pairs}}
         pieces = {path: _pieces(self._read(each)) for path, each in ids.items()}
@@ -127,6 +125,13 @@ def _is_linked(path: str, texts: Collection[str]) -> bool:
     spellings = "|".join(re.escape(each) for each in {name, urls.encode(urls.escape(name))})
     link = re.compile(rf"{_LINK_START}(?:{spellings})(?![\w-]|\.\w)")
     return any(map(link.search, texts))
+
+
+def _may_be_edit(old: str, new: str) -> bool:
+    """A number in place of another, anywhere in its path, marks the next year's or release's."""
+    was, now = ({int(each) for each in re.findall(r"\d{1,18}", path)} for path in (old, new))
+    is_next = was - now and now - was and file_kinds.is_download(posixpath.basename(old))
+    return _suffix(old) == _suffix(new) and not is_next and bool(likeliest(old, [new]))
 
 
 def _suffix(path: str) -> str:
