@@ -35,6 +35,11 @@ class SourceEdits:
         both = self.published.get(page_id), seen and seen.version
         return {each.id for version in both for each in _sections(version)}
 
+    def known_pages(self, record: Record) -> Container[PageId]:
+        """Return those that were there when the sources were last compared."""
+        had_a_file = (key for owner, key in record.ids.items() if owner in self._versions)
+        return {*self.published, *had_a_file} if self.has_begun else record.pages
+
     def note_drafts(self) -> None:
         """Call it after a commit that is not on the main line."""
         for page_id in self._memory.touched if self.has_begun else ():

@@ -37,7 +37,7 @@ class SectionWatch:
     def follow_sources(self, record: Record) -> Record:
         """Compare the sources of the last state with those of the published one before it."""
         record, sources = self._with_urls_handed_over(record), self.sources
-        known = set(sources.published) if sources.has_begun else record.pages
+        known = sources.known_pages(record)
         edits = dict(sources.edits(record))
 
         def ids(page_id: PageId) -> Collection[str] | None:
