@@ -1,6 +1,7 @@
 """A look-alike takes over no URL, anchor or file."""
 
 import pytest
+from support.deploys import WHOLE
 from support.sections import forwards, kept_ids
 from support.sites import prose
 
@@ -160,6 +161,24 @@ def test_the_next_release_of_a_download_does_not_take_its_url(any_site, edit):
         result = any_site.publish()
     assert "[url-lost] /files/install-1.0.sh" in result
     any_site.assert_answers({"/files/install-1.0.sh": 404})
+
+
+def test_nor_does_the_next_months_file_of_that_name(mkdocs):
+    for month, rise in ("2024-december", 0), ("2025-january", 1):
+        mkdocs.source("2024-december/prices.csv").unlink(missing_ok=True)
+        rows = (f"item{n},{n + rise * (n % 4 == 0)}\n" for n in range(40))
+        mkdocs.write(f"docs/{month}/prices.csv", "".join(rows))
+        mkdocs.page("a.md", body=f"[It]({month}/prices.csv)")
+        result = mkdocs.publish()
+    assert "[url-lost] /2024-december/prices.csv" in result
+
+
+def test_a_deleted_pages_section_does_not_go_to_an_old_page_with_its_text(docs, host):
+    docs.page("a.md", body=f"{prose('a')}\n\n## Images\n\n{WREN}")
+    docs.page("b.md", body=f"{prose('b')}\n\n## Pictures\n\n{WREN}")
+    host.deploy(docs, *WHOLE)
+    docs.source("a.md").unlink()
+    assert "#images ->" not in host.deploy(docs, *WHOLE, code=1)
 
 
 @pytest.mark.parametrize(("content", "answer"), [("first", "/b.pdf"), ("unrelated", 404)])

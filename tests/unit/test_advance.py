@@ -25,6 +25,24 @@ PAGES = {
         [{"a": titled(title, WREN)} for title in ("One", "Two", "One")],
         {"/one/": "/one/", "/two/": "/one/"},
     ),
+    "a sibling has the title and the name, but another subject": (
+        [{f"{each}/setup": f"# Setup\nOn {each}: {WREN} ask {each}"} for each in ("aws", "azure")],
+        {"/aws/setup/": LOST, "/azure/setup/": "/azure/setup/"},
+    ),
+    "a page that names its subject moves to another folder": (
+        [
+            {"aws/setup": f"# Setup\nOn aws: {WREN}"},
+            {"cloud/setup": f"# Setup\nOn aws cloud: {WREN}"},
+        ],
+        {"/aws/setup/": "/cloud/setup/", "/cloud/setup/": "/cloud/setup/"},
+    ),
+    "a product is renamed, and its other pages show where the folder went": (
+        [
+            {f"{each}/setup": f"# Setup\nOn {each}: {WREN}", f"{each}/faq": f"# FAQ\n{GULL}"}
+            for each in ("acme", "apex")
+        ],
+        {f"/{e}/{page}/": f"/apex/{page}/" for e in ("acme", "apex") for page in ("setup", "faq")},
+    ),
     "two titled pages swap files": (
         [
             {"a": titled("Wren", WREN), "b": titled("Gull", GULL)},
@@ -181,6 +199,14 @@ PAGES = {
     ),
 }
 SECTIONS = {
+    "another system's section in the same place": (
+        [{"a": f"## {each}\nOn {each} {prose('s', 20)}"} for each in ("ubuntu", "fedora")],
+        {"/a/#ubuntu": LOST},
+    ),
+    "the next release's, with one more word in its heading": (
+        [{"a": f"## os-20\n{WREN} {GULL}"}, {"a": f"## os-24-lts\n{WREN} {CROW}"}],
+        {"/a/#os-20": LOST},
+    ),
     "renamed": ([{"a": f"## X\n{WREN}"}, {"a": f"## Y\n{WREN}"}], {"/a/#x": "/a/#y"}),
     "renamed and back": ([{"a": f"## {name}\n{WREN}"} for name in "XYX"], {"/a/#y": "/a/#x"}),
     "deleted": ([{"a": f"{ROOK}\n## X\n{WREN}"}, {"a": ROOK}], {"/a/#x": LOST}),

@@ -9,7 +9,7 @@ A sample misses the few words in which look-alike pages differ. So a page's word
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import chain, compress, count, islice, takewhile, zip_longest
@@ -140,8 +140,12 @@ def _tally(text: Text) -> bytes:
 def _binned(counts: Counter[str]) -> list[int]:
     bins = [0] * _BINS
     for word, times in counts.items():
-        bins[crc32(word.encode(errors="replace")) % _BINS] += times
+        bins[_bin(word)] += times
     return bins
+
+
+def _bin(word: str) -> int:
+    return crc32(word.encode(errors="replace")) % _BINS
 
 
 def digest(text: Text) -> str:
@@ -174,20 +178,26 @@ class _Estimate(Text, frozen=True, dict=True):
         return self.estimated
 
     def words_replaced_in(self, other: Text) -> int:
-        """Count by the tally. Words that are added can hide some of those that were lost."""
-        bins, of_title = self.fingerprint.tally[:_BINS], self.fingerprint.tally[_BINS:]
-        if not bins:  # as for a section, or a page that an earlier release recorded
+        """Words that are added to a bin of the tally can hide some of those that it has lost."""
+        if not (changes := self._changes_in(other.word_counts())):
             return self._phrases_replaced_in(other)
-        counts = other.word_counts()
-        had = Counter(dict(zip(words(self.title), of_title, strict=False)))
-        has_lost_subject = (had - counts).keys() & self.title_words_not_in(other)
-        if has_lost_subject and counts.keys() & other.title_words_not_in(self):
-            return self.fingerprint.size
-        # A bin holds the lowest byte of its count. The nearest count to today's is meant.
-        changes = [
-            (now - was + 128) % 256 - 128 for was, now in zip(bins, _binned(counts), strict=False)
-        ]
         return min(-sum(e for e in changes if e < 0), sum(e for e in changes if e > 0))
+
+    def uses(self, left: Set[str], came: Set[str], later: Text) -> Counter[str]:
+        now = later.word_counts()
+        if not (changes := self._changes_in(now)):  # any word that was replaced may be one of them
+            return Counter(left) if self._phrases_replaced_in(later) else now
+        guessed = {word: max(0, now[word] - changes[_bin(word)]) for word in left | came}
+        known = zip(words(self.title), self.fingerprint.tally[_BINS:], strict=False)
+        return Counter(guessed | dict(known))
+
+    def _changes_in(self, counts: Counter[str]) -> list[int]:
+        """Return what each bin has gained. A section has none, nor has a page of an old format.
+
+        A bin holds only the lowest byte of its count, so the smallest change is meant.
+        """
+        pairs = zip(self.fingerprint.tally, _binned(counts), strict=False)
+        return [(now - was + 128) % 256 - 128 for was, now in pairs]
 
     def _phrases_replaced_in(self, other: Text) -> int:
         """Count by the sample alone, in which each phrase stands for several."""

@@ -8,7 +8,8 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from urlhygiene.matching.text import FEWEST_PHRASES, Text
+from urlhygiene.matching.text import FEWEST_PHRASES, Text, words
+from urlhygiene.slugs.fillers import ANY_FILLER
 
 MORE_THAN_STOCK = 7
 """A text with fewer phrases may be a stock sentence, such as "This is still to be written"."""
@@ -66,6 +67,20 @@ def is_all_but_equal(old: Text, new: Text, overlap: Overlap) -> bool:
     return is_alike and replaces_nothing(old, new)
 
 
+def changes_subject(old: Text, new: Text, old_name: str, new_name: str) -> bool:
+    """Whether a word of the old name gives way to one of the new in the text too.
+
+    That marks a sibling, as with "Lisbon" in place of "Berlin", however much else they share.
+    """
+    was, now = (set(words(name.replace("_", " "))) - ANY_FILLER for name in (old_name, new_name))
+    left, came = was - now, now - was
+    if not (left and came):
+        return False
+    before, after = old.uses(left, came, new), new.word_counts()
+    has_left = any(before[word] >= max(1, 2 * after[word]) for word in left)
+    return has_left and any(after[word] >= max(1, 2 * before[word]) for word in came)
+
+
 def contradict(one: Text, other: Text) -> bool:
     """Whether two texts are long enough to tell, and have next to nothing in common."""
     is_telling = min(len(one.phrases), len(other.phrases)) >= TELLING
@@ -101,4 +116,4 @@ def is_variant(one: str, other: str) -> bool:
 
 
 def _words(slug: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]{2,}", slug))
+    return set(re.findall(r"[^\W\d_]{2,}|\d+", _STEP_NUMBER.sub("", slug)))

@@ -11,7 +11,12 @@ from itertools import islice, product, starmap
 from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence
-from urlhygiene.matching.likeness import TELLING, differs_by_digits, is_all_but_equal
+from urlhygiene.matching.likeness import (
+    TELLING,
+    changes_subject,
+    differs_by_digits,
+    is_all_but_equal,
+)
 from urlhygiene.matching.shared_text import SharedText
 from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
 
@@ -116,6 +121,9 @@ class Pairing:
         is_same = old.text == new.text or (clues > has_name and old.text.says_the_same(new.text))
         if clues >= 3 or (clues and is_same):
             return True
+        names = (" ".join([*old.names, old.text.title]), " ".join([*new.names, new.text.title]))
+        if not (more_clues and keeps_url(old, new)) and changes_subject(old.text, new.text, *names):
+            return False
         overlap = self.shared.overlap(old, new)
         is_whole = not overlap.lost or (has_title and not overlap.gained)
         if not has_title:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse
 from pathlib import PurePosixPath
@@ -16,7 +16,6 @@ from urlhygiene import urls
 from urlhygiene.site import front_matter
 from urlhygiene.site.owner import Owner
 from urlhygiene.slugs import slugify, tidy
-from urlhygiene.slugs.fillers import ANY_FILLER
 
 T = TypeVar("T")
 FEWEST_PHRASES = 4
@@ -88,21 +87,18 @@ class Text(Struct, frozen=True, dict=True):
     def words_replaced_in(self, other: "Text") -> int:
         """Count the words that another version has new ones in place of. Additions are free."""
         was, now = self.word_counts(), other.word_counts()
-        lost, gained = was - now, now - was
-        old_subject, new_subject = self.title_words_not_in(other), other.title_words_not_in(self)
-        if lost.keys() & old_subject and gained.keys() & new_subject:
-            return was.total()  # as with "Lisbon" in place of "Berlin"
         # Any sentence that is cut or added changes by a little how often common words are used.
         return min(
             sum(times for word, times in apart.items() if word not in kept or times > _BY_CHANCE)
-            for apart, kept in ((lost, now), (gained, was))
+            for apart, kept in ((was - now, now), (now - was, was))
         )
-
-    def title_words_not_in(self, other: "Text") -> set[str]:
-        return set(words(self.title)).difference(words(other.title), ANY_FILLER)
 
     def word_counts(self) -> Counter[str]:
         return Counter(words(" ".join(self.prose)))
+
+    def uses(self, left: Set[str], came: Set[str], later: "Text") -> Counter[str]:
+        """Count the words that have left its name, and come to it, in a later version."""
+        return self.word_counts()
 
     @cached_property
     def digest(self) -> int | None:

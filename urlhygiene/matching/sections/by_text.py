@@ -13,6 +13,7 @@ from urlhygiene.matching.likeness import (
     MORE_THAN_STOCK,
     TELLING,
     Overlap,
+    changes_subject,
     differs_by_digits,
     is_all_but_equal,
     is_reworded,
@@ -181,6 +182,9 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
         return False
     if old.whole == new.whole:  # but many sections are one stock sentence
         return is_in_place or has_heading or was.id == now.id or overlap.shared >= MORE_THAN_STOCK
+    is_little = old.page != new.page and overlap.shared < TELLING
+    if is_little or changes_subject(was.text, now.text, was.id, now.id):
+        return False
     # A section's fingerprint is too small to show that no word was replaced.
     may_be_sibling = is_variant(was.id, now.id) and not has_heading
     if may_be_sibling and (not was.text.body or was.text.words_replaced_in(now.text)):
