@@ -36,6 +36,14 @@ PAGES = {
         ],
         {"/aws/setup/": "/cloud/setup/", "/cloud/setup/": "/cloud/setup/"},
     ),
+    "a path in its text moves with its folder": (
+        [{f"{e}/setup": f"# Setup\n{WREN} <img src='/{e}/a.png'>"} for e in ("misc", "tools")],
+        {"/misc/setup/": "/tools/setup/", "/tools/setup/": "/tools/setup/"},
+    ),
+    "a title and a name become plurals": (
+        [{each: f"# {each}\nOn {each}: {WREN}"} for each in ("hook", "hooks")],
+        {"/hook/": "/hooks/", "/hooks/": "/hooks/"},
+    ),
     "a product is renamed, and its other pages show where the folder went": (
         [
             {f"{each}/setup": f"# Setup\nOn {each}: {WREN}", f"{each}/faq": f"# FAQ\n{GULL}"}

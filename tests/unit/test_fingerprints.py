@@ -2,6 +2,7 @@
 
 import random
 import re
+from zlib import crc32
 
 import pytest
 from hypothesis import given
@@ -103,6 +104,15 @@ def test_a_long_page_about_another_subject_is_not_followed(added):
         template = prose(f"t{seed}x", 2000)
         new = f"{template} designer {prose(f'a{seed}x', added)}"
         assert not is_followed_by_fingerprint(f"{template} backend", new), seed
+
+
+def test_a_word_that_is_cut_is_not_taken_for_the_old_folders_name_in_its_bin():
+    assert crc32(b"runs") % 128 == crc32(b"concepts") % 128
+    old = Text(f"# Cache\n\n{prose('t', 300)} It runs once in each build that needs that.")
+    new = Text(f"# Cache\n\n{prose('t', 300)} See internals.")
+    taken = Fingerprint.of(old)
+    restored = Restorer([new], [taken]).restore(taken)
+    assert matches({"concepts/cache.md": restored}, {"internals/cache.md": new})
 
 
 def test_a_filler_in_a_title_is_no_subject():

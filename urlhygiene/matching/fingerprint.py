@@ -29,6 +29,8 @@ _TYPO = 8
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
 _BINS = 128
+_FEW_BINS = 2
+"""If more than these have shrunk, a word may lie in one of them by chance."""
 _MOST_TITLE_WORDS = 32
 _MOST_PHRASES = 2**16 - 1
 
@@ -187,9 +189,13 @@ class _Estimate(Text, frozen=True, dict=True):
         now = later.word_counts()
         if not (changes := self._changes_in(now)):  # any word that was replaced may be one of them
             return Counter(left) if self._phrases_replaced_in(later) else now
+        known = dict(zip(words(self.title), self.fingerprint.tally[_BINS:], strict=False))
+        if any(known.get(word, 0) > now[word] for word in left):  # so no guess is needed
+            return Counter(known)
         guessed = {word: max(0, now[word] - changes[_bin(word)]) for word in left | came}
-        known = zip(words(self.title), self.fingerprint.tally[_BINS:], strict=False)
-        return Counter(guessed | dict(known))
+        if sum(each < 0 for each in changes) > len(left) + _FEW_BINS:  # a sentence has been cut
+            guessed |= {word: now[word] for word in left if changes[_bin(word)] == -1}
+        return Counter(guessed | known)
 
     def _changes_in(self, counts: Counter[str]) -> list[int]:
         """Return what each bin has gained. A section has none, nor has a page of an old format.

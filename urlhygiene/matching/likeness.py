@@ -73,12 +73,21 @@ def changes_subject(old: Text, new: Text, old_name: str, new_name: str) -> bool:
     That marks a sibling, as with "Lisbon" in place of "Berlin", however much else they share.
     """
     was, now = (set(words(name.replace("_", " "))) - ANY_FILLER for name in (old_name, new_name))
-    left, came = was - now, now - was
+    left, came = _words_not_in(was, now), _words_not_in(now, was)
     if not (left and came):
         return False
     before, after = old.uses(left, came, new), new.word_counts()
     has_left = any(before[word] >= max(1, 2 * after[word]) for word in left)
+    # A path that is updated as its folder moves says nothing of a page's subject.
+    paths = (each for each in " ".join(new.prose).split() if "/" in each)
+    folders = came.difference(words(new.title))
+    after.subtract(filter(folders.__contains__, words(" ".join(paths))))
     return has_left and any(after[word] >= max(1, 2 * before[word]) for word in came)
+
+
+def _words_not_in(some: Set[str], others: Set[str]) -> set[str]:
+    """A plural counts as its singular."""
+    return {e for e in some if others.isdisjoint((e, f"{e}s", e.removesuffix("s")))}
 
 
 def contradict(one: Text, other: Text) -> bool:
