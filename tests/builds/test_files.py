@@ -211,7 +211,7 @@ def test_no_copy_takes_the_name_of_a_folder_that_a_redirect_needs(any_site, belo
     site.publish()
     for old in ("/manual", below):
         site.cli("move", "--add", old, "/files/b.pdf")
-    assert "cannot serve /manual: a file there would need the name of a folder" in site.build()
+    assert "cannot serve /manual: one name cannot be both a file and a folder" in site.build()
     assert (site.output / below[1:]).exists()
 
 

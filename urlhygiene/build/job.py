@@ -134,17 +134,8 @@ def open_job(
     rules = [*more_rules, *read_rules(settings.redirects, site.url)]
     pages = [rule for rule in rules if not rule.anchor]
     anchors = [Anchor(f"{rule.old}#{rule.anchor}", rule.target) for rule in rules if rule.anchor]
-    return Job(
-        site,
-        settings,
-        mode,
-        environment,
-        stored,
-        sources,
-        pages,
-        anchors,
-        OutputFolder(site.output),
-    )
+    output = OutputFolder(site.output)
+    return Job(site, settings, mode, environment, stored, sources, pages, anchors, output)
 
 
 def _deploys(site: Site, mode: Mode, environment: Environment) -> bool:

@@ -23,6 +23,7 @@ class Expectation(NamedTuple):
     is_file: bool = False
     """Whether it leads to a feed, an image or a download."""
     is_guess: bool = False
+    """Whether nothing shows that the URL ever existed, so that it gets no copy."""
     tree: str = ""
     """The rule, as `/old/*`, that this made-up URL is to try."""
     left_out_by: tuple[Host, ...] = ()
@@ -50,7 +51,8 @@ def expectations(site: DryRun) -> list[Expectation]:
     found = {redirect.old: of(redirect) for redirect in plan.redirects.exact}
     targets = [urls.split(each.target)[0] for each in found.values() if each.target.startswith("/")]
     images = {url for url, entry in plan.record.entries.items() if entry.is_image}
-    for url in (*recorded - (images - plan.catalog.file_at.keys()), *targets):
+    recorded -= images - plan.catalog.file_at.keys()  # one that was deleted is no loss
+    for url in (*recorded, *targets):
         if url not in found:
             known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
             live = Expectation(url, 200 if plan.catalog.find(url) else None)

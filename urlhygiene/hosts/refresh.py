@@ -44,10 +44,11 @@ location.replace(to);
 _IN_THE_WAY = "a file or a link of yours is in the way. Remove that"
 _TOO_LARGE = f"a file of over {LARGEST_COPY // 2**20} MB gets no copy at its old URL"
 _GUARDED = "an access rule guards the file that it leads to, so that gets no copy"
-_TAKEN = "a file there would need the name of a folder, or the reverse"
+_TAKEN = "one name cannot be both a file and a folder"
 _HIDES = "a page there would hide a live one on some hosts"
 _CASE_BLIND = "this disk does not tell it from the live page. Build on Linux"
 _QUERY = "no file can answer a query"
+_FOR_404_PAGE = (_TOO_LARGE, _TAKEN)
 _NEEDS = {_QUERY: Ability.QUERIES, _CASE_BLIND: Ability.CASE}
 
 
@@ -61,12 +62,7 @@ def write(deployment: Deployment, _options: None) -> Iterable[Gap]:
         if redirect.target and not is_theirs and (why := _stand_in(redirect, deployment)):
             gaps[why].append(redirect.old)
     return [
-        Gap(
-            olds,
-            why,
-            _NEEDS.get(why, Ability.PERMANENT),
-            suits_404_page=why in (_TOO_LARGE, _TAKEN),
-        )
+        Gap(olds, why, _NEEDS.get(why, Ability.PERMANENT), suits_404_page=why in _FOR_404_PAGE)
         for why, olds in gaps.items()
     ]
 
@@ -134,9 +130,8 @@ def _copy(original: str, redirect: Redirect, deployment: Deployment) -> str:
         return _TAKEN
     is_free = redirect.was_page or output.is_ours(file)
     if not is_free and any(output.has(file + suffix) for suffix in ("", *PACKERS)):
-        return (
-            "" if output.has(file) and output.read(file) == output.read(original) else _IN_THE_WAY
-        )
+        is_same = output.has(file) and output.read(file) == output.read(original)
+        return "" if is_same else _IN_THE_WAY
     output.copy(original, file)
     return ""
 

@@ -20,6 +20,7 @@ from zlib import crc32
 
 import msgspec
 
+from urlhygiene.matching import tally
 from urlhygiene.matching.text import Text, runs, words
 
 _SAMPLES = 128
@@ -28,10 +29,6 @@ _TYPO = 8
 """Changing two words in a row takes four phrases away, and adds four."""
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 _MOST_PLACES = 3
-_BINS = 128
-_FEW_BINS = 2
-"""If more than these have shrunk, a word may lie in one of them by chance."""
-_MOST_TITLE_WORDS = 32
 _MOST_PHRASES = 2**16 - 1
 
 
@@ -53,7 +50,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     title: str = ""
     date: str = ""
     tally: bytes = b""
-    """For a page, how many words of its prose fall into each bin, and are each of its title's."""
+    """Of its words. A section has none, nor has a page that an earlier release recorded."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -71,7 +68,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
             if len(found) > _MOST_PHRASES:  # a huge page would hold millions
                 found = set(sorted(found)[:most])
         lowest = sorted(found)[:most]
-        fields = () if is_section else (text.title, text.date, _tally(text))
+        fields = () if is_section else (text.title, text.date, tally.of(text))
         return cls(digest(text), size, pack(f">{len(lowest)}I", *lowest), *fields)
 
     @property
@@ -133,23 +130,6 @@ def _word_hashes(unspaced: str) -> bytes:
     return b"".join(pack("<Q", crc32(word.encode(errors="replace"))) for word in words(unspaced))
 
 
-def _tally(text: Text) -> bytes:
-    counts = text.word_counts()
-    of_title = (min(counts[word], 255) for word in words(text.title)[:_MOST_TITLE_WORDS])
-    return bytes([*(each % 256 for each in _binned(counts)), *of_title])
-
-
-def _binned(counts: Counter[str]) -> list[int]:
-    bins = [0] * _BINS
-    for word, times in counts.items():
-        bins[_bin(word)] += times
-    return bins
-
-
-def _bin(word: str) -> int:
-    return crc32(word.encode(errors="replace")) % _BINS
-
-
 def digest(text: Text) -> str:
     return blake2b(text.whole.strip().encode(errors="replace"), digest_size=8).hexdigest()
 
@@ -180,30 +160,14 @@ class _Estimate(Text, frozen=True, dict=True):
         return self.estimated
 
     def words_replaced_in(self, other: Text) -> int:
-        """Words that are added to a bin of the tally can hide some of those that it has lost."""
-        if not (changes := self._changes_in(other.word_counts())):
-            return self._phrases_replaced_in(other)
-        return min(-sum(e for e in changes if e < 0), sum(e for e in changes if e > 0))
+        counted = self.fingerprint.tally
+        return tally.words_replaced(counted, other) if counted else self._phrases_replaced_in(other)
 
     def uses(self, left: Set[str], came: Set[str], later: Text) -> Counter[str]:
-        now = later.word_counts()
-        if not (changes := self._changes_in(now)):  # any word that was replaced may be one of them
-            return Counter(left) if self._phrases_replaced_in(later) else now
-        known = dict(zip(words(self.title), self.fingerprint.tally[_BINS:], strict=False))
-        if any(known.get(word, 0) > now[word] for word in left):  # so no guess is needed
-            return Counter(known)
-        guessed = {word: max(0, now[word] - changes[_bin(word)]) for word in left | came}
-        if sum(each < 0 for each in changes) > len(left) + _FEW_BINS:  # a sentence has been cut
-            guessed |= {word: now[word] for word in left if changes[_bin(word)] == -1}
-        return Counter(guessed | known)
-
-    def _changes_in(self, counts: Counter[str]) -> list[int]:
-        """Return what each bin has gained. A section has none, nor has a page of an old format.
-
-        A bin holds only the lowest byte of its count, so the smallest change is meant.
-        """
-        pairs = zip(self.fingerprint.tally, _binned(counts), strict=False)
-        return [(now - was + 128) % 256 - 128 for was, now in pairs]
+        if self.fingerprint.tally:
+            return tally.uses(self.fingerprint.tally, self.title, left, came, later)
+        # Any word that was replaced may be one of them.
+        return Counter(left) if self._phrases_replaced_in(later) else later.word_counts()
 
     def _phrases_replaced_in(self, other: Text) -> int:
         """Count by the sample alone, in which each phrase stands for several."""

@@ -97,7 +97,7 @@ class Text(Struct, frozen=True, dict=True):
         return Counter(words(" ".join(self.prose)))
 
     def uses(self, left: Set[str], came: Set[str], later: "Text") -> Counter[str]:
-        """Count the words that have left its name, and come to it, in a later version."""
+        """Count its uses of the words that a later version's name has lost and gained."""
         return self.word_counts()
 
     @cached_property
