@@ -115,6 +115,12 @@ def test_a_word_that_is_cut_is_not_taken_for_the_old_folders_name_in_its_bin():
     assert matches({"concepts/cache.md": restored}, {"internals/cache.md": new})
 
 
+def test_a_term_that_is_used_less_in_a_text_that_grew_is_not_replaced():
+    old = Text(f"# Bugs\n\n{prose('t', 300)} a bug bug bug bug")
+    new = Text(f"# Reporting\n\n{prose('t', 300)} a bug, a new one, a b, a c")
+    assert matches({"a.md": old}, {"b.md": new})
+
+
 def test_a_filler_in_a_title_is_no_subject():
     old = Text(f"# Set up the agent\n\n{prose('t', 300)} the end")
     new = Text(f"# Installing a collector\n\n{prose('t', 300)} a end")

@@ -16,12 +16,14 @@ from urlhygiene import urls
 from urlhygiene.site import front_matter
 from urlhygiene.site.owner import Owner
 from urlhygiene.slugs import slugify, tidy
+from urlhygiene.slugs.fillers import ANY_FILLER
 
 T = TypeVar("T")
 FEWEST_PHRASES = 4
 """Fewer phrases than this are no evidence, for or against."""
 
 _BY_CHANCE = 2
+"""Any sentence that is cut or added can change by this much how often a word is used."""
 _WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")  # CJK has no spaces, so each sign is a word
 _BLANKED = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 """Turns ASCII punctuation into spaces, and leaves the rest of UTF-8 alone."""
@@ -53,6 +55,10 @@ def runs(some: Sequence[T]) -> Iterator[tuple[T, T, T]]:
 def phrases(text: str) -> frozenset[int]:
     """Every run of three words. Unlike lines, these survive re-wrapping."""
     return frozenset(map(hash, runs(words(text))))
+
+
+def _telling_counts(counts: Counter[str]) -> set[int]:
+    return {n for word, n in counts.items() if n > _BY_CHANCE and word not in ANY_FILLER}
 
 
 class Text(Struct, frozen=True, dict=True):
@@ -87,14 +93,14 @@ class Text(Struct, frozen=True, dict=True):
     def words_replaced_in(self, other: "Text") -> int:
         """Count the words that another version has new ones in place of. Additions are free."""
         was, now = self.word_counts(), other.word_counts()
-        # Any sentence that is cut or added changes by a little how often common words are used.
-        return min(
-            sum(times for word, times in apart.items() if word not in kept or times > _BY_CHANCE)
-            for apart, kept in ((was - now, now), (now - was, was))
-        )
+        lost = sum(was[word] for word in was.keys() - now.keys())
+        gained = sum(now[word] for word in now.keys() - was.keys())
+        # A text that names two terms may swap them: one is used as much less as the other more.
+        swapped = _telling_counts(was - now) & _telling_counts(now - was)
+        return max([min(lost, gained), *swapped])
 
     def word_counts(self) -> Counter[str]:
-        return Counter(words(" ".join(self.prose)))
+        return Counter(chain.from_iterable(map(words, self.prose)))
 
     def uses(self, left: Set[str], came: Set[str], later: "Text") -> Counter[str]:
         """Count its uses of the words that a later version's name has lost and gained."""
