@@ -8,7 +8,7 @@ from urlhygiene.html.passages import Passage, passages
 from urlhygiene.html.scan import Scan, scan
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
 from urlhygiene.matching.sections.model import Section
-from urlhygiene.matching.text import LinedText, Text
+from urlhygiene.matching.text import Text
 from urlhygiene.past.state import State, Version
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.record.model import Record
@@ -18,7 +18,7 @@ from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 
 
-class PageText(LinedText, frozen=True, dict=True):
+class PageText(Text, frozen=True, dict=True):
     """A built page as a `Text`, for a site whose sources we do not read."""
 
     parts: tuple[Passage, ...]
@@ -29,15 +29,20 @@ class PageText(LinedText, frozen=True, dict=True):
         """The title in the head counts if the content has no top heading."""
         parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
-        return cls(whole, parts, found.title)
+        return cls(whole.strip(), parts, found.title)
 
     @cached_property
     def body(self) -> str:
         return "\n".join(line for part in self.parts for line in (part.heading, part.body))
 
     @property
+    def pieces(self) -> Collection[str]:
+        """Cut so that no text is hashed twice, for the page and for its section."""
+        return {piece for part in self.parts for piece in (part.heading, part.body)} - {""}
+
+    @property
     def prose(self) -> Sequence[str]:
-        return [line for part in self.parts for line in part.body.split("\n")]
+        return [part.body for part in self.parts]
 
     @cached_property
     def title(self) -> str:

@@ -152,14 +152,6 @@ class Text(Struct, frozen=True, dict=True):
         return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
 
 
-class LinedText(Text, frozen=True, dict=True):
-    """A built page or a section of one. Then no line is hashed twice, for the one and the other."""
-
-    @property
-    def pieces(self) -> Collection[str]:
-        return set(self.body.split("\n")) - {""}
-
-
 class PageState(Struct, eq=False, dict=True):
     """A page at one moment. Its text and URLs cost time, so they are fetched when asked for."""
 
