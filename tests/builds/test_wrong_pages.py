@@ -181,6 +181,18 @@ def test_a_deleted_pages_section_does_not_go_to_an_old_page_with_its_text(docs, 
     assert "#images ->" not in host.deploy(docs, *WHOLE, code=1)
 
 
+def test_a_deleted_pages_title_does_not_go_to_its_sibling(mkdocs):
+    mkdocs.write("docs/berlin/office.md", f"# Office\n\nIn Berlin. {WREN}")
+    mkdocs.publish()
+    mkdocs.source("berlin/office.md").unlink()
+    mkdocs.write("docs/lisbon/office.md", f"# Office\n\nIn Lisbon. {WREN}")
+    result = mkdocs.build(code=1)
+    assert "[url-lost] /berlin/office/" in result
+    assert "#office ->" not in result
+    mkdocs.cli("move", "/berlin/office/", "lisbon/office.md")
+    assert "no findings" in mkdocs.build()
+
+
 @pytest.mark.parametrize(("content", "answer"), [("first", "/b.pdf"), ("unrelated", 404)])
 def test_only_the_same_file_gets_the_old_urls_of_a_deleted_one(mkdocs, content, answer):
     for name, data in [("a.pdf", "first"), ("b.pdf", "first"), ("", ""), ("b.pdf", content)]:

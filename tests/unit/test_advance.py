@@ -44,6 +44,18 @@ PAGES = {
         [{each: f"# {each}\nOn {each}: {WREN}"} for each in ("hook", "hooks")],
         {"/hook/": "/hooks/", "/hooks/": "/hooks/"},
     ),
+    "a title's plural ends in -ies": (
+        [{f"{e}/keep": f"# {t}\nThe {t}: {WREN}"} for e, t in [("a", "policy"), ("b", "policies")]],
+        {"/a/keep/": "/b/keep/", "/b/keep/": "/b/keep/"},
+    ),
+    "HTTPS is no plural of HTTP": (
+        [{f"{e.lower()}/setup": f"# Use {e}\nOn {e}: {WREN}"} for e in ("HTTP", "HTTPS")],
+        {"/http/setup/": LOST, "/https/setup/": "/https/setup/"},
+    ),
+    "a sibling names its subject only in a path": (
+        [{f"api/{e}/drop": f"# Drop\n{WREN} `DELETE /v1/{e}/ID`"} for e in ("users", "orders")],
+        {"/api/users/drop/": LOST, "/api/orders/drop/": "/api/orders/drop/"},
+    ),
     "a product is renamed, and its other pages show where the folder went": (
         [
             {f"{each}/setup": f"# Setup\nOn {each}: {WREN}", f"{each}/faq": f"# FAQ\n{GULL}"}

@@ -121,6 +121,28 @@ def test_a_term_that_is_used_less_in_a_text_that_grew_is_not_replaced():
     assert matches({"a.md": old}, {"b.md": new})
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        (
+            ("berlin/a.md", "Office guide", "berlin office, berlin office, office, office desk"),
+            ("lisbon/a.md", "Visitor guide", "lisbon office, lisbon office, office"),
+            False,
+        ),
+        (
+            ("guide/a.md", "Configuration", "On configuration. Settings are settings."),
+            ("manual/a.md", "Settings", "Settings are settings."),
+            True,
+        ),
+    ],
+)
+def test_a_titles_word_that_is_cut_does_not_settle_the_subject(old, new, is_same):
+    was, now = (Text(f"# {title}\n\n{prose('t', 300)} {rest}") for _, title, rest in (old, new))
+    taken = Fingerprint.of(was)
+    for each in (was, Restorer([now], [taken]).restore(taken)):
+        assert bool(matches({old[0]: each}, {new[0]: now})) == is_same
+
+
 def test_a_filler_in_a_title_is_no_subject():
     old = Text(f"# Set up the agent\n\n{prose('t', 300)} the end")
     new = Text(f"# Installing a collector\n\n{prose('t', 300)} a end")
@@ -134,6 +156,7 @@ def test_a_filler_in_a_title_is_no_subject():
     [
         ("apt one apt two apt", "dnf one dnf two dnf"),
         ("apt or dnf: apt one apt two apt", "apt or dnf: dnf one dnf two dnf"),
+        ("apt or dnf: apt one apt two apt", "apt or dnf: dnf one dnf two dnf, then dnf"),
         ("a backend or designer: backend", "a backend or designer: designer"),
     ],
 )

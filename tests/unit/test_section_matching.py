@@ -64,6 +64,16 @@ CASES = {
         {"p#x": None},
     ),
     "the page's title": ({"p": f"# x\n{C}"}, {"p": f"# y\n{D}"}, {"p#x": "p#y"}),
+    "moved but for its last words": (
+        {"p": f"## x\n{prose('a', 9)}\n\n{prose('b', 6)}"},
+        {"p": "", "q": f"## x\n{prose('a', 9)}"},
+        {"p#x": "q#x"},
+    ),
+    "one sentence in common": (
+        {"p": f"## x\n{prose('a', 12)} {prose('b', 3)}"},
+        {"p": "", "q": f"## x\n{prose('a', 12)} {prose('c', 3)}"},
+        {"p#x": None},
+    ),
     "a comment in code": ({"p": f"## k\n```sh\n# x\n```\n{A}"}, {"p": f"## k\n{A}"}, {}),
     "underlined": ({"p": f"x\n---\n{A}"}, {"p": f"## y\n{A}"}, {"p#x": "p#y"}),
 }

@@ -29,7 +29,7 @@ class PageText(Text, frozen=True, dict=True):
         """The title in the head counts if the content has no top heading."""
         parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
-        return cls(whole.strip(), parts, found.title)
+        return cls(whole.strip(), parts, found.title)  # or each digest would strip a copy
 
     @cached_property
     def body(self) -> str:

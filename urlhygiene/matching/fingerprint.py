@@ -50,7 +50,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
     title: str = ""
     date: str = ""
     tally: bytes = b""
-    """Of its words. A section has none, nor has a page that an earlier release recorded."""
+    """Its words, counted. A section has none, nor has a page that an earlier release recorded."""
 
     def __post_init__(self) -> None:
         if len(self.sample) % 4:
@@ -103,7 +103,7 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         return _Estimate(self.digest, self, frozenset())
 
 
-@lru_cache(maxsize=2**8)  # a built page's lines are sampled for the page, and for their sections
+@lru_cache(maxsize=2**8)  # a passage is sampled for its page, and again as a section
 def _lowest_hashes(text: str) -> tuple[int, Sequence[int]]:
     found = set(_lasting_hashes(text))
     return len(found), sorted(found)[:_SAMPLES]

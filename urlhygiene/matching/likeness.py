@@ -18,6 +18,7 @@ TELLING = 12
 ALL_BUT_EQUAL = 0.85
 _WORDS_PER_TYPO = 50
 _MOST_TYPOS = 2
+_ENDING = re.compile(r"(?<=...)(?:ies|es|[esy])$")
 _STEP_NUMBER = re.compile(r"^(?:(?:step|part|chapter|lesson)[-_]?)?\d\d?[-_.]+(?=[^\W\d])")
 
 
@@ -67,27 +68,27 @@ def is_all_but_equal(old: Text, new: Text, overlap: Overlap) -> bool:
     return is_alike and replaces_nothing(old, new)
 
 
-def changes_subject(old: Text, new: Text, old_name: str, new_name: str) -> bool:
+def changes_subject(old: Text, new: Text, names: tuple[str, str], folder: str = "") -> bool:
     """Whether a word of the old name gives way to one of the new in the text too.
 
     That marks a sibling, as with "Lisbon" in place of "Berlin", however much else they share.
+    A path through the new page's own folder says nothing: it is updated when that moves.
     """
-    was, now = (set(words(name.replace("_", " "))) - ANY_FILLER for name in (old_name, new_name))
-    left, came = _words_not_in(was, now), _words_not_in(now, was)
+    was, now = map(_terms, names)
+    left = {word for word, stem in was.items() if stem not in now.values()} - now.keys()
+    came = {word for word, stem in now.items() if stem not in was.values()} - was.keys()
     if not (left and came):
         return False
     before, after = old.uses(left, came, new), new.word_counts()
     has_left = any(before[word] >= max(1, 2 * after[word]) for word in left)
-    # A path that is updated as its folder moves says nothing of a page's subject.
-    paths = (each for each in " ".join(new.prose).split() if "/" in each)
-    folders = came.difference(words(new.title))
-    after.subtract(filter(folders.__contains__, words(" ".join(paths))))
+    after.subtract(words(folder) * " ".join(new.prose).lower().count(f"{folder}/"))
     return has_left and any(after[word] >= max(1, 2 * before[word]) for word in came)
 
 
-def _words_not_in(some: Set[str], others: Set[str]) -> set[str]:
-    """A plural counts as its singular."""
-    return {e for e in some if others.isdisjoint((e, f"{e}s", e.removesuffix("s")))}
+def _terms(name: str) -> dict[str, str]:
+    """Give each word of a name the stem that it shares with its plural. "HTTPS" is no plural."""
+    found = set(words(name.replace("_", " "))) - ANY_FILLER
+    return {word: word if word.upper() in name else _ENDING.sub("", word) for word in found}
 
 
 def contradict(one: Text, other: Text) -> bool:

@@ -122,7 +122,8 @@ class Pairing:
         if clues >= 3 or (clues and is_same):
             return True
         names = (" ".join([*old.names, old.text.title]), " ".join([*new.names, new.text.title]))
-        if not (more_clues and keeps_url(old, new)) and changes_subject(old.text, new.text, *names):
+        stays, folder = more_clues and keeps_url(old, new), "/".join(new.names[:-1])
+        if not stays and changes_subject(old.text, new.text, names, folder):
             return False
         overlap = self.shared.overlap(old, new)
         is_whole = not overlap.lost or (has_title and not overlap.gained)

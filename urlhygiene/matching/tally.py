@@ -12,7 +12,7 @@ from urlhygiene.matching.text import Text, words
 _BINS = 128
 _MOST_TITLE_WORDS = 32
 _FEW_BINS = 2
-"""If more than these have shrunk, a word may lie in one of them by chance."""
+"""If more than these have shrunk besides, a word may lie in a shrunken bin by chance."""
 
 
 def of(text: Text) -> bytes:
@@ -22,7 +22,7 @@ def of(text: Text) -> bytes:
 
 
 def words_replaced(tally: bytes, later: Text) -> int:
-    """Count them. Words that are added to a bin can hide some of those that it has lost."""
+    """Count the words replaced, or fewer: what is added to a bin hides what it has lost."""
     changes = _changes(tally, later.word_counts())
     return min(-sum(e for e in changes if e < 0), sum(e for e in changes if e > 0))
 
@@ -31,17 +31,19 @@ def uses(tally: bytes, title: str, left: Set[str], came: Set[str], later: Text) 
     """Estimate how often the text used the words that have since left its name, or come to it."""
     now = later.word_counts()
     known = dict(zip(words(title), tally[_BINS:], strict=False))
-    if any(known.get(word, 0) > now[word] for word in left):  # so no guess is needed
-        return Counter(known)
     changes = _changes(tally, now)
+    for word, times in known.items():  # what is known explains part of its bin's change
+        changes[_bin(word)] -= now[word] - times
     guessed = {word: max(0, now[word] - changes[_bin(word)]) for word in left | came}
     if sum(each < 0 for each in changes) > len(left) + _FEW_BINS:  # a sentence has been cut
         guessed |= {word: now[word] for word in left if changes[_bin(word)] == -1}
+    if any(known.get(word, 0) > now[word] for word in left):  # a sibling, but for good evidence
+        guessed |= {word: 0 for word in came if guessed[word] == 1}
     return Counter(guessed | known)
 
 
 def _changes(tally: bytes, counts: Counter[str]) -> list[int]:
-    """Return what each bin has gained. It has only its count's lowest byte, so take the least."""
+    """Return what each bin has gained. Its count wraps at 256, so take the change nearest zero."""
     pairs = zip(tally.ljust(_BINS, b"\0"), _binned(counts), strict=False)
     return [(now - was + 128) % 256 - 128 for was, now in pairs]
 

@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, product
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -57,8 +57,8 @@ def phrases(text: str) -> frozenset[int]:
     return frozenset(map(hash, runs(words(text))))
 
 
-def _telling_counts(counts: Counter[str]) -> set[int]:
-    return {n for word, n in counts.items() if n > _BY_CHANCE and word not in ANY_FILLER}
+def _beyond_chance(changes: Counter[str]) -> set[int]:
+    return {n for word, n in changes.items() if n > _BY_CHANCE and word not in ANY_FILLER}
 
 
 class Text(Struct, frozen=True, dict=True):
@@ -96,7 +96,8 @@ class Text(Struct, frozen=True, dict=True):
         lost = sum(was[word] for word in was.keys() - now.keys())
         gained = sum(now[word] for word in now.keys() - was.keys())
         # A text that names two terms may swap them: one is used as much less as the other more.
-        swapped = _telling_counts(was - now) & _telling_counts(now - was)
+        pairs = product(_beyond_chance(was - now), _beyond_chance(now - was))
+        swapped = (min(less, more) for less, more in pairs if abs(less - more) <= 1)
         return max([min(lost, gained), *swapped])
 
     def word_counts(self) -> Counter[str]:

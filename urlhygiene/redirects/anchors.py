@@ -74,9 +74,14 @@ class AnchorResolver:
         return url if query and onward else onward
 
     def overshadows(self, anchor: Anchor) -> bool:
-        """Whether the page that it lands on has its id for another section."""
+        """Whether the page that it lands on has its id for another section.
+
+        A link to a merged page's title leads to no section, so nothing hides that.
+        """
         spot, end = self.spot(anchor), anchor.target and self.end_of(anchor.target)
-        return bool(spot and end and self.is_live(spot) and end != self.end(spot))
+        if not (spot and end and self.is_live(spot)):
+            return False
+        return end not in (self.end(spot), self.end((spot[0], "")))
 
     def is_settled(self, spot: Spot) -> bool:
         return bool(self.end(spot)) or self.is_retired(spot)

@@ -164,6 +164,8 @@ def _is_in_place(old: Changed, new: Changed) -> bool:
 
 def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     was, now = old.section, new.section
+    if old.is_title and new.is_title:  # their pages have been compared, and are not one
+        return False
     is_child = was.is_parent and not now.is_parent and was.id != now.id
     if differs_by_digits(was.id, now.id) or (is_child and _likeness(old, new) < _SOLE_CHILD):
         return False
@@ -182,8 +184,9 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
         return False
     if old.whole == new.whole:  # but many sections are one stock sentence
         return is_in_place or has_heading or was.id == now.id or overlap.shared >= MORE_THAN_STOCK
-    is_little = old.page != new.page and overlap.shared < TELLING
-    if is_little or changes_subject(was.text, now.text, was.id, now.id):
+    least = TELLING if overlap.gained else MORE_THAN_STOCK
+    is_little = old.page != new.page and overlap.shared < least
+    if is_little or changes_subject(was.text, now.text, (was.id, now.id)):
         return False
     # A section's fingerprint is too small to show that no word was replaced.
     may_be_sibling = is_variant(was.id, now.id) and not has_heading
