@@ -34,6 +34,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("deep", 91022),
         ("lifelike-shallow", 20109),
         ("lifelike-shallow", 412310564),
+        ("lifelike-shallow", 720000035),
     ],
 )
 def test_other_teams_on_the_stand_in(team, seed, tmp_path):

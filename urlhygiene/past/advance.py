@@ -33,11 +33,10 @@ def advance(
         # No build lets a page move to a hidden URL unasked, so that one was never deployed.
         live = [p for p in placed if not p.is_hidden or record.latest(p.owner) in (None, p.url)]
         record = record_pages(record, live, rules, memory)
-        record = record.pruned() if memory.taken else record
     # The first state is what the later ones are compared with, even if nobody published it.
     if sections and (state.is_published or memory.step == 1):
         record = sections.follow_sources(record)
-    return record
+    return record.pruned() if memory.taken else record
 
 
 def find_pages(record: Record, state: State, memory: Memory) -> Record:
