@@ -66,7 +66,7 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
         else:  # either config may be built next
             findings = [f for path in proposal.configs for f in in_new_process(_lint, path)]
         listener.say(*fit_style(config, findings))
-        baseline.write(root, filter(baseline.is_acceptable, findings))
+        baseline.write(root, findings)
     listener.say(f"Accepted {count(len(baseline.read(root)), 'finding')} into {baseline.FILE}.")
     if built:
         listener.say(*_outlook_of_folder(outcome))

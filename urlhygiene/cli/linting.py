@@ -75,7 +75,7 @@ def check(
 def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> None:
     """Accept today's findings into urls.baseline, so that only new ones fail."""
     linted = _lint(folder, site_url, config)
-    baseline_file.write(linted.root, filter(baseline_file.is_acceptable, linted.findings))
+    baseline_file.write(linted.root, linted.findings)
     refused = [each for each in linted.findings if not baseline_file.is_acceptable(each)]
     say_findings(refused)
     accepted = count(len(linted.findings) - len(refused), "finding")

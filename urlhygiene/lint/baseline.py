@@ -39,7 +39,8 @@ def read(root: Path) -> list[Accepted]:
 
 
 def write(root: Path, findings: Iterable[Finding]) -> None:
-    lines = sorted({"\t".join(_key(finding)) for finding in findings})
+    """Accept those of the findings that can be accepted."""
+    lines = sorted({"\t".join(_key(each)) for each in findings if is_acceptable(each)})
     advice = "# Findings that no longer fail the build. Delete a line to hear of it again."
     text = "\n".join([records.header("baseline", FORMAT), advice, *lines, ""])
     files.replace((root / FILE).resolve(), text.encode(), durable=True)
