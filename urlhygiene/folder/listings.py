@@ -73,9 +73,8 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
         # The feed of a site's only language is that of the whole site.
         is_whole = languages == {old.name} and old.is_feed
         folder = urls.folder(old.url)
-        heir = heirs.beside(
-            old, went.get(folder) or resolver.landing(UrlTarget(folder))
-        ) or heirs.of(old)
+        folder_now = went.get(folder) or resolver.landing(UrlTarget(folder))
+        heir = heirs.beside(old, folder_now) or heirs.of(old)
         if heir := heir or (heirs.of(old._replace(name="")) if is_whole else None):
             before[heir.owner].append(old.owner)
             went[old.url] = heir.url
