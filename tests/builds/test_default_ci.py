@@ -432,6 +432,38 @@ def test_a_deploy_says_that_nothing_remembers_an_unlisted_page(adopted, host):
     assert "nothing remembers" not in host.deploy(adopted)
 
 
+def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, host):
+    hidden = {"noindex": True} if site.generator == "mkdocs" else {"status": "hidden"}
+    site.configure(url=host.url)
+    site.page("open.md", "Open", prose("open"))
+    host.deploy(site)
+    site.page("plan.md", "The Plan for the Year", prose("plan"), **hidden)
+    host.deploy(site)
+    url = "/plan/" if site.generator == "mkdocs" else "/the-plan-for-the-year/"
+    assert "plan7 " in host.text_at(url)
+    site.page("plan.md", "The Plan for the Year", prose("plan"))
+    for _ in range(2):
+        host.deploy(site)
+        assert host.text_at(url) == host.text_at("/plan-year/")
+
+
+@pytest.mark.parametrize("kind", ["404", "any URL", "redirect", "refresh"])
+def test_a_new_pages_file_name_stays_unknown_where_no_page_was(adopted, host, kind):
+    record = 200, {}, host.file("/urlhygiene.json").read_bytes()
+    answers = {
+        "/urlhygiene.json": record,
+        "/old-page/": PAGE,
+        "/initech/": {
+            "redirect": (301, {"Location": "/old-page/"}, b""),
+            "refresh": (200, {}, b'<meta http-equiv="refresh" content="0; url=/old-page/">'),
+        }.get(kind),
+    }
+    host.outage = lambda path: answers.get(path) or (PAGE if kind == "any URL" else (404, {}, b""))
+    adopted.page("initech.md", "Good News", prose("news"))
+    host.deploy(adopted)
+    assert not host.file("/initech/").exists()
+
+
 def test_a_rename_after_a_small_edit_is_not_taken_for_an_older_copy(adopted, host):
     text = f"# Tools\n\n{prose('a', 200)}\n\n## Steps\n\n{prose('s', 20)}"
     for body in (text, f"{text}\n\n## More\n\n{prose('m', 9)}"):

@@ -46,6 +46,13 @@ def live(site, name):
     ).stdout
 
 
+def test_the_branch_shows_where_a_page_was_hidden(project, host):
+    for is_hidden in (True, False):
+        project.page("plan.md", "Next Year", prose("plan"), noindex=is_hidden)
+        gh_deploy(pushed(project, host, "--depth", "1"), env=CI)
+    assert "next-year/" in live(project, "plan/index.html")
+
+
 def test_gh_deploy_from_clones_of_depth_1_needs_no_request(project, host):
     host.outage = 403, {}, b""
     for title in ("First Title", "Middle Title", "Last Title"):

@@ -13,7 +13,7 @@ from urlhygiene.matching.changes import Lost
 from urlhygiene.past.advance import find_pages
 from urlhygiene.past.identity import doubt, with_copies
 from urlhygiene.past.joining import Past
-from urlhygiene.past.publishing import adopt, as_deployed
+from urlhygiene.past.publishing import adopt, as_deployed, publish
 from urlhygiene.past.state import State
 from urlhygiene.placing.url_assignment import Surroundings, assign_urls
 from urlhygiene.record import lock_format
@@ -141,6 +141,21 @@ class Placement:
             self.record = adopt(self.record, new, self._sources.slug_rules, self.past.memory)
         else:
             self._ask_if_unsure([page for page in new if page.owner.has_text])
+            self.record = publish(self.record, self._were_unlisted(new), self.past.memory)
+
+    def _were_unlisted(self, new: Sequence[Page]) -> list[Page]:
+        """Find the pages that seem new, and that the live site has at the generator's own URL.
+
+        An unlisted page is there, and in no public record. Once listed, it moves to its slug.
+        """
+        record, rules = self.record, self._sources.slug_rules
+        return [
+            replace(page, address=page.native)
+            for page in (() if self.caught_up.has_every_commit else new)
+            if page.owner not in record.ids and page.native.url not in record.holders
+            if rules.options(page)[0].url != page.native.url
+            if self._stored.deployed.serves(page.native.url)
+        ]
 
     def _ask_if_unsure(self, new: Sequence[Page]) -> None:
         """Files that swap or shift their names look like retitles, if no old text is known."""

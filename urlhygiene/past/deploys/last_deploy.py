@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.html.scan import scan
 from urlhygiene.past.deploys.store import Answer, NoAnswerError, Store
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
@@ -25,6 +26,15 @@ _MOST_VERSIONS = 10
 """Each version has taken over what the ones before it knew, so the newest are enough."""
 
 
+class Place(NamedTuple):
+    store: Store
+    path: str = PATH
+    version: str = ""
+    """Whose lines to take from a plain lock, which the first release published."""
+    is_former: bool = False
+    """Whether the site may have left it, so that only a record or an outage there means much."""
+
+
 class Deployed(Struct, frozen=True, dict=True):
     """What earlier deploys have left."""
 
@@ -37,6 +47,8 @@ class Deployed(Struct, frozen=True, dict=True):
     versions: Mapping[str, Copy] = field(default_factory=dict)
     """The records of the site's other versions."""
     notices: Sequence[str] = ()
+    place: Place | None = None
+    """Where the record was found."""
 
     @property
     def copies(self) -> list[Copy]:
@@ -50,21 +62,17 @@ class Deployed(Struct, frozen=True, dict=True):
             record = copy.joined_to(record)
         return record
 
+    def serves(self, url: str) -> bool:
+        """Ask the site for a page that its record may have left out."""
+        page = self.place and self.place.store.page(self.place.path.removesuffix(PATH) + url)
+        return bool(page and scan(page).refresh is None)
+
     def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
         def named(copy: Copy) -> Copy:
             return masking.unmasked(copy, known, tree, folder)
 
         versions = {name: named(copy) for name, copy in self.versions.items()}
         return replace(self, public=list(map(named, self.public)), versions=versions)
-
-
-class Place(NamedTuple):
-    store: Store
-    path: str = PATH
-    version: str = ""
-    """Whose lines to take from a plain lock, which the first release published."""
-    is_former: bool = False
-    """Whether the site may have left it, so that only a record or an outage there means much."""
 
 
 def read(places: Sequence[Place], lock: Record) -> Deployed:
@@ -105,7 +113,7 @@ def _read(place: Place, lock: Record) -> Deployed:
         if refused
     ]
     public = [copy for copy, _ in copies]
-    return Deployed(Answer.READ, "", public, None, bundles[-1].notes, notices=notices)
+    return Deployed(Answer.READ, "", public, None, bundles[-1].notes, notices=notices, place=place)
 
 
 def path_of(version: str) -> str:

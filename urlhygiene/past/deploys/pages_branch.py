@@ -34,6 +34,9 @@ class BranchStore:
         except GitError as error:
             raise NoAnswerError(Answer.UNREADABLE, f"{self.name(path)}: {error}") from None
 
+    def page(self, path: str) -> bytes:
+        return next(iter(self.read(f"/{urls.escape(urls.to_file(path))}")), b"")
+
     def _path(self, path: str) -> str:
         return posixpath.normpath(f"{self._branch.folder}/{urls.decode(path)}").lstrip("/")
 

@@ -31,3 +31,6 @@ class Store(Protocol):
 
     def read(self, path: str) -> Sequence[bytes]:
         """Return each version of a file that may be the latest. None at all if it is missing."""
+
+    def page(self, path: str) -> bytes:
+        """Return the page at a URL. Nothing if there is none, or if that cannot be known."""
