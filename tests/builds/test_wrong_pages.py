@@ -173,6 +173,23 @@ def test_nor_does_the_next_months_file_of_that_name(mkdocs):
     assert "[url-lost] /2024-december/prices.csv" in result
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "says", "answer"),
+    [
+        ("linux", "macos", "# Sets up the tool on {}.", 404),
+        ("scripts", "downloads", "# curl site.example/{}/setup.sh | sh", "/downloads/setup.sh"),
+    ],
+)
+def test_a_download_is_followed_unless_its_subject_changes(mkdocs, old, new, says, answer):
+    steps = "".join(f"step {number}\n" for number in range(40))
+    for folder in (old, new):
+        mkdocs.source(f"{old}/setup.sh").unlink(missing_ok=True)
+        mkdocs.write(f"docs/{folder}/setup.sh", f"{says.format(folder)}\n{steps}")
+        mkdocs.page("a.md", body=f"[It]({folder}/setup.sh)")
+        mkdocs.publish()
+    mkdocs.assert_answers({f"/{old}/setup.sh": answer})
+
+
 def test_a_deleted_pages_section_does_not_go_to_an_old_page_with_its_text(docs, host):
     docs.page("a.md", body=f"{prose('a')}\n\n## Images\n\n{WREN}")
     docs.page("b.md", body=f"{prose('b')}\n\n## Pictures\n\n{WREN}")

@@ -5,10 +5,18 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
+from pathlib import PurePosixPath
 
 from urlhygiene import urls
-from urlhygiene.matching.likeness import ALL_BUT_EQUAL, are_typos, differs_by_digits
+from urlhygiene.matching.likeness import (
+    ALL_BUT_EQUAL,
+    are_typos,
+    changes_subject,
+    differs_by_digits,
+)
+from urlhygiene.matching.text import Plain
 from urlhygiene.site import file_kinds
+from urlhygiene.support.text import lines_of
 
 _ALIKE = 2 / 3
 """How much a file must keep of its lines, if it keeps its name."""
@@ -92,11 +100,22 @@ class FileTrail:
         pairs = pairs if len(pairs) <= _MOST_PAIRS else [p for p in pairs if _has_one_name(*p)]
         ids = {**{a: self._deleted[a] for a, _ in pairs}, **{b: self._ids[b] for _, b in pairs}}
         pieces = {path: _pieces(self._read(each)) for path, each in ids.items()}
-        alike = [(a, b) for a, b in pairs if _is_edit(pieces[a], pieces[b], _has_one_name(a, b))]
+        alike = [
+            (a, b)
+            for a, b in pairs
+            if _is_edit(pieces[a], pieces[b], _has_one_name(a, b)) and not self._is_sibling(a, b)
+        ]
         mentions = Counter(path for pair in alike for path in pair)
         for old, new in alike:
             if mentions[old] == mentions[new] == 1:
                 self._follow(old, new)
+
+    def _is_sibling(self, old: str, new: str) -> bool:
+        """Whether a download has a new subject, as from `linux/setup.sh` to `macos/setup.sh`."""
+        if not file_kinds.is_download(posixpath.basename(old)):
+            return False
+        was, now = (Plain(lines_of(self._read(e))) for e in (self._deleted[old], self._ids[new]))
+        return changes_subject(was, now, (old, new), PurePosixPath(new).parent.name)
 
     def _follow(self, old: str, new: str) -> None:
         self._heirs |= {path: new for path, heir in self._heirs.items() if heir == old} | {old: new}

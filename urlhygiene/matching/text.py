@@ -153,6 +153,18 @@ class Text(Struct, frozen=True, dict=True):
         return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
 
 
+class Plain(Text, frozen=True, dict=True):
+    """A text in which nothing is front matter or markup."""
+
+    @cached_property
+    def body(self) -> str:
+        return self.whole
+
+    @property
+    def prose(self) -> Sequence[str]:
+        return [self.whole]
+
+
 class PageState(Struct, eq=False, dict=True):
     """A page at one moment. Its text and URLs cost time, so they are fetched when asked for."""
 

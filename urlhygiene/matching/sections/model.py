@@ -8,21 +8,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from urlhygiene.html.passages import Mark, Passage
-from urlhygiene.matching.text import Text, words
+from urlhygiene.matching.text import Plain, Text, words
 
 _FEWEST_WORDS = 6
 
 
-class Words(Text, frozen=True, dict=True):
-    """A section's words alone, which are the same in its source and on its built page."""
-
-    @cached_property
-    def body(self) -> str:
-        return self.whole
-
-
 class Body(NamedTuple):
     text: Text
+    """Its words alone, which are the same in its source and on its built page."""
     is_parent: bool = False
     """Whether the text is that of the sections below."""
 
@@ -33,7 +26,7 @@ class Section(Struct, frozen=True, eq=False, dict=True):
     id: str
     """Nothing for the text before a page's first heading."""
     level: int
-    read: Callable[[], Body] = lambda: Body(Words(""))
+    read: Callable[[], Body] = lambda: Body(Plain(""))
     mark: Mark = Mark.HEADING
     heading: str = ""
     """The record does not keep it."""
@@ -55,7 +48,7 @@ def sections(passages: Iterable[Passage], as_seen: Callable[[str], str] = str) -
     """Make a section of each passage with an id. `as_seen` takes the markup out of a text."""
     page, found = _Page(list(passages), as_seen), {}
     if lead := page.lead():
-        found[""] = Section("", 0, partial(Body, Words(lead)))
+        found[""] = Section("", 0, partial(Body, Plain(lead)))
     started = {each.id for each in page.parts if not each.is_inline}
     for at, part in enumerate(page.parts):
         if part.id and part.id not in found and not (part.is_inline and part.id in started):
@@ -74,12 +67,12 @@ class _Page(NamedTuple):
     def body(self, at: int) -> Body:
         """Give a label its heading's text, and a heading with next to none that of those below."""
         if not self.parts[at].level:
-            return Body(Words(self._words([self.parts[at]])))
+            return Body(Plain(self._words([self.parts[at]])))
         following = self._blocks(at)
         own = self._words([heading := next(following)])
         is_bare = own.count(" ") + 1 < _FEWEST_WORDS
         below = self._words(takewhile(lambda e: is_bare and e.level > heading.level, following))
-        return Body(Words(f"{own} {below}".strip()), bool(below))
+        return Body(Plain(f"{own} {below}".strip()), bool(below))
 
     def _blocks(self, start: int) -> Iterator[Passage]:
         return (self.parts[n] for n in range(start, len(self.parts)) if not self.parts[n].is_inline)
