@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urlhygiene.errors import UserError
+from urlhygiene.importing.lists import read_text
 from urlhygiene.importing.rows import RedirectList
-from urlhygiene.importing.source import read_text
 from urlhygiene.output.robots import RobotsRules
 from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.site import front_matter

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from urlhygiene.errors import UserError
+from urlhygiene.importing.lists import read_text
 from urlhygiene.importing.rows import Fault
-from urlhygiene.importing.source import read_text
 from urlhygiene.support.text import lines_of
 
 

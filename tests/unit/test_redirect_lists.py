@@ -3,8 +3,8 @@
 import pytest
 
 from urlhygiene.errors import UserError
+from urlhygiene.importing.lists import read_text
 from urlhygiene.importing.rows import Fault
-from urlhygiene.importing.source import read_text
 from urlhygiene.support.text import lines_of
 
 

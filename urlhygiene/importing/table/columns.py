@@ -2,80 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import cached_property
 
 from msgspec import Struct
 
 from urlhygiene.errors import UserError
 from urlhygiene.importing.table.cells import is_location
-from urlhygiene.ranking.terms import plain
+from urlhygiene.importing.table.headings import Role, heading_words, role_of
 from urlhygiene.support.wording import listed
 
 _NO_SLUG = re.compile(r"[\d/.:,%-]+$|(true|false|yes|no|permanent|temporary)$|[A-Z]|.*\s")
 _GONE = ("gone", "410")
-
-
-class Role(Enum):
-    """Of two roles that a heading has words for, it takes the earlier."""
-
-    ASIDE = auto()
-    """Something about a URL, or another URL than the old and the new one."""
-    OLD = auto()
-    SOURCE = auto()
-    """The old URL in a list of rules, but the linking page in a crawler's report."""
-    NEW = auto()
-    FINAL = auto()
-    REDIRECT = auto()
-    URL = auto()
-    UNKNOWN = auto()
-
-
-_WORDS = {
-    Role.ASIDE: r"""
-        refer\w* linked linking inlinks? found parent canonical\w* image anchor ticket
-        notes? notiz\w* notas? comment\w* kommentar\w* bemerkung\w* remarks? description
-        title titel titre titulo titolo name h1 id date type status code domain host scheme encoded
-    """,
-    Role.OLD: r"""
-        old from original legacy before previous former broken request(ed)?
-        alte?[rs]? von ancien(ne)?s? avant antigu[ao]s? antig[ao]s? anterior desde vecchi[ao]
-        oude? van gammal star[ya] eski стар\w+ откуда .*[旧舊].* .*[送転移]元.* 이전
-    """,
-    Role.SOURCE: r"source src origin[e]? orige[nm] quell\w* bron источник",
-    Role.NEW: r"""
-        new to target destination dest after replacement
-        neue?[rs]? nach ziel\w* nouve(au|l|lle)s? vers cible apres nuev[ao]s? destino hacia
-        nov[ao]s? para nuov[ao] destinazione nieuwe? naar doel ny now[ya] yeni нов\w+ куда
-        .*新.* .*[送転移]先.* 目[标標].* 새
-    """,
-    Role.FINAL: "final",
-    Role.REDIRECT: r"redirect(ed|ion)? location weiterleitung redireccion",
-    Role.URL: r"""
-        urls? uri address path slug (perma)?link pages? route
-        adresse seite pfad chemin lien pagina direccion адрес
-    """,
-}
-_PATTERNS = {role: re.compile("|".join(words.split())) for role, words in _WORDS.items()}
-
-
-def heading_words(heading: str) -> list[str]:
-    """Split a heading into words with no accents, alike for `oldURL`, `old_url` and `Old URL`."""
-    return re.findall(r"[^\W_]+", plain(heading))
-
-
-def _roles(heading: str) -> set[Role]:
-    """Return the role of each word of a heading."""
-    return {
-        next((role for role, known in _PATTERNS.items() if known.fullmatch(word)), Role.UNKNOWN)
-        for word in heading_words(heading[:100])
-    }
-
-
-def heading_likeness(cells: list[str]) -> tuple[int, int]:
-    """How much a row reads as headings: its cells with only known words, and with any."""
-    known = [found for found in map(_roles, cells) if found - {Role.UNKNOWN}]
-    return sum(Role.UNKNOWN not in found for found in known), len(known)
 
 
 class Column(Struct, eq=False, dict=True):
@@ -86,7 +23,7 @@ class Column(Struct, eq=False, dict=True):
 
     @cached_property
     def role(self) -> Role:
-        return min(_roles(self.heading), key=lambda role: role.value, default=Role.UNKNOWN)
+        return role_of(self.heading)
 
     @cached_property
     def locations(self) -> int:

@@ -8,7 +8,8 @@ from urlhygiene.errors import located
 from urlhygiene.importing.rows import GONE, Fault, Row, is_pattern
 from urlhygiene.importing.table import cells
 from urlhygiene.importing.table.cells import TableRow, is_location
-from urlhygiene.importing.table.columns import Column, Role, choose, heading_likeness
+from urlhygiene.importing.table.columns import Column, choose
+from urlhygiene.importing.table.headings import Role, heading_likeness
 from urlhygiene.importing.table.terms import TermColumn
 
 _MOST_TITLE_ROWS = 30

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault
 from urlhygiene.importing.table.cells import TableRow
-from urlhygiene.importing.table.columns import Column, heading_words
+from urlhygiene.importing.table.columns import Column
+from urlhygiene.importing.table.headings import heading_words
 
 _DISABLED = "is switched off in the list; switch it on there if you want it"
 _LINK = "is a link that a crawler found, not a redirect; remove the row"
