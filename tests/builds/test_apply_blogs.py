@@ -317,6 +317,15 @@ def test_feeds_go_to_their_own_language(blog):
     assert "/de/" not in blog.read("public/_redirects")
 
 
+def test_a_post_that_is_renamed_in_an_uncleaned_folder_keeps_its_id(blog):
+    blog.rename("posts/one.md", "posts/first.md")
+    assert "/posts/one/ -> /posts/first/" in blog.build(clean=False)
+    for is_cleaned in (False, True):
+        assert ids(blog, "index.xml")[f"{URL}/posts/first/"] == f"{URL}/posts/one/"
+        assert ("left over" in blog.build(clean=is_cleaned)) != is_cleaned
+    blog.assert_answers({"/posts/one/": "/posts/first/"})
+
+
 def test_a_leftover_that_only_a_leftover_links_to_is_noticed(blog):
     for name in ("one", "two", "four"):
         blog.source(f"posts/{name}.md").unlink()

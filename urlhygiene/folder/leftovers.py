@@ -48,7 +48,8 @@ class Leftovers:
         self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
         self._listed = self._indexed() if is_sphinx else self.in_sitemap
         self._are_likely = self._generator in _CURES
-        self.stale = self._at_old_urls()
+        suspects = [*self._at_old_urls(), *self._just_renamed()]
+        self.stale = self._orphans(suspects, found.as_it_is().links) if suspects else set()
 
     def _orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
         """The files of the pages that neither the generator's list nor another page leads to."""
@@ -83,19 +84,34 @@ class Leftovers:
             seen.update(filter(None, targets[file]))
         return unlisted
 
-    def _at_old_urls(self) -> set[str]:
-        """Find orphans at URLs that redirect: a page with its old text, or a listing."""
-        record, today, suspects = self._before, self._today, []
+    def _at_old_urls(self) -> Iterator[Page]:
+        """Find what lies at URLs that redirect: a page with its old text, or a listing."""
+        record, today = self._before, self._today
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
             if (entry.target or is_old) and (file := urls.to_file(entry.url)) in today.titles:
                 page = self._found.documents[file].page
                 if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
-                    suspects += [page] if self._are_likely and self._listed else []
+                    yield from [page] if self._are_likely and self._listed else []
                 elif last and today.fingerprint(file).likeness(last.fingerprint) >= _ALIKE:
-                    suspects.append(page)
-        return self._orphans(suspects, self._found.as_it_is().links) if suspects else set()
+                    yield page
+
+    def _just_renamed(self) -> Iterator[Page]:
+        """Find the pages that the generator has stopped listing, as it lists their double anew.
+
+        That cannot wait until the folder is cleaned, or a post would get a second feed id.
+        """
+        record, today, new = self._before, self._today, defaultdict(list)
+        pages = [self._found.documents[file].page for file in today.titles]
+        for page in pages if self._are_likely else ():
+            if page.url in self._listed and page.url not in record.urls:
+                new[today.titles[page.file]].append(page.file)
+        for page in pages:
+            last = value_of(record.texts, record.holder(page.url))
+            if last and not last.is_orphan and page.url not in self._listed:
+                doubles = map(today.fingerprint, new[last.fingerprint.title])
+                yield from [page] if any(map(last.fingerprint.still_describes, doubles)) else []
 
     def copies(self, record: Record) -> Iterator[str]:
         """Files and feeds at their old URLs, which the generator left there or we put there."""
