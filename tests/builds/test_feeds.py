@@ -77,6 +77,21 @@ def test_a_development_build_neither_records_nor_loses_them(blog, config):
     blog.assert_answers({"/feeds/tag-py.xml": "/feeds/tag-python.xml"})
 
 
+@pytest.mark.parametrize("config", [NONE, {"url": None}], ids=["feeds off", "no address"])
+def test_commands_under_a_development_config_know_the_published_feeds(blog, config, tmp_path):
+    blog.page("a.md", "Some Post", tags=["python"], category="news", author="Team")
+    blog.publish()
+    blog.configure(**config)
+    assert "LOST" not in blog.cli("history")
+    assert "/feeds/tag-py.xml,/feeds/tag-python.xml" in blog.cli("history", "--format", "csv")
+    blog.write("dead.txt", "/feeds/all.atom.xml\n/feeds/tag-py.xml\n")
+    assert "2 that work or redirect" in blog.cli("suggest", "dead.txt")
+    blog.configure({"hosts": ["html"]}, **config)
+    with static_host(tmp_path / "www") as host:
+        host.upload(blog)
+        assert "none wrong" in blog.cli("verify", host.url)
+
+
 def test_the_rss_plugins_feeds(mkdocs):
     def configure(**more):
         rss = {"use_git": False, **more}

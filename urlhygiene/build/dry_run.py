@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from urlhygiene.build.finishing.judging import Outcome
 from urlhygiene.build.job import Job
+from urlhygiene.build.planning import feeds
 from urlhygiene.build.planning.plan import Plan
+from urlhygiene.support.values import replace
 
 
 class DryRun(Struct, frozen=True):
@@ -23,6 +25,10 @@ class DryRun(Struct, frozen=True):
     def rendered(self) -> Outcome:
         assert self.outcome is not None
         return self.outcome
+
+    def as_published(self) -> "DryRun":
+        """Return the site with its feeds, which a config for development often lacks."""
+        return replace(self, plan=feeds.put_back(self.plan, self.job.site.content))
 
 
 class Needs(NamedTuple):

@@ -137,6 +137,6 @@ def show(subject: str | None, form: str, config: Path | None) -> None:
     """Show every URL that each page has had, and what it answers now."""
     with opened(config, _WITH_THE_SITE, decision=UserDecision()) as site:
         if form == "text":
-            say(*overview.describe(site, subject))
+            say(*overview.describe(site.as_published(), subject))
         else:
-            click.echo(FORMATS[form](*overview.for_export(site, subject)))
+            click.echo(FORMATS[form](*overview.for_export(site.as_published(), subject)))

@@ -82,7 +82,7 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
         yield site, zensical.with_sources(site, config) if zensical.builds(config) else None
     else:
         with dry_run(given, Needs(live_site=True)) as site:
-            yield site, None
+            yield site.as_published(), None
 
 
 def in_new_process(work: Callable[..., T], *arguments: object) -> T:

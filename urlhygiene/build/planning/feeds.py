@@ -1,9 +1,12 @@
 """Feeds, which many sites turn off in development. Such a build neither records nor loses them."""
 
+from urlhygiene import urls
 from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.planning.plan import Plan
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageTarget
-from urlhygiene.site.model import Kind, Purpose, Site
+from urlhygiene.site.catalog import Catalog
+from urlhygiene.site.model import Address, Kind, Page, Purpose, Site
 from urlhygiene.site.owner import OwnerKind
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
@@ -29,3 +32,20 @@ def switched_off(site: Site, inventory: Inventory, record: Record, *, deploys: b
         return any(each.family not in built for each in feeds)
 
     return list(filter(is_off, record.entries.values()))
+
+
+def put_back(plan: Plan, content: str) -> Plan:
+    """Add the feeds that are switched off, where they were last published, and their redirects."""
+    record, catalog, lost = plan.record, plan.catalog, {entry.url for entry in plan.lost}
+    off = [
+        Page(page.owner, address, address, Kind.FEED)
+        for page in map(record.page, record.ids.values())
+        if page.owner.kind is OwnerKind.FEED and page.owner not in catalog.by_owner
+        if page.url and not (page.fate or page.url in lost)
+        for address in [Address(page.url, urls.to_file(page.url))]
+    ]
+    if not off:
+        return plan
+    catalog = Catalog([*catalog.pages, *off], catalog.files, content).hiding(catalog.unlisted)
+    routes = replace(plan.routing, catalog=catalog).route(record, record)
+    return replace(plan, catalog=catalog, redirects=routes.redirects, resolver=routes.resolver)
