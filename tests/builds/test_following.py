@@ -23,6 +23,14 @@ def test_a_file_that_is_renamed_retitled_and_edited_is_followed_by_content(site,
     site.assert_answers({"/old-title/": "/quite-different/"})
 
 
+def test_a_link_to_a_renamed_source_is_answered_with_its_new_name(mkdocs):
+    mkdocs.page("usage.md", body=prose("usage"))
+    mkdocs.page("help/faq.md", body="[Usage](../usage.md)")
+    mkdocs.publish()
+    mkdocs.rename("usage.md", "using.md")
+    assert "For /using/, link to ../using.md." in mkdocs.build(code=1)
+
+
 def test_a_shared_template_is_no_evidence(mkdocs):
     mkdocs.page("a.md", "Alpha", prose("wren", 10) + "\n\n" + TEMPLATE)
     mkdocs.page("b.md", "Beta", prose("gull", 10) + "\n\n" + TEMPLATE)

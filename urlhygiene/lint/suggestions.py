@@ -32,7 +32,18 @@ class Adviser:
             return f"For another site, add https:// as in https://{text}"
         if slashes := re.match(r"https?:/?(?!/)", text, re.IGNORECASE):
             return f"Write two slashes, as in {slashes[0].rstrip('/')}//{text[slashes.end() :]}"
-        return self.on_url(link.url)
+        return self.on_url(link.url) + self._as_source(link)
+
+    def _as_source(self, link: Link) -> str:
+        """For a link to a Markdown file, spell the likeliest page as its author has to."""
+        own = link.pages[0]
+        is_to_source = link.href.relative and link.url.endswith(".md") and own.path
+        for pick in self._pages.rank(DeadUrl(link.url)).picks[:1] if is_to_source else ():
+            page = self._catalog.page_of[self._catalog.file_at[urls.split(pick)[0]]]
+            if page.source.endswith(".md"):
+                path = urls.relative(f"/{page.source}", f"/{own.source}")
+                return f" For {pick}, link to {path}."
+        return ""
 
     def _is_host(self, text: str) -> bool:
         host = _HOST.match(text)
