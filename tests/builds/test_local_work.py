@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+from support.built_sites import Hugo
 from support.deploys import CI, WHOLE, run_printed
 from support.sites import prose
 
@@ -397,3 +398,45 @@ def test_a_mark_that_a_revert_brings_back_does_not_count(mkdocs):
     mkdocs.build(env=CI)
     with mkdocs.hosts() as (nginx, _):
         assert nginx.get("/a/").location == "/a.html"
+
+
+@pytest.fixture
+def hugo(tmp_path, host):
+    """A blog that `apply` keeps, with a new post that only a laptop has built."""
+    site = Hugo(tmp_path / "project")
+    site.write("config.toml", f"baseURL = '{host.url}/'\ntitle = 'Site'\n")
+    site.write(".gitignore", "public/\nnginx-redirects/\n.cache/\n.hugo_build.lock\n")
+    site.git("init", "-q", "-b", "main")
+    site.put("posts/old", "Old")
+    site.build()
+    host.deploy(site)
+    site.write(
+        "content/posts/initech.md", site.text("News", {"Part": prose("a")}, tags=["initech"])
+    )
+    site.build()
+    return site
+
+
+def rename_the_post(hugo):
+    hugo.delete("posts/initech")
+    hugo.write("content/posts/news.md", hugo.text("News", {"Part": prose("a")}, tags=["deals"]))
+    hugo.build()
+
+
+@DEPTHS
+def test_under_apply_a_working_name_is_in_no_file_that_ci_publishes(hugo, host, options):
+    rename_the_post(hugo)
+    for _ in range(2):
+        host.deploy(hugo, *options)
+        assert public_files_with("initech", host.last) == []
+        hugo.build()
+
+
+@pytest.mark.parametrize("how", ["by hand", "by CI"])
+def test_under_apply_a_name_that_was_deployed_stays(hugo, host, how):
+    host.upload(hugo) if how == "by hand" else host.deploy(hugo)
+    rename_the_post(hugo)
+    for _ in range(2):
+        host.deploy(hugo)
+        assert "a7 " in host.text_at("/posts/initech/")
+        assert "/posts/initech/</guid>" in host.file("/index.xml").read_text()

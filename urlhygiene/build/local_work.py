@@ -109,7 +109,8 @@ class LocalWork(Struct, frozen=True, dict=True):
             if self.is_public or self.lock.local[known.first].value.taken_from:
                 told = value_of(self.deployed.told.pages, page_id)
                 later = self._next_public(known.first, record.addresses(page_id))
-                changed[page_id] = replace(known, first=(told and told.first) or later or page.url)
+                first, ids = (told.first, told.feed_ids) if told else ("", ())
+                changed[page_id] = replace(known, first=first or later or page.url, feed_ids=ids)
         return record.put(pages=changed)
 
     def _next_public(self, url: str, own: Collection[str]) -> str:

@@ -20,6 +20,8 @@ class Marker(Struct, frozen=True):
     local: LocalWork
     planned: Record
     catalog: Catalog
+    doubts_every_page: bool
+    """For a built folder, where git cannot tell which pages come from uncommitted work."""
 
     def record(self, config_files: Collection[str], *, is_deploy: bool) -> Record:
         """Return the planned record with its marks. A deploy adds none."""
@@ -32,7 +34,7 @@ class Marker(Struct, frozen=True):
                 live[key] = replace(mark, has_left=False, next_url="")
             elif (key in local.unpublished or mark.is_lifted) and self._is_needed(key, mark):
                 left[key] = mark if local.waits(key) else self._left(key, mark)
-        is_lifted = local.is_public and not is_deploy
+        is_lifted = (local.is_public or self.doubts_every_page) and not is_deploy
         marks = left | {
             key: replace(self._with_hold(key, mark), is_lifted=mark.is_lifted or is_lifted)
             for key, mark in live.items()
@@ -73,11 +75,13 @@ class Marker(Struct, frozen=True):
         """Mark the URLs and sections that today's uncommitted work adds."""
         record, past, early = self.planned, self.local.caught_up.past, self.local.early
         uncommitted = {*self.local.caught_up.uncommitted, *early}
+        uncommitted.update(each.source for each in self.catalog.by_owner if self.doubts_every_page)
         has_new_config = not uncommitted.isdisjoint(config_files)
         for owner, page in self.catalog.by_owner.items() if uncommitted else ():
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
             is_theirs = page.members and all(post.source in uncommitted for post in page.members)
-            if is_theirs and _lists_by_name(owner) and url not in past.record.urls:
+            is_theirs = is_theirs and (self.doubts_every_page or _lists_by_name(owner))
+            if is_theirs and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
                 yield url, LocalMark(token(url, post.version.digest if post else ""))
             if not (owner.has_text and seen):

@@ -120,7 +120,8 @@ class _Steps:
         routing = self._routing(catalog, documents)
         plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
-        marker = Marker(local, plan.record, catalog)
+        is_in_doubt = job.sources.repository and not (inventory.has_sources or plan.is_first)
+        marker = Marker(local, plan.record, catalog, doubts_every_page=bool(is_in_doubt))
         plan = replace(plan, record=marker.record(configs, is_deploy=is_ci or job.deploys))
         given = plan, placement, inventory, job.stored, job.sources, documents
         explainer = Explainer(*given, is_ci=is_ci, is_live_site=job.answers_for_live_pages)

@@ -115,6 +115,11 @@ class Past:
         held = (key for key, (_, mark) in self.latest.local.items() if mark.held)
         self.committed_heads = {k: local_marks.heads_of(k, self.latest, self.memory) for k in held}
 
+    def note_commit_by_its_lock(self, lock: Copy) -> None:
+        """With no sources to read, take a commit to have had each page where its lock says."""
+        live = {page.url for _, page in lock.record.pages.values() if not page.has_left}
+        self.committed_marks.update(live & self.latest.local.keys())
+
     def add_deploy(self, copy: Copy) -> None:
         """Join a deploy's copy. Its word on whose a URL is outranks what commits suggest.
 

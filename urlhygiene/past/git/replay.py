@@ -45,6 +45,8 @@ class Replay:
                     past.sections.sources.note_drafts()
                 if step is not self._commits.steps[-1]:  # which is only staged
                     past.note_commit(state)
+            elif not self._layout.suffixes:
+                past.note_commit_by_its_lock(step.lock)
             previous = step
 
     def _read_record(self, step: Step, previous: Step | None) -> None:
