@@ -55,6 +55,18 @@ def test_a_line_under_the_same_title_is_no_evidence(any_site):
     assert_asks(any_site, url)
 
 
+@pytest.mark.parametrize("commits", [1, 2])
+def test_a_page_that_is_written_at_last_does_not_follow_its_stub(site, commits):
+    stub = prose("unwritten", 30)
+    site.page("a.md", "Kafka", stub)
+    site.publish()
+    site.page("a.md", "Queues", WREN)
+    if commits == 2:
+        site.commit()
+    site.page("b.md", "Billing", stub)
+    assert "[url-lost] /kafka/" in site.build(code=1)
+
+
 def test_a_name_alone_decides_nothing(any_site):
     any_site.page("aws/setup.md", "Amazon", WREN)
     any_site.build()

@@ -5,6 +5,7 @@ from support.in_memory import Timeline
 from support.sites import prose
 
 WREN, GULL, CROW, TEMPLATE = prose("wren"), prose("gull"), prose("crow"), prose("shared", 400)
+NOTE = prose("unwritten", 30)
 LOST = None
 
 
@@ -200,3 +201,10 @@ def test_following(case, by_fingerprints):
     assert {name: answers[url_of(name)] for name in before} == {
         old: new and url_of(new) for old, new in expected.items()
     }
+
+
+@pytest.mark.parametrize("by_fingerprints", [False, True], ids=["old texts", "fingerprints"])
+def test_a_stub_that_is_used_again_does_not_bring_its_page_back(by_fingerprints):
+    timeline = Timeline(by_fingerprints=by_fingerprints)
+    timeline.publish({"a": page("Kafka", NOTE)}).publish({}).publish({"b": page("Billing", NOTE)})
+    assert timeline.answers()["/a/"] is LOST

@@ -57,6 +57,11 @@ CASES = {
         {"p": f"## logo\n{prose('a', 12)} {C}"},
         {"p#add-a-logo": "p#logo"},
     ),
+    "written at last, as its stub goes to another section": (
+        {"p": f"## windows\n{prose('a', 25)}"},
+        {"p": f"## windows-11\n{B}\n## android\n{prose('a', 25)}"},
+        {"p#windows": None},
+    ),
     "a new parent": ({"p": f"## x\n{A}"}, {"p": f"## y\n### z\n{A}"}, {"p#x": "p#z"}),
     "to a repeated heading": (
         {"p": f"## k\n{A}\n## x\n{B}"},

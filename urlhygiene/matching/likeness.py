@@ -15,6 +15,8 @@ MORE_THAN_STOCK = 7
 """A text with fewer phrases may be a stock sentence, such as "This is still to be written"."""
 TELLING = 12
 """With fewer phrases in common, two texts may just be stubs."""
+LONGEST_STUB = 40
+"""A note of two sentences, which may be pasted into each page that is still to be written."""
 ALL_BUT_EQUAL = 0.85
 _WORDS_PER_TYPO = 50
 _MOST_TYPOS = 2

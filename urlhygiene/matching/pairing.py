@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.likeness import (
+    LONGEST_STUB,
     TELLING,
     changes_subject,
     differs_by_digits,
@@ -41,6 +42,7 @@ class Pairing:
         self, before: Iterable[PageState], after: Iterable[PageState], unchanged: Unchanged
     ) -> None:
         self.old, self.new = dict.fromkeys(before), dict.fromkeys(after)
+        self._files = {page.owner for page in self.new}
         self.matches: list[Match] = []
         self._unchanged = cache(unchanged)
         self._old_titles = Counter(title for page in self.old for title in page.titles)
@@ -126,6 +128,9 @@ class Pairing:
         if not stays and changes_subject(old.text, new.text, names, folder):
             return False
         overlap = self.shared.overlap(old, new)
+        is_just_gone = not (old.has_left or old.owner in self._files)
+        if not (clues or is_just_gone) and overlap.shared <= LONGEST_STUB:
+            return False  # the page was written or dropped, and its stub has been used again
         is_whole = not overlap.lost or (has_title and not overlap.gained)
         if not has_title:
             overlap = overlap.but_for(new.text.title_phrases)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, filterfalse, repeat
 
-from urlhygiene.matching.likeness import TELLING, Overlap
+from urlhygiene.matching.likeness import LONGEST_STUB, TELLING, Overlap
 from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Text, runs, words
 
 _PART = 0.1
@@ -14,7 +14,6 @@ _MARGIN = 2
 _MOST_COPIES = 4
 """A phrase on more new pages than this is a template's."""
 _COPY = 0.9
-_LONGEST_STUB = 40
 
 
 class SharedText:
@@ -130,7 +129,7 @@ def _also_in(texts: Collection[Text], phrases: Iterable[int]) -> set[int]:
 
 
 def is_more_than_a_stub(page: PageState) -> bool:
-    return bool(page.titles) and len(page.packed_phrases) > _LONGEST_STUB
+    return bool(page.titles) and len(page.packed_phrases) > LONGEST_STUB
 
 
 def _is_copy(page: PageState, original: PageState | None) -> bool:

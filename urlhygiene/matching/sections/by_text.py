@@ -10,6 +10,7 @@ from functools import cache
 
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.likeness import (
+    LONGEST_STUB,
     MORE_THAN_STOCK,
     TELLING,
     Overlap,
@@ -88,6 +89,7 @@ def match(
         best = likely[0] if likely else None
         is_free = best and best not in taken
         is_heir = best and is_free and _is_heir(old, best, template) and is_clear(old, best)
+        is_heir = is_heir and best and not _has_been_written(old, best, ranked)
         worth_naming = [e for e in likely if ranked[e] >= 100 * _LEAD or _is_in_place(old, e)]
         yield old, best if is_heir else None, worth_naming
 
@@ -160,6 +162,12 @@ def _leads(winner: Changed, scores: Counter[Changed], is_rival: Callable[[Change
 
 def _is_in_place(old: Changed, new: Changed) -> bool:
     return (old.page, old.step, old.slot) == (new.page, new.step, new.slot)
+
+
+def _has_been_written(old: Changed, new: Changed, others: Iterable[Changed]) -> bool:
+    """Whether a stub stands under another heading, and its own is in its place with a new text."""
+    is_stub = len(old.section.text.phrases) <= LONGEST_STUB and not _is_reworded(old, new)
+    return is_stub and any(_is_reworded(old, e) and _is_in_place(old, e) for e in others)
 
 
 def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
