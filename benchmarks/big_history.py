@@ -5,6 +5,7 @@
 
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
@@ -26,7 +27,7 @@ class _NoOldSources:
     """Stands for a generator, as this site has a history and no sources."""
 
     config_files = suffixes = ()
-    prefers_yaml = True
+    prefers_yaml, folder_config = True, ""
 
     def heading_id(self, source: str, heading: str) -> str:
         return ""
@@ -34,7 +35,7 @@ class _NoOldSources:
     def written_url(self, config: str) -> None:
         return None
 
-    def read_config(self, read: ReadFile) -> None:
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> None:
         return None
 
     def describe(self, config: OldConfig, root: Path, source: str) -> None:

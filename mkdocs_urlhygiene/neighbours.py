@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from urlhygiene.build.facade import (
     urls,
 )
 
+_META = "material/meta"
 _MIKE_VERSION = "MIKE_DOCS_VERSION"
 
 
@@ -55,9 +57,25 @@ def included_folders(config: MkDocsConfig) -> dict[str, str]:
     return {place.strip("/"): folder for paths in found for place, folder, *_ in paths}
 
 
+def meta_plugin(config: MkDocsConfig) -> Any:
+    return config.plugins.get(_META)
+
+
+def folder_fields(config: MkDocsConfig) -> dict[str, Any]:
+    """What each of Material's `.meta.yml` files says, by its path in `docs_dir`."""
+    return getattr(meta_plugin(config), "meta", {})
+
+
+def with_folder_fields(config: MkDocsConfig, fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the plugins as they would be with other `.meta.yml` files."""
+    meta = copy(meta_plugin(config))
+    meta.meta = fields
+    return {**config.plugins, _META: meta}
+
+
 def inherited_fields(file: File, config: MkDocsConfig) -> dict[str, Any]:
     """The front matter that Material's `.meta.yml` files give a page, the nearest winning."""
-    files = getattr(config.plugins.get("material/meta"), "meta", {})
+    files = folder_fields(config)
     return {
         str(key).lower(): value
         for name in sorted(files, key=len)

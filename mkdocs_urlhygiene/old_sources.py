@@ -1,10 +1,10 @@
 """The pages that old sources made, under the `mkdocs.yml` of their time."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from mkdocs.utils import markdown_extensions
 
 from mkdocs_urlhygiene import internals, neighbours
 from mkdocs_urlhygiene.blog import as_post
-from mkdocs_urlhygiene.pages import Describer
+from mkdocs_urlhygiene.pages import HIDING, Describer
 from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.build.facade import (
     OldConfig,
@@ -33,6 +33,7 @@ from urlhygiene.build.facade import (
 )
 
 _DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}
+_URL_FIELDS = ("draft", "date", "slug", "categories", "lang", *HIDING)
 _BLOG_OPTIONS = (
     "blog_dir",
     "post_dir",
@@ -54,11 +55,16 @@ class OldSources:
 
     @cached_property
     def _today(self) -> tuple[dict[str, Any], list[str]]:
-        return read_today(self._folders.root, self._load)
+        return read_today(self._folders.root, partial(_load, self._name))
 
     @property
     def config_files(self) -> list[str]:
         return self._today[1]
+
+    @property
+    def folder_config(self) -> str:
+        meta = neighbours.meta_plugin(self._config)
+        return str(meta.config.meta_file) if meta else ""
 
     def heading_id(self, source: str, heading: str) -> str:
         return self._ids(heading)
@@ -69,8 +75,8 @@ class OldSources:
             return url if isinstance(url, str) else None
         return None
 
-    def read_config(self, read: ReadFile) -> OldConfig | None:
-        old, new = self._load(read), self._today[0]
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> OldConfig | None:
+        old, new = _load(self._name, read), self._today[0]
         if not old:
             return None
         options = {
@@ -80,9 +86,14 @@ class OldSources:
         }
         if _blogs(old) != _blogs(new):
             options["blogs"] = _blogs(old)
+        if _languages(old) != _languages(new):
+            options["languages"] = _languages(old)
         content = self._folders.content
         if old.get("docs_dir") != new.get("docs_dir"):
             content = clean_name(str(old.get("docs_dir") or "docs"))
+        meta = {posixpath.relpath(path, content): _load(path, read) for path in folder_configs}
+        if _for_urls(meta) != _for_urls(neighbours.folder_fields(self._config)):
+            options["meta"] = _for_urls(meta)
         was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
         ours = was.get("urlhygiene")
         settings = None if ours == now.get("urlhygiene") else ours or {}
@@ -115,15 +126,11 @@ class OldSources:
             layout = import_module(f"mkdocs_static_i18n.{i18n.config.docs_structure}")
             languages = (i18n.default_language, i18n.all_languages, then)
             locale = layout.create_i18n_file(file, i18n.default_language, *languages).locale
+            if locale not in (config.options.get("languages") or i18n.build_languages):
+                return None
             file = layout.create_i18n_file(file, locale, *languages)
             set_exclusions([file], then)
         return describer.describe_plain(file)
-
-    def _load(self, read: ReadFile) -> dict[str, Any] | None:
-        try:
-            return mkdocs_yaml.load(Path(self._name), lambda path: read(path.as_posix()) or "")
-        except UserError:
-            return None
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)
@@ -132,6 +139,8 @@ class OldSources:
                 config[key] = PathSpec().run_validation(value or "")
             elif key in _DEFAULTS:
                 config[key] = value
+            elif key == "meta":
+                config["plugins"] = neighbours.with_folder_fields(config, value)
         return config
 
     def _blogs_with(self, options: Mapping[str, Any]) -> list[Any]:
@@ -146,6 +155,31 @@ class OldSources:
                 {key: getattr(defaults, key).default for key in _BLOG_OPTIONS} | written
             )
         return copies
+
+
+def _load(name: str, read: ReadFile) -> dict[str, Any] | None:
+    try:
+        return mkdocs_yaml.load(Path(name), lambda path: read(path.as_posix()) or "")
+    except UserError:
+        return None
+
+
+def _for_urls(meta: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Keep those fields of the `.meta.yml` files that decide whether and where a page is built."""
+    kept = {
+        name: {key: value for key, value in fields.items() if key in _URL_FIELDS}
+        for name, fields in sorted(meta.items())
+        if isinstance(fields, dict)
+    }
+    return {name: fields for name, fields in kept.items() if fields}
+
+
+def _languages(config: Mapping[str, Any]) -> list[Any]:
+    """Return those that static-i18n is told to build."""
+    match mkdocs_yaml.plugins(config).get("i18n"):
+        case {"languages": list(some)}:
+            return [e.get("locale") for e in some if isinstance(e, dict) and e.get("build", True)]
+    return []
 
 
 def _blogs(config: Mapping[str, Any]) -> list[dict[str, Any]]:

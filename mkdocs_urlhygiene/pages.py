@@ -34,7 +34,7 @@ from urlhygiene.build.facade import (
 )
 
 _LOOKS_LIKE_FRONT_MATTER = re.compile(r'\s*(?:(?:-{3,}|\+{3})\s*\n[\w-]+ ?[:=]|\{\s*"title":)')
-_HIDING = ("noindex", "robots", "password")
+HIDING = ("noindex", "robots", "password")
 _NAME = re.compile(r"[^/]+(?=/index\.html$)|[^/]+(?=\.html$)")
 """The part of an output file that a slug replaces."""
 
@@ -82,7 +82,7 @@ class Describer:
         with located(source):
             meta, body = read_front_matter(_text(file, path))
         meta = replace(meta, title=neighbours.with_usual_braces(meta.title, self._config))
-        meta = front_matter.supplemented(meta, {k: inherited[k] for k in _HIDING if k in inherited})
+        meta = front_matter.supplemented(meta, {k: inherited[k] for k in HIDING if k in inherited})
         usual_language = str(self._config.theme.get("language") or self._config.theme.locale)
         is_draft = not (file.inclusion.is_included() or self.blogs.has(file))
         is_draft = is_draft or neighbours.is_navigation(file, self._config)

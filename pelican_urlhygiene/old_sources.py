@@ -1,7 +1,9 @@
 """The pages that old sources made, under the Pelican config of their time."""
 
+import fnmatch
 import posixpath
 import re
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -38,14 +40,15 @@ _URL_SETTINGS = (
     ),
     *("SLUGIFY_SOURCE", "SLUGIFY_USE_UNICODE", "SLUGIFY_PRESERVE_CASE", "SLUG_REGEX_SUBSTITUTIONS"),
     *("DEFAULT_LANG", "DEFAULT_CATEGORY", "USE_FOLDER_AS_CATEGORY", "DEFAULT_METADATA"),
-    *("FILENAME_METADATA", "PATH_METADATA", "WITH_FUTURE_DATES"),
+    *("FILENAME_METADATA", "PATH_METADATA", "EXTRA_PATH_METADATA"),
+    *("WITH_FUTURE_DATES", "IGNORE_FILES"),
 )
 PUBLISHING = "publishconf.py"
 _HOLDS_BACK = "URLHYGIENE_HOLDS_BACK"
 
 
 class OldSources:
-    prefers_yaml = False
+    prefers_yaml, folder_config = False, ""
 
     def __init__(self, settings: dict[str, Any], site: Site, config: str) -> None:
         self._settings, self._site, self._config = settings, site, config
@@ -85,7 +88,7 @@ class OldSources:
         settings = read_settings(config, lambda name: read_if_present(self._site.root / name))
         return url if isinstance(url := (settings or {}).get("SITEURL"), str) else None
 
-    def read_config(self, read: ReadFile) -> OldConfig | None:
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> OldConfig | None:
         # A publishconf.py may be younger than the pelicanconf.py that it imports.
         old = next(filter(None, (read_settings(name, read) for name in self._today[1])), None)
         if old is None:
@@ -145,10 +148,14 @@ def is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
     def holds(folder: str, path: str) -> bool:
         return PurePosixPath(path).is_relative_to(folder)
 
+    def is_ignored(top: str) -> bool:
+        names = PurePosixPath(name).relative_to(top).parts or [PurePosixPath(name).name]
+        return any(fnmatch.filter(names, pattern) for pattern in settings["IGNORE_FILES"])
+
     excluded = [folder for folder in settings[f"{kind}_EXCLUDES"] if holds(folder, name)]
     # An excluded folder at or above the start of a walk excludes nothing.
     return any(
-        holds(top, name) and all(holds(folder, top) for folder in excluded)
+        holds(top, name) and all(holds(folder, top) for folder in excluded) and not is_ignored(top)
         for top in settings[f"{kind}_PATHS"]
     )
 

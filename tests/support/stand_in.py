@@ -120,7 +120,7 @@ class Run:
 class OldSources:
     config_files = (CONFIG,)
     suffixes = (".md",)
-    prefers_yaml = True
+    prefers_yaml, folder_config = True, ""
 
     def __init__(self, config):
         self._config = config
@@ -131,7 +131,7 @@ class OldSources:
     def written_url(self, config):
         return self._config["site_url"] if config == CONFIG else None
 
-    def read_config(self, read):
+    def read_config(self, read, folder_configs=()):
         if not (old := _parse(read(CONFIG) or "")):
             return None
         differs = _has_directory_urls(old) != _has_directory_urls(self._config)

@@ -150,6 +150,7 @@ def layout_of(site: Site, stored: Stored, sources: Sources) -> Layout:
         source_name(site.root / stored.file.name, site.root),
         site.version,
         sources.generator.config_files,
+        sources.generator.folder_config,
         sources.rule_book.of_commit,
     )
 

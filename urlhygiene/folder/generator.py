@@ -1,7 +1,7 @@
 """The `Generator` of a built folder. We cannot run it, so git has only the lock to tell."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -35,6 +35,7 @@ class UnknownGenerator(Struct, frozen=True):
     config: Config
     suffixes: tuple[str, ...] = ()
     prefers_yaml: bool = True
+    folder_config: str = ""
 
     @property
     def config_files(self) -> list[str]:
@@ -54,7 +55,7 @@ class UnknownGenerator(Struct, frozen=True):
     def heading_id(self, source: str, heading: str) -> str:
         return ""
 
-    def read_config(self, read: ReadFile) -> OldConfig | None:
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> OldConfig | None:
         return None
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:

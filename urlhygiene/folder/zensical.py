@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
@@ -90,7 +90,7 @@ class Zensical(UnknownGenerator, frozen=True, dict=True):
     def heading_id(self, source: str, heading: str) -> str:
         return self._ids(heading)
 
-    def read_config(self, read: ReadFile) -> OldConfig | None:
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> OldConfig | None:
         for name in filter(read, self.config_files):
             with suppress(UserError):
                 old = site_settings(Path(name), lambda path: read(path.as_posix()) or "")

@@ -42,6 +42,10 @@ class Generator(Protocol):
         """From the site's root. The first is the build's own, which takes in the rest."""
 
     @property
+    def folder_config(self) -> str:
+        """The name of any file that gives front matter to the pages of its folder."""
+
+    @property
     def suffixes(self) -> tuple[str, ...]:
         """The endings of source files. With none, git is asked only about the history file."""
 
@@ -55,8 +59,11 @@ class Generator(Protocol):
     def written_url(self, config: str) -> str | None:
         """The site's address as a config file spells it out today, whatever the environment."""
 
-    def read_config(self, read: ReadFile) -> OldConfig | None:
-        """Read an old config, and never run it. None if there is none that can be read."""
+    def read_config(self, read: ReadFile, folder_configs: Sequence[str] = ()) -> OldConfig | None:
+        """Read an old config, and never run it. None if there is none that can be read.
+
+        `folder_configs` are the paths of all the files that were called `folder_config`.
+        """
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         """The page that the file `root / source` made under a config. None if it made none."""

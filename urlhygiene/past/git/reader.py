@@ -1,12 +1,13 @@
 """Reads a site's sources, lock and settings as any commit had them."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from msgspec import Struct
 
 from urlhygiene.matching.text import Text
+from urlhygiene.past.git.generator import ReadFile
 from urlhygiene.past.git.url_rules import SourceRules
 from urlhygiene.record import copies, lock_format, snapshot_format
 from urlhygiene.record.copies import Copy
@@ -32,8 +33,9 @@ class Layout(Struct, frozen=True):
     version: str | None
     """Whose lines of the lock count. None for those of every version."""
     configs: Collection[str]
-    rules: Callable[[Callable[[str], str | None], bool], SourceRules]
-    """Given a way to read one commit's files, and whether our plugin can have built it."""
+    folder_config: str
+    rules: Callable[[ReadFile, Sequence[str], bool], SourceRules]
+    """Given a commit's files, its folders' configs, and whether our plugin can have built it."""
     before_lock: bool = False
     """Whether commits with no lock count as published, at the generator's own URLs."""
     ignored: tuple[str, ...] = ()
@@ -131,9 +133,11 @@ class GitReader:
     def rules(self, commit: str, tree: Mapping[str, str]) -> SourceRules:
         """`tree` has the ids of the commit's files."""
         is_ours = self.layout.lock in tree or not self.layout.before_lock
-        key = (is_ours, *map(tree.get, self.layout.configs))
+        name = self.layout.folder_config
+        of_folders = sorted(path for path in tree if path.endswith(f"/{name}")) if name else []
+        key = (is_ours, *of_folders, *map(tree.get, [*self.layout.configs, *of_folders]))
         if key not in self._rules:
-            self._rules[key] = self.layout.rules(lambda path: self.read(commit, path), is_ours)
+            self._rules[key] = self.layout.rules(partial(self.read, commit), of_folders, is_ours)
         return self._rules[key]
 
     def lock_at(self, commit: str) -> Copy:

@@ -82,8 +82,10 @@ class RuleBook:
         """Today's generator, without us."""
         return self._rules(self._unchanged, SlugRules())
 
-    def of_commit(self, read: ReadFile, is_ours: bool) -> SourceRules:
-        config = self._generator.read_config(read) or self._unchanged
+    def of_commit(
+        self, read: ReadFile, folder_configs: Sequence[str], is_ours: bool
+    ) -> SourceRules:
+        config = self._generator.read_config(read, folder_configs) or self._unchanged
         slugs = self._slugs
         if config.settings is not None:
             with suppress(UserError):  # then that commit was never built

@@ -1,0 +1,73 @@
+"""What the config of its time kept from being built was never public, though git has it."""
+
+from datetime import date
+
+import pytest
+from support.deploys import CI
+from support.sites import prose
+
+
+def assert_ci_keeps(site, secret):
+    site.commit()
+    assert secret not in site.build(env=CI)
+    assert not site.files_with(secret)
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        ("drafts/a.md", {"IGNORE_FILES": ["drafts"]}),
+        ("_a.md", {"IGNORE_FILES": ["_*"]}),
+        ("launch/a.md", {"EXTRA_PATH_METADATA": {"launch": {"status": "draft"}}}),
+    ],
+)
+@pytest.mark.parametrize("is_still_set", [True, False])
+def test_a_post_that_pelican_passed_over(pelican, name, config, is_still_set):
+    pelican.configure(**config)
+    pelican.page("old.md", "Old Post", prose("old"))
+    pelican.publish()
+    pelican.page(name, "Buying Initech", prose("news"))
+    pelican.commit()
+    pelican.source(name).unlink()
+    pelican.page("news.md", "Company News", prose("news"))
+    pelican.configure(**(config if is_still_set else {}))
+    assert_ci_keeps(pelican, "initech")
+
+
+@pytest.mark.parametrize("field", ["draft", "noindex"])
+def test_a_post_that_its_folder_held_back(mkdocs, field):
+    def post(name, title):
+        mkdocs.page(f"blog/posts/{name}", title, prose(name[-4]), date=date(2024, 3, 5))
+
+    mkdocs.configure(plugins=["meta", "blog"], theme="material")
+    mkdocs.page("blog/index.md", body="# Blog")
+    post("a.md", "Old Post")
+    mkdocs.publish()
+    mkdocs.write("docs/blog/posts/launch/.meta.yml", f"{field}: true\n")
+    post("launch/b.md", "Buying Initech")
+    mkdocs.commit()
+    mkdocs.source("blog/posts/launch/.meta.yml").unlink()
+    post("launch/b.md", "Company News")
+    if field == "draft":
+        assert_ci_keeps(mkdocs, "initech")
+    else:  # it was at the blog's own URL, which is then owed a redirect
+        mkdocs.publish()
+        mkdocs.assert_answers(
+            {"/blog/2024/03/05/buying-initech/": "/blog/2024/03/05/company-news/"}
+        )
+
+
+def test_a_language_that_was_not_built_yet(mkdocs):
+    def configure(is_built):
+        english = {"locale": "en", "name": "English", "default": True}
+        german = {"locale": "de", "name": "Deutsch", "build": is_built}
+        mkdocs.configure(plugins=[{"i18n": {"languages": [english, german]}}])
+
+    configure(is_built=False)
+    mkdocs.page("a.md", "Signing In", prose("english"))
+    mkdocs.publish()
+    mkdocs.page("a.de.md", "Initech Anmeldung", prose("german"))
+    mkdocs.commit()
+    mkdocs.page("a.de.md", "Sichere Anmeldung", prose("german"))
+    configure(is_built=True)
+    assert_ci_keeps(mkdocs, "initech")
