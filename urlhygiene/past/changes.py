@@ -66,7 +66,8 @@ def _of_files_and_sections(old: Record, new: Record) -> Iterator[Change]:
         if not isinstance(fate, PageLink) or old.heir((new.holder(path), name)):
             continue
         is_taken = old.holder(path) not in ("", new.holder(path))
-        if not is_taken and (end := new.url_of(fate)) and end != url:
+        end = None if is_taken else new.url_of(fate)
+        if end and end != url and not new.page(fate.page).has_left:
             yield Change(Fate.MOVED, Subject.ANCHOR, url, end)
 
 
