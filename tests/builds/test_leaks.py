@@ -129,16 +129,6 @@ def test_a_page_that_is_hidden_where_it_is_stays_there_with_its_redirects(docs, 
         assert "Secret" not in host.file("/urlhygiene.json").read_text()
 
 
-def test_a_hidden_copy_does_not_make_a_template_of_a_pages_text(mkdocs):
-    mkdocs.page("a.md", "Wrens", f"{WREN}\n\n{prose('more', 20)}")
-    mkdocs.page("b.md", "Plan", f"{WREN}\n\n{prose('more', 20)}", noindex=True)
-    mkdocs.publish()
-    mkdocs.source("a.md").unlink()
-    mkdocs.page("birds/c.md", "Wrens", WREN)
-    mkdocs.publish()
-    mkdocs.assert_answers({"/wrens/": "/birds/wrens/"})
-
-
 def test_a_section_is_not_forwarded_into_a_hidden_page(any_site):
     any_site.page("a.md", "Guide", text(Intro="i", Salaries="s"), slug="guide")
     any_site.publish()

@@ -67,6 +67,16 @@ def test_a_page_that_is_written_at_last_does_not_follow_its_stub(site, commits):
     assert "[url-lost] /kafka/" in site.build(code=1)
 
 
+def test_a_hidden_template_shows_what_is_boilerplate(mkdocs):
+    stub = prose("unwritten", 25)
+    mkdocs.page("template.md", "Template", stub, noindex=True)
+    mkdocs.page("a.md", "Kafka", stub)
+    mkdocs.publish()
+    mkdocs.source("a.md").unlink()
+    mkdocs.page("b.md", "Billing", stub)
+    assert "[url-lost] /kafka/" in mkdocs.build(code=1)
+
+
 def test_a_name_alone_decides_nothing(any_site):
     any_site.page("aws/setup.md", "Amazon", WREN)
     any_site.build()

@@ -76,11 +76,6 @@ class Version(Struct, eq=False, dict=True):
         is_early = page and page.due and 0 < self.ended < page.due.timestamp()
         return bool(page and (is_early or not page.tracked))
 
-    @property
-    def is_known_hidden(self) -> bool:
-        """Whether the generator has said so already. Asking it about every page is slow."""
-        return self.given is not None and self.given.is_hidden
-
     @cached_property
     def page(self) -> Page | None:
         """None if it is held back, and for a file that makes no page."""

@@ -18,10 +18,7 @@ MOST_BYSTANDERS = 300
 
 
 class Bystanders(Struct, frozen=True, dict=True):
-    """The pages that stay as they are. What they have too, such as a template, is no evidence.
-
-    A hidden page is none of them, as it is often a draft or an archived copy of a listed one.
-    """
+    """The pages that stay as they are. What they have too, such as a template, is no evidence."""
 
     record: Record
     state: State
@@ -35,7 +32,7 @@ class Bystanders(Struct, frozen=True, dict=True):
         return {
             version: text.fingerprint if (text := texts.get(owner)) else None
             for owner, version in self.state.versions.items()
-            if self.is_one(owner) and not version.is_known_hidden
+            if self.is_one(owner)
         }
 
     @cached_property

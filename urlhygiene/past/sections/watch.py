@@ -127,7 +127,7 @@ class SectionWatch:
             for page_id, each in reversed(seen.items())
             if page_id != old.page and page_id not in self._edited
             if self._memory.versions.get(each.version.owner) is each.version
-            if not each.version.is_known_hidden
+            if not (each.version.given and each.version.given.is_hidden)
         )
         texts = filter(None, islice(live, MOST_BYSTANDERS))
         others = (e for e in texts if not (own and own.title and e.title == own.title))
