@@ -447,6 +447,25 @@ def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, 
         assert host.text_at(url) == host.text_at("/plan-year/")
 
 
+def test_a_new_page_in_a_hidden_ones_file_does_not_get_its_url(adopted, host):
+    adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
+    host.deploy(adopted)
+    adopted.rename("offer.md", "clients/acme.md")
+    adopted.page("offer.md", "Our Prices", prose("prices"))
+    host.deploy(adopted)
+    assert not host.file("/offer/").exists()
+
+
+def test_nor_does_a_new_post_with_a_hidden_ones_title_and_text(pelican, host):
+    pelican.configure(url=host.url)
+    pelican.page("open.md", "Open", prose("open"))
+    pelican.page("a.md", "Notes from the Meetup", prose("notes"), status="hidden")
+    host.deploy(pelican)
+    pelican.page("b.md", "Notes from the Meetup", prose("notes"))
+    host.deploy(pelican)
+    assert "notes-from-the-meetup" not in host.file("/feeds/all.atom.xml").read_text()
+
+
 @pytest.mark.parametrize("kind", ["404", "any URL", "redirect", "refresh"])
 def test_a_new_pages_file_name_stays_unknown_where_no_page_was(adopted, host, kind):
     record = 200, {}, host.file("/urlhygiene.json").read_bytes()

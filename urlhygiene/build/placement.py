@@ -148,13 +148,14 @@ class Placement:
 
         An unlisted page is there, and in no public record. Once listed, it moves to its slug.
         """
-        record, rules = self.record, self._sources.slug_rules
+        record, rules, versions = self.record, self._sources.slug_rules, self.past.memory.versions
+        hidden = {page.native.url for page in (*self.pages.values(), *new) if page.is_hidden}
         return [
             replace(page, address=page.native)
             for page in (() if self.caught_up.has_every_commit else new)
             if page.owner not in record.ids and page.native.url not in record.holders
-            if rules.options(page)[0].url != page.native.url
-            if self._stored.deployed.serves(page.native.url)
+            if rules.options(page)[0].url != page.native.url and page.native.url not in hidden
+            if self._stored.deployed.shows(page.native.url, versions[page.owner].text)
         ]
 
     def _ask_if_unsure(self, new: Sequence[Page]) -> None:

@@ -10,14 +10,17 @@ from msgspec import Struct, field
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.html.scan import scan
+from urlhygiene.html.passages import plain_lines
+from urlhygiene.matching.text import Text, phrases
 from urlhygiene.past.deploys.store import Answer, NoAnswerError, Store
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
+from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
+from urlhygiene.support.text import decode
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
@@ -62,10 +65,13 @@ class Deployed(Struct, frozen=True, dict=True):
             record = copy.joined_to(record)
         return record
 
-    def serves(self, url: str) -> bool:
-        """Ask the site for a page that its record may have left out."""
-        page = self.place and self.place.store.page(self.place.path.removesuffix(PATH) + url)
-        return bool(page and scan(page).refresh is None)
+    def shows(self, url: str, text: Text | None) -> bool:
+        """Ask the site whether it has most of a source's text at a URL that its record lacks."""
+        own = phrases(as_seen(text.body)) if text else frozenset()
+        if not (own and self.place):
+            return False
+        page = self.place.store.page(self.place.path.removesuffix(PATH) + url)
+        return 2 * len(own & phrases(" ".join(plain_lines(decode(page).text)))) > len(own)
 
     def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
         def named(copy: Copy) -> Copy:

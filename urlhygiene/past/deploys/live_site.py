@@ -43,18 +43,9 @@ class LiveSite(NamedTuple):
         return list(dict.fromkeys(bodies))
 
     def page(self, path: str) -> bytes:
-        body = _page(self.name(path))
-        is_catch_all = body and _page(self.name(f"/{secrets.token_hex()}/"))
-        return b"" if is_catch_all else body
-
-
-def _page(url: str) -> bytes:
-    """Follow only a redirect that tidies the URL, as from `a.html` to `a`."""
-    with suppress(NoAnswerError):
-        response = _get(url, "")
-        asked, found = (urls.segments(each.lower())[-1:] for each in (url, response.url))
-        return response.body if response.status == 200 and asked == found else b""
-    return b""
+        with suppress(NoAnswerError):
+            return _get(self.name(path), "").body
+        return b""
 
 
 def _get(url: str, query: str) -> "Response":
