@@ -1,8 +1,8 @@
 """Keeps what only a laptop has had out of what is published, and out of what counts as lost.
 
-A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit
-or a deploy is seen to have had what it marks. A build for the public leaves out what never was.
-Any other may yet be deployed by hand, so it keeps its redirects.
+A laptop's build marks each new URL and section of work that is not on the default branch. A mark
+counts until a commit there, or a deploy, is seen to have had what it marks. A build for the public
+leaves out what never was. Any other may yet be deployed by hand, so it keeps its redirects.
 """
 
 from collections.abc import Collection, Iterator, Mapping
