@@ -91,10 +91,13 @@ class OldSources:
         content = self._folders.content
         if old.get("docs_dir") != new.get("docs_dir"):
             content = clean_name(str(old.get("docs_dir") or "docs"))
-        meta = {posixpath.relpath(path, content): _load(path, read) for path in folder_configs}
+        was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
+        meta = {
+            posixpath.relpath(path, content): _folder_fields(path, read)
+            for path in (folder_configs if was.keys() & {"meta", "material/meta"} else ())
+        }
         if _for_urls(meta) != _for_urls(neighbours.folder_fields(self._config)):
             options["meta"] = _for_urls(meta)
-        was, now = mkdocs_yaml.plugins(old), mkdocs_yaml.plugins(new)
         ours = was.get("urlhygiene")
         settings = None if ours == now.get("urlhygiene") else ours or {}
         return OldConfig(content, options, "urlhygiene" in was, settings)
@@ -162,6 +165,12 @@ def _load(name: str, read: ReadFile) -> dict[str, Any] | None:
         return mkdocs_yaml.load(Path(name), lambda path: read(path.as_posix()) or "")
     except UserError:
         return None
+
+
+def _folder_fields(name: str, read: ReadFile) -> dict[str, Any]:
+    """One that cannot be read stops the build, which then publishes nothing."""
+    fields = _load(name, read)
+    return {"draft": True} if fields is None else fields
 
 
 def _for_urls(meta: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -31,6 +31,10 @@ def read_settings(name: str, read: ReadFile, within: tuple[str, ...] = ()) -> di
                 settings[key] = _evaluate(value, settings)
             case ast.AugAssign(target=ast.Name(id=key), op=operator, value=value):
                 settings[key] = _evaluate(ast.BinOp(ast.Name(key), operator, value), settings)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(id=key)))) | ast.Assign(
+                [ast.Subscript(ast.Name(id=key))]
+            ):
+                settings[key] = UNKNOWN  # it is changed in place
             case _:
                 settings |= dict.fromkeys(_assigned(statement), UNKNOWN)
     return settings if statements else None

@@ -34,7 +34,30 @@ def test_a_post_that_pelican_passed_over(pelican, name, config, is_still_set):
     assert_ci_keeps(pelican, "initech")
 
 
-@pytest.mark.parametrize("field", ["draft", "noindex"])
+def test_a_setting_that_was_changed_in_place_is_not_taken_for_its_first_value(pelican):
+    config = pelican.read(pelican.config_name)
+    ignoring = "\nIGNORE_FILES = {}\nIGNORE_FILES.append('drafts')\n"
+    pelican.write(pelican.config_name, config + ignoring.format("['.#*']"))
+    pelican.page("old.md", "Old Post", prose("old"))
+    pelican.publish()
+    pelican.page("drafts/a.md", "Buying Initech", prose("news"))
+    pelican.commit()
+    pelican.write(pelican.config_name, config + ignoring.format("['.#*', '*~']"))
+    assert_ci_keeps(pelican, "initech")
+
+
+def test_a_source_that_a_hook_leaves_out_is_no_loss(mkdocs):
+    hook = "def on_files(files, config):\n    return type(files)(f for f in files if f.name != 'a')"
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.publish()
+    mkdocs.page("a.md", "Buying Initech", prose("news"))
+    mkdocs.commit()
+    assert "url-lost" not in mkdocs.build(env=CI)
+    assert not mkdocs.files_with("initech")
+
+
+@pytest.mark.parametrize("field", ["draft", "noindex", "draft: ["])
 def test_a_post_that_its_folder_held_back(mkdocs, field):
     def post(name, title):
         mkdocs.page(f"blog/posts/{name}", title, prose(name[-4]), date=date(2024, 3, 5))
@@ -48,7 +71,7 @@ def test_a_post_that_its_folder_held_back(mkdocs, field):
     mkdocs.commit()
     mkdocs.source("blog/posts/launch/.meta.yml").unlink()
     post("launch/b.md", "Company News")
-    if field == "draft":
+    if field != "noindex":
         assert_ci_keeps(mkdocs, "initech")
     else:  # it was at the blog's own URL, which is then owed a redirect
         mkdocs.publish()

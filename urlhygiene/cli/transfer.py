@@ -34,7 +34,7 @@ def import_(source: str, config: Path | None) -> None:
     urlhygiene.json.
     """
     with opened(config, decision=UserDecision()) as site:
-        result = import_from(source, site)
+        result = import_from(source, site.as_published())
     if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
         with suppress(UserError), as_built(config, progress) as (built, _):
             retried = import_from(source, built) if built.plan.lost else result

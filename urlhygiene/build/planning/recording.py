@@ -71,10 +71,18 @@ def own_urls(
     """Yield the URLs that this build answers for. A laptop may be behind the live site."""
     yield from placement.caught_up.own_urls
     if is_live_site and not (is_locked or stored.deployed.copies):
-        yield from placement.past.record.urls - placement.past.stored.urls  # any may have been live
+        in_commits = placement.past.record.urls - placement.past.stored.urls
+        yield from (url for url in in_commits if not _is_passed_over(url, placement))
     for url in stored.only_deployed:
         if is_live_site or placement.record.holder(url) in placement.past.memory.seen:
             yield url
+
+
+def _is_passed_over(url: str, placement: Placement) -> bool:
+    """Whether a URL's source is still there, and a hook or a plugin keeps it from being built."""
+    entry = placement.record.entries.get(url)
+    now = placement.past.memory.versions.get(entry.owner) if entry and entry.owner else None
+    return now is not None and now.given is None and now.page is not None
 
 
 def _check_failed(inventory: Inventory) -> None:
