@@ -127,6 +127,11 @@ CASES = {
         {"easter": "---\ndate: 2025-04-01\n---\n" + page("Closed", prose("crow", 15), GULL)},
         {"xmas": LOST},
     ),
+    "next month's notice, which differs in its day": (
+        {"jan": "---\ndate: 2025-01-02\n---\n" + page("Meetup", "On 9 January.", TEMPLATE)},
+        {"feb": "---\ndate: 2025-02-02\n---\n" + page("Meetup", "On 13 February.", TEMPLATE)},
+        {"jan": LOST},
+    ),
     "a short index, retitled as its folder is renamed": (
         {"x/index": page("Guide", "Read these in order."), "x/a": page("A", WREN)},
         {"y/index": page("Manual", "Read these in order."), "y/a": page("A", WREN)},

@@ -1,5 +1,6 @@
 """The `Contents` of a built folder. Few pages change between runs, and only those are kept."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
@@ -17,19 +18,27 @@ from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.files import Folder
 
+_PUBLISHED = re.compile(
+    r"""(?:published_time|datePublished)["']?(?: content=|: ?)["']?(\d{4}-\d\d-\d\d)"""
+)
+"""A post's date, as Open Graph and schema.org give it."""
+
 
 class PageText(Text, frozen=True, dict=True):
     """A built page as a `Text`, for a site whose sources we do not read."""
 
     parts: tuple[Passage, ...]
     fallback_title: str
+    day: str
 
     @classmethod
     def of(cls, found: Scan) -> "PageText":
         """The title in the head counts if the content has no top heading."""
         parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
-        return cls(whole.strip(), parts, found.title)  # or each digest would strip a copy
+        day = _PUBLISHED.search(found.text)
+        # Stripped, or each digest would strip a copy.
+        return cls(whole.strip(), parts, found.title, day[1] if day else "")
 
     @cached_property
     def body(self) -> str:
@@ -50,7 +59,7 @@ class PageText(Text, frozen=True, dict=True):
 
     @property
     def date(self) -> str:
-        return ""
+        return self.day
 
 
 class BuiltRules:

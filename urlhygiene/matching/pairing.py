@@ -119,7 +119,9 @@ class Pairing:
                 return False
             clues = 0
         if old.text.date != new.text.date and old.text.date and not has_name:
-            clues = 0  # as for next year's post of that title
+            if new.text.date and old.text.words_replaced_in(new.text):
+                return False  # next month's notice of that title may differ in just its day
+            clues = 0
         is_same = old.text == new.text or (clues > has_name and old.text.says_the_same(new.text))
         if clues >= 3 or (clues and is_same):
             return True
