@@ -326,6 +326,35 @@ def test_a_post_that_is_renamed_in_an_uncleaned_folder_keeps_its_id(blog):
     blog.assert_answers({"/posts/one/": "/posts/first/"})
 
 
+def test_and_so_does_one_that_is_renamed_back(blog):
+    for old, new in ("one", "first"), ("first", "one"):
+        blog.rename(f"posts/{old}.md", f"posts/{new}.md")
+        blog.build(clean=False)
+        assert ids(blog, "index.xml")[f"{URL}/posts/{new}/"] == f"{URL}/posts/one/"
+
+
+def test_a_leftover_does_not_take_its_url_back_once_its_post_is_rewritten(blog):
+    blog.write("layouts/404.html", "<!doctype html><title>Not here</title>")
+    blog.rename("posts/one.md", "posts/first.md")
+    blog.build(clean=False)
+    blog.write("content/posts/first.md", blog.text("On one", {"Other": prose("new")}))
+    blog.build(clean=False)
+    lock = blog.lock
+    assert "left over" in blog.apply()
+    assert blog.lock == lock
+
+
+def test_next_months_post_is_no_successor(tmp_path):
+    site = Html(tmp_path)
+    for month, day in ("01", "9 January"), ("02", "13 February"):
+        shutil.rmtree(site.source("meetup-a"), ignore_errors=True)
+        head = f'<meta property="article:published_time" content="2025-{month}-02T10:00:00Z">'
+        text = site.text("Meetup", {"When": f"On {day}. {prose('shared', 150)}"}, head)
+        site.write(f"pages/meetup-{'a' if month == '01' else 'b'}/index.html", text)
+        result = site.build(code=None)
+    assert "[url-lost] /meetup-a/" in result
+
+
 def test_a_leftover_that_only_a_leftover_links_to_is_noticed(blog):
     for name in ("one", "two", "four"):
         blog.source(f"posts/{name}.md").unlink()

@@ -33,8 +33,9 @@ _START_AFRESH = ("mkdocs", "zensical")
 class Leftovers:
     def __init__(self, found: Found, before: Record, today: BuiltTexts) -> None:
         self._found, self._before, self._today = found, before, today
-        top = min(found.documents, key=len)
-        named = _GENERATOR.search(found.output.read(top))
+        pages = (f for f, d in found.documents.items() if d.refresh is None and "404" not in f)
+        top = min(pages, key=len, default=None)
+        named = _GENERATOR.search(found.output.read(top)) if top else None
         is_sphinx = SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
         self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
@@ -77,20 +78,17 @@ class Leftovers:
         return unlisted
 
     def _at_old_urls(self) -> Iterator[Page]:
-        """Find what lies at URLs that redirect: a page with its old text, or a listing."""
+        """Find what lies at URLs that redirect: with the old text, or where leftovers are usual."""
         record, today = self._before, self._today
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
             if (entry.target or is_old) and (file := urls.to_file(entry.url)) in today.titles:
-                page = self._found.documents[file].page
-                if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
-                    yield from [page] if self._are_likely and self._listed else []
-                elif (
-                    last
-                    and today.fingerprint(file).likeness(last.fingerprint) >= orphan_notes.ALIKE
+                likeness = today.fingerprint(file).likeness(last.fingerprint) if last else 0
+                if likeness >= orphan_notes.ALIKE or (
+                    entry.page and self._are_likely and self._listed
                 ):
-                    yield page
+                    yield self._found.documents[file].page
 
     def _just_renamed(self) -> Iterator[Page]:
         """Find the pages that the generator has stopped listing, as it lists their double anew.
@@ -99,8 +97,9 @@ class Leftovers:
         """
         record, today, new = self._before, self._today, defaultdict(list)
         pages = [self._found.documents[file].page for file in today.titles]
+        live = {page.url for _, page in record.pages.values() if not page.has_left}
         for page in pages if self._are_likely else ():
-            if page.url in self._listed and page.url not in record.urls:
+            if page.url in self._listed and page.url not in live:
                 new[today.titles[page.file]].append(page.file)
         for page in pages:
             last = value_of(record.texts, record.holder(page.url))
