@@ -457,3 +457,42 @@ def test_under_apply_a_name_that_was_deployed_stays(hugo, host, how):
         host.deploy(hugo)
         assert "a7 " in host.text_at("/posts/initech/")
         assert "/posts/initech/</guid>" in host.file("/index.xml").read_text()
+
+
+def test_under_apply_a_working_heading_and_a_bundles_files_stay_out_too(hugo, host):
+    hugo.delete("posts/initech")
+    hugo.cli("forget", "/posts/initech/", "/tags/initech/", "/tags/initech/index.xml")
+    for name in ("globex", "deal"):
+        shutil.rmtree(hugo.source("posts/globex"), ignore_errors=True)
+        body = f"{prose('deal')} [Plan](plan.pdf)"
+        hugo.write(f"content/posts/{name}/index.md", hugo.text("Deal", {f"On {name}": body}))
+        hugo.write(f"content/posts/{name}/plan.pdf", "%PDF plan")
+        hugo.build()
+    for _ in range(2):
+        host.deploy(hugo)
+        assert public_files_with("globex", host.last) == []
+        assert "none wrong" in hugo.cli("verify", host.url)
+
+
+def test_under_apply_a_leftover_in_a_committed_lock_is_no_loss(hugo, host):
+    hugo.delete("posts/initech")
+    hugo.build(clean=False)
+    host.deploy(hugo)
+    assert not host.file("/posts/initech/").exists()
+
+
+def test_under_apply_an_unlisted_url_that_ci_deployed_stays(hugo, host):
+    layout = hugo.read("layouts/_default/single.html")
+    robots = '{{ if .Params.noindex }}<meta name="robots" content="noindex">{{ end }}</head>'
+    hugo.write("layouts/_default/single.html", layout.replace("</head>", robots))
+    hugo.publish()
+    hugo.write("content/beta.md", hugo.text("Beta", {"Part": prose("beta")}, noindex=True))
+    hugo.build()
+    hugo.git("stash", "-q", "--", "urls.lock", "urls.snapshot")
+    host.deploy(hugo)
+    hugo.git("stash", "pop", "-q")
+    hugo.delete("beta")
+    hugo.write("content/feature.md", hugo.text("Beta", {"Part": prose("beta")}))
+    hugo.build()
+    host.deploy(hugo)
+    assert "beta7 " in host.text_at("/beta/")

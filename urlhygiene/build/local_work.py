@@ -138,7 +138,17 @@ class LocalWork(Struct, frozen=True, dict=True):
             is_dropped = self.is_public or is_missing or url not in self.lock.urls
             if is_dropped and not (self.waits(url) or mark.taken_from):
                 dropped.add(url)
-        return dropped | set(_urls_that_go_along(dropped, record, catalog)) if dropped else dropped
+        if not dropped:
+            return dropped
+        return {*dropped, *_urls_that_go_along(dropped, record, catalog), *self._files_in(dropped)}
+
+    def _files_in(self, dropped: Collection[str]) -> Iterator[str]:
+        """Yield the old URLs of the files beside those pages, if the live site never had them."""
+        folders, told = tuple(url for url in dropped if url.endswith("/")), self.deployed.told
+        for url, entry in self.lock.entries.items() if self.deployed.copies else ():
+            is_beside = entry.is_moved_file and url.startswith(folders)
+            if is_beside and url not in told.urls and url not in told.files:
+                yield url
 
     def without_anchors(self, record: Record, dropped: Collection[str] = ()) -> Record:
         """Drop the anchors of unpublished sections, and let no other name a dropped URL."""

@@ -27,7 +27,7 @@ class Marker(Struct, frozen=True):
         """Return the planned record with its marks. A deploy adds none."""
         local, old = self.local, self.local.lock.local
         live = {} if is_deploy else dict(self._new(config_files))
-        left = {}
+        left = {} if is_deploy else dict(self._working_headings())
         for key in old.keys() - local.shown:
             mark = old[key].value
             if self._is_live(key):
@@ -78,6 +78,8 @@ class Marker(Struct, frozen=True):
         unmerged.update(each.source for each in self.catalog.by_owner if self.doubts_every_page)
         has_new_config = not unmerged.isdisjoint(config_files)
         for owner, page in self.catalog.by_owner.items() if unmerged else ():
+            if self.doubts_every_page and page.file in self.catalog.unlisted:
+                continue  # no deploy's record could show that it was published after all
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
             is_theirs = page.members and all(post.source in unmerged for post in page.members)
             is_theirs = is_theirs and (self.doubts_every_page or _lists_by_name(owner))
@@ -97,6 +99,18 @@ class Marker(Struct, frozen=True):
                 if section not in past.stored.sections and not record.anchor_lines(section):
                     key = local_marks.key_of(section)
                     yield key, LocalMark(token(key, digest))
+
+    def _working_headings(self) -> Iterator[tuple[str, LocalMark]]:
+        """Mark the ids that leave a built folder's page while the page itself has a mark."""
+        local, record = self.local, self.planned
+        marked = local.lock.local.keys() - local.shown if self.doubts_every_page else ()
+        new_pages = {
+            record.holder(url) for url in marked if not local.lock.local[url].value.has_left
+        }
+        for anchor in record.anchors if new_pages else ():
+            if (page_id := record.holder(anchor.page_url)) in new_pages - {""}:
+                key = local_marks.key_of((page_id, anchor.id))
+                yield key, LocalMark(token(key), has_left=True, is_lifted=True)
 
     def _former_holder(self, page: Page) -> str:
         """Return the page that has just lost a published old URL to this one, if any has."""

@@ -7,6 +7,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import HOSTS, refresh
 from urlhygiene.hosts.host import Ability, Deployment, Host
+from urlhygiene.record.facts import value_of
 from urlhygiene.redirects.model import Redirect
 from urlhygiene.settings.schema import Settings
 
@@ -65,7 +66,15 @@ def expectations(site: DryRun) -> list[Expectation]:
     return [
         each._replace(left_out_by=tuple(h for h, names in left_out.items() if each.name in names))
         for _, each in sorted(found.items())
+        if not _was_never_published(each, site)
     ]
+
+
+def _was_never_published(expected: Expectation, site: DryRun) -> bool:
+    """Whether it is a working title, or a file beside one, that the last deploy left out."""
+    url, marks = expected.url, site.plan.record.local
+    mark = value_of(marks, urls.folder(url) if expected.is_file and url not in marks else url)
+    return bool(mark and mark.has_left) and url not in site.job.stored.deployed.told.urls
 
 
 def _left_out(site: DryRun) -> dict[Host, set[str]]:

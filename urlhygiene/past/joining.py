@@ -117,7 +117,9 @@ class Past:
 
     def note_commit_by_its_lock(self, lock: Copy) -> None:
         """With no sources to read, take a commit to have had each page where its lock says."""
-        live = {page.url for _, page in lock.record.pages.values() if not page.has_left}
+        leftovers = {key for key, (_, text) in self.latest.texts.items() if text.is_orphan}
+        pages = (page for key, (_, page) in lock.record.pages.items() if key not in leftovers)
+        live = {page.url for page in pages if not page.has_left}
         self.committed_marks.update(live & self.latest.local.keys())
 
     def add_deploy(self, copy: Copy) -> None:
