@@ -135,7 +135,10 @@ class LocalWork(Struct, frozen=True, dict=True):
             entry, mark = record.entries[url], self.lock.local[url].value
             is_missing = entry.owner not in catalog.by_owner
             is_missing = is_missing and self.unpublished >= {*record.addresses(entry.page_id)}
-            is_dropped = self.is_public or is_missing or url not in self.lock.urls
+            # A lock that lacks the page's latest URL too has lost both in a merge.
+            latest = entry.page.url if entry.page else ""
+            was_dropped = url not in self.lock.urls and latest in self.lock.urls
+            is_dropped = self.is_public or is_missing or was_dropped
             if is_dropped and not (self.waits(url) or mark.taken_from):
                 dropped.add(url)
         if not dropped:
