@@ -101,14 +101,11 @@ class Marker(Struct, frozen=True):
                     yield key, LocalMark(token(key, digest))
 
     def _working_headings(self) -> Iterator[tuple[str, LocalMark]]:
-        """Mark the ids that leave a built folder's page while the page itself has a mark."""
-        local, record = self.local, self.planned
-        marked = local.lock.local.keys() - local.shown if self.doubts_every_page else ()
-        new_pages = {
-            record.holder(url) for url in marked if not local.lock.local[url].value.has_left
-        }
-        for anchor in record.anchors if new_pages else ():
-            if (page_id := record.holder(anchor.page_url)) in new_pages - {""}:
+        """Mark the ids that leave a built folder's page which only a laptop has had so far."""
+        record, marked = self.planned, self.local.lock.local.keys() - self.local.shown
+        for anchor in record.anchors if self.doubts_every_page else ():
+            page_id = record.holder(anchor.page_url)
+            if page_id in record.pages and record.page(page_id).first in marked:
                 key = local_marks.key_of((page_id, anchor.id))
                 yield key, LocalMark(token(key), has_left=True, is_lifted=True)
 
