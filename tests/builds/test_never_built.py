@@ -53,7 +53,7 @@ def test_a_source_that_a_hook_leaves_out_is_no_loss(mkdocs):
     mkdocs.publish()
     mkdocs.page("a.md", "Buying Initech", prose("news"))
     mkdocs.commit()
-    assert "url-lost" not in mkdocs.build(env=CI)
+    assert "initech" not in mkdocs.build(env=CI)
     assert not mkdocs.files_with("initech")
 
 

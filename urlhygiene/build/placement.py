@@ -1,6 +1,7 @@
 """The first step: know each page by its past, and give it its URL."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import filterfalse
 
 from urlhygiene import urls
 from urlhygiene.build import untracked
@@ -72,6 +73,16 @@ class Placement:
     def local_work(self, pages: Collection[Page], early: Mapping[str, str]) -> LocalWork:
         known = self._stored.marked, self.caught_up, self._stored.deployed, self._sources.tree
         return LocalWork(*known, self._is_public, pages, early)
+
+    def only_in_commits(self) -> set[str]:
+        """Return the URLs that no stored copy has, but for sources that a hook keeps unbuilt."""
+
+        def is_passed_over(url: str) -> bool:
+            entry = self.record.entries.get(url)
+            now = self.past.memory.versions.get(entry.owner) if entry and entry.owner else None
+            return now is not None and now.given is None and now.page is not None
+
+        return set(filterfalse(is_passed_over, self.past.record.urls - self.past.stored.urls))
 
     def first_url(self, page: Page) -> str:
         """Return where a page was first published, which for a new page is where it is now."""

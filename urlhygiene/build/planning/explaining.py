@@ -180,7 +180,7 @@ class Explainer:
         yield from unrecorded.of_reverts(file.name, file.record, past.stored)
         if self._is_live_site and self._placement.caught_up.is_shallow:
             yield from unrecorded.of_unseen_reverts(file.name, file.record, record)
-        in_commits, orphaned = past.record.urls - past.stored.urls, plan.orphaned.urls
+        in_commits, orphaned = self._placement.only_in_commits(), plan.orphaned.urls
         caught = (in_commits & record.urls) - catalog.file_at.keys()
         # What the last deploy's record lacks was never published.
         came_and_went = () if self._stored.deployed.copies else in_commits & orphaned

@@ -70,19 +70,18 @@ def own_urls(
 ) -> Iterator[str]:
     """Yield the URLs that this build answers for. A laptop may be behind the live site."""
     yield from placement.caught_up.own_urls
-    if is_live_site and not (is_locked or stored.deployed.copies):
-        in_commits = placement.past.record.urls - placement.past.stored.urls
-        yield from (url for url in in_commits if not _is_passed_over(url, placement))
+    for url in placement.only_in_commits() if is_live_site and not is_locked else ():
+        # Any may have been live, unless the last deploy's record would have shown it.
+        if not stored.deployed.copies or _was_hidden(url, placement):
+            yield url
     for url in stored.only_deployed:
         if is_live_site or placement.record.holder(url) in placement.past.memory.seen:
             yield url
 
 
-def _is_passed_over(url: str, placement: Placement) -> bool:
-    """Whether a URL's source is still there, and a hook or a plugin keeps it from being built."""
-    entry = placement.record.entries.get(url)
-    now = placement.past.memory.versions.get(entry.owner) if entry and entry.owner else None
-    return now is not None and now.given is None and now.page is not None
+def _was_hidden(url: str, placement: Placement) -> bool:
+    seen = placement.past.memory.seen.get(placement.record.holder(url))
+    return bool(seen and seen.version.page and seen.version.page.is_hidden)
 
 
 def _check_failed(inventory: Inventory) -> None:
