@@ -37,7 +37,7 @@ def test_a_working_title_is_in_no_file_that_ci_publishes(adopted, host, options,
     adopted.build()
     write(adopted, "Company News")
     if is_built_again:
-        assert "The default branch never had /acquiring-initech/" in adopted.build()
+        assert "No commit had /acquiring-initech/" in adopted.build()
         adopted.assert_answers({"/acquiring-initech/": "/company-news/"})
     for title in ("Company News", "Later News"):
         write(adopted, title)
@@ -52,7 +52,7 @@ def test_nor_where_the_site_cannot_be_read(adopted, host):
         write(adopted, title)
         adopted.build()
     adopted.commit()
-    assert "The default branch never had" not in adopted.build()
+    assert "No commit had" not in adopted.build()
     host.deploy(adopted)
     assert public_files_with("initech", host.last) == []
     assert "is up to date" in host.checkout(adopted, "--depth", "1").cli("lock", env=CI)
@@ -82,7 +82,7 @@ def test_work_that_was_committed_is_published_like_any_other(adopted, host, opti
     adopted.source("a.md").unlink()
     assert "[url-lost] /first-title/" in host.deploy(adopted, *options, code=1)
     write(adopted, "Second Title")
-    assert "The default branch never had" not in adopted.build()
+    assert "No commit had" not in adopted.build()
     host.deploy(adopted, *options)
     host.last.assert_answers({"/first-title/": "/second-title/"})
     assert 'id="first-title"' in host.last.html("/second-title/")
@@ -373,7 +373,7 @@ def test_a_linked_source_is_not_taken_for_uncommitted_work(mkdocs, tmp_path):
     mkdocs.source("about.md").symlink_to("../README.md")
     for title in ("Read Me", "Overview"):
         mkdocs.write("README.md", f"---\ntitle: {title}\n---\n{prose('r')}")
-        assert "The default branch never had" not in mkdocs.publish()
+        assert "No commit had" not in mkdocs.publish()
     mkdocs.clone(tmp_path / "ci")
     mkdocs.build(env=CI)
     mkdocs.assert_answers({"/read-me/": "/overview/"})
@@ -401,20 +401,15 @@ def test_a_mark_that_a_revert_brings_back_does_not_count(mkdocs):
 
 
 @DEPTHS
-@pytest.mark.parametrize("merge", ["--squash", "--no-ff"])
-@pytest.mark.parametrize("builds_first", [True, False])
-def test_a_branchs_working_title_is_not_published(adopted, host, options, merge, builds_first):
-    adopted.git("checkout", "-qb", "news")
-    for title in ("Acquiring Initech", "Company News"):
+def test_a_url_that_was_committed_on_another_branch_counts_as_published(adopted, host, options):
+    host.outage = 401, {}, b""
+    adopted.git("checkout", "-qb", "production")
+    for title in ("First Title", "Second Title"):
         write(adopted, title)
-        if not builds_first:
-            adopted.commit()
-        adopted.publish()
-    adopted.git("checkout", "-q", "main")
-    adopted.git("merge", "-q", "--no-edit", merge, "news")
-    for _ in range(2):
+        adopted.build()
         host.deploy(adopted, *options)
-        assert public_files_with("initech", host.last) == []
+    host.deploy(adopted, *options)
+    assert host.text_at("/first-title/") == host.text_at("/second-title/")
 
 
 @pytest.fixture

@@ -38,8 +38,8 @@ class CaughtUp(NamedTuple):
     notices: Sequence[str] = ()
     has_every_commit: bool = False
     """Whether git has shown the sources of every commit since the lock last changed."""
-    unmerged: Collection[str] = ()
-    """The sources and config files with changes that no commit on the default branch has."""
+    uncommitted: Collection[str] = ()
+    """The sources and config files that differ from the last commit."""
     is_shallow: bool = False
     deploys: Sequence[Copy] = ()
     """Their copies, with all the names that git has helped to restore."""
@@ -97,7 +97,7 @@ def catch_up(
             seen_in_git=reach.seen_in_git,
             notices=[_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
             has_every_commit=has_sources and has_lock and reach.is_whole,
-            unmerged=_unmerged(commits) if repository.head else (),
+            uncommitted=_uncommitted(reader) if repository.head else (),
             is_shallow=repository.is_shallow,
         )
     past.add_lock(lock)
@@ -119,11 +119,10 @@ _CUT_SHORT = (
 )
 
 
-def _unmerged(commits: Commits) -> set[str]:
+def _uncommitted(reader: GitReader) -> set[str]:
     """Leave out what lies behind a link, as no commit is ever seen to have that."""
-    of_branch = (step.files for step in commits.steps[1:] if not step.is_mainline)
-    changes, root = (*of_branch, *commits.reader.uncommitted), commits.reader.repository.root
-    return {path for each in changes for path in each if not (root / path).is_symlink()}
+    root = reader.repository.root
+    return {path for each in reader.uncommitted for path in each if not (root / path).is_symlink()}
 
 
 def _behind(

@@ -1,8 +1,8 @@
 """Keeps what only a laptop has had out of what is published, and out of what counts as lost.
 
-A laptop's build marks each new URL and section of work that is not on the default branch. A mark
-counts until a commit there, or a deploy, is seen to have had what it marks. A build for the public
-leaves out what never was. Any other may yet be deployed by hand, so it keeps its redirects.
+A laptop's build marks each new URL and section of uncommitted work. A mark counts until a commit
+or a deploy is seen to have had what it marks. A build for the public leaves out what never was.
+Any other may yet be deployed by hand, so it keeps its redirects.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -135,10 +135,7 @@ class LocalWork(Struct, frozen=True, dict=True):
             entry, mark = record.entries[url], self.lock.local[url].value
             is_missing = entry.owner not in catalog.by_owner
             is_missing = is_missing and self.unpublished >= {*record.addresses(entry.page_id)}
-            # A lock that lacks the page's latest URL too has lost both in a merge.
-            latest = entry.page.url if entry.page else ""
-            was_dropped = url not in self.lock.urls and latest in self.lock.urls
-            is_dropped = self.is_public or is_missing or was_dropped
+            is_dropped = self.is_public or is_missing or url not in self.lock.urls
             if is_dropped and not (self.waits(url) or mark.taken_from):
                 dropped.add(url)
         if not dropped:

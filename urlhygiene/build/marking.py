@@ -1,4 +1,4 @@
-"""Marks the URLs and sections of unmerged work, and brings earlier marks up to date."""
+"""Marks the URLs and sections of uncommitted work, and brings earlier marks up to date."""
 
 from collections.abc import Collection, Iterator
 
@@ -21,7 +21,7 @@ class Marker(Struct, frozen=True):
     planned: Record
     catalog: Catalog
     doubts_every_page: bool
-    """For a built folder, where git cannot tell which pages come from unmerged work."""
+    """For a built folder, where git cannot tell which pages come from uncommitted work."""
 
     def record(self, config_files: Collection[str], *, is_deploy: bool) -> Record:
         """Return the planned record with its marks. A deploy adds none."""
@@ -72,23 +72,23 @@ class Marker(Struct, frozen=True):
         )
 
     def _new(self, config_files: Collection[str]) -> Iterator[tuple[str, LocalMark]]:
-        """Mark the URLs and sections that today's unmerged work adds."""
+        """Mark the URLs and sections that today's uncommitted work adds."""
         record, past, early = self.planned, self.local.caught_up.past, self.local.early
-        unmerged = {*self.local.caught_up.unmerged, *early}
-        unmerged.update(each.source for each in self.catalog.by_owner if self.doubts_every_page)
-        has_new_config = not unmerged.isdisjoint(config_files)
-        for owner, page in self.catalog.by_owner.items() if unmerged else ():
+        uncommitted = {*self.local.caught_up.uncommitted, *early}
+        uncommitted.update(each.source for each in self.catalog.by_owner if self.doubts_every_page)
+        has_new_config = not uncommitted.isdisjoint(config_files)
+        for owner, page in self.catalog.by_owner.items() if uncommitted else ():
             if self.doubts_every_page and page.file in self.catalog.unlisted:
                 continue  # no deploy's record could show that it was published after all
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
-            is_theirs = page.members and all(post.source in unmerged for post in page.members)
+            is_theirs = page.members and all(post.source in uncommitted for post in page.members)
             is_theirs = is_theirs and (self.doubts_every_page or _lists_by_name(owner))
             if is_theirs and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
                 yield url, LocalMark(token(url, post.version.digest if post else ""))
             if not (owner.has_text and seen):
                 continue
-            is_edited, digest = owner.source in unmerged, seen.version.digest
+            is_edited, digest = owner.source in uncommitted, seen.version.digest
             is_new = url not in past.record.urls or owner.source in early
             is_moved = has_new_config and url != page.native.url
             former = self._former_holder(page) if is_edited else ""

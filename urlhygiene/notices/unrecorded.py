@@ -87,18 +87,18 @@ def of_live_site(name: str, taken: Collection[str], left_out: Collection[str]) -
 
 
 def of_local_work(left: Collection[str], record: Record) -> Iterator[str]:
-    """Say once what becomes of URLs that went before the default branch had them."""
+    """Say once what becomes of URLs that went before any commit had them."""
     if redirected := [url for url in left if url in record.urls]:
         url = redirected[0]
         page = shown(record.page(record.holder(url)).owner)
         yield (
-            f"The default branch never had {listed(redirected)}, so a build for the public leaves "
-            f"that out. If it was public: {command('move', url, page)}"
+            f"No commit had {listed(redirected)}, so a build for the public leaves that out. "
+            f"If it was public: {command('move', url, page)}"
         )
     if gone := [url for url in left if url not in record.urls]:
         yield (
-            f"The default branch never had {listed(gone)}, which is gone and counts as never "
-            f"published. If it was public: {command('retire', gone[0], '--add')}"
+            f"No commit had {listed(gone)}, which is gone and counts as never published. "
+            f"If it was public: {command('retire', gone[0], '--add')}"
         )
 
 

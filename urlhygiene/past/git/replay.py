@@ -41,11 +41,11 @@ class Replay:
                 counts = is_published and step.is_mainline and self._was_deployed(step, previous)
                 state = replace(state, is_published=counts)
                 past.record = advance(past.record, state, past.memory, past.sections, self._around)
-                if step.is_mainline:
-                    past.note_commit(state)
-                elif past.sections:
+                if past.sections and not step.is_mainline:
                     past.sections.sources.note_drafts()
-            elif step.is_mainline and not self._layout.suffixes:
+                if step is not self._commits.steps[-1]:  # which is only staged
+                    past.note_commit(state)
+            elif not self._layout.suffixes:
                 past.note_commit_by_its_lock(step.lock)
             previous = step
 
