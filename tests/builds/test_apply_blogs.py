@@ -344,6 +344,30 @@ def test_a_leftover_does_not_take_its_url_back_once_its_post_is_rewritten(blog):
     assert blog.lock == lock
 
 
+def test_another_page_at_an_old_url_is_no_leftover_though_nothing_lists_it(blog):
+    blog.rename("posts/one.md", "posts/first.md")
+    blog.build()
+    text = blog.text("Offer", {"Part": prose("offer")}, _build={"list": "never"})
+    blog.write("content/posts/one.md", text)
+    assert "left over" not in blog.build()
+    blog.delete("posts/one")
+    assert "[url-lost] /posts/one/" in blog.build(code=1)
+
+
+def test_a_post_that_prints_its_date_is_followed_when_that_is_corrected(tmp_path):
+    site = Html(tmp_path)
+    for day in ("05", "07"):
+        shutil.rmtree(site.source("2025-01-05-trip"), ignore_errors=True)
+        head = f'<meta property="article:published_time" content="2025-01-{day}T10:00:00Z">'
+        text = site.text("Trip", {"Day": f"{int(day)} January 2025. {prose('trip', 150)}"}, head)
+        site.write(f"pages/2025-01-{day}-trip/index.html", text)
+        site.write(
+            "pages/index.html", site.text("Home", {}, top=f'<a href="2025-01-{day}-trip/">It</a>')
+        )
+        site.build()
+    site.assert_answers({"/2025-01-05-trip/": "/2025-01-07-trip/"})
+
+
 def test_next_months_post_is_no_successor(tmp_path):
     site = Html(tmp_path)
     for month, day in ("01", "9 January"), ("02", "13 February"):

@@ -13,6 +13,7 @@ from urlhygiene.folder import feeds, orphan_notes
 from urlhygiene.folder.kinds import SPHINX_INDEX
 from urlhygiene.folder.reading import Found
 from urlhygiene.folder.texts import BuiltTexts
+from urlhygiene.matching.fingerprint import Fingerprint
 from urlhygiene.output import own_sitemap
 from urlhygiene.output.links import Link
 from urlhygiene.record.facts import value_of
@@ -78,17 +79,22 @@ class Leftovers:
         return unlisted
 
     def _at_old_urls(self) -> Iterator[Page]:
-        """Find what lies at URLs that redirect: with the old text, or where leftovers are usual."""
+        """Find what lies at URLs that redirect: a page with its old title or text, or a listing."""
         record, today = self._before, self._today
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
-            if (entry.target or is_old) and (file := urls.to_file(entry.url)) in today.titles:
-                likeness = today.fingerprint(file).likeness(last.fingerprint) if last else 0
-                if likeness >= orphan_notes.ALIKE or (
-                    entry.page and self._are_likely and self._listed
-                ):
-                    yield self._found.documents[file].page
+            if (
+                not (entry.target or is_old)
+                or (file := urls.to_file(entry.url)) not in today.titles
+            ):
+                continue
+            page = self._found.documents[file].page
+            if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
+                if self._are_likely and self._listed:
+                    yield page
+            elif last and _is_version_of(today.fingerprint(file), last.fingerprint):
+                yield page
 
     def _just_renamed(self) -> Iterator[Page]:
         """Find the pages that the generator has stopped listing, as it lists their double anew.
@@ -105,7 +111,8 @@ class Leftovers:
             last = value_of(record.texts, record.holder(page.url))
             if last and not last.is_orphan and page.url not in self._listed:
                 doubles = map(today.fingerprint, new[last.fingerprint.title])
-                yield from [page] if any(map(last.fingerprint.still_describes, doubles)) else []
+                if any(map(last.fingerprint.still_describes, doubles)):
+                    yield page
 
     def copies(self, record: Record) -> Iterator[str]:
         """Files and feeds at their old URLs, which the generator left there or we put there."""
@@ -153,3 +160,7 @@ class Leftovers:
                 ends = (".html", f"/{urls.INDEX}")
                 return {urls.from_file(name + end) for name in names for end in ends}
         return set()
+
+
+def _is_version_of(one: Fingerprint, other: Fingerprint) -> bool:
+    return one.title == other.title or one.likeness(other) >= orphan_notes.ALIKE

@@ -61,6 +61,10 @@ class PageText(Text, frozen=True, dict=True):
     def date(self) -> str:
         return self.day
 
+    @property
+    def shows_date(self) -> bool:
+        return self.day[:4] in self.body
+
 
 class BuiltRules:
     """The generator has chosen every URL, and there is no source to read headings from."""

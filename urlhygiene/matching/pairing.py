@@ -119,7 +119,7 @@ class Pairing:
                 return False
             clues = 0
         if old.text.date != new.text.date and old.text.date and not has_name:
-            if new.text.date and old.text.words_replaced_in(new.text):
+            if new.text.date and not new.text.shows_date and old.text.words_replaced_in(new.text):
                 return False  # next month's notice of that title may differ in just its day
             clues = 0
         is_same = old.text == new.text or (clues > has_name and old.text.says_the_same(new.text))

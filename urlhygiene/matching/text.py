@@ -128,6 +128,11 @@ class Text(Struct, frozen=True, dict=True):
         found = _DATE.search(self.whole)
         return found[1] if found else ""
 
+    @property
+    def shows_date(self) -> bool:
+        """Whether its date is among its words, so that a new date replaces some."""
+        return False
+
     def phrases_not_in(self, other: "Text") -> frozenset[int]:
         """Those of the lines that the other version lacks, which for a small edit are few."""
         return phrases("\n".join(self.lines_not_in(other)))
