@@ -447,15 +447,18 @@ def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, 
         assert host.text_at(url) == host.text_at("/plan-year/")
 
 
-@pytest.mark.parametrize("new", [None, "other.md"], ids=["deleted", "renamed"])
-def test_a_hidden_page_that_only_git_remembers_is_not_lost_unnoticed(adopted, host, new):
+@pytest.mark.parametrize(
+    ("new", "verb"), [(None, "retire"), ("other.md", "forget"), ("other.md", "move")]
+)
+def test_a_hidden_page_that_only_git_remembers_is_not_lost_unnoticed(adopted, host, new, verb):
     adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
     host.deploy(adopted, *WHOLE)
     adopted.rename("offer.md", new) if new else adopted.source("offer.md").unlink()
     result = host.deploy(adopted, *WHOLE, code=1)
     assert "[url-lost] /offer/" in result
-    run_printed(adopted, result, "forget")
+    run_printed(adopted, result, verb)
     host.deploy(adopted, *WHOLE)
+    assert host.file("/offer/").exists() == (verb == "move")
 
 
 def test_a_new_page_in_a_hidden_ones_file_does_not_get_its_url(adopted, host):

@@ -97,7 +97,7 @@ def make_plan(
         catalog=catalog,
         is_first=placement.is_first,
         past=past,
-        orphaned=placement.record.with_only(recorded.dropped),
+        orphaned=recorded.orphaned,
         before=replace(before, old_anchors=past.stored.old_anchors),
         changes=changes_between(earlier, record, tracked, past.memory.evidence),
         routing=routing,

@@ -30,6 +30,8 @@ class Recorded(NamedTuple):
     after: Record
     dropped: Collection[str]
     """URLs that are left out: those of pages from elsewhere, and those never published."""
+    orphaned: Record
+    """What the record said of those."""
     withheld: Mapping[PageId, Lost]
     problems: Sequence[Problem]
 
@@ -62,7 +64,8 @@ def record_build(
         for url, copy in urls_of_copies(old, owner, catalog):
             claimed.setdefault(copy, []).append(url)
     after, problems = claim_aliases(after, pages, claimed)
-    return Recorded(before, after, dropped - after.urls, withheld, problems)
+    dropped -= after.urls
+    return Recorded(before, after, dropped, record.with_only(dropped), withheld, problems)
 
 
 def own_urls(
