@@ -20,21 +20,19 @@ class Marker(Struct, frozen=True):
     local: LocalWork
     planned: Record
     catalog: Catalog
-    doubts_every_page: bool
-    """For a built folder, where git cannot tell which pages come from uncommitted work."""
 
-    def record(self, config_files: Collection[str], *, is_deploy: bool) -> Record:
-        """Return the planned record with its marks. A deploy adds none."""
+    def record(self, config_files: Collection[str], *, has_sources: bool, adds: bool) -> Record:
+        """Return the planned record with its marks. Unless it `adds`, it only updates them."""
         local, old = self.local, self.local.lock.local
-        live = {} if is_deploy else dict(self._new(config_files))
-        left = {} if is_deploy else dict(self._working_headings())
+        new = self._new(config_files) if has_sources else self._new_without_sources()
+        live, left = dict(new) if adds else {}, {}
         for key in old.keys() - local.shown:
             mark = old[key].value
             if self._is_live(key):
                 live[key] = replace(mark, has_left=False, next_url="")
             elif (key in local.unpublished or mark.is_lifted) and self._is_needed(key, mark):
                 left[key] = mark if local.waits(key) else self._left(key, mark)
-        is_lifted = (local.is_public or self.doubts_every_page) and not is_deploy
+        is_lifted = local.is_public and adds
         marks = left | {
             key: replace(self._with_hold(key, mark), is_lifted=mark.is_lifted or is_lifted)
             for key, mark in live.items()
@@ -75,15 +73,11 @@ class Marker(Struct, frozen=True):
         """Mark the URLs and sections that today's uncommitted work adds."""
         record, past, early = self.planned, self.local.caught_up.past, self.local.early
         uncommitted = {*self.local.caught_up.uncommitted, *early}
-        uncommitted.update(each.source for each in self.catalog.by_owner if self.doubts_every_page)
         has_new_config = not uncommitted.isdisjoint(config_files)
         for owner, page in self.catalog.by_owner.items() if uncommitted else ():
-            if self.doubts_every_page and page.file in self.catalog.unlisted:
-                continue  # no deploy's record could show that it was published after all
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
             is_theirs = page.members and all(post.source in uncommitted for post in page.members)
-            is_theirs = is_theirs and (self.doubts_every_page or _lists_by_name(owner))
-            if is_theirs and url not in past.record.urls:
+            if is_theirs and _lists_by_name(owner) and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
                 yield url, LocalMark(token(url, post.version.digest if post else ""))
             if not (owner.has_text and seen):
@@ -100,10 +94,18 @@ class Marker(Struct, frozen=True):
                     key = local_marks.key_of(section)
                     yield key, LocalMark(token(key, digest))
 
-    def _working_headings(self) -> Iterator[tuple[str, LocalMark]]:
-        """Mark the ids that leave a built folder's page which only a laptop has had so far."""
-        record, marked = self.planned, self.local.lock.local.keys() - self.local.shown
-        for anchor in record.anchors if self.doubts_every_page else ():
+    def _new_without_sources(self) -> Iterator[tuple[str, LocalMark]]:
+        """Mark each new URL, and the ids that leave a page which only a laptop has had.
+
+        Any of them may be deployed by hand. Only a deploy's record can show that it was not, so
+        an unlisted page, which no record has, gets no mark.
+        """
+        record, local = self.planned, self.local
+        for page in self.catalog.listed:
+            if page.url not in local.caught_up.past.stored.urls:
+                yield page.url, LocalMark(token(page.url), is_lifted=True)
+        marked = local.lock.local.keys() - local.shown
+        for anchor in record.anchors:
             page_id = record.holder(anchor.page_url)
             if page_id in record.pages and record.page(page_id).first in marked:
                 key = local_marks.key_of((page_id, anchor.id))

@@ -120,9 +120,12 @@ class _Steps:
         routing = self._routing(catalog, documents)
         plan = make_plan(placement, recorded, routing, sites, off, local, built)
         is_ci, configs = job.environment.is_ci, job.sources.generator.config_files
-        is_in_doubt = job.sources.repository and not (inventory.has_sources or plan.is_first)
-        marker = Marker(local, plan.record, catalog, doubts_every_page=bool(is_in_doubt))
-        plan = replace(plan, record=marker.record(configs, is_deploy=is_ci or job.deploys))
+        # With no sources, only a later commit's lock clears a mark. A first run's URLs are public.
+        can_mark = inventory.has_sources or bool(job.sources.repository and not plan.is_first)
+        marked = Marker(local, plan.record, catalog).record(
+            configs, has_sources=inventory.has_sources, adds=can_mark and not (is_ci or job.deploys)
+        )
+        plan = replace(plan, record=marked)
         given = plan, placement, inventory, job.stored, job.sources, documents
         explainer = Explainer(*given, is_ci=is_ci, is_live_site=job.answers_for_live_pages)
         return replace(
