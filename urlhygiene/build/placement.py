@@ -29,6 +29,9 @@ from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
+_MOST_REQUESTS = 200
+"""So that importing a whole archive of posts does not make a build wait for the site."""
+
 
 class Placement:
     """A build's pages so far. Generators hand them over in batches."""
@@ -161,11 +164,15 @@ class Placement:
         """
         record, rules, versions = self.record, self._sources.slug_rules, self.past.memory.versions
         hidden = {page.native.url for page in (*self.pages.values(), *new) if page.is_hidden}
-        return [
-            replace(page, address=page.native)
+        moving = [
+            page
             for page in (() if self.caught_up.has_every_commit else new)
             if page.owner not in record.ids and page.native.url not in record.holders
             if rules.options(page)[0].url != page.native.url and page.native.url not in hidden
+        ]
+        return [
+            replace(page, address=page.native)
+            for page in moving[:_MOST_REQUESTS]
             if self._stored.deployed.shows(page.native.url, versions[page.owner].text)
         ]
 

@@ -84,10 +84,8 @@ class Leftovers:
         for entry in record.entries.values():
             last = value_of(record.texts, entry.page_id)
             is_old = entry.page and entry.url != entry.page.url and not entry.is_alias
-            if (
-                not (entry.target or is_old)
-                or (file := urls.to_file(entry.url)) not in today.titles
-            ):
+            file = urls.to_file(entry.url) if entry.target or is_old else ""
+            if file not in today.titles:
                 continue
             page = self._found.documents[file].page
             if page.kind is Kind.LISTING and entry.page and not entry.page.owner.has_text:
