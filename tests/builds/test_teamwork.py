@@ -31,6 +31,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("deep", 778989537),
         ("lifelike", 5062),
         ("lifelike", 31370),
+        ("lifelike", 733000075),
         ("deep", 91022),
         ("lifelike-shallow", 20109),
         ("lifelike-shallow", 412310564),

@@ -21,7 +21,7 @@ from zlib import crc32
 import msgspec
 
 from urlhygiene.matching import tally
-from urlhygiene.matching.text import Text, runs, words
+from urlhygiene.matching.text import FEWEST_PHRASES, Text, runs, words
 
 _SAMPLES = 128
 _ALIKE = 0.65
@@ -90,6 +90,11 @@ class Fingerprint(msgspec.Struct, frozen=True, omit_defaults=True):
         """Whether a later text is so like this one that it must be the same page."""
         is_alike = self.title == later.title and self.likeness(later) >= _ALIKE
         return self.digest == later.digest or is_alike
+
+    def may_be_version_of(self, other: "Fingerprint") -> bool:
+        """Whether two texts share most phrases, and a title or all words show it is no template."""
+        is_own = self.title == other.title or not tally.words_replaced(self.tally, other.tally)
+        return is_own and self.size >= FEWEST_PHRASES and self.likeness(other) > 1 / 2
 
     def is_outdated_by(self, later: "Fingerprint") -> bool:
         """Whether a text has changed enough to need a new one. A typo never has."""
@@ -160,8 +165,9 @@ class _Estimate(Text, frozen=True, dict=True):
         return self.estimated
 
     def words_replaced_in(self, other: Text) -> int:
-        counted = self.fingerprint.tally
-        return tally.words_replaced(counted, other) if counted else self._phrases_replaced_in(other)
+        if self.fingerprint.tally:
+            return tally.words_replaced(self.fingerprint.tally, tally.of(other))
+        return self._phrases_replaced_in(other)
 
     def uses(self, left: Set[str], came: Set[str], later: Text) -> Counter[str]:
         if self.fingerprint.tally:

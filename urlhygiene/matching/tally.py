@@ -4,7 +4,7 @@ A byte for each bin is followed by one for each word of the title, which is coun
 """
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from zlib import crc32
 
 from urlhygiene.matching.text import Text, words
@@ -21,9 +21,9 @@ def of(text: Text) -> bytes:
     return bytes([*(each % 256 for each in _binned(counts)), *of_title])
 
 
-def words_replaced(tally: bytes, later: Text) -> int:
+def words_replaced(tally: bytes, later: bytes) -> int:
     """Count the words replaced, or fewer: what is added to a bin hides what it has lost."""
-    changes = _changes(tally, later.word_counts())
+    changes = _changes(tally, later)
     return min(-sum(e for e in changes if e < 0), sum(e for e in changes if e > 0))
 
 
@@ -31,7 +31,7 @@ def uses(tally: bytes, title: str, left: Set[str], came: Set[str], later: Text) 
     """Estimate how often the text used the words that have since left its name, or come to it."""
     now = later.word_counts()
     known = dict(zip(words(title), tally[_BINS:], strict=False))
-    changes = _changes(tally, now)
+    changes = _changes(tally, _binned(now))
     for word, times in known.items():  # what is known explains part of its bin's change
         changes[_bin(word)] -= now[word] - times
     guessed = {word: max(0, now[word] - changes[_bin(word)]) for word in left | came}
@@ -42,9 +42,9 @@ def uses(tally: bytes, title: str, left: Set[str], came: Set[str], later: Text) 
     return Counter(guessed | known)
 
 
-def _changes(tally: bytes, counts: Counter[str]) -> list[int]:
+def _changes(tally: bytes, later: Sequence[int]) -> list[int]:
     """Return what each bin has gained. Its count wraps at 256, so take the change nearest zero."""
-    pairs = zip(tally.ljust(_BINS, b"\0"), _binned(counts), strict=False)
+    pairs = zip(tally.ljust(_BINS, b"\0"), later[:_BINS], strict=False)
     return [(now - was + 128) % 256 - 128 for was, now in pairs]
 
 

@@ -6,7 +6,6 @@ from itertools import chain, combinations
 
 from msgspec import Struct
 
-from urlhygiene.matching.text import FEWEST_PHRASES
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.search.last_texts import LastTexts
 from urlhygiene.record.copies import Copy
@@ -83,7 +82,6 @@ class Twins(Struct, frozen=True):
             by_owner[self.record.page(page_id).owner].append(page_id)
         for older, newer in (pair for ids in by_owner.values() for pair in combinations(ids, 2)):
             one, other = last.fingerprint(older), last.fingerprint(newer)
-            is_alike = one and other and one.size >= FEWEST_PHRASES and one.likeness(other) > 1 / 2
-            if is_alike and self.may_be_one(older, newer):
+            if one and other and one.may_be_version_of(other) and self.may_be_one(older, newer):
                 twins.setdefault(older, newer)
         return twins
