@@ -32,6 +32,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("lifelike", 5062),
         ("lifelike", 31370),
         ("lifelike", 733000075),
+        ("lifelike", 733001011),
         ("deep", 91022),
         ("lifelike-shallow", 20109),
         ("lifelike-shallow", 412310564),

@@ -82,7 +82,7 @@ def test_a_fingerprint_is_the_same_in_every_process_and_release():
         "15f907501c167432278a3f6c",
         "Title",
     )
-    assert [at for at, size in enumerate(found.tally) if size] == [102, 113, 117, 125]
+    assert [at for at, size in enumerate(found.tally) if size] == [34, 85, 86, 92]
 
 
 def test_a_shared_sentence_does_not_restore_a_whole_other_text():

@@ -10,6 +10,7 @@ from zlib import crc32
 from urlhygiene.matching.text import Text, words
 
 _BINS = 128
+_MIXER = 0x9E3779B1
 _MOST_TITLE_WORDS = 32
 _FEW_BINS = 2
 """If more than these have shrunk besides, a word may lie in a shrunken bin by chance."""
@@ -56,4 +57,5 @@ def _binned(counts: Counter[str]) -> list[int]:
 
 
 def _bin(word: str) -> int:
-    return crc32(word.encode(errors="replace")) % _BINS
+    """A bare CRC is linear, so `item1` to `item9` could fill the bins of `part1` to `part9`."""
+    return crc32(word.encode(errors="replace")) * _MIXER % 2**32 * _BINS >> 32
