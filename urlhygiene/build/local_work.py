@@ -140,7 +140,8 @@ class LocalWork(Struct, frozen=True, dict=True):
                 dropped.add(url)
         if not dropped:
             return dropped
-        return {*dropped, *_urls_that_go_along(dropped, record, catalog), *self._files_in(dropped)}
+        beside = record.urls.intersection(self._files_in(dropped))
+        return {*dropped, *_urls_that_go_along(dropped, record, catalog), *beside}
 
     def _files_in(self, dropped: Collection[str]) -> Iterator[str]:
         """Yield the old URLs of the files beside those pages, if the live site never had them."""
