@@ -96,8 +96,8 @@ class OldSources:
             posixpath.relpath(path, content): _folder_fields(path, read)
             for path in (folder_configs if was.keys() & {"meta", "material/meta"} else ())
         }
-        if _for_urls(meta) != _for_urls(neighbours.folder_fields(self._config)):
-            options["meta"] = _for_urls(meta)
+        if (fields := _for_urls(meta)) != _for_urls(neighbours.folder_fields(self._config)):
+            options["meta"] = fields
         ours = was.get("urlhygiene")
         settings = None if ours == now.get("urlhygiene") else ours or {}
         return OldConfig(content, options, "urlhygiene" in was, settings)

@@ -162,11 +162,13 @@ class Placement:
 
         An unlisted page is there, and in no public record. Once listed, it moves to its slug.
         """
+        if self.caught_up.has_every_commit or not self._stored.deployed.place:
+            return []
         record, rules, versions = self.record, self._sources.slug_rules, self.past.memory.versions
         hidden = {page.native.url for page in (*self.pages.values(), *new) if page.is_hidden}
         moving = [
             page
-            for page in (() if self.caught_up.has_every_commit else new)
+            for page in new
             if page.owner not in record.ids and page.native.url not in record.holders
             if rules.options(page)[0].url != page.native.url and page.native.url not in hidden
         ]

@@ -99,10 +99,12 @@ class Leftovers:
 
         That cannot wait until the folder is cleaned, or a post would get a second feed id.
         """
+        if not self._are_likely:
+            return
         record, today, new = self._before, self._today, defaultdict(list)
         pages = [self._found.documents[file].page for file in today.titles]
         live = {page.url for _, page in record.pages.values() if not page.has_left}
-        for page in pages if self._are_likely else ():
+        for page in pages:
             if page.url in self._listed and page.url not in live:
                 new[today.titles[page.file]].append(page.file)
         for page in pages:

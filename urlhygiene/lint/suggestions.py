@@ -32,18 +32,17 @@ class Adviser:
             return f"For another site, add https:// as in https://{text}"
         if slashes := re.match(r"https?:/?(?!/)", text, re.IGNORECASE):
             return f"Write two slashes, as in {slashes[0].rstrip('/')}//{text[slashes.end() :]}"
-        return self.on_url(link.url) + self._as_source(link)
+        picks = self._picks(link.url)
+        return _on_picks(picks) + (self._as_source(link, picks[0]) if picks else "")
 
-    def _as_source(self, link: Link) -> str:
-        """For a link to a Markdown file, spell the likeliest page as its author has to."""
+    def _as_source(self, link: Link, pick: str) -> str:
+        """For a link to a Markdown file, spell a page as the link's author has to."""
         own = link.pages[0]
-        is_to_source = link.href.relative and link.url.endswith(".md") and own.path
-        for pick in self._pages.rank(DeadUrl(link.url)).picks[:1] if is_to_source else ():
-            page = self._catalog.page_of[self._catalog.file_at[urls.split(pick)[0]]]
-            if page.source.endswith(".md"):
-                path = urls.relative(f"/{page.source}", f"/{own.source}")
-                return f" For {pick}, link to {path}."
-        return ""
+        if not (link.href.relative and link.url.endswith(".md") and own.path):
+            return ""
+        page = self._catalog.page_of[self._catalog.file_at[urls.split(pick)[0]]]
+        path = urls.relative(f"/{page.source}", f"/{own.source}")
+        return f" For {pick}, link to {path}." if page.source.endswith(".md") else ""
 
     def _is_host(self, text: str) -> bool:
         host = _HOST.match(text)
@@ -62,11 +61,13 @@ class Adviser:
         return _did_you_mean(picks) or "Link to an id on that page, or drop the fragment."
 
     def on_url(self, url: str) -> str:
+        return _on_picks(self._picks(url))
+
+    def _picks(self, url: str) -> Sequence[str]:
         _, dot, ending = url.rpartition("/")[2].rpartition(".")
         is_file = dot and ending in self._endings
         is_page = not is_file or url.endswith((*urls.PAGE_SUFFIXES, ".md", ".rst", ".php"))
-        picks = (self._pages if is_page else self._files).rank(DeadUrl(url)).picks
-        return _did_you_mean(picks) or "Correct it, or add what it points to."
+        return (self._pages if is_page else self._files).rank(DeadUrl(url)).picks
 
     @cached_property
     def _pages(self) -> Ranker:
@@ -77,6 +78,10 @@ class Adviser:
     def _files(self) -> Ranker:
         files = self._catalog.files - self._documents.keys()
         return Ranker(Offer(urls.from_file(file)) for file in sorted(files))
+
+
+def _on_picks(picks: Sequence[str]) -> str:
+    return _did_you_mean(picks) or "Correct it, or add what it points to."
 
 
 def _did_you_mean(picks: Sequence[str]) -> str:
