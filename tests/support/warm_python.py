@@ -24,6 +24,7 @@ from pathlib import Path
 import jinja2
 import markdown
 
+FOR_ANY = "urlhygiene.* encodings.idna w3lib.encoding filelock urllib3 importlib.resources.readers"
 # Importing Pelican changes the class of every logger, so the generators cannot share a process.
 PRELOADED = {
     "mkdocs": """
@@ -87,7 +88,7 @@ class SharedPatterns:
 
 
 def warm_up(generator):
-    for name in ("urlhygiene.*", "encodings.idna", "w3lib.encoding", *PRELOADED[generator].split()):
+    for name in (*FOR_ANY.split(), *PRELOADED[generator].split()):
         preload(name)
     # These compile their regular expressions on first use.
     markdown.markdown("Text.", extensions=["codehilite", "extra", "meta", "toc"])
