@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from support.deploys import CI
+from support.sections import TOC, kept_ids, text
 from support.sites import prose
 
 
@@ -94,3 +95,20 @@ def test_a_language_that_was_not_built_yet(mkdocs):
     mkdocs.page("a.de.md", "Sichere Anmeldung", prose("german"))
     configure(is_built=True)
     assert_ci_keeps(mkdocs, "initech")
+
+
+@pytest.mark.parametrize("builds", [0, 1, 3], ids=lambda number: f"{number} builds of the draft")
+def test_a_heading_that_a_live_post_had_only_while_it_was_a_draft(pelican, builds):
+    pelican.configure(**TOC["pelican"], DELETE_OUTPUT_DIRECTORY=True)
+    pelican.page("a.md", "News", text(Plans="plans", Staff="staff"))
+    pelican.publish()
+    pelican.page("a.md", "News", text(Initech="plans", Staff="staff"), status="draft")
+    pelican.commit()
+    if builds:
+        pelican.cli("retire", "/news/")
+    for number in range(builds):  # after three, git is read from a commit with the draft
+        pelican.page(f"{number}.md", f"Post {number}", prose(f"post{number}x"))
+        pelican.publish()
+    pelican.page("a.md", "News", text(Future="plans", Staff="staff"))
+    assert_ci_keeps(pelican, "initech")
+    assert kept_ids(pelican, "/news/") == {"plans": "future"}

@@ -89,7 +89,8 @@ class Version(Struct, eq=False, dict=True):
         return [*(each.url for each in options), *(each.native.url for each in options[:1])]
 
     def sections(self) -> Sequence[Section]:
-        return self.rules.sections(self.owner.name, self.text) if self.text else ()
+        """Return those that it publishes. A draft has none."""
+        return self.rules.sections(self.owner.name, self.text) if self.text and self.page else ()
 
     def has_text_of(self, other: "Version") -> bool:
         if self.known_digest or other.known_digest:

@@ -61,7 +61,8 @@ class SourceEdits:
             page, seen = record.page(page_id), memory.seen.get(page_id)
             is_there = seen and seen.version.owner == page.owner and not page.has_left
             now = seen.version if seen and is_there else None
-            if now and now.given and not now.page:  # a draft's sections are not public
+            # A draft's sections wait for it. Finding the drafts of the first state would be slow.
+            if now and (now.given or self.has_begun) and not now.page:
                 continue
             if now is None and (page_id in self._away or not page.has_left):
                 continue
