@@ -290,6 +290,16 @@ def test_mkdocs_redirects_beside_us(mkdocs):
     )
 
 
+def test_an_imported_redirect_follows_its_page_though_mkdocs_redirects_still_lists_it(mkdocs):
+    mkdocs.configure(plugins=[{"redirects": {"redirect_maps": {"old.md": "page.md"}}}])
+    mkdocs.page("page.md", body=prose("page"))
+    mkdocs.cli("import", "mkdocs.yml")
+    mkdocs.publish()
+    mkdocs.rename("page.md", "renamed.md")
+    assert "no findings" in mkdocs.build()
+    mkdocs.assert_answers({"/old/": "/renamed/"})
+
+
 @pytest.mark.parametrize("canonical", [None, "latest"])
 def test_mike_keeps_each_versions_history_apart(mkdocs, canonical):
     mike = {"mike": {"canonical_version": canonical}}

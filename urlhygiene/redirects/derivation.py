@@ -9,7 +9,7 @@ from msgspec import Struct
 from urlhygiene import urls
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import name_of
-from urlhygiene.record.targets import UrlTarget
+from urlhygiene.record.targets import PageTarget, UrlTarget
 from urlhygiene.redirects.model import Redirect, Redirects, Wildcard
 from urlhygiene.redirects.resolver import DeadEndError, NoDestinationError, Resolver
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
@@ -30,6 +30,7 @@ class Derived(Struct, frozen=True):
 def derive(
     record: Record, catalog: Catalog, rules: Sequence[RedirectRule], *, with_id: bool = False
 ) -> Derived:
+    rules = [rule for rule in rules if not _is_outdated(rule, record, catalog)]
     work = _Derivation(record, catalog, rules)
     work.add_record()
     if with_id:
@@ -40,6 +41,12 @@ def derive(
     wildcards = sorted(work.wildcards, key=lambda each: (-len(each.prefix), each.prefix))
     redirects = Redirects(_spell_out(work.found, catalog), wildcards)
     return Derived(redirects, work.resolver, work.lost, work.problems)
+
+
+def _is_outdated(rule: RedirectRule, record: Record, catalog: Catalog) -> bool:
+    """Whether another plugin's rule names a file that is no more, while the record has its URL."""
+    is_dead = isinstance(rule.target, PageTarget) and not catalog.page_named(rule.target.owner)
+    return is_dead and rule.origin != OUR_SETTING and rule.old in record.urls
 
 
 class _Derivation:
