@@ -167,3 +167,8 @@ def test_thresholds_severities_and_ignores_are_settings(folder):
     ]
     assert len(check(folder, files, "link-broken", rules=rules)) == 1
     assert check(folder, files, "link-broken", rules={"link-broken": False}) == []
+
+
+def test_a_string_in_a_script_is_no_link_with_repeated_segments(folder):
+    script = page("/a/a/", "<script>t('clipboard.copy')</script>")
+    assert check(folder, {"a/a/index.html": script}, "url-repeated") == []

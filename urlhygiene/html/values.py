@@ -11,7 +11,8 @@ _SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)[^,]*", _FLAGS)
 _CSS_URL = re.compile(r"""url\(\s*+['"]?([^'"()\s]+)""", _FLAGS)
 _FILE = r"(?P<path>[\w.-][\w./%-]*\.[A-Za-z]\w{1,4})"
 _CSS_FILE = re.compile(rf"""(?:url\(|@import)\s*+['"]?{_FILE}[?#'")\s]""")
-_QUOTED_FILE = re.compile(rf"""["'`]{_FILE}["'`?#]""")
+_QUOTED_FILE = re.compile(rf"""["'`]{_FILE}(?!": )["'`?#]""")
+"""A key of JSON is no file. Material has a dozen such as `"clipboard.copy": ` on each page."""
 _REFRESH = re.compile(
     r"\s*+(?=[\d.])0*+(?P<seconds>\d*+)[\d.]*+(?![^;,\s])\s*+[;,]?\s*+"
     r"""(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""",

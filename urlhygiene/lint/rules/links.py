@@ -44,7 +44,8 @@ def _in_its_file(rule: str, link: OutsideLink, fault: str, fix: str) -> Problem:
     return Problem(rule, "", message, fix, link.file, None, link.url, target, line=link.line)
 
 
-def _internal(built: BuiltSite) -> Iterator[Link]:
+def internal(built: BuiltSite) -> Iterator[Link]:
+    """Yield the links into the site, but for what only looks like one, as in a script."""
     for link in built.links:
         if link.destination.state is not LinkState.OUTSIDE and link.role != "hint":
             is_unfilled = "{{" in link.text or "{%" in link.text
@@ -56,7 +57,7 @@ def _internal(built: BuiltSite) -> Iterator[Link]:
 def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
     yield from _broken_outside(built)
     yield from _without_sub_path(built)
-    for link in _internal(built):
+    for link in internal(built):
         if link.destination.state is LinkState.GONE:
             message = f"the {link.role} {link.url} leads to a retired page."
             yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
@@ -119,7 +120,7 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
             message = f"{redirect.old} redirects to {path}, which has no anchor #{fragment}."
             fix = "Correct the redirect, or put the id back."
             yield Problem("link-anchor", path, message, fix, subject=f"#{fragment}")
-    for link in _internal(built):
+    for link in internal(built):
         target = _page_for_fragment(built, link.destination) if link.role == "link" else None
         if target and (name := _missing_id(target, link.href.fragment)):
             message = f"{target.page.url} has no anchor #{name}."
@@ -147,7 +148,7 @@ def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
         if isinstance(each, OutsideLink) and each.destination.state is LinkState.MOVED:
             fix = f"Link to {each.mended}" if each.mended else "Link to where it redirects."
             yield _in_its_file("link-redirected", each, "is an old URL", fix)
-    for link in _internal(built):
+    for link in internal(built):
         state, file, moved_to, _keep_query, is_page = link.destination
         target, is_moved = built.documents.get(file or ""), state is LinkState.MOVED
         if not (is_moved or (target and target.refresh and target.page not in link.pages)):
@@ -173,7 +174,7 @@ class ParameterOptions(Options, frozen=True):
 def parameter_use(built: BuiltSite, options: ParameterOptions) -> Iterator[Problem]:
     rule = "link-parameters"
     variants: dict[str, set[tuple[tuple[str, str], ...]]] = defaultdict(set)
-    for link in _internal(built):
+    for link in internal(built):
         if link.role != "link" or not link.href.query:
             continue
         is_button = all(_names(link.href.query, page) for page in link.pages)
@@ -211,7 +212,7 @@ def _names(query: str, page: Page) -> bool:
 
 
 def encoding(built: BuiltSite, _: Options) -> Iterator[Problem]:
-    for link in _internal(built):
+    for link in internal(built):
         written = link.text.strip().partition("#")[0]
         is_broken = link.destination.state is LinkState.MISSING  # and no encoding would mend it
         if link.role == "link" and not is_broken and (" " in written or not written.isascii()):

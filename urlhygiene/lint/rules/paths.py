@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from urlhygiene import urls
 from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.rule import Options, Threshold
-from urlhygiene.lint.rules.links import on_each_page
+from urlhygiene.lint.rules.links import internal, on_each_page
 from urlhygiene.output.documents import Document
 from urlhygiene.output.links import LinkState
 from urlhygiene.site.model import Kind, Page, Problem, Severity, UrlPart
@@ -111,7 +111,7 @@ def repeated(built: BuiltSite, _: Options) -> Iterator[Problem]:
         # `guide/guide.md` is a fair name for a page.
         if run := _repeated_run(segments[:-1]) or _repeated_run(segments, shortest=2):
             yield Problem("url-repeated", url, f"{url} repeats /{run}/.", fix)
-    for link in built.links:
+    for link in internal(built):
         is_broken = link.destination.state is LinkState.MISSING
         if is_broken and (run := _repeated_run(urls.segments(link.url))):
             message = f"the link to {link.url} repeats /{run}/."
@@ -138,7 +138,7 @@ def trailing_slash(built: BuiltSite, _: Options) -> Iterator[Problem]:
                 fix = "Make the canonical the URL that the page is served at."
                 yield Problem(rule, url, message, fix, subject="canonical", group="canonical")
 
-    for link in built.links:
+    for link in internal(built):
         state, file = link.destination.state, link.destination.file
         if state is LinkState.SLASH and file and link.role == "link":
             message = f"the link to {link.url} needs a redirect for its slash."
