@@ -198,9 +198,12 @@ class Run:
 
 
 def _on_plugins_that_are_off(settings: dict[str, Any]) -> Iterator[str]:
-    names = set(internals.installed_plugins()).difference(settings["PLUGINS"])
-    if off := sorted({name.rpartition(".")[2] for name in names} - {"urlhygiene"}):
+    """A `PLUGINS` that was written just for us turns off all those that Pelican used to find."""
+    off = sorted(
+        {name.rpartition(".")[2] for name in internals.installed_plugins()} - {"urlhygiene"}
+    )
+    if off and all(name.endswith("urlhygiene") for name in settings["PLUGINS"]):
         yield (
             f"Installed, but off because PLUGINS does not list them: {listed(off, len(off))}. "
-            "To have them all, delete PLUGINS and set URLHYGIENE = {}."
+            "To have them all, delete PLUGINS. If URLHYGIENE is not set, set it to {}."
         )

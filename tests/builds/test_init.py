@@ -203,6 +203,12 @@ def test_pelican_finds_the_plugin_and_runs_it_only_if_asked(pelican, settings, r
     assert "does not list" not in pelican.build()
 
 
+def test_nobody_is_told_to_delete_a_list_of_plugins_that_they_chose(pelican):
+    pelican.configure(plugins=["yaml_metadata"])
+    pelican.page("a.md", "The Post")
+    assert "PLUGINS" not in pelican.build()
+
+
 def test_init_turns_down_a_style_that_the_site_does_not_follow(site):
     site.configure(enabled=False)
     site.write(site.config_name, site.read(site.config_name).replace("URLHYGIENE = {}\n", ""))
