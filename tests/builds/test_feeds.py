@@ -50,6 +50,18 @@ def test_feeds_follow_a_renamed_tag_category_and_author_and_a_changed_setting(bl
     assert not (blog.output / "feeds/all.atom.xml").exists()
 
 
+def test_the_users_word_on_an_author_or_a_tag_covers_its_feeds(blog):
+    blog.page("b.md", "Other Post", tags=["py", "misc"], category="news", author="Teem")
+    blog.publish()
+    blog.page("b.md", "Other Post", tags=["py"], category="news", author="Team")
+    blog.cli("move", "/author/teem.html", "author:team")
+    blog.cli("retire", "/tag/misc.html")
+    assert "no findings" in blog.build()
+    moves = {f"/feeds/teem.{form}.xml": f"/feeds/team.{form}.xml" for form in ("atom", "rss")}
+    blog.assert_answers({**moves, "/feeds/tag-misc.xml": 410})
+    assert all(blog.html(old) == blog.html(new) for old, new in moves.items())
+
+
 def test_a_feed_that_vanishes_is_lost_and_not_served_stale(blog):
     blog.configure(FEED_ALL_ATOM=None)
     result = blog.build(code=1)

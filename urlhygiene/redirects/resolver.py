@@ -6,7 +6,15 @@ from typing import NamedTuple
 from urlhygiene import urls
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.spelling import shown, shown_target
-from urlhygiene.record.targets import ExternalTarget, Gone, PageTarget, Target, UrlTarget, target_at
+from urlhygiene.record.targets import (
+    GONE,
+    ExternalTarget,
+    Gone,
+    PageTarget,
+    Target,
+    UrlTarget,
+    target_at,
+)
 from urlhygiene.redirects.rules import RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -56,7 +64,16 @@ class Resolver:
         """Where a recorded URL goes next. None if it is lost."""
         if entry.owner and (page := self._catalog.by_owner.get(entry.owner)):
             return UrlTarget(page.url)
-        return entry.target or self._tree_step(entry.url)
+        return entry.target or self._tree_step(entry.url) or self._feed_step(entry.owner)
+
+    def _feed_step(self, feed: Owner | None) -> Target | None:
+        """The user's word on a tag, a category or an author covers its feeds."""
+        listing = self._record.named(feed.listing) if feed and feed.listing else None
+        if not (feed and listing and listing.sent_to in self._record.pages):
+            return GONE if listing and listing.fate == GONE else None
+        heir = self._record.page(listing.sent_to).owner
+        same_form = feed.named(f"{heir.kind}/{heir.name}/{feed.name.rpartition('/')[2]}")
+        return PageTarget(same_form) if same_form in self._record.ids else None
 
     def destination(self, target: Target, start: str = "") -> str | None:
         """A live or external URL, or None if the trail ends at a retired one.

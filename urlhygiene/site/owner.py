@@ -26,6 +26,7 @@ class OwnerKind(StrEnum):
 WITH_TEXT = (OwnerKind.SOURCE, OwnerKind.BUILT)
 MASKED = re.compile(r"~[0-9a-f]{12}")
 """Stands for the name of a file or a folder in the public record."""
+_FEED_OF_A_LISTING = re.compile(r"(tag|category|author)/(.+)/(?:atom|rss)")
 
 
 class Owner(NamedTuple):
@@ -50,6 +51,12 @@ class Owner(NamedTuple):
         """Whether it is a feed of the whole site, and not of one tag, category or author."""
         is_of_a_folder = self.name.endswith("/index.xml")
         return self.kind is OwnerKind.FEED and self.name.count("/") < 2 and not is_of_a_folder
+
+    @property
+    def listing(self) -> "Owner | None":
+        """For a feed such as `tag/NAME/atom`, the tag, category or author that it is of."""
+        found = _FEED_OF_A_LISTING.fullmatch(self.name) if self.kind is OwnerKind.FEED else None
+        return Owner(found[2], OwnerKind(found[1]), self.language) if found else None
 
     @property
     def source(self) -> str:
