@@ -25,6 +25,11 @@ CASES = {
         {"b": page("B", prose("wren", 55), "More."), "c": page("C", CROW)},
         {"a": "b"},
     ),
+    "a word of its name and its text is written apart": (
+        {"about-acwiki": page("About AcWiki", WREN, "AcWiki", GULL)},
+        {"about-ac-wiki": page("About Ac-Wiki", WREN, "Ac-Wiki", GULL)},
+        {"about-acwiki": "about-ac-wiki"},
+    ),
     "two renamed at once": (
         {"a": page("Notes", WREN), "b": page("Notes", GULL)},
         {"c": page("Notes", GULL), "d": page("Notes", WREN)},

@@ -21,6 +21,7 @@ ALL_BUT_EQUAL = 0.85
 _WORDS_PER_TYPO = 50
 _MOST_TYPOS = 2
 _ENDING = re.compile(r"(?<=...)(?:ies|es|[esy])$")
+_GAP_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d])[- ](?=[^\W\d])")
 _STEP_NUMBER = re.compile(r"^(?:(?:step|part|chapter|lesson)[-_]?)?\d\d?[-_.]+(?=[^\W\d])")
 
 
@@ -79,12 +80,17 @@ def changes_subject(old: Text, new: Text, names: tuple[str, str], folder: str = 
     was, now = map(_terms, names)
     left = {word for word, stem in was.items() if stem not in now.values()} - now.keys()
     came = {word for word, stem in now.items() if stem not in was.values()} - was.keys()
-    if not (left and came):
+    if not (left and came) or joined(names[0]) == joined(names[1]):
         return False
     before, after = old.uses(left, came, new), new.word_counts()
     has_left = any(before[word] >= max(1, 2 * after[word]) for word in left)
     after.subtract(words(folder) * " ".join(new.prose).lower().count(f"{folder}/"))
     return has_left and any(after[word] >= max(1, 2 * before[word]) for word in came)
+
+
+def joined(name: str) -> str:
+    """Spell a name so that `set-up` is `setup`. `1-10` is still no `11-0`."""
+    return _GAP_BETWEEN_LETTERS.sub("", name.lower())
 
 
 def _terms(name: str) -> dict[str, str]:

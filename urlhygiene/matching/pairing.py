@@ -17,6 +17,7 @@ from urlhygiene.matching.likeness import (
     changes_subject,
     differs_by_digits,
     is_all_but_equal,
+    joined,
 )
 from urlhygiene.matching.shared_text import SharedText
 from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
@@ -110,7 +111,8 @@ class Pairing:
         if not old.owner.has_text:
             return True
         has_title = bool(old.titles & new.titles)
-        has_name = old.names[-1] == new.names[-1] and not old.has_left  # it was free for any page
+        # The name of a page that has left was free for any other.
+        has_name = joined(old.names[-1]) == joined(new.names[-1]) and not old.has_left
         clues = has_title + has_name + more_clues
         if not (old.text and new.text):
             return clues >= 2
