@@ -264,3 +264,10 @@ def test_robots_txt_is_extended_and_the_users_own_kept(site):
         f"Disallow: /tmp/\nSitemap: {URL}/sitemap.xml\n# END urlhygiene\n"
     )
     assert "/private-page/" not in site.sitemap()
+
+
+def test_a_slug_that_is_dropped_is_not_called_a_new_title(site):
+    site.page("a.md", "The Title", slug="own")
+    site.publish()
+    site.page("a.md", "The Title")
+    assert "/own/ -> /the-title/  (slug from the title)" in site.build()

@@ -114,5 +114,6 @@ def _hint(lost: Lost, names: Sequence[str]) -> str:
         return ""
     if section := lost.candidates[0].section:
         names = [f"{names[0]}, under {section!r}", *names[1:]]
-    words = _HINTS.get(lost.trace, "It may have become {either}.")
+    is_half_told = lost.trace is Trace.SPLIT and not names[1:]  # its other parts are unlisted
+    words = _HINTS.get(Trace.NONE if is_half_told else lost.trace, "It may have become {either}.")
     return " " + words.format(both=listed(names), either=" or ".join(names))

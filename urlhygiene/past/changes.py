@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from urlhygiene import urls
 from urlhygiene.matching.changes import Cause, Change, Evidence, Fate, Renamed, Subject
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import name_of
 from urlhygiene.record.targets import Anchor, PageId, PageLink, UrlTarget
+from urlhygiene.record.values import LastText
 from urlhygiene.site.model import SLUG, Page, UrlPart
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.slugs import tidy
@@ -47,9 +49,8 @@ def _of_pages(
         why = evidence.get(page_id) or evidence.get(new.ids.get(page.owner.original, ""))
         renamed = Renamed(was, page.owner, why) if why and was != page.owner else None
         if url != page.url:
-            yield Change(
-                Fate.MOVED, subject, url, page.url, name_of(page), _cause(url, page), renamed
-            )
+            cause = _cause(url, page, value_of(old.texts, old_id))
+            yield Change(Fate.MOVED, subject, url, page.url, name_of(page), cause, renamed)
         elif renamed:
             yield Change(Fate.RENAMED, subject, url, url, name_of(page), renamed=renamed)
 
@@ -91,9 +92,11 @@ def _cause_outside_slug(old: str, page: Page) -> Cause | None:
     return Cause.CATEGORY if UrlPart.CATEGORY in page.url_parts else Cause.PATTERN
 
 
-def _cause(old: str, page: Page) -> Cause:
+def _cause(old: str, page: Page, last: LastText | None) -> Cause:
     if cause := _cause_outside_slug(old, page):
         return cause
     if old == page.native.url:
         return Cause.OWN_SLUG if page.meta.slug else Cause.TITLE_SLUG if page.slug else Cause.TIDIED
-    return Cause.NEW_SLUG if page.meta.slug else Cause.NEW_TITLE if page.slug else Cause.GENERATOR
+    if page.meta.slug or not page.slug:
+        return Cause.NEW_SLUG if page.meta.slug else Cause.GENERATOR
+    return Cause.TITLE_SLUG if last and last.fingerprint.title == page.title else Cause.NEW_TITLE
