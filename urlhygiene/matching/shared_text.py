@@ -1,7 +1,7 @@
 """Where the text of old pages went, when many pages share a template."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from itertools import chain, filterfalse, repeat
 
 from urlhygiene.matching.likeness import LONGEST_STUB, TELLING, Overlap
@@ -30,22 +30,26 @@ class SharedText:
         self._held: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         self._sole: dict[PageState, Counter[PageState]] = defaultdict(Counter)
         self._overlaps: dict[tuple[PageState, PageState], Overlap] = {}
-        copies = Counter(chain.from_iterable(page.packed_phrases for page in new))
-        related, origins = [], dict[int, PageState]()
+        # Each phrase of the new pages, with an old page that has it. There may be a million.
+        origins, repeats = dict[int, PageState | None](), Counter[int]()
+        for page in new:
+            repeats.update(origins.keys() & page.packed_phrases)
+            origins.update(zip(page.packed_phrases, repeat(None)))
+        related = []
         for page in old:
-            if len(kept := copies.keys() & page.packed_phrases) >= FEWEST_PHRASES:
+            if len(kept := origins.keys() & page.packed_phrases) >= FEWEST_PHRASES:
                 related.append(page)
-                self._common |= origins.keys() & kept
+                self._common.update(filter(origins.__getitem__, kept))
                 origins.update(zip(kept, repeat(page)))
         strangers = list(_strangers(others, related)) if related else []
-        self._common |= _also_in(strangers, copies)
+        self._common |= _also_in(strangers, origins.keys())
         for page in new if related else ():
-            self._count(page, origins, copies)
+            self._count(page, origins, repeats)
 
         # Of the many pages that went long ago, only those whose own text is back need weighing.
         weighed = [page for page in related if not page.has_left or page in self._held]
         lost = {
-            e for page in weighed for e in filterfalse(copies.__contains__, page.packed_phrases)
+            e for page in weighed for e in filterfalse(origins.__contains__, page.packed_phrases)
         }
         times = Counter(
             chain.from_iterable(lost.intersection(e.packed_phrases) for e in related if lost)
@@ -55,15 +59,15 @@ class SharedText:
         self._sizes = {page: len(self._own(page)) for page in weighed}
 
     def _count(
-        self, new: PageState, origins: Mapping[int, PageState], copies: Mapping[int, int]
+        self, new: PageState, origins: Mapping[int, PageState | None], repeats: Mapping[int, int]
     ) -> None:
         """Note how many of each old page's own phrases a new page holds, and holds alone."""
-        own = origins.keys() & self._own(new)
-        found = zip(map(origins.__getitem__, own), map(copies.__getitem__, own), strict=True)
-        for (origin, holders), number in Counter(found).items():
-            if holders <= _MOST_COPIES:
+        own = self._own(new)
+        found = zip(map(origins.__getitem__, own), map(repeats.get, own, repeat(0)), strict=True)
+        for (origin, other_holders), number in Counter(found).items():
+            if origin and other_holders < _MOST_COPIES:
                 self._held[origin][new] += number
-            if holders == 1:
+            if origin and not other_holders:
                 self._sole[origin][new] = number
 
     def has_own_text(self, old: PageState) -> bool:
@@ -123,9 +127,8 @@ def _strangers(others: Iterable[PageState], old: Iterable[PageState]) -> Iterato
     return (e.text for e in others if e.text and not _is_copy(e, by_title.get(e.titles)))
 
 
-def _also_in(texts: Collection[Text], phrases: Iterable[int]) -> set[int]:
-    wanted = set(phrases if texts else ())
-    return set[int]().union(*(wanted & text.phrases for text in texts))
+def _also_in(texts: Collection[Text], phrases: Set[int]) -> set[int]:
+    return set[int]().union(*(phrases & text.phrases for text in texts))
 
 
 def is_more_than_a_stub(page: PageState) -> bool:
