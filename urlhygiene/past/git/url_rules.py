@@ -55,9 +55,9 @@ class SourceRules:
         try:
             with TemporaryDirectory(prefix="urlhygiene-") as scratch:
                 # The sources may lie above the site's root, so the root goes deep enough.
-                inner = "site/" * (1 + path.count("../"))
+                inner = "site/" * path.count("../")
                 root = Path(scratch, inner)
-                root.mkdir(parents=True)
+                root.mkdir(parents=True, exist_ok=True)
                 Folder(Path(scratch)).write(posixpath.normpath(inner + path), head.encode())
                 page = self._generator.describe(self._config, root, path)
             options = self.slugs.options(page) if page else ()
