@@ -62,6 +62,15 @@ def test_the_users_word_on_an_author_or_a_tag_covers_its_feeds(blog):
     assert all(blog.html(old) == blog.html(new) for old, new in moves.items())
 
 
+def test_a_feed_that_only_the_config_for_publishing_has_is_a_target(blog):
+    published = blog.read("pelicanconf.py")
+    blog.write("publishconf.py", f"{published}\nTAG_FEED_RSS = None\n")
+    blog.configure(**NONE, **dict.fromkeys(FEEDS))
+    blog.cli("move", "/feeds/tag-py.rss", "/feeds/tag-py.xml")
+    assert "no findings" in blog.build("-s", "publishconf.py")
+    blog.assert_answers({"/feeds/tag-py.rss": "/feeds/tag-py.xml"})
+
+
 def test_a_feed_that_vanishes_is_lost_and_not_served_stale(blog):
     blog.configure(FEED_ALL_ATOM=None)
     result = blog.build(code=1)
