@@ -2,7 +2,7 @@
 
 import pytest
 
-from urlhygiene.commands.slug_field import with_slug
+from urlhygiene.commands.pinning.slug_field import with_slug
 from urlhygiene.errors import UserError
 
 

@@ -10,7 +10,7 @@ from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, finish
 from urlhygiene.errors import UserError
 from urlhygiene.folder import describing, listings, reading
-from urlhygiene.folder.feed_ids import FeedIds
+from urlhygiene.folder.feeds.ids import FeedIds
 from urlhygiene.folder.generator import open_folder_job, site_of
 from urlhygiene.folder.leftovers import Leftovers
 from urlhygiene.folder.output import Output

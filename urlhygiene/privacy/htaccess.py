@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fnmatch import translate
 
-from urlhygiene.hosts.apache_syntax import directives
+from urlhygiene.hosts.apache.syntax import directives
 
 _DENIAL = re.compile(
     r"(?im)^[ \t]*(?:Require\s+(?!all\s+granted)\S|Deny\s+from|Header\s.*X-Robots-Tag.*noindex)"

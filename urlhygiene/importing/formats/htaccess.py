@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from urlhygiene import urls
-from urlhygiene.hosts.apache_syntax import directives
+from urlhygiene.hosts.apache.syntax import directives
 from urlhygiene.importing.rows import GONE, PERMANENT_CODES, Fault, Row, Span, is_pattern
 
 _SIGN = re.compile(

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from urlhygiene import urls
-from urlhygiene.hosts.cloudflare_file import LONGEST_LINE, FileRule, RuleFile
+from urlhygiene.hosts.cloudflare.file import LONGEST_LINE, FileRule, RuleFile
 from urlhygiene.hosts.host import Ability, Deployment, Host
 from urlhygiene.hosts.users_redirects import (
     FILE,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.planning.plan import Plan
-from urlhygiene.commands.slug_field import with_slug
+from urlhygiene.commands.pinning.slug_field import with_slug
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import Owner

@@ -11,7 +11,7 @@ from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.hosts import patterns
 from urlhygiene.hosts.host import SIGNATURE, Ability, Deployment, Host, OwnFolder
-from urlhygiene.hosts.nginx_syntax import MapEntry, block, table
+from urlhygiene.hosts.nginx.syntax import MapEntry, block, table
 from urlhygiene.hosts.patterns import END, spelled
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog

@@ -9,8 +9,9 @@ import msgspec
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
-from urlhygiene.folder import feeds, orphan_notes
+from urlhygiene.folder import feeds
 from urlhygiene.folder.kinds import SPHINX_INDEX
+from urlhygiene.folder.leftovers import orphan_notes
 from urlhygiene.folder.reading import Found
 from urlhygiene.folder.texts import BuiltTexts
 from urlhygiene.matching.fingerprint import Fingerprint

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from urlhygiene import urls
-from urlhygiene.hosts.apache_rules import Translation
-from urlhygiene.hosts.apache_syntax import directives
+from urlhygiene.hosts.apache.rules import Translation
+from urlhygiene.hosts.apache.syntax import directives
 from urlhygiene.hosts.host import BLOCK_REMARK, Ability, Deployment, Host
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block

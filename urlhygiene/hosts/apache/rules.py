@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts import patterns
-from urlhygiene.hosts.apache_syntax import (
+from urlhygiene.hosts.apache.syntax import (
     KeyedRule,
     can_reach,
     fits,

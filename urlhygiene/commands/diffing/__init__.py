@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
-from urlhygiene.commands.earlier_site import EarlierSite, resolve
+from urlhygiene.commands.diffing.earlier_site import EarlierSite, resolve
 from urlhygiene.errors import UserError
 from urlhygiene.matching.changes import Change, Fate, Subject
 from urlhygiene.past.changes import subject_of
