@@ -75,6 +75,21 @@ def test_a_compressed_twin_agrees_with_its_page(tmp_path, suffix, form):
     assert form.decompress(packed) == (site.output / "a/index.html").read_bytes()
 
 
+def test_our_own_files_are_not_published_by_a_generator_that_copies_everything(tmp_path):
+    site = Html(tmp_path)
+    site.put("secret-offer", "Offer")
+    site.write("urlhygiene.yml", "redirects: {/old/: /secret-offer/}")
+    site.build()
+    site.cli("baseline", "public")
+    written, ours = site.files(), ["urls.lock", "urls.snapshot", "urls.baseline", "urlhygiene.yml"]
+    for name in (*ours, "nginx-redirects/maps.conf", "nginx-redirects/server.conf"):
+        site.write(f"public/{name}", site.read(name))
+    site.apply("--dry-run")
+    assert (site.output / "urls.lock").exists()
+    assert "Commit" not in site.apply()
+    assert site.files().keys() == written.keys()
+
+
 def test_a_run_inside_the_output_is_refused(tmp_path):
     site = Html(tmp_path)
     site.generate()

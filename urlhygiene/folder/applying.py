@@ -46,7 +46,8 @@ def apply(
             f"{folder} would hold {config.settings.history} and the servers' files, and publish "
             "them. Run this from the folder above it."
         )
-    output = Output(folder, is_dry=mode is Mode.DRY_RUN)
+    output = Output(folder, config, is_dry=mode is Mode.DRY_RUN)
+    output.remove_private_files()
     files = RecordFiles(config.root, config.settings.history)
     built = _Built(output, config.root, url, files.record, progress)
     site = site_of(config, folder, built.found.url, url if url != config.address(None) else None)

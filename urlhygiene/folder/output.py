@@ -1,17 +1,24 @@
 """A built folder as `apply` reads and writes it, so that a second run finds what the first did."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 from urlhygiene import urls
+from urlhygiene.hosts.host import OwnFolder
 from urlhygiene.html.our_markup import without_ours
+from urlhygiene.lint import baseline
 from urlhygiene.output.folder import OutputFolder
+from urlhygiene.record.store import snapshot_name
+from urlhygiene.settings.config import OWN_FILE, Config
+from urlhygiene.site.sources import clean_name
 
 
 class Output(OutputFolder):
-    def __init__(self, path: Path, *, is_dry: bool) -> None:
+    def __init__(self, path: Path, config: Config, *, is_dry: bool) -> None:
         super().__init__(path)
         self._is_dry = is_dry
+        self._private = {f for f in _private_files(config) if (config.root / f).is_file()}
         self.marked: set[str] = set()
         """The pages that have our markup, which is left out as they are read."""
 
@@ -19,9 +26,15 @@ class Output(OutputFolder):
         """As it was before this run."""
         return self._files
 
+    def remove_private_files(self) -> None:
+        """Jekyll copies every file of a project. Ours name hidden pages, and every source."""
+        for file in self._private:
+            if self.has(file) and self.holds(file):
+                self.remove(file)
+
     @cached_property
     def _files(self) -> list[str]:
-        return super().walk()
+        return [file for file in super().walk() if file not in self._private]
 
     def read(self, file: str) -> bytes:
         data = super().read(file)
@@ -37,3 +50,11 @@ class Output(OutputFolder):
     def remove(self, file: str) -> None:
         if not self._is_dry:
             super().remove(file)
+
+
+def _private_files(config: Config) -> Iterator[str]:
+    lock = clean_name(config.settings.history)
+    yield from (lock, snapshot_name(lock), baseline.FILE, OWN_FILE)
+    for host, options in config.settings.host_options.items():
+        if isinstance(options, OwnFolder):
+            yield from (clean_name(f"{options.dir}/{file}") for file in host.files)
