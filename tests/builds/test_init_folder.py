@@ -1,7 +1,7 @@
 """`init` for a generator that has no plugin."""
 
 import pytest
-from support.built_sites import Hugo, Zensical
+from support.built_sites import Html, Hugo, Zensical
 from support.sections import kept_ids
 from support.sites import URL, prose, run
 from support.tools import beside_other_generators
@@ -26,6 +26,15 @@ def test_a_built_folder_is_adopted_whole(tmp_path):
     (site.root / "static/_redirects").unlink()
     assert "in the baseline" in site.build()
     site.assert_answers({"/older/": "/one/", "/one_a/": "/one/"})
+
+
+def test_the_404_page_tells_the_sub_path_of_a_site_with_no_address(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "A")
+    link = '<a href="a/">A</a>'
+    site.write("pages/404.html", site.text("Not found", {}, '<base href="/book/">', link))
+    site.generate()
+    assert "link-broken" not in site.cli("apply", "public")
 
 
 @pytest.mark.parametrize("config", ["mkdocs.yml", "zensical.toml"])

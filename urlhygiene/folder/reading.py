@@ -102,7 +102,9 @@ def read(
         raise UserError(
             f"{output.path}: holds no HTML file. Build the site, and name its output folder."
         )
-    built_for = next(_addresses(documents.values(), output), SiteUrl())
+    # mdBook tells its sub-path only there.
+    base = documents["404.html"].base if "404.html" in documents else None
+    built_for = next(_addresses(documents.values(), output), None) or SiteUrl.parse(base)
     url = url or built_for
     served = {file: _as_served(each, url) for file, each in documents.items()}
     plain = Found(output, files, served, prefix, url, built_for)
