@@ -29,12 +29,10 @@ def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
         first, slash, rest = urls.decode(page.url[1:]).partition("/")
         path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
         if found := _faults(path):
-            is_ours = built.has_sources and page.kind is Kind.CONTENT
-            fix = (
-                f"{_cure(page, path, has_slugs=built.has_slugs)} The old URL will redirect."
-                if is_ours
-                else "Use lower-case words and hyphens, and redirect the old URL."
-            )
+            cure = "Use lower-case words and hyphens."
+            if built.has_sources and page.kind is Kind.CONTENT:
+                cure = _cure(page, path, has_slugs=built.has_slugs)
+            fix = f"{cure} The old URL will redirect."
             message = f"{page.url} has {listed(found, 6)}."
             yield Problem("url-structure", page.url, message, fix, clues=(page.meta.slug,))
 
