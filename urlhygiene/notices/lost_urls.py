@@ -1,6 +1,7 @@
 """What to tell the user about a published URL that now leads nowhere."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from urlhygiene.matching.changes import Candidate, Lost, Trace
@@ -12,7 +13,7 @@ from urlhygiene.site.model import Problem
 from urlhygiene.site.owner import WITH_TEXT, Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.wording import command, listed
-from urlhygiene.urls import folder, from_file
+from urlhygiene.urls import PAGE_SUFFIXES, folder, from_file
 
 _HINTS = {
     Trace.SPLIT: "Its text was split between {both}.",
@@ -85,7 +86,9 @@ def _problem(
         fixes = ["The file is still there. Mend the error that the generator reported for it."]
     elif owner.kind is OwnerKind.FILE:
         cause = "the site no longer has that file"
-        glob = url if folder(url) == "/" else f"{folder(url)}*"
+        suffix = PurePosixPath(url).suffix  # with none, or a page's, the glob would cover pages
+        is_alone = folder(url) == "/" or suffix in ("", *PAGE_SUFFIXES)
+        glob = url if is_alone else f"{folder(url)}*{suffix}"
         fixes.append(f"generated:  add {glob} to the setting untracked")
     elif owner.kind is OwnerKind.FEED:
         cause = "the site no longer has that feed"

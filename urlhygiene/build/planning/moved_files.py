@@ -14,7 +14,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.files import likeliest
 from urlhygiene.past.joining import Past
-from urlhygiene.record.facts import Revision, Table, value_of
+from urlhygiene.record.facts import Revision, value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, UrlTarget
 from urlhygiene.record.values import Holder, LastFile, RecordedPage
@@ -44,6 +44,7 @@ class CopiedFiles:
         """Whether a file that is there cannot be left over from an earlier build."""
         self._content, self._tree, self._is_untracked = content, tree, is_untracked
         self._assets = inventory.assets
+        self._page_urls = {page.owner: page.url for page in inventory.pages}
         self._live = {*inventory.assets, *(page.file for page in inventory.pages)}
         self._pages = {page.owner: page for page in inventory.pages if page.kind is Kind.FILE}
         """Attachments and static HTML, which are in the lock while they live."""
@@ -65,7 +66,7 @@ class CopiedFiles:
         """
         record = self._without_strangers(record)
         sent = _sent_on(record)
-        found = [*self._by_digests(record.files, sent, own), *self._by_git(past.files, record)]
+        found = [*self._by_digests(record, sent, own), *self._by_git(past.files, record)]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
@@ -118,8 +119,9 @@ class CopiedFiles:
         return found
 
     def _by_digests(
-        self, last: Table[str, LastFile], sent: Mapping[str, str], own: Container[str]
+        self, record: Record, sent: Mapping[str, str], own: Container[str]
     ) -> Iterator[Move]:
+        last = record.files
         had = {url: f.value.digest for url, f in last.items() if sent.get(url, url) == url}
         times = Counter(had.values())
         for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
@@ -132,10 +134,19 @@ class CopiedFiles:
             # If its file was just edited, the copies that it had are no reason to leave it.
             if now and served.has_copies and len(copies) < times[served.digest]:
                 continue
-            if heir := likeliest(url, {*copies} - were_there if served.has_copies else copies):
+            heir = likeliest(url, {*copies} - were_there if served.has_copies else copies)
+            if heir := heir or (None if target else self._with_its_page(url, record)):
                 yield url, heir
             elif url in own and file_kinds.is_download(url[1:]) and served.is_linked:
                 yield url, None
+
+    def _with_its_page(self, url: str, record: Record) -> str | None:
+        """Find the new file that a URL would serve, if the page of its folder had not moved."""
+        folder = next(filter(record.holder, urls.folders(url)), "")
+        page = value_of(record.pages, record.holder(folder))
+        now = self._page_urls.get(page.owner) if page and not page.has_left else None
+        new = now + url.removeprefix(folder) if now and now.endswith("/") else ""
+        return new if new in self._sources and new not in record.files else None
 
     def _by_git(self, went: Mapping[str, str | None], record: Record) -> Iterator[Move]:
         """A site may copy a source into the folder of each language."""
