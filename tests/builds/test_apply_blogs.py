@@ -122,6 +122,21 @@ def test_each_bundle_takes_its_own_files_along(blog, is_cleaned):
     blog.assert_answers({f"/old/{each}": f"/new/{each}" for each in files})
 
 
+def test_a_new_edition_goes_along_with_its_page_and_no_other_file_does(blog):
+    text = blog.text("Trip", {"Part": f"{prose('trip')} [It](maps/route.pdf) [That](list.pdf)"})
+    blog.write("content/trip/index.md", text)
+    blog.write("content/trip/maps/route.pdf", "first edition")
+    blog.write("content/trip/list.pdf", "a list")
+    blog.build()
+    blog.rename("trip", "alps")
+    blog.write("content/alps/index.md", text.replace("list.pdf", "/other/list.pdf"))
+    blog.write("content/alps/maps/route.pdf", "second edition")
+    blog.source("alps/list.pdf").unlink()
+    blog.write("static/other/list.pdf", "another list")
+    assert "add /trip/*.pdf to the setting untracked" in blog.build()
+    blog.assert_answers({"/trip/maps/route.pdf": "/alps/maps/route.pdf", "/trip/list.pdf": 404})
+
+
 def test_a_download_does_not_lead_to_a_copy_that_was_published_beside_it(blog):
     for name in ("a", "b"):
         blog.write(f"content/{name}/index.md", blog.text(name, {"Part": "[It](slides.pdf)"}))
@@ -249,6 +264,30 @@ def test_later_pages_that_repeat_an_introduction_are_not_tracked(blog):
     assert "/page/" not in blog.lock
 
 
+@pytest.mark.parametrize("later", ["1", "blog/2", "page2", "blog/page-2"])
+def test_later_pages_are_not_tracked_however_they_are_numbered(tmp_path, later):
+    site = Html(tmp_path)
+    for name, number in (later.rpartition("/")[0] or ".", 7), (later, 8):
+        site.put(f"posts/{number}", f"Post {number}")
+        entry = f'<p><a href="/posts/{number}/">Post {number}</a></p>'
+        site.write(f"pages/{name}/index.html", site.text("Blog", {}, top=entry))
+    site.put("posts", "Posts")
+    site.build()
+    assert f"\n/{later}/" not in site.lock
+    assert "\n/posts/8/" in site.lock
+
+
+def test_what_hugos_preview_server_left_behind_was_not_published(blog):
+    post(blog, "draft", "two", tags=["secret"])
+    blog.generate()
+    for page in blog.output.rglob("*.html"):
+        page.write_text(page.read_text() + '<script src="/livereload.js?mindelay=10&amp;v=2">')
+    blog.delete("posts/draft")
+    assert "public/posts/draft/index.html" in blog.build(clean=False)
+    assert not re.search("draft|secret", blog.lock + blog.read("public/urlhygiene.json"))
+    assert "no findings" in blog.build()
+
+
 def test_a_later_page_with_the_first_as_its_canonical_is_a_finding(blog):
     assert "[canonical]" not in blog.build()
     layout, link = "layouts/_default/list.html", '<link rel="canonical" href="{{ .Permalink }}">'
@@ -317,7 +356,11 @@ def test_feeds_go_to_their_own_language(blog):
     assert "/de/" not in blog.read("public/_redirects")
 
 
-def test_a_post_that_is_renamed_in_an_uncleaned_folder_keeps_its_id(blog):
+@pytest.mark.parametrize("generator", ["Hugo", "Eleventy"])
+def test_a_post_that_is_renamed_in_an_uncleaned_folder_keeps_its_id(blog, generator):
+    for layout in ("layouts/_default/single.html", "layouts/_default/list.html"):
+        tag = f'<meta name="generator" content="{generator}">'
+        blog.write(layout, blog.read(layout).replace("{{ hugo.Generator }}", tag))
     blog.rename("posts/one.md", "posts/first.md")
     assert "/posts/one/ -> /posts/first/" in blog.build(clean=False)
     for is_cleaned in (False, True):

@@ -27,6 +27,8 @@ _LIKE_A_LISTING = re.compile(
     r"|(?:19|20)\d\d(?:/\d\d){0,2}/index\.html)"
 )
 _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
+_NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
+"""A later page of Eleventy, Astro or Jekyll, unless it is a post. One below a year is a month."""
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
 _HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
@@ -94,6 +96,10 @@ class Kinds:
 
     def first_page(self, document: Document) -> Document | None:
         """Find the page that this one may continue. `python3.html` does not `python.html`."""
+        if found := _NUMBERED.fullmatch(document.page.url):
+            first = self._at.get(found[1])
+            if first and _is_titled_as_a_later_page(document, first):
+                return first
         found = _LATER_PAGE.fullmatch(document.page.url)
         start = found and (found[1] or urls.drop_index(found[2] + found[3]))
         first = self._at.get(start) or self._by_folder.get(start) if start else None
@@ -186,6 +192,11 @@ class Kinds:
         parts = re.split(r" [-–—|·:]+ ", document.title)
         some = (document.heading, document.title, parts[0], parts[-1], " - ".join(parts[:-1]))
         return {line for each in some for line in plain_lines(html.escape(each))}
+
+
+def _is_titled_as_a_later_page(document: Document, first: Document) -> bool:
+    own, its = set(words(document.title)), set(words(first.title))
+    return own == its or (own > its and any(map(str.isdigit, own - its)) and len(own - its) <= 4)
 
 
 def _as_folder(url: str) -> str:
