@@ -79,6 +79,8 @@ class RedirectList(NamedTuple):
     rows: list[Row]
     from_host_root: bool = False
     """Its paths include the site's sub-path."""
+    is_netlifys: bool = False
+    """A rule that names a host then holds there alone. In other lists, that is a former host."""
 
 
 def is_pattern(old: str, new: str = "") -> bool:

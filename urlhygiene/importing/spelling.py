@@ -30,6 +30,7 @@ class OutsideError(UserError):
 class Speller:
     def __init__(self, site: DryRun, found: RedirectList) -> None:
         self._site, self._url = site, site.job.site.url
+        self._minds_hosts = found.is_netlifys and self._url.origin
         rooted = [row.old for row in found.rows if row.old.startswith("/") and not row.fault]
         base = urls.encode(self._url.base)
         has_base = found.from_host_root or all(old.startswith(f"{base}/") for old in rooted)
@@ -72,6 +73,9 @@ class Speller:
         old = row.old
         if why := self._fault(old):
             raise UserError(row.explained(why))
+        origin = urls.split_origin(old)[0]
+        if self._minds_hosts and origin and not self._url.is_at(origin):
+            raise UserError(row.explained(Fault.CONDITIONAL))
         full = self._to_url(old) if self._is_on_a_host(old) or old.startswith("/") else old
         if self._url.is_at(urls.split_origin(full)[0]) and not self._url.local(full):
             raise OutsideError(row.explained(f"lies outside {self._url}"))

@@ -13,7 +13,8 @@ from urlhygiene.importing.table.headings import Role, heading_likeness
 from urlhygiene.importing.table.terms import TermColumn
 
 _MOST_TITLE_ROWS = 30
-_SOURCES = re.compile(r"""^[^#\n,;]+\.(?:rst|md|ipynb)["']? +[^\n,;]+\.(?:rst|md|ipynb)""", re.M)
+_SOURCE_END = r"(?:\.(?:rst|md|ipynb)|\w/)"
+_SOURCES = re.compile(rf"""^[^#\n,;]+{_SOURCE_END}["']? +[^\n,;]+{_SOURCE_END}""", re.MULTILINE)
 _LAYOUTS = {
     r"\d*(,(true|false)?){2,3},(true|false)": ["code", "query", "subdomains", "subpath", "suffix"],
     r"[01],[34]\d\d(,.*)?": ["regex", "code"],
@@ -23,7 +24,7 @@ _LAYOUTS = {
 
 def read(text: str, name: str) -> Iterator[Row]:
     delimiters = [each for each in ",;\t|" if each in text]
-    if _SOURCES.search(text):  # Sphinx's rediraffe has a space between two sources
+    if _SOURCES.search(text):  # Sphinx's rediraffe has a space between two sources or folders
         delimiters.append(" ")
     tables = {each: list(cells.split(text, each)) for each in delimiters or ","}
     delimiter = max(tables, key=lambda each: _fitness(tables[each]))
