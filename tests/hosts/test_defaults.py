@@ -236,6 +236,9 @@ def test_a_rule_that_left_a_page_alone_does_not_take_its_old_url(mkdocs, rule):
     ("host", "file", "rule"),
     [
         ("apache", "docs/.htaccess", "Redirect 301 /old/ /new/"),
+        ("apache", "docs/.htaccess", "RewriteEngine On\nRewriteRule ^old/?$ /new/ [R=301,L]"),
+        ("html", "docs/.htaccess", "RedirectMatch 301 ^/old/?$ /new/"),
+        ("html", "vercel.json", '{"redirects": [{"source": "/old", "destination": "/new/"}]}'),
         ("cloudflare", "docs/_redirects", "/old/ /new/ 301"),
         ("netlify", "netlify.toml", '[[redirects]]\nfrom = "/old/"\nto = "/new/"\nforce = true'),
     ],
@@ -247,6 +250,36 @@ def test_a_page_that_moves_back_under_the_users_rule_is_a_loop(mkdocs, host, fil
     mkdocs.build()
     mkdocs.rename("new.md", "old.md")
     assert "hides a page, and /new/ leads back" in mkdocs.build(code=1)
+
+
+def test_the_users_rules_for_some_requests_stay_before_their_fallback(mkdocs):
+    rules = "/p /en/ 302 Language=en\n/p /de/ 301\n/q id=1 /en/ 301!\n/q /de/ 301\n"
+    toml = '[[redirects]]\nfrom = "/r"\nto = "/en/"\nconditions = {Language = ["en", "fr"]}\n'
+    mkdocs.write("docs/_redirects", rules)
+    mkdocs.write("netlify.toml", f'{toml}[[redirects]]\nfrom = "/r"\nto = "/de/"\n')
+    mkdocs.configure({"redirects": dict.fromkeys(["/p/", "/q/", "/r/"], "/de/")})
+    for name in ("en", "de"):
+        mkdocs.page(f"{name}.md")
+    mkdocs.build()
+    ours = mkdocs.read("site/_redirects").partition("# END")[0].splitlines()[1:]
+    assert [line for line in ours if "index.html" not in line] == [
+        *("/p/ /en/ 302! Language=en", "/p/ /de/ 301!"),
+        *("/q/ id=1 /en/ 301!", "/q/ /de/ 301!"),
+        *("/r/ /en/ 301! Language=en,fr", "/r/ /de/ 301!"),
+    ]
+    host = Netlify(mkdocs.output)
+    assert host.get("/q/?id=1")[1].startswith("/en/")
+    assert host.get("/q/") == (301, "/de/")
+
+
+def test_init_leaves_a_passing_build_whatever_rules_were_dead_before(mkdocs):
+    mkdocs.write("mkdocs.yml", f"site_name: Site\nsite_url: {URL}\n")
+    mkdocs.page("guide.md")
+    mkdocs.write("docs/_redirects", "/*.txt /:splat.md 301\n/a /gone/ 301\n")
+    mkdocs.cli("init", "--yes")
+    assert "(1 in the baseline)" in mkdocs.build()
+    mkdocs.write("docs/_redirects", "/a /gone/ 301\n/b /gone/ 301\n")
+    assert "the redirect from /b loops or leads nowhere" in mkdocs.build(code=1)
 
 
 def test_the_copy_of_a_page_goes_when_that_is_guarded(pelican):

@@ -72,7 +72,7 @@ def adopt(proposal: Proposal, listener: Listener) -> list[Finding]:
         listener.say(*_outlook_of_folder(outcome))
     else:
         listener.say(*in_new_process(_outlook, config))
-    return [each for each in dict.fromkeys(findings) if not baseline.is_acceptable(each)]
+    return [each for each in dict.fromkeys(findings) if not each.is_acceptable]
 
 
 def _record(proposal: Proposal, listener: Listener) -> None:

@@ -76,7 +76,7 @@ def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> 
     """Accept today's findings into urls.baseline, so that only new ones fail."""
     linted = _lint(folder, site_url, config)
     baseline_file.write(linted.root, linted.findings)
-    refused = [each for each in linted.findings if not baseline_file.is_acceptable(each)]
+    refused = [each for each in linted.findings if not each.is_acceptable]
     say_findings(refused)
     accepted = count(len(linted.findings) - len(refused), "finding")
     say(f"Accepted {accepted}. Commit {baseline_file.FILE}.")

@@ -87,13 +87,15 @@ class Deployment(Struct, frozen=True, dict=True):
     def _live_folders(self) -> set[str]:
         return {folder for path in self.catalog.file_at for folder in urls.folders(path)}
 
-    def loop_through(self, source: str, target: str, file: str) -> Iterator[Problem]:
-        """Report a rule of the user's, if a redirect of ours leads back to where that starts."""
+    def loop_through(
+        self, takes: Callable[[str], object], target: str, file: str
+    ) -> Iterator[Problem]:
+        """Report a rule of the user's, if ours lead from its target to a path that it `takes`."""
         site = self.site.url
-        start, end = (site.local(e) or site.inside(urls.respell(e)) for e in (source, target))
+        end = site.local(target) or site.inside(urls.respell(target))
         back = self.redirects.match(end) if end else None
-        onward = back.target if back else None
-        if start and onward and urls.ignoring_slash(onward) == urls.ignoring_slash(start):
+        if back and back.target and takes(site.base + back.target):
+            start = back.target
             message = f"the redirect from {start} in {file} hides a page, and {end} leads back."
             yield Problem("redirect", start, message, "The page has moved back. Remove your rule.")
 
@@ -108,6 +110,11 @@ class Deployment(Struct, frozen=True, dict=True):
         sweep(folder.path)
         for name, text in texts.items():
             folder.update(name, text.encode())
+
+
+def only(source: str) -> Callable[[str], bool]:
+    """Return the test of a rule that takes one path, with or without its slash."""
+    return lambda path: urls.ignoring_slash(path) == urls.ignoring_slash(urls.respell(source))
 
 
 class Gap(NamedTuple):

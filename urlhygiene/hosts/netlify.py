@@ -76,16 +76,20 @@ class _File:
             self._add_beside_theirs(path, lines, may_force=not (is_live or conditions))
 
     def _add_beside_theirs(self, path: str, lines: Sequence[str], *, may_force: bool) -> None:
-        """Where the user has a rule, repeat it with force, as our refresh page would hide it."""
-        place: list[str] = self._first
+        """Repeat the user's rules with force and in order, as our refresh page would hide them."""
+        theirs, is_all_theirs = [], False
         for rule, target in self._theirs.claims(path):
-            if may_force and not (rule.forced or rule.conditional):
-                words = *rule.parameters, target.replace(" ", "%20"), f"{rule.status}!"
-                self._first += (" ".join([source, *words]) for source in _sources(path))
-            if rule.is_configured or not (rule.conditional or rule.parameters):
-                return
-            place = self._last  # for the requests that theirs leaves
-        place += lines
+            theirs.append((rule, target))
+            is_for_all = not (rule.conditions or rule.parameters)
+            is_all_theirs = is_all_theirs or is_for_all or rule.is_configured
+            if is_for_all:
+                break
+        if may_force and not all(rule.forced for rule, _ in theirs):
+            for rule, target in theirs:
+                action = target.replace(" ", "%20"), f"{rule.status}!", *rule.conditions
+                self._first += (" ".join([e, *rule.parameters, *action]) for e in _sources(path))
+        if not is_all_theirs:
+            (self._last if theirs else self._first).extend(lines)
 
     def add_wildcard(self, wildcard: Wildcard, site: SiteUrl) -> None:
         prefix, theirs = wildcard.prefix, self._theirs

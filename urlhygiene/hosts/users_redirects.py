@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from urlhygiene import urls
-from urlhygiene.hosts.host import BLOCK_REMARK, Deployment
+from urlhygiene.hosts.host import BLOCK_REMARK, Deployment, only
 from urlhygiene.redirects.netlify_rules import NetlifyRule, NetlifyRules
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
@@ -47,7 +47,7 @@ class UsersRedirects:
 
     def _is_catch_all(self, rule: NetlifyRule, target: str) -> bool:
         """Whether it only takes what nothing else has, and would leave an old URL with no page."""
-        if not rule.is_pattern or rule.forced or rule.conditional or rule.parameters:
+        if not rule.is_pattern or rule.forced or rule.conditions or rule.parameters:
             return False
         rest = rule.source.removeprefix(self._deployment.site.url.base)
         is_for_any_name = _ANY_NAME.fullmatch(rest) is not None
@@ -74,7 +74,7 @@ class UsersRedirects:
             )
             if rule.is_plain_redirect and is_at_work:
                 file = "netlify.toml" if rule.is_configured else FILE
-                yield from self._deployment.loop_through(rule.source, rule.target, file)
+                yield from self._deployment.loop_through(only(rule.source), rule.target, file)
 
     def catch_all_for(self, prefix: str) -> int | None:
         """Return the index of the line that a wildcard of ours has to come before, if any."""

@@ -40,14 +40,10 @@ def read(root: Path) -> list[Accepted]:
 
 def write(root: Path, findings: Iterable[Finding]) -> None:
     """Accept those of the findings that can be accepted."""
-    lines = sorted({"\t".join(_key(each)) for each in findings if is_acceptable(each)})
+    lines = sorted({"\t".join(_key(each)) for each in findings if each.is_acceptable})
     advice = "# Findings that no longer fail the build. Delete a line to hear of it again."
     text = "\n".join([records.header("baseline", FORMAT), advice, *lines, ""])
     files.replace((root / FILE).resolve(), text.encode(), durable=True)
-
-
-def is_acceptable(finding: Finding) -> bool:
-    return RULES[finding.rule].acceptable
 
 
 def subtract(
@@ -64,7 +60,7 @@ def subtract(
         each = finding.pages or (page,)
         # A template's fault stays accepted when it is down to one page, but not in a source.
         from_template = bool(finding.pages) or finding.line is None
-        return is_acceptable(finding) and (
+        return finding.is_acceptable and (
             all((rule, url, subject) in known for url in each)
             or (from_template and (rule, _MANY_PAGES, subject) in known)
         )

@@ -30,6 +30,8 @@ class Finding(Struct, frozen=True):
     pages: tuple[str, ...] = ()
     """The URLs of all the pages that have it, where one template is the likely cause."""
     is_for_review: bool = False
+    is_acceptable: bool = True
+    """Whether the baseline may take it."""
     is_new: bool = True
     """False if the last deploy had it too."""
 
@@ -111,6 +113,7 @@ class _Judge:
                 problem.subject,
                 pages,
                 problem.is_for_review,
+                rule.acceptable or problem.is_acceptable,
             )
 
     def _each_once(self, blamed: Iterable[Blamed]) -> Iterator[Blamed]:

@@ -70,12 +70,15 @@ def _faulty_rules(
         file = router.catalog.find(url) or ""
         page = documents[file].page if file in documents and documents[file].is_page else None
         if page and rule.forced:
-            fault = f"hides {name_of(page)}"
+            kind, fault = "hiding", f"hides {name_of(page)}"
         elif page and page.slug and not page.meta.slug:
+            kind = "hidden"
             fault = f"no longer applies, as the title of {name_of(page)} has put that page there"
         elif not file and router.route(url).state is LinkState.MISSING:
-            fault = f"loops or leads nowhere: {rule.target}"
+            kind, fault = "dead", f"loops or leads nowhere: {rule.target}"
         else:
             continue
-        message = f"the redirect from {url} {fault}."
-        yield Problem("redirect", url, message, "Correct or remove it.", name, line=rule.line)
+        message, fix = f"the redirect from {url} {fault}.", "Correct or remove it."
+        yield Problem(
+            "redirect", url, message, fix, name, subject=kind, line=rule.line, is_acceptable=True
+        )

@@ -24,17 +24,17 @@ class NetlifyRule(NamedTuple):
     target: str
     status: int
     forced: bool
-    conditional: bool
-    """It applies to some countries, languages or roles only."""
+    conditions: tuple[str, ...]
+    """The countries, languages or roles that it is for, each as `Language=en,fr`."""
 
     @property
     def is_pattern(self) -> bool:
-        return self.source.endswith("*") or "/:" in self.source
+        return "*" in self.source or "/:" in self.source
 
     @property
     def is_plain_redirect(self) -> bool:
         """Whether it redirects every request for one path."""
-        is_plain = not (self.is_pattern or self.parameters or self.conditional)
+        is_plain = not (self.is_pattern or self.parameters or self.conditions)
         return is_plain and self.status // 100 == 3
 
     @property
@@ -56,9 +56,9 @@ def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
             rest = words[at + 1 :]
             status = re.fullmatch(r"([0-9]{3})(!?)", rest[0]) if rest else None
             code, forced = (int(status[1]), bool(status[2])) if status else (301, False)
-            conditional = len(rest) > bool(status)
+            conditions = tuple(rest[bool(status) :])
             yield NetlifyRule(
-                number, source, tuple(words[:at]), words[at], code, forced, conditional
+                number, source, tuple(words[:at]), words[at], code, forced, conditions
             )
         elif source:
             yield number, line.strip()
@@ -85,9 +85,14 @@ def from_table(table: object, line: int = 0) -> NetlifyRule | tuple[str, str]:
         return old, 'has a query that cannot be read; write query = {id = "1"}'
     parameters = tuple(f"{name}={value}" for name, value in query.items())
     code = 200 if field("signed", "sign", "signing") else int(status)  # only a proxy signs
-    return NetlifyRule(
-        line, old, parameters, new, code, field("force") is True, bool(field("conditions"))
-    )
+    conditions = tuple(_conditions(field("conditions")))
+    return NetlifyRule(line, old, parameters, new, code, field("force") is True, conditions)
+
+
+def _conditions(table: object) -> Iterator[str]:
+    for name, value in table.items() if isinstance(table, dict) else ():
+        values = value if isinstance(value, list) else [value]
+        yield "".join(f"{name.capitalize()}={','.join(map(str, values))}".split())
 
 
 def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:

@@ -236,5 +236,7 @@ class Problem(Struct, frozen=True):
     group: str = ""
     """Equal on many pages if one template may be the cause."""
     line: int | None = None
+    is_acceptable: bool = False
+    """Whether the baseline may take it, though it takes no others of its rule."""
     is_for_review: bool = False
     """Whether it is a loss that `suggest` and `import` can settle along with others."""

@@ -27,5 +27,5 @@ def on_adoption(plan: Plan, hosts: Mapping[Host, Any], to_commit: str) -> Iterat
 
 
 def on_findings(failed: Sequence[Finding], site: Site) -> Iterator[str]:
-    if any(map(baseline.is_acceptable, failed)) and not (site.root / baseline.FILE).exists():
+    if any(each.is_acceptable for each in failed) and not (site.root / baseline.FILE).exists():
         yield "To accept today's findings and fail only on new ones: urlhygiene baseline"

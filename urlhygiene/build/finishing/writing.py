@@ -10,7 +10,7 @@ from urlhygiene.build.finishing import sitemaps
 from urlhygiene.build.inventory import Inventory, OutputFiles
 from urlhygiene.build.planning.plan import Plan
 from urlhygiene.build.sources import Sources
-from urlhygiene.hosts import HOSTS, stale, users_redirects
+from urlhygiene.hosts import HOSTS, loops, stale, users_redirects
 from urlhygiene.hosts.host import Deployment, Gap, Host
 from urlhygiene.html.anchors import SCRIPT_FILE, script
 from urlhygiene.lint.gathering import read_robots
@@ -93,7 +93,7 @@ class Writer(Struct, frozen=True):
             are_chosen=bool(self.settings.hosts),
             has_404_script="404.html" in not_found,
         )
-        problems += (each for each in told if isinstance(each, Problem))
+        problems += [*(e for e in told if isinstance(e, Problem)), *loops.find(deployment)]
         notices += [*(each for each in told if isinstance(each, str)), *on_gaps]
         return Written(edited, deployment, crawling, unlisted, has_sitemap, notices, problems)
 

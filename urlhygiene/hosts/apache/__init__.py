@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts.apache.rules import Translation
@@ -11,7 +12,6 @@ from urlhygiene.hosts.apache.syntax import directives
 from urlhygiene.hosts.host import BLOCK_REMARK, Ability, Deployment, Host
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
-from urlhygiene.support.text import lines_of
 from urlhygiene.support.wording import count, listed
 
 FILE = ".htaccess"
@@ -25,7 +25,19 @@ _STATUS = re.compile(r"\d{3}|permanent|temp|seeother|gone", re.IGNORECASE)
 _ANY_NAME = "urlhygiene-any-name"
 
 
-def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
+class _Rule(NamedTuple):
+    """One of the user's."""
+
+    pattern: re.Pattern[str]
+    target: str
+    cut: str = ""
+    """What Apache takes off a path before matching."""
+
+    def takes(self, path: str) -> bool:
+        return self.pattern.search(urls.decode(path).removeprefix(self.cut)) is not None
+
+
+def write(deployment: Deployment, _options: None) -> Iterable[str]:
     output, path = deployment.output, deployment.output.path / FILE
     translation = Translation(deployment, _users_rules(deployment))
     before = files.read_bytes(path) if path.is_file() else b""
@@ -39,11 +51,14 @@ def write(deployment: Deployment, _options: None) -> Iterable[str | Problem]:
         output.update(FILE, own + marked_block.wrap(guarded, BLOCK_REMARK).encode())
     elif users != before:
         output.update(FILE, users)
-    loops: list[Problem] = []
-    for _, (directive, *words) in directives(lines_of(users)):
-        if directive.lower().startswith("redirect") and len(words) >= 2:
-            loops += deployment.loop_through(words[-2], words[-1], FILE)
-    return [*loops, *_unreached(deployment, translation), *_notices(deployment, translation.lines)]
+    return [*_unreached(deployment, translation), *_notices(deployment, translation.lines)]
+
+
+def loops(deployment: Deployment) -> Iterator[Problem]:
+    """Find the user's rules that send a page's visitors to an old URL of that page."""
+    text = marked_block.strip(files.read_if_present(deployment.output.path / FILE))
+    for rule in _rules(text, f"{urls.decode(deployment.site.url.base)}/"):
+        yield from deployment.loop_through(rule.takes, rule.target, FILE)
 
 
 def leaves_out(deployment: Deployment) -> Iterable[str]:
@@ -56,37 +71,36 @@ def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
     Redirects by mod_rewrite come before ours anyway. The user's other rules would lose to ours.
     """
     base = urls.decode(deployment.site.url.base)
-    tests: list[tuple[str, str, re.Pattern[str]]] = []
+    tests: list[tuple[str, _Rule]] = []
     hides_html = False
     for file in {FILE, *(each for each in deployment.catalog.files if each.endswith(f"/{FILE}"))}:
         text = files.read_if_present(deployment.output.path / file)
         folder = f"/{file.removesuffix(FILE)}"
-        tests += ((folder, *each) for each in _patterns(text, base + folder))
+        tests += ((folder, each) for each in _rules(text, base + folder))
         hides_html = hides_html or _ADDS_HTML.search(text) is not None
 
     def is_theirs(url: str) -> bool:
         path = urls.decode(url)
         return (hides_html and f"{url}.html" in deployment.catalog.file_at) or any(
-            path.startswith(folder) and pattern.search((base + path).removeprefix(cut))
-            for folder, cut, pattern in tests
+            path.startswith(folder) and rule.takes(deployment.site.url.base + url)
+            for folder, rule in tests
         )
 
     return is_theirs
 
 
-def _patterns(text: str, folder: str) -> Iterator[tuple[str, re.Pattern[str]]]:
-    """Yield the regex of each rule, with the prefix that Apache cuts off before matching."""
+def _rules(text: str, folder: str) -> Iterator[_Rule]:
     has_condition = False
     for _, (directive, *words) in directives(text):
         directive, rest = directive.lower(), [e for e in words if not _STATUS.fullmatch(e)]
         with suppress(re.error):
             if directive == "rewriterule" and words[1:] and words[1] != "-" and not has_condition:
                 if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
-                    yield folder, pattern
+                    yield _Rule(pattern, words[1], folder)
             elif directive == "redirectmatch" and rest:
-                yield "", re.compile(rest[0])
+                yield _Rule(re.compile(rest[0]), rest[-1])
             elif directive.startswith("redirect") and rest:
-                yield "", re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)")
+                yield _Rule(re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), rest[-1])
         has_condition = directive == "rewritecond"
 
 

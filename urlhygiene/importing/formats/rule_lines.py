@@ -51,7 +51,7 @@ def _row(rule: NetlifyRule | tuple[int, str]) -> Row:
 
 def row_of(rule: NetlifyRule) -> Row:
     old = urls.join(rule.source, "&".join(rule.parameters))
-    if rule.conditional:
+    if rule.conditions:
         return Row(rule.line, old, fault=Fault.CONDITIONAL)
     if rule.status not in PERMANENT_CODES:
         return Row(rule.line, old, fault=Fault.NOT_PERMANENT)
