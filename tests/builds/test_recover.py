@@ -125,6 +125,24 @@ def test_recover_reads_an_old_mkdocs_config(mkdocs):
     assert mkdocs.cli("recover").stdout.startswith("  /a.html -> /a2/\nRecovered 1 URL.")
 
 
+@pytest.mark.parametrize(("old", "new"), [("docs", "."), (".", "web"), ("a/b", "c")])
+def test_recover_follows_a_site_to_another_folder(mkdocs, old, new):
+    def put(root, name):
+        for path in [*mkdocs.root.rglob("*.md"), *mkdocs.root.rglob("mkdocs.yml")]:
+            path.unlink()
+        mkdocs.write(f"{root}/mkdocs.yml", config)
+        mkdocs.write(f"{root}/docs/{name}.md", prose("wren"))
+        mkdocs.commit()
+
+    config = mkdocs.read("mkdocs.yml")
+    put(old, "first")
+    put(old, "second")
+    put(new, "second")
+    result = mkdocs.cli("recover", "-f", f"{new}/mkdocs.yml")
+    assert "Recovered 1 URL" in result
+    assert "  /first/ -> /second/" in result
+
+
 def test_recover_reads_the_old_options_of_materials_blog(mkdocs):
     mkdocs.write("docs/blog/posts/a.md", "---\ndate: 2024-03-05\n---\n# Some Post\n")
     for options in ({"post_url_format": "{file}"}, {}):

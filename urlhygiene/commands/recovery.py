@@ -1,5 +1,6 @@
 """`recover`: every URL that git shows to have been published, before the plugin and since."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -16,6 +17,7 @@ from urlhygiene.commands.editing import known_past, stored_target
 from urlhygiene.errors import UserError
 from urlhygiene.past.advance import find_pages
 from urlhygiene.past.git.commits import Commits
+from urlhygiene.past.git.generator import config_in
 from urlhygiene.past.git.reader import GitReader
 from urlhygiene.past.git.replay import Replay
 from urlhygiene.past.joining import Past
@@ -154,11 +156,18 @@ def replayed(
 def _commits(job: Job, repository: Repository, limit: list[str]) -> Commits:
     layout = layout_of(job.site, job.stored, job.sources)
     reader = GitReader(repository, layout)
-    configs = [path for path in job.sources.generator.config_files if repository.holds(path)]
-    commits = repository.log(configs, *limit, "HEAD") if configs else []
-    old = (job.sources.generator.read_config(partial(reader.read, commit.id)) for commit in commits)
-    folders = sorted({*layout.folders, *(each.content for each in old if each)})
-    reader = GitReader(repository, replace(layout, folders=folders, before_lock=True))
+    generator, folders = job.sources.generator, set(layout.folders)
+    configs = [path for path in generator.config_files if repository.holds(path)]
+    moved = (
+        place for path in configs if "/" not in path for place in repository.former_places(path)
+    )
+    former = {place: posixpath.dirname(place) or "." for place in moved}
+    for config, root in {**dict.fromkeys(configs, "."), **former}.items():
+        for commit in repository.log([config], *limit, "HEAD"):
+            if old := config_in(root, generator, partial(reader.read, commit.id)):
+                folders.add(old.content)
+    layout = replace(layout, folders=sorted(folders), former_roots=former, before_lock=True)
+    reader = GitReader(repository, layout)
     commits = list(reader.commits(*limit))
     if repository.is_shallow and commits and not commits[-1].parents:
         commits.pop()  # it only seems to add every file

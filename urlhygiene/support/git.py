@@ -229,6 +229,21 @@ class Repository(Struct, frozen=True, dict=True):
                     lines.append(line[1:])
         return removed
 
+    def former_places(self, path: str) -> list[str]:
+        """Find where a file lay before it was moved to another folder."""
+        top, name, places = (
+            "../" * self._facts[1].count("/") or ".",
+            posixpath.basename(path),
+            [path],
+        )
+        for place in places:
+            for commit in self.log([place], "HEAD"):
+                if commit.parents and not any(before for before, _ in commit.files.values()):
+                    changed = self.between([top], commit.parents[0], commit.id).files
+                    gone = (p for p, (_, after) in changed.items() if not after and p not in places)
+                    places += [each for each in gone if posixpath.basename(each) == name]
+        return places[1:]
+
     def deletions(self, paths: Collection[str], commit: str) -> dict[str, list[Commit]]:
         """The commits up to this one that deleted each of some files, newest first."""
         wanted = paths if len(paths) <= _MOST_PATHSPECS else {p.partition("/")[0] for p in paths}

@@ -1,5 +1,6 @@
 """What the core asks of an adapter, to work out the URLs that old sources had."""
 
+import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -67,3 +68,16 @@ class Generator(Protocol):
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         """The page that the file `root / source` made under a config. None if it made none."""
+
+
+def config_in(
+    root: str, generator: Generator, read: ReadFile, folder_configs: Sequence[str] = ()
+) -> OldConfig | None:
+    """Read the config that lay in a folder. All paths count from the site's root of today."""
+
+    def from_today(path: str) -> str:
+        return posixpath.normpath(posixpath.join(root, path))
+
+    from_there = [posixpath.relpath(path, root) for path in folder_configs]
+    config = generator.read_config(lambda path: read(from_today(path)), from_there)
+    return config._replace(content=from_today(config.content)) if config else None

@@ -34,8 +34,10 @@ class Layout(Struct, frozen=True):
     """Whose lines of the lock count. None for those of every version."""
     configs: Collection[str]
     folder_config: str
-    rules: Callable[[ReadFile, Sequence[str], bool], SourceRules]
-    """Given a commit's files, its folders' configs, and whether our plugin can have built it."""
+    rules: Callable[[str, ReadFile, Sequence[str], bool], SourceRules]
+    """Given a commit's root, files and folders' configs, and whether we can have built it."""
+    former_roots: Mapping[str, str] = {}
+    """For each earlier place of a config, the folder that the site's root was then."""
     before_lock: bool = False
     """Whether commits with no lock count as published, at the generator's own URLs."""
     ignored: tuple[str, ...] = ()
@@ -49,7 +51,7 @@ class Layout(Struct, frozen=True):
 
     @property
     def own_files(self) -> list[str]:
-        return [self.lock, self.snapshot, *self.configs]
+        return [self.lock, self.snapshot, *self.configs, *self.former_roots]
 
     def is_source(self, path: str) -> bool:
         is_ignored = path == self.lock or path.startswith(self.ignored)
@@ -135,9 +137,12 @@ class GitReader:
         is_ours = self.layout.lock in tree or not self.layout.before_lock
         name = self.layout.folder_config
         of_folders = sorted(path for path in tree if path.endswith(f"/{name}")) if name else []
-        key = (is_ours, *of_folders, *map(tree.get, [*self.layout.configs, *of_folders]))
+        roots = {**dict.fromkeys(self.layout.configs, "."), **self.layout.former_roots}
+        key = (is_ours, *of_folders, *map(tree.get, [*roots, *of_folders]))
         if key not in self._rules:
-            self._rules[key] = self.layout.rules(partial(self.read, commit), of_folders, is_ours)
+            root = next((root for config, root in roots.items() if config in tree), ".")
+            read = partial(self.read, commit)
+            self._rules[key] = self.layout.rules(root, read, of_folders, is_ours)
         return self._rules[key]
 
     def lock_at(self, commit: str) -> Copy:

@@ -13,7 +13,7 @@ from urlhygiene.errors import UserError
 from urlhygiene.matching.fingerprint import OF_SOURCES
 from urlhygiene.matching.sections.model import Section, sections
 from urlhygiene.matching.text import Text
-from urlhygiene.past.git.generator import Generator, OldConfig, ReadFile
+from urlhygiene.past.git.generator import Generator, OldConfig, ReadFile, config_in
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.settings.schema import parse_settings
 from urlhygiene.site import outline
@@ -83,9 +83,9 @@ class RuleBook:
         return self._rules(self._unchanged, SlugRules())
 
     def of_commit(
-        self, read: ReadFile, folder_configs: Sequence[str], is_ours: bool
+        self, root: str, read: ReadFile, folder_configs: Sequence[str], is_ours: bool
     ) -> SourceRules:
-        config = self._generator.read_config(read, folder_configs) or self._unchanged
+        config = config_in(root, self._generator, read, folder_configs) or self._unchanged
         slugs = self._slugs
         if config.settings is not None:
             with suppress(UserError):  # then that commit was never built
