@@ -62,6 +62,13 @@ def test_the_users_word_on_an_author_or_a_tag_covers_its_feeds(blog):
     assert all(blog.html(old) == blog.html(new) for old, new in moves.items())
 
 
+def test_a_tag_that_was_dropped_does_not_lead_to_one_that_its_post_gets_later(blog):
+    for tags in ([], ["security"]):
+        blog.page("a.md", "Some Post", tags=tags, category="news", author="Team")
+        assert "/tag/py.html was published" in blog.build()
+    assert "security" not in blog.html("/_redirects")
+
+
 def test_a_feed_that_only_the_config_for_publishing_has_is_a_target(blog):
     published = blog.read("pelicanconf.py")
     blog.write("publishconf.py", f"{published}\nTAG_FEED_RSS = None\n")

@@ -161,3 +161,14 @@ def note_posts(record: Record, listings: Iterable[Page], held: Container[str]) -
                 known, posts=tuple(dict.fromkeys([*kept, *members]))[:SAMPLE_POSTS]
             )
     return record.put(pages=pages)
+
+
+def without_weak_samples(record: Record, lost: Iterable[PageId], live: Container[Owner]) -> Record:
+    """Forget the post or two that have dropped a listing. A later tag of theirs is no heir."""
+    pages = {
+        page_id: replace(page, posts=())
+        for page_id in lost
+        if (page := value_of(record.pages, page_id)) and 0 < len(page.posts) < SAMPLE_POSTS
+        if all(post in record.pages and record.page(post).owner in live for post in page.posts)
+    }
+    return record.put(pages=pages)

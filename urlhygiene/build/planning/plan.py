@@ -11,6 +11,7 @@ from urlhygiene.matching.changes import Change, Lost
 from urlhygiene.past.changes import changes_between
 from urlhygiene.past.evidence import note_texts
 from urlhygiene.past.joining import Past
+from urlhygiene.past.publishing import without_weak_samples
 from urlhygiene.past.sections.built import Built, note_sections
 from urlhygiene.privacy import withholding
 from urlhygiene.record.model import Record, join
@@ -45,6 +46,9 @@ class Plan(Routes, frozen=True):
         """Bring a record's fingerprints up to date, which only saving it needs."""
         if self.built is None:
             record = withholding.without_new_files(record, self.past.stored)
+        else:
+            lost = (entry.page_id for entry in self.lost)
+            record = without_weak_samples(record, lost, self.catalog.by_owner)
         noted = note_texts(record, self.past.memory, is_exact=is_exact)
         if self.built is None:
             noted = replace(noted, sections=self.past.latest.sections).pruned()
