@@ -432,7 +432,8 @@ def test_a_deploy_says_that_nothing_remembers_an_unlisted_page(adopted, host):
     assert "nothing remembers" not in host.deploy(adopted)
 
 
-def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, host):
+@pytest.mark.parametrize("topic", ["plan", "rewritten"])
+def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, host, topic):
     hidden = {"noindex": True} if site.generator == "mkdocs" else {"status": "hidden"}
     site.configure(url=host.url)
     site.page("open.md", "Open", prose("open"))
@@ -441,7 +442,7 @@ def test_a_page_that_comes_out_of_hiding_keeps_the_url_that_no_record_had(site, 
     host.deploy(site)
     url = "/plan/" if site.generator == "mkdocs" else "/the-plan-for-the-year/"
     assert "plan7 " in host.text_at(url)
-    site.page("plan.md", "The Plan for the Year", prose("plan"))
+    site.page("plan.md", "The Plan for the Year", prose(topic))
     for _ in range(2):
         host.deploy(site)
         assert host.text_at(url) == host.text_at("/plan-year/")

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.html.passages import plain_lines
-from urlhygiene.matching.text import Text, phrases
+from urlhygiene.matching.text import Text, phrases, words
 from urlhygiene.past.deploys.store import Answer, NoAnswerError, Store
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
@@ -66,12 +66,13 @@ class Deployed(Struct, frozen=True, dict=True):
         return record
 
     def shows(self, url: str, text: Text | None) -> bool:
-        """Ask the site whether it has most of a source's text at a URL that its record lacks."""
-        own = phrases(as_seen(text.body)) if text else frozenset()
-        if not (own and self.place):
+        """Ask whether the site has a source's title or most of its text, at an unrecorded URL."""
+        if not (text and self.place):
             return False
-        page = self.place.store.page(self.place.path.removesuffix(PATH) + url)
-        return 2 * len(own & phrases(" ".join(plain_lines(decode(page).text)))) > len(own)
+        page = decode(self.place.store.page(self.place.path.removesuffix(PATH) + url)).text
+        lines, own = plain_lines(page), phrases(as_seen(text.body))
+        has_title = bool(text.title) and words(text.title) in map(words, lines)
+        return has_title or 2 * len(own & phrases(" ".join(lines))) > len(own)
 
     def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
         def named(copy: Copy) -> Copy:
