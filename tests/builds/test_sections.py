@@ -165,6 +165,27 @@ def test_links_to_an_old_anchor_are_repaired(guide):
     assert "link-anchor" not in result
 
 
+def test_a_link_to_an_old_anchor_is_blamed_on_each_source_that_has_it(mkdocs):
+    for heading in ("Setup", "Install"):
+        mkdocs.page("guide.md", body=text(**{heading: "s"}))
+        for name in ("a", "b"):
+            mkdocs.page(f"{name}.md", body=f"{prose(name)}\n\n[It](guide.md#setup)")
+        result = mkdocs.build()
+    assert all(re.search(rf"docs/{name}.md:\d+: info \[link-red", result.text) for name in "ab")
+
+
+def test_an_old_id_stays_in_its_heading_when_that_gets_a_new_one(pelican):
+    sections = f"Intro\n-----\n\n{prose('i')}\n\nWhat's next\n-----------\n\n{prose('n')}\n"
+    pelican.write("content/a.rst", f"Post\n####\n\n:date: 2024-01-01\n\nText.\n\n{sections}")
+    pelican.publish()
+    pelican.source("a.rst").unlink()
+    pelican.page("a.md", "Post", text(**{"Intro": "i", "What's next": "n"}), date="2024-01-01")
+    for settings in ({}, TOC["pelican"]):
+        pelican.configure(**settings)
+        pelican.publish()
+        assert pelican.select("/post/", "//h2[span/@id='what-s-next']/text()") == ["What's next"]
+
+
 def test_a_lost_anchor_is_reported_until_it_is_committed(guide):
     guide.page("a.md", "Guide", text(Intro="i", Unrelated="z", Usage="u"))
     for _ in range(2):

@@ -18,7 +18,7 @@ _APP = re.compile(
     r"|/_(?:next/static|nuxt|app/immutable)/"
 )
 _HEADING = re.compile(r"h[1-6]")
-_BARE_HEADING = re.compile(r"(<h[2-6]>)(.{1,500}?)</h[2-6]>")
+_WHOLE_HEADING = re.compile(r"(<h[2-6](?: [^<>]*)?>)(.{1,500}?)</h[2-6]>")
 _ENDS_OF_CONTENT = ("/article", "/main", "/body")
 
 
@@ -37,11 +37,12 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
     Before the heading, they would land a line too high.
     """
     left = dict(old_ids)
-    if names := left.pop("", None):  # they lead to the top, or to a heading that now has no id
+    if names := left.pop("", None):  # they lead to the top, or to a heading that had no id
         top = text.find(content := main_content(text))
-        bare = {_letters_in(e[2]): top + e.end(1) for e in [*_BARE_HEADING.finditer(content)][::-1]}
+        headings = reversed([*_WHOLE_HEADING.finditer(content)])
+        places = {_letters_in(each[2]): top + each.end(1) for each in headings}
         for name in names:
-            at = bare.get(letters_of(name)) or next_token(text, top).end()
+            at = places.get(letters_of(name)) or next_token(text, top).end()
             yield Edit(at, at, _spans([name]))
     for token in notable_tags(text, 0) if left else ():
         tag = parse_tag(token["tag"]) if token["tag"] else None

@@ -161,7 +161,10 @@ def redirected(built: BuiltSite, _: Options) -> Iterator[Problem]:
             fix = f"The built page leads to {moved_to}. Update the source when it suits you."
         in_app = {page.file for page in _in_apps(built, link)}
         pages = [page for page in link.pages if page.file not in in_app]
-        yield from on_each_page("link-redirected", replace(link, pages=pages), message, fix)
+        clue = f"#{link.href.fragment}" if link.href.fragment else ""
+        yield from on_each_page(
+            "link-redirected", replace(link, pages=pages), message, fix, "", clue
+        )
 
 
 class ParameterOptions(Options, frozen=True):
