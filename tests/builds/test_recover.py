@@ -1,5 +1,7 @@
 """`recover` finds old URLs in git's history."""
 
+import shutil
+
 import pytest
 from support.sites import prose
 
@@ -141,6 +143,29 @@ def test_recover_follows_a_site_to_another_folder(mkdocs, old, new):
     result = mkdocs.cli("recover", "-f", f"{new}/mkdocs.yml")
     assert "Recovered 1 URL" in result
     assert "  /first/ -> /second/" in result
+
+
+def test_recover_takes_no_other_site_for_this_one(mkdocs):
+    config = mkdocs.read("mkdocs.yml")
+    mkdocs.write("internal/mkdocs.yml", config)
+    for name in ("acme", "layoffs", "salaries"):
+        mkdocs.write(f"internal/docs/{name}.md", prose(name))
+    (mkdocs.root / "mkdocs.yml").unlink()
+    mkdocs.commit()
+    shutil.rmtree(mkdocs.root / "internal")
+    mkdocs.write("mkdocs.yml", config)
+    mkdocs.write("docs/setup.md", prose("acme"))
+    mkdocs.commit()
+    assert "Recovered 0 URLs" in mkdocs.cli("recover")
+
+
+def test_recover_knows_that_a_site_had_slugs_in_its_former_folder(mkdocs):
+    mkdocs.page("working-name.md", "Good News", prose("news"))
+    mkdocs.publish()
+    (mkdocs.root / "web").mkdir()
+    mkdocs.git("mv", "docs", "mkdocs.yml", "urls.lock", "urls.snapshot", "web")
+    mkdocs.commit()
+    assert "Recovered 0 URLs" in mkdocs.cli("recover", "-f", "web/mkdocs.yml")
 
 
 def test_recover_reads_the_old_options_of_materials_blog(mkdocs):

@@ -157,17 +157,14 @@ def _commits(job: Job, repository: Repository, limit: list[str]) -> Commits:
     layout = layout_of(job.site, job.stored, job.sources)
     reader = GitReader(repository, layout)
     generator, folders = job.sources.generator, set(layout.folders)
-    configs = [path for path in generator.config_files if repository.holds(path)]
-    moved = (
-        place for path in configs if "/" not in path for place in repository.former_places(path)
-    )
-    former = {place: posixpath.dirname(place) or "." for place in moved}
-    for config, root in {**dict.fromkeys(configs, "."), **former}.items():
-        for commit in repository.log([config], *limit, "HEAD"):
+    configs = (path for path in layout.configs if "/" not in path and repository.holds(path))
+    former = (place for path in configs for place in repository.former_places(path))
+    layout = replace(layout, former_roots={e: posixpath.dirname(e) or "." for e in former})
+    for config, root in layout.roots.items():
+        for commit in repository.log([config], *limit, "HEAD") if repository.holds(config) else ():
             if old := config_in(root, generator, partial(reader.read, commit.id)):
                 folders.add(old.content)
-    layout = replace(layout, folders=sorted(folders), former_roots=former, before_lock=True)
-    reader = GitReader(repository, layout)
+    reader = GitReader(repository, replace(layout, folders=sorted(folders), before_lock=True))
     commits = list(reader.commits(*limit))
     if repository.is_shallow and commits and not commits[-1].parents:
         commits.pop()  # it only seems to add every file

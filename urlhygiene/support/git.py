@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -231,17 +231,12 @@ class Repository(Struct, frozen=True, dict=True):
 
     def former_places(self, path: str) -> list[str]:
         """Find where a file lay before it was moved to another folder."""
-        top, name, places = (
-            "../" * self._facts[1].count("/") or ".",
-            posixpath.basename(path),
-            [path],
-        )
+        top, places = "../" * self._facts[1].count("/") or ".", [path]
         for place in places:
             for commit in self.log([place], "HEAD"):
                 if commit.parents and not any(before for before, _ in commit.files.values()):
                     changed = self.between([top], commit.parents[0], commit.id).files
-                    gone = (p for p, (_, after) in changed.items() if not after and p not in places)
-                    places += [each for each in gone if posixpath.basename(each) == name]
+                    places += [each for each in _moved_from(place, changed) if each not in places]
         return places[1:]
 
     def deletions(self, paths: Collection[str], commit: str) -> dict[str, list[Commit]]:
@@ -358,6 +353,17 @@ class Repository(Struct, frozen=True, dict=True):
             with suppress(GitError):  # reading one that is missing will say why
                 command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin")
                 self._run(*command, "--", self._promisor, stdin=wanted.encode())
+
+
+def _moved_from(path: str, changes: Mapping[str, FileChange]) -> Iterator[str]:
+    """Yield each deleted file of that name, if most of what left its folder is still there."""
+    gone = {each: before for each, (before, after) in changes.items() if not after}
+    kept = {after for _, after in changes.values()}
+    for old in (each for each in gone if posixpath.basename(each) == posixpath.basename(path)):
+        folder = old.removesuffix(posixpath.basename(old))
+        others = [gone[each] for each in gone if each != old and each.startswith(folder)]
+        if 2 * sum(each in kept for each in others) >= len(others):
+            yield old
 
 
 def _branch(ref: str) -> str:

@@ -1,5 +1,6 @@
 """Reads a site's sources, lock and settings as any commit had them."""
 
+import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
@@ -51,7 +52,16 @@ class Layout(Struct, frozen=True):
 
     @property
     def own_files(self) -> list[str]:
-        return [self.lock, self.snapshot, *self.configs, *self.former_roots]
+        former_locks = map(self.lock_in, self.former_roots.values())
+        return [self.lock, self.snapshot, *self.roots, *former_locks]
+
+    @property
+    def roots(self) -> dict[str, str]:
+        """The site's root by each config, today's first."""
+        return {**dict.fromkeys(self.configs, "."), **self.former_roots}
+
+    def lock_in(self, root: str) -> str:
+        return posixpath.normpath(posixpath.join(root, self.lock))
 
     def is_source(self, path: str) -> bool:
         is_ignored = path == self.lock or path.startswith(self.ignored)
@@ -134,15 +144,13 @@ class GitReader:
 
     def rules(self, commit: str, tree: Mapping[str, str]) -> SourceRules:
         """`tree` has the ids of the commit's files."""
-        is_ours = self.layout.lock in tree or not self.layout.before_lock
-        name = self.layout.folder_config
+        layout, name = self.layout, self.layout.folder_config
+        root = next((root for config, root in layout.roots.items() if config in tree), ".")
+        is_ours = layout.lock_in(root) in tree or not layout.before_lock
         of_folders = sorted(path for path in tree if path.endswith(f"/{name}")) if name else []
-        roots = {**dict.fromkeys(self.layout.configs, "."), **self.layout.former_roots}
-        key = (is_ours, *of_folders, *map(tree.get, [*roots, *of_folders]))
+        key = (is_ours, *of_folders, *map(tree.get, [*layout.roots, *of_folders]))
         if key not in self._rules:
-            root = next((root for config, root in roots.items() if config in tree), ".")
-            read = partial(self.read, commit)
-            self._rules[key] = self.layout.rules(root, read, of_folders, is_ours)
+            self._rules[key] = layout.rules(root, partial(self.read, commit), of_folders, is_ours)
         return self._rules[key]
 
     def lock_at(self, commit: str) -> Copy:
