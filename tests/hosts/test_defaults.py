@@ -272,6 +272,24 @@ def test_the_users_rules_for_some_requests_stay_before_their_fallback(mkdocs):
     assert host.get("/q/") == (301, "/de/")
 
 
+def test_a_rule_for_all_visitors_of_one_language_is_not_forced_on_an_old_url(mkdocs):
+    mkdocs.write("docs/_redirects", "/* /fr/:splat 302 Language=fr")
+    mkdocs.configure({"redirects": {"/old/": "/"}})
+    mkdocs.page("index.md")
+    mkdocs.build()
+    assert "302!" not in mkdocs.read("site/_redirects")
+
+
+def test_a_rule_that_lets_files_through_first_makes_no_loop(mkdocs):
+    through = "RewriteCond %{REQUEST_FILENAME} -d\nRewriteRule ^ - [L]\n"
+    mkdocs.configure(exclude_docs="!.htaccess")
+    mkdocs.write("docs/.htaccess", f"{through}RewriteRule ^a/ /a/start/ [R=302,L]")
+    mkdocs.page("a/start.md", body=prose("s"))
+    mkdocs.build()
+    mkdocs.rename("a/start.md", "a/guide.md")
+    assert "no findings" in mkdocs.build()
+
+
 def test_init_leaves_a_passing_build_whatever_rules_were_dead_before(mkdocs):
     mkdocs.write("mkdocs.yml", f"site_name: Site\nsite_url: {URL}\n")
     mkdocs.page("guide.md")

@@ -84,7 +84,9 @@ class _File:
             is_all_theirs = is_all_theirs or is_for_all or rule.is_configured
             if is_for_all:
                 break
-        if may_force and not all(rule.forced for rule, _ in theirs):
+        # One that sends all French visitors to /fr/ counts on yielding to a file.
+        hidden = (r for r, _ in theirs if not (r.forced or (r.conditions and r.is_pattern)))
+        if may_force and any(hidden):
             for rule, target in theirs:
                 action = target.replace(" ", "%20"), f"{rule.status}!", *rule.conditions
                 self._first += (" ".join([e, *rule.parameters, *action]) for e in _sources(path))

@@ -34,14 +34,15 @@ def read_text(text: str, name: str) -> RedirectList:
     is_named = lowered.endswith("_redirects")
     for kind in _SERVER_FORMATS:
         if not (is_table or is_named) and kind.recognises(text, lowered):
-            return RedirectList(list(kind.read(text, name)), True, kind is netlify_toml)
+            rows = list(kind.read(text, name))
+            return RedirectList(rows, from_host_root=True, is_netlifys=kind is netlify_toml)
     if _FOREIGN.match(text) or text.count("\0") > 10:
         raise UnknownFormatError(name)
     if not is_table and rule_lines.is_rule_list(text, is_named=is_named):
         rows = rule_lines.read(text)
         if not is_named and sum(is_location(row.old) for row in rows) * 4 < len(rows):
             raise UnknownFormatError(name)  # such as prose that quotes a rule
-        return RedirectList(rows, True, is_named)
+        return RedirectList(rows, from_host_root=True, is_netlifys=is_named)
     return RedirectList(list(reading.read(text, name))) if is_table else _table(text, name)
 
 

@@ -21,6 +21,7 @@ _MILLISECONDS_FOR_A_LINE = 0.004
 _MILLISECONDS_FOR_A_BYTE = 0.000_007
 _NOTICEABLE_MILLISECONDS = 1
 _ADDS_HTML = re.compile(r"^\s*RewriteRule\s+\S+\s+\S*(?:\$\d|\})\.html", re.I | re.M)
+_LETS_THROUGH = re.compile(r"^\s*RewriteRule\s+\S+\s+-\s.*", re.I | re.M)
 _STATUS = re.compile(r"\d{3}|permanent|temp|seeother|gone", re.IGNORECASE)
 _ANY_NAME = "urlhygiene-any-name"
 
@@ -57,7 +58,10 @@ def write(deployment: Deployment, _options: None) -> Iterable[str]:
 def loops(deployment: Deployment) -> Iterator[Problem]:
     """Find the user's rules that send a page's visitors to an old URL of that page."""
     text = marked_block.strip(files.read_if_present(deployment.output.path / FILE))
-    for rule in _rules(text, f"{urls.decode(deployment.site.url.base)}/"):
+    folder = f"{urls.decode(deployment.site.url.base)}/"
+    # After a rule that lets requests through, as for existing files, a rewrite may take no page.
+    start, rest, *_ = *_LETS_THROUGH.split(text, maxsplit=1), ""
+    for rule in (*_rules(start, folder), *(e for e in _rules(rest, folder) if not e.cut)):
         yield from deployment.loop_through(rule.takes, rule.target, FILE)
 
 
