@@ -60,6 +60,7 @@ def test_the_users_word_on_an_author_or_a_tag_covers_its_feeds(blog):
     moves = {f"/feeds/teem.{form}.xml": f"/feeds/team.{form}.xml" for form in ("atom", "rss")}
     blog.assert_answers({**moves, "/feeds/tag-misc.xml": 410})
     assert all(blog.html(old) == blog.html(new) for old, new in moves.items())
+    assert "410" in blog.cli("history", "/feeds/tag-misc.xml")
 
 
 def test_a_tag_that_was_dropped_does_not_lead_to_one_that_its_post_gets_later(blog):

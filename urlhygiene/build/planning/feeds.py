@@ -42,6 +42,7 @@ def put_back(plan: Plan, content: str) -> Plan:
         for page in map(record.page, record.ids.values())
         if page.owner.kind is OwnerKind.FEED and page.owner not in catalog.by_owner
         if page.url and not (page.fate or page.url in lost)
+        if not ((of := page.owner.listing and record.named(page.owner.listing)) and of.fate)
         for address in [Address(page.url, urls.to_file(page.url))]
     ]
     if not off:
