@@ -277,15 +277,21 @@ def test_later_pages_are_not_tracked_however_they_are_numbered(tmp_path, later):
     assert "\n/posts/8/" in site.lock
 
 
-def test_what_hugos_preview_server_left_behind_was_not_published(blog):
-    post(blog, "draft", "two", tags=["secret"])
-    blog.generate()
-    for page in blog.output.rglob("*.html"):
-        page.write_text(page.read_text() + '<script src="/livereload.js?mindelay=10&amp;v=2">')
-    blog.delete("posts/draft")
-    assert "public/posts/draft/index.html" in blog.build(clean=False)
-    assert not re.search("draft|secret", blog.lock + blog.read("public/urlhygiene.json"))
-    assert "no findings" in blog.build()
+def test_a_numbered_post_that_links_to_others_is_no_later_page(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "Apples")
+    for name, title in ("weeknotes", "Weeknotes"), ("weeknotes/3", "Weeknotes 3"):
+        entry = '<p><a href="/a/">Apples</a></p>'
+        site.write(f"pages/{name}/index.html", site.text(title, {}, top=entry))
+    site.build()
+    assert "\n/weeknotes/3/" in site.lock
+
+
+def test_a_draft_that_hugos_preview_server_left_behind_is_not_published(blog):
+    script = '<script src="/livereload.js?mindelay=10&amp;v=2"></script>'
+    blog.write("public/draft/index.html", blog.html("/posts/one/") + script)
+    assert "public/draft/index.html: written by `hugo server`" in blog.build(clean=False, code=2)
+    assert "draft" not in blog.lock
 
 
 def test_a_later_page_with_the_first_as_its_canonical_is_a_finding(blog):

@@ -88,6 +88,9 @@ def test_our_own_files_are_not_published_by_a_generator_that_copies_everything(t
     assert (site.output / "urls.lock").exists()
     assert "Commit" not in site.apply()
     assert site.files().keys() == written.keys()
+    site.write("public/urlhygiene.yml", "# A sample for our readers")
+    site.apply()
+    assert "sample" in site.read("public/urlhygiene.yml")
 
 
 def test_a_run_inside_the_output_is_refused(tmp_path):

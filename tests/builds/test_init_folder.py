@@ -35,6 +35,8 @@ def test_the_404_page_tells_the_sub_path_of_a_site_with_no_address(tmp_path):
     site.write("pages/404.html", site.text("Not found", {}, '<base href="/book/">', link))
     site.generate()
     assert "link-broken" not in site.cli("apply", "public")
+    site.write("public/404.html", site.text("Not found", {}, f'<base href="{URL}/404.html">'))
+    assert "need the site's URL" in site.cli("apply", "public")
 
 
 @pytest.mark.parametrize("config", ["mkdocs.yml", "zensical.toml"])

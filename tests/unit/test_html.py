@@ -9,6 +9,7 @@ from lxml import etree
 
 from urlhygiene.html import edit
 from urlhygiene.html.scan import SeenBlocks, scan
+from urlhygiene.html.values import file_spans
 from urlhygiene.support.text import decode
 
 WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
@@ -205,3 +206,8 @@ def test_a_srcset_is_split_at_ascii_spaces_only():
 )
 def test_only_a_whole_directive_means_noindex(content, noindex):
     assert scan(f'<meta name="robots" content="{content}">'.encode()).noindex is noindex
+
+
+def test_a_key_of_json_is_no_file_and_a_choice_of_two_is():
+    code = 't({"search.copy": 1, "a.done": 2}); src = dark ? "dark.png": "light.png"'
+    assert [code[slice(*each)] for each in file_spans("script", code)] == ["dark.png", "light.png"]

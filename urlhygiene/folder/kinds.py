@@ -10,6 +10,7 @@ from operator import and_
 from urlhygiene import urls
 from urlhygiene.html.main_text import before_entries, main_content
 from urlhygiene.html.passages import Passage, passages, plain_lines
+from urlhygiene.html.values import title_parts
 from urlhygiene.matching.text import phrases, words
 from urlhygiene.output.documents import Document
 from urlhygiene.site.model import Kind
@@ -29,6 +30,7 @@ _LIKE_A_LISTING = re.compile(
 _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
 _NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
 """A later page of Eleventy, Astro or Jekyll, unless it is a post. One below a year is a month."""
+_PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
 _HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
@@ -96,6 +98,8 @@ class Kinds:
 
     def first_page(self, document: Document) -> Document | None:
         """Find the page that this one may continue. `python3.html` does not `python.html`."""
+        if document.page.url in self._posts:
+            return None
         if found := _NUMBERED.fullmatch(document.page.url):
             first = self._at.get(found[1])
             if first and _is_titled_as_a_later_page(document, first):
@@ -189,14 +193,14 @@ class Kinds:
     def _titles_of(self, file: str) -> Collection[str]:
         """Its heading, and its head's title with or without the site's name."""
         document = self._documents[file]
-        parts = re.split(r" [-–—|·:]+ ", document.title)
-        some = (document.heading, document.title, parts[0], parts[-1], " - ".join(parts[:-1]))
+        some = (document.heading, *title_parts(document.title))
         return {line for each in some for line in plain_lines(html.escape(each))}
 
 
 def _is_titled_as_a_later_page(document: Document, first: Document) -> bool:
-    own, its = set(words(document.title)), set(words(first.title))
-    return own == its or (own > its and any(map(str.isdigit, own - its)) and len(own - its) <= 4)
+    """Both "Blog" and "Blog, page 3 of 9" continue "Blog". "Weeknotes 3" is a post."""
+    own, its = (_PAGE_NUMBER.sub("", each.title) for each in (document, first))
+    return words(own) == words(its)
 
 
 def _as_folder(url: str) -> str:

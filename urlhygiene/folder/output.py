@@ -12,13 +12,18 @@ from urlhygiene.output.folder import OutputFolder
 from urlhygiene.record.store import snapshot_name
 from urlhygiene.settings.config import OWN_FILE, Config
 from urlhygiene.site.sources import clean_name
+from urlhygiene.support.files import read_if_present
 
 
 class Output(OutputFolder):
     def __init__(self, path: Path, config: Config, *, is_dry: bool) -> None:
         super().__init__(path)
         self._is_dry = is_dry
-        self._private = {f for f in _private_files(config) if (config.root / f).is_file()}
+        self._private = {
+            file
+            for file in _private_files(config)
+            if self.has(file) and _first_line(path / file) == _first_line(config.root / file)
+        }
         self.marked: set[str] = set()
         """The pages that have our markup, which is left out as they are read."""
 
@@ -28,9 +33,8 @@ class Output(OutputFolder):
 
     def remove_private_files(self) -> None:
         """Jekyll copies every file of a project. Ours name hidden pages, and every source."""
-        for file in self._private:
-            if self.has(file) and self.holds(file):
-                self.remove(file)
+        for file in filter(self.holds, self._private):
+            self.remove(file)
 
     @cached_property
     def _files(self) -> list[str]:
@@ -50,6 +54,11 @@ class Output(OutputFolder):
     def remove(self, file: str) -> None:
         if not self._is_dry:
             super().remove(file)
+
+
+def _first_line(path: Path) -> str:
+    """It tells a copy from a sample of that name, though the original may have changed since."""
+    return read_if_present(path).partition("\n")[0]
 
 
 def _private_files(config: Config) -> Iterator[str]:

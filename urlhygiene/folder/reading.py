@@ -104,6 +104,7 @@ def read(
         )
     # mdBook tells its sub-path only there.
     base = documents["404.html"].base if "404.html" in documents else None
+    base = base if base and base.endswith("/") else None
     built_for = next(_addresses(documents.values(), output), None) or SiteUrl.parse(base)
     url = url or built_for
     served = {file: _as_served(each, url) for file, each in documents.items()}

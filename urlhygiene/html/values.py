@@ -1,4 +1,4 @@
-"""The small languages inside attributes: `srcset`, `style`, a refresh and robots directives."""
+"""The small languages inside tags: `srcset`, `style`, a refresh, robots directives, a title."""
 
 import re
 from typing import NamedTuple
@@ -11,7 +11,7 @@ _SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)[^,]*", _FLAGS)
 _CSS_URL = re.compile(r"""url\(\s*+['"]?([^'"()\s]+)""", _FLAGS)
 _FILE = r"(?P<path>[\w.-][\w./%-]*\.[A-Za-z]\w{1,4})"
 _CSS_FILE = re.compile(rf"""(?:url\(|@import)\s*+['"]?{_FILE}[?#'")\s]""")
-_QUOTED_FILE = re.compile(rf"""["'`]{_FILE}(?!": )["'`?#]""")
+_QUOTED_FILE = re.compile(rf"""["'`](?!(?:(?<=\{{")|(?<=, "))[^"]*+": ){_FILE}["'`?#]""")
 """A key of JSON is no file. Material has a dozen such as `"clipboard.copy": ` on each page."""
 _REFRESH = re.compile(
     r"\s*+(?=[\d.])0*+(?P<seconds>\d*+)[\d.]*+(?![^;,\s])\s*+[;,]?\s*+"
@@ -60,3 +60,9 @@ def parse_refresh(content: str) -> Refresh | None:
 def says_noindex(content: str) -> bool:
     """Whether robots directives forbid indexing. `max-image-preview: none` does not."""
     return not {"noindex", "none"}.isdisjoint(_DIRECTIVE.findall(content.lower()))
+
+
+def title_parts(title: str) -> list[str]:
+    """Return what a page may be called, given a `<title>` with or without the site's name."""
+    parts = re.split(r" [-–—|·:]+ ", title)
+    return [title, parts[0], parts[-1], " - ".join(parts[:-1])]

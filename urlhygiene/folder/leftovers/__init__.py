@@ -27,15 +27,15 @@ _DOCUMENT_NAMES = re.compile(rb'"?docnames"?: ?(\[.*?"\])')
 _GENERATOR = re.compile(rb"""<meta name=["']?generator["']? content=["']?(\w+)""", re.IGNORECASE)
 _CURES = {
     "hugo": "Delete the folder before you build, as `--cleanDestinationDir` may not empty it",
+    "eleventy": "Delete the folder before you build",
     "sphinx": "Empty the folder with `make clean` or `sphinx-build -M clean`, and build",
 }
-_OF_A_PREVIEW = "/livereload.js?mindelay="
-"""`hugo server` adds this script to its pages, drafts too, and writes them to the usual folder."""
 _START_AFRESH = ("mkdocs", "zensical")
 
 
 class Leftovers:
     def __init__(self, found: Found, before: Record, today: BuiltTexts) -> None:
+        _refuse_previews(found)
         self._found, self._before, self._today = found, before, today
         pages = (f for f, d in found.documents.items() if d.refresh is None and "404" not in f)
         top = min(pages, key=len, default=None)
@@ -47,19 +47,6 @@ class Leftovers:
         self._are_likely = self._generator in _CURES
         suspects = [*self._at_old_urls(), *self._just_renamed()]
         self.stale = self._orphans(suspects, found.as_it_is().links) if suspects else set()
-        if self._generator == "hugo":
-            self.stale.update(self._of_a_preview(top))
-
-    def _of_a_preview(self, top: str | None) -> Iterator[str]:
-        """Yield the pages that only a preview wrote, and their feeds, once the site is built."""
-        pages = {
-            file
-            for file, document in self._found.documents.items()
-            if any(_OF_A_PREVIEW in each.href for each in document.references)
-        }
-        if top not in pages:
-            yield from pages
-            yield from (f for f in self._found.feeds if urls.to_file(urls.folder(f"/{f}")) in pages)
 
     def _orphans(self, pages: Iterable[Page], links: Iterable[Link]) -> set[str]:
         """The files of the pages that neither the generator's list nor another page leads to."""
@@ -115,6 +102,8 @@ class Leftovers:
 
         That cannot wait until the folder is cleaned, or a post would get a second feed id.
         """
+        if not self._are_likely:
+            return
         record, today, new = self._before, self._today, defaultdict(list)
         pages = [self._found.documents[file].page for file in today.titles]
         live = {page.url for _, page in record.pages.values() if not page.has_left}
@@ -174,6 +163,20 @@ class Leftovers:
                 ends = (".html", f"/{urls.INDEX}")
                 return {urls.from_file(name + end) for name in names for end in ends}
         return set()
+
+
+def _refuse_previews(found: Found) -> None:
+    """`hugo server` writes to the usual folder, drafts too, and adds a script to each page."""
+    files = [
+        found.prefix + file
+        for file, document in found.documents.items()
+        if any("/livereload.js?mindelay=" in each.href for each in document.references)
+    ]
+    if files:
+        raise UserError(
+            f"{listed(files)}: written by `hugo server`, so a draft may be published. Delete the "
+            "folder, and build it with `hugo`."
+        )
 
 
 def _is_version_of(one: Fingerprint, other: Fingerprint) -> bool:

@@ -11,6 +11,8 @@ from msgspec import Struct, field
 from urlhygiene import urls
 from urlhygiene.errors import UserError
 from urlhygiene.html.passages import plain_lines
+from urlhygiene.html.scan import scan
+from urlhygiene.html.values import title_parts
 from urlhygiene.matching.text import Text, phrases, words
 from urlhygiene.past.deploys.store import Answer, NoAnswerError, Store
 from urlhygiene.record.copies import Copy
@@ -20,7 +22,6 @@ from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
 from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
-from urlhygiene.support.text import decode
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
@@ -69,10 +70,10 @@ class Deployed(Struct, frozen=True, dict=True):
         """Ask whether the site has a source's title or most of its text, at an unrecorded URL."""
         if not (text and self.place):
             return False
-        page = decode(self.place.store.page(self.place.path.removesuffix(PATH) + url)).text
-        lines, own = plain_lines(page), phrases(as_seen(text.body))
-        has_title = bool(text.title) and words(text.title) in map(words, lines)
-        return has_title or 2 * len(own & phrases(" ".join(lines))) > len(own)
+        page = scan(self.place.store.page(self.place.path.removesuffix(PATH) + url))
+        has_title = bool(text.title) and words(text.title) in map(words, title_parts(page.title))
+        own = phrases(as_seen(text.body))
+        return has_title or 2 * len(own & phrases(" ".join(plain_lines(page.text)))) > len(own)
 
     def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
         def named(copy: Copy) -> Copy:
