@@ -277,6 +277,77 @@ def test_later_pages_are_not_tracked_however_they_are_numbered(tmp_path, later):
     assert "\n/posts/8/" in site.lock
 
 
+def put_listing(site, name, title, posts, end="/", beside=""):
+    entries = "".join(f'<article><a href="/{each}{end}">On {each}</a></article>' for each in posts)
+    page = site.text(title, {}, top=entries + beside)
+    site.write(f"pages/{name}/index.html", page)
+
+
+def test_links_and_a_sitemap_with_no_slash_count_like_others(tmp_path):
+    site = Html(tmp_path)
+    site.put("a", "On a")
+    for tag, name in ("old", "first"), ("new", "second"):
+        site.put(name, "Landing", {"Part": prose("landing")})
+        put_listing(site, f"tags/{tag}", tag, ["a"], end="")
+        entries = "".join(f"<url><loc>{URL}/{e}</loc></url>" for e in ("a", name, f"tags/{tag}"))
+        space = "http://www.sitemaps.org/schemas/sitemap/0.9"
+        site.write("pages/sitemap.xml", f'<urlset xmlns="{space}">{entries}</urlset>')
+        site.build()
+        site.delete(name)
+        site.delete(f"tags/{tag}")
+    site.assert_answers({"/first/": "/second/", "/tags/old/": "/tags/new/"})
+
+
+def test_the_recent_posts_of_a_sidebar_are_not_a_tags_own(tmp_path):
+    site = Html(tmp_path)
+    for name in "abcde":
+        site.put(name, f"On {name}")
+    recent = "".join(f'<a href="/{name}/">On {name}</a>' for name in "abc")
+    for tag, post in ("cooking", "a"), ("taxes", "d"):
+        put_listing(site, ".", "Home", [*"abcde", f"tags/{tag}"])
+        put_listing(site, f"tags/{tag}", tag, [post], beside=f"<aside>{recent}</aside>")
+        result = site.build()
+        site.delete(f"tags/{tag}")
+    assert "/tags/cooking/ was published" in result
+
+
+def test_a_home_page_does_not_own_the_headings_of_the_posts_that_it_prints(tmp_path):
+    site = Html(tmp_path)
+    for name in "abcd":
+        site.put(name, f"On {name}", {f"Setup {name}": f"{prose(name)}."})
+    for shown in ("abc", "bcd"):
+        posts = (
+            f'<h1><a href="/{e}/">On {e}</a></h1><h2 id="setup-{e}">Setup {e}</h2>{prose(e)}.'
+            for e in shown
+        )
+        site.write("pages/index.html", f"<title>Blog</title><main>{''.join(posts)}</main>")
+        assert "#setup" not in site.build()
+
+
+def test_a_post_is_followed_when_the_day_in_its_url_is_corrected(tmp_path):
+    site = Html(tmp_path)
+    for day in (10, 11):
+        site.put(f"2024/03/{day}/wren", "Wren", {"Part": f"2024-03-{day} {prose('wren')}"})
+        site.build()
+        site.delete("2024")
+    site.assert_answers({"/2024/03/10/wren/": "/2024/03/11/wren/"})
+
+
+def test_quartos_drafts_are_no_pages_and_its_aliases_are_redirects(tmp_path):
+    site, empty = Html(tmp_path), '<!DOCTYPE html>\n<html lang="en"></html>'
+    site.put("a", "On a")
+    site.write("pages/secret/index.html", empty)
+    script = '<script>var redirects = {"":"a/index.html"};</script>'
+    site.write("pages/old.html", f"<html><head><title>Redirect</title>{script}</head></html>")
+    site.build()
+    assert "secret" not in site.lock
+    (site.root / "pages/old.html").unlink()
+    site.build()
+    site.assert_answers({"/old.html": "/a/"})
+    site.write("pages/a/index.html", empty)
+    assert "/a/: error [url-lost]" in site.build(code=1)
+
+
 def test_a_numbered_post_that_links_to_others_is_no_later_page(tmp_path):
     site = Html(tmp_path)
     site.put("a", "Apples")

@@ -1,5 +1,6 @@
 """`apply`: the steps of a build, on a folder that is built already."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -30,6 +31,8 @@ from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
+
+_QUARTOS_DRAFT = re.compile(r"<!DOCTYPE html>\s*<html[^<>]*>\s*</html>\s*")
 
 
 @gc_paused()
@@ -83,6 +86,7 @@ class _Built:
         self._sources: dict[str, str] = {}
         self._ours: set[str] = set()
         """The refresh pages of an earlier run."""
+        self._drafts: set[str] = set()
         self.found = reading.read(output, root, url, progress, self._look)
         pages = describing.page_redirects(self.found)
         self.redirects = {file: rule for file, rule in pages.items() if file not in self._ours}
@@ -92,6 +96,8 @@ class _Built:
         if found.refresh is not None:
             if refresh.has_our_mark(found.text.encode(errors="replace")):
                 self._ours.add(page.file)
+        elif _QUARTOS_DRAFT.fullmatch(found.text):
+            self._drafts.add(page.file)
         elif page.kind is not Kind.FILE:
             self.texts.add(page.file, found)
             self._sources[page.file] = named_source(found)
@@ -99,6 +105,7 @@ class _Built:
     def inventory(self, job: Job) -> Inventory:
         found, record = self.found, job.stored.record
         not_ours = {*self.redirects, *self._leftovers.stale, *self._leftovers.copies(record)}
+        not_ours |= self._drafts
         documents = {
             f: d for f, d in found.documents.items() if f not in not_ours and f not in self._ours
         }

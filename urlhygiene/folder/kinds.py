@@ -30,9 +30,10 @@ _LIKE_A_LISTING = re.compile(
 _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)\d+(\.html)")
 _NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
 """A later page of Eleventy, Astro or Jekyll, unless it is a post. One below a year is a month."""
-_PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?(?: for\b)?", re.IGNORECASE)
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
 _HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
+_SIDEBAR = re.compile(r"<(aside|nav)\b.*?(?:</\1>|\Z)", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
 _SENTENCE = re.compile(r"\S \S+ \S*[^\d\s][.!?:](?! ?\d)|[\u3002\uff01\uff1f]|^(?:\S+ ){15}")
 """Tells an author's text from the date or the count under a heading such as "2024"."""
@@ -124,7 +125,8 @@ class Kinds:
         titles = {t for e in linked for t in self._titles(e.page.file)} & {*plain_lines(content)}
         is_among_entries = False
         for part in (e for e in passages(before_entries(content, url)) if not e.is_inline):
-            if part.level > 1 and part.heading in titles:
+            is_its_title = part.level <= 1 and part.heading in title_parts(listing.title)
+            if part.heading in titles and not is_its_title:
                 return
             own = min((part.body.partition(t)[0] for t in titles), key=len, default=part.body)
             is_excerpt = is_among_entries and any(part.id in each.ids for each in linked)
@@ -187,7 +189,8 @@ class Kinds:
 
     def _links(self, document: Document, content: str) -> Counter[str]:
         """Count them by the URL of the page that they lead to."""
-        ends = (self._locate(html.unescape(e), document.page.url) for e in _HREF.findall(content))
+        hrefs = _HREF.findall(_SIDEBAR.sub("", content))
+        ends = (self._locate(html.unescape(each), document.page.url) for each in hrefs)
         return Counter(filter(self._at.__contains__, ends))
 
     def _titles_of(self, file: str) -> Collection[str]:

@@ -69,7 +69,15 @@ class Found(Struct, frozen=True, dict=True):
             found = self.built_for.local(path) or self.url.local(path)
         else:
             found = self.url.inside(urls.resolve(self.url.base + start, urls.respell(path)))
-        return urls.drop_index(found or "")
+        return self.with_its_slash(urls.drop_index(found or ""))
+
+    def with_its_slash(self, url: str) -> str:
+        """Docusaurus leaves the slash off, and hosts add it."""
+        return f"{url}/" if url and url not in self._urls and f"{url}/" in self._urls else url
+
+    @cached_property
+    def _urls(self) -> set[str]:
+        return {each.page.url for each in self.documents.values()}
 
     def as_it_is(self, root: Path | None = None) -> Edited:
         """Its links, with no history to explain them. `root` is the project's folder."""

@@ -41,6 +41,7 @@ _BLOCK_END = re.compile("|".join(BLOCK_ENDS))
 COPY_OF = "urlhygiene-copy-of"
 """The name of the `<meta>` by which our copy of a page leads to the page."""
 _LONGEST_TITLE = 2000
+_QUARTOS_REDIRECT = re.compile(r'var redirects = \{[^{}]*?"":"([^"]+)"')
 _MOST_LINKS_ON_A_REFRESH_PAGE = 4
 _MOST_REMEMBERED = 8 * 2**20
 
@@ -208,6 +209,8 @@ class _Reader:
                 at = end
             else:
                 at = self.read_and_remember(block, at)
+        if page.title == "Redirect" and (script := _QUARTOS_REDIRECT.search(page.text)):
+            page.refresh = script[1]
         if page.refresh is not None:
             links = sum(reference.role == "link" for reference in page.references)
             page.refresh = page.refresh if links <= _MOST_LINKS_ON_A_REFRESH_PAGE else None

@@ -42,7 +42,9 @@ class Leftovers:
         named = _GENERATOR.search(found.output.read(top)) if top else None
         is_sphinx = SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
-        self.in_sitemap = own_sitemap.listed(found.output, found.built_for)
+        self.in_sitemap = set(
+            map(found.with_its_slash, own_sitemap.listed(found.output, found.built_for))
+        )
         self._listed = self._indexed() if is_sphinx else self.in_sitemap
         self._are_likely = self._generator in _CURES
         suspects = [*self._at_old_urls(), *self._just_renamed()]
