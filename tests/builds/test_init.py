@@ -19,6 +19,16 @@ def pages(site):
     return {p.relative_to(site.output) for p in files if "urlhygiene" not in p.read_text()[:200]}
 
 
+def test_a_line_that_has_git_ignore_the_lock_is_named_and_init_undoes_it(mkdocs):
+    mkdocs.page("index.md")
+    mkdocs.commit()
+    mkdocs.write(".gitignore", "site/\n*.lock\n")
+    assert "git ignores urls.lock" in mkdocs.build()
+    mkdocs.cli("init", "--yes")
+    mkdocs.commit()
+    assert "urls.lock" in mkdocs.git("ls-files")
+
+
 def test_init_adopts_a_site_and_moves_nothing(site):
     site.configure(enabled=False)
     config = site.read(site.config_name).replace("URLHYGIENE = {}\n", "")

@@ -88,7 +88,11 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
         each.record.is_built for each in RecordFiles(root, settings.history).versions.values()
     )
     ignored = [f"{o.dir}/" for host, o in settings.host_options.items() if host.has_own_folder]
-    unions = [f"{name} merge=union" for name in (settings.history, snapshot_name(settings.history))]
+    names, repository = (settings.history, snapshot_name(settings.history)), Repository.around(root)
+    ignored += (
+        f"!{e}" for e in (repository.ignored([*names, baseline.FILE]) if repository else ())
+    )
+    unions = [f"{name} merge=union" for name in names]
     changes = [
         *enable(path, is_adopted=is_recorded),
         *_with_lines(root / ".gitignore", ignored),
@@ -98,7 +102,7 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
     lists = [] if is_recorded else list(_redirect_lists(config, built))
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
-    has_git = bool(Repository.around(root)) and (built is None or built.is_from_zensical)
+    has_git = bool(repository) and (built is None or built.is_from_zensical)
     return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
 
 

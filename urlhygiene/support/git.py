@@ -272,6 +272,13 @@ class Repository(Struct, frozen=True, dict=True):
         """The files of the whole repository that are neither staged nor ignored."""
         return self._fields("ls-files", "-z", "--others", "--exclude-standard", "--", ":/")
 
+    def ignored(self, paths: Iterable[str]) -> list[str]:
+        """Those of some files that git would not add."""
+        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        with suppress(GitError):  # as it reports when there are none
+            return list(self._fields("check-ignore", "-z", "--stdin", stdin=listed))
+        return []
+
     def hashes(self, paths: Iterable[str]) -> dict[str, str]:
         """The id that each file on disk would get."""
         files = [path for path in paths if "\n" not in path]

@@ -9,6 +9,7 @@ from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
 from urlhygiene.reporting.changes import moves
 from urlhygiene.site.model import Site
+from urlhygiene.support.git import Repository
 from urlhygiene.support.wording import count
 
 
@@ -24,6 +25,11 @@ def on_adoption(plan: Plan, hosts: Mapping[Host, Any], to_commit: str) -> Iterat
     unmoved = (page for page in plan.catalog.by_owner.values() if page.address == page.native)
     if explicit := sum(page.has_own_slug for page in unmoved):
         yield f"Left alone, for having a slug already: {count(explicit, 'page')}."
+
+
+def on_ignored(saved: Sequence[str], repository: Repository | None) -> Iterator[str]:
+    for name in repository.ignored(saved) if saved and repository else ():
+        yield f"git ignores {name}, so no other build can read it. Add !{name} to .gitignore."
 
 
 def on_findings(failed: Sequence[Finding], site: Site) -> Iterator[str]:

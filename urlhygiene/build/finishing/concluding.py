@@ -54,6 +54,7 @@ class Conclusion(Struct, frozen=True):
             news=told,
             advice=[
                 *advice.on_adoption(plan, job.hosts, "" if is_ci else file.names),
+                *advice.on_ignored([] if is_ci else changed, job.sources.repository),
                 *advice.on_findings(failed, job.site),
             ],
             to_commit=[] if is_ci else changed,
