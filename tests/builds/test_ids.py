@@ -76,6 +76,16 @@ def test_init_records_them(including):
     assert "/a/#setup -> /a/#install" in including.build()
 
 
+def test_a_lost_page_is_offered_the_one_that_has_its_sections(including):
+    including.page("a.md", body='--8<-- "part.txt"')
+    including.page("a-too.md", body=prose("other"))
+    including.build()
+    including.source("a.md").unlink()
+    (including.root / "part.txt").rename(including.root / "piece.txt")
+    including.page("z.md", body='--8<-- "piece.txt"')
+    assert "Its text is now in docs/z.md" in including.build(code=1)
+
+
 def test_a_heading_that_moves_into_an_include_has_not_left(including):
     including.publish()
     including.page("a.md", body='--8<-- "part.txt"')

@@ -1,11 +1,11 @@
 """Describes recorded pages and a state's files for the comparison, and is its only caller."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from urlhygiene.matching.candidates import find_candidates
-from urlhygiene.matching.changes import Evidence, Lost
+from urlhygiene.matching.changes import Candidate, Evidence, Lost, Trace
 from urlhygiene.matching.comparison import compare
 from urlhygiene.matching.fingerprint import Restorer
 from urlhygiene.matching.text import PageState, Text
@@ -15,7 +15,7 @@ from urlhygiene.past.search.last_texts import LastTexts
 from urlhygiene.past.state import State, Version
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.targets import PageId
+from urlhygiene.record.targets import Anchor, PageId, PageLink
 from urlhygiene.site.owner import Owner
 
 Matches = dict[PageId, tuple[Owner, Evidence]]
@@ -70,7 +70,23 @@ class Comparer:
             added = [self._new_state(each) for each in pages if each.owner in new]
             others = [self._new_state(each) for each in pages if each.owner not in new]
             explained |= zip(ids, find_candidates(before, added, others), strict=True)
+        for page_id, host in self._hosts_of_sections():
+            if (was := explained.get(page_id)) and was.trace is Trace.NONE:
+                explained[page_id] = Lost(Trace.MERGED, (Candidate(host, share=1),), was.text)
         return explained
+
+    def _hosts_of_sections(self) -> Iterator[tuple[PageId, Owner]]:
+        """Find where most of a page's sections went. A generated page leaves no other trace."""
+        record, ends = self._record, defaultdict[PageId, list[PageId]](list)
+        for url, (_, fate) in record.old_anchors.items():
+            end = fate.page if isinstance(fate, PageLink) else ""
+            ends[record.holder(Anchor(url).page_url)].append(end)
+        for page_id, some in ends.items():
+            [(end, number)] = Counter(some).most_common(1)
+            host = value_of(record.pages, end) if number > max(1, len(some) / 2) else None
+            now = self._state.versions.get(host.owner) if host and not host.has_left else None
+            if now and now.given and now.page:
+                yield page_id, now.owner
 
     def put_back(self, ids: Iterable[PageId], free: Sequence[Version]) -> list[PageId]:
         """Pick the pages that had gone and are in their old file again, under their old title."""
