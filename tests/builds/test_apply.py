@@ -1,5 +1,6 @@
 """`apply` on plain HTML, and the commands that work with its history alone."""
 
+import re
 import shutil
 
 import pytest
@@ -158,6 +159,15 @@ def test_canonicals_and_the_sitemap_are_kept_where_they_are_right(site):
     right = heads | {"dead": f"{URL}/dead/", "copy": f"{URL}/c/", "relative": f"{URL}/relative/"}
     assert {name: site.canonicals(f"/{name}/")[0] for name in heads} == right
     assert site.sitemap() == {"/": "2020-02-02", "/c/": "2020-02-02"}
+
+
+def test_a_sitemap_of_bare_paths_is_mended(site):
+    site.put("guide", "Guide")
+    entries = "".join(f"<url><loc>{url}</loc></url>" for url in ("/guide/", "/dead/"))
+    space = "http://www.sitemaps.org/schemas/sitemap/0.9"
+    site.write("pages/sitemap.xml", f'<urlset xmlns="{space}">{entries}</urlset>')
+    site.build()
+    assert re.findall("<loc>(.*?)</loc>", site.html("/sitemap.xml")) == [f"{URL}/guide/"]
 
 
 def test_a_revert_loses_no_url(site):

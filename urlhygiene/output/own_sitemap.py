@@ -45,7 +45,7 @@ def mended(
     present = {location(each) for _, each in entries}
     for name, element in entries:
         written = location(element)
-        url = site.local(written) or built_for.local(written)
+        url = site.local(written) or built_for.local(written) or _rooted(written, site)
         right = url and right_url(url)
         if url is None or (right == url and site.local(written)):  # another site's is not ours
             continue
@@ -59,3 +59,9 @@ def mended(
         name: etree.tostring(trees[name].getroottree(), encoding="UTF-8", xml_declaration=True)
         for name in changed
     }
+
+
+def _rooted(written: str, site: SiteUrl) -> str | None:
+    """pkgdown writes bare paths until it is told the site's address."""
+    path = urls.respell(written) if written.startswith("/") and written[1:2] != "/" else None
+    return path and (site.inside(path) or path)
