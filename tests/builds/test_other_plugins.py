@@ -50,6 +50,14 @@ def test_keys_that_a_hook_sets_count_too(mkdocs):
     mkdocs.assert_answers({"/older/": "/copy/"})
 
 
+def test_a_dead_link_in_a_monorepo_is_told_the_path_that_mkdocs_takes(mkdocs):
+    mkdocs.configure(plugins=["monorepo"], nav=["index.md", {"API": "!include ./v3/mkdocs.yml"}])
+    mkdocs.write("v3/mkdocs.yml", "site_name: api\nnav: [reference.md]\n")
+    mkdocs.write("v3/docs/reference.md", "# Reference")
+    mkdocs.page("index.md", body="[It](old/reference.md)")
+    assert "link to api/reference.md" in mkdocs.build(code=1)
+
+
 def test_a_monorepos_real_sources_are_recorded_followed_and_pinned(mkdocs):
     nav = ["index.md", {"Api": "!include services/api/mkdocs.yml"}]
     mkdocs.configure({"redirects": {"/old/": "api/a.md"}}, plugins=["monorepo"], nav=nav)

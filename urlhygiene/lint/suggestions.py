@@ -41,7 +41,7 @@ class Adviser:
         if not (link.href.relative and link.url.endswith(".md") and own.path):
             return ""
         page = self._catalog.page_of[self._catalog.file_at[urls.split(pick)[0]]]
-        path = urls.relative(f"/{page.source}", f"/{own.source}")
+        path = urls.relative(f"/{page.copied_to or page.source}", f"/{own.copied_to or own.source}")
         return f" For {pick}, link to {path}." if page.source.endswith(".md") else ""
 
     def _is_host(self, text: str) -> bool:
