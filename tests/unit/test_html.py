@@ -9,7 +9,7 @@ from lxml import etree
 
 from urlhygiene.html import edit
 from urlhygiene.html.scan import SeenBlocks, scan
-from urlhygiene.html.values import file_spans
+from urlhygiene.html.values import file_spans, title_parts
 from urlhygiene.support.text import decode
 
 WANTED = {"a": "href", "img": "src", "script": "src", "iframe": "src", "link": "href"}
@@ -211,3 +211,8 @@ def test_only_a_whole_directive_means_noindex(content, noindex):
 def test_a_key_of_json_is_no_file_and_a_choice_of_two_is():
     code = 't({"search.copy": 1, "a.done": 2}); src = dark ? "dark.png": "light.png"'
     assert [code[slice(*each)] for each in file_spans("script", code)] == ["dark.png", "light.png"]
+
+
+def test_a_title_with_a_dash_of_its_own_is_told_from_the_sites_name():
+    assert "Tool — notes" in title_parts("Tool — notes | My blog")
+    assert "Tool — notes" in title_parts("My blog | Tool — notes")

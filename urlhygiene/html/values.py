@@ -64,5 +64,10 @@ def says_noindex(content: str) -> bool:
 
 def title_parts(title: str) -> list[str]:
     """Return what a page may be called, given a `<title>` with or without the site's name."""
-    parts = re.split(r" [-–—|·:]+ ", title)
-    return [title, parts[0], parts[-1], " - ".join(parts[:-1])]
+    cuts = list(re.finditer(r" [-–—|·:]+ ", title))
+    ends = (
+        part
+        for cut in (*cuts[:1], *cuts[-1:])
+        for part in (title[: cut.start()], title[cut.end() :])
+    )
+    return [title, *ends]
