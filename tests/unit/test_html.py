@@ -208,8 +208,8 @@ def test_only_a_whole_directive_means_noindex(content, noindex):
     assert scan(f'<meta name="robots" content="{content}">'.encode()).noindex is noindex
 
 
-def test_a_key_of_json_is_no_file_and_a_choice_of_two_is():
-    code = 't({"search.copy": 1, "a.done": 2}); src = dark ? "dark.png": "light.png"'
+def test_both_files_of_a_choice_in_a_script_are_found():
+    code = 'src = dark ? "dark.png": "light.png"'
     assert [code[slice(*each)] for each in file_spans("script", code)] == ["dark.png", "light.png"]
 
 

@@ -89,9 +89,8 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
     )
     ignored = [f"{o.dir}/" for host, o in settings.host_options.items() if host.has_own_folder]
     names, repository = (settings.history, snapshot_name(settings.history)), Repository.around(root)
-    ignored += (
-        f"!{e}" for e in (repository.ignored([*names, baseline.FILE]) if repository else ())
-    )
+    if repository:  # a line such as `*.lock` would keep every decision on this machine
+        ignored += (f"!{name}" for name in repository.ignored([*names, baseline.FILE]))
     unions = [f"{name} merge=union" for name in names]
     changes = [
         *enable(path, is_adopted=is_recorded),

@@ -93,9 +93,9 @@ class Deployment(Struct, frozen=True, dict=True):
         """Report a rule of the user's, if ours lead from its target to a path that it `takes`."""
         site = self.site.url
         end = site.local(target) or site.inside(urls.respell(target))
-        back = self.redirects.match(end) if end else None
-        if back and back.target and takes(site.base + back.target):
-            start = back.target
+        back = self.redirects.match(end) if end and target else None
+        start = back.target if back else None
+        if start and not urls.is_external(start) and takes(site.base + start):
             message = f"the redirect from {start} in {file} hides a page, and {end} leads back."
             yield Problem("redirect", start, message, "The page has moved back. Remove your rule.")
 

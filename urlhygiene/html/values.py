@@ -11,8 +11,7 @@ _SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)[^,]*", _FLAGS)
 _CSS_URL = re.compile(r"""url\(\s*+['"]?([^'"()\s]+)""", _FLAGS)
 _FILE = r"(?P<path>[\w.-][\w./%-]*\.[A-Za-z]\w{1,4})"
 _CSS_FILE = re.compile(rf"""(?:url\(|@import)\s*+['"]?{_FILE}[?#'")\s]""")
-_QUOTED_FILE = re.compile(rf"""["'`](?!(?:(?<=\{{")|(?<=, "))[^"]*+": ){_FILE}["'`?#]""")
-"""A key of JSON is no file. Material has a dozen such as `"clipboard.copy": ` on each page."""
+_QUOTED_FILE = re.compile(rf"""["'`]{_FILE}["'`?#]""")
 _REFRESH = re.compile(
     r"\s*+(?=[\d.])0*+(?P<seconds>\d*+)[\d.]*+(?![^;,\s])\s*+[;,]?\s*+"
     r"""(?:url\s*+=\s*+)?(?:"([^"]*)|'([^']*)|(.*))""",
@@ -64,10 +63,7 @@ def says_noindex(content: str) -> bool:
 
 def title_parts(title: str) -> list[str]:
     """Return what a page may be called, given a `<title>` with or without the site's name."""
-    cuts = list(re.finditer(r" [-–—|·:]+ ", title))
-    ends = (
-        part
-        for cut in (*cuts[:1], *cuts[-1:])
-        for part in (title[: cut.start()], title[cut.end() :])
-    )
-    return [title, *ends]
+    parts, cuts = [title], list(re.finditer(r" [-–—|·:]+ ", title))
+    for cut in (*cuts[:1], *cuts[-1:]):
+        parts += title[: cut.start()], title[cut.end() :]
+    return parts

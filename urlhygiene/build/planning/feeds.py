@@ -7,7 +7,7 @@ from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageTarget
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Address, Kind, Page, Purpose, Site
-from urlhygiene.site.owner import OwnerKind
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
@@ -37,12 +37,16 @@ def switched_off(site: Site, inventory: Inventory, record: Record, *, deploys: b
 def put_back(plan: Plan, content: str) -> Plan:
     """Add the feeds that are switched off, where they were last published, and their redirects."""
     record, catalog, lost = plan.record, plan.catalog, {entry.url for entry in plan.lost}
+
+    def is_sent_along(feed: Owner) -> bool:
+        listing = record.named(feed.listing) if feed.listing else None
+        return bool(listing and listing.fate)
+
     off = [
         Page(page.owner, address, address, Kind.FEED)
         for page in map(record.page, record.ids.values())
         if page.owner.kind is OwnerKind.FEED and page.owner not in catalog.by_owner
-        if page.url and not (page.fate or page.url in lost)
-        if not ((of := page.owner.listing and record.named(page.owner.listing)) and of.fate)
+        if page.url and not (page.fate or page.url in lost or is_sent_along(page.owner))
         for address in [Address(page.url, urls.to_file(page.url))]
     ]
     if not off:

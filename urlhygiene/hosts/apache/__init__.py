@@ -102,9 +102,11 @@ def _rules(text: str, folder: str) -> Iterator[_Rule]:
                 if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
                     yield _Rule(pattern, words[1], folder)
             elif directive == "redirectmatch" and rest:
-                yield _Rule(re.compile(rest[0]), rest[-1])
+                yield _Rule(re.compile(rest[0]), "".join(rest[1:2]))
             elif directive.startswith("redirect") and rest:
-                yield _Rule(re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), rest[-1])
+                yield _Rule(
+                    re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), "".join(rest[1:2])
+                )
         has_condition = directive == "rewritecond"
 
 
