@@ -4,7 +4,6 @@ A page is known by its own text, which is what no other page has. A title, a nam
 lowers how much of that must agree.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, cached_property
@@ -29,7 +28,6 @@ ELSEWHERE = 0.5
 _MOST = 0.8
 _LEAST_KEPT = {1: 2 / 3, 2: 1 / 2}
 """By how many of its title, name and place a page has kept, how much of its text it must have."""
-_MONTH_AND_DAY = re.compile(r"(?<=\b(?:19|20)\d\d)(?: \d\d){1,2}\b")
 _MOST_MATCHED = 300
 """This many of the pages that are matched already are enough to show a template."""
 
@@ -130,8 +128,6 @@ class Pairing:
         if clues >= 3 or (clues and is_same):
             return True
         names = (" ".join([*old.names, old.text.title]), " ".join([*new.names, new.text.title]))
-        if has_name and has_title:  # its date may have been corrected
-            names = _MONTH_AND_DAY.sub("", names[0]), _MONTH_AND_DAY.sub("", names[1])
         stays, folder = more_clues and keeps_url(old, new), "/".join(new.names[:-1])
         if not stays and changes_subject(old.text, new.text, names, folder):
             return False
