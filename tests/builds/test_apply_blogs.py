@@ -324,13 +324,13 @@ def test_a_home_page_does_not_own_the_headings_of_the_posts_that_it_prints(tmp_p
         assert "#setup" not in site.build()
 
 
-def test_a_post_is_followed_when_the_day_in_its_url_is_corrected(tmp_path):
+def test_a_notice_of_the_same_name_for_another_day_is_no_successor(tmp_path):
     site = Html(tmp_path)
-    for day in (10, 11):
-        site.put(f"2024/03/{day}/wren", "Wren", {"Part": f"2024-03-{day} {prose('wren')}"})
-        site.build()
+    for day, code in (10, 0), (17, 1):
+        site.put(f"2024/03/{day}/outage", "Outage", {"Part": f"2024-03-{day} {prose('outage')}"})
+        result = site.build(code=code)
         site.delete("2024")
-    site.assert_answers({"/2024/03/10/wren/": "/2024/03/11/wren/"})
+    assert "/2024/03/10/outage/ was published" in result
 
 
 def test_quartos_drafts_are_no_pages_and_its_aliases_are_redirects(tmp_path):
@@ -344,6 +344,10 @@ def test_quartos_drafts_are_no_pages_and_its_aliases_are_redirects(tmp_path):
     (site.root / "pages/old.html").unlink()
     site.build()
     site.assert_answers({"/old.html": "/a/"})
+    site.write("pages/known/index.html", "<html><body></body></html>")
+    site.build()
+    site.write("pages/known/index.html", empty)
+    assert "url-lost" not in site.build()
     site.write("pages/a/index.html", empty)
     assert "/a/: error [url-lost]" in site.build(code=1)
 

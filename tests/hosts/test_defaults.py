@@ -236,7 +236,11 @@ def test_a_rule_that_left_a_page_alone_does_not_take_its_old_url(mkdocs, rule):
     ("host", "file", "rule"),
     [
         ("apache", "docs/.htaccess", "Redirect 301 /old/ /new/"),
-        ("apache", "docs/.htaccess", "RewriteEngine On\nRewriteRule ^old/?$ /new/ [R=301,L]"),
+        (
+            "apache",
+            "docs/.htaccess",
+            "RewriteRule ^.git - [F]\nRewriteRule ^old/?$ /new/ [R=301,L]",
+        ),
         ("html", "docs/.htaccess", "RedirectMatch 301 ^/old/?$ /new/"),
         ("html", "vercel.json", '{"redirects": [{"source": "/old", "destination": "/new/"}]}'),
         ("cloudflare", "docs/_redirects", "/old/ /new/ 301"),

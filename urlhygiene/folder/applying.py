@@ -21,6 +21,7 @@ from urlhygiene.hosts import refresh
 from urlhygiene.html.scan import Scan
 from urlhygiene.output import sitemap
 from urlhygiene.output.links import Link
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import Config
@@ -30,6 +31,7 @@ from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.gc_pause import gc_paused
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.values import replace
+from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 _QUARTOS_DRAFT = re.compile(r"<!DOCTYPE html>\s*<html[^<>]*>\s*</html>\s*")
@@ -53,6 +55,7 @@ def apply(
     output.remove_private_files()
     files = RecordFiles(config.root, config.settings.history)
     built = _Built(output, config.root, url, files.record, progress)
+    _refuse_previews(built.found)
     site = site_of(config, folder, built.found.url, url if url != config.address(None) else None)
     # MkDocs always published one, and its successors do not.
     is_compressed = f"{sitemap.FILE}.gz" in built.found.files or bool(config.mkdocs_file)
@@ -76,6 +79,20 @@ def apply(
     return DryRun(job, outcome.plan, outcome)
 
 
+def _refuse_previews(found: reading.Found) -> None:
+    """`hugo server` writes to the usual folder, drafts too, and adds a script to each page."""
+    files = [
+        found.prefix + file
+        for file, document in found.documents.items()
+        if any("/livereload.js?mindelay=" in each.href for each in document.references)
+    ]
+    if files:
+        raise UserError(
+            f"{listed(files)}: written by `hugo server`, so a draft may be published. Delete the "
+            "folder, and build it with `hugo`."
+        )
+
+
 class _Built:
     """The folder as the generator left it. `before` is the record on disk."""
 
@@ -83,6 +100,7 @@ class _Built:
         self, output: Output, root: Path, url: SiteUrl | None, before: Record, progress: Progress
     ) -> None:
         self._output, self.texts = output, BuiltTexts(output, SourceTree(root), before)
+        self._before = before
         self._sources: dict[str, str] = {}
         self._ours: set[str] = set()
         """The refresh pages of an earlier run."""
@@ -96,11 +114,16 @@ class _Built:
         if found.refresh is not None:
             if refresh.has_our_mark(found.text.encode(errors="replace")):
                 self._ours.add(page.file)
-        elif _QUARTOS_DRAFT.fullmatch(found.text):
+        elif _QUARTOS_DRAFT.fullmatch(found.text) and not self._is_recorded_empty(page):
             self._drafts.add(page.file)
         elif page.kind is not Kind.FILE:
             self.texts.add(page.file, found)
             self._sources[page.file] = named_source(found)
+
+    def _is_recorded_empty(self, page: Page) -> bool:
+        """0.2 took a draft for a page, and an upgrade must not report that as lost."""
+        text = value_of(self._before.texts, self._before.holder(page.url))
+        return text is not None and not (text.fingerprint.title or text.fingerprint.size)
 
     def inventory(self, job: Job) -> Inventory:
         found, record = self.found, job.stored.record

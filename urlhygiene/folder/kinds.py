@@ -33,7 +33,7 @@ _NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
 _PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?(?: for\b)?", re.IGNORECASE)
 _FEED = re.compile(r"\b(?:index|feed|atom|rss)\.xml$")
 _HEADING = re.compile(r"<h[2-6]\b.{0,1000}?</h[2-6]>", re.DOTALL)
-_SIDEBAR = re.compile(r"<(aside|nav)\b.*?(?:</\1>|\Z)", re.DOTALL)
+_SIDEBAR = re.compile(r"<aside\b.*?(?:</aside>|\Z)", re.DOTALL)
 _HREF = re.compile(r"""\bhref=["']?([^\s"'<>#?]+)""")
 _SENTENCE = re.compile(r"\S \S+ \S*[^\d\s][.!?:](?! ?\d)|[\u3002\uff01\uff1f]|^(?:\S+ ){15}")
 """Tells an author's text from the date or the count under a heading such as "2024"."""

@@ -273,10 +273,11 @@ class Repository(Struct, frozen=True, dict=True):
         return self._fields("ls-files", "-z", "--others", "--exclude-standard", "--", ":/")
 
     def ignored(self, paths: Iterable[str]) -> list[str]:
-        """Those of some files that git would not add."""
-        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        """Those of some files that git would not add. None, if it adds nothing in our folder."""
+        listed = b"".join(os.fsencode(path) + b"\0" for path in (*paths, "any-name"))
         with suppress(GitError):  # as it reports when there are none
-            return list(self._fields("check-ignore", "-z", "--stdin", stdin=listed))
+            found = list(self._fields("check-ignore", "-z", "--stdin", stdin=listed))
+            return [] if "any-name" in found else found
         return []
 
     def hashes(self, paths: Iterable[str]) -> dict[str, str]:

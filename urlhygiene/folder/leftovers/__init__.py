@@ -35,10 +35,9 @@ _START_AFRESH = ("mkdocs", "zensical")
 
 class Leftovers:
     def __init__(self, found: Found, before: Record, today: BuiltTexts) -> None:
-        _refuse_previews(found)
         self._found, self._before, self._today = found, before, today
         pages = (f for f, d in found.documents.items() if d.refresh is None and "404" not in f)
-        top = min(pages, key=len, default=None)
+        top = min(pages, key=lambda file: (file != urls.INDEX, len(file)), default=None)
         named = _GENERATOR.search(found.output.read(top)) if top else None
         is_sphinx = SPHINX_INDEX in found.files
         self._generator = "sphinx" if is_sphinx else named[1].decode().lower() if named else ""
@@ -165,20 +164,6 @@ class Leftovers:
                 ends = (".html", f"/{urls.INDEX}")
                 return {urls.from_file(name + end) for name in names for end in ends}
         return set()
-
-
-def _refuse_previews(found: Found) -> None:
-    """`hugo server` writes to the usual folder, drafts too, and adds a script to each page."""
-    files = [
-        found.prefix + file
-        for file, document in found.documents.items()
-        if any("/livereload.js?mindelay=" in each.href for each in document.references)
-    ]
-    if files:
-        raise UserError(
-            f"{listed(files)}: written by `hugo server`, so a draft may be published. Delete the "
-            "folder, and build it with `hugo`."
-        )
 
 
 def _is_version_of(one: Fingerprint, other: Fingerprint) -> bool:

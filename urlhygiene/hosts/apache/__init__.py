@@ -21,7 +21,7 @@ _MILLISECONDS_FOR_A_LINE = 0.004
 _MILLISECONDS_FOR_A_BYTE = 0.000_007
 _NOTICEABLE_MILLISECONDS = 1
 _ADDS_HTML = re.compile(r"^\s*RewriteRule\s+\S+\s+\S*(?:\$\d|\})\.html", re.I | re.M)
-_LETS_THROUGH = re.compile(r"^\s*RewriteRule\s+\S+\s+-\s.*", re.I | re.M)
+_IF_IT_EXISTS = re.compile(r"^\s*RewriteCond\s+\S+\s+-[fd]\b", re.I | re.M)
 _STATUS = re.compile(r"\d{3}|permanent|temp|seeother|gone", re.IGNORECASE)
 _ANY_NAME = "urlhygiene-any-name"
 
@@ -33,6 +33,10 @@ class _Rule(NamedTuple):
     target: str
     cut: str = ""
     """What Apache takes off a path before matching."""
+
+    @property
+    def is_rewrite(self) -> bool:
+        return bool(self.cut)
 
     def takes(self, path: str) -> bool:
         return self.pattern.search(urls.decode(path).removeprefix(self.cut)) is not None
@@ -59,9 +63,10 @@ def loops(deployment: Deployment) -> Iterator[Problem]:
     """Find the user's rules that send a page's visitors to an old URL of that page."""
     text = marked_block.strip(files.read_if_present(deployment.output.path / FILE))
     folder = f"{urls.decode(deployment.site.url.base)}/"
-    # After a rule that lets requests through, as for existing files, a rewrite may take no page.
-    start, rest, *_ = *_LETS_THROUGH.split(text, maxsplit=1), ""
-    for rule in (*_rules(start, folder), *(e for e in _rules(rest, folder) if not e.cut)):
+    # Once existing files have been let through, a rewrite rule takes no page.
+    at = found.start() if (found := _IF_IT_EXISTS.search(text)) else len(text)
+    later = (each for each in _rules(text[at:], folder) if not each.is_rewrite)
+    for rule in (*_rules(text[:at], folder), *later):
         yield from deployment.loop_through(rule.takes, rule.target, FILE)
 
 
