@@ -77,12 +77,10 @@ class _File:
 
     def _add_beside_theirs(self, path: str, lines: Sequence[str], *, may_force: bool) -> None:
         """Repeat the user's rules with force and in order, as our refresh page would hide them."""
-        theirs, is_all_theirs = [], False
+        theirs = []
         for rule, target in self._theirs.claims(path):
             theirs.append((rule, target))
-            is_for_all = not (rule.conditions or rule.parameters)
-            is_all_theirs = is_all_theirs or is_for_all or rule.is_configured
-            if is_for_all:
+            if rule.is_for_all:
                 break
         # One that sends all French visitors to /fr/ counts on yielding to a file.
         hidden = (r for r, _ in theirs if not (r.forced or (r.conditions and r.is_pattern)))
@@ -90,7 +88,7 @@ class _File:
             for rule, target in theirs:
                 action = target.replace(" ", "%20"), f"{rule.status}!", *rule.conditions
                 self._first += (" ".join([e, *rule.parameters, *action]) for e in _sources(path))
-        if not is_all_theirs:
+        if not any(rule.is_for_all or rule.is_configured for rule, _ in theirs):
             (self._last if theirs else self._first).extend(lines)
 
     def add_wildcard(self, wildcard: Wildcard, site: SiteUrl) -> None:

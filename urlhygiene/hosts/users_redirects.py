@@ -47,7 +47,7 @@ class UsersRedirects:
 
     def _is_catch_all(self, rule: NetlifyRule, target: str) -> bool:
         """Whether it only takes what nothing else has, and would leave an old URL with no page."""
-        if not rule.is_pattern or rule.forced or rule.conditions or rule.parameters:
+        if not rule.is_pattern or rule.forced or not rule.is_for_all:
             return False
         rest = rule.source.removeprefix(self._deployment.site.url.base)
         is_for_any_name = _ANY_NAME.fullmatch(rest) is not None

@@ -184,6 +184,10 @@ class Record(Struct, frozen=True, dict=True):
         own = self.addresses(link.page)
         return urls.join(own[-1], fragment=link.fragment) if own else None
 
+    def listing_of(self, feed: Owner) -> RecordedPage | None:
+        """Return the tag, category or author that a feed is of."""
+        return self.named(listing) if (listing := feed.listing) else None
+
     def latest(self, owner: Owner) -> str | None:
         return next(reversed(self.addresses(self.ids.get(owner))), None)
 

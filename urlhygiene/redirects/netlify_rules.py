@@ -32,10 +32,14 @@ class NetlifyRule(NamedTuple):
         return "*" in self.source or "/:" in self.source
 
     @property
+    def is_for_all(self) -> bool:
+        """Whether it holds for every request that has its path."""
+        return not (self.parameters or self.conditions)
+
+    @property
     def is_plain_redirect(self) -> bool:
         """Whether it redirects every request for one path."""
-        is_plain = not (self.is_pattern or self.parameters or self.conditions)
-        return is_plain and self.status // 100 == 3
+        return self.is_for_all and not self.is_pattern and self.status // 100 == 3
 
     @property
     def is_configured(self) -> bool:

@@ -68,7 +68,7 @@ class Resolver:
 
     def _feed_step(self, feed: Owner | None) -> Target | None:
         """The user's word on a tag, a category or an author covers its feeds."""
-        listing = self._record.named(feed.listing) if feed and feed.listing else None
+        listing = self._record.listing_of(feed) if feed else None
         if not (feed and listing and listing.sent_to in self._record.pages):
             return GONE if listing and listing.fate == GONE else None
         heir = self._record.page(listing.sent_to).owner

@@ -273,7 +273,7 @@ class Repository(Struct, frozen=True, dict=True):
         return self._fields("ls-files", "-z", "--others", "--exclude-standard", "--", ":/")
 
     def ignored(self, paths: Iterable[str]) -> list[str]:
-        """Those of some files that git would not add. None, if it adds nothing in our folder."""
+        """Those of some files that git would not add, unless it adds nothing in our folder."""
         listed = b"".join(os.fsencode(path) + b"\0" for path in (*paths, "any-name"))
         with suppress(GitError):  # as it reports when there are none
             found = list(self._fields("check-ignore", "-z", "--stdin", stdin=listed))
@@ -367,8 +367,9 @@ def _moved_from(path: str, changes: Mapping[str, FileChange]) -> Iterator[str]:
     """Yield each deleted file of that name, if most of what left its folder is still there."""
     gone = {each: before for each, (before, after) in changes.items() if not after}
     kept = {after for _, after in changes.values()}
-    for old in (each for each in gone if posixpath.basename(each) == posixpath.basename(path)):
-        folder = old.removesuffix(posixpath.basename(old))
+    name = posixpath.basename(path)
+    for old in (each for each in gone if posixpath.basename(each) == name):
+        folder = old.removesuffix(name)
         others = [gone[each] for each in gone if each != old and each.startswith(folder)]
         if 2 * sum(each in kept for each in others) >= len(others):
             yield old

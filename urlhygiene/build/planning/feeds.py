@@ -39,7 +39,7 @@ def put_back(plan: Plan, content: str) -> Plan:
     record, catalog, lost = plan.record, plan.catalog, {entry.url for entry in plan.lost}
 
     def is_sent_along(feed: Owner) -> bool:
-        listing = record.named(feed.listing) if feed.listing else None
+        listing = record.listing_of(feed)
         return bool(listing and listing.fate)
 
     off = [

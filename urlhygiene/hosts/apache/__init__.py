@@ -102,16 +102,15 @@ def _rules(text: str, folder: str) -> Iterator[_Rule]:
     has_condition = False
     for _, (directive, *words) in directives(text):
         directive, rest = directive.lower(), [e for e in words if not _STATUS.fullmatch(e)]
+        target = "".join(rest[1:2])  # `Redirect gone` has none
         with suppress(re.error):
             if directive == "rewriterule" and words[1:] and words[1] != "-" and not has_condition:
                 if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
                     yield _Rule(pattern, words[1], folder)
             elif directive == "redirectmatch" and rest:
-                yield _Rule(re.compile(rest[0]), "".join(rest[1:2]))
+                yield _Rule(re.compile(rest[0]), target)
             elif directive.startswith("redirect") and rest:
-                yield _Rule(
-                    re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), "".join(rest[1:2])
-                )
+                yield _Rule(re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), target)
         has_condition = directive == "rewritecond"
 
 

@@ -45,7 +45,7 @@ class RuleFile:
     def _is_theirs(self, source: str) -> bool:
         """Whether a rule of the user's answers it. Cloudflare tells `/old` from `/old/`."""
         return any(
-            rule.status in _STATUSES and not (rule.forced or rule.parameters or rule.conditions)
+            rule.status in _STATUSES and rule.is_for_all and not rule.forced
             for rule, _ in self.theirs.claims(urls.respell(source))
             if rule.is_pattern or rule.source == source
         )
