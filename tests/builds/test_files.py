@@ -317,3 +317,23 @@ def test_a_file_with_a_private_copy_is_followed_as_another_takes_its_name(mkdocs
     mkdocs.clone(tmp_path / "shallow", "--depth=1")
     mkdocs.build()
     mkdocs.assert_answers({"/files/a.pdf": "/files/c.pdf"})
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_download_that_the_user_sent_on_follows_its_target(mkdocs, at_once):
+    mkdocs.page("a.md", body="[Manual](old.pdf)")
+    mkdocs.write("docs/old.pdf", PNG)
+    mkdocs.publish()
+    mkdocs.source("old.pdf").unlink()
+    mkdocs.write("docs/a.pdf", PDF)
+    mkdocs.page("a.md", body="[Manual](a.pdf)")
+    mkdocs.commit()
+    mkdocs.cli("move", "/old.pdf", "/a.pdf")
+    mkdocs.publish()
+    mkdocs.rename("a.pdf", "b.pdf")
+    mkdocs.page("a.md", body="[Manual](b.pdf)")
+    if not at_once:
+        mkdocs.publish()
+    mkdocs.write("docs/a.pdf", b"another file")
+    mkdocs.publish()
+    mkdocs.assert_answers({"/old.pdf": "/b.pdf"})

@@ -14,7 +14,7 @@ from urlhygiene.build.inventory import Inventory
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.files import likeliest
 from urlhygiene.past.joining import Past
-from urlhygiene.record.facts import Revision, value_of
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, UrlTarget
 from urlhygiene.record.values import Holder, LastFile, RecordedPage
@@ -66,7 +66,8 @@ class CopiedFiles:
         """
         record = self._without_strangers(record)
         sent = _sent_on(record)
-        found = [*self._by_digests(record, sent, own), *self._by_git(past.files, record)]
+        in_git = (e for e in self._by_git(past.files, record) if not _is_decided(record, e[0]))
+        found = [*self._by_digests(record, sent, own), *in_git]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
@@ -83,8 +84,13 @@ class CopiedFiles:
                 was and was.page and was.page.is_old_file and not was.target
             )
             is_other = served and now not in ("", served.digest) and was_deleted
-            revision, page = record.pages.get(page_id := record.holder(url), (Revision(), None))
-            if page and is_other and not revision.is_decision and file_kinds.is_download(url[1:]):
+            page = value_of(record.pages, page_id := record.holder(url))
+            if (
+                page
+                and is_other
+                and not _is_decided(record, url)
+                and file_kinds.is_download(url[1:])
+            ):
                 lost[page_id] = replace(page, fate=None)
         return record.put(pages=lost)
 
@@ -129,6 +135,8 @@ class CopiedFiles:
             served, now = value_of(last, url) or value_of(last, target), self._digest(target)
             if served is None or served.digest == now:
                 continue
+            if _is_decided(record, url) and served.digest != had.get(target):
+                continue  # no build has served it what the user chose
             copies = self._by_digest.get(served.digest, ())
             were_there = {each for each in copies if had.get(each) == served.digest}
             # If its file was just edited, the copies that it had are no reason to leave it.
@@ -200,18 +208,22 @@ class CopiedFiles:
         return record.put(pages=pages, holders=holders)
 
     def _is_open(self, record: Record, old: str, new: str | None) -> bool:
-        """Whether a URL is ours to send on. The user's word on it stands."""
-        file, fact = urls.to_file(old), record.pages.get(record.holder(old))
+        """Whether a URL is ours to send on. One that was retired, or sent to a page, is not."""
+        file, page = urls.to_file(old), value_of(record.pages, record.holder(old))
         if file in self._live or self._is_untracked(old) or not file_kinds.is_followed(file):
             return False
-        if fact is None:
+        if page is None:
             return old not in record.holders
-        revision, page = fact
         if page.fate in (None, UrlTarget(old)):
             is_detached = page.owner.kind is OwnerKind.FILE and page.owner not in self._pages
             return page.is_old_file or (is_detached and bool(new))
-        is_followed = page.is_old_file and isinstance(page.fate, UrlTarget)
-        return bool(new) and is_followed and not revision.is_decision
+        return bool(new) and page.is_old_file and isinstance(page.fate, UrlTarget)
+
+
+def _is_decided(record: Record, url: str) -> bool:
+    """Whether the user has said where a file went. Only a move of that target changes it."""
+    fact = record.pages.get(record.holder(url))
+    return bool(fact and fact.revision.is_decision and fact.value.fate)
 
 
 def _sent_on(record: Record) -> dict[str, str]:
