@@ -12,9 +12,12 @@ from urlhygiene.support.values import replace
 def _linked(
     record: Record, targets: Mapping[str, Target]
 ) -> tuple[Record, dict[str, StoredTarget]]:
-    """Link each target to its page, which is added if the record lacks it."""
-    owners = {each.owner for each in targets.values() if isinstance(each, PageTarget)}
-    new = {record.new_id(*o): RecordedPage(o) for o in owners - record.ids.keys()}
+    """Link each target to its page, which is added if the record lacks it.
+
+    Its id depends on what is sent there, as another branch may put another page in that file.
+    """
+    sent = {e.owner: key for key, e in sorted(targets.items()) if isinstance(e, PageTarget)}
+    new = {record.new_id(*o, sent[o]): RecordedPage(o) for o in sent.keys() - record.ids.keys()}
     record = record.put(pages=new)
     return record, {
         key: PageLink(record.ids[each.owner], each.fragment)
