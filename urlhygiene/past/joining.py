@@ -87,13 +87,14 @@ class Past:
         """Join a commit's snapshot.
 
         Where the latest lacks a section of an old one, or of uncommitted work, a build has seen
-        to it.
+        to it. That is not so if it lacks the whole page, as after a revert.
         """
         sections = {
             key: fact
             for key, fact in evidence.sections.items()
             if not (is_old or local_marks.key_of(key) in evidence.local)
             or key in self.latest.sections
+            or key[0] not in self.latest.pages
             or self.record.is_lost(key)
         }
         evidence = replace(evidence, sections=sections, local={})

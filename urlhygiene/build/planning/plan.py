@@ -51,7 +51,9 @@ class Plan(Routes, frozen=True):
             record = without_weak_samples(record, lost, self.catalog.by_owner)
         noted = note_texts(record, self.past.memory, is_exact=is_exact)
         if self.built is None:
-            noted = replace(noted, sections=self.past.latest.sections).pruned()
+            latest = self.past.latest  # which lacks the pages that a revert took from the lock
+            of_git = {k: fact for k, fact in noted.sections.items() if k[0] not in latest.pages}
+            noted = replace(noted, sections={**of_git, **latest.sections}).pruned()
         elif self.past.sections:
             sources = self.past.sections.sources.published
             noted = note_sections(noted, self.built, sources, is_exact=is_exact)
