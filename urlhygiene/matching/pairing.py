@@ -44,12 +44,14 @@ class Pairing:
     ) -> None:
         self.old, self.new = dict.fromkeys(before), dict.fromkeys(after)
         self._files = {page.owner for page in self.new}
+        """Those in which no old page has been found yet."""
         self.matches: list[Match] = []
         self._unchanged = cache(unchanged)
         self._old_titles = Counter(title for page in self.old for title in page.titles)
 
     def accept(self, old: PageState, new: PageState, clue: Clue, share: float = 1.0) -> None:
         del self.old[old], self.new[new]
+        self._files.discard(new.owner)
         self._old_titles.subtract(old.titles)
         self.matches.append(Match(old, new, Evidence(clue, share)))
 
