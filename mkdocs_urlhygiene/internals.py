@@ -19,6 +19,13 @@ def is_serving() -> bool:
     return any(module.endswith(".commands.serve") for module in modules)
 
 
+def mike_arguments() -> dict[str, Any]:
+    """Return mike's command line, when mike itself loads the config before it starts a build."""
+    frames = (frame for frame, _ in traceback.walk_stack(None))
+    found = (e.f_locals.get("args") for e in frames if e.f_globals.get("__name__") == "mike.driver")
+    return getattr(next(found, None), "__dict__", {})
+
+
 def has_strict_warnings() -> bool:
     """Whether --strict is about to fail the build for something that is not ours."""
     handlers = logging.getLogger(RUNNER).handlers

@@ -1,8 +1,9 @@
 """What we need to know of other plugins, none of which has to be installed."""
 
+import json
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,9 @@ from urlhygiene.build.facade import (
 
 _META = "material/meta"
 _MIKE_VERSION = "MIKE_DOCS_VERSION"
+_MIKE_OPTIONS = {"remote": "remote", "branch": "name", "deploy_prefix": "folder"}
+"""Each with its field of a `PagesBranch`."""
+_MIKE_BRANCH = "URLHYGIENE_MIKE_BRANCH"
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:
@@ -106,12 +110,19 @@ def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
     return SiteUrl(canonical.origin, base), canonical, version
 
 
+def pass_on_mike_options(arguments: Mapping[str, Any]) -> None:
+    """Tell the build that mike is about to start where it will be put. mike does not."""
+    given = {field: arguments.get(option) for option, field in _MIKE_OPTIONS.items()}
+    os.environ[_MIKE_BRANCH] = json.dumps({k: v for k, v in given.items() if v is not None})
+
+
 def pages_branch(config: MkDocsConfig, *, is_gh_deploy: bool) -> PagesBranch | None:
     """Return the branch that `gh-deploy` or mike puts the site in."""
     if not (is_gh_deploy or os.environ.get(_MIKE_VERSION)):
         return None
     folder = config.plugins["mike"].config["deploy_prefix"] if "mike" in config.plugins else ""
-    return PagesBranch(config.remote_name, config.remote_branch, "" if is_gh_deploy else folder)
+    branch = PagesBranch(config.remote_name, config.remote_branch, "" if is_gh_deploy else folder)
+    return branch._replace(**json.loads(os.environ.get(_MIKE_BRANCH, "{}")))
 
 
 def users_config(config: MkDocsConfig) -> Path | None:
