@@ -33,10 +33,10 @@ def gh_deploy(site, *arguments, **options):
     return site.run_module("mkdocs", "gh-deploy", "--force", *arguments, **options)
 
 
-def mike(site, host, version, code=0):
+def mike(site, host, version, *arguments, code=0):
     clone = pushed(site, host, "--depth", "1")
     clone.git("fetch", "-q", "--depth=1", "origin", "gh-pages:gh-pages", code=None)
-    command = "mike", "deploy", "--push", "--update-aliases", version, "latest"
+    command = "mike", "deploy", "--push", "--update-aliases", version, *(arguments or ["latest"])
     return run(*command, cwd=clone.root, env=CI, code=code)
 
 
@@ -97,6 +97,51 @@ def test_a_new_mike_version_keeps_or_names_each_url_of_latest(project, host, has
     run_printed(project, mike(project, host, "2.0", code=1), "retire")
     mike(project, host, "2.0")
     assert re.search("^/2.0/first-title/ .* 410", live(project, "2.0/_redirects"), re.M)
+
+
+def test_a_patch_of_an_old_version_and_the_next_release_keep_apart(project, host):
+    project.page("api.md", body=prose("client"))
+    mike(project, host, "1.0.0")
+    project.rename("api.md", "client.md")
+    project.rename("old.md", "new.md")
+    project.page("new.md", "New Page", prose("old"))
+    mike(project, host, "2.0.0")
+    project.page("new.md", "New Page", prose("rewritten"))
+    project.page("client.md", body=prose("client, rewritten"))
+    project.page("api.md", body=prose("server"))
+    mike(project, host, "2.1.0")
+    project.git("revert", "--no-edit", "HEAD", "HEAD~1")
+    assert "will be lost" not in mike(project, host, "1.0.1", "old-stable")
+    project.git("revert", "--no-edit", "HEAD~1", "HEAD~2")
+    assert "lost" not in mike(project, host, "2.1.1")
+    assert "new-page" in live(project, "2.1.1/old-page/index.html")
+
+
+def test_mikes_command_line_says_where_the_last_deploy_is(project, host):
+    for title in ("First Title", "Second Title"):
+        project.page("a.md", title, prose("a"))
+        mike(project, host, "1.0", "--deploy-prefix", "docs")
+    assert "second-title" in live(project, "docs/1.0/first-title/index.html")
+
+
+def test_latest_may_pass_between_versions_with_no_numbers(project, host):
+    mike(project, host, "humble")
+    project.source("old.md").unlink()
+    assert "/latest/old/ will be lost once jazzy is latest" in mike(project, host, "jazzy")
+
+
+def test_what_was_settled_before_a_versions_first_deploy_is_not_asked_again(project, host):
+    project.page("a.md", body=f"{prose('a')}\n\n## Extras\n\n{prose('extras')}")
+    mike(project, host, "1.0")
+    project.source("old.md").unlink()
+    project.cli("retire", "--add", "/old-page/", env={**CI, "MIKE_DOCS_VERSION": "2.0"})
+    project.page("a.md", body=prose("a"))
+    project.page("new.md", body=prose("new"))
+    assert "#extras was published" in mike(project, host, "2.0")
+    for version in ("2.1", "2.2"):
+        result = mike(project, host, version)
+        assert "#extras" not in result
+        assert "/old-page/" not in result
 
 
 def test_under_mike_the_setting_names_the_top_of_the_site(project, host):

@@ -24,7 +24,6 @@ from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.git import Repository
-from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 DEPLOY = "URLHYGIENE_DEPLOY"
@@ -107,13 +106,11 @@ class Environment:
         places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]
         deployed = last_deploy.read(places, lock)
         if site.version and deployed.answer <= Answer.NO_RECORD:
-            others = last_deploy.mike_versions(stores[0]) or [""]
-        elif version and deployed.answer is Answer.NO_RECORD:
-            others = list(_READ_THE_DOCS_VERSIONS)
-        else:
-            return deployed
-        others = [name for name in others if name != version]
-        return replace(deployed, versions=last_deploy.read_versions(stores[0], others, lock))
+            return last_deploy.with_mike_versions(deployed, stores[0], site.version, lock)
+        if version and deployed.answer is Answer.NO_RECORD:
+            others = (name for name in _READ_THE_DOCS_VERSIONS if name != version)
+            return last_deploy.with_versions(deployed, stores[0], others, lock)
+        return deployed
 
     def _named_url(self, settings: Settings) -> SiteUrl | None:
         if isinstance(settings.published, bool) or not settings.must_read_the_site:

@@ -15,7 +15,6 @@ from urlhygiene.past.joining import Past
 from urlhygiene.past.state import State
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.placing.url_assignment import Surroundings
-from urlhygiene.record import copies
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
@@ -59,13 +58,8 @@ def catch_up(
     """Join the lock's versions in git, the files on disk and the last deploy's copies."""
     past, lock = Past(stored.record, with_sections=settings.anchors), stored.file.copy
     # A new version of a site starts from what the others know.
-    others = (
-        copies.of_all_versions(stored.file.versions)
-        if not stored.record.is_built
-        else stored.record
-    )
-    is_new_version = others.is_built and not stored.record.is_built
-    lock = Copy.of(lock.joined_to(others)) if is_new_version else lock
+    is_new_version = not stored.record.is_built and stored.inherited.is_built
+    lock = Copy.of(stored.inherited) if is_new_version else lock
     caught_up, replay = CaughtUp(past, stored.file.record.urls, lock.record.urls), None
     if repository:
         pages = [each.page for each in today.versions.values() if each.given and each.page]
@@ -73,7 +67,7 @@ def catch_up(
         layout = replace(
             layout_of(site, stored, sources),
             ignored=ignored,
-            version=None if is_new_version else site.version,
+            forerunners=stored.forerunners if is_new_version else (),
             is_deployed=deploys and not stored.deployed.copies,
         )
         reader, rules = GitReader(repository, layout), sources.rule_book.today
@@ -104,8 +98,8 @@ def catch_up(
     deployed = stored.deployed.unmasked(past.record, sources.tree, site.content)
     for copy in deployed.copies:
         past.add_deploy(copy)
-    for copy in () if deployed.copies else deployed.versions.values():
-        past.add_copy(copy)
+    for name in () if deployed.copies else sorted(deployed.versions.keys() & stored.forerunners):
+        past.add_copy(deployed.versions[name])
     if stored.previewed:
         past.add_copy(Copy.of(stored.previewed))
     if replay:

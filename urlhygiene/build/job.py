@@ -21,7 +21,6 @@ from urlhygiene.past.git.url_rules import RuleBook
 from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.privacy import guards
 from urlhygiene.privacy.guards import Guards
-from urlhygiene.record.copies import of_all_versions
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import Anchor
@@ -114,7 +113,7 @@ def open_job(
     deploys = _deploys(site, mode, environment)
     is_asked = asks_site or deploys or environment.is_ci or settings.must_read_the_site
     if is_asked and mode is not Mode.PREVIEW:
-        lock = file.copy.joined_to(of_all_versions(file.versions)) if site.version else file.record
+        lock = file.of_all_versions
         # A development config may have no address. The live site is then the one on record.
         url = site.url if site.url.origin else site_address.on_record(lock.sites) or site.url
         deployed = environment.last_deploy(replace(site, url=url), settings, lock)

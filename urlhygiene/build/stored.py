@@ -1,17 +1,18 @@
 """The copies of the record that a build has at hand before it asks git."""
 
 from collections.abc import Set
+from functools import cached_property
 
 from msgspec import Struct
 
 from urlhygiene.past.deploys.last_deploy import Deployed
-from urlhygiene.record.copies import of_all_versions
+from urlhygiene.record import versions
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.support.values import replace
 
 
-class Stored(Struct, frozen=True):
+class Stored(Struct, frozen=True, dict=True):
     file: RecordFiles
     deployed: Deployed
     record: Record
@@ -26,12 +27,28 @@ class Stored(Struct, frozen=True):
             record = copy.joined_to(record)
         return cls(file, deployed, record, previewed)
 
+    @cached_property
+    def forerunners(self) -> Set[str]:
+        return versions.forerunners(self.versions, self.file.version)
+
+    @cached_property
+    def inherited(self) -> Record:
+        """What the lock says of the versions that this one would start from."""
+        return versions.joined(self.file.versions, self.forerunners)
+
+    @cached_property
+    def told(self) -> Record:
+        """What the live site says in public: of this version, or of those that it starts from."""
+        if self.deployed.public:
+            return self.deployed.told
+        return versions.joined(self.deployed.versions, self.forerunners)
+
     @property
     def marked(self) -> Record:
         """The record whose marks count: the lock's, or for a new version that of the others."""
         if self.record.is_built:
             return self.file.record
-        others = of_all_versions(self.file.versions)
+        others = self.inherited
         deployed = {url for name, each in self.versions.items() if name for url in each.urls}
         left = {k: f for k, f in others.local.items() if f.value.has_left and k not in deployed}
         return replace(others, local=left)

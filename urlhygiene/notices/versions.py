@@ -4,9 +4,9 @@ import posixpath
 import shlex
 from collections.abc import Iterator, Mapping
 
-from urlhygiene.record.copies import version_numbers
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE
+from urlhygiene.record.versions import is_numbered, rank
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
@@ -18,15 +18,21 @@ _MOST_MOVES = 10
 def of_alias(
     site: Site,
     versions: Mapping[str, Record],
+    aliases: Mapping[str, str],
     record: Record,
     catalog: Catalog,
     redirects: Redirects,
 ) -> Iterator[str]:
-    """Name the URLs that `latest` loses. The highest version is taken to have that alias."""
-    *older, newest = sorted({*filter(version_numbers, versions), site.version}, key=version_numbers)
-    if not older or newest != site.version:
+    """Name the URLs that `latest` loses if it passes to this version."""
+    alias, own = _alias(site), site.version
+    numbered = filter(is_numbered, versions.keys() - {own})
+    holder = aliases.get(alias, own)
+    holder = max(numbered, key=rank, default=own) if holder == own else holder
+    # `dev` does not follow a numbered release, though `jazzy` may follow `humble`.
+    is_older = is_numbered(holder) and rank(own) < rank(holder)
+    if holder == own or holder not in versions or is_older:
         return
-    served = (url for url, entry in versions[older[-1]].entries.items() if entry.target != GONE)
+    served = (url for url, entry in versions[holder].entries.items() if entry.target != GONE)
     dropped = [
         url
         for url in served
@@ -34,11 +40,10 @@ def of_alias(
         if url not in record.urls
     ]
     if dropped:
-        alias = _alias(site)
         lost = listed((f"/{alias}{url}" for url in dropped), len(dropped))
         moves = [f"    moved:    {command('move', '--add', url)} <new page>" for url in dropped]
         lines = [
-            f"{lost} will be lost once {site.version} is {alias} in place of {older[-1]}.",
+            f"{lost} will be lost once {own} is {alias} in place of {holder}.",
             *cut(moves, _MOST_MOVES, "    "),
             f"    removed:  {command('retire', '--add', *dropped)}",
         ]

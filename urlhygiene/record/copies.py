@@ -1,8 +1,7 @@
 """One stored copy of the record: the files on disk, a version of them in git, or a deploy's."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -174,15 +173,3 @@ def by_version(lines: Iterable[Line], number: int | None, snapshot: str = "") ->
         numbered = join(decisions, evidence.get(version, Record()))
         copies[version] = Copy(numbered, found[version], OldEvidence() if version else old, number)
     return copies
-
-
-def of_all_versions(versions: Mapping[str, Copy]) -> Record:
-    """Join what the versions of a site know, for a new one to start from."""
-    record = Record()
-    for name in sorted(versions, key=version_numbers):
-        record = versions[name].joined_to(record, earlier=Copy())
-    return record
-
-
-def version_numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", version)]

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from urlhygiene.record import copies, lock_format, snapshot_format
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record, join
+from urlhygiene.record.versions import joined
 from urlhygiene.support import files
 from urlhygiene.support.text import unicode_lines_of
 
@@ -21,7 +22,7 @@ class RecordFiles:
 
     def __init__(self, root: Path, name: str, version: str = "") -> None:
         self.name, self.snapshot_name = name, snapshot_name(name)
-        self._root, self._version = root, version
+        self._root, self.version = root, version
         self._texts = ("", "")
         self.versions: dict[str, Copy] = {}
         self._load(self._read())
@@ -32,11 +33,16 @@ class RecordFiles:
 
     @property
     def copy(self) -> Copy:
-        return self.versions.get(self._version) or Copy(format=self.versions[""].format)
+        return self.versions.get(self.version) or Copy(format=self.versions[""].format)
 
     @property
     def record(self) -> Record:
         return self.copy.record
+
+    @property
+    def of_all_versions(self) -> Record:
+        """All that the lock says. The user's word on one version passes to those after it."""
+        return joined(self.versions, self.versions) if self.version else self.record
 
     @property
     def has_newer_snapshot(self) -> bool:
@@ -53,7 +59,7 @@ class RecordFiles:
                 record = join(self.copy.numbered, record).pruned()
             outdated = self._outdated(record)
             versions = {name: copy.record for name, copy in self.versions.items()}
-            versions[self._version] = record
+            versions[self.version] = record
             files.sweep((self._root / self.name).resolve().parent)
             # If it stops in between, an old snapshot only makes the next build compare again.
             for name, form in (self.name, lock_format), (self.snapshot_name, snapshot_format):

@@ -66,8 +66,9 @@ class Conclusion(Struct, frozen=True):
         """Leave the record for the next deploy, and return any notices."""
         job, plan, deployed = self.job, self.plan, self.job.stored.deployed
         record = plan.to_store(record, is_exact=True) if job.deploys else record
-        copy = PublicCopy(record, deployed.told, plan.redirects, self.written.unlisted)
-        public, branch = copy.record(str(job.site.url), plan.orphaned.urls), job.environment.branch
+        copy = PublicCopy(record, job.stored.told, plan.redirects, self.written.unlisted)
+        carried = plan.orphaned.urls & deployed.told.urls
+        public, branch = copy.record(str(job.site.url), carried), job.environment.branch
         shown = (e for e in findings if job.deploys and (not e.url or e.url in public.urls))
         notes = bundle.DeployNotes(
             bundle.token(branch) if branch else deployed.notes.branch,

@@ -34,9 +34,9 @@ class Knowledge(Struct, frozen=True, dict=True):
 
     @property
     def _is_first_deploy(self) -> bool:
-        job = self.job
+        job, stored = self.job, self.job.stored
         is_new_version = job.environment.is_versioned or (
-            job.site.version and not job.stored.file.record.is_built
+            job.site.version and (stored.deployed.versions or not stored.file.record.is_built)
         )
         is_expected = job.settings.must_read_the_site or job.environment.keeps_a_copy
         is_first = not self._has_lock or is_new_version or is_expected

@@ -75,9 +75,8 @@ class PublicCopy:
 
     def _carried(self, carried: Collection[str]) -> Record:
         told = self._told
-        kept = told.urls.intersection(carried)
-        anchors = {u: fact for u, fact in told.old_anchors.items() if Anchor(u).page_url in kept}
-        return replace(told.with_only(kept), old_anchors=anchors)
+        anchors = {u: f for u, f in told.old_anchors.items() if Anchor(u).page_url in carried}
+        return replace(told.with_only(carried), old_anchors=anchors)
 
     def _is_public(self, entry: Entry) -> bool:
         if self._leads_to_hidden(entry.url) or not self._may_lead_to(entry.target):

@@ -80,12 +80,12 @@ class Explainer:
     def news(self, site: Site, left: Sequence[str]) -> list[str]:
         """`left` are the URLs that have gone before any commit had them."""
         plan, stored = self._plan, self._stored
-        others = stored.versions if site.version else {}
+        others, aliases = stored.versions if site.version else {}, stored.deployed.aliases
         return [
             *stored.deployed.notices,
             *self._on_the_past(),
             *unrecorded.of_local_work(() if self._is_ci else left, plan.record),
-            *versions.of_alias(site, others, stored.record, plan.catalog, plan.redirects),
+            *versions.of_alias(site, others, aliases, stored.record, plan.catalog, plan.redirects),
             *versions.of_the_first(site, others),
         ]
 
@@ -160,7 +160,7 @@ class Explainer:
             for page_id, anchor in plan.past.committed_anchors
             for url in (anchor.page_url, *record.addresses(page_id)[-1:])
         ]
-        told = [*committed, *self._stored.deployed.told.anchors]
+        told = [*committed, *self._stored.told.anchors]
 
         def rank(page: str, name: str, leads: Sequence[str]) -> Sequence[str]:
             return self._ranker.rank_sections(page, name, leads).picks
@@ -179,7 +179,7 @@ class Explainer:
         yield from unrecorded.of_lock(file.name, restored)
         yield from unrecorded.of_reverts(file.name, file.record, past.stored)
         if self._is_live_site and self._placement.caught_up.is_shallow:
-            yield from unrecorded.of_unseen_reverts(file.name, file.record, record)
+            yield from unrecorded.of_unseen_reverts(file.name, file.of_all_versions, record)
         in_commits, orphaned = self._placement.only_in_commits(), plan.orphaned.urls
         caught = (in_commits & record.urls) - catalog.file_at.keys()
         # What the last deploy's record lacks was never published.

@@ -1,6 +1,6 @@
 """Finds the last deploy's record, in the first of some places that has one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
+from urlhygiene.record.versions import is_before
 from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
@@ -27,7 +28,7 @@ from urlhygiene.support.wording import listed
 
 PATH = f"/{bundle.FILE}"
 _MOST_VERSIONS = 10
-"""Each version has taken over what the ones before it knew, so the newest are enough."""
+"""A version starts from one that is close before it, so there is no need to read them all."""
 
 
 class Place(NamedTuple):
@@ -50,6 +51,8 @@ class Deployed(Struct, frozen=True, dict=True):
     notes: DeployNotes = DeployNotes()
     versions: Mapping[str, Copy] = field(default_factory=dict)
     """The records of the site's other versions."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """The version that each alias, such as `latest`, stands for."""
     notices: Sequence[str] = ()
     place: Place | None = None
     """Where the record was found."""
@@ -128,23 +131,26 @@ def path_of(version: str) -> str:
     return f"/{urls.escape(version)}{PATH}" if version else PATH
 
 
-def read_versions(store: Store, names: Sequence[str], lock: Record) -> dict[str, Copy]:
+def with_versions(deployed: Deployed, store: Store, names: Iterable[str], lock: Record) -> Deployed:
     found = {name: _read(Place(store, path_of(name)), lock) for name in names}
-    return {name: Copy.of(each.told) for name, each in found.items() if each.public}
+    return replace(deployed, versions={n: Copy.of(e.told) for n, e in found.items() if e.public})
 
 
 class _MikeVersion(Struct):
     version: str
+    aliases: list[str] = []
 
 
-def mike_versions(store: Store) -> list[str]:
-    """Return the newest versions that mike has deployed."""
-
-    def names() -> Iterator[str]:
-        with suppress(UserError, msgspec.MsgspecError, RecursionError):
-            for data in store.read("/versions.json"):
-                for each in msgspec.json.decode(data, type=list[_MikeVersion])[:_MOST_VERSIONS]:
-                    urls.check_path(each.version, each.version)
-                    yield each.version
-
-    return list(dict.fromkeys(names()))
+def with_mike_versions(deployed: Deployed, store: Store, own: str, lock: Record) -> Deployed:
+    """Add the versions that mike has deployed before this one, or else the site that had none."""
+    found: dict[str, list[str]] = {}
+    with suppress(UserError, msgspec.MsgspecError, RecursionError):
+        for data in store.read("/versions.json"):  # which has the newest first
+            for each in msgspec.json.decode(data, type=list[_MikeVersion]):
+                urls.check_path(each.version, each.version)
+                found[each.version] = each.aliases
+    later = [name for name in found if is_before(own, name)][-1:]  # to show that this is a patch
+    earlier = [name for name in found if name != own and not is_before(own, name)]
+    names = [*later, *earlier[:_MOST_VERSIONS]] if found else [""]
+    aliases = {alias: name for name, some in found.items() for alias in some}
+    return with_versions(replace(deployed, aliases=aliases), store, names, lock)

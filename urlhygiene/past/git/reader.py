@@ -10,7 +10,7 @@ from msgspec import Struct
 from urlhygiene.matching.text import Text
 from urlhygiene.past.git.generator import ReadFile
 from urlhygiene.past.git.url_rules import SourceRules
-from urlhygiene.record import copies, lock_format, snapshot_format
+from urlhygiene.record import copies, lock_format, snapshot_format, versions
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record, join
 from urlhygiene.record.store import snapshot_name
@@ -31,8 +31,8 @@ class Layout(Struct, frozen=True):
     folders: Collection[str]
     suffixes: tuple[str, ...]
     lock: str
-    version: str | None
-    """Whose lines of the lock count. None for those of every version."""
+    version: str
+    """Whose lines of the lock count."""
     configs: Collection[str]
     folder_config: str
     rules: Callable[[str, ReadFile, Sequence[str], bool], SourceRules]
@@ -45,6 +45,8 @@ class Layout(Struct, frozen=True):
     """Folders whose pages have no history, each with its slash."""
     is_deployed: bool = False
     """Whether the branch is deployed, and no record says what it has published so far."""
+    forerunners: Collection[str] = ()
+    """For a new version, all the versions whose lines count."""
 
     @property
     def snapshot(self) -> str:
@@ -164,20 +166,19 @@ class GitReader:
         number = lock_format.format_of(text)
         if number is None or number > lock_format.FORMAT:
             return Copy()
-        versions = copies.by_version(lock_format.readable_lines(text), number)
-        if self.layout.version is None:
-            return Copy.of(copies.of_all_versions(versions))
-        return versions.get(self.layout.version) or Copy(format=number)
+        found = copies.by_version(lock_format.readable_lines(text), number)
+        if self.layout.forerunners:
+            return Copy.of(versions.joined(found, self.layout.forerunners))
+        return found.get(self.layout.version) or Copy(format=number)
 
     def evidence(self, change: FileChange) -> Record:
         """Read the lines that a version of the snapshot added to the one before it."""
         old, new = (self._text(each).whole if each else "" for each in change)
         if snapshot_format.format_of(new) != snapshot_format.FORMAT:
             return Record()
-        versions = snapshot_format.parse(set(new.split("\n")).difference(old.split("\n")))
-        return join(
-            *(each for name, each in versions.items() if self.layout.version in (None, name))
-        )
+        found = snapshot_format.parse(set(new.split("\n")).difference(old.split("\n")))
+        names = self.layout.forerunners or [self.layout.version]
+        return join(*(each for name, each in found.items() if name in names))
 
 
 def _difference(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, FileChange]:
