@@ -101,7 +101,7 @@ class Text(Struct, frozen=True, dict=True):
         return max([min(lost, gained), *swapped])
 
     def word_counts(self) -> Counter[str]:
-        return Counter(chain.from_iterable(map(words, self.prose)))
+        return _word_counts(self).copy()
 
     def uses(self, left: Set[str], came: Set[str], later: "Text") -> Counter[str]:
         """Count its uses of the words that a later version's name has lost and gained."""
@@ -156,6 +156,11 @@ class Text(Struct, frozen=True, dict=True):
         """From 0 for nothing in common, to 1."""
         shared = len(self.phrases & other.phrases)
         return 2 * shared / (len(self.phrases) + len(other.phrases) or 1)
+
+
+@lru_cache(maxsize=2)  # several rules in a row count the same pair of texts
+def _word_counts(text: Text) -> Counter[str]:
+    return Counter(chain.from_iterable(map(words, text.prose)))
 
 
 class Plain(Text, frozen=True, dict=True):
