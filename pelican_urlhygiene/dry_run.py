@@ -4,21 +4,22 @@ import io
 import logging
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from pelican import Pelican
 from pelican.settings import read_settings
 
 from pelican_urlhygiene import internals, sketching
 from pelican_urlhygiene.plugin import NAME, plugin
-from urlhygiene.build.facade import DryRun, Needs, Strictness, UserError
+from urlhygiene.build.facade import DryRun, Needs, Strictness, UserError, source_name
 
 
 def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     logging.disable(logging.WARNING)
-    override = {"OUTPUT_PATH": str(scratch / "site"), "CACHE_CONTENT": False}
     plugin.dry_run_config, plugin.session.needs = config, needs
     try:
-        settings = read_settings(str(config), override=override)
+        settings = read_settings(str(config), override={"CACHE_CONTENT": False})
+        _write_to(scratch, settings)
         content = config.parent / "content"
         if Path(settings["PATH"]).absolute() == config.parent and content.is_dir():
             settings["PATH"] = str(content)  # as in `pelican content`
@@ -42,3 +43,14 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     outcome = plugin.session.outcome if needs.render else None
     plan = outcome.plan if outcome else run.build.plan(run.inventory())
     return DryRun(run.build.job, plan, outcome)
+
+
+def _write_to(scratch: Path, settings: dict[str, Any]) -> None:
+    """Keep the build out of the real output, with each subsite that has a folder of its own."""
+    real, output = Path(settings["OUTPUT_PATH"]).absolute(), scratch / "site"
+    settings["OUTPUT_PATH"] = str(output)
+    for language, own in settings.get("I18N_SUBSITES", {}).items():
+        if "OUTPUT_PATH" in own:
+            folder = source_name(own["OUTPUT_PATH"], real)
+            is_outside = folder.startswith("..")
+            own["OUTPUT_PATH"] = str(scratch / language if is_outside else output / folder)

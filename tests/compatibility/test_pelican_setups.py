@@ -195,6 +195,17 @@ def test_merged_tags_and_dropped_metadata_are_warnings(pelican):
     assert "2 warnings" in result
 
 
+@pytest.mark.parametrize("folder", ["output/french", "french"])
+def test_a_command_leaves_the_output_of_a_subsite_alone(pelican, folder):
+    pelican.configure(plugins=["i18n_subsites"], I18N_SUBSITES={"fr": {"OUTPUT_PATH": folder}})
+    pelican.page("a-fr.md", "La visite de la ville", lang="fr")
+    pelican.build(code=None)
+    before = {path: path.read_bytes() for path in (pelican.root / folder).rglob("*.html")}
+    assert "url-lost" not in pelican.cli("plan")
+    assert before
+    assert before == {path: path.read_bytes() for path in before}
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_i18n_subsites_in_either_order(pelican, order):
     config = {"I18N_SUBSITES": {"fr": {}}, **FEEDS}
