@@ -19,6 +19,8 @@ from urlhygiene.errors import UserError
         ("a.md", "# A\n", "---\nslug: s\n---\n\n# A\n"),
         ("a.rst", "A\n##\n\n:date: 1\n  2\n\nx", "A\n##\n\n:date: 1\n  2\n:slug: s\n\nx"),
         ("a.rst", "==\r\nA\r\n==\r\n:date: 1\r\n", "==\r\nA\r\n==\r\n:date: 1\r\n:slug: s\r\n"),
+        ("a.rst", "A\n##\n\n:b: 1\n\n  2\n\nx", "A\n##\n\n:b: 1\n\n  2\n:slug: s\n\nx"),
+        ("a.rst", "A\n##\n\n.. c\n  d\n\n:b: 1\n", "A\n##\n\n.. c\n  d\n\n:b: 1\n:slug: s\n"),
         ("a.rst", "A\n##\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
     ],
 )

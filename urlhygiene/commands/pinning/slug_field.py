@@ -12,6 +12,12 @@ from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
 
 _BOM = "\ufeff"
 _REST_TITLE = re.compile(r"^.*\S.*\n([^\w\s])\1+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_REST_FIELDS = re.compile(
+    r"""(?:\s*.*\S.*\n([^\w\s])\1+[ \t]*\r?\n)?  # a subtitle
+        (?P<comments>(?:\s*^\.\.(?!\S).*\n(?:\s*^[ \t]+\S.*\n)*+)*+)
+        \s*^(?P<list>(?::[^:\n]+:.*\n?(?:\s*^[ \t]+\S.*\n?)*)+)""",
+    re.MULTILINE | re.VERBOSE,
+)
 _NOT_MARKDOWN = (".html", ".htm", ".ipynb", ".adoc", ".org")
 
 
@@ -75,9 +81,9 @@ def _yaml_scalar(slug: str, *, typed: bool) -> str:
 def _in_rest(text: str, slug: str, newline: str) -> str:
     title = _REST_TITLE.search(text)
     start = title.end() if title else 0
-    subtitle = r"(?:\s*.*\S.*\n([^\w\s])\1+[ \t]*\r?\n)?"
-    fields = re.compile(rf"{subtitle}\s*^(?P<list>(?::[^:\n]+:.*\n?(?:[ \t]+\S.*\n?)*)+)", re.M)
-    if found := fields.match(text, start):
+    if found := _REST_FIELDS.match(text, start):
+        if "::" in found["comments"]:  # some directives end a post's head, and others do not
+            raise UserError(f"a directive precedes its fields. Set its slug to {slug} by hand.")
         return _set(text, *found.span("list"), ":slug", slug, newline)
     gap = "" if text.startswith(("\n", "\r\n"), start) else newline
     return f"{text[:start]}{newline}:slug: {slug}{newline}{gap}{text[start:]}"
