@@ -73,11 +73,13 @@ def _generated(page: Page, kind: Kind, owner: Owner) -> Page:
 def as_post(page: Page, post: Any, options: Any) -> Page:
     """Describe a page as a post, with a pattern that has `SLUG` where the blog put its own."""
     slug = post.config.slug or options.post_slugify(str(post.title), options.post_slugify_separator)
+    slug, meta = slug.strip("/"), replace(page.meta, slug=page.meta.slug.strip("/"))
     stem = page.file.removesuffix("/index.html").removesuffix(".html")
     before, found, after = stem.rpartition(slug) if slug else ("", "", "")
     has_slug = found and "{slug}" in options.post_url_format
     return replace(
         page,
+        meta=meta,
         status=Status.DRAFT if post.config.draft else page.status,
         is_named_by_heading=True,
         due=post.config.date.created if options.draft_if_future_date else None,

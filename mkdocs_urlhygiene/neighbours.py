@@ -10,6 +10,7 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
+from mkdocs.utils.meta import get_data
 
 from urlhygiene.build.facade import (
     Address,
@@ -30,7 +31,7 @@ _META = "material/meta"
 _MIKE_VERSION = "MIKE_DOCS_VERSION"
 _MIKE_OPTIONS = {"remote": "remote", "branch": "name", "deploy_prefix": "folder"}
 """Each with its field of a `PagesBranch`."""
-_MIKE_BRANCH = "URLHYGIENE_MIKE_BRANCH"
+_MIKE_BRANCH, _MIKE_CONFIG = "URLHYGIENE_MIKE_BRANCH", "URLHYGIENE_MIKE_CONFIG"
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:
@@ -110,8 +111,9 @@ def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
     return SiteUrl(canonical.origin, base), canonical, version
 
 
-def pass_on_mike_options(arguments: Mapping[str, Any]) -> None:
-    """Tell the build that mike is about to start where it will be put. mike does not."""
+def pass_on_mike_options(arguments: Mapping[str, Any], config: MkDocsConfig) -> None:
+    """Tell the build that mike is about to start what was typed for mike, which does not."""
+    os.environ[_MIKE_CONFIG] = config.config_file_path
     given = {field: arguments.get(option) for option, field in _MIKE_OPTIONS.items()}
     os.environ[_MIKE_BRANCH] = json.dumps({k: v for k, v in given.items() if v is not None})
 
@@ -127,10 +129,13 @@ def pages_branch(config: MkDocsConfig, *, is_gh_deploy: bool) -> PagesBranch | N
 
 def users_config(config: MkDocsConfig) -> Path | None:
     """Return the config file. mike builds from a temporary copy that lies beside it."""
-    path = Path(config.config_file_path or "")
-    if os.environ.get(_MIKE_VERSION) and path.name.startswith("mike-"):
-        path = path.with_name("mkdocs.yml")
+    path = Path(os.environ.get(_MIKE_CONFIG) or config.config_file_path or "")
     return path if path.is_file() else None
+
+
+def has_access_level(text: str, inherited: dict[str, Any], config: MkDocsConfig) -> bool:
+    """Whether a source names the readers whose password mkdocs-encryptcontent-plugin asks for."""
+    return "encryptcontent" in config.plugins and bool((inherited | get_data(text)[1]).get("level"))
 
 
 def is_encrypted(file: File) -> bool:

@@ -33,7 +33,7 @@ from urlhygiene.build.facade import (
 )
 
 _DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}
-_URL_FIELDS = ("draft", "date", "slug", "categories", "lang", *HIDING)
+_URL_FIELDS = ("draft", "date", "slug", "categories", "lang", "level", *HIDING)
 _BLOG_OPTIONS = (
     "blog_dir",
     "post_dir",

@@ -80,7 +80,9 @@ class Describer:
         source, address = self.source_of(file), Address.of(file.dest_uri)
         path, inherited = self._path(file), neighbours.inherited_fields(file, self._config)
         with located(source):
-            meta, body = read_front_matter(_text(file, path))
+            meta, body = read_front_matter(text := _text(file, path))
+        if neighbours.has_access_level(text, inherited, self._config):
+            meta = replace(meta, has_password=True)
         meta = replace(meta, title=neighbours.with_usual_braces(meta.title, self._config))
         meta = front_matter.supplemented(meta, {k: inherited[k] for k in HIDING if k in inherited})
         usual_language = str(self._config.theme.get("language") or self._config.theme.locale)

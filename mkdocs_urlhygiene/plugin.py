@@ -64,12 +64,12 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.mode = Mode.PREVIEW if command == "serve" or internals.is_serving() else Mode.BUILD
         self._dirty, self._is_pushed = dirty, command == "gh-deploy"
-        if command == "mike":
-            neighbours.pass_on_mike_options(internals.mike_arguments())
 
     # Before mkdocs-monorepo-plugin and its like (0), which point it at a temporary copy.
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
+        if arguments := internals.mike_arguments():
+            neighbours.pass_on_mike_options(arguments, config)
         if not neighbours.is_inner_build(config):
             self._written_docs_dir = config.docs_dir
 

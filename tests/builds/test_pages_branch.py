@@ -124,6 +124,14 @@ def test_mikes_command_line_says_where_the_last_deploy_is(project, host):
     assert "second-title" in live(project, "docs/1.0/first-title/index.html")
 
 
+def test_the_advice_names_the_config_that_mike_was_given(project, host):
+    (project.root / "mkdocs.yml").rename(project.root / "docs.yml")
+    mike(project, host, "1.0", "-F", "docs.yml")
+    project.source("old.md").unlink()
+    run_printed(project, mike(project, host, "1.0", "-F", "docs.yml", code=1), "retire")
+    mike(project, host, "1.0", "-F", "docs.yml")
+
+
 def test_latest_may_pass_between_versions_with_no_numbers(project, host):
     mike(project, host, "humble")
     project.source("old.md").unlink()

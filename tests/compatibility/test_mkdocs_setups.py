@@ -183,6 +183,22 @@ def test_files_that_a_plugin_writes_beside_a_page_move_with_it(mkdocs):
     mkdocs.assert_answers({"/a/index.md": "/some-title/index.md"})
 
 
+def test_an_encrypted_page_keeps_its_name_and_its_anchors_go_unchecked(mkdocs):
+    passwords = {"staff": "correct-Horse-battery-staple-9182-xyzzy-plugh"}
+    mkdocs.configure(plugins=[{"encryptcontent": {"password_inventory": passwords}}])
+    mkdocs.page("x7f3.md", "Merger Plan", "## Part\n\nText.", level="staff")
+    mkdocs.page("a.md", body="[Part](x7f3.md#part)")
+    assert "link-anchor" not in mkdocs.build()
+    mkdocs.assert_answers({"/x7f3/": 200, "/merger-plan/": 404})
+
+
+def test_a_posts_slug_may_start_with_a_slash(mkdocs):
+    mkdocs.configure(plugins=["blog"], theme="material")
+    mkdocs.write("docs/blog/posts/a.md", "---\ndate: 2024-03-05\nslug: /lead\n---\n# Lead\n")
+    mkdocs.build()
+    mkdocs.assert_answers({"/blog/2024/03/05/lead/": 200})
+
+
 def test_materials_blog_and_its_feed(mkdocs):
     rss = {
         "use_git": False,

@@ -129,9 +129,10 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 
 def _page_for_fragment(built: BuiltSite, destination: Destination) -> Document | None:
-    """Return the page that must have a link's id. None if it redirects, or the id has moved."""
+    """Return the page that must have a link's id. None if its ids are encrypted or moved."""
     target = built.documents.get(destination.file or "")
-    return target if target and target.refresh is None and destination.keep_fragment else None
+    shows_ids = target and target.refresh is None and not target.page.meta.has_password
+    return target if shows_ids and destination.keep_fragment else None
 
 
 def _missing_id(target: Document, fragment: str) -> str | None:
