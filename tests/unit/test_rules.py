@@ -90,6 +90,7 @@ LONG = "x" * 73
         ("url-structure", {"a b/x.html": None}, "error: /a%20b/x.html has a space."),
         ("url-structure", {"a+b.html": None}, "has special characters."),
         ("url-structure", {"a.md.html": None}, "has a doubled extension."),
+        ("url-structure", {"blog/pt_BR/a/index.html": None}, None),
         ("url-structure", {"pt-BR/index.html": None, "My_File.PDF": "", "404.html": ""}, None),
         ("url-length", {f"{LONG}/index.html": None}, "warning: /x"),
         ("url-length", {f"{LONG[1:]}/index.html": None, f"{'я' * 60}/index.html": None}, None),

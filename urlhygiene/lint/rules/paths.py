@@ -26,8 +26,8 @@ _DOUBLED_EXTENSION = re.compile(r"\.(?:html?|md|markdown|rst|php)(?:\.html?)$|\.
 def structure(built: BuiltSite, _: Options) -> Iterator[Problem]:
     for document in built.styled(Kind.CONTENT, Kind.LISTING):
         page = document.page
-        first, slash, rest = urls.decode(page.url[1:]).partition("/")
-        path = slash + rest if is_locale(first, page.language) else f"/{first}{slash}{rest}"
+        parts = urls.decode(page.url).split("/")
+        path = "/".join(each for each in parts if not (each and is_locale(each, page.language)))
         if found := _faults(path):
             cure = "Use lower-case words and hyphens."
             if built.has_sources and page.kind is Kind.CONTENT:
