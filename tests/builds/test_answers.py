@@ -246,3 +246,11 @@ def test_a_page_that_became_a_download_gets_a_refresh_page(mkdocs, old):
     mkdocs.assert_answers({old: "/list.pdf"})
     page = mkdocs.read(f"site{old}index.html" if old.endswith("/") else f"site{old}")
     assert 'http-equiv="refresh"' in page
+
+
+def test_a_section_is_named_by_a_file_that_was_just_deleted(mkdocs):
+    mkdocs.page("a.md", body=text(Mice="m"))
+    mkdocs.page("b.md", body=text(Keys="k"))
+    mkdocs.publish()
+    mkdocs.source("b.md").unlink()
+    assert "/b/#keys -> docs/a.md#mice" in mkdocs.cli("move", "docs/b.md#keys", "docs/a.md#mice")

@@ -34,6 +34,8 @@ from urlhygiene.site.sources import clean_name
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import command
 
+_TREE = "To send on a whole tree of URLs, use the redirects setting."
+
 
 class Decided(Struct):
     record: Record
@@ -210,7 +212,8 @@ class _Editor:
             return self._send_url(url, target)
         if not ids:
             hint = _nearest(old, record, names)
-            raise UserError(f"{old} is not in the history.{hint} To add a URL, pass --add.")
+            cure = _TREE if old.endswith("*") else "To add a URL, pass --add."
+            raise UserError(f"{old} is not in the history.{hint} {cure}")
         return self._send_pages(dict.fromkeys(ids, target))
 
     def move_folder(self, old: str, new: str) -> bool:
