@@ -40,6 +40,11 @@ CASES = {
         {"p": f"## v2145\n{A} 2145"},
         {"p#v2144": None},
     ),
+    "the last of a repeated heading, as the first is cut": (
+        {"p": f"## x\n{A}\n## x\n{B}\n## x\n{C}"},
+        {"p": f"## x\n{B}\n## x\n{C}"},
+        {"p#x_2": "p#x_1"},
+    ),
     "a renumbered step": ({"p": f"## 1-run\n{A}"}, {"p": f"## 2-run\n{A}"}, {"p#1-run": "p#2-run"}),
     "generated entries": (
         {"p": f"## k\n{A} k\n## x\n{A} x"},

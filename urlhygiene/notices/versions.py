@@ -53,7 +53,7 @@ def of_alias(
 def of_the_first(site: Site, versions: Mapping[str, Record]) -> Iterator[str]:
     """Say how to keep the URLs from before a site had versions, which mike does not redirect."""
     built = {name for name, record in versions.items() if record.is_built}
-    if built != {""} or not site.version:
+    if built != {""}:
         return
     yield (
         f"If the site was ever published with no version, mike redirects none of those URLs, such "

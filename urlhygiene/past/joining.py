@@ -64,12 +64,12 @@ class Past:
         self._join(copy, None)
 
     def _join(self, copy: Copy, earlier: Copy | None) -> None:
-        is_same, anchors = self.record is self.stored, self.stored.old_anchors
+        anchors = self.stored.old_anchors
         self.stored = copy.joined_to(self.stored, earlier)
-        joined = self.stored if is_same else copy.joined_to(self.record, earlier)
+        joined = copy.joined_to(self.record, earlier)
         # A build has seen the real ids, so its anchors stand over those that commits suggest.
         news = dict(self.stored.old_anchors.items() - anchors.items())
-        if news and not is_same:
+        if news:
             joined = replace(joined, old_anchors={**joined.old_anchors, **news})
         joined = with_merged_sections(self.record, _with_live_urls_kept(self.record, joined))
         self.record = _with_arrivals(joined, copy.numbered, earlier.numbered) if earlier else joined
@@ -98,8 +98,7 @@ class Past:
             or self.record.is_lost(key)
         }
         evidence = replace(evidence, sections=sections, local={})
-        is_same, self.stored = self.record is self.stored, join(self.stored, evidence)
-        self.record = self.stored if is_same else join(self.record, evidence)
+        self.stored, self.record = join(self.stored, evidence), join(self.record, evidence)
 
     def note_committed(self) -> None:
         """Mark all that has been joined so far as committed."""

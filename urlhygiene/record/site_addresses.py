@@ -15,9 +15,6 @@ class SiteLine(NamedTuple):
 class SiteAddresses(Struct, frozen=True):
     lines: frozenset[SiteLine] = frozenset()
 
-    def __or__(self, other: "SiteAddresses") -> "SiteAddresses":
-        return SiteAddresses(self.lines | other.lines)
-
     @property
     def configs(self) -> list[str]:
         return sorted({line.config for line in self.lines})
