@@ -63,3 +63,27 @@ def test_zensical_is_adopted_with_its_past_and_no_mkdocs(tmp_path, config):
     assert kept_ids(site, "/guide/new/") == {"setup": "install"}
     assert "Recovered 0 URLs" in site.cli("recover")
     assert "urlhygiene apply site" in site.cli("lock", code=2)
+
+
+def test_zensicals_drafts_and_posts_are_not_recovered(tmp_path):
+    site = Zensical(tmp_path)
+    site.configure(plugins=["material/blog"], draft_docs="drafts/", exclude_docs="internal/")
+    site.write(".gitignore", "site/\n.cache/\n")
+    olds = ["drafts/secret", "internal/secret", "blog/posts/secret", "api/posts/create"]
+    for number, name in enumerate(olds):
+        site.put(name, f"Page {number}")
+    site.git("init", "-q", "-b", "main")
+    site.commit()
+    for number, name in enumerate(olds):
+        site.source(f"{name}.md").rename(site.source(f"page-{number}.md"))
+    site.commit()
+    run(beside_other_generators("urlhygiene"), "init", "--yes", cwd=tmp_path)
+    assert "/api/posts/create/" in site.lock
+    assert "secret" not in site.lock
+
+
+def test_a_comment_on_zensical_makes_no_zensical_site(mkdocs):
+    mkdocs.configure(enabled=False)
+    mkdocs.write("requirements.txt", "mkdocs<2  # until we try zensical\n")
+    mkdocs.cli("init", "--yes")
+    assert "urlhygiene" in mkdocs.read("mkdocs.yml")

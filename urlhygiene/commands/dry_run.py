@@ -57,7 +57,7 @@ def dry_run(
 def with_old_sources(given: Path | None) -> Iterator[DryRun]:
     """Like `dry_run`, for `recover`, which can read Zensical's sources too."""
     config = _for_lock_alone(given, is_deployed=False)
-    if config and not (config.mkdocs_file and zensical.builds(config)):
+    if config and not zensical.builds(config):
         raise UserError(
             "git has no URLs of a site that `apply` keeps, as it has no old output. Take them from "
             "an old sitemap or another list, with `urlhygiene import` and its name."

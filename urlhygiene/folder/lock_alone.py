@@ -25,6 +25,7 @@ from urlhygiene.record.spelling import read_owner
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import PageTarget, UrlTarget
 from urlhygiene.settings.config import Config
+from urlhygiene.site.file_kinds import page_of_source
 from urlhygiene.site.model import Address, Kind, Page
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.values import replace
@@ -93,8 +94,8 @@ def _is_bare(url: str) -> bool:
 
 
 def _likely_url(owner: Owner, job: Job) -> str:
-    stem = posixpath.splitext(owner.name.removeprefix(f"{job.site.content}/"))[0]
-    return urls.from_file(f"{stem}/{urls.INDEX}" if owner.source else owner.name)
+    file = page_of_source(owner.name.removeprefix(f"{job.site.content}/"))
+    return urls.from_file(file if owner.source else owner.name)
 
 
 def _page(owner: Owner, record: Record, url: str) -> Page:

@@ -8,10 +8,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from pathspec import GitIgnoreSpec
 
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.sources import SourceTexts
@@ -23,6 +25,7 @@ from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import GENERATORS, ZENSICAL_FILE, Config, site_settings
 from urlhygiene.site import front_matter, outline
+from urlhygiene.site.file_kinds import page_of_source
 from urlhygiene.site.model import Address, Page
 from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import clean_name
@@ -31,7 +34,8 @@ from urlhygiene.support.values import replace
 
 _SIGN = re.compile(r"""content=["']?zensical""")
 _CONFIGS = (ZENSICAL_FILE, *GENERATORS[:2])
-_FLAT = "has_flat_urls"
+_BLOG = {"blog_dir": "blog", "post_dir": "{blog}/posts"}
+_REQUIRED = re.compile(r"^[^#\n]*zensical", re.MULTILINE)
 
 
 def builds(config: Config) -> bool:
@@ -41,7 +45,7 @@ def builds(config: Config) -> bool:
     if home := read_if_present(config.root / config.site_dir / "index.html"):
         return _SIGN.search(home) is not None
     lists = (*config.root.glob("requirements*.txt"), config.root / "pyproject.toml")
-    is_required = any("zensical" in read_if_present(each) for each in lists)
+    is_required = any(_REQUIRED.search(read_if_present(each)) for each in lists)
     return is_required or bool(find_spec("zensical") and not find_spec("mkdocs"))
 
 
@@ -84,6 +88,8 @@ class Zensical(UnknownGenerator, frozen=True, dict=True):
     def _ids(self) -> Callable[[str], str]:
         listed = {"plugins": self._today.get("markdown_extensions")}
         toc = mkdocs_yaml.plugins(listed).get("toc")
+        if isinstance(toc, dict) and "slugify" in toc:  # which is code, and is never run
+            return lambda _: ""
         separator = str(toc.get("separator", "-")) if isinstance(toc, dict) else "-"
         return outline.markdown_ids(["toc", "attr_list"], {"toc": {"separator": separator}})
 
@@ -95,20 +101,32 @@ class Zensical(UnknownGenerator, frozen=True, dict=True):
             with suppress(UserError):
                 old = site_settings(Path(name), lambda path: read(path.as_posix()) or "")
                 content = clean_name(str(old.get("docs_dir") or "docs"))
-                return OldConfig(content, {_FLAT: _is_flat(old)}, is_enabled=False)
+                return OldConfig(content, _url_options(old), is_enabled=False)
         return None
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
-        """A blog's posts are left out, as their URLs come from their fields."""
         name = posixpath.relpath(source, config.content)
-        is_post = "/posts/" in f"/{name}" and "blog" in mkdocs_yaml.plugins(self._today)
-        if is_post or "/." in f"/{name}":
+        options = config.options or _url_options(self._today)
+        if any(_matcher(patterns).match_file(name) for patterns in options["left_out"]):
             return None
-        stem = re.sub(r"(^|/)README$", r"\1index", posixpath.splitext(name)[0])
-        is_flat = config.options.get(_FLAT, _is_flat(self._today)) or f"/{stem}".endswith("/index")
-        address = Address.of(f"{stem}.html" if is_flat else f"{stem}/index.html")
+        address = Address.of(page_of_source(name, is_flat=options["is_flat"]))
         return Page(Owner(source), address, address, source=source)
 
 
-def _is_flat(settings: Mapping[str, Any]) -> bool:
-    return settings.get("use_directory_urls") is False
+def _url_options(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A blog's posts are left out too, as their URLs come from their fields."""
+    left_out = [".*", *(str(settings.get(key) or "") for key in ("exclude_docs", "draft_docs"))]
+    for name, written in mkdocs_yaml.plugin_entries(settings):
+        if name in ("blog", "material/blog"):
+            blog = _BLOG | (written if isinstance(written, dict) else {})
+            posts = str(blog["post_dir"]).replace("{blog}", str(blog["blog_dir"]))
+            left_out.append(f"/{posixpath.normpath(posts)}/")
+    return {"is_flat": settings.get("use_directory_urls") is False, "left_out": left_out}
+
+
+@cache
+def _matcher(patterns: str) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(patterns.splitlines())
+    except ValueError as error:
+        raise UserError(f"exclude_docs or draft_docs: {error}") from None

@@ -10,6 +10,7 @@ from urlhygiene.importing.rows import GONE, Fault, RedirectList, Row
 from urlhygiene.matching.text import Text
 from urlhygiene.record.targets import Target, UrlTarget
 from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
+from urlhygiene.site.file_kinds import page_of_source
 from urlhygiene.site.owner import Owner
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?!html?/|md/|php/|js/)[a-z]{2,}/")
@@ -110,8 +111,8 @@ class Speller:
             return typed
         if self._is_on_a_host(typed):
             return f"https://{typed}"
-        name = typed.replace("\\", "/")
-        urls.check_path(name.removeprefix("./"), typed)
+        name = typed.replace("\\", "/").removeprefix("./")
+        urls.check_path(name, typed)
         if not name.endswith(_SOURCE_SUFFIXES):
             return f"/{name}"
         sources, content = self._site.job.sources, self._site.job.site.content
@@ -120,6 +121,6 @@ class Speller:
         if found and name.endswith(sources.generator.suffixes):
             return found[0]
         # Another generator's source gets a URL in the style of this site's.
-        stem, pages = f"/{name.rpartition('.')[0]}", self._site.plan.catalog.pages
+        pages = self._site.plan.catalog.pages
         is_flat = 2 * sum(each.url.endswith(".html") for each in pages) >= len(pages)
-        return urls.drop_index(f"{stem}.html") if is_flat or stem.endswith("/index") else f"{stem}/"
+        return urls.drop_index(f"/{page_of_source(name, is_flat=is_flat)}")

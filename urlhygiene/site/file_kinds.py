@@ -25,6 +25,12 @@ def is_download(file: str) -> bool:
     return is_followed(file) and "." in posixpath.basename(file) and not _IMAGE.search(file)
 
 
+def page_of_source(source: str, *, is_flat: bool = False) -> str:
+    """Return the file that most generators make of a source, by its path among the sources."""
+    stem = re.sub(r"(^|/)README$", r"\1index", posixpath.splitext(source)[0])
+    return f"{stem}.html" if is_flat or f"/{stem}".endswith("/index") else f"{stem}/{urls.INDEX}"
+
+
 def markdown_twins(page: str) -> list[str]:
     """Return the files in which generators put a page's Markdown, in a fixed order of styles."""
     stem = posixpath.splitext(page)[0]
