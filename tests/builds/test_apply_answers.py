@@ -132,3 +132,22 @@ def test_a_copy_in_a_kept_folder_goes_with_its_file_unless_that_is_back(site, is
     link("/")
     site.build(clean=False)
     assert (site.output / "old/cv.pdf").exists() == is_back
+
+
+def test_a_list_of_sources_may_name_a_readme(rendered):
+    rendered.page("a.md", "Some Title")
+    rendered.build()
+    rendered.write("old.yml", "./manual/README.md: /a/\n")
+    rendered.cli("import", "old.yml")
+    rendered.build()
+    rendered.assert_answers({"/manual/": "/a/"})
+
+
+def test_a_redirect_page_may_leave_out_the_scheme(rendered):
+    rendered.page("a.md", "Some Title")
+    rendered.generate()
+    target = f"{rendered.url.partition(':')[2]}/a/"
+    rendered.write("public/old/index.html", f'<meta http-equiv=refresh content="0; url={target}">')
+    rendered.apply()
+    rendered.build()
+    rendered.assert_answers({"/old/": "/a/"})

@@ -60,7 +60,8 @@ def anchor_redirects(found: Found) -> Iterator[RedirectRule]:
 def _target(href: str, start: str, found: Found) -> Target | None:
     """None for what we cannot read, which is then left as it is."""
     with suppress(UserError):
-        if urls.has_scheme(href) or href.startswith("//"):
+        href = f"https:{href}" if href.startswith("//") else href
+        if urls.has_scheme(href):
             external = urls.parse_external(href)
             local = found.url.local(external) or found.built_for.local(external)
             return target_at(urls.parse(local) if local else external)
