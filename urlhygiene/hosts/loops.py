@@ -25,7 +25,7 @@ class _Rule(msgspec.Struct):
 
 class _Config(msgspec.Struct):
     redirects: list[_Rule] = []
-    hosting: "_Config | None" = None
+    hosting: "_Config | list[_Config]" = []
 
 
 def find(deployment: Deployment) -> Iterator[Problem]:
@@ -36,6 +36,8 @@ def find(deployment: Deployment) -> Iterator[Problem]:
         with suppress(msgspec.MsgspecError, RecursionError):
             text = read_if_present(nearest_file(deployment.site.root, file))
             config = msgspec.json.decode(text, type=_Config)
-            for rule in (config.hosting or config).redirects:
+            sites = config.hosting if isinstance(config.hosting, list) else [config.hosting]
+            # Of several sites in one file, the others' rules are no loop for this one.
+            for rule in (sites[0] if len(sites) == 1 else config).redirects:
                 if not (rule.has or rule.missing):
                     yield from deployment.loop_through(only(rule.source), rule.destination, file)
