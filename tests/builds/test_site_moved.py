@@ -140,3 +140,16 @@ def test_cloudflare_has_the_rules_of_a_new_sub_path_or_says_why_not(rendered, fo
     has_rule = "/a.pdf /docs/a.pdf 301" in rendered.read(f"{folder}/_redirects")
     assert has_rule == (folder == "public/docs")
     assert ("no rule for /, /a/ and /a.pdf: behind a proxy" in result) != has_rule
+
+
+def test_a_new_config_file_continues_the_one_that_it_replaces(rendered):
+    rendered.page("a.md", "Some Title")
+    rendered.generate()
+    rendered.write("config.toml", f"baseURL = '{URL}/'")
+    rendered.cli("apply", "public", "--site-url", URL)
+    (rendered.root / "config.toml").unlink()
+    rendered.write("hugo.toml", "baseURL = 'https://new.example/'")
+    moved = "apply", "public", "--site-url", "https://new.example"
+    assert "[site-moved]" in rendered.cli(*moved, code=1)
+    assert f"{URL}/ -> https://new.example/" in rendered.cli("move", "--site")
+    rendered.cli(*moved)

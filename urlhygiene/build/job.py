@@ -22,6 +22,7 @@ from urlhygiene.placing.slug_rules import SlugRules
 from urlhygiene.privacy import guards
 from urlhygiene.privacy.guards import Guards
 from urlhygiene.record.model import Record
+from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.rules import RedirectRule, read_rules
@@ -89,6 +90,11 @@ class Job(Struct, frozen=True):
         return (
             {} if self.mode is Mode.PREVIEW else site_address.own(self.site, self.sources.generator)
         )
+
+    @property
+    def known_addresses(self) -> SiteAddresses:
+        known, generator, tree = self.stored.record.sites, self.sources.generator, self.sources.tree
+        return known if self.site.version else site_address.handed_on(known, generator, tree)
 
 
 def open_job(

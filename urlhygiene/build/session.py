@@ -76,7 +76,7 @@ class Build:
     @cached_property
     def first_address(self) -> SiteUrl:
         """Where the site was first published. Feed ids hold it for ever."""
-        known = site_address.accepted(self.job.stored.record.sites, self.job.own_address)
+        known = site_address.accepted(self.job.known_addresses, self.job.own_address)
         return SiteUrl.parse(known.first(str(self.site.canonical_url)))
 
     def plan(self, inventory: Inventory) -> Plan:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.record.site_addresses import SiteAddresses
 from urlhygiene.site.model import Problem, Site
+from urlhygiene.site.sources import SourceTree
 from urlhygiene.urls import SiteUrl
 
 
@@ -28,6 +29,15 @@ def on_record(known: SiteAddresses) -> SiteUrl | None:
     """Return the site's address, if all its config files have the same."""
     found = {url for config in known.configs for url in known.current(config)}
     return SiteUrl.parse(found.pop()) if len(found) == 1 else None
+
+
+def handed_on(known: SiteAddresses, generator: Generator, tree: SourceTree) -> SiteAddresses:
+    """Give a new config file the addresses of one that is gone, as after a change of generator."""
+    gone = [config for config in known.configs if not tree.find(config)][:1]
+    new = {*generator.config_files[:1]} - {*known.configs} if gone else ()
+    lines = (line for line in known.lines if line.config in gone)
+    taken = (line._replace(config=e) for line in lines for e in new if written(generator, e))
+    return SiteAddresses(known.lines.union(taken))
 
 
 def check(known: SiteAddresses, own: Mapping[str, str]) -> tuple[SiteAddresses, list[Problem]]:

@@ -114,7 +114,7 @@ class _Steps:
         recorded = record_build(
             placement, catalog, inventory, job.site.url, job.sources.slug_rules, own, local
         )
-        sites, moved = site_address.check(job.stored.record.sites, job.own_address)
+        sites, moved = site_address.check(job.known_addresses, job.own_address)
         pages = documents.values()
         built = anchors.built_pages(pages, job.output, inventory) if pages else None
         routing = self._routing(catalog, documents)
@@ -159,7 +159,7 @@ class _Steps:
             page = catalog.page_of.get(file)
             return {*job.sources.contents.ids(page), *self._built_heirs(page)} if page else ()
 
-        sites = site_address.accepted(job.stored.record.sites, job.own_address)
+        sites = site_address.accepted(job.known_addresses, job.own_address)
         former = list(map(SiteUrl.parse, sites.before(str(url))))
         return Routing(url, former, job.settings, job.rules, job.anchor_rules, catalog, ids)
 

@@ -40,7 +40,7 @@ def left_out_of_commit() -> set[Path]:
 def move_site(site: DryRun) -> tuple[Record, dict[str, str]]:
     """Return the record with each config file's address, and what each old address became."""
     job = site.job
-    sites, moves = job.stored.record.sites, dict[str, str]()
+    sites, moves = job.known_addresses, dict[str, str]()
     if not (sites.lines or job.sources.generator.config_files):
         raise UserError("no config file here spells out the site's address, so none is recorded.")
     if not sites.lines:
