@@ -37,6 +37,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("lifelike", 31370),
         ("lifelike", 733000075),
         ("lifelike", 733001011),
+        ("lifelike", 742000210),
         ("deep", 91022),
         ("lifelike-shallow", 20109),
         ("lifelike-shallow", 412310564),

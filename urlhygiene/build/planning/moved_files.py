@@ -67,7 +67,7 @@ class CopiedFiles:
         record = self._without_strangers(record)
         sent = _sent_on(record)
         in_git = (e for e in self._by_git(past.files, record) if not _is_decided(record, e[0]))
-        found = [*self._by_digests(record, sent, own), *in_git]
+        found = [*self._by_digests(record, past, sent, own), *in_git]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
@@ -125,10 +125,12 @@ class CopiedFiles:
         return found
 
     def _by_digests(
-        self, record: Record, sent: Mapping[str, str], own: Container[str]
+        self, record: Record, past: Past, sent: Mapping[str, str], own: Container[str]
     ) -> Iterator[Move]:
         last = record.files
-        had = {url: f.value.digest for url, f in last.items() if sent.get(url, url) == url}
+        # Older snapshots add files that have gone since.
+        there = last.keys() & past.latest.files.keys() or last.keys()
+        had = {url: last[url].value.digest for url in there if sent.get(url, url) == url}
         times = Counter(had.values())
         for url in sorted(u for u in {*last, *sent} if urls.to_file(u) not in self._live):
             target = sent.get(url, "")
