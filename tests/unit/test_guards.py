@@ -28,6 +28,18 @@ COVERING = [
     (".htaccess", '<FilesMatch "^sta">\n  Deny from all\n</FilesMatch>'),
     ("../netlify.toml", '[[headers]]\nfor = "/staff/*"\n[headers.values]\nBasic-Auth = "a:b"'),
     ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nconditions = {Role = ["admin"]}'),
+    ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nstatus = 404\nforce = true'),
+    ("staff/.htaccess", "<Files *>\nRequire valid-user\n</Files>"),
+    ("staff/.htaccess", '<FilesMatch "\\.(html|pdf)$">\nRequire valid-user\n</FilesMatch>'),
+    ("staff/.htaccess", "<If \"! -R '10.0.0.0/8'\">\nRequire valid-user\n</If>"),
+    ("staff/.htaccess", "<IfModule x>\n<Limit GET POST>\nRequire user a\n</Limit>\n</IfModule>"),
+    ("staff/.htaccess", "Order allow,deny\nAllow from 10.0.0.0/8"),
+    (".htaccess", '<If "%{THE_REQUEST} =~ m#\\s/+staff/#">\nRequire valid-user\n</If>'),
+    (".htaccess", "<If \"%{REQUEST_URI} -strmatch '*/staff/*'\">\nRequire valid-user\n</If>"),
+    (".htaccess", "<If \"%{REQUEST_URI} in {'/a', '/staff/'}\">\nRequire valid-user\n</If>"),
+    (".htaccess", "Require expr %{REQUEST_URI} !~ m#^/staff/#\nRequire valid-user"),
+    (".htaccess", "RewriteCond %{THE_REQUEST} \\s/+staff/\nRewriteRule ^ - [F]"),
+    (".htaccess", "SetEnvIf Request_URI ^/staff auth=1\nDeny from all\nAllow from env=!auth"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
 ]
 NOT_COVERING = [
@@ -43,13 +55,20 @@ NOT_COVERING = [
     (".htaccess", "RewriteCond %{HTTP_USER_AGENT} bot\nRewriteRule . - [F]\nRewriteRule (( - [F]"),
     (".htaccess", "RewriteCond %{HTTP_REFERER} !site\nRewriteRule staff - [F]"),
     (".htaccess", 'RewriteRule "^sta ff/" - [F]'),
+    ("staff/.htaccess", "Order allow,deny\nAllow from all\nDeny from 203.0.113.7"),
+    ("staff/.htaccess", "<RequireAll>\nRequire all granted\nRequire not ip 1.2\n</RequireAll>"),
+    ("staff/.htaccess", "<LimitExcept GET HEAD>\nRequire all denied\n</LimitExcept>"),
+    ("other/.htaccess", '<FilesMatch "^sta">\nRequire all denied\n</FilesMatch>'),
+    (".htaccess", "SetEnvIf Request_URI ^/staff/ no-gzip\n<Files .env>\nDeny from all\n</Files>"),
+    (".htaccess", '<If "%{REQUEST_URI} !~ m#^/staff/#">\nRequire valid-user\n</If>'),
+    ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nstatus = 404'),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
 
 
 @pytest.mark.parametrize(("name", "text"), COVERING + NOT_COVERING)
 def test_a_rule_covers_its_path_and_no_other(tmp_path, name, text):
-    (tmp_path / "docs/staff").mkdir(parents=True)
+    (tmp_path / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / "docs" / name).write_bytes(text.encode())
     url = SiteUrl.parse("https://site.example/docs/")
     site = Site(tmp_path, "docs", tmp_path / "site", url, url)

@@ -109,7 +109,8 @@ def _in_toml(tables: Mapping[str, list[dict[str, Any]]]) -> Iterator[Guard]:
         lines = (f"{k}: {v}" for k, v in values.items()) if isinstance(values, dict) else ()
         yield from _in_headers("\n".join([str(table.get("for")), *lines]), "/")
     for table in tables["redirects"]:
-        if "role" in str(table.get("conditions")).lower() or table.get("status") in (401, 403):
+        refusals = (401, 403, 404) if table.get("force") else (401, 403)
+        if "role" in str(table.get("conditions")).lower() or table.get("status") in refusals:
             yield _netlify(str(table.get("from")))
 
 
