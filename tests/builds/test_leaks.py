@@ -194,6 +194,15 @@ def test_a_slug_moves_no_page_from_behind_its_guard(site, name):
     assert "stays at" not in site.build_strictly()
 
 
+def test_a_folder_that_is_renamed_without_its_rule_is_named(mkdocs):
+    mkdocs.write("docs/_headers", "/internal/*\n  Basic-Auth: staff:word\n")
+    mkdocs.page("internal/pay.md", body=WREN)
+    mkdocs.publish()
+    mkdocs.rename("internal/pay.md", "staff/pay.md")
+    assert "What docs/_headers guarded at /internal/pay/ is now public" in mkdocs.publish()
+    assert "now public" not in mkdocs.build()
+
+
 def test_a_page_whose_slug_is_guarded_later_stays_there(docs, host):
     docs.page("a.md", "Pay Bands", WREN)
     host.deploy(docs)

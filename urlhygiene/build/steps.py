@@ -19,6 +19,7 @@ from urlhygiene.build.planning.plan import Plan, make_plan
 from urlhygiene.build.planning.recording import own_urls, record_build
 from urlhygiene.build.planning.routing import Routing
 from urlhygiene.hosts import stale
+from urlhygiene.notices import unguarded
 from urlhygiene.output.documents import Document, read_documents
 from urlhygiene.output.links import linked_files
 from urlhygiene.output.section_links import to_numbered_ids
@@ -133,7 +134,10 @@ class _Steps:
             problems=[*plan.problems, *moved, *explainer.problems()],
             traces=explainer.traces,
             notices=explainer.notices(),
-            news=explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
+            news=[
+                *explainer.news(job.site, local.newly_left(plan.record, recorded.dropped)),
+                *unguarded.notices(plan.changes, unlisted.guards),
+            ],
         )
 
     def unlisted(self, documents: Mapping[str, Document]) -> Unlisted:
