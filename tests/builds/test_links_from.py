@@ -62,6 +62,19 @@ def test_dead_and_old_links_are_named_with_file_and_line_and_left_alone(product)
     product.build()
 
 
+def test_a_folder_is_read_whole_and_what_follows_a_url_may_not_complete_it(product):
+    product.configure({"links_from": "src"})
+    product.write("src/a/b.py", f'<p>{URL}/one/</p>\n("see {URL}/two/"\n " for more.")')
+    assert product.build(code=1).text.count("[link-broken]") == 2
+
+
+def test_a_link_to_read_the_docs_has_a_language_before_its_version(product):
+    product.write("README.md", f"{URL}/en/latest/guide/ {URL}/en/1.0/a/\n{URL}/en/stable/none/")
+    result = product.build(code=1)
+    assert result.text.count("[link-broken]") == 1
+    assert "README.md:2: error" in result
+
+
 def test_a_glob_that_matches_nothing_is_a_warning(product):
     product.configure({"links_from": "scr/*.py"})
     assert "scr/*.py: warning [link-broken] no file matches this glob" in product.build()

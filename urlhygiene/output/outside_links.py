@@ -19,16 +19,18 @@ _CHARACTERS = r"""(?:[\w/.:#%~@!=+-]|\?[\w=&%-]*|(?<=\w)[,'&](?=\w)|\([^\s"'()<>
 _FULL = re.compile(rf"https?://{_CHARACTERS}")
 _ANY = re.compile(rf"{_FULL.pattern}|(?<=\]\()(?![#\w+-]+:|#){_CHARACTERS}")
 _COMPLETED = re.compile(
-    r"""[{$<…] | \[[^\]\s]+\] | \\(?:\r?\n|\() | \*(?!\*)
+    r"""[{$…] | <(?!/) | \[[^\]\s]+\] | \\(?:\r?\n|\() | \*(?!\*)
     | ["'`]\s*(?:\+ | ~ | \.\.?\s*\$?\w+(?<!to_string)(?<!to_owned)(?<!into)(?<!parse)\b)
-    | ["'][ \r]*\n\s*[fr]?["']""",
+    | ["'][ \r]*\n\s*[fr]?["'](?!\ )""",
     re.VERBOSE,
 )
 """What follows a URL that the code completes: a placeholder, or more text that is joined to it."""
 _JOINING = re.compile(r"""(?:concat!?|[jJ]oin(?:Path)?)\(\s*["'`]$""")
 _UNFINISHED = re.compile(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|/:\w|\.\.\.|\\|#$")
 _ALIASES = ("latest", "stable")
-_OTHER_VERSION = re.compile(r"/(?:v?\d[\w.-]*|dev|main|master|next)(?:/|$)")
+_LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]+)?)?"
+"""Read the Docs puts it before the version."""
+_OTHER_VERSION = re.compile(rf"{_LANGUAGE}/(?:v?\d[\w.-]*|dev|main|master|next)(?:/|$)")
 
 
 class OutsideLink(NamedTuple):
@@ -51,20 +53,25 @@ class EmptyGlob(NamedTuple):
 class LinkFinder:
     def __init__(self, router: Router, version: str = "") -> None:
         self._router, self._site = router, router.site
-        self._versions = (*_ALIASES, version)
+        versions = (*_ALIASES, *filter(None, [version]))
+        self._version = re.compile(rf"{_LANGUAGE}/(?:{'|'.join(map(re.escape, versions))})(?=/|$)")
         above, _, last = self._site.base.rpartition("/")
-        is_versioned = router.only_relative or (last and urls.decode(last) in self._versions)
+        is_versioned = router.only_relative or urls.decode(last) in versions
         self._top = SiteUrl(self._site.origin, above) if is_versioned else self._site
 
     def in_files(
         self, root: Path, globs: Iterable[str], output: Path
     ) -> Iterator[OutsideLink | EmptyGlob]:
-        names = {each: {*iglob(each, root_dir=root, recursive=True)} for each in globs}  # noqa: PTH207
+        def files(glob: str) -> set[str]:
+            found = iglob(glob, root_dir=root, recursive=True)  # noqa: PTH207
+            return {name for name in found if (root / name).is_file()}
+
+        names = {each: files(f"{each}/**" if (root / each).is_dir() else each) for each in globs}
         yield from (EmptyGlob(clean_name(each)) for each, some in names.items() if not some)
         for name in sorted(set[str]().union(*names.values())):
             path = root / name
             is_built = path.resolve().is_relative_to(output.resolve())
-            if path.is_file() and not is_built and path.stat().st_size <= MAX_BYTES:
+            if not is_built and path.stat().st_size <= MAX_BYTES:
                 yield from self._in(decode_source(read_bytes(path)).text, clean_name(name), _FULL)
 
     def in_llms_file(self, output: Folder, name: str = LLMS_FILE) -> list[OutsideLink]:
@@ -107,10 +114,12 @@ class LinkFinder:
         if not written or written.startswith("//") or not (url := self._top.local(full)):
             return None
         path, query, fragment = urls.split(url)
-        _, first, *rest = path.split("/", 2)
         start = self._top
-        if first and first in self._versions and not self._router.catalog.find(path):
-            path, start = f"/{''.join(rest)}", SiteUrl(start.origin, f"{start.base}/{first}")
+        if (version := self._version.match(path)) and not self._router.catalog.find(path):
+            path, start = (
+                path[version.end() :] or "/",
+                SiteUrl(start.origin, start.base + version[0]),
+            )
         elif start != self._site:
             if not (inside := self._site.local(full)):
                 return None  # of another version
