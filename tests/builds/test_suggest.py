@@ -211,8 +211,16 @@ def test_a_doubled_sub_path_comes_back_as_it_was_asked_for(docs):
     assert "\n/proj/guide/install/\t" in docs.lock
 
 
-def test_the_lines_of_other_hosts_count_only_if_none_is_for_the_site(docs):
-    own, other = f"www.{URL.partition('//')[2]}:443 ", "shop.example:443 "
+def test_a_referrer_is_no_dead_url_and_a_w3c_log_is_refused(docs):
+    docs.write("a.csv", f"Page referrer,Page location,Views\nhttps://a.example/,{URL}/instal,7\n")
+    assert [(e["old"], e["hits"]) for e in rows(docs.cli("suggest", "a.csv"))] == [("/instal", "7")]
+    docs.write("a.log", "#Version: 1.0\n#Fields: cs-uri-stem sc-status\n/instal\t200\n")
+    assert "W3C format" in docs.cli("suggest", "a.log", code=2)
+
+
+@pytest.mark.parametrize("port", [":443", ""])
+def test_the_lines_of_other_hosts_count_only_if_none_is_for_the_site(docs, port):
+    own, other = f"www.{URL.partition('//')[2]}{port} ", f"shop.example{port} "
     docs.write("a.log", f"{other}{combined('/instal/')}")
     assert len(rows(docs.cli("suggest", "a.log"))) == 1
     docs.write("a.log", f"{other}{combined('/instal/')}\n{own}{combined('/', 200)}")

@@ -28,7 +28,7 @@ _JSON_STATUS = re.compile(rb'"status": ?"?(\d{3})')
 _JSON_REQUEST = re.compile(rb'"(?:request_)?uri": ?"((?:[^"\\]|\\.)*)"|"request": ?"GET (\S+)')
 _JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
 _JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
-_VIRTUAL_HOST = re.compile(rb"([\w.-]+):\d+ ")
+_VIRTUAL_HOST = re.compile(rb"([\w.-]+)(?::\d+ | [\da-f.:]+ \S+ \S+ \[)")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
 _COUNT = re.compile(
     r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
@@ -49,6 +49,11 @@ def read(name: str, site: urls.SiteUrl) -> DeadLinks:
         with open(0 if name == "-" else name, "rb") as raw:  # noqa: PTH123
             file = gzip.open(raw) if raw.peek(2).startswith(source.GZIP) else raw  # noqa: SIM115
             start = file.read(_START) + file.readline(_LONGEST_LINE)
+            if b"\n#Fields: " in start:
+                raise UserError(
+                    f"{name}: is a log in the W3C format, which cannot be read. List the URLs that "
+                    "got 404, one on each line."
+                )
             is_json = _JSON_STATUS.search(start) and _JSON_REQUEST.search(start)
             if not (is_json or _REQUEST.search(start)) and start.strip():
                 data = start + file.read(MAX_BYTES)
@@ -114,14 +119,16 @@ def _of_hits(hits: Counter[str]) -> DeadLinks:
 
 
 def _hits_in_table(text: str) -> Counter[str] | None:
-    """Count the first URL of each row, if a table has a column of counts."""
+    """Count the first URL of each row but its referrer, if a table has a column of counts."""
     for delimiter in ",;\t":
         rows, hits = cells.split(text, delimiter), Counter[str]()
         for head in takewhile(lambda row: not row.locations, rows):
             counts = [at for at, cell in enumerate(head.cells) if _COUNT.search(cell.lower())]
             if counts and head.cells[1:] and not head.is_comment:
+                skipped = {at for at, cell in enumerate(head.cells) if "refer" in cell.lower()}
                 for row in rows:
-                    if url := next(filter(cells.is_location, row.cells), None):
+                    own = (cell for at, cell in enumerate(row.cells) if at not in skipped)
+                    if url := next(filter(cells.is_location, own), None):
                         hits[url] += _number(row.at(counts[0]))
                 return hits
     return None
