@@ -129,10 +129,14 @@ def anchor(built: BuiltSite, _: Options) -> Iterator[Problem]:
 
 
 def _page_for_fragment(built: BuiltSite, destination: Destination) -> Document | None:
-    """Return the page that must have a link's id. None if its ids are encrypted or moved."""
+    """Return the page that must have a link's id. None if its ids are encrypted or moved.
+
+    A theme may keep its link to skip the menu on the 404 page, which has no content to skip to.
+    """
     target = built.documents.get(destination.file or "")
-    shows_ids = target and target.refresh is None and not target.page.meta.has_password
-    return target if shows_ids and destination.keep_fragment else None
+    if target is None or target.page.meta.has_password or target.page.kind is Kind.NOT_FOUND:
+        return None
+    return target if target.refresh is None and destination.keep_fragment else None
 
 
 def _missing_id(target: Document, fragment: str) -> str | None:
