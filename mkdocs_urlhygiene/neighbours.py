@@ -29,7 +29,12 @@ from urlhygiene.build.facade import (
 
 _META = "material/meta"
 _MIKE_VERSION = "MIKE_DOCS_VERSION"
-_MIKE_OPTIONS = {"remote": "remote", "branch": "name", "deploy_prefix": "folder"}
+_MIKE_OPTIONS = {
+    "remote": "remote",
+    "branch": "name",
+    "deploy_prefix": "folder",
+    "aliases": "aliases",
+}
 """Each with its field of a `PagesBranch`."""
 _MIKE_BRANCH, _MIKE_CONFIG = "URLHYGIENE_MIKE_BRANCH", "URLHYGIENE_MIKE_CONFIG"
 

@@ -132,10 +132,14 @@ def test_the_advice_names_the_config_that_mike_was_given(project, host):
     mike(project, host, "1.0", "-F", "docs.yml")
 
 
-def test_latest_may_pass_between_versions_with_no_numbers(project, host):
-    mike(project, host, "humble")
+@pytest.mark.parametrize(("old", "new"), [("humble", "jazzy"), ("2024.1", "1.0")])
+def test_latest_may_pass_to_a_version_with_no_higher_number(project, host, old, new):
+    project.page("a.md", body=prose("a"))
+    mike(project, host, old)
     project.source("old.md").unlink()
-    assert "/latest/old/ will be lost once jazzy is latest" in mike(project, host, "jazzy")
+    project.rename("a.md", "b.md")
+    assert f"/latest/old/ will be lost once {new} is latest" in mike(project, host, new)
+    assert "../b/" in live(project, f"{new}/a/index.html")
 
 
 def test_what_was_settled_before_a_versions_first_deploy_is_not_asked_again(project, host):

@@ -106,7 +106,7 @@ class Environment:
         places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]
         deployed = last_deploy.read(places, lock)
         if site.version and deployed.answer <= Answer.NO_RECORD:
-            return last_deploy.with_mike_versions(deployed, stores[0], site.version, lock)
+            return last_deploy.with_mike_versions(deployed, stores[0], site, lock)
         if version and deployed.answer is Answer.NO_RECORD:
             others = (name for name in _READ_THE_DOCS_VERSIONS if name != version)
             return last_deploy.with_versions(deployed, stores[0], others, lock)

@@ -29,7 +29,8 @@ class Stored(Struct, frozen=True, dict=True):
 
     @cached_property
     def forerunners(self) -> Set[str]:
-        return versions.forerunners(self.versions, self.file.version)
+        names = {*self.file.versions, *self.deployed.versions}
+        return versions.forerunners(names, self.file.version, self.deployed.replaced)
 
     @cached_property
     def inherited(self) -> Record:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE
-from urlhygiene.record.versions import is_numbered, rank
+from urlhygiene.record.versions import is_before, is_release, rank
 from urlhygiene.redirects.model import Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Site
@@ -23,14 +23,16 @@ def of_alias(
     catalog: Catalog,
     redirects: Redirects,
 ) -> Iterator[str]:
-    """Name the URLs that `latest` loses if it passes to this version."""
-    alias, own = _alias(site), site.version
-    numbered = filter(is_numbered, versions.keys() - {own})
+    """Name the URLs that an alias such as `latest` loses if it passes to this version."""
+    taken = [each for each in (site.branch.aliases if site.branch else ()) if each in aliases]
+    alias, own = taken[0] if taken else _alias(site), site.version
     holder = aliases.get(alias, own)
-    holder = max(numbered, key=rank, default=own) if holder == own else holder
-    # `dev` does not follow a numbered release, though `jazzy` may follow `humble`.
-    is_older = is_numbered(holder) and rank(own) < rank(holder)
-    if holder == own or holder not in versions or is_older:
+    is_taken = taken and holder != own
+    if holder == own:
+        holder = max(filter(is_release, versions.keys() - {own}), key=rank, default=own)
+    # An alias may be moved later: from one release to the next, or from `humble` to `jazzy`.
+    may_follow = is_before(holder, own) or not (is_release(holder) or is_release(own))
+    if holder == own or holder not in versions or not (is_taken or may_follow):
         return
     served = (url for url, entry in versions[holder].entries.items() if entry.target != GONE)
     dropped = [

@@ -6,41 +6,41 @@ from collections.abc import Collection, Mapping
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
 
-_RELEASE = re.compile(r"(\d+(?:\.\d+)*)[-_.]?(dev|pre|a(?:lpha)?|b(?:eta)?|rc)?(?![a-z])", re.I)
-_STAGES = ("d", "p", "a", "b", "r", "")
+_RELEASE = re.compile(r"v?(\d+(?:\.\d+)*)[-_.]?(dev|a(?:lpha)?|b(?:eta)?|rc)?(?![a-z])(.*)", re.I)
+_STAGES = ("d", "a", "b", "r", "")
 """By their first letters, from `dev` to the final release."""
 
 
 def rank(version: str) -> tuple[list[int], int, list[int]]:
-    """Sort `2.0rc1` before `2.0`, and a name such as `dev` before any that has a number."""
-    found = _RELEASE.search(version)
-    release, stage = found.groups("") if found else (version, "")
-    return _numbers(release), _STAGES.index(stage[:1].lower()), _numbers(version)
+    """Sort `2.0.0rc1` before `2.0`, and a name such as `dev` or `pr-12` before any release."""
+    if not (found := _RELEASE.match(version)):
+        return [], -1, []
+    release, stage, rest = found.groups("")
+    release = re.sub(r"(?:\.0)+$", "", release)
+    return _numbers(release), _STAGES.index(stage[:1].lower()), _numbers(rest)
 
 
 def _numbers(text: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,9}", text)]
 
 
-def is_numbered(version: str) -> bool:
-    return bool(_numbers(version))
+def is_release(version: str) -> bool:
+    return _RELEASE.match(version) is not None
 
 
 def is_before(version: str, other: str) -> bool:
-    """Whether their numbers show that one version is older than another."""
-    return is_numbered(version) and rank(version) < rank(other)
+    """Whether their numbers show that one release is older than another."""
+    return is_release(version) and rank(version) < rank(other)
 
 
-def forerunners(versions: Mapping[str, Record], new: str) -> set[str]:
-    """Name the versions that a new version continues, and the version itself.
+def forerunners(names: Collection[str], new: str, replaced: Collection[str]) -> set[str]:
+    """Name the versions that a new one continues. It takes an alias from those `replaced`.
 
-    Of those with numbers that is the nearest before it, since a patch of an older release knows
-    nothing of later moves. Such a patch continues neither the later releases nor `dev`.
+    That is all of them, but a patch of an older release continues neither the later ones nor `dev`.
     """
-    built = [name for name, record in versions.items() if is_numbered(name) and record.is_built]
-    later = [name for name in built if is_before(new, name)]
-    nearest = max({*built} - {*later, new}, key=rank, default="")
-    return {"", new, nearest, *(() if later else versions.keys() - built)}
+    later = {name for name in names if is_before(new, name)}
+    is_patch = later and later.isdisjoint(replaced)
+    return {"", new, *replaced, *({*filter(is_release, names)} - later if is_patch else names)}
 
 
 def joined(versions: Mapping[str, Copy], names: Collection[str]) -> Record:

@@ -27,6 +27,8 @@ class PagesBranch(NamedTuple):
     remote: str
     name: str
     folder: str = ""
+    aliases: Sequence[str] = ()
+    """Those that mike was told to give this version."""
 
 
 class Purpose(Enum):

@@ -85,7 +85,7 @@ class Explainer:
             *stored.deployed.notices,
             *self._on_the_past(),
             *unrecorded.of_local_work(() if self._is_ci else left, plan.record),
-            *versions.of_alias(site, others, aliases, stored.record, plan.catalog, plan.redirects),
+            *versions.of_alias(site, others, aliases, plan.record, plan.catalog, plan.redirects),
             *versions.of_the_first(site, others),
         ]
 

@@ -1,6 +1,6 @@
 """Finds the last deploy's record, in the first of some places that has one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
 from urlhygiene.record.versions import is_before
+from urlhygiene.site.model import Site
 from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
@@ -28,7 +29,7 @@ from urlhygiene.support.wording import listed
 
 PATH = f"/{bundle.FILE}"
 _MOST_VERSIONS = 10
-"""A version starts from one that is close before it, so there is no need to read them all."""
+"""Each version has taken over what the ones before it knew, so the nearest are enough."""
 
 
 class Place(NamedTuple):
@@ -53,6 +54,8 @@ class Deployed(Struct, frozen=True, dict=True):
     """The records of the site's other versions."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The version that each alias, such as `latest`, stands for."""
+    replaced: Collection[str] = ()
+    """The versions that this deploy takes an alias from."""
     notices: Sequence[str] = ()
     place: Place | None = None
     """Where the record was found."""
@@ -141,8 +144,9 @@ class _MikeVersion(Struct):
     aliases: list[str] = []
 
 
-def with_mike_versions(deployed: Deployed, store: Store, own: str, lock: Record) -> Deployed:
+def with_mike_versions(deployed: Deployed, store: Store, site: Site, lock: Record) -> Deployed:
     """Add the versions that mike has deployed before this one, or else the site that had none."""
+    own, taken = site.version, site.branch.aliases if site.branch else ()
     found: dict[str, list[str]] = {}
     with suppress(UserError, msgspec.MsgspecError, RecursionError):
         for data in store.read("/versions.json"):  # which has the newest first
@@ -151,6 +155,7 @@ def with_mike_versions(deployed: Deployed, store: Store, own: str, lock: Record)
                 found[each.version] = each.aliases
     later = [name for name in found if is_before(own, name)][-1:]  # to show that this is a patch
     earlier = [name for name in found if name != own and not is_before(own, name)]
-    names = [*later, *earlier[:_MOST_VERSIONS]] if found else [""]
     aliases = {alias: name for name, some in found.items() for alias in some}
-    return with_versions(replace(deployed, aliases=aliases), store, names, lock)
+    replaced = {aliases[alias] for alias in taken if alias in aliases} - {own}
+    names = dict.fromkeys([*replaced, *later, *earlier[:_MOST_VERSIONS]]) if found else [""]
+    return with_versions(replace(deployed, aliases=aliases, replaced=replaced), store, names, lock)
