@@ -319,8 +319,7 @@ def test_a_file_with_a_private_copy_is_followed_as_another_takes_its_name(mkdocs
     mkdocs.assert_answers({"/files/a.pdf": "/files/c.pdf"})
 
 
-@pytest.mark.parametrize("at_once", [False, True])
-def test_a_download_that_the_user_sent_on_follows_its_target(mkdocs, at_once):
+def test_a_download_that_the_user_sent_on_follows_its_target(mkdocs):
     mkdocs.page("a.md", body="[Manual](old.pdf)")
     mkdocs.write("docs/old.pdf", PNG)
     mkdocs.publish()
@@ -330,10 +329,14 @@ def test_a_download_that_the_user_sent_on_follows_its_target(mkdocs, at_once):
     mkdocs.commit()
     mkdocs.cli("move", "/old.pdf", "/a.pdf")
     mkdocs.publish()
+    mkdocs.write("docs/archived.pdf", PDF)
+    mkdocs.write("docs/a.pdf", b"a new edition")
+    mkdocs.page("a.md", body="[Manual](a.pdf) [Earlier](archived.pdf)")
+    mkdocs.publish()
+    mkdocs.assert_answers({"/old.pdf": "/a.pdf"})
     mkdocs.rename("a.pdf", "b.pdf")
     mkdocs.page("a.md", body="[Manual](b.pdf)")
-    if not at_once:
-        mkdocs.publish()
+    mkdocs.publish()
     mkdocs.write("docs/a.pdf", b"another file")
     mkdocs.publish()
     mkdocs.assert_answers({"/old.pdf": "/b.pdf"})

@@ -66,8 +66,8 @@ class CopiedFiles:
         """
         record = self._without_strangers(record)
         sent = _sent_on(record)
-        in_git = (e for e in self._by_git(past.files, record) if not _is_decided(record, e[0]))
-        found = [*self._by_digests(record, past, sent, own), *in_git]
+        found = [*self._by_digests(record, past, sent, own), *self._by_git(past.files, record)]
+        found = [move for move in found if not _is_decided(record, move[0])]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
         onward = {old: new for old, target in sent.items() if (new := moves.get(target))}
@@ -137,8 +137,6 @@ class CopiedFiles:
             served, now = value_of(last, url) or value_of(last, target), self._digest(target)
             if served is None or served.digest == now:
                 continue
-            if _is_decided(record, url) and served.digest != had.get(target):
-                continue  # no build has served it what the user chose
             copies = self._by_digest.get(served.digest, ())
             were_there = {each for each in copies if had.get(each) == served.digest}
             # If its file was just edited, the copies that it had are no reason to leave it.
