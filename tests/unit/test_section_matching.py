@@ -45,6 +45,16 @@ CASES = {
         {"p": f"## x\n{B}\n## x\n{C}"},
         {"p#x_2": "p#x_1"},
     ),
+    "moved and grown": (
+        {"p": f"## x\n{prose('a', 10)}"},
+        {"p": "", "q": f"## x\n{prose('a', 10)} {prose('b', 5)}"},
+        {"p#x": "q#x"},
+    ),
+    "one sentence of a longer section elsewhere": (
+        {"p": f"## x\n{prose('a', 10)}"},
+        {"p": "", "q": f"## x\n{prose('a', 10)} {B}"},
+        {"p#x": None},
+    ),
     "a renumbered step": ({"p": f"## 1-run\n{A}"}, {"p": f"## 2-run\n{A}"}, {"p#1-run": "p#2-run"}),
     "generated entries": (
         {"p": f"## k\n{A} k\n## x\n{A} x"},

@@ -192,7 +192,7 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
         return False
     if old.whole == new.whole:  # but many sections are one stock sentence
         return is_in_place or has_heading or was.id == now.id or overlap.shared >= MORE_THAN_STOCK
-    has_only_grown = has_heading and not overlap.lost
+    has_only_grown = has_heading and not overlap.lost and overlap.gained <= overlap.shared
     least = TELLING if overlap.gained and not has_only_grown else MORE_THAN_STOCK
     is_little = old.page != new.page and overlap.shared < least
     if is_little or changes_subject(was.text, now.text, (was.id, now.id)):
