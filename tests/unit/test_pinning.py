@@ -21,6 +21,10 @@ from urlhygiene.errors import UserError
         ("a.rst", "==\r\nA\r\n==\r\n:date: 1\r\n", "==\r\nA\r\n==\r\n:date: 1\r\n:slug: s\r\n"),
         ("a.rst", "A\n##\n\n:b: 1\n\n  2\n\nx", "A\n##\n\n:b: 1\n\n  2\n:slug: s\n\nx"),
         ("a.rst", "A\n##\n\n.. c\n  d\n\n:b: 1\n", "A\n##\n\n.. c\n  d\n\n:b: 1\n:slug: s\n"),
+        ("a.rst", "A\n#\n\n--\nB\n--\n\n:b: 1\n", "A\n#\n\n--\nB\n--\n\n:b: 1\n:slug: s\n"),
+        ("a.rst", "A\n##\n\n:code:`x` y\n", "A\n##\n\n:slug: s\n\n:code:`x` y\n"),
+        ("a.rst", "A\n##\n\nx\n\n:b: 1\n", "A\n##\n\n:slug: s\n\nx\n\n:b: 1\n"),
+        ("a.rst", "A\n##\n\n:slug:\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
         ("a.rst", "A\n##\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from pathlib import PurePath
 
 import yaml
@@ -12,12 +13,7 @@ from urlhygiene.site.front_matter import YAML_BLOCK, InvalidYamlError
 
 _BOM = "\ufeff"
 _REST_TITLE = re.compile(r"^.*\S.*\n([^\w\s])\1+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
-_REST_FIELDS = re.compile(
-    r"""(?:\s*.*\S.*\n([^\w\s])\1+[ \t]*\r?\n)?  # a subtitle
-        (?P<comments>(?:\s*^\.\.(?!\S).*\n(?:\s*^[ \t]+\S.*\n)*+)*+)
-        \s*^(?P<list>(?::[^:\n]+:.*\n?(?:\s*^[ \t]+\S.*\n?)*)+)""",
-    re.MULTILINE | re.VERBOSE,
-)
+_REST_FIELDS = re.compile(r"^(?::[^:\n]+:(?!\S).*\n?(?:\s*^[ \t]+\S.*\n?)*)+", re.MULTILINE)
 _NOT_MARKDOWN = (".html", ".htm", ".ipynb", ".adoc", ".org")
 
 
@@ -66,7 +62,7 @@ def _in_yaml(text: str, block: re.Match[str], slug: str, newline: str, *, typed:
             return pinned
     except InvalidYamlError:
         pass
-    raise UserError(f"its front matter has an unusual layout. Set its slug to {slug} by hand.")
+    raise _unusual(slug)
 
 
 def _yaml_scalar(slug: str, *, typed: bool) -> str:
@@ -79,11 +75,33 @@ def _yaml_scalar(slug: str, *, typed: bool) -> str:
 
 
 def _in_rest(text: str, slug: str, newline: str) -> str:
-    title = _REST_TITLE.search(text)
-    start = title.end() if title else 0
-    if found := _REST_FIELDS.match(text, start):
-        if "::" in found["comments"]:  # some directives end a post's head, and others do not
-            raise UserError(f"a directive precedes its fields. Set its slug to {slug} by hand.")
-        return _set(text, *found.span("list"), ":slug", slug, newline)
-    gap = "" if text.startswith(("\n", "\r\n"), start) else newline
-    return f"{text[:start]}{newline}:slug: {slug}{newline}{gap}{text[start:]}"
+    """Only one list of fields is read, and only near the top. So try each place for it."""
+    attempts = []
+    if found := _REST_FIELDS.search(text):
+        attempts.append(_set(text, *found.span(), ":slug", slug, newline))
+    for start in (*(title.end() for title in islice(_REST_TITLE.finditer(text), 2)), 0):
+        gap = "" if text.startswith(("\n", "\r\n"), start) else newline
+        attempts.append(f"{text[:start]}{newline}:slug: {slug}{newline}{gap}{text[start:]}")
+    fields, body = _read_rest(text)
+    expected = {*fields, ("slug", slug)} - {("slug", "")}, body
+    for pinned in attempts:
+        if _read_rest(pinned) == expected:
+            return pinned
+    raise _unusual(slug)
+
+
+def _read_rest(text: str) -> tuple[set[tuple[str, ...]], str]:
+    """Return a post's fields, and all else in it."""
+    from docutils import core, nodes  # Pelican has it, and only Pelican reads reST
+
+    quiet = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False}
+    tree = core.publish_doctree(text, settings_overrides=quiet)
+    fields: list[nodes.Node] = []
+    for head in list(tree.findall(nodes.docinfo)):
+        fields += head.children
+        tree.remove(head)
+    return {each.astext().partition("\n\n")[::2] for each in fields}, tree.pformat()
+
+
+def _unusual(slug: str) -> UserError:
+    return UserError(f"its front matter has an unusual layout. Set its slug to {slug} by hand.")
