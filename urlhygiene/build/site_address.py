@@ -32,8 +32,8 @@ def on_record(known: SiteAddresses) -> SiteUrl | None:
 
 
 def handed_on(known: SiteAddresses, generator: Generator, tree: SourceTree) -> SiteAddresses:
-    """Give a new config file the addresses of one that is gone, as after a change of generator."""
-    gone = [config for config in known.configs if not tree.find(config)][:1]
+    """Give a new config file the addresses of those that it replaces, as with a new generator."""
+    gone = [] if any(map(tree.find, known.configs)) else known.configs[:1]
     new = {*generator.config_files[:1]} - {*known.configs} if gone else ()
     lines = (line for line in known.lines if line.config in gone)
     taken = (line._replace(config=e) for line in lines for e in new if written(generator, e))
