@@ -127,9 +127,12 @@ class OldSources:
             return None
         subsite = Subsite(replace(self._site, root=root), settings, "")
         if subsite.is_foreign(content):
-            own = {**settings, "DEFAULT_LANG": content.lang}
-            content.in_default_lang = True
-            subsite = replace(subsite, settings=own, prefix=f"{content.lang}/")
+            given = settings["I18N_SUBSITES"].get(content.lang, {})
+            output = given.get("OUTPUT_PATH", self._site.output / content.lang)
+            own = {**settings, "DEFAULT_LANG": content.lang, "OUTPUT_PATH": output}
+            if not (its_own := Subsite.of(own, subsite.site)):
+                return None
+            subsite, content.in_default_lang = its_own, True
         page = contents.describe(content, subsite, content.save_as or "unsaved-draft.html")
         is_held = not is_page and config.options.get(_HOLDS_BACK, self._holds_back_today)
         return replace(page, due=getattr(content, "date", None)) if is_held else page

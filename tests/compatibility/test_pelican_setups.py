@@ -201,7 +201,9 @@ def test_a_command_leaves_the_output_of_a_subsite_alone(pelican, folder):
     pelican.page("a-fr.md", "La visite de la ville", lang="fr")
     pelican.build(code=None)
     before = {path: path.read_bytes() for path in (pelican.root / folder).rglob("*.html")}
+    pelican.commit()
     assert "url-lost" not in pelican.cli("plan")
+    assert "/fr/" not in pelican.cli("diff", "HEAD")
     assert before
     assert before == {path: path.read_bytes() for path in before}
 
