@@ -40,6 +40,12 @@ COVERING = [
     (".htaccess", "Require expr %{REQUEST_URI} !~ m#^/staff/#\nRequire valid-user"),
     (".htaccess", "RewriteCond %{THE_REQUEST} \\s/+staff/\nRewriteRule ^ - [F]"),
     (".htaccess", "SetEnvIf Request_URI ^/staff auth=1\nDeny from all\nAllow from env=!auth"),
+    (".htaccess", "SetEnvIf Request_URI ^/staff Staff-Only\nDeny from env=staff-only"),
+    (
+        ".htaccess",
+        "<If \"%{REQUEST_URI} =~ /staff/ && %{REQUEST_URI} != '/staff/a' && %{HTTP_HOST} =~ /./\">"
+        "\nRequire all denied\n</If>",
+    ),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
 ]
 NOT_COVERING = [
@@ -62,6 +68,9 @@ NOT_COVERING = [
     (".htaccess", "SetEnvIf Request_URI ^/staff/ no-gzip\n<Files .env>\nDeny from all\n</Files>"),
     (".htaccess", '<If "%{REQUEST_URI} !~ m#^/staff/#">\nRequire valid-user\n</If>'),
     ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nstatus = 404'),
+    (".htaccess", "SetEnvIf Request_URI ^/staff/ pdf\nHeader set X-Frame-Options DENY env=pdf"),
+    ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /Bot/">\nRequire all denied\n</If>'),
+    ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
 

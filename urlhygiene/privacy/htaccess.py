@@ -18,9 +18,12 @@ _DENIAL = re.compile(
 _FORBIDDING = re.compile(
     r"(?i)^(?:rewriterule\s.*[\[,](?:f|forbidden|r=40[134])[,\]]|redirect\w*\s+40[134]\s)"
 )
-_OF_THE_PATH = re.compile(r"REQUEST_URI|THE_REQUEST")
-_OPERAND = re.compile(r"~\s*(?:m(\W)|(/))(.+?)(?:\1|\2)(?!\w\w)|'([^']*/[^']*)'")
-"""In an expression: a regex, or a path that may have wildcards."""
+_LOGIN = re.compile(r"(?i)Require (?!all |ip |host |local|env |expr |method )")
+_PATH_TEST = re.compile(
+    r"""%\{(?P<subject>REQUEST_URI|REQUEST_FILENAME|THE_REQUEST)\}\s*(?P<operator>[=!~]+|-?\w+)\s*
+    (?: (?:m|(?=/))(?P<mark>\W)(?P<regex>.+?)(?P=mark)(?!\w\w) | (?P<paths>\{.*?\}|'.*?') )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def rules(text: str, folder: str) -> Iterator[Test]:
@@ -36,61 +39,72 @@ def _covers(folder: str, tests: Sequence[Test], path: str) -> bool:
 
 def _denials(lines: Sequence[list[str]]) -> Iterator[list[Test]]:
     """Yield what must hold for each line that turns visitors away, by the sections around it."""
-    around: list[Test] = []
-    is_open = any(" ".join(words).lower() == "allow from all" for words in lines)
+    around: list[str] = []
+    is_open = any(re.match(r"(?i)allow from (?:all|env=\w)", " ".join(words)) for words in lines)
     for line in map(" ".join, lines):
         if line.startswith("</"):
             del around[-1:]
         elif line.startswith("<"):
-            kind, _, argument = line[1:].removesuffix(">").partition(" ")
-            around.append(_section(kind.lower(), argument.strip()))
+            around.append(line[1:].removesuffix(">").strip())
         elif _DENIAL.match(line) or (line.lower() == "order allow,deny" and not is_open):
             # `Require expr` names those who may pass, so a path that it excepts is the guarded one.
-            yield [*around, *([_named_in(line)] if _excepts_a_path(line) else ())]
+            own = _any_path(line, is_excepted=True)
+            yield [*(_section(each, line) for each in around), *([own] if own else ())]
 
 
-def _section(kind: str, argument: str) -> Test:
+def _section(heading: str, denial: str) -> Test:
+    name, _, argument = heading.partition(" ")
+    kind = name.lower()
     if kind in ("files", "filesmatch"):
-        is_regex = kind == "filesmatch" or argument.startswith("~")
-        name = _search(argument.lstrip("~ ") if is_regex else f"^{translate(argument)}")
-        return lambda path: name(posixpath.basename(path))
-    if kind in ("if", "elseif") and _OF_THE_PATH.search(argument):
-        return (lambda _: True) if _excepts_a_path(argument) else _named_in(argument)
+        is_regex = kind == "filesmatch" or argument.startswith("~ ")
+        matches = _search(argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}")
+        return lambda path: matches(posixpath.basename(path))
+    if kind in ("if", "elseif"):
+        is_for_most = "!" in argument or _LOGIN.match(denial)
+        return _any_path(argument) or (lambda _: is_for_most)
     applies = not kind.startswith("limit") or ("GET" in argument.split()) == (kind == "limit")
     return lambda _: applies
 
 
-def _excepts_a_path(expression: str) -> bool:
-    return re.search(rf"(?:{_OF_THE_PATH.pattern})\}}\s*![~=]", expression) is not None
-
-
-def _named_in(expression: str) -> Test:
-    found = _OPERAND.findall(expression)
-    tests = [_search(regex or f"^{translate(glob)}", expression) for *_, regex, glob in found]
-    return lambda path: any(test(path) for test in tests)
+def _any_path(expression: str, *, is_excepted: bool = False) -> Test | None:
+    """Match the paths that an expression asks for, or else those that it excepts."""
+    tests = []
+    for found in _PATH_TEST.finditer(expression):
+        globs = (f"^{translate(each)}" for each in re.findall("'(.*?)'", found["paths"] or ""))
+        if found["operator"].startswith("!") == is_excepted:
+            tests += [_search(e, found["subject"]) for e in filter(None, [found["regex"], *globs])]
+    return (lambda path: any(test(path) for test in tests)) if tests else None
 
 
 def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
     """Yield the tests of the lines that name a path themselves."""
-    access = [e for e in lines if e[0].lower() in ("require", "allow", "deny", "header")]
-    variables = set(re.findall(r"\w+", " ".join(word for words in access for word in words[1:])))
+    variables = _access_words(lines)
     conditions: list[tuple[str, str]] = []
     for line in lines:
         directive, words = line[0].lower(), [*line[1:], "", ""]
         is_forbidding = _FORBIDDING.match(" ".join(line))
         if directive.startswith("setenvif") and words[0].lower() == "request_uri":
-            if not variables.isdisjoint(each.lstrip("!").partition("=")[0] for each in words[2:]):
+            if any(each.lower().lstrip("!").partition("=")[0] in variables for each in words[2:]):
                 yield _search(words[1])
         elif directive == "rewritecond":
             conditions.append((words[0], words[1]))
         elif directive == "rewriterule":
             # A rule against hotlinking keeps nothing from the site's own visitors.
             if is_forbidding and not any("REFERER" in name for name, _ in conditions):
-                yield from (_search(e, name) for name, e in conditions if _OF_THE_PATH.search(name))
+                own = (e for e in conditions if "REQUEST_URI" in e[0] or "THE_REQUEST" in e[0])
+                yield from (_search(pattern, subject) for subject, pattern in own)
                 yield _search(_below(folder, words[0]))
             conditions = []
         elif is_forbidding:
             yield _search(words[1] if directive == "redirectmatch" else f"^{re.escape(words[1])}")
+
+
+def _access_words(lines: Sequence[list[str]]) -> set[str]:
+    """Collect the words of the lines that may grant or deny by a variable."""
+    kinds = ("require ", "allow ", "deny ", "<if ", "rewritecond %{env:")
+    texts = (" ".join(words).lower() for words in lines)
+    access = (each for each in texts if each.startswith(kinds) or _DENIAL.match(each))
+    return {word for each in access for word in re.findall(r"[\w-]+", each)}
 
 
 def _below(folder: str, pattern: str) -> str:
@@ -100,7 +114,7 @@ def _below(folder: str, pattern: str) -> str:
 
 def _search(pattern: str, subject: str = "") -> Test:
     """With THE_REQUEST in its `subject`, a pattern is for the whole line of a request."""
-    form = "GET {} HTTP/1.1" if "THE_REQUEST" in subject else "{}"
+    form = "GET {} HTTP/1.1" if "THE_REQUEST" in subject.upper() else "{}"
     try:
         search = re.compile(pattern, re.IGNORECASE).search
     except re.error:
