@@ -117,6 +117,21 @@ def test_a_patch_of_an_old_version_and_the_next_release_keep_apart(project, host
     assert "new-page" in live(project, "2.1.1/old-page/index.html")
 
 
+def test_an_old_branch_has_no_say_in_the_next_release(project, host):
+    def deploy(version, topic, alias):
+        project.page("install.md", body=prose(topic))
+        mike(project, host, version, alias)
+
+    deploy("1.0.0", "old", "latest")
+    deploy("2.0", "new", "latest")
+    deploy("1.0.1", "patched", "legacy")
+    deploy("1.0.2", "patched again", "legacy")
+    project.source("install.md").unlink()
+    project.page("pip.md", body=prose("new"))
+    mike(project, host, "2.1")
+    assert "../pip/" in live(project, "2.1/install/index.html")
+
+
 def test_mikes_command_line_says_where_the_last_deploy_is(project, host):
     for title in ("First Title", "Second Title"):
         project.page("a.md", title, prose("a"))

@@ -24,6 +24,7 @@ from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import Folder, read_if_present
 from urlhygiene.support.git import Repository
+from urlhygiene.support.values import replace
 from urlhygiene.urls import SiteUrl
 
 DEPLOY = "URLHYGIENE_DEPLOY"
@@ -109,7 +110,7 @@ class Environment:
             return last_deploy.with_mike_versions(deployed, stores[0], site, lock)
         if version and deployed.answer is Answer.NO_RECORD:
             others = (name for name in _READ_THE_DOCS_VERSIONS if name != version)
-            return last_deploy.with_versions(deployed, stores[0], others, lock)
+            return replace(deployed, versions=last_deploy.read_versions(stores[0], others, lock))
         return deployed
 
     def _named_url(self, settings: Settings) -> SiteUrl | None:

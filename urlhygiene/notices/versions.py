@@ -27,12 +27,12 @@ def of_alias(
     taken = [each for each in (site.branch.aliases if site.branch else ()) if each in aliases]
     alias, own = taken[0] if taken else _alias(site), site.version
     holder = aliases.get(alias, own)
-    is_taken = taken and holder != own
-    if holder == own:
+    is_taken = taken and holder != own and holder in versions
+    if holder == own or holder not in versions:
         holder = max(filter(is_release, versions.keys() - {own}), key=rank, default=own)
     # An alias may be moved later: from one release to the next, or from `humble` to `jazzy`.
     may_follow = is_before(holder, own) or not (is_release(holder) or is_release(own))
-    if holder == own or holder not in versions or not (is_taken or may_follow):
+    if holder == own or not (is_taken or may_follow):
         return
     served = (url for url, entry in versions[holder].entries.items() if entry.target != GONE)
     dropped = [

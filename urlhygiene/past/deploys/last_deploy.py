@@ -20,7 +20,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
-from urlhygiene.record.versions import is_before
+from urlhygiene.record.versions import is_before, is_release, rank
 from urlhygiene.site.model import Site
 from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
@@ -29,7 +29,7 @@ from urlhygiene.support.wording import listed
 
 PATH = f"/{bundle.FILE}"
 _MOST_VERSIONS = 10
-"""Each version has taken over what the ones before it knew, so the nearest are enough."""
+"""How many are asked for a record, as some may have been deployed without one."""
 
 
 class Place(NamedTuple):
@@ -134,9 +134,9 @@ def path_of(version: str) -> str:
     return f"/{urls.escape(version)}{PATH}" if version else PATH
 
 
-def with_versions(deployed: Deployed, store: Store, names: Iterable[str], lock: Record) -> Deployed:
+def read_versions(store: Store, names: Iterable[str], lock: Record) -> dict[str, Copy]:
     found = {name: _read(Place(store, path_of(name)), lock) for name in names}
-    return replace(deployed, versions={n: Copy.of(e.told) for n, e in found.items() if e.public})
+    return {name: Copy.of(each.told) for name, each in found.items() if each.public}
 
 
 class _MikeVersion(Struct):
@@ -157,5 +157,10 @@ def with_mike_versions(deployed: Deployed, store: Store, site: Site, lock: Recor
     earlier = [name for name in found if name != own and not is_before(own, name)]
     aliases = {alias: name for name, some in found.items() for alias in some}
     replaced = {aliases[alias] for alias in taken if alias in aliases} - {own}
-    names = dict.fromkeys([*replaced, *later, *earlier[:_MOST_VERSIONS]]) if found else [""]
-    return with_versions(replace(deployed, aliases=aliases, replaced=replaced), store, names, lock)
+    wanted = {*replaced, *later, aliases.get("latest", own)} - {own}
+    names = sorted({*wanted, *earlier[:_MOST_VERSIONS]}) if found else [""]
+    versions = read_versions(store, names, lock)
+    # The nearest release has what came before it, and older ones may have gone their own way since.
+    older = {*sorted(filter(is_release, versions.keys() & earlier), key=rank)[:-1]} - wanted
+    versions = {name: copy for name, copy in versions.items() if name not in older}
+    return replace(deployed, versions=versions, aliases=aliases, replaced=replaced)
