@@ -25,6 +25,7 @@ from urlhygiene.errors import UserError
         ("a.rst", "A\n##\n\n:code:`x` y\n", "A\n##\n\n:slug: s\n\n:code:`x` y\n"),
         ("a.rst", "A\n##\n\nx\n\n:b: 1\n", "A\n##\n\n:slug: s\n\nx\n\n:b: 1\n"),
         ("a.rst", "A\n##\n\n:slug:\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
+        ("a.rst", "A\n##\n\n.. odd::\n", "A\n##\n\n:slug: s\n\n.. odd::\n"),
         ("a.rst", "A\n##\n\nx\n", "A\n##\n\n:slug: s\n\nx\n"),
     ],
 )

@@ -96,10 +96,10 @@ def _read_rest(text: str) -> tuple[set[tuple[str, ...]], str]:
 
     quiet = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False}
     tree = core.publish_doctree(text, settings_overrides=quiet)
-    fields: list[nodes.Node] = []
-    for head in list(tree.findall(nodes.docinfo)):
-        fields += head.children
-        tree.remove(head)
+    fields = [field for head in tree.findall(nodes.docinfo) for field in head.children]
+    # A message has the number of its line, which a new field shifts.
+    for node in [*tree.findall(nodes.docinfo), *tree.findall(nodes.system_message)]:
+        node.parent.remove(node)
     return {each.astext().partition("\n\n")[::2] for each in fields}, tree.pformat()
 
 
