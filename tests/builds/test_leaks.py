@@ -199,8 +199,8 @@ def test_a_folder_that_is_renamed_without_its_rule_is_named(mkdocs):
     mkdocs.page("internal/pay.md", body=WREN)
     mkdocs.publish()
     mkdocs.rename("internal/pay.md", "staff/pay.md")
-    assert "What docs/_headers guarded at /internal/pay/ is now public" in mkdocs.publish()
-    assert "now public" not in mkdocs.build()
+    assert "docs/_headers covers /internal/pay/, and none covers where" in mkdocs.publish()
+    assert "none covers" not in mkdocs.build()
 
 
 def test_a_page_whose_slug_is_guarded_later_stays_there(docs, host):

@@ -17,6 +17,6 @@ def notices(changes: Iterable[Change], guards: Guards) -> Iterator[str]:
     for file, olds in by_file.items():
         if file:
             yield (
-                f"What {file} guarded at {listed(olds)} is now public, as no rule covers its new "
-                f"URL. If that is meant, but an old URL is a secret: {command('forget', olds[0])}"
+                f"A rule of {file} covers {listed(olds)}, and none covers where that has moved to. "
+                f"If that is meant, but the old name is a secret: {command('forget', *olds)}"
             )

@@ -28,7 +28,7 @@ _COMPLETED = re.compile(
 _JOINING = re.compile(r"""(?:concat!?|[jJ]oin(?:Path)?)\(\s*["'`]$""")
 _UNFINISHED = re.compile(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|/:\w|\.\.\.|\\|#$")
 _ALIASES = ("latest", "stable")
-_LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]+)?)?"
+_LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]{2}|-han[st])?)?"
 """Read the Docs puts it before the version."""
 _OTHER_VERSION = re.compile(rf"{_LANGUAGE}/(?:v?\d[\w.-]*|dev|main|master|next)(?:/|$)")
 
@@ -107,6 +107,11 @@ class LinkFinder:
         folders = {each for url in self._router.catalog.file_at for each in urls.folders(url)}
         return folders | {each.removesuffix("/") for each in folders}
 
+    def _is_in_a_folder(self, path: str) -> bool:
+        """Whether it starts with one of the site's own, which is no version or language."""
+        top = path[: path.find("/", 1) + 1]
+        return bool(top) and top in self._folders
+
     def _link(self, file: str, line: int, written: str) -> OutsideLink | None:
         full = written
         if not urls.is_external(written):
@@ -115,7 +120,8 @@ class LinkFinder:
             return None
         path, query, fragment = urls.split(url)
         start = self._top
-        if (version := self._version.match(path)) and not self._router.catalog.find(path):
+        version = None if self._is_in_a_folder(path) else self._version.match(path)
+        if version and not self._router.catalog.find(path):
             path, start = (
                 path[version.end() :] or "/",
                 SiteUrl(start.origin, start.base + version[0]),
@@ -125,8 +131,7 @@ class LinkFinder:
                 return None  # of another version
             path, start = urls.split(inside)[0], self._site
         destination = self._router.follow(urls.merge_slashes(path), query, fragment)
-        top_folder = path[: path.find("/", 1) + 1]
-        is_of_a_version = _OTHER_VERSION.match(path) and top_folder not in self._folders
+        is_of_a_version = _OTHER_VERSION.match(path) and not self._is_in_a_folder(path)
         if destination.state is LinkState.MISSING and is_of_a_version:
             return None
         new = destination.moved_to or ""

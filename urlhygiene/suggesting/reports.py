@@ -30,6 +30,7 @@ _JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
 _JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
 _VIRTUAL_HOST = re.compile(rb"([\w.-]+)(?::\d+ | [\da-f.:]+ \S+ \S+ \[)")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
+_REFERRER = re.compile(r"(?i)\breferr?(?:er|ing|al)")
 _COUNT = re.compile(
     r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
 )
@@ -125,7 +126,7 @@ def _hits_in_table(text: str) -> Counter[str] | None:
         for head in takewhile(lambda row: not row.locations, rows):
             counts = [at for at, cell in enumerate(head.cells) if _COUNT.search(cell.lower())]
             if counts and head.cells[1:] and not head.is_comment:
-                skipped = {at for at, cell in enumerate(head.cells) if "refer" in cell.lower()}
+                skipped = {at for at, cell in enumerate(head.cells) if _REFERRER.search(cell)}
                 for row in rows:
                     own = (cell for at, cell in enumerate(row.cells) if at not in skipped)
                     if url := next(filter(cells.is_location, own), None):
