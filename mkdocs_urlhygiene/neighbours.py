@@ -1,11 +1,9 @@
 """What we need to know of other plugins, none of which has to be installed."""
 
-import json
 import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from copy import copy
-from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -18,25 +16,14 @@ from urlhygiene.build.facade import (
     Owner,
     OwnerKind,
     Page,
-    PagesBranch,
     RedirectRule,
     Site,
-    SiteUrl,
     located,
     read_target,
     urls,
 )
 
 _META = "material/meta"
-_MIKE_VERSION = "MIKE_DOCS_VERSION"
-_MIKE_OPTIONS = {
-    "remote": "remote",
-    "branch": "name",
-    "deploy_prefix": "folder",
-    "aliases": "aliases",
-}
-"""Each with its field of a `PagesBranch`."""
-_MIKE_BRANCH, _MIKE_CONFIG = "URLHYGIENE_MIKE_BRANCH", "URLHYGIENE_MIKE_CONFIG"
 
 
 def i18n_plugin(config: MkDocsConfig) -> Any:
@@ -99,43 +86,6 @@ def with_usual_braces(title: str, config: MkDocsConfig) -> str:
     options = config.plugins["macros"].config if "macros" in config.plugins else {}
     start, end = (options.get(f"j2_variable_{side}_string") for side in ("start", "end"))
     return title.replace(start, "{{").replace(end, "}}") if start and end else title
-
-
-def site_urls(config: MkDocsConfig) -> tuple[SiteUrl, SiteUrl, str]:
-    """Where the build is served, where its canonicals point, and its version under mike."""
-    with located("site_url"):
-        canonical = SiteUrl.parse(config.site_url)
-    if not (version := os.environ.get(_MIKE_VERSION, "")):
-        return canonical, canonical, ""
-    with located("mike's version"):
-        urls.check_path(version, version)
-    if "mike" not in config.plugins:  # `mike deploy` adds it, and our commands do not
-        canonical = SiteUrl(canonical.origin, f"{canonical.base}/{urls.escape(version)}")
-    # mike has put the version, or its `canonical_version`, at the end of site_url.
-    base = f"{posixpath.dirname(canonical.base).rstrip('/')}/{urls.escape(version)}"
-    return SiteUrl(canonical.origin, base), canonical, version
-
-
-def pass_on_mike_options(arguments: Mapping[str, Any], config: MkDocsConfig) -> None:
-    """Tell the build that mike is about to start what was typed for mike, which does not."""
-    os.environ[_MIKE_CONFIG] = config.config_file_path
-    given = {field: arguments.get(option) for option, field in _MIKE_OPTIONS.items()}
-    os.environ[_MIKE_BRANCH] = json.dumps({k: v for k, v in given.items() if v is not None})
-
-
-def pages_branch(config: MkDocsConfig, *, is_gh_deploy: bool) -> PagesBranch | None:
-    """Return the branch that `gh-deploy` or mike puts the site in."""
-    if not (is_gh_deploy or os.environ.get(_MIKE_VERSION)):
-        return None
-    folder = config.plugins["mike"].config["deploy_prefix"] if "mike" in config.plugins else ""
-    branch = PagesBranch(config.remote_name, config.remote_branch, "" if is_gh_deploy else folder)
-    return branch._replace(**json.loads(os.environ.get(_MIKE_BRANCH, "{}")))
-
-
-def users_config(config: MkDocsConfig) -> Path | None:
-    """Return the config file. mike builds from a temporary copy that lies beside it."""
-    path = Path(os.environ.get(_MIKE_CONFIG) or config.config_file_path or "")
-    return path if path.is_file() else None
 
 
 def has_access_level(text: str, inherited: dict[str, Any], config: MkDocsConfig) -> bool:

@@ -11,7 +11,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 
-from mkdocs_urlhygiene import internals, neighbours
+from mkdocs_urlhygiene import internals, mike, neighbours
 from mkdocs_urlhygiene.run import Run
 from mkdocs_urlhygiene.sources import SourceFolders
 from urlhygiene.build.facade import (
@@ -69,7 +69,7 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
         if arguments := internals.mike_arguments():
-            neighbours.pass_on_mike_options(arguments, config)
+            mike.pass_on(arguments, config)
         if not neighbours.is_inner_build(config):
             self._written_docs_dir = config.docs_dir
 
@@ -79,7 +79,7 @@ class UrlHygienePlugin(BasePlugin):  # type: ignore[type-arg]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self.session.guard():
             if not neighbours.is_inner_build(config):
-                branch = neighbours.pages_branch(config, is_gh_deploy=self._is_pushed)
+                branch = mike.pages_branch(config, is_gh_deploy=self._is_pushed)
                 self.session.start(self.mode, is_dirty=self._dirty, is_pushed=bool(branch))
                 self._log.is_gentle = config.strict and self.session.mode is Mode.PREVIEW
                 folders = SourceFolders.of(config, self._written_docs_dir)

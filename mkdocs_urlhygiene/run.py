@@ -5,7 +5,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
-from mkdocs_urlhygiene import neighbours, pages
+from mkdocs_urlhygiene import mike, neighbours, pages
 from mkdocs_urlhygiene.blog import Blogs
 from mkdocs_urlhygiene.old_sources import OldSources
 from mkdocs_urlhygiene.sources import SourceFolders
@@ -38,12 +38,12 @@ class Run:
         branch: PagesBranch | None,
     ) -> None:
         self._config = config
-        url, canonical_url, version = neighbours.site_urls(config)
+        url, canonical_url, version = mike.site_urls(config)
         theme = Path(config.theme.custom_dir) if config.theme.custom_dir else None
         own = [(name, theme / name) for name in Folder(theme).walk()] if theme else []
         places = folders.root, folders.content, Path(config.site_dir)
         site = Site(*places, url, canonical_url, version, compress_sitemap=True)
-        site = replace(site, config=neighbours.users_config(config), branch=branch, copied=own)
+        site = replace(site, config=mike.users_config(config), branch=branch, copied=own)
         has_sitemap_file = Path(config.docs_dir, _SITEMAP).is_file()
         self._has_own_sitemap = has_sitemap_file or _SITEMAP in dict(own)
         if has_sitemap_file:  # or MkDocs would write its own over it

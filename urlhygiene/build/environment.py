@@ -11,7 +11,7 @@ from urlhygiene.errors import UserError, located
 from urlhygiene.hosts import HOSTS, netlify, providers
 from urlhygiene.hosts.host import Deployment, Host
 from urlhygiene.hosts.providers import Provider
-from urlhygiene.past.deploys import last_deploy
+from urlhygiene.past.deploys import last_deploy, mike_versions
 from urlhygiene.past.deploys.last_deploy import Deployed, Place
 from urlhygiene.past.deploys.live_site import LiveSite
 from urlhygiene.past.deploys.pages_branch import BranchStore
@@ -107,7 +107,7 @@ class Environment:
         places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]
         deployed = last_deploy.read(places, lock)
         if site.version and deployed.answer <= Answer.NO_RECORD:
-            return last_deploy.with_mike_versions(deployed, stores[0], site, lock)
+            return mike_versions.with_versions(deployed, stores[0], site, lock)
         if version and deployed.answer is Answer.NO_RECORD:
             others = (name for name in _READ_THE_DOCS_VERSIONS if name != version)
             return replace(deployed, versions=last_deploy.read_versions(stores[0], others, lock))

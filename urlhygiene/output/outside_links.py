@@ -112,6 +112,14 @@ class LinkFinder:
         top = path[: path.find("/", 1) + 1]
         return bool(top) and top in self._folders
 
+    def _version_in(self, path: str) -> str:
+        """Return the start of a path that names this build's version, such as `/en/latest`."""
+        found = self._version.match(path)
+        if not found or self._router.catalog.find(path):
+            return ""
+        has_language = found[0].count("/") > 1
+        return "" if has_language and self._is_in_a_folder(path) else found[0]
+
     def _link(self, file: str, line: int, written: str) -> OutsideLink | None:
         full = written
         if not urls.is_external(written):
@@ -120,12 +128,9 @@ class LinkFinder:
             return None
         path, query, fragment = urls.split(url)
         start = self._top
-        version = None if self._is_in_a_folder(path) else self._version.match(path)
-        if version and not self._router.catalog.find(path):
-            path, start = (
-                path[version.end() :] or "/",
-                SiteUrl(start.origin, start.base + version[0]),
-            )
+        if version := self._version_in(path):
+            path = path.removeprefix(version) or "/"
+            start = SiteUrl(start.origin, start.base + version)
         elif start != self._site:
             if not (inside := self._site.local(full)):
                 return None  # of another version

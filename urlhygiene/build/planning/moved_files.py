@@ -85,12 +85,8 @@ class CopiedFiles:
             )
             is_other = served and now not in ("", served.digest) and was_deleted
             page = value_of(record.pages, page_id := record.holder(url))
-            if (
-                page
-                and is_other
-                and not _is_decided(record, url)
-                and file_kinds.is_download(url[1:])
-            ):
+            is_ours = file_kinds.is_download(url[1:]) and not _is_decided(record, url)
+            if page and is_other and is_ours:
                 lost[page_id] = replace(page, fate=None)
         return record.put(pages=lost)
 

@@ -1,11 +1,9 @@
 """Finds the last deploy's record, in the first of some places that has one."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct, field
 
 from urlhygiene import urls
@@ -20,16 +18,12 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.public.bundle import DeployNotes
 from urlhygiene.record.public.screening import screened
-from urlhygiene.record.versions import is_before, is_release, rank
-from urlhygiene.site.model import Site
 from urlhygiene.site.outline import as_seen
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.support.values import replace
 from urlhygiene.support.wording import listed
 
 PATH = f"/{bundle.FILE}"
-_MOST_VERSIONS = 10
-"""How many are asked for a record, as some may have been deployed without one."""
 
 
 class Place(NamedTuple):
@@ -137,30 +131,3 @@ def path_of(version: str) -> str:
 def read_versions(store: Store, names: Iterable[str], lock: Record) -> dict[str, Copy]:
     found = {name: _read(Place(store, path_of(name)), lock) for name in names}
     return {name: Copy.of(each.told) for name, each in found.items() if each.public}
-
-
-class _MikeVersion(Struct):
-    version: str
-    aliases: list[str] = []
-
-
-def with_mike_versions(deployed: Deployed, store: Store, site: Site, lock: Record) -> Deployed:
-    """Add the versions that mike has deployed before this one, or else the site that had none."""
-    own, taken = site.version, site.branch.aliases if site.branch else ()
-    found: dict[str, list[str]] = {}
-    with suppress(UserError, msgspec.MsgspecError, RecursionError):
-        for data in store.read("/versions.json"):  # which has the newest first
-            for each in msgspec.json.decode(data, type=list[_MikeVersion]):
-                urls.check_path(each.version, each.version)
-                found[each.version] = each.aliases
-    later = [name for name in found if is_before(own, name)][-1:]  # to show that this is a patch
-    earlier = [name for name in found if name != own and not is_before(own, name)]
-    aliases = {alias: name for name, some in found.items() for alias in some}
-    replaced = {aliases[alias] for alias in taken if alias in aliases} - {own}
-    wanted = {*replaced, *later, aliases.get("latest", own)} - {own}
-    names = sorted({*wanted, *earlier[:_MOST_VERSIONS]}) if found else [""]
-    versions = read_versions(store, names, lock)
-    # The nearest release has what came before it, and older ones may have gone their own way since.
-    older = {*sorted(filter(is_release, versions.keys() & earlier), key=rank)[:-1]} - wanted
-    versions = {name: copy for name, copy in versions.items() if name not in older}
-    return replace(deployed, versions=versions, aliases=aliases, replaced=replaced)
