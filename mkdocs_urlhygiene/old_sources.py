@@ -193,8 +193,4 @@ def _languages(config: Mapping[str, Any]) -> list[Any]:
 
 def _blogs(config: Mapping[str, Any]) -> list[dict[str, Any]]:
     """For each of Material's blogs, the options that give its posts their URLs."""
-    return [
-        {key: options[key] for key in _BLOG_OPTIONS if isinstance(options, dict) and key in options}
-        for name, options in mkdocs_yaml.plugin_entries(config)
-        if name in ("blog", "material/blog")
-    ]
+    return [{k: each[k] for k in _BLOG_OPTIONS if k in each} for each in mkdocs_yaml.blogs(config)]

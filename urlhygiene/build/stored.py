@@ -30,7 +30,7 @@ class Stored(Struct, frozen=True, dict=True):
     @cached_property
     def forerunners(self) -> Set[str]:
         names = {*self.file.versions, *self.deployed.versions}
-        return versions.forerunners(names, self.file.version, self.deployed.replaced)
+        return versions.forerunners(names, self.file.version, self.deployed.taken.values())
 
     @cached_property
     def inherited(self) -> Record:

@@ -13,8 +13,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pathspec import GitIgnoreSpec
-
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.sources import SourceTexts
 from urlhygiene.errors import UserError
@@ -107,7 +105,7 @@ class Zensical(UnknownGenerator, frozen=True, dict=True):
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         name = posixpath.relpath(source, config.content)
         options = config.options or _url_options(self._today)
-        if any(_matcher(patterns).match_file(name) for patterns in options["left_out"]):
+        if any(_matcher(patterns)(name) for patterns in options["left_out"]):
             return None
         address = Address.of(page_of_source(name, is_flat=options["is_flat"]))
         return Page(Owner(source), address, address, source=source)
@@ -116,17 +114,17 @@ class Zensical(UnknownGenerator, frozen=True, dict=True):
 def _url_options(settings: Mapping[str, Any]) -> dict[str, Any]:
     """A blog's posts are left out too, as their URLs come from their fields."""
     left_out = [".*", *(str(settings.get(key) or "") for key in ("exclude_docs", "draft_docs"))]
-    for name, written in mkdocs_yaml.plugin_entries(settings):
-        if name in ("blog", "material/blog"):
-            blog = _BLOG | (written if isinstance(written, dict) else {})
-            posts = str(blog["post_dir"]).replace("{blog}", str(blog["blog_dir"]))
-            left_out.append(f"/{posixpath.normpath(posts)}/")
+    for blog in (_BLOG | written for written in mkdocs_yaml.blogs(settings)):
+        posts = str(blog["post_dir"]).replace("{blog}", str(blog["blog_dir"]))
+        left_out.append(f"/{posixpath.normpath(posts)}/")
     return {"is_flat": settings.get("use_directory_urls") is False, "left_out": left_out}
 
 
 @cache
-def _matcher(patterns: str) -> GitIgnoreSpec:
+def _matcher(patterns: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # most commands import this module, and few need that
+
     try:
-        return GitIgnoreSpec.from_lines(patterns.splitlines())
+        return GitIgnoreSpec.from_lines(patterns.splitlines()).match_file
     except ValueError as error:
         raise UserError(f"exclude_docs or draft_docs: {error}") from None

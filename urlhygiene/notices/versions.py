@@ -4,6 +4,7 @@ import posixpath
 import shlex
 from collections.abc import Iterator, Mapping
 
+from urlhygiene.past.deploys.last_deploy import Deployed
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import GONE
 from urlhygiene.record.versions import is_before, is_release, rank
@@ -18,16 +19,15 @@ _MOST_MOVES = 10
 def of_alias(
     site: Site,
     versions: Mapping[str, Record],
-    aliases: Mapping[str, str],
+    deployed: Deployed,
     record: Record,
     catalog: Catalog,
     redirects: Redirects,
 ) -> Iterator[str]:
     """Name the URLs that an alias such as `latest` loses if it passes to this version."""
-    taken = [each for each in (site.branch.aliases if site.branch else ()) if each in aliases]
-    alias, own = taken[0] if taken else _alias(site), site.version
-    holder = aliases.get(alias, own)
-    is_taken = taken and holder != own and holder in versions
+    alias, own = next(iter(deployed.taken), _alias(site)), site.version
+    holder = deployed.aliases.get(alias, own)
+    is_taken = alias in deployed.taken and holder != own and holder in versions
     if holder == own or holder not in versions:
         holder = max(filter(is_release, versions.keys() - {own}), key=rank, default=own)
     # An alias may be moved later: from one release to the next, or from `humble` to `jazzy`.

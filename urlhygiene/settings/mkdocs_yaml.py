@@ -63,6 +63,12 @@ def layers(
         return {path: data} | layers(parent, read, loader, (path, *heirs))
 
 
+def blogs(config: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Return the options that are written for each of Material's blogs."""
+    found = (e for name, e in plugin_entries(config) if name in ("blog", "material/blog"))
+    return [options if isinstance(options, dict) else {} for options in found]
+
+
 def plugin_entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """The name and the options of each listed plugin. One may be listed several times."""
     listed = config.get("plugins") or []

@@ -40,7 +40,7 @@ class Knowledge(Struct, frozen=True, dict=True):
         )
         is_expected = job.settings.must_read_the_site or job.environment.keeps_a_copy
         is_first = not self._has_lock or is_new_version or is_expected
-        return job.stored.deployed.answer is Answer.NO_RECORD and bool(is_first)
+        return stored.deployed.answer is Answer.NO_RECORD and bool(is_first)
 
     @property
     def _has_lock(self) -> bool:

@@ -80,12 +80,12 @@ class Explainer:
     def news(self, site: Site, left: Sequence[str]) -> list[str]:
         """`left` are the URLs that have gone before any commit had them."""
         plan, stored = self._plan, self._stored
-        others, aliases = stored.versions if site.version else {}, stored.deployed.aliases
+        others, deployed = stored.versions if site.version else {}, stored.deployed
         return [
-            *stored.deployed.notices,
+            *deployed.notices,
             *self._on_the_past(),
             *unrecorded.of_local_work(() if self._is_ci else left, plan.record),
-            *versions.of_alias(site, others, aliases, plan.record, plan.catalog, plan.redirects),
+            *versions.of_alias(site, others, deployed, plan.record, plan.catalog, plan.redirects),
             *versions.of_the_first(site, others),
         ]
 

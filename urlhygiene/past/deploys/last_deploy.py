@@ -1,6 +1,6 @@
 """Finds the last deploy's record, in the first of some places that has one."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,8 +48,8 @@ class Deployed(Struct, frozen=True, dict=True):
     """The records of the site's other versions."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The version that each alias, such as `latest`, stands for."""
-    replaced: Collection[str] = ()
-    """The versions that this deploy takes an alias from."""
+    taken: Mapping[str, str] = field(default_factory=dict)
+    """Those of them that mike was told to give to this version."""
     notices: Sequence[str] = ()
     place: Place | None = None
     """Where the record was found."""

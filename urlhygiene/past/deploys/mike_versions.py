@@ -26,16 +26,16 @@ def with_versions(deployed: Deployed, store: Store, site: Site, lock: Record) ->
     """Add the versions from before this one, or else the site from when it had none."""
     own, found = site.version, _listed(store)
     aliases = {alias: name for name, some in found.items() for alias in some}
-    taken = site.branch.aliases if site.branch else ()
-    replaced = {aliases[alias] for alias in taken if alias in aliases} - {own}
+    given = site.branch.aliases if site.branch else ()
+    taken = {alias: aliases[alias] for alias in given if alias in aliases}
     later = [name for name in found if is_before(own, name)][-1:]  # to show that this is a patch
-    wanted = {*replaced, *later, aliases.get("latest", own)} - {own}
+    wanted = {*taken.values(), *later, aliases.get("latest", own)} - {own}
     earlier = [name for name in found if name != own and not is_before(own, name)][:_MOST_VERSIONS]
     versions = read_versions(store, sorted({*wanted, *earlier}) if found else [""], lock)
     # The nearest release has what came before it, and older ones may have gone their own way since.
     older = {*sorted(filter(is_release, versions.keys() & earlier), key=rank)[:-1]} - wanted
     versions = {name: copy for name, copy in versions.items() if name not in older}
-    return replace(deployed, versions=versions, aliases=aliases, replaced=replaced)
+    return replace(deployed, versions=versions, aliases=aliases, taken=taken)
 
 
 def _listed(store: Store) -> dict[str, list[str]]:
