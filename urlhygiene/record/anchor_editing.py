@@ -44,10 +44,14 @@ def handed_over(
     lines: dict[str, AnchorFate] = {}
     for url, (_, fate) in record.old_anchors.items():
         path, _, fragment = url.partition("#")
-        if fate is not NoTarget.BACK:
-            had[losers.get(path) or record.holder(path)][fragment] = fate
-            kept = record.addresses(losers.get(path))[-1:]
-            lines |= {f"{each}#{fragment}": fate for each in kept}
+        known = had[losers.get(path) or record.holder(path)]
+        # Under another of the page's URLs, a branch may have found what this line calls lost.
+        if fate is not NoTarget.BACK and not (fate is NoTarget.LOST and fragment in known):
+            known[fragment] = fate
+    for url, (_, fate) in record.old_anchors.items():
+        path, _, fragment = url.partition("#")
+        for kept in record.addresses(losers.get(path))[-1:] if fate is not NoTarget.BACK else ():
+            lines[f"{kept}#{fragment}"] = had[losers[path]][fragment]
     for path, page_id in losers.items():
         taker = record.holder(path)
         taken = set(map(urls.escape, ids(taker))) - had[taker].keys()

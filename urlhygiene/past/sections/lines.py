@@ -1,6 +1,6 @@
 """Puts into the record where each section went whose id has left its page."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from msgspec import Struct
@@ -23,9 +23,16 @@ class AnchorLines(Struct, frozen=True):
     def record_with(self, edits: Edits, departures: Sequence[Departure]) -> Record:
         if not edits:
             return self.record
-        back = dict.fromkeys(self._lines_of_live_ids(edits), NoTarget.BACK)
+        live = list(self._live(edits))
+        back = dict.fromkeys(self._lines_about(live), NoTarget.BACK)
         lines = replace(self, record=self.record.put(old_anchors=back))
-        return lines.record_with_fates(departures) if departures else lines.record
+        # The links that went along with a section come back with it, as after a revert.
+        went: dict[SectionKey, AnchorFate] = {
+            dead: PageLink(page_id, urls.escape(name))
+            for page_id, name in (live if back else ())
+            if (dead := self.unknown_heir((page_id, name)))
+        }
+        return lines.record_with_fates(departures, went) if departures or went else lines.record
 
     def candidates(self, departures: Iterable[Departure]) -> dict[SectionKey, list[PageLink]]:
         return {
@@ -34,13 +41,15 @@ class AnchorLines(Struct, frozen=True):
             for language, page_id in self._languages(each.section.page).items()
         }
 
-    def has_dead_heir(self, section: SectionKey) -> bool:
-        """Whether a section leads to an id that is gone, and that the record knows nothing of."""
+    def unknown_heir(self, section: SectionKey) -> SectionKey | None:
+        """Return the id that a section leads to, if it is gone and the record does not know it."""
         dead = self._dead_heir(section)
-        return dead is not None and dead not in self.record.sections
+        return None if dead in self.record.sections else dead
 
-    def record_with_fates(self, departures: Sequence[Departure]) -> Record:
-        went = dict(fate for each in departures for fate in self._fates(each))
+    def record_with_fates(
+        self, departures: Sequence[Departure], went: Mapping[SectionKey, AnchorFate]
+    ) -> Record:
+        went = {**went, **dict(fate for each in departures for fate in self._fates(each))}
         lines = dict(line for item in went.items() for line in self._lines(*item))
         folded = {key for each in departures if each.is_folded for key, _ in self._fates(each)}
         return shortened(self.record.put(old_anchors=lines), went, folded)
@@ -77,11 +86,13 @@ class AnchorLines(Struct, frozen=True):
         ids = self.ids(original) if original else None
         return None if ids is None or heir.section[1] in ids else heir.section
 
-    def _lines_of_live_ids(self, edits: Edits) -> Iterator[str]:
+    def _live(self, edits: Edits) -> Iterator[SectionKey]:
         for page_id, (_, now) in edits.items() if self.record.old_anchors else ():
-            for copy, section in product(self._languages(page_id).values(), now):
-                lines = self.record.anchor_lines((copy, section.id))
-                yield from (url for url, fate in lines.items() if fate is not NoTarget.FORGOTTEN)
+            yield from product(self._languages(page_id).values(), (each.id for each in now))
+
+    def _lines_about(self, sections: Iterable[SectionKey]) -> Iterator[str]:
+        for lines in map(self.record.anchor_lines, sections):
+            yield from (url for url, fate in lines.items() if fate is not NoTarget.FORGOTTEN)
 
     def _languages(self, page_id: PageId) -> dict[str, PageId]:
         """Return a page and its copies, by language."""

@@ -57,12 +57,10 @@ class SectionWatch:
         lines, recorded = AnchorLines(record, ids), recorded_sections(record)
 
         def is_open(section: SectionKey) -> bool:
-            if section in record.heirs and not record.anchor_lines(section):
-                return True
             is_draft = section in self.sources.drafts and section not in deployed
+            has_links = section in record.heirs or (section[0] in record.urls_of and not is_draft)
             is_settled = record.is_lost(section) or record.heir(section)
-            has_url = section[0] in record.urls_of
-            return has_url and not is_draft and (not is_settled or lines.has_dead_heir(section))
+            return has_links and (not is_settled or bool(lines.unknown_heir(section)))
 
         edits = _restored(dict(_changed_pages(record, recorded, built, is_open)))
         for page_id, (old, now) in edits.items():
