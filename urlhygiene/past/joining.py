@@ -1,6 +1,6 @@
 """Joins every copy of the record, in the order in which they were stored."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from urlhygiene.past import local_marks
 from urlhygiene.past.memory import Memory
@@ -64,9 +64,9 @@ class Past:
         self._join(copy, None)
 
     def _join(self, copy: Copy, earlier: Copy | None) -> None:
-        anchors = self.stored.old_anchors
+        anchors, holders = self.stored.old_anchors, self.stored.holders
         self.stored = copy.joined_to(self.stored, earlier)
-        joined = copy.joined_to(self.record, earlier)
+        joined = copy.joined_to(_yielding_ties(self.record, copy.numbered, holders), earlier)
         # A build has seen the real ids, so its anchors stand over those that commits suggest.
         news = dict(self.stored.old_anchors.items() - anchors.items())
         if news:
@@ -133,6 +133,17 @@ class Past:
         record = join(replace(self.record, holders=holders), stored)
         self.record, self.stored = (_without_ties(e, copy.numbered) for e in (record, self.stored))
         self.add_copy(copy)
+
+
+def _yielding_ties(record: Record, copy: Record, stored: Container[str]) -> Record:
+    """Where only commits suggest whose a URL is, let a copy win a tie."""
+    tied = {
+        url: fact
+        for url, fact in copy.holders.items()
+        if url not in stored and (ours := record.holders.get(url))
+        if ours.revision == fact.revision and ours != fact
+    }
+    return replace(record, holders={**record.holders, **tied}) if tied else record
 
 
 def _without_ties(record: Record, deployed: Record) -> Record:

@@ -94,6 +94,9 @@ def _parted(record: Record, stored: Record, page: Page) -> tuple[Record, list[Pa
         groups.setdefault(unrecorded if is_taken or not known else known, []).append(url)
     pages, holders = {}, dict[str, Holder]()
     for known, old in groups.items():
+        if known != page_id and known in record.pages:  # it is gone, and has these URLs back
+            holders |= dict.fromkeys(old, Holder(known))
+            continue
         left = page_id if is_new and known == page_id else record.new_id(page_id, *old)
         was = value_of(stored.pages, known) or replace(record.page(page_id), fate=None)
         pages[left] = replace(was, url="".join(old[-1:]), has_left=True)
