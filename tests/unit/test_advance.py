@@ -16,7 +16,20 @@ def titled(title, body):
     return f"---\ntitle: {title}\n---\n{body}"
 
 
+def with_idioms(topic):
+    """A long text, a third of whose phrases other pages have too, as in real prose."""
+    return " ".join(f"{prose(f'idiom{n}x', 6)} {prose(f'{topic}{n}x', 6)}" for n in range(250))
+
+
 PAGES = {
+    "renamed and retitled, among pages that use the same idioms": (
+        [{e: f"# {e}\n{with_idioms('wren')}", "k": with_idioms("gull")} for e in ("old", "new")],
+        {"/old/": "/new/", "/new/": "/new/", "/k/": "/k/"},
+    ),
+    "the same idioms make no heir, even under the same title": (
+        [{e: f"# Birds\n{with_idioms(e)}", "k": with_idioms("gull")} for e in ("wren", "crow")],
+        {"/wren/": LOST, "/crow/": "/crow/", "/k/": "/k/"},
+    ),
     "retitled twice": (
         [{"a": titled(title, WREN)} for title in ("One", "Two", "Three")],
         {"/one/": "/three/", "/two/": "/three/", "/three/": "/three/"},

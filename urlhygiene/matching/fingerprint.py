@@ -9,7 +9,7 @@ A sample misses the few words in which look-alike pages differ. So a page's word
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import chain, compress, count, islice, takewhile, zip_longest
@@ -28,7 +28,7 @@ _ALIKE = 0.65
 _TYPO = 8
 """Changing two words in a row takes four phrases away, and adds four."""
 _FACTORS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
-_MOST_PLACES = 3
+_MOST_HOLDERS = 3
 _MOST_PHRASES = 2**16 - 1
 
 
@@ -195,8 +195,21 @@ class _Estimate(Text, frozen=True, dict=True):
         return is_whole and len(lost) < len(self.estimated)
 
 
-_Place = tuple[Sequence[int], Sequence[int], Sequence[int]]
-"""A text's lasting hashes, its phrases, and each index at which one phrase stands."""
+class _Holder(msgspec.Struct, eq=False):
+    """A later text that has some sampled phrases."""
+
+    lasting: Sequence[int]
+    phrases: Sequence[int]
+    starts: Mapping[int, Sequence[int]]
+    """Each index at which one of those stands."""
+
+    def run(self, sampled: int, highest: int) -> Iterator[int]:
+        """Yield a sampled phrase, and those after it up to the next that would be sampled."""
+        lasting, end = self.lasting, len(self.phrases)
+        for start in self.starts[sampled]:
+            yield self.phrases[start]
+            following = takewhile(lambda at: lasting[at] > highest, range(start + 1, end))
+            yield from map(self.phrases.__getitem__, following)
 
 
 class Restorer:
@@ -214,22 +227,36 @@ class Restorer:
     def restore(self, fingerprint: Fingerprint) -> Text:
         if same := self._by_digest.get(fingerprint.digest):
             return same
-        sample = fingerprint.hashes
-        hits = filter(None, map(self._places.get, sample))
-        kept = [_shared_run(places, fingerprint.highest) for places in hits]
+        sample, kept = fingerprint.hashes, list(self._runs(fingerprint))
         found = set(chain.from_iterable(kept))
         if len(kept) + 1 < len(sample):
             # A run may be long by chance, but each missing sample stands for a part that is gone.
             most = fingerprint.size * (len(kept) + 1) // len(sample)
             found = _evenly(kept, most) if len(found) > most else found
-        found.update(2**64 + each for each in sample if each not in self._places)
+        found.update(2**64 + each for each in sample if each not in self._holders)
         found.update(islice(self._unknown, max(0, fingerprint.size - len(found))))
         return _Estimate(fingerprint.digest, fingerprint, frozenset(found))
 
+    def _runs(self, fingerprint: Fingerprint) -> Iterator[list[int]]:
+        """Yield the phrases that followed each sampled one that is still there.
+
+        Many pages have one such as "you can use". It goes on as it does in the text that alone has
+        most of the others. If none stands out, it may be a template's, and goes on as all agree.
+        """
+        hits = {each: self._holders[each] for each in fingerprint.hashes if each in self._holders}
+        alone = Counter(some[0] for some in hits.values() if len(some) == 1)
+        heirs = [each for each, number in alone.most_common() if number >= FEWEST_PHRASES]
+        highest = fingerprint.highest
+        for sampled, some in hits.items():
+            likeliest = [each for each in heirs if sampled in each.starts][:1]
+            first, *others = (list(each.run(sampled, highest)) for each in likeliest or some)
+            shared = set(first).intersection(*others) if others else None
+            yield first if shared is None else [each for each in first if each in shared]
+
     @cached_property
-    def _places(self) -> dict[int, list[_Place]]:
-        """Where each sampled phrase stands in the later texts."""
-        places: dict[int, list[_Place]] = {}
+    def _holders(self) -> dict[int, list[_Holder]]:
+        """The first few of the later texts that have each sampled phrase."""
+        holders: dict[int, list[_Holder]] = {}
         sampled = {h for e in self._old if e.digest not in self._by_digest for h in e.hashes}
         for text in self._by_digest.values():
             pieces = sorted(text.pieces)
@@ -240,29 +267,14 @@ class Restorer:
             starts = defaultdict(list)
             for at in compress(count(), map(sampled.__contains__, lasting)):
                 starts[lasting[at]].append(at)
+            holder = _Holder(lasting, phrases, starts)
             for each in starts:
-                if len(places.setdefault(each, [])) < _MOST_PLACES:
-                    places[each].append((lasting, phrases, starts[each]))
-        return places
-
-
-def _shared_run(places: Sequence[_Place], highest: int) -> list[int]:
-    """Return the phrases that follow a sampled one in every text that has it."""
-    first, *others = (list(_runs(each, highest)) for each in places)
-    shared = set(first).intersection(*others)
-    return [each for each in first if each in shared] if others else first
+                if len(holders.setdefault(each, [])) < _MOST_HOLDERS:
+                    holders[each].append(holder)
+        return holders
 
 
 def _evenly(some: Iterable[Sequence[int]], most: int) -> set[int]:
     """Take phrases from the start of each run in turn."""
     in_turn = (each for row in zip_longest(*some) for each in row if each is not None)
     return set(islice(dict.fromkeys(in_turn), most))
-
-
-def _runs(place: _Place, highest: int) -> Iterator[int]:
-    """Yield a sampled phrase, and those after it up to the next that would have been sampled."""
-    lasting, phrases, starts = place
-    for start in starts:
-        yield phrases[start]
-        following = takewhile(lambda at: lasting[at] > highest, range(start + 1, len(phrases)))
-        yield from map(phrases.__getitem__, following)
