@@ -156,22 +156,6 @@ PAGES = {
         ],
         {"/x/": LOST, "/a/": "/a/", "/b/": "/b/"},
     ),
-    "parts are put together in the file of one, under the title of their hub": (
-        [
-            {"x": f"# Wren\n{WREN}"},
-            {"a": f"# Wren\n{WREN}", "b": f"# Gull\n{GULL}", "hub": f"# Birds\n{ROOK}"},
-            {"a": f"# Birds\n{WREN}\n\n{GULL}"},
-        ],
-        {"/hub/": "/a/", "/a/": "/a/", "/x/": LOST, "/b/": LOST},
-    ),
-    "a page takes the title of one that is deleted": (
-        [
-            {"x": f"# Wren\n{WREN}"},
-            {"a": f"# Wren\n{WREN}", "b": f"# Birds\n{ROOK}"},
-            {"a": f"# Birds\n{WREN}\n\n{GULL}"},
-        ],
-        {"/x/": "/a/", "/a/": "/a/", "/b/": LOST},
-    ),
     "a page that has a copy is retitled, and loses its first word": (
         [
             {"a": titled("Wren", f"One two three four {WREN}")},

@@ -85,7 +85,6 @@ def _kept_text(pairing: Pairing) -> None:
         if pairing.shared.has_own_text(old):
             is_kept = pairing.shared.share(old, new) >= _KEPT
             is_kept = is_kept and not (pairing.is_torn(old, new) or pairing.is_replaced(old, new))
-            is_kept = is_kept and not pairing.is_merged_into(old, new)
         else:
             is_kept = old.titles == new.titles and len(old.phrases & new.phrases) >= FEWEST_PHRASES
         if is_kept and not old.has_left:

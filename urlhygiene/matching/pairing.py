@@ -95,11 +95,9 @@ class Pairing:
         """Whether one of the two is only a part of the other, which was split or put together."""
         if old.titles & new.titles or old.names == new.names:
             return False
-        return self.shared.is_split(old, new) or self.is_merged_into(old, new)
-
-    def is_merged_into(self, old: PageState, new: PageState) -> bool:
-        """Whether a page has much besides an old one's text, and the title of another old one."""
-        return self.has_anothers_title(old, new) and self.shared.overlap(old, new).likeness < _MOST
+        was_split = self.shared.is_split(old, new)
+        is_alike = self.shared.overlap(old, new).likeness >= _MOST
+        return was_split or (self.has_anothers_title(old, new) and not is_alike)
 
     def has_anothers_title(self, old: PageState, new: PageState) -> bool:
         return old.titles.isdisjoint(new.titles) and any(map(self._old_titles.get, new.titles))
