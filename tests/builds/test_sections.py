@@ -110,6 +110,21 @@ def test_a_live_id_wins_and_a_revert_is_followed(guide):
     assert kept_ids(guide, "/guide/") == {}
 
 
+def test_an_id_that_is_used_again_is_not_known_by_its_earlier_text(guide):
+    for ours, theirs in [
+        ({"Example": "s"}, {}),
+        ({}, {"Example": "s"}),
+        ({"Example": "s"}, {}),
+        ({"Example": "s"}, {"Example": "unrelated"}),
+        ({}, {"Example": "unrelated"}),
+    ]:
+        guide.page("a.md", "Guide", text(Intro="i", **ours, Usage="u"))
+        guide.page("b.md", "Other", text(More="m", **theirs))
+        result = guide.publish()
+    assert "[anchor-lost] /guide/#example" in result
+    assert forwards(guide, "/guide/") == {}
+
+
 def test_a_locked_build_serves_what_commits_with_no_build_did(guide):
     for heading in ("Install", "Installation"):
         guide.page("a.md", "Guide", text(Intro="i", **{heading: "s"}, Usage="u"))

@@ -87,7 +87,8 @@ class Past:
         """Join a commit's snapshot.
 
         Where the latest lacks a section of an old one, or of uncommitted work, a build has seen
-        to it. That is not so if it lacks the whole page, as after a revert.
+        to it. That is not so if it lacks the whole page, as after a revert. An id that is used
+        again starts its revisions anew, so a later commit's section replaces an earlier one's.
         """
         sections = {
             key: fact
@@ -97,8 +98,11 @@ class Past:
             or key[0] not in self.latest.pages
             or self.record.is_lost(key)
         }
-        evidence = replace(evidence, sections=sections, local={})
-        self.stored, self.record = join(self.stored, evidence), join(self.record, evidence)
+        evidence = replace(evidence, sections={}, local={})
+        self.stored, self.record = (
+            replace(join(each, evidence), sections={**each.sections, **sections})
+            for each in (self.stored, self.record)
+        )
 
     def note_committed(self) -> None:
         """Mark all that has been joined so far as committed."""
