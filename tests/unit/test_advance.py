@@ -241,6 +241,14 @@ SECTIONS = {
         {"/a/#os-20": LOST},
     ),
     "renamed": ([{"a": f"## X\n{WREN}"}, {"a": f"## Y\n{WREN}"}], {"/a/#x": "/a/#y"}),
+    "a step loses its number, and is edited": (
+        [{"a": f"## 3-set-up\n{WREN} {GULL}"}, {"a": f"## set-up\n{WREN} {CROW}"}],
+        {"/a/#3-set-up": "/a/#set-up"},
+    ),
+    "another day's notice in its place": (
+        [{"a": f"## 12-march\n{WREN} {GULL}"}, {"a": f"## 19-march\n{WREN} {CROW}"}],
+        {"/a/#12-march": LOST},
+    ),
     "renamed and back": ([{"a": f"## {name}\n{WREN}"} for name in "XYX"], {"/a/#y": "/a/#x"}),
     "deleted": ([{"a": f"{ROOK}\n## X\n{WREN}"}, {"a": ROOK}], {"/a/#x": LOST}),
     "cut in one state and pasted in the next": (

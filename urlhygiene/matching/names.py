@@ -44,9 +44,11 @@ def _unpadded(number: str) -> str:
 
 
 def is_reworded(one: str, other: str) -> bool:
-    """Whether a slug has only gained or lost words, as `add-a-logo` has to become `logo`."""
+    """Whether a slug has only gained or lost words or a step's number: `2-add-a-logo`, `logo`."""
     was, now = _words(one), _words(other)
-    return bool(was and now) and (was < now or now < was)
+    shorter, longer = sorted((one, other), key=len)
+    is_numbered = one != other and _STEP_NUMBER.sub("", longer) == shorter
+    return bool(was and now) and (is_numbered or was < now or now < was)
 
 
 def is_variant(one: str, other: str) -> bool:
