@@ -103,6 +103,10 @@ PAGES = {
         [{"a": titled("Install", WREN)}, {"a": titled("Installation Guide", GULL)}],
         {"/install/": LOST, "/installation-guide/": "/installation-guide/"},
     ),
+    "a page that is rewritten, and gets its file's name as its title, stays itself": (
+        [{"The_Wren": WREN}, {"The_Wren": titled("The Wren", GULL)}],
+        {"/The_Wren/": "/the-wren/", "/the-wren/": "/the-wren/"},
+    ),
     "the first text of a stub does not": (
         [{"a": titled("Wren", "Coming soon.")}, {"a": titled("Gull", GULL)}],
         {"/wren/": "/gull/", "/gull/": "/gull/"},

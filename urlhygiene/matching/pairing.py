@@ -158,7 +158,7 @@ class Pairing:
 
     def is_replaced(self, old: PageState, new: PageState) -> bool:
         """Whether a page has nothing of an old one but its file: not its title, URL or text."""
-        is_known = old.titles & new.titles or keeps_url(old, new)
+        is_known = _keeps_title(old, new) or keeps_url(old, new)
         return not is_known and self._is_unrelated(old, new)
 
     def _is_unrelated(self, old: PageState, new: PageState) -> bool:
@@ -173,6 +173,12 @@ class Pairing:
 
 def keeps_url(old: PageState, new: PageState) -> bool:
     return not new.url_keys or old.url_keys[:1] == new.url_keys[:1]
+
+
+def _keeps_title(old: PageState, new: PageState) -> bool:
+    """Where only one of two has a title, the other is headed by its file's name."""
+    was, now = (each.titles or {each.names[-1]} for each in (old, new))
+    return bool(old.titles or new.titles) and not was.isdisjoint(now)
 
 
 def _is_next_in_series(old: PageState, new: PageState) -> bool:
