@@ -78,6 +78,28 @@ def test_a_deleted_page_is_a_question_that_a_laptop_can_answer(
         host.last.assert_answers({"/first-title/": answer, "/second-title/": answer})
 
 
+@pytest.mark.parametrize("row", ["/second-title/,gone", "/second-title,/old-page/"])
+def test_an_import_settles_the_whole_page_so_that_it_can_come_back(adopted, host, row):
+    for title in ("First Title", "Second Title"):
+        adopted.page("a.md", title, prose("a"))
+        host.deploy(adopted)
+    adopted.source("a.md").unlink()
+    adopted.cli("import", adopted.write("review.csv", f"old,new\n{row}\n"))
+    host.deploy(adopted)
+    host.last.assert_answers({"/first-title/": 410 if "gone" in row else "/old-page/"})
+    adopted.page("a.md", "Second Title", prose("a"))
+    assert "belonged to" not in host.deploy(adopted)
+    host.last.assert_answers({"/first-title/": "/second-title/"})
+
+
+def test_a_rename_that_only_the_site_can_show_is_named_by_its_url(docs, host):
+    host.deploy(docs)
+    docs.page("secretly-named.md", "Some Title", prose("a"), slug="kept")
+    host.deploy(docs)
+    docs.rename("secretly-named.md", "b.md")
+    assert "the file of /kept/ -> docs/b.md" in host.deploy(docs)
+
+
 def test_a_printed_command_names_a_config_that_it_would_not_find(pelican, host):
     pelican.configure(url=None)
     pelican.write("publishconf.py", f"{pelican.read('pelicanconf.py')}SITEURL = {host.url!r}\n")

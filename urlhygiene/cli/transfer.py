@@ -33,7 +33,7 @@ def import_(source: str, config: Path | None) -> None:
     WordPress export, a sitemap, a CSV of old and new URLs, another urls.lock, or a deployed site's
     urlhygiene.json.
     """
-    with opened(config, decision=UserDecision()) as site:
+    with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
         result = import_from(source, site.as_published())
     if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
         with suppress(UserError), as_built(config, progress) as (built, _):

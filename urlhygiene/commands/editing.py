@@ -103,6 +103,14 @@ def known_past(site: DryRun) -> Record:
     return replace(record, old_anchors={**plan.past.stored.old_anchors, **found})
 
 
+def with_orphans(record: Record, site: DryRun, named: Iterable[str]) -> Record:
+    """Add the missing pages that only git or a deploy knows, where the user names a URL of one."""
+    orphaned, keys = site.plan.orphaned, set(map(urls.ignoring_slash, named))
+    meant = (each for each in orphaned.entries.values() if urls.ignoring_slash(each.url) in keys)
+    theirs = {url for each in meant for url in orphaned.urls_of.get(each.page_id, [each.url])}
+    return join(record, orphaned.with_only(theirs))
+
+
 def save(site: DryRun, record: Record) -> list[str]:
     """Write the record, and return the names of the files that changed.
 
@@ -171,10 +179,8 @@ class _Editor:
         # A URL that a commit has since given to another page names that one.
         pages = (old for old in pages if names.pages(old, record) <= names.pages(old, on_disk))
         named = {key for old in pages for key in names.pages(old, on_disk)}
-        orphaned = site.plan.orphaned
-        meant = [e for old in olds if "#" not in old for e in names.entries(old, orphaned)]
-        theirs = {url for each in meant for url in orphaned.urls_of.get(each.page_id, [each.url])}
-        record = join(record, orphaned.with_only(theirs))
+        typed = (names.url(old) for old in olds if "#" not in old and not old.endswith("*"))
+        record = with_orphans(record, site, filter(None, typed))
         self.result = Decided(self._without_renames(record, named))
 
     def _without_renames(self, record: Record, named: Collection[PageId]) -> Record:

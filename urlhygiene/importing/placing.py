@@ -7,7 +7,7 @@ from functools import cached_property
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.commands import anchors
-from urlhygiene.commands.editing import known_past, stored_target
+from urlhygiene.commands.editing import known_past, stored_target, with_orphans
 from urlhygiene.errors import UserError
 from urlhygiene.importing import Imported, trees
 from urlhygiene.importing.occupancy import Occupancy, leads_to
@@ -67,12 +67,13 @@ class Placer:
 
         added = dict(self._added.values())
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
-        record = known_past(self._site)
+        record = with_orphans(known_past(self._site), self._site, added)
         # A row for a lost page settles all its URLs, as `move` does.
+        entries = {urls.ignoring_slash(url): each for url, each in record.entries.items()}
         lost = {
-            e.page_id: added[u]
-            for u in added
-            if (e := record.entries.get(u)) and e.page and not e.target
+            e.page_id: target
+            for key, (url, target) in self._added.items()
+            if (e := record.entries.get(url) or entries.get(key)) and e.page and not e.target
         }
         sent = {
             url: target for url, target in added.items() if lost.get(record.holder(url)) != target
