@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from support.sites import URL, MkDocs
+from support.sites import URL, MkDocs, prose
 
 
 def of_rule(site, rule):
@@ -169,3 +169,11 @@ def test_a_dead_link_in_the_navigation_is_not_blamed_on_a_page_that_names_the_sa
 def test_a_broken_link_gets_no_advice_on_its_encoding(mkdocs):
     mkdocs.page("a.md", body='<a href="https:…">cut off</a> <a href="Some Title">swapped</a>')
     assert [each["rule"] for each in mkdocs.findings()] == ["link-broken"] * 2
+
+
+def test_many_drafts_are_not_called_gone(pelican):
+    for status in ("published", "draft"):
+        for name in "abcd":
+            pelican.page(f"{name}.md", f"Post {name}", prose(name), status=status)
+        result = pelican.build(code=int(status == "draft"))
+    assert result.text.count("by error: publish the page again") == 4

@@ -173,3 +173,10 @@ def test_templates_get_the_first_slug(site):
         site.page("a.md", title)
         site.build()
         assert "[first-title]" in site.html(url)
+
+
+def test_an_authors_feeds_are_not_reported_as_a_folder(pelican):
+    for author in ("Staf", "Staff"):
+        pelican.page("a.md", "Some Title", author=author)
+        result = pelican.build()
+    assert "/feeds/staf.atom.xml -> /feeds/staff.atom.xml" in result

@@ -95,7 +95,7 @@ def _problem(
     elif owner.is_copy and owner.original in context.ids:
         cause = f"its page is no longer built for the language {owner.language}"
     elif not context.tree.lacks(owner):
-        cause = "its page is now a draft or is left out of the build"
+        cause, is_for_review = "its page is now a draft or is left out of the build", False
         fixes.insert(0, "by error: publish the page again")
     else:
         cause = "its page is gone"

@@ -98,5 +98,5 @@ def _cause(old: str, page: Page, last: LastText | None) -> Cause:
     if old == page.native.url:
         return Cause.OWN_SLUG if page.meta.slug else Cause.TITLE_SLUG if page.slug else Cause.TIDIED
     if page.meta.slug or not page.slug:
-        return Cause.NEW_SLUG if page.meta.slug else Cause.GENERATOR
+        return Cause.NEW_SLUG if page.meta.slug and page.pattern else Cause.GENERATOR
     return Cause.TITLE_SLUG if last and last.fingerprint.title == page.title else Cause.NEW_TITLE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from urlhygiene.matching.changes import Cause, Change, Clue, Evidence, Fate, Renamed, Subject
 from urlhygiene.record.spelling import shown
-from urlhygiene.site.owner import Owner
+from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.support.wording import count, listed
 
 _CLUES = {
@@ -42,7 +42,8 @@ def describe_changes(changes: Sequence[Change]) -> list[str]:
     """Return a line for each move and rename, with its evidence. A folder's move is one line."""
     by_folders = defaultdict(list)
     for rename in filter(None, (change.renamed for change in changes)):
-        by_folders[rename.folders].append(rename)
+        if rename.new.kind is not OwnerKind.FEED:  # whose name is no path
+            by_folders[rename.folders].append(rename)
     lines = []
     told: set[Owner] = set()
     for (old, new), group in sorted(by_folders.items()):
@@ -62,7 +63,7 @@ def _line(change: Change) -> str:
         was = "its file" if old.is_masked else shown(old, change.old or "")
         why = _evidence(change.renamed.evidence)
         if change.fate is Fate.RENAMED:
-            return f"  {was} -> {now}  ({why})"
+            return f"  {f'the file of {change.old}' if old.is_masked else was} -> {now}  ({why})"
         why = why if (was, now) == (change.old, change.new) else f"{was} is now {now}: {why}"
     elif change.cause:
         why = _CAUSES[change.cause]
