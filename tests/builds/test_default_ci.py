@@ -92,6 +92,39 @@ def test_an_import_settles_the_whole_page_so_that_it_can_come_back(adopted, host
     host.last.assert_answers({"/first-title/": "/second-title/"})
 
 
+def test_a_page_that_was_merged_takes_its_section_back(docs, host):
+    own, part = f"## Own\n\n{prose('own')}\n\n", f"## Part\n\n{prose('part')}"
+    docs.page("a.md", "Whole", own)
+    docs.page("b.md", "Piece", f"{prose('lead')}\n\n{part}")
+    docs.page("c.md", "Other", prose("c"))
+    host.deploy(docs)
+    piece = docs.source("b.md").read_text()
+    docs.source("b.md").unlink()
+    docs.page("a.md", "Whole", own + part)
+    docs.commit()
+    docs.cli("move", "/piece/", "docs/a.md", "--add")
+    host.deploy(docs)
+    docs.write("docs/b.md", piece)
+    docs.page("a.md", "Whole", own)
+    docs.source("c.md").unlink()
+    assert "/whole/#part -> /piece/#part" in host.deploy(docs, code=1)
+    docs.cli("retire", "/other/", "--add")
+    assert "/whole/#part -> /piece/#part" in host.deploy(docs)
+
+
+def test_an_id_that_was_back_on_the_site_is_reported_when_it_goes_again(docs, host):
+    with_it, without = (f"{prose('a')}\n\n## Part\n\n{prose('part')}", prose("a"))
+    for body in (with_it, without):
+        docs.page("a.md", "Whole", body)
+        docs.build()
+        host.deploy(docs)
+    docs.page("a.md", "Whole", with_it)
+    host.deploy(docs)
+    docs.page("a.md", "Whole", without)
+    assert "[anchor-lost] /whole/#part" in host.deploy(docs)
+    assert "anchor-lost" not in host.deploy(docs)
+
+
 def test_a_rename_that_only_the_site_can_show_is_named_by_its_url(docs, host):
     host.deploy(docs)
     docs.page("secretly-named.md", "Some Title", prose("a"), slug="kept")

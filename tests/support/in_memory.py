@@ -84,6 +84,7 @@ class Timeline:
             for name, text in sources.items()
         }
         state = State(versions, is_gone=lambda owner: True, is_published=True)
+        before = self.record
         self.record = advance(self.record, state, self._memory, self._sections)
         built = {
             owner: BuiltPage(
@@ -91,7 +92,7 @@ class Timeline:
             )
             for owner, each in versions.items()
         }
-        self.record = self._sections.follow_build(self.record, built, ())
+        self.record = self._sections.follow_build(self.record, built, before, ())
         self.record = note_sections(note_texts(self.record, self._memory), built, {})
         return self
 

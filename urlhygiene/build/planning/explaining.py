@@ -17,7 +17,8 @@ from urlhygiene.past.search.comparing import Comparer
 from urlhygiene.ranking.of_site import dead_url, ranker_of
 from urlhygiene.ranking.offers import moves_of
 from urlhygiene.ranking.ranker import Ranker
-from urlhygiene.record.targets import Anchor, PageId, PageLink
+from urlhygiene.record.facts import value_of
+from urlhygiene.record.targets import Anchor, NoTarget, PageId, PageLink
 from urlhygiene.site.model import Kind, Problem, Site
 from urlhygiene.site.owner import OwnerKind
 
@@ -158,6 +159,8 @@ class Explainer:
         committed = [
             Anchor(f"{url}#{urls.escape(anchor.id)}", anchor.target)
             for page_id, anchor in plan.past.committed_anchors
+            # If a deploy has had the id back since, its loss is news again.
+            if value_of(plan.past.stored.old_anchors, anchor.url) is not NoTarget.BACK
             for url in (anchor.page_url, *record.addresses(page_id)[-1:])
         ]
         told = [*committed, *self._stored.told.anchors]

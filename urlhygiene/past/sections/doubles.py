@@ -20,7 +20,7 @@ def with_doubles(
 
     And two branches can each move one section, where a merge keeps one of its two new places. So a
     section with no heir goes to a live one with the same text, if either has moved before, or if
-    the live one's page is not among the `known` ones, which earlier states had.
+    the live one's page is not among the `known` ones, as it is new or has come back.
     """
     if all(each.heir for each in departures):
         return departures

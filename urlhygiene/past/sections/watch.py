@@ -47,7 +47,9 @@ class SectionWatch:
         departures = with_doubles(self._departures(record, edits), record, edits, known)
         return self._note(AnchorLines(record, ids), edits, departures)
 
-    def follow_build(self, record: Record, built: Built, deployed: Container[SectionKey]) -> Record:
+    def follow_build(
+        self, record: Record, built: Built, stored: Record, deployed: Collection[SectionKey]
+    ) -> Record:
         """Compare the built pages with the record, for all that their sources have not settled."""
 
         def ids(page_id: PageId) -> Collection[str] | None:
@@ -66,7 +68,8 @@ class SectionWatch:
         for page_id, (old, now) in edits.items():
             self.shifts += _shifts(record, page_id, old, now)
         departures = [each for each in self._departures(record, edits) if not self._is_judged(each)]
-        departures = with_doubles(departures, record, edits, record.pages)
+        live = {key for key, (_, page) in stored.pages.items() if not (page.has_left or page.fate)}
+        departures = with_doubles(departures, record, edits, {key for key, _ in deployed} or live)
         return self._note(lines, edits, with_labels(departures, record, recorded, ids))
 
     def _with_urls_handed_over(self, record: Record) -> Record:
