@@ -438,6 +438,33 @@ def test_feeds_go_to_their_own_language(blog):
     assert "/de/" not in blog.read("public/_redirects")
 
 
+def test_a_dropped_language_does_not_lead_to_a_new_one(blog):
+    config = blog.read("config.toml") + "[languages.en]\nweight = 1\n"
+    for language in ("ru", "he"):
+        blog.write("config.toml", f"{config}[languages.{language}]\nweight = 2\n")
+        blog.build()
+    blog.assert_answers(dict.fromkeys(["/ru/tags/", "/ru/tags/index.xml"], 404))
+
+
+def test_the_sites_name_is_no_title_of_the_pages_that_a_page_links_to(tmp_path):
+    site, names = Html(tmp_path), "abcdefgh"
+    for name in names:
+        site.put(name, f"Job {name} | Acme")
+    links = "".join(f'<a href="/{name}/">this</a> ' for name in names)
+    site.put("about", "Who we are", {"Acme": prose("firm", 200) + links})
+    site.write("pages/about/index.xml", atom())
+    site.build()
+    site.delete("about")
+    assert "error [url-lost] /about/" in site.build(code=1)
+
+
+def test_a_later_page_with_only_an_untitled_post_is_not_tracked(blog):
+    blog.write("content/posts/note.md", "")
+    blog.build()
+    assert (blog.output / "posts/page/3").is_dir()
+    assert "/page/" not in blog.lock
+
+
 @pytest.mark.parametrize("generator", ["Hugo", "Eleventy"])
 def test_a_post_that_is_renamed_in_an_uncleaned_folder_keeps_its_id(blog, generator):
     for layout in ("layouts/_default/single.html", "layouts/_default/list.html"):

@@ -81,10 +81,8 @@ class Kinds:
         if document.refresh is not None:
             is_first_page = _as_folder(document.page.url).endswith("/page/1/")
             return Kind.AUXILIARY if is_first_page else Kind.CONTENT
-        if first := self.first_page(document):
-            is_likely = first.title == document.title or self._is_list(first, 1, _DESCRIPTION)
-            if self._is_list(document, 1 if is_likely else _FEWEST_ENTRIES, _DESCRIPTION, first):
-                return Kind.AUXILIARY
+        if (first := self.first_page(document)) and self._continues(document, first):
+            return Kind.AUXILIARY
         if file.rpartition("/")[2] == "print.html" and document.noindex:  # all of an mdBook again
             return Kind.AUXILIARY
         has_feed = urls.decode(_as_folder(document.page.url)) in self._with_feeds
@@ -151,6 +149,14 @@ class Kinds:
         others = (each for file, each in self._documents.items() if not file.endswith("404.html"))
         return any("404.html" in link.href for each in others for link in each.references)
 
+    def _continues(self, later: Document, first: Document) -> bool:
+        """Whether a page holds what a later page does. The last may have just an untitled post."""
+        if later.title == first.title:
+            fewest = 0 if "/page/" in later.page.url else 1
+        else:
+            fewest = 1 if self._is_list(first, 1, _DESCRIPTION) else _FEWEST_ENTRIES
+        return self._is_list(later, fewest, _DESCRIPTION, first)
+
     def _is_list(
         self, document: Document, fewest: int, description: int, first: Document | None = None
     ) -> bool:
@@ -196,8 +202,17 @@ class Kinds:
     def _titles_of(self, file: str) -> Collection[str]:
         """Its heading, and its head's title with or without the site's name."""
         document = self._documents[file]
-        some = (document.heading, *title_parts(document.title))
+        some = {document.heading, document.title} | {
+            *title_parts(document.title)
+        } - self._site_names
         return {line for each in some for line in plain_lines(html.escape(each))}
+
+    @cached_property
+    def _site_names(self) -> set[str]:
+        """The parts that many different titles have, which name no one page."""
+        titles = {each.title for each in self._documents.values()}
+        parts = Counter(part for title in titles for part in set(title_parts(title)))
+        return {part for part, number in parts.items() if number > _FEWEST_ENTRIES}
 
 
 def _is_titled_as_a_later_page(document: Document, first: Document) -> bool:

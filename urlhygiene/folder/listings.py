@@ -26,6 +26,7 @@ _GROUPS = {"tag": "tags?", "category": "categor(?:y|ies)", "author": "authors?"}
 _FORM = re.compile(r"(?:[.-](?:atom|rss))?\.(?:xml|atom|rss|json)$")
 _NO_NAME = re.compile(r"(?:(?:^|/)feeds)?(?:^|/)(?:index|feed|atom|rss|all|main)$")
 _OF_A_LANGUAGE = re.compile(r"language/|(?:.*/)?all-")
+_LANGUAGE_FOLDER = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _LISTED = (OwnerKind.TAG, OwnerKind.CATEGORY, OwnerKind.AUTHOR)
 _FOLLOWED = (*_LISTED, OwnerKind.ARCHIVE, OwnerKind.TEMPLATE, OwnerKind.FEED)
 
@@ -41,6 +42,12 @@ class _Listing(NamedTuple):
     @property
     def is_feed(self) -> bool:
         return self.owner.kind is OwnerKind.FEED
+
+    @property
+    def language(self) -> str:
+        """The folder that it is in, if that is named like one."""
+        found = _LANGUAGE_FOLDER.match(self.url)
+        return found[0] if found else ""
 
     @property
     def is_main_feed(self) -> bool:
@@ -163,6 +170,9 @@ class _Heirs:
         if new.url in self._published and not (old.is_feed and is_alike):
             return False
         if not (old.name and old.posts):
+            # With no post to show more, only a language that gains or loses its folder is the same.
+            is_move = not ((old.language and new.language) or new.url in self._published)
+            is_alike = is_alike and (old.language == new.language or is_move)
             return is_alike and (old.is_feed or bool(old.group or old.name))
         return not old.posts.isdisjoint(new.posts)
 
