@@ -6,7 +6,7 @@ import shutil
 from functools import partial
 
 import pytest
-from support.built_sites import Html
+from support.built_sites import Html, Hugo
 from support.deploys import CI, PULL_REQUEST, WHOLE, github_push, run_printed
 from support.servers import free_port
 from support.sites import prose
@@ -123,6 +123,15 @@ def test_an_id_that_was_back_on_the_site_is_reported_when_it_goes_again(docs, ho
     docs.page("a.md", "Whole", without)
     assert "[anchor-lost] /whole/#part" in host.deploy(docs)
     assert "anchor-lost" not in host.deploy(docs)
+
+
+def test_a_row_that_names_the_source_settles_a_page_with_a_title(adopted, host):
+    adopted.page("a.md", "Some Title", prose("a"))
+    host.deploy(adopted)
+    adopted.source("a.md").unlink()
+    adopted.cli("import", adopted.write("review.csv", "old,new\na.md,old.md\n"))
+    host.deploy(adopted)
+    host.last.assert_answers({"/some-title/": "/old-page/"})
 
 
 def test_a_rename_that_only_the_site_can_show_is_named_by_its_url(docs, host):
@@ -684,3 +693,22 @@ def test_suggest_knows_the_lost_pages_that_only_apply_in_ci_has_seen(tmp_path, h
     site.delete("b")
     site.build()
     assert "\n/b/," in site.cli("suggest").text
+
+
+def test_suggest_and_import_need_no_lock_and_find_hugos_own_folder(tmp_path, host):
+    site = Hugo(tmp_path / "project")
+    site.output_name = "target/content"
+    site.write("config.toml", f"baseURL = '{host.url}'\npublishDir = '{site.output_name}'\n")
+    site.put("old/import-entries", "Import Entries")
+    site.put("new/import-entries", "Import Entries")
+    site.source("new/import-entries.md").write_text(
+        site.source("old/import-entries.md").read_text()
+    )
+    host.deploy(site)
+    shutil.rmtree(site.source("old"))
+    site.generate()
+    rows = site.cli("suggest").stdout
+    assert "\n/old/import-entries/,/new/import-entries/,likely," in rows
+    site.cli("import", site.write("review.csv", rows))
+    host.deploy(site)
+    assert "Import Entries" in host.text_at("/old/import-entries/")

@@ -49,10 +49,12 @@ def suggest(source: str | None, config: Path | None) -> None:
     times = Counter(
         each.confidence.value if each.picks else "with no page" for each in rankings.values()
     )
-    summary = listed(f"{times[e]:,} {e}" for e in (*Confidence, "with no page") if times[e])
+    kinds = (*Confidence, "with no page")
+    summary = listed((f"{times[e]:,} {e}" for e in kinds if times[e]), len(kinds))
     click.echo(f"{count(len(rankings), 'dead URL')}{f': {summary}' if summary else ''}.", err=True)
     if aside:
-        click.echo(f"Left out {listed(f'{aside[e]:,} {e}' for e in Aside if aside[e])}.", err=True)
+        left_out = listed((f"{aside[e]:,} {e}" for e in Aside if aside[e]), len(Aside))
+        click.echo(f"Left out {left_out}.", err=True)
 
 
 def _as_text(url: str, site: urls.SiteUrl) -> str:

@@ -37,7 +37,8 @@ def import_(source: str, config: Path | None) -> None:
         result = import_from(source, site.as_published())
     if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
         with suppress(UserError), as_built(config, progress) as (built, _):
-            retried = import_from(source, built) if built.plan.lost else result
+            has_losses = built.plan.lost or built.plan.orphaned.urls
+            retried = import_from(source, built) if has_losses else result
             if len(retried.unplaced) < len(result.unplaced):
                 site, result = built, retried
     changed = editing.save(site, result.record)

@@ -41,7 +41,7 @@ def dry_run(
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
         is_deployed = bool(decision and decision.is_of_a_deploy)
-        if settings := _for_lock_alone(given, is_deployed=is_deployed):
+        if settings := _for_lock_alone(given, is_deployed=is_deployed, if_built=bool(decision)):
             if decision is None:
                 raise UserError(_what_to_run(settings))
             site = lock_alone.dry_run(settings, Path(scratch), decision, needs)
@@ -72,10 +72,11 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
 
     For Zensical, it comes with the same site as `with_old_sources` has it.
     """
-    if config := _for_lock_alone(given, is_deployed=False):
+    if config := _for_lock_alone(given, is_deployed=False, if_built=True):
         if not (folder := likely_folder(config)).is_dir():
             raise UserError(
-                "the site's output folder was not found. Build it, and run `apply` on it."
+                "the site's output folder was not found. Build the site, and if its folder has "
+                "an unusual name, build it into public/."
             )
         url = config.address(None)
         site = applying.apply(folder, url, config, Mode.DRY_RUN, progress, asks_site=True)
@@ -123,8 +124,13 @@ def _generator(config: Path) -> str:
     return "pelican" if config.suffix == ".py" else "mkdocs"
 
 
-def _for_lock_alone(given: Path | None, *, is_deployed: bool) -> Config | None:
-    """None if the generator is the better witness, or if no lock or deploy can know of URLs."""
+def _for_lock_alone(
+    given: Path | None, *, is_deployed: bool, if_built: bool = False
+) -> Config | None:
+    """None if the generator is the better witness, or if no lock or deploy can know of URLs.
+
+    With `if_built`, an output folder is enough, since only CI may ever have run `apply`.
+    """
     try:
         can_run = bool(generator_config(given))
     except UserError:
@@ -136,7 +142,8 @@ def _for_lock_alone(given: Path | None, *, is_deployed: bool) -> Config | None:
     record = RecordFiles(config.root, config.settings.history).record
     if can_run:
         return config if lock_alone.was_applied(record) else None
-    return config if record.urls or is_deployed else None
+    is_known = record.urls or is_deployed or (if_built and likely_folder(config).is_dir())
+    return config if is_known else None
 
 
 def _is_installed(generator: str) -> bool:

@@ -29,6 +29,8 @@ _CONFIGS = {
 }
 """Where Hugo, Zola, Sphinx, Jekyll and Hexo have the site's address, each with its key."""
 _ADDRESS = r"""(?im)^{key}[ \t]*[:=][ \t]*["']?(https?://[\w.:/~%-]+)["']?[ \t]*(?:#.*)?$"""
+_OUTPUT_KEYS = "publishDir|output_dir|destination|public_dir"
+_OUTPUT_FOLDER = re.compile(rf"""(?im)^(?:{_OUTPUT_KEYS})[ \t]*[:=][ \t]*["']?([\w.][\w./-]*)""")
 
 
 class UnknownGenerator(Struct, frozen=True):
@@ -94,8 +96,10 @@ def open_folder_job(
 
 
 def likely_folder(config: Config) -> Path:
-    """Find the folder that `apply` was run on, by the record there or by its name."""
+    """Find the folder that `apply` was run on: by the record there, the config or its name."""
     places = [f"{'*/' * depth}{bundle.FILE}" for depth in (1, 2, 3)]
+    texts = (read_if_present(config.root / name) for name in _CONFIGS)
+    places += (f"{name}/{INDEX}" for text in texts for name in _OUTPUT_FOLDER.findall(text))
     places += (f"{above}{name}/{INDEX}" for above in ("", "*/") for name in _USUAL_FOLDERS)
     found = (path.parent for each in places for path in sorted(config.root.glob(each)))
     return next(found, config.root / (config.site_dir or "DIR"))

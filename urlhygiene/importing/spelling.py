@@ -1,6 +1,7 @@
 """Turns the URLs and file names of a row into this site's spelling."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from urlhygiene import urls
@@ -8,6 +9,7 @@ from urlhygiene.build.dry_run import DryRun
 from urlhygiene.errors import UserError
 from urlhygiene.importing.rows import GONE, Fault, RedirectList, Row
 from urlhygiene.matching.text import Text
+from urlhygiene.record.public.masking import masked_path
 from urlhygiene.record.targets import Target, UrlTarget
 from urlhygiene.redirects.rules import RedirectRule, read_rule, read_target
 from urlhygiene.site.file_kinds import page_of_source
@@ -40,6 +42,13 @@ class Speller:
         """The list names the sub-path, so its other paths are for the rest of the host."""
         bare = (url for row in found.rows for url in (row.old, row.new) if _PATH.match(url))
         self._has_bare_paths = not all(map(_HOST.match, bare))
+
+    @cached_property
+    def _lost_pages(self) -> dict[str, str]:
+        """The last URL of each, by its source. The live site's record has those only masked."""
+        plan = self._site.plan
+        lost = (e for e in (*plan.orphaned.entries.values(), *plan.lost) if not e.target)
+        return {masked_path(each.page.owner.name): each.page.url for each in lost if each.page}
 
     def _is_on_a_host(self, typed: str) -> bool:
         """Whether it starts with a host. In a list of bare paths, `socket.io/intro` does not."""
@@ -117,6 +126,8 @@ class Speller:
             return f"/{name}"
         sources, content = self._site.job.sources, self._site.job.site.content
         source = name if name.startswith(f"{content}/") else f"{content}/{name}"
+        if url := self._lost_pages.get(masked_path(source)):  # which a title may have given it
+            return url
         found = sources.rule_book.native.urls(source, Text(""))
         if found and name.endswith(sources.generator.suffixes):
             return found[0]

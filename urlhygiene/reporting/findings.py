@@ -46,7 +46,7 @@ def describe_all(
         found = list(group)
         alike = [finding for finding in found if finding.is_for_review]
         if len(alike) >= _MANY_LOSSES:
-            yield severity, _describe_losses(alike)
+            yield severity, _describe_losses(alike, whole=whole)
             found = [finding for finding in found if not finding.is_for_review]
         # A lost section is told of only once, so no later list would have it.
         is_whole = whole or rule == "anchor-lost" or len(found) <= _MOST_FINDINGS[severity] + 1
@@ -60,13 +60,14 @@ def describe_all(
             yield severity, more
 
 
-def _describe_losses(findings: Sequence[Finding]) -> str:
+def _describe_losses(findings: Sequence[Finding], *, whole: bool) -> str:
     """One way to settle them all, in place of a question for each page."""
     first, sources = findings[0], listed(each.source or each.url for each in findings)
+    most = len(findings) if whole else _MOST_FINDINGS["warning"]
     lines = [
         f"{sources}: {first.severity} [{first.rule}] "
         f"{count(len(findings), 'page')} were published, and are gone: "
-        f"{listed((each.url for each in findings), _MOST_FINDINGS['warning'])}.",
+        f"{listed((each.url for each in findings), most)}.",
         "  Have a page suggested for each:  urlhygiene suggest > review.csv",
         "  Check the column `new` there, and write `gone` in it to retire a page.",
         "  Then settle them all:  urlhygiene import review.csv",

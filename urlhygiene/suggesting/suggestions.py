@@ -69,7 +69,8 @@ class Suggester:
             lost = traces.get(url, Lost())
             found = self._with_section(ranker.rank(dead_url(url, lost, catalog)), lost)
             # A page that was published beside a lost one is at best what it was merged into.
-            is_beside = url in plan.record.urls and {*found.picks[:1]} <= plan.past.stored.urls
+            is_known = url in plan.record.urls or url in plan.orphaned.urls
+            is_beside = is_known and {*found.picks[:1]} <= plan.past.stored.urls
             if is_beside and found.confidence is Confidence.SURE:
                 return found._replace(confidence=Confidence.LIKELY)
             return found
