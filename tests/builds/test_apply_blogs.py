@@ -442,12 +442,35 @@ def test_a_dropped_language_does_not_lead_to_a_new_one(blog):
     config = blog.read("config.toml") + "[languages.en]\nweight = 1\n"
     for language in ("ru", "he"):
         blog.write("config.toml", f"{config}[languages.{language}]\nweight = 2\n")
-        blog.build()
+        blog.write(f"content/_index.{language}.md", blog.text(f"Home in {language}", {}))
+        blog.build(code=None)
+        blog.delete(f"_index.{language}")
+    blog.cli("retire", "/ru/")
+    blog.build()
     blog.assert_answers(dict.fromkeys(["/ru/tags/", "/ru/tags/index.xml"], 404))
+
+
+def test_a_language_that_is_renamed_takes_its_list_of_tags_along(blog):
+    config = blog.read("config.toml") + "[languages.en]\nweight = 1\n"
+    for language in ("zh", "zh-cn"):
+        blog.write("config.toml", f"{config}[languages.{language}]\nweight = 2\n")
+        blog.put(f"about.{language}", "About", {"Us": prose("us")})
+        blog.build()
+        blog.delete(f"about.{language}")
+    blog.assert_answers({"/zh/about/": "/zh-cn/about/", "/zh/tags/": "/zh-cn/tags/"})
+
+
+def test_the_short_pages_of_a_comic_are_no_later_pages(tmp_path):
+    site = Html(tmp_path)
+    for name in ("comic", "comic/page/2"):
+        site.put(name, "Comic", {"Panel": prose(name[-1], 4)})
+    site.build()
+    assert "/comic/page/2/" in site.lock
 
 
 def test_the_sites_name_is_no_title_of_the_pages_that_a_page_links_to(tmp_path):
     site, names = Html(tmp_path), "abcdefgh"
+    site.write("pages/index.html", site.text("Acme", {}))
     for name in names:
         site.put(name, f"Job {name} | Acme")
     links = "".join(f'<a href="/{name}/">this</a> ' for name in names)

@@ -712,3 +712,13 @@ def test_suggest_and_import_need_no_lock_and_find_hugos_own_folder(tmp_path, hos
     site.cli("import", site.write("review.csv", rows))
     host.deploy(site)
     assert "Import Entries" in host.text_at("/old/import-entries/")
+
+
+def test_but_a_site_that_nothing_has_recorded_is_pointed_to_init(tmp_path, host):
+    site = Hugo(tmp_path / "project")
+    site.write("config.toml", f"baseURL = '{host.url}'\n")
+    site.put("a", "Wren")
+    site.generate()
+    for command in (["suggest"], ["import", site.write("list.csv", "old,new\n/a/,gone\n")]):
+        assert "urlhygiene init" in site.cli(*command, code=2)
+    assert not (site.root / "urls.lock").exists()

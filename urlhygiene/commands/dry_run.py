@@ -13,7 +13,7 @@ from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
 from urlhygiene.build.job import Mode
 from urlhygiene.errors import UserError
 from urlhygiene.folder import applying, lock_alone, zensical
-from urlhygiene.folder.generator import likely_folder
+from urlhygiene.folder.generator import UnknownGenerator, likely_folder
 from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.store import RecordFiles
 from urlhygiene.settings.config import (
@@ -41,10 +41,13 @@ def dry_run(
     """
     with TemporaryDirectory(prefix="urlhygiene-") as scratch:
         is_deployed = bool(decision and decision.is_of_a_deploy)
-        if settings := _for_lock_alone(given, is_deployed=is_deployed, if_built=bool(decision)):
+        asks_site = decision is not None and needs.live_site
+        if settings := _for_lock_alone(given, is_deployed=is_deployed, asks_site=asks_site):
             if decision is None:
                 raise UserError(_what_to_run(settings))
             site = lock_alone.dry_run(settings, Path(scratch), decision, needs)
+            if not is_deployed:
+                _require_a_record(site, given)
         else:
             config = generator_config(given)
             run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run
@@ -72,7 +75,7 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
 
     For Zensical, it comes with the same site as `with_old_sources` has it.
     """
-    if config := _for_lock_alone(given, is_deployed=False, if_built=True):
+    if config := _for_lock_alone(given, is_deployed=False, asks_site=True):
         if not (folder := likely_folder(config)).is_dir():
             raise UserError(
                 "the site's output folder was not found. Build the site, and if its folder has "
@@ -80,6 +83,7 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
             )
         url = config.address(None)
         site = applying.apply(folder, url, config, Mode.DRY_RUN, progress, asks_site=True)
+        _require_a_record(site, given)
         yield site, zensical.with_sources(site, config) if zensical.builds(config) else None
     else:
         with dry_run(given, Needs(live_site=True)) as site:
@@ -125,11 +129,11 @@ def _generator(config: Path) -> str:
 
 
 def _for_lock_alone(
-    given: Path | None, *, is_deployed: bool, if_built: bool = False
+    given: Path | None, *, is_deployed: bool, asks_site: bool = False
 ) -> Config | None:
     """None if the generator is the better witness, or if no lock or deploy can know of URLs.
 
-    With `if_built`, an output folder is enough, since only CI may ever have run `apply`.
+    Only CI may ever have run `apply`, so a command that `asks_site` needs just a site's config.
     """
     try:
         can_run = bool(generator_config(given))
@@ -142,8 +146,14 @@ def _for_lock_alone(
     record = RecordFiles(config.root, config.settings.history).record
     if can_run:
         return config if lock_alone.was_applied(record) else None
-    is_known = record.urls or is_deployed or (if_built and likely_folder(config).is_dir())
-    return config if is_known else None
+    may_be_deployed = asks_site and (path or UnknownGenerator(config).address)
+    return config if record.urls or is_deployed or may_be_deployed else None
+
+
+def _require_a_record(site: DryRun, given: Path | None) -> None:
+    """Where neither a lock nor the live site has one, say that there is no generator to run."""
+    if not site.job.stored.record.urls:
+        generator_config(given)
 
 
 def _is_installed(generator: str) -> bool:

@@ -45,6 +45,11 @@ class UnknownGenerator(Struct, frozen=True):
             return [self.config.mkdocs_file.name]
         return [name for name in _CONFIGS if self.written_url(name)][:1]
 
+    @property
+    def address(self) -> SiteUrl | None:
+        written = next(map(self.written_url, self.config_files), None)
+        return SiteUrl.parse(written) if written else None
+
     def written_url(self, config: str) -> str | None:
         path = self.config.mkdocs_file
         if path and path.name == config:

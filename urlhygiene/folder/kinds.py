@@ -20,6 +20,7 @@ from urlhygiene.support.text import decode
 SPHINX_INDEX = "searchindex.js"
 _TOP = r"(?:[a-z]{2}(?:[-_][A-Za-z]{2,4})?/)?"
 """The site's root, or that of one language."""
+_HOME = re.compile(rf"{_TOP}index\.html")
 _NOT_FOUND = re.compile(rf"{_TOP}404(?:/index)?\.html")
 _COPIED = re.compile(r"(?:google[0-9a-f]+|yandex_\w+|baidu_verify\S+|(?:.*/)?_static/.*)\.html")
 _OF_SPHINX = re.compile(r"(?:.*/)?(?:(_modules/.*)|(?:genindex|py-modindex|search)[/.-].*)")
@@ -151,10 +152,12 @@ class Kinds:
 
     def _continues(self, later: Document, first: Document) -> bool:
         """Whether a page holds what a later page does. The last may have just an untitled post."""
-        if later.title == first.title:
-            fewest = 0 if "/page/" in later.page.url else 1
-        else:
-            fewest = 1 if self._is_list(first, 1, _DESCRIPTION) else _FEWEST_ENTRIES
+        has_its_title = later.title == first.title
+        if has_its_title and self._is_list(later, 1, _DESCRIPTION, first):
+            return True
+        if not self._is_list(first, 1, _DESCRIPTION):
+            return self._is_list(later, _FEWEST_ENTRIES, _DESCRIPTION, first)
+        fewest = 0 if has_its_title and "/page/" in later.page.url else 1
         return self._is_list(later, fewest, _DESCRIPTION, first)
 
     def _is_list(
@@ -202,17 +205,19 @@ class Kinds:
     def _titles_of(self, file: str) -> Collection[str]:
         """Its heading, and its head's title with or without the site's name."""
         document = self._documents[file]
-        some = {document.heading, document.title} | {
-            *title_parts(document.title)
-        } - self._site_names
+        parts = set(title_parts(document.title)) - self._site_names
+        some = (document.heading, document.title, *parts)
         return {line for each in some for line in plain_lines(html.escape(each))}
 
     @cached_property
     def _site_names(self) -> set[str]:
-        """The parts that many different titles have, which name no one page."""
+        """The parts of a home page's title that many other titles have too."""
         titles = {each.title for each in self._documents.values()}
-        parts = Counter(part for title in titles for part in set(title_parts(title)))
-        return {part for part, number in parts.items() if number > _FEWEST_ENTRIES}
+        uses = Counter(part for title in titles for part in set(title_parts(title)))
+        homes = (each for file, each in self._documents.items() if _HOME.fullmatch(file))
+        return {
+            part for e in homes for part in title_parts(e.title) if uses[part] > _FEWEST_ENTRIES
+        }
 
 
 def _is_titled_as_a_later_page(document: Document, first: Document) -> bool:

@@ -44,12 +44,6 @@ class _Listing(NamedTuple):
         return self.owner.kind is OwnerKind.FEED
 
     @property
-    def language(self) -> str:
-        """The folder that it is in, if that is named like one."""
-        found = _LANGUAGE_FOLDER.match(self.url)
-        return found[0] if found else ""
-
-    @property
     def is_main_feed(self) -> bool:
         return self.is_feed and not (self.group or self.name)
 
@@ -71,10 +65,11 @@ def with_predecessors(pages: Sequence[Page], record: Record) -> list[Page]:
     twins = {text.twin for e in gone if (text := value_of(record.texts, record.ids[e.owner]))}
     theirs = (url for each in gone for url in record.urls_of.get(record.ids[each.owner], ()))
     published = record.urls.difference(twins, theirs)
-    heirs = _Heirs(list(_of_today(pages, record)), published)
     before = defaultdict(list)
     languages = {each.name for each in gone if _OF_A_LANGUAGE.match(each.owner.name)}
-    went = {record.latest(o): p.url for p in pages for o in (p.owner, *p.stands_in_for)}
+    names = ((owner, page) for page in pages for owner in (page.owner, *page.stands_in_for))
+    went = {url: page.url for owner, page in names if (url := record.latest(owner))}
+    heirs = _Heirs(list(_of_today(pages, record)), published, went)
     resolver = Resolver(record, Catalog(pages, ()), ())
     for old in sorted(gone, key=lambda each: each.is_feed):
         # The feed of a site's only language is that of the whole site.
@@ -101,7 +96,7 @@ def twins_of(
     of_posts: Mapping[str, str],
 ) -> dict[str, str]:
     """Return the URL that each orphaned listing would lead to, if no leftover were there."""
-    heirs, twins = _Heirs(list(_of_today(live, record)), published), {}
+    heirs, twins = _Heirs(list(_of_today(live, record)), published, of_posts), {}
     moved = {record.holder(old): record.holder(new) for old, new in of_posts.items() if new}
     for page in orphans:
         if known := record.named(page.owner):
@@ -138,8 +133,14 @@ def _describe(owner: Owner, url: str, posts: Collection[PageId]) -> _Listing:
 
 
 class _Heirs:
-    def __init__(self, today: Sequence[_Listing], published: Collection[str]) -> None:
+    def __init__(
+        self, today: Sequence[_Listing], published: Collection[str], went: Mapping[str, str]
+    ) -> None:
+        """`went` has today's URL for the last one of each page."""
         self._published = published
+        self._language_moves = {
+            (_language(old), _language(new)) for old, new in went.items() if new
+        }
         self._named: Mapping[tuple[bool, str], list[_Listing]] = defaultdict(list)
         self._holding: Mapping[PageId, list[_Listing]] = defaultdict(list)
         self._feeds_in: Mapping[str, list[_Listing]] = defaultdict(list)
@@ -170,10 +171,9 @@ class _Heirs:
         if new.url in self._published and not (old.is_feed and is_alike):
             return False
         if not (old.name and old.posts):
-            # With no post to show more, only a language that gains or loses its folder is the same.
-            is_move = not ((old.language and new.language) or new.url in self._published)
-            is_alike = is_alike and (old.language == new.language or is_move)
-            return is_alike and (old.is_feed or bool(old.group or old.name))
+            was, now = _language(old.url), _language(new.url)
+            has_its_language = was == now or (was, now) in self._language_moves
+            return is_alike and has_its_language and (old.is_feed or bool(old.group or old.name))
         return not old.posts.isdisjoint(new.posts)
 
     def _with_its_posts(self, old: _Listing) -> list[_Listing]:
@@ -189,6 +189,12 @@ class _Heirs:
             or old.posts == each.posts
             or (len(old.posts) == SAMPLE_POSTS and each.posts != self._everything)
         ]
+
+
+def _language(url: str) -> str:
+    """Return the folder that a URL is in, if that is named like a language."""
+    found = _LANGUAGE_FOLDER.match(url)
+    return found[0] if found else ""
 
 
 def _sole(old: _Listing, some: Sequence[_Listing]) -> _Listing | None:

@@ -18,7 +18,7 @@ from urlhygiene.build.job import Job, Mode
 from urlhygiene.build.steps import begin, plan_only
 from urlhygiene.errors import UserError
 from urlhygiene.folder.describing import kind_for
-from urlhygiene.folder.generator import likely_folder, open_folder_job, site_of
+from urlhygiene.folder.generator import UnknownGenerator, likely_folder, open_folder_job, site_of
 from urlhygiene.past.state import State
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import read_owner
@@ -51,7 +51,8 @@ def was_applied(record: Record) -> bool:
 def dry_run(config: Config, scratch: Path, decision: UserDecision, needs: Needs) -> DryRun:
     file = RecordFiles(config.root, config.settings.history)
     url = SiteUrl.parse(config.site_url)
-    url = url if url.origin else site_address.on_record(file.record.sites) or url
+    if not url.origin:
+        url = site_address.on_record(file.record.sites) or UnknownGenerator(config).address or url
     folder = likely_folder(config)
     site = replace(site_of(config, folder, url), output=scratch.absolute())
     job = open_folder_job(config, site, Mode.DRY_RUN, file, needs.live_site)

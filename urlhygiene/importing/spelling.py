@@ -47,8 +47,8 @@ class Speller:
     def _lost_pages(self) -> dict[str, str]:
         """The last URL of each, by its source. The live site's record has those only masked."""
         plan = self._site.plan
-        lost = (e for e in (*plan.orphaned.entries.values(), *plan.lost) if not e.target)
-        return {masked_path(each.page.owner.name): each.page.url for each in lost if each.page}
+        lost = (e.page for e in (*plan.orphaned.entries.values(), *plan.lost) if not e.target)
+        return {masked_path(e.owner.name): e.url for e in lost if e and not e.owner.is_copy}
 
     def _is_on_a_host(self, typed: str) -> bool:
         """Whether it starts with a host. In a list of bare paths, `socket.io/intro` does not."""
@@ -126,8 +126,9 @@ class Speller:
             return f"/{name}"
         sources, content = self._site.job.sources, self._site.job.site.content
         source = name if name.startswith(f"{content}/") else f"{content}/{name}"
-        if url := self._lost_pages.get(masked_path(source)):  # which a title may have given it
-            return url
+        is_live = Owner(source) in self._site.plan.catalog.by_owner
+        if not is_live and (url := self._lost_pages.get(masked_path(source))):
+            return url  # which its title may have given it
         found = sources.rule_book.native.urls(source, Text(""))
         if found and name.endswith(sources.generator.suffixes):
             return found[0]

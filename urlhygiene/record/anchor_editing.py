@@ -50,8 +50,8 @@ def handed_over(
             known[fragment] = fate
     for url, (_, fate) in record.old_anchors.items():
         path, _, fragment = url.partition("#")
-        for kept in record.addresses(losers.get(path))[-1:] if fate is not NoTarget.BACK else ():
-            lines[f"{kept}#{fragment}"] = had[losers[path]][fragment]
+        if fate is not NoTarget.BACK and (kept := record.addresses(losers.get(path))):
+            lines[f"{kept[-1]}#{fragment}"] = had[losers[path]][fragment]
     for path, page_id in losers.items():
         taker = record.holder(path)
         taken = set(map(urls.escape, ids(taker))) - had[taker].keys()

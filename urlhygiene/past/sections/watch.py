@@ -68,8 +68,7 @@ class SectionWatch:
         for page_id, (old, now) in edits.items():
             self.shifts += _shifts(record, page_id, old, now)
         departures = [each for each in self._departures(record, edits) if not self._is_judged(each)]
-        live = {key for key, (_, page) in stored.pages.items() if not (page.has_left or page.fate)}
-        departures = with_doubles(departures, record, edits, {key for key, _ in deployed} or live)
+        departures = with_doubles(departures, record, edits, _last_live(stored, deployed))
         return self._note(lines, edits, with_labels(departures, record, recorded, ids))
 
     def _with_urls_handed_over(self, record: Record) -> Record:
@@ -133,6 +132,13 @@ class SectionWatch:
         texts = filter(None, islice(live, MOST_BYSTANDERS))
         others = (e for e in texts if not (own and own.title and e.title == own.title))
         return set[int]().union(*(phrases & each.phrases for each in others))
+
+
+def _last_live(stored: Record, deployed: Collection[SectionKey]) -> set[PageId]:
+    """Return the pages that were live. A command may have put one back into the lock since."""
+    if deployed:
+        return {page_id for page_id, _ in deployed}
+    return {key for key, (_, page) in stored.pages.items() if not (page.has_left or page.fate)}
 
 
 def _changed_pages(
