@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from support.built_sites import Hugo
+from support.built_sites import Hugo, Sphinx
+from support.deploys import run_printed
 from support.sites import prose
 
 
@@ -151,3 +152,29 @@ def test_a_redirect_page_may_leave_out_the_scheme(rendered):
     rendered.apply()
     rendered.build()
     rendered.assert_answers({"/old/": "/a/"})
+
+
+def test_an_answer_that_names_a_new_file_does_not_hide_the_page_that_moved_there(tmp_path):
+    site = Sphinx(tmp_path)
+    site.put("issues", "Issues")
+    site.put("labels", "Labels", {"Kinds": prose("labels", 20)})
+    site.build()
+    site.delete("issues"), site.delete("labels")
+    site.put("tracker", "Issues", {"Usage": prose("issues"), "Kinds": prose("labels", 20)})
+    assert "move /labels.html source/tracker.rst" in site.build(code=1)
+    site.cli("move", "/labels.html", "source/tracker.rst")
+    site.build()
+    site.assert_answers(dict.fromkeys(["/issues.html", "/labels.html"], "/tracker.html"))
+
+
+def test_the_printed_move_settles_an_unlisted_page_whose_file_has_a_new_url(tmp_path):
+    site = Sphinx(tmp_path)
+    site.write("source/index.rst", "Home\n====\n\n.. toctree::\n\n   other\n")
+    site.put("other", "Other")
+    site.write("source/notice.rst", f":orphan:\n\n{site.text('Notice', {'Use': prose('notice')})}")
+    site.build()
+    site.builder = "dirhtml"
+    run_printed(site, site.build(code=1), "move")
+    for _ in range(2):
+        site.build()
+        assert "notice7 " in site.html("/notice.html")

@@ -61,6 +61,7 @@ class Zensical(BuiltSite):
 
 class Sphinx(BuiltSite):
     content, output_name, suffix = "source", "_build", ".rst"
+    builder = "html"
 
     def __init__(self, root):
         super().__init__(root)
@@ -75,7 +76,8 @@ class Sphinx(BuiltSite):
         return f"{title}\n{'=' * 40}\n\n{''.join(parts)}"
 
     def generate(self):
-        run(beside_other_generators("sphinx-build"), "-q", "source", "_build", cwd=self.root)
+        sphinx = beside_other_generators("sphinx-build")
+        run(sphinx, "-q", "-b", self.builder, "source", "_build", cwd=self.root)
 
 
 class Hugo(BuiltSite):

@@ -123,7 +123,7 @@ def _page(redirect: Redirect, file: str, deployment: Deployment) -> bytes | None
     is_plain = not any(Ability.HTML_AT_FOLDER in host.abilities for host in deployment.hosts)
     if is_plain and urls.ignoring_case(redirect.old) not in catalog.by_caseless_url:
         return render(redirect, file, site).encode()
-    if deployment.is_guarded(original := catalog.file_at[twin]) or original in catalog.unlisted:
+    if deployment.is_guarded(original := catalog.file_at[twin]):
         return None
     return copies.of_page(deployment.output.read(original), twin, file, site.url)
 

@@ -63,7 +63,11 @@ def _problem(
     offered = {each.owner: each for each in lost.candidates}
     if page.has_left and owner in context.ids and lost.trace in (Trace.MERGED, Trace.UNLISTED):
         offered.setdefault(owner, Candidate(owner))  # the other page may be only a copy
-    names = [shown(each, record.latest(each) or "") for each in offered]
+    # Where a file has a new URL, only that says more than the lock does.
+    moved = record.latest(owner) if lost.trace is Trace.UNLISTED else None
+    names = [
+        (each == owner and moved) or shown(each, record.latest(each) or "") for each in offered
+    ]
     ids = [each.id_among(context.ids.get(each.owner, ())) for each in offered.values()]
     moves = [
         command("move", url, f"{name}#{section}" if section else name)

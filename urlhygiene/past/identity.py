@@ -86,9 +86,12 @@ def _united(record: Record, twins: Mapping[PageId, PageId], memory: Memory) -> R
         is_stored = [
             any(c.knows(k, p) for c in memory.copies[:2]) for k, p in ((older, old), (newer, new))
         ]
-        kept, dropped = (older, newer) if is_stored == [True, False] else (newer, older)
+        is_only_named = bool(old.url) and not (new.url or old.fate)
+        is_older_kept = is_stored == [True, False] or is_only_named
+        kept, dropped = (older, newer) if is_older_kept else (newer, older)
         pages[kept] = replace(
             new,
+            url=old.url if is_only_named else new.url,
             first=old.first or new.first,
             first_date=old.first_date or new.first_date,
             feed_ids=old.feed_ids or new.feed_ids,
@@ -123,7 +126,10 @@ def _with_stand_ins(record: Record, state: State, memory: Memory) -> Record:
             if old in ids and old not in state.versions:
                 page_id = ids.pop(old)
                 moved = replace(record.page(page_id), owner=page.owner, has_left=False)
-                if heir := record.ids.get(page.owner):
+                heir = record.ids.get(page.owner)
+                if heir and record.page(heir).sent_to == page_id:  # the user has named its new URL
+                    renamed[heir] = replace(record.page(heir), has_left=True)
+                elif heir:
                     twins[page_id] = heir
                     if name in page.stands_in_for and heir not in memory.born:  # it has a feed id
                         moved = editing.with_start_of(moved, record.page(heir))

@@ -104,7 +104,7 @@ class Search:
         for page_id, (owner, evidence) in self._match(before, offered, put_back).items():
             if owner not in suspects:
                 self.found[page_id] = owner, evidence
-            elif self._is_alike(page_id, evidence):
+            elif self._kin.is_only_named(suspects[owner]) or self._is_alike(page_id, evidence):
                 self._unite(page_id, suspects[owner], owner, evidence)
 
         # A file that is new, or wholly rewritten, may hold a page that has come back.

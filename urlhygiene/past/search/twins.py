@@ -26,6 +26,8 @@ class Twins(Struct, frozen=True):
         """Whether one came later, and no stored copy has had the two as pages of their own."""
         record, born = self.record, self.memory.born
         text = value_of(record.texts, old)
+        if self.is_only_named(new) and not record.page(old).fate:
+            return True
         if old in born and born.get(new, born[old] + 1) <= born[old]:
             return False
         if text and text.twin and text.twin == record.page(new).url:
@@ -44,6 +46,10 @@ class Twins(Struct, frozen=True):
     def is_new(self, page_id: PageId) -> bool:
         """Whether one of the copies lacks a page."""
         return not all(e.knows(page_id, self.record.page(page_id)) for e in self.memory.copies)
+
+    def is_only_named(self, page_id: PageId) -> bool:
+        """Whether a `move` has named its file unseen, so that it may hold any page."""
+        return not (self.record.page(page_id).url or page_id in self.record.texts)
 
     def age(self, page_id: PageId) -> tuple[bool, bool, int]:
         """Sort twins, oldest first: one that the user moved here, one met in git, a deploy's."""
@@ -66,7 +72,7 @@ class Twins(Struct, frozen=True):
         def is_suspect(owner: Owner, page_id: PageId) -> bool:
             url = record.page(page_id).url
             if memory.copies:
-                is_new = url in noted or self.is_new(page_id)
+                is_new = url in noted or self.is_new(page_id) or self.is_only_named(page_id)
             else:
                 is_new = memory.step - memory.born.get(page_id, -_RECENT_STEPS) < _RECENT_STEPS
             others = chain(noted.get(url, ()), leaving)
