@@ -63,11 +63,9 @@ def _problem(
     offered = {each.owner: each for each in lost.candidates}
     if page.has_left and owner in context.ids and lost.trace in (Trace.MERGED, Trace.UNLISTED):
         offered.setdefault(owner, Candidate(owner))  # the other page may be only a copy
-    # Where a file has a new URL, only that says more than the lock does.
-    moved = record.latest(owner) if lost.trace is Trace.UNLISTED else None
-    names = [
-        (each == owner and moved) or shown(each, record.latest(each) or "") for each in offered
-    ]
+    names = [shown(each, record.latest(each) or "") for each in offered]
+    if lost.trace is Trace.UNLISTED and lost.candidates[0].owner == owner:
+        names = [record.latest(owner) or names[0]]  # its file's name would say nothing new
     ids = [each.id_among(context.ids.get(each.owner, ())) for each in offered.values()]
     moves = [
         command("move", url, f"{name}#{section}" if section else name)
