@@ -31,6 +31,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("web", 733001079),
         ("rewriting", 100),
         ("rewriting", 739000129),
+        ("rewriting", 752000422),
         ("rewriting-shallow", 736000241),
         ("rewriting-shallow", 736000421),
         ("rewriting-shallow", 739000319),

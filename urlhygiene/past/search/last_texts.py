@@ -66,10 +66,16 @@ class LastTexts(Struct, frozen=True):
         return page.fate is None
 
     def _was_put_there(self, page_id: PageId, last_seen: Owner) -> bool:
-        """Whether the user, or a lock with no evidence, has since put a page in another file."""
+        """Whether the user, or a lock with no evidence, has since put a page in another file.
+
+        A revert can bring back a line from before the page left that file, so its text counts too.
+        """
         revision, page = self.record.pages[page_id]
         is_word = revision.is_decision or page_id not in self.record.texts
-        return is_word and page.owner != last_seen and page.fate is None
+        if not is_word or page.owner == last_seen or page.fate:
+            return False
+        stayed = self.state.versions.get(last_seen)
+        return not (stayed and self.fits(page_id, stayed))
 
     def _recorded(self, page_id: PageId) -> Fingerprint | None:
         last = value_of(self.record.texts, page_id)
