@@ -46,6 +46,10 @@ COVERING = [
         "<If \"%{REQUEST_URI} =~ /staff/ && %{REQUEST_URI} != '/staff/a' && %{HTTP_HOST} =~ /./\">"
         "\nRequire all denied\n</If>",
     ),
+    (".htaccess", '<If "%{REQUEST_URI} !~ /staff/">\n</If>\n<Else>\nRequire all denied\n</Else>'),
+    ("staff/.htaccess", "<If \"-R '10.0.0.0/8'\">\n</If>\n<Else>\nRequire all denied\n</Else>"),
+    ("staff/.htaccess", "Order mutual-failure\nAllow from 10.0.0.0/8"),
+    ("staff/.htaccess", "<Limit HEAD>\nRequire valid-user\n</Limit>"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
 ]
 NOT_COVERING = [

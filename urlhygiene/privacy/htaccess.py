@@ -15,6 +15,7 @@ _DENIAL = re.compile(
     r"(?i)Require (?!all granted|not )|Deny from (?:all|env=!)|Header .*X-Robots-Tag.*noindex"
 )
 """Shutting out a few addresses or bots makes no page private."""
+_DENYING_ORDERS = ("order allow,deny", "order mutual-failure")
 _FORBIDDING = re.compile(
     r"(?i)^(?:rewriterule\s.*[\[,](?:f|forbidden|r=40[134])[,\]]|redirect\w*\s+40[134]\s)"
 )
@@ -40,13 +41,16 @@ def _covers(folder: str, tests: Sequence[Test], path: str) -> bool:
 def _denials(lines: Sequence[list[str]]) -> Iterator[list[Test]]:
     """Yield what must hold for each line that turns visitors away, by the sections around it."""
     around: list[str] = []
+    closed = ""
     is_open = any(re.match(r"(?i)allow from (?:all|env=\w)", " ".join(words)) for words in lines)
     for line in map(" ".join, lines):
         if line.startswith("</"):
-            del around[-1:]
+            closed = around.pop() if around else ""
+        elif line.lower() == "<else>":
+            around.append(f"Else {closed}")
         elif line.startswith("<"):
             around.append(line[1:].removesuffix(">").strip())
-        elif _DENIAL.match(line) or (line.lower() == "order allow,deny" and not is_open):
+        elif _DENIAL.match(line) or (line.lower() in _DENYING_ORDERS and not is_open):
             # `Require expr` names those who may pass, so a path that it excepts is the guarded one.
             own = _any_path(line, is_excepted=True)
             yield [*(_section(each, line) for each in around), *([own] if own else ())]
@@ -59,10 +63,11 @@ def _section(heading: str, denial: str) -> Test:
         is_regex = kind == "filesmatch" or argument.startswith("~ ")
         matches = _search(argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}")
         return lambda path: matches(posixpath.basename(path))
-    if kind in ("if", "elseif"):
-        is_for_most = "!" in argument or _LOGIN.match(denial)
-        return _any_path(argument) or (lambda _: is_for_most)
-    applies = not kind.startswith("limit") or ("GET" in argument.split()) == (kind == "limit")
+    if kind in ("if", "elseif", "else"):
+        is_for_most = kind == "else" or "!" in argument or _LOGIN.match(denial)
+        return _any_path(argument, is_excepted=kind == "else") or (lambda _: is_for_most)
+    names_get = not {"GET", "HEAD"}.isdisjoint(argument.split())  # which are one to Apache
+    applies = not kind.startswith("limit") or names_get == (kind == "limit")
     return lambda _: applies
 
 
