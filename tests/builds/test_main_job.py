@@ -2,7 +2,7 @@
 
 import pytest
 from support.servers import refresh_target
-from support.sites import URL
+from support.sites import URL, prose
 
 
 @pytest.mark.parametrize("url", [URL, f"{URL}/sub/path/"])
@@ -250,6 +250,18 @@ def test_any_title_under_an_id_leads_to_the_page(site):
     site.assert_answers(
         dict.fromkeys(urls, "/123/real-title/") | {"/1234/": 404, "/no-id-here/": 200}
     )
+
+
+def test_an_id_leads_to_its_page_from_an_earlier_folder_that_is_empty(mkdocs):
+    mkdocs.page("12/a.md", "Alpha", prose("a"), id=12)
+    mkdocs.page("12/b.md", "Beta", prose("b"))
+    mkdocs.publish()
+    mkdocs.configure({"slugs": {"with_id": True}})
+    mkdocs.publish()
+    mkdocs.rename("12/a.md", "new/a.md")
+    mkdocs.build()
+    moved = dict.fromkeys(["/12/12/", "/12/12/any/", "/12/alpha/"], "/new/12/alpha/")
+    mkdocs.assert_answers({**moved, "/12/beta/": 200, "/12/other/": 404})
 
 
 def test_robots_txt_is_extended_and_the_users_own_kept(site):

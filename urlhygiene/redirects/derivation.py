@@ -90,7 +90,7 @@ class _Derivation:
         return bool(end and end.page and end.page.owner.has_text and not end.target)
 
     def add_ids(self) -> None:
-        for wildcard in _id_wildcards(self.catalog):
+        for wildcard in _id_wildcards(self.record, self.catalog):
             self.wildcards.append(wildcard)
             self.add_unless_taken([Redirect(wildcard.prefix, wildcard.target)])
 
@@ -187,13 +187,24 @@ def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]
     ]
 
 
-def _id_wildcards(catalog: Catalog) -> Iterator[Wildcard]:
-    pages = {folder: page for page in catalog.listed if (folder := page.id_folder)}
+def _id_wildcards(record: Record, catalog: Catalog) -> Iterator[Wildcard]:
+    """A page that changes its folder keeps the old one of its id, unless that is still in use."""
+    today = {folder: page for page in catalog.listed if (folder := page.id_folder)}
+    earlier = {
+        folder: page
+        for page in today.values()
+        for url in record.addresses(record.ids.get(page.owner))
+        if urls.segments(url)[-2:-1] == [page.meta.id]
+        for folder in [urls.folder(url.rstrip("/"))]
+    }
+    pages = earlier | today
     spared: dict[str, list[str]] = {folder: [] for folder in pages}
     for path in sorted(catalog.file_at):
         for folder in spared.keys() & set(urls.folders(path)):
             spared[folder].append(path)
-    return (Wildcard(folder, pages[folder].url, spared=tuple(spared[folder])) for folder in pages)
+    for folder, page in pages.items():
+        if folder in today or not spared[folder]:
+            yield Wildcard(folder, page.url, spared=tuple(spared[folder]))
 
 
 def _spell_out(found: dict[str, Redirect], catalog: Catalog) -> list[Redirect]:
