@@ -324,6 +324,33 @@ def test_mkdocs_redirects_beside_us(mkdocs):
     )
 
 
+def with_maps(site, maps, settings=None):
+    site.configure(settings, plugins=[{"redirects": {"redirect_maps": maps}}], url=site.url)
+
+
+@pytest.mark.parametrize("has_lock", [True, False])
+def test_the_rules_of_mkdocs_redirects_outlast_that_plugin(docs, host, has_lock):
+    docs.page("a.md", body=f"## Part\n\n{prose('a')}")
+    docs.page("b.md", body=prose("b"))
+    docs.page("secret.md", noindex=True)
+    for first in ("b.md", "a.md"):
+        with_maps(docs, {"old.md": first, "part.md": "a.md#part", "door.md": "secret.md"})
+        if has_lock:
+            docs.build()
+        host.deploy(docs)
+    docs.configure(url=host.url)
+    docs.rename("a.md", "c.md")
+    assert "no findings" in host.deploy(docs)
+    host.last.assert_answers({"/old/": "/c/", "/part/": "/c/#part", "/door/": 404})
+
+
+def test_a_locked_build_needs_no_line_for_a_rule_of_mkdocs_redirects(mkdocs):
+    mkdocs.publish()
+    with_maps(mkdocs, {"old.md": "index.md"}, {"locked": True})
+    mkdocs.build()
+    mkdocs.assert_answers({"/old/": "/"})
+
+
 def test_an_imported_redirect_follows_its_page_though_mkdocs_redirects_still_lists_it(mkdocs):
     mkdocs.configure(plugins=[{"redirects": {"redirect_maps": {"old.md": "page.md"}}}])
     mkdocs.page("page.md", body=prose("page"))

@@ -112,9 +112,8 @@ class _Steps:
             ),
             *off,
         }
-        recorded = record_build(
-            placement, catalog, inventory, job.site.url, job.sources.slug_rules, own, local
-        )
+        rules = job.sources.slug_rules, job.rules
+        recorded = record_build(placement, catalog, inventory, job.site.url, *rules, own, local)
         sites, moved = site_address.check(job.known_addresses, job.own_address)
         pages = documents.values()
         built = anchors.built_pages(pages, job.output, inventory) if pages else None

@@ -17,16 +17,17 @@ from urlhygiene.support.wording import command, count, cut
 def missing_entries(recorded: Record, plan: Plan) -> Iterator[Entry]:
     """Yield the URLs of today's pages and aliases that are not recorded.
 
-    An old URL needs no line if git or the snapshot has it, as the build serves it regardless.
+    An old URL needs no line if git, the snapshot or a rule has it, as it is served regardless.
     """
 
     def meaning(entry: Entry | None) -> tuple[str, bool] | None:
         # Spelled, since format 1 cannot tell `re:invent.md` from a copy in another language.
         return entry and (shown(entry.owner) if entry.owner else "", entry.target is None)
 
+    ruled = {rule.old for rule in plan.routing.rules}
     for url, entry in plan.record.entries.items():
         page = plan.catalog.by_owner.get(entry.owner) if entry.owner else None
-        if entry.owner and entry.owner.kind is OwnerKind.FEED:
+        if url in ruled or (entry.owner and entry.owner.kind is OwnerKind.FEED):
             continue
         is_needed = (page and page.url == url) or plan.is_first or url not in plan.before.urls
         if is_needed and meaning(entry) != meaning(recorded.entries.get(url)):

@@ -14,10 +14,12 @@ from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import claim_aliases, note_posts
 from urlhygiene.placing.slug_rules import SlugRules, check_slug
 from urlhygiene.privacy import withholding
+from urlhygiene.record.editing import send_urls
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.targets import PageId, PageLink, PageTarget, UrlTarget
 from urlhygiene.record.values import FORGOTTEN, Holder
+from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.model import Problem
 from urlhygiene.site.owner import Owner
@@ -42,6 +44,7 @@ def record_build(
     inventory: Inventory,
     site: SiteUrl,
     rules: SlugRules,
+    redirects: Sequence[RedirectRule],
     own: Collection[str],
     local: LocalWork,
 ) -> Recorded:
@@ -63,7 +66,7 @@ def record_build(
     for owner, old in [(owner, url) for owner, some in claimed.items() for url in some]:
         for url, copy in urls_of_copies(old, owner, catalog):
             claimed.setdefault(copy, []).append(url)
-    after, problems = claim_aliases(after, pages, claimed)
+    after, problems = claim_aliases(_with_others_rules(after, redirects, catalog), pages, claimed)
     dropped -= after.urls
     return Recorded(before, after, dropped, record.with_only(dropped), withheld, problems)
 
@@ -121,6 +124,23 @@ def _with_decisions_shared(record: Record, catalog: Catalog) -> Record:
             pages[page_id] = replace(page, fate=holder.target or PageLink(holder.page))
             holders[page.url] = Holder(page_id)
     return record.put(pages=pages, by_user=True).put(holders=holders)
+
+
+def _with_others_rules(record: Record, rules: Sequence[RedirectRule], catalog: Catalog) -> Record:
+    """Record another plugin's redirects to listed pages, so that they outlast that plugin."""
+
+    def is_open(url: str) -> bool:
+        fact = record.holders.get(url)
+        return fact is None or (fact.value.is_alias and not fact.revision.decisions)
+
+    targets = {
+        rule.old: replace(rule.target, owner=page.owner)
+        for rule in rules
+        if rule.origin != OUR_SETTING and isinstance(rule.target, PageTarget)
+        if is_open(rule.old) and not catalog.find(rule.old)
+        if (page := catalog.page_named(rule.target.owner)) and page.file not in catalog.unlisted
+    }
+    return send_urls(record, targets, by_user=False) if targets else record
 
 
 def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
