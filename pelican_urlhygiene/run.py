@@ -159,6 +159,7 @@ class Run:
             if subsite := self._subsite(generator.settings):
                 copied = generator.staticfiles
                 assets |= {subsite.address(s.save_as).file: subsite.source_of(s) for s in copied}
+                assets.update(statics.template_files(generator.settings, subsite))
                 pages += statics.static_pages(copied, self._placed.values(), subsite)
         return Inventory(
             pages,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pelican_urlhygiene.contents import Subsite
-from urlhygiene.build.facade import Address, Kind, OwnerKind, Page, Status, urls
+from urlhygiene.build.facade import Address, Kind, OwnerKind, Page, Status, source_name, urls
 
 
 def static_pages(
@@ -30,6 +30,16 @@ def static_pages(
         kind = Kind.NOT_FOUND if posixpath.basename(address.file) == "404.html" else Kind.FILE
         owner = subsite.own(source, OwnerKind.FILE)
         yield Page(owner, native, address, kind, status, source, Path(static.source_path), due=due)
+
+
+def template_files(settings: dict[str, Any], subsite: Subsite) -> Iterator[tuple[str, str]]:
+    """Yield what `TEMPLATE_PAGES` makes besides pages, such as a podcast's feed, by its source."""
+    theme = Path(settings["THEME"], "templates")
+    folders = [settings["PATH"], *settings["THEME_TEMPLATES_OVERRIDES"], theme]
+    for template, file in (settings["TEMPLATE_PAGES"] or {}).items():
+        path = next(filter(Path.is_file, (Path(each, template) for each in folders)), None)
+        if path and not str(file).endswith(urls.PAGE_SUFFIXES):
+            yield subsite.file(file), source_name(path, subsite.site.root)
 
 
 def _linking(posts: Iterable[tuple[Any, Page]]) -> dict[str, list[Page]]:

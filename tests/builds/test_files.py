@@ -1,5 +1,6 @@
 """Downloads and images that move or go."""
 
+import gzip
 import random
 
 import pytest
@@ -222,6 +223,23 @@ def test_no_copy_changes_a_compressed_download(mkdocs):
     assert (mkdocs.output / "data.csv.gz").read_bytes() == PDF
 
 
+def test_a_compressed_download_outlives_the_file_of_its_name(site):
+    site.configure(**STATIC[site.generator])
+    archive = gzip.compress(b"every year")
+    site.write(f"{site.content}/files/a.csv", "this year")
+    site.write(f"{site.content}/files/a.csv.gz", archive)
+    link(site, "a.csv")
+    site.publish()
+    site.rename("files/a.csv", "files/b.csv")
+    link(site, "b.csv")
+    site.publish()
+    assert (site.output / "files/a.csv").read_text() == "this year"
+    assert (site.output / "files/a.csv.gz").read_bytes() == archive
+    site.cli("retire", "/files/a.csv")
+    site.build()
+    assert (site.output / "files/a.csv.gz").read_bytes() == archive
+
+
 def test_a_file_beside_a_moved_page_is_not_copied_to_where_it_never_was(mkdocs):
     mkdocs.configure(use_directory_urls=False)
     mkdocs.page("plan.md", body=prose("a"))
@@ -230,6 +248,20 @@ def test_a_file_beside_a_moved_page_is_not_copied_to_where_it_never_was(mkdocs):
     mkdocs.rename("plan.md", "budget.md")
     assert "cannot serve" not in mkdocs.build()
     assert not (mkdocs.output / "plan.xlsx").exists()
+
+
+@pytest.mark.parametrize("folder", ["content", "templates"])
+def test_a_file_from_a_template_is_followed_and_missed(pelican, folder):
+    def publish(pages):
+        pelican.configure(TEMPLATE_PAGES=pages, THEME_TEMPLATES_OVERRIDES=["templates"])
+        link(pelican, *(each.removeprefix("files/") for each in pages.values()))
+        return pelican.publish()
+
+    pelican.write(f"{folder}/show.xml", "<rss>{{ SITEURL }}</rss>")
+    publish({"show.xml": "files/show.xml"})
+    publish({"show.xml": "files/podcast.xml"})
+    pelican.assert_answers({"/files/show.xml": "/files/podcast.xml"})
+    assert "[url-lost] /files/podcast.xml was published" in publish({})
 
 
 def test_a_deleted_image_that_was_attached_is_no_loss(pelican):

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import stat
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -184,9 +185,8 @@ class Folder:
     def write(self, file: str, data: bytes) -> None:
         """Replace a file whole. Its twins come first, as a run that is repeated may skip it."""
         self._guard(file)
-        for suffix, pack in PACKERS.items():
-            if self.has(file + suffix):
-                replace(self.place(file + suffix), pack(data))
+        for suffix in self._twins(file):
+            replace(self.place(file + suffix), PACKERS[suffix](data))
         replace(self.place(file), data)
 
     def update(self, file: str, data: bytes) -> None:
@@ -198,13 +198,25 @@ class Folder:
     def remove(self, file: str) -> None:
         """Delete a file with its twins, and the folders that this leaves empty."""
         self._guard(file)
-        twins = [file + suffix for suffix in PACKERS if self.has(file + suffix)]
-        for each in (*twins, file):
-            (self.path / each).unlink(missing_ok=True)
+        for suffix in (*self._twins(file), ""):
+            Path(self.place(file + suffix)).unlink(missing_ok=True)
         for parent in (self.path / file).parents:
             if parent == self.path or parent.is_symlink() or any(parent.iterdir()):
                 break
             parent.rmdir()
+
+    def _twins(self, file: str) -> list[str]:
+        """Return their suffixes. A `data.csv.gz` with other content is a download of its own."""
+        found = [suffix for suffix in PACKERS if self.has(file + suffix)]
+        if ".gz" in found and not (file.endswith(".html") or self._is_gzipped(file)):
+            found.remove(".gz")
+        return found
+
+    def _is_gzipped(self, file: str) -> bool:
+        with suppress(OSError, EOFError, zlib.error), gzip.open(self.place(f"{file}.gz")) as packed:
+            plain = Path(self.place(file)).read_bytes()
+            return packed.read(len(plain) + 1) == plain
+        return False
 
     def _guard(self, file: str) -> None:
         if not self.holds(file):
