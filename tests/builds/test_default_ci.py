@@ -597,6 +597,28 @@ def test_a_hidden_page_that_only_git_remembers_is_not_lost_unnoticed(adopted, ho
     assert host.file("/offer/").exists() == (verb == "move")
 
 
+@pytest.mark.parametrize("new", [None, "other.md"])
+def test_a_hidden_page_that_came_and_went_in_one_push_is_no_loss(adopted, host, new):
+    adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
+    adopted.commit()
+    adopted.rename("offer.md", new) if new else adopted.source("offer.md").unlink()
+    for _ in range(2):
+        assert "no findings" in host.deploy(adopted, *WHOLE)
+        assert not host.last.files_with("/offer/")
+
+
+@pytest.mark.parametrize("status", [401, 503, 404])
+def test_only_an_unguarded_404_shows_that_a_hidden_page_is_not_live(adopted, host, status):
+    if status == 404:
+        adopted.write("docs/_redirects", "/offer/* /offer/:splat 200! Role=client\n")
+    adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
+    adopted.commit()
+    adopted.source("offer.md").unlink()
+    record = 200, {}, host.file("/urlhygiene.json").read_bytes()
+    host.outage = lambda path: record if path == "/urlhygiene.json" else (status, {}, b"")
+    assert "[url-lost] /offer/" in host.deploy(adopted, *WHOLE, code=1)
+
+
 def test_a_new_page_in_a_hidden_ones_file_does_not_get_its_url(adopted, host):
     adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
     host.deploy(adopted)

@@ -53,6 +53,19 @@ def test_the_branch_shows_where_a_page_was_hidden(project, host):
     assert "next-year/" in live(project, "plan/index.html")
 
 
+@pytest.mark.parametrize("was_deployed", [True, False])
+def test_the_branch_shows_whether_a_deleted_hidden_page_was_live(project, host, was_deployed):
+    project.build()
+    gh_deploy(pushed(project, host), env=CI)
+    project.page("plan.md", "Next Year", prose("plan"), noindex=True)
+    clone = pushed(project, host)
+    if was_deployed:
+        gh_deploy(clone, env=CI)
+    project.source("plan.md").unlink()
+    result = gh_deploy(pushed(project, host), env=CI, code=int(was_deployed))
+    assert ("[url-lost] /plan/" in result) == was_deployed
+
+
 def test_gh_deploy_from_clones_of_depth_1_needs_no_request(project, host):
     host.outage = 403, {}, b""
     for title in ("First Title", "Middle Title", "Last Title"):

@@ -87,6 +87,25 @@ class Placement:
 
         return set(filterfalse(is_passed_over, self.past.record.urls - self.past.stored.urls))
 
+    def maybe_deployed(self) -> set[str]:
+        """Return the URLs that only commits have, and that may have been live.
+
+        The last deploy's record would show any but a hidden page, so the site is asked for those.
+        """
+
+        def was_hidden(url: str) -> bool:
+            seen = self.past.memory.seen.get(self.record.holder(url))
+            return bool(seen and seen.version.page and seen.version.page.is_hidden)
+
+        deployed, guards = self._stored.deployed, self._sources.slug_rules.guards
+        if not deployed.copies:
+            return self.only_in_commits()
+        hidden = set(filter(was_hidden, self.only_in_commits()))
+        left = hidden - {page.url for page in self.pages.values()}
+        # A guard may answer 404 for a page that is there.
+        asked = sorted(url for url in left if not guards.of(url, from_visitors=True))
+        return hidden - {url for url in asked[:_MOST_REQUESTS] if deployed.lacks(url)}
+
     def first_url(self, page: Page) -> str:
         """Return where a page was first published, which for a new page is where it is now."""
         known = self.record.named(page.owner)

@@ -76,18 +76,11 @@ def own_urls(
 ) -> Iterator[str]:
     """Yield the URLs that this build answers for. A laptop may be behind the live site."""
     yield from placement.caught_up.own_urls
-    for url in placement.only_in_commits() if is_live_site and not is_locked else ():
-        # Any may have been live, unless the last deploy's record would have shown it.
-        if not stored.deployed.copies or _was_hidden(url, placement):
-            yield url
+    if is_live_site and not is_locked:
+        yield from placement.maybe_deployed()
     for url in stored.only_deployed:
         if is_live_site or placement.record.holder(url) in placement.past.memory.seen:
             yield url
-
-
-def _was_hidden(url: str, placement: Placement) -> bool:
-    seen = placement.past.memory.seen.get(placement.record.holder(url))
-    return bool(seen and seen.version.page and seen.version.page.is_hidden)
 
 
 def _check_failed(inventory: Inventory) -> None:

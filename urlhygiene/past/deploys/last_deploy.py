@@ -68,12 +68,20 @@ class Deployed(Struct, frozen=True, dict=True):
 
     def shows(self, url: str, text: Text | None) -> bool:
         """Ask whether the site has a source's title or most of its text, at an unrecorded URL."""
-        if not (text and self.place):
+        if not (text and (html := self._page(url))):
             return False
-        page = scan(self.place.store.page(self.place.path.removesuffix(PATH) + url))
+        page = scan(html)
         has_title = bool(text.title) and words(text.title) in map(words, title_parts(page.title))
         own = phrases(as_seen(text.body))
         return has_title or 2 * len(own & phrases(" ".join(plain_lines(page.text)))) > len(own)
+
+    def lacks(self, url: str) -> bool:
+        """Ask whether the site plainly has no page at a URL."""
+        return self._page(url) == b""
+
+    def _page(self, url: str) -> bytes | None:
+        place = self.place
+        return place.store.page(place.path.removesuffix(PATH) + url) if place else None
 
     def unmasked(self, known: Record, tree: SourceTree, folder: str) -> "Deployed":
         def named(copy: Copy) -> Copy:

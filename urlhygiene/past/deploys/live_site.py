@@ -42,10 +42,11 @@ class LiveSite(NamedTuple):
                 bodies += _bodies(response, url)
         return list(dict.fromkeys(bodies))
 
-    def page(self, path: str) -> bytes:
+    def page(self, path: str) -> bytes | None:
         with suppress(NoAnswerError):
-            return _get(self.name(path), "").body
-        return b""
+            response = _get(self.name(path), "")
+            return response.body if response.status in (200, 404) else None
+        return None
 
 
 def _get(url: str, query: str) -> "Response":

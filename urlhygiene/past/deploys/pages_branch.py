@@ -35,7 +35,8 @@ class BranchStore:
             raise NoAnswerError(Answer.UNREADABLE, f"{self.name(path)}: {error}") from None
 
     def page(self, path: str) -> bytes:
-        return next(iter(self.read(f"/{urls.escape(urls.to_file(path))}")), b"")
+        files = f"/{urls.escape(urls.to_file(path))}", f"{path}.html"
+        return next((data for file in files for data in self.read(file)), b"")
 
     def _path(self, path: str) -> str:
         return posixpath.normpath(f"{self._branch.folder}/{urls.decode(path)}").lstrip("/")

@@ -32,5 +32,5 @@ class Store(Protocol):
     def read(self, path: str) -> Sequence[bytes]:
         """Return each version of a file that may be the latest. None at all if it is missing."""
 
-    def page(self, path: str) -> bytes:
-        """Return the page at a URL. Nothing if there is none, or if that cannot be known."""
+    def page(self, path: str) -> bytes | None:
+        """Return the page at a URL. It is empty if there is none, and None if that is unknown."""
