@@ -264,15 +264,6 @@ def test_an_id_leads_to_its_page_from_an_earlier_folder_that_is_empty(mkdocs):
     mkdocs.assert_answers({**moved, "/12/beta/": 200, "/12/other/": 404})
 
 
-def test_an_id_leads_to_its_page_after_the_setting_is_turned_off(site):
-    site.configure({"slugs": {"with_id": True}})
-    site.page("a.md", "Alpha", prose("a"), id=12)
-    site.publish()
-    site.configure()
-    site.build()
-    site.assert_answers(dict.fromkeys(["/12/", "/12/any/", "/12/alpha/"], "/alpha/"))
-
-
 def test_robots_txt_is_extended_and_the_users_own_kept(site):
     site.write(f"{site.content}/robots.txt", "User-agent: *\nDisallow: /private-page/\n")
     static = {"STATIC_PATHS": ["robots.txt"]} if site.content == "content" else {}

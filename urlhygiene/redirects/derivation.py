@@ -33,7 +33,8 @@ def derive(
     rules = [rule for rule in rules if not _is_outdated(rule, record, catalog)]
     work = _Derivation(record, catalog, rules)
     work.add_record()
-    work.add_ids(with_id=with_id)
+    if with_id:
+        work.add_ids()
     # A tree takes along the redirects below its target, so those come first.
     for rule in sorted(rules, key=lambda rule: (rule.tree, -len(rule.old))):
         work.add_rule(rule)
@@ -88,8 +89,8 @@ class _Derivation:
         end = self.record.entries.get(error.url) if isinstance(error, DeadEndError) else None
         return bool(end and end.page and end.page.owner.has_text and not end.target)
 
-    def add_ids(self, *, with_id: bool) -> None:
-        for wildcard in _id_wildcards(self.record, self.catalog, with_id=with_id):
+    def add_ids(self) -> None:
+        for wildcard in _id_wildcards(self.record, self.catalog):
             self.wildcards.append(wildcard)
             self.add_unless_taken([Redirect(wildcard.prefix, wildcard.target)])
 
@@ -186,13 +187,12 @@ def _known_below(tree: Wildcard, catalog: Catalog, redirects: Iterable[Redirect]
     ]
 
 
-def _id_wildcards(record: Record, catalog: Catalog, *, with_id: bool) -> Iterator[Wildcard]:
-    """A page keeps an earlier folder of its id, even with the setting off, unless it is in use."""
-    named = [p for p in catalog.by_owner.values() if p.meta.id and p.file not in catalog.unlisted]
-    today = {folder: page for page in named if with_id and (folder := page.id_folder)}
+def _id_wildcards(record: Record, catalog: Catalog) -> Iterator[Wildcard]:
+    """A page that changes its folder keeps the old one of its id, unless that is still in use."""
+    today = {folder: page for page in catalog.listed if (folder := page.id_folder)}
     earlier = {
         folder: page
-        for page in named
+        for page in today.values()
         for url in record.addresses(record.ids.get(page.owner))
         if urls.segments(url)[-2:-1] == [page.meta.id]
         for folder in [urls.folder(url.rstrip("/"))]
