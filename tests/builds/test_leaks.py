@@ -1,5 +1,7 @@
 """Nothing private becomes public through a redirect, a copy, a slug, the sitemap or the record."""
 
+import gzip
+
 import pytest
 from support.deploys import run_printed
 from support.sections import forwards, text
@@ -276,6 +278,21 @@ def test_a_guarded_file_has_no_copy_and_one_that_crawlers_pass_over_has(any_site
     any_site.write(f"{any_site.content}/{name}", SECRET)
     assert "cannot serve /files/prices.csv: an access rule" in any_site.build()
     assert any_site.files_with(SECRET) == {f"/{name}"}
+
+
+def test_the_packed_sitemap_has_no_hidden_page_though_a_hook_edits_the_plain_one(mkdocs):
+    hook = """
+        def on_post_build(config):
+            with open(f"{config.site_dir}/sitemap.xml", "a") as sitemap:
+                sitemap.write("<!-- mine -->")
+    """
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.page(f"{SECRET}.md", "Plan", WREN, noindex=True)
+    mkdocs.build()
+    packed = gzip.decompress((mkdocs.output / "sitemap.xml.gz").read_bytes()).decode()
+    assert packed == mkdocs.read("site/sitemap.xml")
+    assert SECRET not in packed
 
 
 def test_a_site_that_is_noindex_as_a_whole_keeps_its_redirects(mkdocs):

@@ -61,5 +61,6 @@ def _store(rendered: Mapping[str, bytes], site: Site, output: Folder) -> None:
     for name, data in rendered.items():
         output.update(name, gzipped(data) if name.endswith(".gz") else data)
     packed = f"{sitemap.FILE}.gz"
-    if site.compress_sitemap and not output.has(packed):
+    is_outdated = sitemap.FILE in rendered and packed not in rendered
+    if site.compress_sitemap and (is_outdated or not output.has(packed)):
         output.update(packed, gzipped(rendered.get(sitemap.FILE) or output.read(sitemap.FILE)))
