@@ -607,10 +607,18 @@ def test_a_hidden_page_that_came_and_went_in_one_push_is_no_loss(adopted, host, 
         assert not host.last.files_with("/offer/")
 
 
+def test_a_cached_404_does_not_show_that_a_hidden_page_is_not_live(adopted, host):
+    host.answer("/offer/")
+    adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
+    host.deploy(adopted)
+    adopted.source("offer.md").unlink()
+    assert "[url-lost] /offer/" in host.deploy(adopted, *WHOLE, code=1)
+
+
 @pytest.mark.parametrize("status", [401, 503, 404])
 def test_only_an_unguarded_404_shows_that_a_hidden_page_is_not_live(adopted, host, status):
     if status == 404:
-        adopted.write("docs/_redirects", "/offer/* /offer/:splat 200! Role=client\n")
+        adopted.write("docs/_redirects", "/deal/* /deal/:splat 200! Role=client\n")
     adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
     adopted.commit()
     adopted.source("offer.md").unlink()

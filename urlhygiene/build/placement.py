@@ -102,8 +102,7 @@ class Placement:
             return self.only_in_commits()
         hidden = set(filter(was_hidden, self.only_in_commits()))
         left = hidden - {page.url for page in self.pages.values()}
-        # A guard may answer 404 for a page that is there.
-        asked = sorted(url for url in left if not guards.of(url, from_visitors=True))
+        asked = [] if guards.stop_visitors else sorted(left)  # a guard may answer 404 too
         return hidden - {url for url in asked[:_MOST_REQUESTS] if deployed.lacks(url)}
 
     def first_url(self, page: Page) -> str:

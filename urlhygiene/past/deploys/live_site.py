@@ -1,7 +1,8 @@
 """Reads files from the site's own address, past any cache."""
 
+import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,21 +33,31 @@ class LiveSite(NamedTuple):
         url = self.name(path)
         # Many CDNs ignore a request's cache headers, and know a file by its query too.
         query = f"?fresh={secrets.token_hex(6)}" if path.endswith(".json") else ""
-        response = _get(url, query)
-        bodies = _bodies(response, url)
+        answers = _until_fresh(url, query)
+        bodies = _bodies(next(answers), url)
         with suppress(NoAnswerError):
-            for _ in range(_MOST_SPELLINGS):
-                if response.headers.get("Age", "0") == "0":  # else it is from a cache all the same
-                    break
-                response = _get(_respelled(url), query)
+            for response in answers:
                 bodies += _bodies(response, url)
         return list(dict.fromkeys(bodies))
 
     def page(self, path: str) -> bytes | None:
         with suppress(NoAnswerError):
-            response = _get(self.name(path), "")
-            return response.body if response.status in (200, 404) else None
+            for response in _until_fresh(self.name(path), ""):
+                if response.status == 200 or (response.status == 404 and _is_fresh(response)):
+                    return response.body
         return None
+
+
+def _until_fresh(url: str, query: str) -> Iterator["Response"]:
+    """Ask again in other spellings, while the answer comes from a cache all the same."""
+    for spelling in (url, *(_respelled(url) for _ in range(_MOST_SPELLINGS))):
+        yield (response := _get(spelling, query))
+        if _is_fresh(response):
+            return
+
+
+def _is_fresh(response: "Response") -> bool:
+    return response.headers.get("Age", "0") == "0"
 
 
 def _get(url: str, query: str) -> "Response":
@@ -74,7 +85,11 @@ def _bodies(response: "Response", url: str) -> list[bytes]:
 
 
 def _respelled(url: str) -> str:
-    """Percent-encode some letters of a file's name. To a cache, that is a new file."""
-    folder, _, file = url.rpartition("/")
-    letters = (f"%{ord(each):02X}" if secrets.randbits(1) else each for each in file[1:])
-    return f"{folder}/%{ord(file[0]):02X}{''.join(letters)}"
+    """Percent-encode some letters of a path's last name. To a cache, that is a new file."""
+
+    def encoded(found: re.Match[str]) -> str:
+        is_picked = found[0][0] != "%" and (found.start() == 0 or secrets.randbits(1))
+        return f"%{ord(found[0]):02X}" if is_picked else found[0]
+
+    start = max(url.rstrip("/").rfind("/"), url.find("/", len("https://"))) + 1
+    return url[:start] + re.sub(r"%..|[^/]", encoded, url[start:])
