@@ -333,21 +333,37 @@ def test_the_rules_of_mkdocs_redirects_outlast_that_plugin(docs, host, has_lock)
     docs.page("a.md", body=f"## Part\n\n{prose('a')}")
     docs.page("b.md", body=prose("b"))
     docs.page("secret.md", noindex=True)
+    maps = {"part.md": "a.md#part", "door.md": "secret.md", "full.md": f"{host.url}/a/#part"}
     for first in ("b.md", "a.md"):
-        with_maps(docs, {"old.md": first, "part.md": "a.md#part", "door.md": "secret.md"})
+        with_maps(docs, {"old.md": first, **maps})
         if has_lock:
             docs.build()
         host.deploy(docs)
     docs.configure(url=host.url)
     docs.rename("a.md", "c.md")
     assert "no findings" in host.deploy(docs)
-    host.last.assert_answers({"/old/": "/c/", "/part/": "/c/#part", "/door/": 404})
+    host.last.assert_answers({"/old/": "/c/", "/door/": 404})
+    host.last.assert_answers(dict.fromkeys(["/part/", "/full/"], "/c/#part"))
+
+
+@pytest.mark.parametrize("run", [lambda site: site.build(), lambda site: site.cli("lock")])
+def test_a_rule_of_mkdocs_redirects_that_no_deploy_had_is_not_recorded(docs, host, run):
+    docs.build()
+    host.deploy(docs)
+    docs.page("new.md", body=f"## Part\n\n{prose('new')}")
+    with_maps(docs, {"initech.md": "index.md", "part.md": "new.md#part"})
+    run(docs)
+    with_maps(docs, {})
+    docs.source("new.md").unlink()
+    run(docs)
+    host.deploy(docs)
+    host.last.assert_answers({"/initech/": 404, "/part/": 404})
 
 
 def test_a_locked_build_needs_no_line_for_a_rule_of_mkdocs_redirects(mkdocs):
     mkdocs.publish()
     with_maps(mkdocs, {"old.md": "index.md"}, {"locked": True})
-    mkdocs.build()
+    mkdocs.build(env={"CI": "true"})
     mkdocs.assert_answers({"/old/": "/"})
 
 

@@ -112,7 +112,8 @@ class _Steps:
             ),
             *off,
         }
-        rules = job.sources.slug_rules, job.rules
+        # Only a deploy's rules are sure to be public, and only a rendered page to be listed.
+        rules = job.sources.slug_rules, job.rules if job.deploys and documents else ()
         recorded = record_build(placement, catalog, inventory, job.site.url, *rules, own, local)
         sites, moved = site_address.check(job.known_addresses, job.own_address)
         pages = documents.values()

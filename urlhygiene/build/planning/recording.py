@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from urlhygiene import urls
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.local_work import LocalWork
 from urlhygiene.build.placement import Placement, aliases
@@ -17,7 +18,7 @@ from urlhygiene.privacy import withholding
 from urlhygiene.record.editing import send_urls
 from urlhygiene.record.facts import Revision
 from urlhygiene.record.model import Entry, Record
-from urlhygiene.record.targets import PageId, PageLink, PageTarget, UrlTarget
+from urlhygiene.record.targets import PageId, PageLink, PageTarget, Target, UrlTarget
 from urlhygiene.record.values import FORGOTTEN, Holder
 from urlhygiene.redirects.rules import OUR_SETTING, RedirectRule
 from urlhygiene.site.catalog import Catalog
@@ -127,13 +128,23 @@ def _with_others_rules(record: Record, rules: Sequence[RedirectRule], catalog: C
         return fact is None or (fact.value.is_alias and not fact.revision.decisions)
 
     targets = {
-        rule.old: replace(rule.target, owner=page.owner)
+        rule.old: target
         for rule in rules
-        if rule.origin != OUR_SETTING and isinstance(rule.target, PageTarget)
-        if is_open(rule.old) and not catalog.find(rule.old)
-        if (page := catalog.page_named(rule.target.owner)) and page.file not in catalog.unlisted
+        if rule.origin != OUR_SETTING and is_open(rule.old) and not catalog.find(rule.old)
+        if (target := _listed_page(rule.target, catalog))
     }
     return send_urls(record, targets, by_user=False) if targets else record
+
+
+def _listed_page(target: Target, catalog: Catalog) -> PageTarget | None:
+    page, fragment = None, ""
+    if isinstance(target, PageTarget):
+        page, fragment = catalog.page_named(target.owner), target.fragment
+    elif isinstance(target, UrlTarget):
+        path, query, fragment = urls.split(target.url)
+        page = None if query else catalog.page_of.get(catalog.find(path) or "")
+    is_listed = page and page.owner in catalog.by_owner and page.file not in catalog.unlisted
+    return PageTarget(page.owner, fragment) if page and is_listed else None
 
 
 def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
