@@ -64,7 +64,7 @@ def _section(heading: str, denial: str) -> Test:
         matches = _search(argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}")
         return lambda path: matches(posixpath.basename(path))
     if kind in ("if", "elseif", "else"):
-        is_for_most = kind == "else" or "!" in argument or _LOGIN.match(denial)
+        is_for_most = kind == "else" or re.search(r"!|\bnot\b", argument) or _LOGIN.match(denial)
         return _any_path(argument, is_excepted=kind == "else") or (lambda _: is_for_most)
     names_get = not {"GET", "HEAD"}.isdisjoint(argument.split())  # which are one to Apache
     applies = not kind.startswith("limit") or names_get == (kind == "limit")
@@ -76,9 +76,22 @@ def _any_path(expression: str, *, is_excepted: bool = False) -> Test | None:
     tests = []
     for found in _PATH_TEST.finditer(expression):
         globs = (f"^{translate(each)}" for each in re.findall("'(.*?)'", found["paths"] or ""))
-        if found["operator"].startswith("!") == is_excepted:
+        is_negated = _is_negated(expression[: found.start()]) != found["operator"].startswith("!")
+        if is_negated == is_excepted:
             tests += [_search(e, found["subject"]) for e in filter(None, [found["regex"], *globs])]
     return (lambda path: any(test(path) for test in tests)) if tests else None
+
+
+def _is_negated(start: str) -> bool:
+    """Whether a `!` turns around the test that follows the start of an expression."""
+    groups, is_negated = [False], False
+    for token in re.findall(r"'.*?'|\w+|\S", _PATH_TEST.sub("test", start)):
+        if token == "(":
+            groups.append(is_negated)
+        elif token == ")":
+            groups = groups[:-1] or groups
+        is_negated = not is_negated if token in ("!", "not") else groups[-1]
+    return is_negated
 
 
 def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
