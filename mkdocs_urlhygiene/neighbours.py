@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from copy import copy
 from typing import Any
@@ -111,14 +112,24 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
 
 
 def feeds(config: MkDocsConfig) -> Iterator[Page]:
-    """Describe the feeds of mkdocs-rss-plugin, which may be listed several times."""
-    for key, plugin in config.plugins.items():
-        options = getattr(plugin, "config", {})  # a hook has none
-        if hasattr(plugin, "pages_to_filter") and options.get("enabled", True):
-            for kind, file in dict(options.get("feeds_filenames") or {}).items():
-                if options.get(f"{kind.partition('_')[0]}_feed_enabled", True):
-                    owner = Owner(f"{key.replace(' #', '-')}/{kind}", OwnerKind.FEED)
-                    yield Page(owner, Address.of(file), Address.of(file), Kind.FEED)
+    """Describe the feeds of mkdocs-rss-plugin."""
+    for name, options in _rss_entries(config).items():
+        for kind, file in dict(options.get("feeds_filenames") or {}).items():
+            switches = "enabled", f"{kind.partition('_')[0]}_feed_enabled"
+            if all(options.get(each, True) for each in switches):
+                owner = Owner(f"{name}/{kind}", OwnerKind.FEED)
+                yield Page(owner, Address.of(file), Address.of(file), Kind.FEED)
+
+
+def _rss_entries(config: MkDocsConfig) -> dict[str, Any]:
+    """If that plugin is listed several times, name each by its pages, as their order may change."""
+    entries = [each.config for each in config.plugins.values() if hasattr(each, "pages_to_filter")]
+    named: dict[str, Any] = {}
+    for options in entries:
+        pages = re.findall(r"\w+", options.get("match_path") or "") or ["all"]
+        name = "-".join(["rss", *pages]) if entries[1:] else "rss"
+        named[f"{name}-{len(named) + 1}" if name in named else name] = options
+    return named
 
 
 def keep_first_url(page: Any, first: str, url: str, guid: str, config: MkDocsConfig) -> None:

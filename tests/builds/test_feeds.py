@@ -139,6 +139,66 @@ def test_the_rss_plugins_feeds(mkdocs):
     assert "[url-lost] /feed_json_created.json" in mkdocs.build(code=1)
 
 
+def with_feeds(mkdocs, **files):
+    """List the plugin once for each folder, with the name of its feed."""
+    options = {"use_git": False, "json_feed_enabled": False}
+    entries = [
+        options
+        | {"match_path": f"{folder}/.*"}
+        | {"feeds_filenames": {"rss_created": f"{name}.xml", "rss_updated": f"{name}-edits.xml"}}
+        for folder, name in files.items()
+    ]
+    mkdocs.configure(plugins=[{"rss": each} for each in entries], site_description="x")
+
+
+def test_one_of_two_feeds_is_not_sent_to_the_other(mkdocs):
+    with_feeds(mkdocs, blog="blog", news="news")
+    mkdocs.publish()
+    with_feeds(mkdocs, news="news")
+    result = mkdocs.build(code=1)
+    assert "[url-lost] /blog.xml" in result
+    assert "belonged" not in result
+    mkdocs.cli("retire", "/blog.xml", "/blog-edits.xml")
+    mkdocs.build()
+    mkdocs.assert_answers({"/blog.xml": 410, "/news.xml": 200})
+
+
+def test_feeds_are_told_apart_by_what_they_list_and_not_by_their_order(mkdocs):
+    with_feeds(mkdocs, blog="blog")
+    mkdocs.publish()
+    with_feeds(mkdocs, news="news", blog="blog")
+    assert "blog.xml" not in mkdocs.build()
+    mkdocs.commit()
+    with_feeds(mkdocs, blog="posts", news="news")
+    assert "belonged" not in mkdocs.build()
+    mkdocs.assert_answers({"/blog.xml": "/posts.xml", "/news.xml": 200})
+
+
+def test_a_new_feed_of_other_pages_is_no_heir(mkdocs):
+    with_feeds(mkdocs, blog="blog", news="news")
+    mkdocs.publish()
+    with_feeds(mkdocs, jobs="jobs", updates="news")
+    result = mkdocs.build(code=1)
+    assert "[url-lost] /blog.xml" in result
+    assert "[url-lost] /news" not in result
+
+
+def test_feeds_that_a_lock_names_by_their_order_keep_their_urls(mkdocs):
+    with_feeds(mkdocs, blog="blog", news="news")
+    lines = [
+        "# urlhygiene history, format 2",
+        "/\tdocs/index.md\tfirst",
+        "/blog.xml\tfeed:rss/rss_created\tfirst",
+        "/old.xml\tfeed:rss-2/rss_created\tfirst",
+        "/news.xml\tfeed:rss-2/rss_created",
+    ]
+    mkdocs.write("urls.lock", "\n".join(lines) + "\n")
+    mkdocs.commit()
+    for env in (LOCKED, {}):
+        assert "belonged" not in mkdocs.build(env=env)
+        mkdocs.assert_answers({"/old.xml": "/news.xml", "/blog.xml": 200})
+
+
 def test_an_id_survives_changed_dates(blog):
     before = ids(blog)
     for date in ("2024-06-01 10:00", "March 3, 2025"):

@@ -51,7 +51,7 @@ def _of_pages(
         if url != page.url:
             cause = _cause(url, page, value_of(old.texts, old_id))
             yield Change(Fate.MOVED, subject, url, page.url, name_of(page), cause, renamed)
-        elif renamed:
+        elif renamed and subject is not Subject.FEED:  # which users know only by its URL
             yield Change(Fate.RENAMED, subject, url, url, name_of(page), renamed=renamed)
 
 

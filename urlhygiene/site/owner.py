@@ -75,10 +75,14 @@ class Owner(NamedTuple):
 
     @property
     def family(self) -> "Owner":
-        """Equal for owners that could be one under two names. A feed is `tag/NAME/atom`."""
+        """Equal for owners that could be one under two names.
+
+        A feed is such as `tag/NAME/atom`, or `rss-NAME/rss_created`.
+        """
         parts = self.name.split("/") if self.kind is OwnerKind.FEED else [""]
+        group = "rss" if parts[0].startswith("rss-") else parts[0]
         kind = OwnerKind.SOURCE if self.kind in WITH_TEXT else self.kind
-        return Owner(f"{parts[0]}/{parts[-1]}", kind, self.language)
+        return Owner(f"{group}/{parts[-1]}", kind, self.language)
 
     def named(self, name: str) -> "Owner":
         """The owner of the same kind and language that has this name today."""

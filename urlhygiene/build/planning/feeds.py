@@ -21,7 +21,7 @@ def tracked(site: SiteUrl, inventory: Inventory) -> Inventory:
 
 def switched_off(site: Site, inventory: Inventory, record: Record, *, deploys: bool) -> list[Entry]:
     """Return the entries that this build has to leave alone."""
-    built = {page.owner.family for page in inventory.pages if page.kind is Kind.FEED}
+    built = {_switch(page.owner) for page in inventory.pages if page.kind is Kind.FEED}
     may_lose = site.url.origin or not inventory.has_sources
     if may_lose and site.purpose is not Purpose.DEVELOPMENT and (built or deploys):
         return []
@@ -29,9 +29,14 @@ def switched_off(site: Site, inventory: Inventory, record: Record, *, deploys: b
     def is_off(entry: Entry) -> bool:
         target = entry.target.owner if isinstance(entry.target, PageTarget) else None
         feeds = (each for each in (entry.owner, target) if each and each.kind is OwnerKind.FEED)
-        return any(each.family not in built for each in feeds)
+        return any(_switch(each) not in built for each in feeds)
 
     return list(filter(is_off, record.entries.values()))
+
+
+def _switch(feed: Owner) -> Owner:
+    """One setting turns on the feeds of all tags, while a feed of the whole site has its own."""
+    return feed if feed.is_main_feed else feed.family
 
 
 def put_back(plan: Plan, content: str) -> Plan:
