@@ -54,6 +54,23 @@ COVERING = [
     (".htaccess", '<If "!(%{REQUEST_URI} !~ /staff/)">\nRequire all denied\n</If>'),
     (".htaccess", "<If \"!(-R '10.0.0.0/8') && %{REQUEST_URI} =~ /staff/\">\nDeny from all\n</If>"),
     ("staff/.htaccess", '<If "not (%{REQUEST_URI} =~ /open/)">\nRequire all denied\n</If>'),
+    ("staff/.htaccess", "Require expr \"-R '10.0.0.0/8' && !(%{REQUEST_URI} =~ /bak$/)\""),
+    ("staff/.htaccess", "Require expr \"-R '10.0.0.0/8' && %{REQUEST_URI} !~ /bak$/\""),
+    (
+        ".htaccess",
+        '<If "!(%{HTTP_USER_AGENT} =~ /\\(Intra/) && %{REQUEST_URI} =~ m#^/staff/#">'
+        "\nRequire all denied\n</If>",
+    ),
+    (
+        ".htaccess",
+        "<RequireAll>\nRequire all granted\n"
+        'Require not expr "%{REQUEST_URI} =~ m#^/staff/#"\n</RequireAll>',
+    ),
+    (
+        ".htaccess",
+        "<RequireAll>\nRequire all granted\n<RequireNone>\n"
+        'Require expr "%{REQUEST_URI} =~ m#^/staff/#"\n</RequireNone>\n</RequireAll>',
+    ),
     ("staff/.htaccess", "Order mutual-failure\nAllow from 10.0.0.0/8"),
     ("staff/.htaccess", "<Limit HEAD>\nRequire valid-user\n</Limit>"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
@@ -81,6 +98,9 @@ NOT_COVERING = [
     ("../netlify.toml", '[[redirects]]\nfrom = "/staff/*"\nstatus = 404'),
     (".htaccess", "SetEnvIf Request_URI ^/staff/ pdf\nHeader set X-Frame-Options DENY env=pdf"),
     ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /Bot/">\nRequire all denied\n</If>'),
+    ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /not-a-browser/">\nRequire all denied\n</If>'),
+    ("staff/.htaccess", "Require expr \"-R '10.0.0.0/8' || %{REQUEST_URI} !~ /bak$/\""),
+    ("staff/.htaccess", 'Require expr "%{REQUEST_URI} !~ /bak$/ && %{REQUEST_URI} !~ /ini$/"'),
     ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]

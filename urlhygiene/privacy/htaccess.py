@@ -25,6 +25,9 @@ _PATH_TEST = re.compile(
     (?: (?:m|(?=/))(?P<mark>\W)(?P<regex>.+?)(?P=mark)(?!\w\w) | (?P<paths>\{.*?\}|'.*?') )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NEGATION = re.compile(r"!|(?<![^\s(])not[\s(]")
+_TOKEN = re.compile(r"'.*?'|[=!]~\s*m?([^\w\s]).+?\1|\w+|\S")
+"""Of an expression. A string or a pattern is one."""
 
 
 def rules(text: str, folder: str) -> Iterator[Test]:
@@ -50,10 +53,22 @@ def _denials(lines: Sequence[list[str]]) -> Iterator[list[Test]]:
             around.append(f"Else {closed}")
         elif line.startswith("<"):
             around.append(line[1:].removesuffix(">").strip())
+        elif line.lower().startswith("require not ") or "requirenone" in map(str.lower, around):
+            if refused := _any_path(line):
+                yield [*(_section(each, line) for each in around), refused]
         elif _DENIAL.match(line) or (line.lower() in _DENYING_ORDERS and not is_open):
+            sections = [_section(each, line) for each in around]
             # `Require expr` names those who may pass, so a path that it excepts is the guarded one.
-            own = _any_path(line, is_excepted=True)
-            yield [*(_section(each, line) for each in around), *([own] if own else ())]
+            if excepted := _any_path(line, is_excepted=True):
+                yield [*sections, excepted]
+            if not excepted or _asks_more_than_a_path(line):
+                yield sections
+
+
+def _asks_more_than_a_path(expression: str) -> bool:
+    """Whether some condition that must hold names no path, such as one on the visitor's address."""
+    conditions = re.split(r"&&|\sand\s", expression)
+    return "||" not in expression and not all(map(_PATH_TEST.search, conditions))
 
 
 def _section(heading: str, denial: str) -> Test:
@@ -64,7 +79,7 @@ def _section(heading: str, denial: str) -> Test:
         matches = _search(argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}")
         return lambda path: matches(posixpath.basename(path))
     if kind in ("if", "elseif", "else"):
-        is_for_most = kind == "else" or re.search(r"!|\bnot\b", argument) or _LOGIN.match(denial)
+        is_for_most = kind == "else" or _NEGATION.search(argument) or _LOGIN.match(denial)
         return _any_path(argument, is_excepted=kind == "else") or (lambda _: is_for_most)
     names_get = not {"GET", "HEAD"}.isdisjoint(argument.split())  # which are one to Apache
     applies = not kind.startswith("limit") or names_get == (kind == "limit")
@@ -85,7 +100,7 @@ def _any_path(expression: str, *, is_excepted: bool = False) -> Test | None:
 def _is_negated(start: str) -> bool:
     """Whether a `!` turns around the test that follows the start of an expression."""
     groups, is_negated = [False], False
-    for token in re.findall(r"'.*?'|\w+|\S", _PATH_TEST.sub("test", start)):
+    for token in (found[0] for found in _TOKEN.finditer(start)):
         if token == "(":
             groups.append(is_negated)
         elif token == ")":
