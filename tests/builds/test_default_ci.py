@@ -599,6 +599,7 @@ def test_a_hidden_page_that_only_git_remembers_is_not_lost_unnoticed(adopted, ho
 
 @pytest.mark.parametrize("new", [None, "other.md"])
 def test_a_hidden_page_that_came_and_went_in_one_push_is_no_loss(adopted, host, new):
+    adopted.write("docs/_redirects", "/admin/* /404.html 404!\n")
     adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
     adopted.commit()
     adopted.rename("offer.md", new) if new else adopted.source("offer.md").unlink()
@@ -615,10 +616,11 @@ def test_a_cached_404_does_not_show_that_a_hidden_page_is_not_live(adopted, host
     assert "[url-lost] /offer/" in host.deploy(adopted, *WHOLE, code=1)
 
 
-@pytest.mark.parametrize("status", [401, 503, 404])
-def test_only_an_unguarded_404_shows_that_a_hidden_page_is_not_live(adopted, host, status):
-    if status == 404:
-        adopted.write("docs/_redirects", "/deal/* /deal/:splat 200! Role=client\n")
+@pytest.mark.parametrize(("status", "guard"), [(401, ""), (503, ""), (404, "offer"), (404, "deal")])
+def test_only_an_unguarded_404_shows_that_a_hidden_page_is_not_live(adopted, host, status, guard):
+    if guard:
+        adopted.write("docs/_redirects", f"/{guard}/* /{guard}/:splat 200! Role=client\n")
+        adopted.page("deal.md", "Deal", prose("deal"), noindex=True)
     adopted.page("offer.md", "Offer for Acme", prose("acme"), noindex=True)
     adopted.commit()
     adopted.source("offer.md").unlink()

@@ -101,8 +101,11 @@ class Placement:
         if not deployed.copies:
             return self.only_in_commits()
         hidden = set(filter(was_hidden, self.only_in_commits()))
-        left = hidden - {page.url for page in self.pages.values()}
-        asked = [] if guards.stop_visitors else sorted(left)  # a guard may answer 404 too
+        live = {page.url for page in self.pages.values()}
+        left = hidden - live
+        # A guard may answer 404 too, and may have moved with its page since the last deploy.
+        is_guarded = left and any(guards.of(url, from_visitors=True) for url in left | live)
+        asked = [] if is_guarded else sorted(left)
         return hidden - {url for url in asked[:_MOST_REQUESTS] if deployed.lacks(url)}
 
     def first_url(self, page: Page) -> str:

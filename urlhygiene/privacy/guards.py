@@ -41,10 +41,6 @@ class Guards:
     def are_none(self) -> bool:
         return not self._guards
 
-    @property
-    def stop_visitors(self) -> bool:
-        return any(each.stops_visitors for each in self._guards)
-
     def of(self, url: str, *, from_visitors: bool = False) -> str:
         """Return the file with a rule that covers a URL of the site, if there is one."""
         guards = self._covering(url) if self._guards else ()
