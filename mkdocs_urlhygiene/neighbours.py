@@ -2,10 +2,10 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from copy import copy
 from typing import Any
+from zlib import crc32
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
@@ -113,7 +113,7 @@ def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
 
 def feeds(config: MkDocsConfig) -> Iterator[Page]:
     """Describe the feeds of mkdocs-rss-plugin."""
-    for name, options in _rss_entries(config).items():
+    for name, options in _rss_entries(config):
         for kind, file in dict(options.get("feeds_filenames") or {}).items():
             switches = "enabled", f"{kind.partition('_')[0]}_feed_enabled"
             if all(options.get(each, True) for each in switches):
@@ -121,15 +121,17 @@ def feeds(config: MkDocsConfig) -> Iterator[Page]:
                 yield Page(owner, Address.of(file), Address.of(file), Kind.FEED)
 
 
-def _rss_entries(config: MkDocsConfig) -> dict[str, Any]:
-    """If that plugin is listed several times, name each by its pages, as their order may change."""
+def _rss_entries(config: MkDocsConfig) -> Iterator[tuple[str, Any]]:
+    """Name each entry of that plugin by the pages that it lists, or if those agree, by its files.
+
+    Its place among the entries would not do, as it changes when another is dropped.
+    """
     entries = [each.config for each in config.plugins.values() if hasattr(each, "pages_to_filter")]
-    named: dict[str, Any] = {}
-    for options in entries:
-        pages = re.findall(r"\w+", options.get("match_path") or "") or ["all"]
-        name = "-".join(["rss", *pages]) if entries[1:] else "rss"
-        named[f"{name}-{len(named) + 1}" if name in named else name] = options
-    return named
+    paths = [each.get("match_path", ".*") for each in entries]
+    for options, path in zip(entries, paths, strict=True):
+        files = sorted(dict(options.get("feeds_filenames") or {}).items())
+        key = repr(path if paths.count(path) == 1 else files)
+        yield "rss" if paths == [".*"] else f"rss-{crc32(key.encode()):08x}", options
 
 
 def keep_first_url(page: Any, first: str, url: str, guid: str, config: MkDocsConfig) -> None:

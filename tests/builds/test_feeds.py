@@ -139,16 +139,16 @@ def test_the_rss_plugins_feeds(mkdocs):
     assert "[url-lost] /feed_json_created.json" in mkdocs.build(code=1)
 
 
+def rss_entry(path, name):
+    files = {"rss_created": f"{name}.xml", "rss_updated": f"{name}-edits.xml"}
+    options = {"use_git": False, "json_feed_enabled": False}
+    return {"rss": options | {"match_path": path, "feeds_filenames": files}}
+
+
 def with_feeds(mkdocs, **files):
     """List the plugin once for each folder, with the name of its feed."""
-    options = {"use_git": False, "json_feed_enabled": False}
-    entries = [
-        options
-        | {"match_path": f"{folder}/.*"}
-        | {"feeds_filenames": {"rss_created": f"{name}.xml", "rss_updated": f"{name}-edits.xml"}}
-        for folder, name in files.items()
-    ]
-    mkdocs.configure(plugins=[{"rss": each} for each in entries], site_description="x")
+    plugins = [rss_entry(f"{folder}/.*", name) for folder, name in files.items()]
+    mkdocs.configure(plugins=plugins, site_description="x")
 
 
 def test_one_of_two_feeds_is_not_sent_to_the_other(mkdocs):
@@ -172,6 +172,30 @@ def test_feeds_are_told_apart_by_what_they_list_and_not_by_their_order(mkdocs):
     with_feeds(mkdocs, blog="posts", news="news")
     assert "belonged" not in mkdocs.build()
     mkdocs.assert_answers({"/blog.xml": "/posts.xml", "/news.xml": 200})
+
+
+def test_a_feed_is_renamed_as_another_is_added(mkdocs):
+    with_feeds(mkdocs, blog="blog")
+    mkdocs.publish()
+    with_feeds(mkdocs, news="news", blog="posts")
+    mkdocs.build()
+    mkdocs.assert_answers({"/blog.xml": "/posts.xml"})
+
+
+def test_a_lock_from_before_the_second_feed_does_not_take_it_for_the_first(mkdocs):
+    with_feeds(mkdocs, blog="blog")
+    mkdocs.publish()
+    with_feeds(mkdocs, news="news")
+    assert "[url-lost] /blog.xml" in mkdocs.build(code=1)
+
+
+@pytest.mark.parametrize("paths", [("blog/.*", "(?!blog/).*"), (".*", ".*")])
+def test_feeds_with_paths_that_are_alike_are_told_apart(mkdocs, paths):
+    entries = list(map(rss_entry, paths, ("one", "two")))
+    mkdocs.configure(plugins=entries, site_description="x")
+    mkdocs.publish()
+    mkdocs.configure(plugins=entries[1:], site_description="x")
+    assert "[url-lost] /one.xml" in mkdocs.build(code=1)
 
 
 def test_a_new_feed_of_other_pages_is_no_heir(mkdocs):
