@@ -126,7 +126,8 @@ def _rss_entries(config: MkDocsConfig) -> Iterator[tuple[str, Any]]:
 
     Its place among the entries would not do, as it changes when another is dropped.
     """
-    entries = [each.config for each in config.plugins.values() if hasattr(each, "pages_to_filter")]
+    plugins = (each for each in config.plugins.values() if hasattr(each, "pages_to_filter"))
+    entries = [getattr(each, "config", {}) for each in plugins]  # a hook has none
     paths = [each.get("match_path", ".*") for each in entries]
     for options, path in zip(entries, paths, strict=True):
         files = sorted(dict(options.get("feeds_filenames") or {}).items())
