@@ -50,8 +50,8 @@ class LiveSite(NamedTuple):
 
 def _until_fresh(url: str, query: str) -> Iterator["Response"]:
     """Ask again in other spellings, while the answer comes from a cache all the same."""
-    for spelling in (url, *(_respelled(url) for _ in range(_MOST_SPELLINGS))):
-        yield (response := _get(spelling, query))
+    for attempt in range(1 + _MOST_SPELLINGS):
+        yield (response := _get(_respelled(url) if attempt else url, query))
         if _is_fresh(response):
             return
 
@@ -91,5 +91,6 @@ def _respelled(url: str) -> str:
         is_picked = found[0][0] != "%" and (found.start() == 0 or secrets.randbits(1))
         return f"%{ord(found[0]):02X}" if is_picked else found[0]
 
-    start = max(url.rstrip("/").rfind("/"), url.find("/", len("https://"))) + 1
-    return url[:start] + re.sub(r"%..|[^/]", encoded, url[start:])
+    origin, path = urls.split_origin(url)
+    start = path.rstrip("/").rfind("/") + 1
+    return origin + path[:start] + re.sub(r"%..|[^/]", encoded, path[start:])
