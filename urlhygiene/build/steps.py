@@ -113,7 +113,8 @@ class _Steps:
             *off,
         }
         # Only a deploy's rules are sure to be public, and only a rendered page to be listed.
-        rules = job.sources.slug_rules, job.rules if job.deploys and documents else ()
+        redirects = job.rules if job.deploys and documents else ()
+        rules = job.sources.slug_rules, redirects
         recorded = record_build(placement, catalog, inventory, job.site.url, *rules, own, local)
         sites, moved = site_address.check(job.known_addresses, job.own_address)
         pages = documents.values()
