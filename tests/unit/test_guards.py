@@ -71,6 +71,9 @@ COVERING = [
         "<RequireAll>\nRequire all granted\n<RequireNone>\n"
         'Require expr "%{REQUEST_URI} =~ m#^/staff/#"\n</RequireNone>\n</RequireAll>',
     ),
+    (".htaccess", '<If "tolower(%{REQUEST_URI}) =~ /staff/">\nRequire all denied\n</If>'),
+    ("staff/.htaccess", "Require not expr \"! -R '10.0.0.0/8'\""),
+    ("staff/.htaccess", "Require expr \"%{HTTP_COOKIE} != ''\""),
     ("staff/.htaccess", "Order mutual-failure\nAllow from 10.0.0.0/8"),
     ("staff/.htaccess", "<Limit HEAD>\nRequire valid-user\n</Limit>"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
@@ -101,6 +104,10 @@ NOT_COVERING = [
     ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /not-a-browser/">\nRequire all denied\n</If>'),
     ("staff/.htaccess", "Require expr \"-R '10.0.0.0/8' || %{REQUEST_URI} !~ /bak$/\""),
     ("staff/.htaccess", 'Require expr "%{REQUEST_URI} !~ /bak$/ && %{REQUEST_URI} !~ /ini$/"'),
+    ("staff/.htaccess", "Require expr %{REQUEST_URI} =~ /staff/ or %{REQUEST_URI} == '/a'"),
+    (".htaccess", '<If "%{REQUEST_URI} =~ /staff/ && %{REQUEST_URI} =~ /bak$/">\nDeny from all'),
+    ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /Bot!/">\nRequire all denied\n</If>'),
+    (".htaccess", '<If ")) ((%{REQUEST_URI} =~">\nRequire all denied\n</If>'),
     ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
