@@ -20,3 +20,9 @@ def test_only_a_page_that_needs_an_edit_is_opened_again(folder):
     assert folder.read("stale.html") == '<a href="new.html#x">'
     assert {link.url for link in edited.links} == {"/old.html", "/stale.html"}
     assert not fine.exists()
+
+
+def test_a_page_that_is_written_in_place_keeps_no_old_tail(folder):
+    folder.write("a.html", "<p>A longer text.</p>")
+    Folder(folder.root).write("a.html", b"<p>Short.</p>", in_place=True)
+    assert folder.read("a.html") == "<p>Short.</p>"

@@ -51,7 +51,8 @@ class Output(OutputFolder):
             self.marked.add(file)
         return plain
 
-    def write(self, file: str, data: bytes) -> None:
+    def write(self, file: str, data: bytes, *, in_place: bool = False) -> None:
+        """Never in place: a run that was killed is repeated without building the site again."""
         if self._may_change(file) and not (file in self.marked and super().read(file) == data):
             super().write(file, data)
 

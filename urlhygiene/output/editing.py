@@ -13,7 +13,7 @@ from urlhygiene.output.documents import Document
 from urlhygiene.output.hrefs import relative_href
 from urlhygiene.output.links import Link, Router
 from urlhygiene.output.tracing import Repair, Tracer
-from urlhygiene.site.model import Kind, Page
+from urlhygiene.site.model import Kind
 from urlhygiene.site.owner import Owner
 from urlhygiene.support import files
 from urlhygiene.support.text import decode
@@ -55,7 +55,9 @@ def edit_pages(
         has_anchors = app_has_anchors if document.is_app else router.anchors.has(file)
         module = asked.modules.get(file)
         is_changed = edits or repairs or has_anchors or module or file in asked.marked
-        if is_changed and _may_edit(document.page, asked.kept, output):
+        is_generated = document.page.kind not in (Kind.FILE, Kind.NOT_FOUND)
+        # A kept file, or one outside the output, is the user's.
+        if is_changed and (is_generated or (file not in asked.kept and output.holds(file))):
             data = output.read(file)
             page = decode(data)
             kept = list(_keep_anchors(page.text, document, router)) if has_anchors else []
@@ -64,7 +66,8 @@ def edit_pages(
             if module and not our_markup.MODULE_TAG.search(data):
                 edits.append(our_markup.add_module(document.head_end, module))
             edits += (_relink(page.text, repair) for repair in repairs)
-            output.write(file, edit.apply(data, page, [*edits, *kept]))
+            data = edit.apply(data, page, [*edits, *kept])
+            output.write(file, data, in_place=is_generated)  # as the next build makes it anew
     return Edited(edited, tracer.links.used(), router, has_script)
 
 
@@ -82,12 +85,6 @@ def _edit_head(
         edits.append(edit.add_noindex(document.head_end))
         document = replace(document, noindex=True)
     return document, edits
-
-
-def _may_edit(page: Page, kept: Collection[str], output: files.Folder) -> bool:
-    """Whether a file is ours to edit. A kept one, or one outside the output, is the user's."""
-    is_generated = page.kind not in (Kind.FILE, Kind.NOT_FOUND)
-    return is_generated or (page.file not in kept and output.holds(page.file))
 
 
 def _relink(text: str, repair: Repair) -> Edit:

@@ -87,6 +87,17 @@ def replace(path: Path | str, data: bytes, *, durable: bool = False) -> None:
             raise
 
 
+def _overwrite(path: str, data: bytes) -> None:
+    """Write over a file without emptying it.
+
+    ext4 sends a file to the disk when it is replaced or emptied. For pages that have just been
+    written, that took a sixth of our time in the `pelican` benchmark.
+    """
+    with _writing(path), open(path, "r+b") as file:
+        file.write(data)
+        file.truncate()
+
+
 def is_scratch(file: str) -> bool:
     """Whether a file is one that `replace` leaves behind if the process is killed."""
     return file.endswith(".tmp") and PurePath(file).match(_SCRATCH)
@@ -182,12 +193,15 @@ class Folder:
         is_rooted = PurePath(file).anchor  # on Windows, it may name a drive
         return not is_rooted and (self.path / file).parent.resolve().is_relative_to(self._real)
 
-    def write(self, file: str, data: bytes) -> None:
-        """Replace a file whole. Its twins come first, as a run that is repeated may skip it."""
+    def write(self, file: str, data: bytes, *, in_place: bool = False) -> None:
+        """Replace a file whole. Its twins come first, as a run that is repeated may skip it.
+
+        Writing `in_place` is faster, but a crash can leave half a file.
+        """
         self._guard(file)
         for suffix in self._twins(file):
             replace(self.place(file + suffix), PACKERS[suffix](data))
-        replace(self.place(file), data)
+        (_overwrite if in_place else replace)(self.place(file), data)
 
     def update(self, file: str, data: bytes) -> None:
         """Write a file, unless it has this content, which keeps its date for deploys."""
