@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -41,7 +42,7 @@ class Mode(Enum):
     """For a command, which does its own reporting: a preview in a scratch folder."""
 
 
-class Job(Struct, frozen=True):
+class Job(Struct, frozen=True, dict=True):
     site: Site
     settings: Settings
     mode: Mode
@@ -84,14 +85,14 @@ class Job(Struct, frozen=True):
         is_other = self.environment.is_other_branch(self.site, self.stored.deployed)
         return self.deploys and not is_other
 
-    @property
+    @cached_property
     def own_address(self) -> dict[str, str]:
         """This build's config file, with the address that it gives the site."""
         return (
             {} if self.mode is Mode.PREVIEW else site_address.own(self.site, self.sources.generator)
         )
 
-    @property
+    @cached_property
     def known_addresses(self) -> SiteAddresses:
         known, generator, tree = self.stored.record.sites, self.sources.generator, self.sources.tree
         return known if self.site.version else site_address.handed_on(known, generator, tree)

@@ -32,8 +32,11 @@ class Catalog:
 
     @property
     def listed(self) -> list[Page]:
-        """The tracked pages that are not unlisted."""
-        return [page for page in self.by_owner.values() if page.file not in self.unlisted]
+        return list(filter(self.is_listed, self.by_owner.values()))
+
+    def is_listed(self, page: Page) -> bool:
+        """Whether a page is tracked, and not unlisted."""
+        return page.owner in self.by_owner and page.file not in self.unlisted
 
     def find(self, path: str) -> str | None:
         """The file for a path, also where the host has to add a slash or `.html`."""

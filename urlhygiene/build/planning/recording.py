@@ -143,8 +143,7 @@ def _listed_page(target: Target, catalog: Catalog) -> PageTarget | None:
     elif isinstance(target, UrlTarget):
         path, query, fragment = urls.split(target.url)
         page = None if query else catalog.page_of.get(catalog.find(path) or "")
-    is_listed = page and page.owner in catalog.by_owner and page.file not in catalog.unlisted
-    return PageTarget(page.owner, fragment) if page and is_listed else None
+    return PageTarget(page.owner, fragment) if page and catalog.is_listed(page) else None
 
 
 def _strangers(record: Record, catalog: Catalog, own: Collection[str]) -> Iterator[Entry]:
