@@ -218,6 +218,20 @@ def test_a_referrer_is_no_dead_url_and_a_w3c_log_is_refused(docs):
     assert "W3C format" in docs.cli("suggest", "a.log", code=2)
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Type,Source,Destination,Anchor,Status Code,Target",
+        "Link type,Source URL,Target URL,Anchor,Target HTTP status code,Rel",
+        "Title,Referring page URL,Target URL,Link text,Code,Rel",
+    ],
+)
+def test_a_crawlers_table_counts_the_links_to_each_dead_url(docs, head):
+    lines = [f"Hyperlink,{URL}/{page},{URL}/instal,Install,404,_blank" for page in ("", "gone/")]
+    docs.write("a.csv", "\n".join([head, *lines]))
+    assert [(e["old"], e["hits"]) for e in rows(docs.cli("suggest", "a.csv"))] == [("/instal", "2")]
+
+
 @pytest.mark.parametrize("port", [":443", ""])
 def test_the_lines_of_other_hosts_count_only_if_none_is_for_the_site(docs, port):
     own, other = f"www.{URL.partition('//')[2]}{port} ", f"shop.example{port} "

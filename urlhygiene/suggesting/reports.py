@@ -30,7 +30,9 @@ _JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
 _JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
 _VIRTUAL_HOST = re.compile(rb"([\w.-]+)(?::\d+ | [\da-f.:]+ \S+ \S+ \[)")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
-_REFERRER = re.compile(r"(?i)\breferr?(?:er|ing|al)")
+_REFERRER = re.compile(r"\breferr?(?:er|ing|al)")
+_LINK_TEXT = re.compile(r"^(?:anchor(?:[ _]text)?|link[ _]text)$")
+_LINK_TARGET = re.compile(r"^(?:target|destination|to|link)(?:[ _](?:url|page))?$")
 _COUNT = re.compile(
     r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
 )
@@ -120,19 +122,24 @@ def _of_hits(hits: Counter[str]) -> DeadLinks:
 
 
 def _hits_in_table(text: str) -> Counter[str] | None:
-    """Count the first URL of each row but its referrer, if a table has a column of counts."""
+    """Count the dead URLs of a table that has a column of counts, or a row for each link."""
     for delimiter in ",;\t":
         rows, hits = cells.split(text, delimiter), Counter[str]()
         for head in takewhile(lambda row: not row.locations, rows):
-            counts = [at for at, cell in enumerate(head.cells) if _COUNT.search(cell.lower())]
-            if counts and head.cells[1:] and not head.is_comment:
-                skipped = {at for at, cell in enumerate(head.cells) if _REFERRER.search(cell)}
+            counts = _columns(head, _COUNT)
+            targets = _columns(head, _LINK_TARGET) if _columns(head, _LINK_TEXT) else []
+            if (counts or targets) and head.cells[1:] and not head.is_comment:
+                referrers = _columns(head, _REFERRER)
+                columns = targets or [at for at in range(len(head.cells)) if at not in referrers]
                 for row in rows:
-                    own = (cell for at, cell in enumerate(row.cells) if at not in skipped)
-                    if url := next(filter(cells.is_location, own), None):
-                        hits[url] += _number(row.at(counts[0]))
+                    if url := next(filter(cells.is_location, map(row.at, columns)), None):
+                        hits[url] += _number(row.at(counts[0])) if counts else 1
                 return hits
     return None
+
+
+def _columns(head: cells.TableRow, heading: re.Pattern[str]) -> list[int]:
+    return [at for at, cell in enumerate(head.cells) if heading.search(cell.lower())]
 
 
 def _number(cell: str) -> int:
