@@ -74,8 +74,10 @@ class Placement:
         return self.caught_up.past
 
     def local_work(self, pages: Collection[Page], early: Mapping[str, str]) -> LocalWork:
-        known = self._stored.marked, self.caught_up, self._stored.deployed, self._sources.tree
-        return LocalWork(*known, self._is_public, pages, early)
+        stored, tree = self._stored, self._sources.tree
+        return LocalWork(
+            stored.marked, self.caught_up, stored.deployed, tree, self._is_public, pages, early
+        )
 
     def only_in_commits(self) -> set[str]:
         """Return the URLs that no stored copy has, but for sources that a hook keeps unbuilt."""
@@ -156,10 +158,22 @@ class Placement:
                 urls.check_path(urls.decode(page.native.url), page.native.url)
         state = self._sources.contents.state([*self.pages.values(), *new])
         if self._caught_up is None:
-            known = self._site, self._settings, self._stored, self._sources
-            self._caught_up, failures = self._sources.with_git(
+            site, settings, stored, sources = (
+                self._site,
+                self._settings,
+                self._stored,
+                self._sources,
+            )
+            self._caught_up, failures = sources.with_git(
                 lambda repository: catch_up(
-                    *known, repository, state, around, deploys=self._deploys
+                    site,
+                    settings,
+                    stored,
+                    sources,
+                    repository,
+                    state,
+                    around,
+                    deploys=self._deploys,
                 )
             )
             self.record = untracked.without(self._settings, self.past.record)

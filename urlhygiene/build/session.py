@@ -118,8 +118,17 @@ class Session:
             self.outcome = None
             gc.collect()  # `gc_paused` has hidden the last build's cycles, which hold a git process
         previewed = self._previewed if self.mode is Mode.PREVIEW else None
-        given = site, settings, self.mode, self._environment, generator, rules, previewed
-        return Build(open_job(*given, asks_site=self.needs.live_site))
+        job = open_job(
+            site,
+            settings,
+            self.mode,
+            self._environment,
+            generator,
+            more_rules=rules,
+            previewed=previewed,
+            asks_site=self.needs.live_site,
+        )
+        return Build(job)
 
     def finish(self, build: Build, inventory: Inventory, strictness: Strictness) -> None:
         """Do all that follows rendering, show how it ended, and fail the build if it must."""

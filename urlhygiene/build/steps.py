@@ -38,8 +38,15 @@ from urlhygiene.urls import SiteUrl
 
 
 def begin(job: Job) -> Placement:
-    given = job.site, job.settings, job.stored, job.sources, job.rules
-    return Placement(*given, is_public=job.is_for_the_public, deploys=job.deploys)
+    return Placement(
+        job.site,
+        job.settings,
+        job.stored,
+        job.sources,
+        job.rules,
+        is_public=job.is_for_the_public,
+        deploys=job.deploys,
+    )
 
 
 @gc_paused()
@@ -73,8 +80,13 @@ class _Steps:
         self._job, self._placement = job, placement
         self._inventory = inventory = feeds.tracked(job.site.url, inventory)
         content = job.site.content if inventory.has_sources else "."  # named as in the output
-        given = content, job.sources.tree, inventory, job.settings.is_untracked
-        self._copied = CopiedFiles(*given, is_ci=job.environment.is_ci)
+        self._copied = CopiedFiles(
+            content,
+            job.sources.tree,
+            inventory,
+            job.settings.is_untracked,
+            is_ci=job.environment.is_ci,
+        )
         self._off_urls = self._identify_the_rest()
         self.local = placement.local_work(inventory.pages, inventory.early)
         served = placement.record.without_urls(self._off_urls)
@@ -114,8 +126,16 @@ class _Steps:
         }
         # Only a deploy's rules are sure to be public, and only a rendered page to be listed.
         redirects = job.rules if job.deploys and documents else ()
-        rules = job.sources.slug_rules, redirects
-        recorded = record_build(placement, catalog, inventory, job.site.url, *rules, own, local)
+        recorded = record_build(
+            placement,
+            catalog,
+            inventory,
+            job.site.url,
+            job.sources.slug_rules,
+            redirects,
+            own,
+            local,
+        )
         sites, moved = site_address.check(job.known_addresses, job.own_address)
         pages = documents.values()
         built = anchors.built_pages(pages, job.output, inventory) if pages else None
@@ -128,8 +148,16 @@ class _Steps:
             configs, has_sources=inventory.has_sources, adds=can_mark and not (is_ci or job.deploys)
         )
         plan = replace(plan, record=marked)
-        given = plan, placement, inventory, job.stored, job.sources, documents
-        explainer = Explainer(*given, is_ci=is_ci, is_live_site=job.answers_for_live_pages)
+        explainer = Explainer(
+            plan,
+            placement,
+            inventory,
+            job.stored,
+            job.sources,
+            documents,
+            is_ci=is_ci,
+            is_live_site=job.answers_for_live_pages,
+        )
         return replace(
             plan,
             problems=[*plan.problems, *moved, *explainer.problems()],

@@ -81,8 +81,16 @@ class Writer(Struct, frozen=True):
                     p for p in pages if p.file not in unlisted and unlisted.is_reached(p.file)
                 ]
                 notices += sitemaps.write(linked, sources, site, output)
-        given = site, plan.catalog, plan.redirects, output, self.hosts, unlisted.is_locked_away
-        deployment = Deployment(*given, self.environment.provider(site))
+        provider = self.environment.provider(site)
+        deployment = Deployment(
+            site,
+            plan.catalog,
+            plan.redirects,
+            output,
+            self.hosts,
+            unlisted.is_locked_away,
+            provider,
+        )
         told = [each for host, its in self.hosts.items() for each in host.write(deployment, its)]
         output.make_copies(plan.catalog.files)
         gaps = [each for each in told if isinstance(each, Gap)]
@@ -126,8 +134,7 @@ class Writer(Struct, frozen=True):
         """`words` are the user's for the 404 page, or None if no such page loads our script."""
         site, catalog, index, moves = self.site, plan.catalog.hiding(unlisted), None, None
         if words is not None:
-            given = catalog, edited.documents, plan.redirects
-            index = page_index.PageIndex.of(*given, site, words)
+            index = page_index.PageIndex.of(catalog, edited.documents, plan.redirects, site, words)
         if site.version:
             moves = version_map(
                 plan.record, catalog, edited.documents, plan.redirects, plan.anchors
