@@ -1,7 +1,9 @@
 """Downloads and images that move or go."""
 
 import gzip
+import hashlib
 import random
+import re
 
 import pytest
 from support.deploys import static_host
@@ -83,6 +85,32 @@ def test_a_tools_file_moves_with_no_question(rendered, old):
     rendered.publish()
     rendered.rename(old, f"{old}.old")
     assert "0 redirects, no findings" in rendered.build()
+
+
+@pytest.mark.parametrize(("first", "then"), [(b"\r\n", b"\n"), (b"\n", b"\r\n")])
+def test_a_text_file_is_the_same_with_the_line_ends_of_windows(rendered, first, then):
+    rendered.write("sources/a.csv", (b"a,b" + first) * 5000)
+    rendered.page("a.md", "A", "[It](/a.csv)")
+    rendered.publish()
+    snapshot = rendered.read("urls.snapshot")
+    rendered.write("sources/a.csv", (b"a,b" + then) * 5000)
+    rendered.build()
+    assert rendered.read("urls.snapshot") == snapshot
+    rendered.write("sources/a.csv", (b"a,b" + first) * 5000)
+    rendered.build()
+    rendered.source("a.csv").unlink()
+    rendered.write("sources/b.csv", (b"a,b" + then) * 5000)
+    assert "/a.csv -> /b.csv" in rendered.build()
+
+
+def test_a_stored_digest_that_counts_line_ends_still_finds_its_file(rendered):
+    rendered.write("sources/a.csv", table := b"a,b\r\n1,2\r\n")
+    rendered.page("a.md", "A", "[It](/a.csv)")
+    rendered.build()
+    exact = f"digest={hashlib.sha256(table).hexdigest()[:16]}"
+    rendered.write("urls.snapshot", re.sub(r"digest=\w+", exact, rendered.read("urls.snapshot")))
+    rendered.rename("a.csv", "b.csv")
+    assert "/a.csv -> /b.csv" in rendered.build()
 
 
 def test_an_attachment_that_becomes_a_static_file_or_goes(pelican):

@@ -85,6 +85,7 @@ class _Steps:
             job.sources.tree,
             inventory,
             job.settings.is_untracked,
+            job.stored.record,
             is_ci=job.environment.is_ci,
         )
         self._off_urls = self._identify_the_rest()

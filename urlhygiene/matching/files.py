@@ -1,11 +1,12 @@
 """Follows downloads and images through the steps of the past, by their content."""
 
+import hashlib
 import os
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from urlhygiene import urls
 from urlhygiene.matching.likeness import ALL_BUT_EQUAL, are_typos, changes_subject
@@ -17,6 +18,7 @@ from urlhygiene.support.text import lines_of
 _ALIKE = 2 / 3
 """How much a file must keep of its lines, if it keeps its name."""
 _MOST_PAIRS = 400
+_BLOCK = 8000
 _EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
 
 
@@ -116,6 +118,19 @@ class FileTrail:
     def _follow(self, old: str, new: str) -> None:
         self._heirs |= {path: new for path, heir in self._heirs.items() if heir == old} | {old: new}
         del self._deleted[old]
+
+
+def digests(path: Path) -> tuple[str, str]:
+    """Return a file's digest as it is, and without the line ends that git adds on Windows."""
+    with path.open("rb") as file:
+        exact = portable = hashlib.file_digest(file, "sha256")
+        file.seek(0)
+        if b"\0" not in (block := file.read(_BLOCK)):  # which is how git tells a text
+            portable = hashlib.sha256()
+            while block:
+                portable.update(block.replace(b"\r", b""))
+                block = file.read(_BLOCK)
+    return exact.hexdigest()[:16], portable.hexdigest()[:16]
 
 
 def likeliest(old: str, copies: Collection[str]) -> str | None:

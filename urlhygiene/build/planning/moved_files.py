@@ -3,7 +3,6 @@
 An old URL leads to the file that has the bytes it last served, and then follows that file's edits.
 """
 
-import hashlib
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
@@ -12,7 +11,7 @@ from functools import cached_property
 from urlhygiene import urls
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.matching.changes import Clue, Evidence
-from urlhygiene.matching.files import likeliest
+from urlhygiene.matching.files import digests, likeliest
 from urlhygiene.past.joining import Past
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
@@ -37,6 +36,7 @@ class CopiedFiles:
         tree: SourceTree,
         inventory: Inventory,
         is_untracked: Callable[[str], bool],
+        stored: Record,
         *,
         is_ci: bool,
     ) -> None:
@@ -58,6 +58,7 @@ class CopiedFiles:
             if file_kinds.is_followed(file) and file not in twins and file not in drafts
         }
         self._digests: dict[str, str] = {}
+        self._stored = {file.digest for _, file in stored.files.values()}
 
     def follow(self, record: Record, past: Past, own: Container[str]) -> Record:
         """Record the files that have left, as git and their last digests show.
@@ -109,8 +110,8 @@ class CopiedFiles:
             path = self._tree.find(self._sources[url]) if url in self._sources else None
             self._digests[url] = ""
             if path and path.is_file():
-                with path.open("rb") as file:
-                    self._digests[url] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+                exact, portable = digests(path)  # the first snapshot format has exact ones
+                self._digests[url] = exact if exact in self._stored else portable
         return self._digests[url]
 
     @cached_property
