@@ -133,6 +133,12 @@ def test_a_bad_row_stops_no_other(docs, row, message):
     assert aliases(docs) == {"/a/": "docs/new.md", "/c/": "docs/new.md"}
 
 
+def test_a_rule_that_a_temporary_one_hides_is_not_imported(docs):
+    docs.write("_redirects", "/a/ / 302\n/a/ /new/ 301\n/b/ /new/ 301\n/b/ / 302\n")
+    assert "_redirects:2: /a/ has another kind of rule" in docs.cli("import", "_redirects", code=1)
+    assert aliases(docs) == {"/b/": "docs/new.md"}
+
+
 def aliases(site):
     lines = (line.split("\t") for line in site.lock.splitlines())
     return {words[0]: words[1] for words in lines if "alias" in words}

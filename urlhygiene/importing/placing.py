@@ -11,7 +11,7 @@ from urlhygiene.commands.editing import known_past, stored_target, with_orphans
 from urlhygiene.errors import UserError
 from urlhygiene.importing import Imported, trees
 from urlhygiene.importing.occupancy import Occupancy, leads_to
-from urlhygiene.importing.rows import RedirectList, Row, Span
+from urlhygiene.importing.rows import RedirectList, Row, Span, with_overruled_marked
 from urlhygiene.importing.spelling import Move, Speller
 from urlhygiene.ranking.offers import Namesakes, Offer, listed_pages, moves_of
 from urlhygiene.ranking.ranker import DeadUrl, Ranker
@@ -45,7 +45,7 @@ class Placer:
         moves: dict[int, Move] = {}
         folders: dict[int, RedirectRule] = {}
         faults: dict[int, str] = {}
-        for at, row in enumerate(rows):
+        for at, row in enumerate(with_overruled_marked(rows)):
             try:
                 if row.span is Span.TREE:
                     folders[at] = speller.read_tree(row)

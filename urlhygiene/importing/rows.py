@@ -40,6 +40,7 @@ class Fault(StrEnum):
     CONDITIONAL = "holds for some requests only; keep it on the host"
     PATTERN = "is a pattern; keep it on the host, or write a tree in the redirects setting"
     NOT_PERMANENT = "is not a plain permanent redirect; keep it on the host"
+    OVERRULED = "has another kind of rule in an earlier row, which comes first; keep one of the two"
     NO_OLD_URL = "has no old URL; add one, or remove the row"
     NOT_A_URL = "is not a URL; write a path such as /old/page/"
 
@@ -81,6 +82,16 @@ class RedirectList(NamedTuple):
     """Its paths include the site's sub-path."""
     is_netlifys: bool = False
     """A rule that names a host then holds there alone. In other lists, that is a former host."""
+
+
+def with_overruled_marked(rows: Iterable[Row]) -> Iterator[Row]:
+    """Fault each row that follows a temporary one for its URL. A host obeys the first."""
+    temporary = set()
+    for row in rows:
+        if row.fault == Fault.NOT_PERMANENT:
+            temporary.add(row.old)
+        is_overruled = row.new and not row.fault and row.old in temporary
+        yield row._replace(fault=Fault.OVERRULED) if is_overruled else row
 
 
 def is_pattern(old: str, new: str = "") -> bool:
