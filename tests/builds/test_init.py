@@ -97,6 +97,9 @@ def test_a_failed_init_leaves_every_file_as_it_was(mkdocs):
         ("plugins:\n  - urlhygiene\n  - a\n", ["a"]),
         ("plugins:\n  - urlhygiene:\n      slugs:\n        headings: true\n", []),
         ("INHERIT: base.yml\n", ["inherited"]),
+        ("plugins:\n- print-site\n", ["print-site"]),
+        ("plugins:  # note\n  a: {}\n  print-site: {}\n", ["a", "print-site"]),
+        ("plugins: [a, print-site]\n", ["a", "print-site"]),
     ],
 )
 def test_the_entry_is_added_and_every_other_byte_kept(folder, plugins, names, newline):

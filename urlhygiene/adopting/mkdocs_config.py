@@ -13,6 +13,8 @@ from urlhygiene.settings.schema import settles_existing_urls
 from urlhygiene.support.text import lines_of
 
 _NAME = "urlhygiene"
+_MUST_BE_LAST = "print-site"
+"""This plugin warns if any other follows it, which fails a strict build."""
 _FLOW_KEEP = "{slugs: {existing: keep}}"
 _AS_PAIR = f"{_NAME}:\n  slugs:\n    existing: keep"
 _AS_ITEM = f"- {_NAME}:\n    slugs:\n      existing: keep"
@@ -76,9 +78,8 @@ def _add_entry(file: TextFile, config: dict[str, Any]) -> FileEdit:
                 start, end = options.start_mark.index, options.end_mark.index
                 return file.insert(start, f" {_FLOW_KEEP}", end)
             return _add(file, options, "slugs.existing: keep", "slugs.existing: keep")
-    if is_list:
-        return _add(file, plugins, _AS_ITEM, f"{{{flow}}}")
-    return _add(file, plugins, _AS_PAIR, flow)
+    add = _add_first if _MUST_BE_LAST in mkdocs_yaml.plugins(config) else _add
+    return add(file, plugins, *((_AS_ITEM, f"{{{flow}}}") if is_list else (_AS_PAIR, flow)))
 
 
 def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
@@ -89,12 +90,23 @@ def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:
 def _add(file: TextFile, node: Any, block: str, flow: str) -> FileEdit:
     """Add to a list or a mapping: `flow` if it is written in brackets, and `block` if not."""
     if not node.flow_style:
-        first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
-        line = file.text[: first.start_mark.index].rpartition("\n")[2]
-        return _after_line(file, _end(node), block, len(line) - len(line.lstrip(" ")))
+        return _after_line(file, _end(node), block, _depth(file, node))
     if node.value:
         return file.insert(_end(_last(node)), f", {flow}")
     return file.insert(node.end_mark.index - 1, flow)
+
+
+def _add_first(file: TextFile, node: Any, block: str, flow: str) -> FileEdit:
+    if node.flow_style:
+        return file.insert(node.start_mark.index + 1, f"{flow}, ")
+    return _after_line(file, node.start_mark.index, block, _depth(file, node))
+
+
+def _depth(file: TextFile, node: Any) -> int:
+    """Measure how far the entries of a block are indented."""
+    first = node.value[0][0] if isinstance(node, yaml.MappingNode) else node.value[0]
+    line = file.text[: first.start_mark.index].rpartition("\n")[2]
+    return len(line) - len(line.lstrip(" "))
 
 
 def _last(node: Any) -> Any:
