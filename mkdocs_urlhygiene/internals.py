@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -37,6 +39,29 @@ def refresh_url(file: File, config: MkDocsConfig) -> None:
     vars(file).pop("url", None)
     if file.page:  # blog posts have their page already
         file.page._set_canonical_url(config.site_url)
+
+
+def keep_search_exclusions(config: MkDocsConfig, native_urls: Mapping[str, str]) -> None:
+    """Have mkdocs-exclude-search try each page by the URL that it would have without us, too.
+
+    Its rules name sources, but it compares them with URLs, so a slug would take a page out of them.
+    """
+
+    def by_both(
+        test: Callable[..., bool],
+        join: Callable[..., bool],
+        rec_file_name: str,
+        *rest: Any,
+        **more: Any,
+    ) -> bool:
+        names = rec_file_name, native_urls.get(rec_file_name, rec_file_name)
+        return join(test(name, *rest, **more) for name in names)
+
+    plugin = config.plugins.get("exclude-search")
+    tests = {"is_excluded_record": any, "is_ignored_record": any, "is_unreferenced_record": all}
+    for name, join in tests.items():
+        if test := getattr(type(plugin), name, None):
+            setattr(plugin, name, partial(by_both, test, join))
 
 
 def active_blogs(config: MkDocsConfig) -> list[Any]:

@@ -99,6 +99,14 @@ def is_encrypted(file: File) -> bool:
     return hasattr(file.page, "encryptcontent")
 
 
+def notebook_download(file: File, config: MkDocsConfig) -> str | None:
+    """Return the output file in which mkdocs-jupyter offers a notebook beside its page."""
+    plugin: Any = config.plugins.get("mkdocs-jupyter")
+    if plugin and plugin.config.get("include_source") and plugin.should_include(file):
+        return posixpath.join(posixpath.dirname(file.dest_uri), posixpath.basename(file.src_uri))
+    return None
+
+
 def redirect_pages(config: MkDocsConfig, site: Site) -> dict[str, RedirectRule]:
     """The pages that mkdocs-redirects is going to write, as rules, by output file."""
     plugin = config.plugins.get("redirects")

@@ -5,7 +5,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 
-from mkdocs_urlhygiene import mike, neighbours, pages
+from mkdocs_urlhygiene import internals, mike, neighbours, pages
 from mkdocs_urlhygiene.blog import Blogs
 from mkdocs_urlhygiene.old_sources import OldSources
 from mkdocs_urlhygiene.sources import SourceFolders
@@ -22,6 +22,7 @@ from urlhygiene.build.facade import (
     Settings,
     Site,
     Status,
+    private_files,
     replace,
 )
 
@@ -52,12 +53,18 @@ class Run:
         old_sources = OldSources(config, folders)
         self.build = session.open(site, settings, old_sources, self._stubs.values())
         self._describer = pages.Describer(config, folders)
+        self._private = set(private_files(settings))
+        self._native_urls: dict[str, str] = {}
+        internals.keep_search_exclusions(config, self._native_urls)
         self._pages: dict[Owner, Page] = {}
         self._held: set[str] = set()
         self._assets: dict[str, str] = {}
 
     def place(self, files: Files) -> None:
         set_exclusions(files, self._config)
+        for file in _assets(files):  # under mkdocs-same-dir, ours lie among the sources
+            if self._describer.source_of(file) in self._private:
+                file.inclusion = InclusionLevel.EXCLUDED
         blogs = self._describer.blogs = Blogs(self._config)  # each language has its own posts
         self._held.update(map(self._describer.source_of, filter(blogs.holds_back, files)))
         described = [
@@ -72,7 +79,9 @@ class Run:
         placed = self.build.place({page.owner: page for _, page in described}.values(), occupied)
         for file, page in described:
             if placed[page.owner].address != page.address:
+                native = file.url
                 pages.move(file, placed[page.owner].address, self._config)
+                self._native_urls.setdefault(file.url, native)
 
     def collect(self, files: Files) -> None:
         """Note what this language's build is going to write."""
@@ -82,6 +91,8 @@ class Run:
                 # Another plugin may have moved it after us.
                 page = replace(page, address=Address.of(file.dest_uri))
                 self._pages[page.owner] = pages.as_rendered(page, file)
+                if download := neighbours.notebook_download(file, self._config):
+                    self._assets[download] = page.source
                 first = self.build.first_url(page)
                 if file.page:
                     vars(file.page)["first_slug"] = page.slug_at(first)

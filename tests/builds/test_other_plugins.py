@@ -1,5 +1,7 @@
 """A page is seen as the generator finally sees it, whatever other plugins supply or copy."""
 
+import json
+
 import pytest
 from support.sites import prose
 
@@ -172,3 +174,83 @@ signals.page_generator_finalized.connect(add)
     pelican.write("pelicanconf.py", pelican.read("pelicanconf.py") + hook)
     pelican.build_strictly()
     assert "made" in pelican.lock
+
+
+@pytest.mark.parametrize("is_flat", [False, True])
+def test_a_slug_changes_nothing_in_what_search_leaves_out(mkdocs, is_flat):
+    rules = {
+        "exclude": ["a.md", "b.md#part", "c.md", "staff-notes-d.md"],
+        "ignore": ["c.md#part"],
+        "exclude_unreferenced": True,
+    }
+    nav = ["index.md", *(f"{name}.md" for name in "abcde")]
+    plugins = ["search", {"exclude-search": rules}]
+    mkdocs.configure(plugins=plugins, nav=nav, use_directory_urls=not is_flat)
+    mkdocs.page("index.md")
+    for name in "abcdef":
+        mkdocs.page(
+            f"{name}.md",
+            f"Staff Notes {name}",
+            "## Part\n\nOne\n\n## Rest\n\nTwo",
+            slug=f"staff-notes-{name}",
+        )
+    mkdocs.build()
+    index = json.loads((mkdocs.output / "search/search_index.json").read_text())
+    found = {each["location"].replace(".html", "/") for each in index["docs"]}
+    assert {each.removeprefix("staff-notes-") for each in found if "#" in each} == {
+        "b/#rest",
+        "c/#part",
+        "e/#part",
+        "e/#rest",
+    }
+
+
+def test_init_leaves_print_site_last(mkdocs):
+    mkdocs.configure(enabled=False, plugins=["search", "print-site"], theme=MATERIAL)
+    mkdocs.page("index.md")
+    mkdocs.build_strictly()
+    mkdocs.cli("init", "--yes")
+    assert "urlhygiene: " in mkdocs.build_strictly()
+
+
+def test_our_own_files_are_not_published_from_among_the_sources(mkdocs):
+    mkdocs.configure({"history": "data/urls.lock"}, plugins=["same-dir"], docs_dir=".")
+    mkdocs.write("index.md", "# Home")
+    mkdocs.write("data/table.csv", "a,b")
+    mkdocs.build_strictly()
+    assert (mkdocs.root / "nginx-redirects/maps.conf").exists()
+    mkdocs.build_strictly()
+    assert not (mkdocs.output / "nginx-redirects").exists()
+    assert [each.name for each in (mkdocs.output / "data").iterdir()] == ["table.csv"]
+
+
+def notebook(site, name, link):
+    cell = {
+        "cell_type": "markdown",
+        "id": "a",
+        "metadata": {},
+        "source": f"# Sales\n\n{prose('a')}",
+    }
+    data = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    site.write(f"docs/{name}.ipynb", json.dumps(data))
+    site.page("index.md", body=link)
+
+
+def test_a_notebook_that_was_built_as_a_page_is_no_lost_download(mkdocs):
+    mkdocs.configure(plugins=[{"mkdocs-jupyter": {"cache": False}}])
+    notebook(mkdocs, "sales", "[It](sales.ipynb)")
+    mkdocs.publish()
+    mkdocs.source("sales.ipynb").unlink()
+    mkdocs.page("index.md")
+    mkdocs.commit()
+    mkdocs.cli("retire", "/sales/")
+    assert "no findings" in mkdocs.build_strictly()
+
+
+def test_a_notebooks_download_moves_with_it(mkdocs):
+    mkdocs.configure(plugins=[{"mkdocs-jupyter": {"cache": False, "include_source": True}}])
+    notebook(mkdocs, "old", '<a href="old/old.ipynb">It</a>')
+    mkdocs.publish()
+    mkdocs.rename("old.ipynb", "sales.ipynb")
+    mkdocs.build()
+    mkdocs.assert_answers({"/old/": "/sales/", "/old/old.ipynb": "/sales/sales.ipynb"})

@@ -18,6 +18,7 @@ with gc_paused():  # or loading the core sets off a search of all that the gener
     from urlhygiene.build.finishing.judging import Strictness
     from urlhygiene.build.inventory import Inventory
     from urlhygiene.build.job import Mode
+    from urlhygiene.build.private_files import private_files
     from urlhygiene.build.session import Session
     from urlhygiene.errors import UserError, located
     from urlhygiene.past.git.generator import OldConfig, ReadFile, read_today

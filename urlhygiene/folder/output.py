@@ -1,18 +1,14 @@
 """A built folder as `apply` reads and writes it, so that a second run finds what the first did."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.build import other_sites
-from urlhygiene.hosts.host import OwnFolder
+from urlhygiene.build.private_files import private_files
 from urlhygiene.html.our_markup import without_ours
-from urlhygiene.lint import baseline
 from urlhygiene.output.folder import OutputFolder
-from urlhygiene.record.store import snapshot_name
-from urlhygiene.settings.config import OWN_FILE, Config
-from urlhygiene.site.sources import clean_name
+from urlhygiene.settings.config import Config
 from urlhygiene.support.files import read_if_present
 
 
@@ -22,7 +18,7 @@ class Output(OutputFolder):
         self._is_dry = is_dry
         self._private = {
             file
-            for file in _private_files(config)
+            for file in private_files(config.settings)
             if self.has(file) and _first_line(path / file) == _first_line(config.root / file)
         }
         others = other_sites.in_output(self, self._files)
@@ -67,11 +63,3 @@ class Output(OutputFolder):
 def _first_line(path: Path) -> str:
     """It tells a copy from a sample of that name, though the original may have changed since."""
     return read_if_present(path).partition("\n")[0]
-
-
-def _private_files(config: Config) -> Iterator[str]:
-    lock = clean_name(config.settings.history)
-    yield from (lock, snapshot_name(lock), baseline.FILE, OWN_FILE)
-    for host, options in config.settings.host_options.items():
-        if isinstance(options, OwnFolder):
-            yield from (clean_name(f"{options.dir}/{file}") for file in host.files)

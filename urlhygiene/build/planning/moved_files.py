@@ -158,7 +158,12 @@ class CopiedFiles:
         outputs = defaultdict(list)
         for file, source in self._assets.items() if went else ():
             outputs[source].append(file)
+        # A plugin may make pages of other files than Markdown, such as notebooks.
+        owners = (page.owner for _, page in record.pages.values() if page.owner.has_text)
+        of_pages = tuple({posixpath.splitext(each.source)[1] for each in owners} - {""})
         for source, heir in went.items():
+            if source.endswith(of_pages):
+                continue
             old = posixpath.relpath(source, self._content)
             if (page := record.named(Owner(source, OwnerKind.FILE))) and not page.is_old_file:
                 continue  # an attachment lay beside its post, and not at its source's path
