@@ -51,6 +51,8 @@ class Leftovers:
             map(found.with_its_slash, own_sitemap.listed(found.output, found.built_for))
         )
         self._listed = self._indexed() if is_sphinx else self.in_sitemap
+        if self._generator == "nikola":  # its sitemap has whatever lies in the folder
+            self._listed = {"/"}
         self._are_likely = self._generator in _CURES
         dates = found.output.dates() if self._generator in _WRITE_EVERY_PAGE else {}
         self._moments = {file: date // _NANOSECONDS_APART for file, date in dates.items()}
