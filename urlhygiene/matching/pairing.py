@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, cached_property
 from itertools import islice, product, starmap
+from operator import ne
 from typing import NamedTuple
 
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.likeness import LONGEST_STUB, TELLING, changes_subject, is_all_but_equal
 from urlhygiene.matching.names import differs_by_digits, joined
 from urlhygiene.matching.shared_text import SharedText
-from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Unchanged
+from urlhygiene.matching.text import FEWEST_PHRASES, PageState, Text, Unchanged
 
 _PARAPHRASE = 0.3
 """A text that has this share of another's longer words says the same in other phrases."""
@@ -125,6 +126,7 @@ class Pairing:
             return True
         names = (" ".join([*old.names, old.text.title]), " ".join([*new.names, new.text.title]))
         stays, folder = more_clues and keeps_url(old, new), "/".join(new.names[:-1])
+        stays = stays or (has_title and has_name and _is_only_redated(old.text, new.text))
         if not stays and changes_subject(old.text, new.text, names, folder):
             return False
         overlap = self.shared.overlap(old, new)
@@ -179,6 +181,12 @@ def _keeps_title(old: PageState, new: PageState) -> bool:
     """Where only one of two has a title, the other is headed by its file's name."""
     was, now = (each.titles or {each.names[-1]} for each in (old, new))
     return bool(old.titles or new.titles) and not was.isdisjoint(now)
+
+
+def _is_only_redated(old: Text, new: Text) -> bool:
+    """Whether a post prints its date, and a correction of that explains every replaced word."""
+    changed = sum(map(ne, old.date.split("-"), new.date.split("-"))) if old.date else 0
+    return new.shows_date and bool(new.date) and 0 < old.words_replaced_in(new) <= changed
 
 
 def _is_next_in_series(old: PageState, new: PageState) -> bool:
