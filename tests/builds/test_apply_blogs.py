@@ -278,6 +278,41 @@ def test_later_pages_are_not_tracked_however_they_are_numbered(tmp_path, later):
     assert "\n/posts/8/" in site.lock
 
 
+def test_nor_is_one_that_is_named_as_by_nikola(tmp_path):
+    site = Html(tmp_path)
+    for file, number in ("index", 7), ("index-1", 8):
+        site.put(f"posts/{number}", f"Post {number}")
+        entry = f'<p><a href="/posts/{number}/">Post {number}</a></p>'
+        site.write(f"pages/{file}.html", site.text("Blog", {}, top=entry))
+    site.build()
+    assert "/index-1.html" not in site.lock
+
+
+def test_nikolas_sitemap_does_not_hide_a_leftover(tmp_path):
+    site, listed = Html(tmp_path), ["/"]
+    for name in "bread", "loaves":
+        listed.append(f"/{name}/")
+        site.put(name, "Bread", {"Part": prose("bread")})
+        head, link = '<meta name="generator" content="Nikola">', f'<a href="/{name}/">It</a>'
+        site.write("pages/index.html", site.text("Home", {}, head, top=link))
+        entries = "".join(f"<url><loc>{URL}{each}</loc></url>" for each in listed)
+        start = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+        site.write("pages/sitemap.xml", f"{start}{entries}</urlset>")
+        result = site.build()
+    assert "bread/index.html may be left over" in result
+    site.delete("bread")
+    shutil.rmtree(site.output)
+    site.build()
+    site.assert_answers({"/bread/": "/loaves/"})
+
+
+def test_a_404_page_may_name_itself_in_other_languages(tmp_path):
+    site = Html(tmp_path)
+    head = f'<link rel="alternate" hreflang="fr" href="{URL}/fr/404/">'
+    site.write("pages/404.html", site.text("Not found", {}, head))
+    assert "no findings" in site.build()
+
+
 def put_listing(site, name, title, posts, end="/", beside=""):
     entries = "".join(f'<article><a href="/{each}{end}">On {each}</a></article>' for each in posts)
     page = site.text(title, {}, top=entries + beside)
@@ -559,6 +594,24 @@ def test_a_post_that_prints_its_date_is_followed_when_that_is_corrected(tmp_path
         )
         site.build()
     site.assert_answers({"/2025-01-05-trip/": "/2025-01-07-trip/"})
+
+
+@pytest.mark.parametrize(("hour", "is_followed"), [("nine", True), ("ten", False)])
+def test_a_date_in_folders_may_change_only_if_nothing_else_does(tmp_path, hour, is_followed):
+    site = Html(tmp_path)
+    for day, its_hour in (14, "nine"), (20, hour):
+        head = f'<meta property="article:published_time" content="2024-03-{day}T10:00:00Z">'
+        body = f"2024-03-{day} {prose('outage', 150)} At {its_hour}."
+        site.write(
+            f"pages/2024/03/{day}/outage/index.html", site.text("Outage", {"Part": body}, head)
+        )
+        site.write(
+            "pages/index.html", site.text("Home", {}, top=f'<a href="2024/03/{day}/outage/">It</a>')
+        )
+        result = site.build(code=None)
+        site.delete("2024")
+    assert ("/2024/03/14/outage/ -> /2024/03/20/outage/" in result) == is_followed
+    assert ("[url-lost]" in result) != is_followed
 
 
 def test_next_months_post_is_no_successor(tmp_path):

@@ -51,6 +51,12 @@ def test_a_source_and_its_page_give_the_same_words():
     assert [section.text] == [each.text for each in cut(built)]
 
 
+@pytest.mark.parametrize("name", ["headerlink", "sl-anchor-link"])
+def test_the_label_of_a_link_to_a_heading_is_no_text(name):
+    link = f'<a class="{name}" href="#x"><span>Section titled “X”</span></a>'
+    assert [e.body for e in passages(f'<h2 id="x">X</h2>{link}<p>Words') if e.id] == ["Words"]
+
+
 def api(parent, **members):
     return "".join(f'<dt id="{parent}.{name}"></dt>{text}' for name, text in members.items())
 

@@ -10,7 +10,7 @@ from urlhygiene.html.tokens import Tag, parse_tag
 
 _NOT_TEXT = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|svg|nav|aside|footer|template|button)\b.*?(?:</\1>|\Z)"
-    r"|a [^<>]*?(?:headerlink|md-content__button)[^<>]*+>.*?(?:</a>|\Z))",
+    r"|a [^<>]*?(?:headerlink|sl-anchor-link|md-content__button)[^<>]*+>.*?(?:</a>|\Z))",
     re.DOTALL,
 )
 _HEADING = re.compile(

@@ -62,7 +62,7 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
             message = f"the {link.role} {link.url} leads to a retired page."
             yield from on_each_page("link-broken", link, message, "Remove it, or link to another.")
         elif link.destination.state is LinkState.MISSING:
-            if f"{link.url}/".startswith(built.elsewhere):
+            if f"{link.url}/".startswith(built.elsewhere) or _is_404_pages_own(built, link):
                 continue
             message = f"the {link.role} {link.url} has no target."
             name = urls.decode(posixpath.basename(link.url))
@@ -71,6 +71,12 @@ def broken(built: BuiltSite, _: Options) -> Iterator[Problem]:
             message = f"the link to {link.url} finds no page, as a click in an app skips redirects."
             fix = f"Link to {link.destination.moved_to}."
             yield from on_each_page("link-broken", replace(link, pages=in_app), message, fix)
+
+
+def _is_404_pages_own(built: BuiltSite, link: Link) -> bool:
+    """Whether a 404 page names itself or a translation as `/404/`, which rightly answers 404."""
+    kinds = {built.documents[page.file].page.kind for page in link.pages}
+    return kinds == {Kind.NOT_FOUND} and link.url.rstrip("/").endswith("/404")
 
 
 def _broken_outside(built: BuiltSite) -> Iterator[Problem]:
