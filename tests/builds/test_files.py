@@ -103,6 +103,17 @@ def test_a_text_file_is_the_same_with_the_line_ends_of_windows(rendered, first, 
     assert "/a.csv -> /b.csv" in rendered.build()
 
 
+def test_two_files_that_differ_in_line_ends_alone_are_told_apart(rendered):
+    rendered.write("sources/f/unix.csv", b"a,b\n1,2\n")
+    rendered.write("sources/f/windows.csv", b"a,b\r\n1,2\r\n")
+    rendered.page("a.md", "A", "[It](/f/unix.csv) [It](/f/windows.csv)")
+    rendered.build()
+    rendered.rename("f/unix.csv", "g/lf.csv")
+    rendered.rename("f/windows.csv", "g/crlf.csv")
+    rendered.build()
+    rendered.assert_answers({"/f/unix.csv": "/g/lf.csv", "/f/windows.csv": "/g/crlf.csv"})
+
+
 def test_a_stored_digest_that_counts_line_ends_still_finds_its_file(rendered):
     rendered.write("sources/a.csv", table := b"a,b\r\n1,2\r\n")
     rendered.page("a.md", "A", "[It](/a.csv)")

@@ -57,7 +57,6 @@ class CopiedFiles:
             for file, source in sources.items()
             if file_kinds.is_followed(file) and file not in twins and file not in drafts
         }
-        self._digests: dict[str, str] = {}
         self._stored = {file.digest for _, file in stored.files.values()}
 
     def follow(self, record: Record, past: Past, own: Container[str]) -> Record:
@@ -106,13 +105,18 @@ class CopiedFiles:
 
     def _digest(self, url: str) -> str:
         """Return nothing for a theme's file, and where there is no file."""
-        if url not in self._digests:
-            path = self._tree.find(self._sources[url]) if url in self._sources else None
-            self._digests[url] = ""
-            if path and path.is_file():
-                exact, portable = digests(path)  # the first snapshot format has exact ones
-                self._digests[url] = exact if exact in self._stored else portable
-        return self._digests[url]
+        return self._digests.get(url, "")
+
+    @cached_property
+    def _digests(self) -> Mapping[str, str]:
+        """Line ends count only where they tell two files apart, or a stored digest has them."""
+        paths = {url: self._tree.find(source) for url, source in self._sources.items()}
+        both = {url: digests(path) for url, path in paths.items() if path and path.is_file()}
+        forms = Counter(portable for _, portable in set(both.values()))
+        return {
+            url: exact if exact in self._stored or forms[portable] > 1 else portable
+            for url, (exact, portable) in both.items()
+        }
 
     @cached_property
     def _by_digest(self) -> Mapping[str, list[str]]:
