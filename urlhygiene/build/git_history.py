@@ -21,6 +21,7 @@ from urlhygiene.record.model import Record
 from urlhygiene.record.versions import without_takeovers
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page, Site
+from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.git import Repository
 from urlhygiene.support.git_process import GitError
@@ -37,9 +38,11 @@ class CaughtUp(NamedTuple):
     """The sources whose change of URL git has shown."""
     notices: Sequence[str] = ()
     has_every_commit: bool = False
-    """Whether git has shown the sources of every commit since the lock last changed."""
+    """Whether git has shown the sources and URLs of every commit since the lock last changed."""
     uncommitted: Collection[str] = ()
     """The sources and config files that differ from the last commit."""
+    unseen: Collection[Owner] = ()
+    """The pages that no commit will show, such as those which a plugin makes."""
     is_shallow: bool = False
     deploys: Sequence[Copy] = ()
     """Their copies, with all the names that git has helped to restore."""
@@ -84,14 +87,20 @@ def catch_up(
         own = stored.file.record.urls | (set() if is_new_version else past.committed)
         has_sources = has_states and bool(layout.suffixes) and repository.holds(site.content)
         has_lock = layout.lock in reader.committed and lock.record.is_built
+        # The next deploy has to work out the URLs that the lock lacks today.
+        real = replay.real_urls
+        has_urls = real.are_all_known and all(map(real.is_known, behind[:: 1 + len(behind) // 10]))
+        notices = [_CUT_SHORT] if reach.is_cut_short else []
+        notices += [_MOVED_BY_HOOKS] if deploys and behind and not has_urls else []
         caught_up = CaughtUp(
             past,
             own_urls=own,
             committed_urls=past.committed,
             seen_in_git=reach.seen_in_git,
-            notices=[_CUT_SHORT] if reach.is_cut_short and not stored.deployed.copies else [],
-            has_every_commit=has_sources and has_lock and reach.is_whole,
+            notices=[] if stored.deployed.copies else notices,
+            has_every_commit=has_sources and has_lock and reach.is_whole and has_urls,
             uncommitted=_uncommitted(reader) if repository.head else (),
+            unseen=replay.unseen,
             is_shallow=repository.is_shallow,
         )
     past.add_lock(lock)
@@ -108,6 +117,7 @@ def catch_up(
     return caught_up._replace(deploys=deployed.copies)
 
 
+_MOVED_BY_HOOKS = "Git cannot tell the URLs of old commits, as a hook or a plugin moves pages."
 _CUT_SHORT = (
     f"Only the last {MOST_COMMITS} commits that affect URLs are read, and none from when the site "
     "was in another folder. For the URLs of older ones, run: urlhygiene recover"

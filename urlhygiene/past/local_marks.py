@@ -63,6 +63,7 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
         each.page is None
         or key in each.urls(page)
         or key == each.rules.slugs.choices(each.page, page, last)[0].url
+        or not each.tells_its_url
         for each in versions
     )
 

@@ -1,9 +1,11 @@
 """Advances the record over a site's commits, one by one."""
 
+from functools import partial
 from time import time
 
 from urlhygiene.past.advance import advance
 from urlhygiene.past.git.commits import Commits, Step
+from urlhygiene.past.git.real_urls import RealUrls
 from urlhygiene.past.joining import Past
 from urlhygiene.past.memory import Seen
 from urlhygiene.past.state import State, Version
@@ -23,8 +25,11 @@ class Replay:
         self._past, self._commits, self._today, self._around = past, commits, today, around
         self._reader, self._layout = commits.reader, commits.reader.layout
         in_git = {*self._reader.on_disk, *(path for step in commits.steps for path in step.files)}
-        self._not_in_git = {owner for owner in today.versions if owner.name not in in_git}
-        """Today's pages that git ignores, or that a plugin makes."""
+        sources = set(filter(self._layout.is_source, in_git))
+        self.unseen = {owner for owner in today.versions if owner.name not in sources}
+        """Today's pages that no commit shows: git ignores them, or a plugin makes them."""
+        own = (e for o, e in today.versions.items() if o.has_text and o not in self.unseen)
+        self.real_urls = RealUrls(own, {path for step in commits.steps[1:] for path in step.files})
         self._ids: dict[str, str] = {}
         self._asked: set[PageId] = set()
 
@@ -88,20 +93,18 @@ class Replay:
         is_partial = has_same_rules and has_same_record and self._layout.snapshot not in step.files
         changed = set(map(Owner, sources)) if is_partial else None
         is_plain = step.is_plain and changed is not None
-        return State(
-            versions, [OwnerKind.SOURCE], self._not_in_git, changed=changed, is_plain=is_plain
-        )
+        return State(versions, [OwnerKind.SOURCE], self.unseen, changed=changed, is_plain=is_plain)
 
     def _version(self, path: str, text_id: str, step: Step) -> Version:
         """Take today's own version of a file that has not changed since, which is read already."""
         today = self._today.versions.get(Owner(path))
+        old = partial(Version, Owner(path), rules=step.rules, is_url_known=self.real_urls.is_known)
         if today and self._reader.on_disk.get(path) == text_id:
-            is_same = today.rules is step.rules
-            return today if is_same else Version(today.owner, lambda: today.text, step.rules)
+            return today if today.rules is step.rules else old(lambda: today.text)
         text = self._reader.text(text_id)  # now, so that git fails here if it is going to
         is_committed = self._reader.committed.get(path) == text_id
         ended = int(time()) if is_committed else self._commits.replaced_at.get((path, text_id), 0)
-        return Version(Owner(path), lambda: text, step.rules, ended=ended)
+        return old(lambda: text, ended=ended)
 
     def recall_deleted(self, state: State) -> None:
         """Read the last text of pages that left before the first step, where it is needed."""
