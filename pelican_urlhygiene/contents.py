@@ -12,7 +12,7 @@ from msgspec import Struct
 from pelican.contents import Article
 from pelican.readers import parse_path_metadata, path_metadata
 
-from pelican_urlhygiene import reader
+from pelican_urlhygiene import neighbours, reader
 from urlhygiene.build.facade import (
     SLUG,
     Address,
@@ -95,6 +95,8 @@ def describe(content: Any, subsite: Subsite, save_as: str) -> Page:
     source, address = subsite.source_of(content), subsite.address(save_as, content.url)
     with located(source):
         meta = _front_matter(content, subsite.settings)
+    if legacy := tuple(neighbours.legacy_urls(content, subsite.settings)):
+        meta = replace(meta, aliases=(*meta.aliases, *legacy))
     translations = sorted(map(subsite.source_of, content.translations))
     is_foreign, date = subsite.is_foreign(content), _date_of_post(content)
     fallbacks = tuple(Owner(each, language=content.lang) for each in translations)
@@ -198,6 +200,8 @@ def _front_matter(content: Any, settings: dict[str, Any]) -> FrontMatter:
     typed, faults = reader.read_typed(content.source_path)
     # Other readers make numbers of some scalars, and Typogrify adds markup to the title.
     fields |= {key: typed[key] for key in ("title", "slug", "id", "aliases") if key in typed}
+    if "{{" in str(typed.get("slug")):  # jinja2content has filled it in
+        fields["slug"] = content.metadata.get("slug")
     if settings.get("DEFAULT_DATE") == "fs" and "modified" not in typed:
         fields.pop("modified", None)  # the time of the checkout
     if "url" in fields and "save_as" not in fields:

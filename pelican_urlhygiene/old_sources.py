@@ -15,7 +15,7 @@ from pelican.contents import Page as PelicanPage
 from pelican.readers import Readers
 from pelican.settings import DEFAULT_CONFIG
 
-from pelican_urlhygiene import contents
+from pelican_urlhygiene import contents, neighbours
 from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.literal_config import UNKNOWN, read_settings
 from urlhygiene.build.facade import (
@@ -120,6 +120,7 @@ class OldSources:
         try:
             with signals.content_object_init.muted():  # other plugins must not take it for today's
                 content = readers.read_file(settings["PATH"], name, kind)
+            neighbours.place_in_hierarchy(content)
             is_saved = content.is_valid() and (content.save_as or content.status == "draft")
             if not (is_saved and _has_its_slug(content)):
                 return None

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from blinker import ANY
 from pelican import signals
 
-from pelican_urlhygiene import internals, reader
+from pelican_urlhygiene import internals, neighbours, reader
 from pelican_urlhygiene.run import Run
 from urlhygiene.build.facade import Mode, Session, Severity, Strictness
 
@@ -58,10 +58,13 @@ class Plugin:
     def take_our_turn(self, _pelican: Any) -> None:
         """Whatever the order of PLUGINS, place pages before i18n_subsites, and finish last."""
         for signal in (signals.article_generator_pretaxonomy, signals.page_generator_finalized):
-            for receiver in list(signal.receivers_for(ANY)):
-                if "i18n_subsites" in getattr(receiver, "__module__", ""):
-                    _put_last(signal, receiver)
-        _put_last(signals.finalized, self.finish)
+            for receiver in neighbours.receivers_of("i18n_subsites", signal):
+                _put_last(signal, receiver)
+        ours = self.note_rendered, self.finish
+        others = [each for each in signals.finalized.receivers_for(ANY) if each not in ours]
+        first = [self.note_rendered] if others else []
+        for receiver in (*first, *others, self.finish):
+            _put_last(signals.finalized, receiver)
 
     def add_reader(self, readers: Any) -> None:
         if _is_enabled(readers.settings):
@@ -95,6 +98,10 @@ class Plugin:
         with self.session.guard():
             if self.run:
                 self.run.note_written(path, context)
+
+    def note_rendered(self, _pelican: Any) -> None:
+        if self.run and not internals.is_subsite():
+            self.run.note_rendered()
 
     def finish(self, _pelican: Any) -> None:
         if self.run and not internals.is_subsite() and not self.dry_run_config:

@@ -1,10 +1,19 @@
 """One build of a Pelican site, across the runs that i18n_subsites nests in it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from pelican_urlhygiene import contents, feeds, internals, listings, publishing, reader, statics
+from pelican_urlhygiene import (
+    contents,
+    feeds,
+    internals,
+    listings,
+    neighbours,
+    publishing,
+    reader,
+    statics,
+)
 from pelican_urlhygiene.contents import Subsite
 from pelican_urlhygiene.old_sources import OldSources
 from urlhygiene.build.facade import (
@@ -63,6 +72,7 @@ class Run:
         self.static_generators: list[Any] = []
         self._settings, self._left_out = settings, session.needs.left_out
         self._before = Folder(folder).dates()
+        self._not_rendered: Collection[str] = ()
         self._subsites: dict[tuple[str, str], Subsite | None] = {}
         self._placed: dict[int, tuple[Any, Page]] = {}
         self._by_url: dict[str, Page] = {}
@@ -111,6 +121,7 @@ class Run:
         placed = self.build.place((page for _, page in described), taken)
         moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
         reserved = {address.file for address in self._reserved}
+        natives = {id(content): getattr(content, "slug", "") for content, _ in moved}
         for content, page in moved:
             if hasattr(content, "override_save_as"):
                 self._overridden.add(page.file)  # the documented way to replace a listing
@@ -123,6 +134,8 @@ class Run:
                 content.override_save_as = ""
                 self._written[page.owner] = page
             self._files.add(page.file)
+        slugs = {natives[id(e)]: e.slug for e, _ in moved if natives[id(e)] and e.in_default_lang}
+        neighbours.rename_related_posts((content for content, _ in moved), slugs)
         for problem in listings.merged_tags(pair for pair in moved if pair[1].tracked):
             self._problems.setdefault(problem.subject, problem)  # each subsite has the same tags
 
@@ -134,12 +147,21 @@ class Run:
         if getattr(content, "source_path", None):
             known = self._placed.get(id(content))
             page = known[1] if known else contents.describe(content, subsite, content.save_as)
-            if page.file != subsite.file(context["output_file"]):  # a plugin moved it
+            file = subsite.file(context["output_file"])
+            if file != subsite.file(content.save_as) and page.owner in self._written:
+                return  # a plugin's second file for it, such as a redirect
+            if file != page.file:  # a plugin moved it
                 page = replace(page, address=subsite.address(context["output_file"], content.url))
             self._written[page.owner] = replace(page, status=contents.status_of(content))
         elif path.endswith(urls.PAGE_SUFFIXES):
             page = listings.describe(context, subsite)
             self._listings[page.file] = page
+
+    def note_rendered(self) -> None:
+        """Note the files of earlier builds, before a plugin such as minify writes them all anew."""
+        if self._before:
+            now = Folder(self.build.site.output).dates()
+            self._not_rendered = {file for file, _ in now.items() & self._before.items()}
 
     def keep_feed_ids(self, context: Any, feed: Any) -> None:
         if subsite := self._subsite(context):
@@ -165,6 +187,7 @@ class Run:
             pages,
             assets,
             self._before,
+            not_rendered=self._not_rendered,
             retained=(*self._settings["OUTPUT_RETENTION"], self._settings["THEME_STATIC_DIR"]),
             failed=self._failed,
             held=self._held,

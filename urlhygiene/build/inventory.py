@@ -30,6 +30,8 @@ class Inventory(Struct, frozen=True):
     """The source of each copied file, by output file."""
     dates_before: Mapping[str, int] = field(default_factory=dict)
     """The `dates` of an output folder that the generator did not empty first."""
+    not_rendered: Collection[str] = ()
+    """Those of its files that the generator left alone, though a minifier may not have."""
     keeps_old_files: bool = False
     """Whether the next build may find this one's files in the output folder."""
     retained: Collection[str] = ()
@@ -88,6 +90,7 @@ def sort_files(
     # Other old files may be some plugin's cache.
     moved = (entry.target for entry in record.entries.values() if entry.is_moved_file)
     published = record.urls.union(each.url for each in moved if isinstance(each, UrlTarget))
+    old |= _rewritten(output, {*inventory.not_rendered} - old - inventory.assets.keys(), published)
     others = other_sites.in_output(output, old)
     stale = {
         file
@@ -114,3 +117,14 @@ def sort_files(
         old - stale,
         is_written and not inventory.has_default_sitemap,
     )
+
+
+def _rewritten(output: Folder, files: Collection[str], published: Collection[str]) -> set[str]:
+    """Pick the pages of earlier builds among files that some plugin wrote at the very end."""
+    known = set(map(urls.ignoring_html, published)) if files else ()
+    return {
+        file
+        for file in files
+        if file.endswith(urls.PAGE_SUFFIXES) and output.has(file)
+        if urls.ignoring_html(urls.from_file(file)) in known or refresh.is_ours(output.place(file))
+    }

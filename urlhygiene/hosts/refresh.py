@@ -1,6 +1,7 @@
 """Refresh pages, for hosts that read no redirect file, such as GitHub Pages."""
 
 import html
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from io import FileIO
@@ -24,6 +25,12 @@ _START = 2**14
 # Search engines take an instant refresh for a permanent move, unless the page says noindex.
 # The script reads its target from the link, so that no text of the user's lands in code.
 _OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta name="generator" content="urlhygiene">'
+_MARK = re.compile(
+    rb"<!doctype html>(?:\s*<(?:html|head)\b[^<>]*>)*\s*"
+    rb'<meta (?=[^<>]*name="?generator)[^<>]*content="?urlhygiene\b',
+    re.IGNORECASE,
+)
+"""That opening, also as a minifier leaves it."""
 _PAGE = f"""{_OPENING}
 <meta charset="utf-8">
 <title>This page has moved</title>
@@ -172,7 +179,7 @@ def is_ours(path: str) -> bool:
 
 
 def has_our_mark(page: bytes) -> bool:
-    return page.startswith(_OPENING.encode()) or copies.is_one(page[:_START])
+    return bool(_MARK.match(page)) or copies.is_one(page[:_START])
 
 
 def _start(path: str) -> bytes | None:
