@@ -34,14 +34,18 @@ class _StopBeforeRendering(BasePlugin):  # type: ignore[type-arg]
 
 
 class _LeaveOut(BasePlugin):  # type: ignore[type-arg]
-    def __init__(self, paths: Collection[Path]) -> None:
-        self._paths = paths
+    def __init__(self, paths: Collection[Path], output: Path) -> None:
+        """`output` is the usual one, which under mkdocs-same-dir lies among the sources."""
+        self._paths, self._output = paths, output
 
     # Before the blog (-50) and the tags plugin, which list pages.
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         for file in list(files.documentation_pages()) if self._paths else ():
             if file.abs_src_path and Path(file.abs_src_path).resolve() in self._paths:
+                files.remove(file)
+        for file in list(files) if self._output.is_relative_to(config.docs_dir) else ():
+            if Path(file.abs_src_path or "").is_relative_to(self._output):
                 files.remove(file)
 
 
@@ -55,7 +59,9 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
         plugin = _our_plugin(loaded, config)
         loaded.plugins.on_startup(command="build", dirty=False)
         plugin.mode, plugin.session.needs = Mode.DRY_RUN, needs
-        loaded.plugins["urlhygiene/leave-out"] = _LeaveOut(needs.left_out)
+        written = mkdocs_yaml.load(config)
+        output = Path(loaded.config_file_path).parent / (written.get("site_dir") or "site")
+        loaded.plugins["urlhygiene/leave-out"] = _LeaveOut(needs.left_out, output)
         try:
             if needs.render:
                 build(loaded)
@@ -68,7 +74,7 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
     run, outcome = plugin.run, plugin.session.outcome
     assert run is not None
     plan = outcome.plan if outcome else run.build.plan(run.inventory())
-    return DryRun(run.build.job, plan, outcome, mkdocs_yaml.load(config).get("strict") is True)
+    return DryRun(run.build.job, plan, outcome, written.get("strict") is True)
 
 
 def _our_plugin(config: MkDocsConfig, path: Path) -> UrlHygienePlugin:

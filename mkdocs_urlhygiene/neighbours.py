@@ -13,12 +13,14 @@ from mkdocs.utils.meta import get_data
 
 from urlhygiene.build.facade import (
     Address,
+    FrontMatter,
     Kind,
     Owner,
     OwnerKind,
     Page,
     RedirectRule,
     Site,
+    Status,
     located,
     read_target,
     urls,
@@ -92,6 +94,20 @@ def with_usual_braces(title: str, config: MkDocsConfig) -> str:
 def has_access_level(text: str, inherited: dict[str, Any], config: MkDocsConfig) -> bool:
     """Whether a source names the readers whose password mkdocs-encryptcontent-plugin asks for."""
     return "encryptcontent" in config.plugins and bool((inherited | get_data(text)[1]).get("level"))
+
+
+def foreign_keys(config: MkDocsConfig) -> set[str]:
+    """Return the keys of front matter that we read, but that mean something else on this site."""
+    return {"alias"} if "alias" in config.plugins else set()  # a name for [[wiki links]]
+
+
+def print_page(config: MkDocsConfig) -> Iterator[Page]:
+    """Describe print-site's page. It repeats the others, whose links are checked where they are."""
+    plugin = config.plugins.get("print-site")
+    if file := getattr(plugin, "print_file", None):
+        owner, address = Owner(file.dest_uri, OwnerKind.TEMPLATE), Address.of(file.dest_uri)
+        meta = FrontMatter(ignored_rules=("link-anchor",))
+        yield Page(owner, address, address, Kind.AUXILIARY, Status.UNLISTED, meta=meta)
 
 
 def is_encrypted(file: File) -> bool:

@@ -1,7 +1,7 @@
 """The pages that old sources made, under the `mkdocs.yml` of their time."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
@@ -13,7 +13,7 @@ from mkdocs.config.base import ValidationError
 from mkdocs.config.config_options import PathSpec
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.structure.files import File, set_exclusions
+from mkdocs.structure.files import File, Files, set_exclusions
 from mkdocs.utils import markdown_extensions
 
 from mkdocs_urlhygiene import internals, neighbours
@@ -33,6 +33,8 @@ from urlhygiene.build.facade import (
 )
 
 _DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}
+_FILTERS = ("exclude", "file-filter")
+"""Plugins that only take files away, and so can be run on an old source."""
 _URL_FIELDS = ("draft", "date", "slug", "categories", "lang", "level", *HIDING)
 _BLOG_OPTIONS = (
     "blog_dir",
@@ -98,6 +100,8 @@ class OldSources:
         }
         if (fields := _for_urls(meta)) != _for_urls(neighbours.folder_fields(self._config)):
             options["meta"] = fields
+        if _filters(was) != _filters(now):
+            options["filters"] = _filters(was)
         ours = was.get("urlhygiene")
         settings = None if ours == now.get("urlhygiene") else ours or {}
         return OldConfig(content, options, "urlhygiene" in was, settings)
@@ -114,7 +118,7 @@ class OldSources:
         file = File(name, then.docs_dir, "", then.use_directory_urls)
         file.abs_src_path = str(root / source)
         set_exclusions([file], then)
-        if file.inclusion.is_excluded():
+        if file.inclusion.is_excluded() or self._is_filtered_out(file, config.options, then):
             return None
         describer = Describer(then, folders)
         for blog in self._blogs_with(config.options):
@@ -134,6 +138,14 @@ class OldSources:
             file = layout.create_i18n_file(file, locale, *languages)
             set_exclusions([file], then)
         return describer.describe_plain(file)
+
+    def _is_filtered_out(self, file: File, options: Mapping[str, Any], then: MkDocsConfig) -> bool:
+        plugins: Iterable[Any] = map(then.plugins.get, _FILTERS)
+        if "filters" in options:
+            written = options["filters"]
+            plugins = (internals.filter_with(name, written[name], then) for name in written)
+        kept = (each.on_files(Files([file]), config=then) for each in plugins if each)
+        return any(each is not None and not len(each) for each in kept)
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)
@@ -181,6 +193,10 @@ def _for_urls(meta: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         if isinstance(fields, dict)
     }
     return {name: fields for name, fields in kept.items() if fields}
+
+
+def _filters(plugins: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: plugins[name] for name in _FILTERS if name in plugins}
 
 
 def _languages(config: Mapping[str, Any]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +81,8 @@ class Describer:
         source, address = self.source_of(file), Address.of(file.dest_uri)
         path, inherited = self._path(file), neighbours.inherited_fields(file, self._config)
         with located(source):
-            meta, body = read_front_matter(text := _text(file, path))
+            text = _text(file, path)
+            meta, body = read_front_matter(text, neighbours.foreign_keys(self._config))
         if neighbours.has_access_level(text, inherited, self._config):
             meta = replace(meta, has_password=True)
         meta = replace(meta, title=neighbours.with_usual_braces(meta.title, self._config))
@@ -125,14 +127,19 @@ class Describer:
         return replace(page, translation_group=plain, stands_in_for=fallbacks)
 
 
-def as_rendered(page: Page, file: File) -> Page:
+def as_rendered(page: Page, file: File, config: MkDocsConfig) -> Page:
     """Add the front matter that other plugins and hooks have given a page by the end."""
     if file.page is None or file.page.content is None or not page.source:
         return page
     fields = {str(key).lower(): value for key, value in file.page.meta.items()}
     if neighbours.is_encrypted(file):
         fields["password"] = "yes"
+    fields = _without(fields, neighbours.foreign_keys(config))
     return replace(page, meta=front_matter.supplemented(page.meta, fields))
+
+
+def _without(fields: Mapping[str, Any], keys: Container[str]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in keys}
 
 
 def move(file: File, address: Address, config: MkDocsConfig) -> None:
@@ -142,21 +149,21 @@ def move(file: File, address: Address, config: MkDocsConfig) -> None:
     internals.refresh_url(file, config)
 
 
-def read_front_matter(text: str) -> tuple[FrontMatter, str]:
+def read_front_matter(text: str, foreign: Container[str] = ()) -> tuple[FrontMatter, str]:
     """Split a source into front matter and body. What MkDocs would ignore is ignored here too."""
     try:
         if found := front_matter.read(text, boundary=mkdocs_meta.YAML_RE):
             fields, body = found
             if fields and not mkdocs_meta.get_data(text)[1]:
                 raise InvalidYamlError("has a tag or a date that YAML cannot read")
-            return front_matter.interpret(fields), body
+            return front_matter.interpret(_without(fields, foreign)), body
     except InvalidYamlError as error:
         return _dropped(f"it {error}", "Put a value in quotes if it holds a colon."), text
     if _LOOKS_LIKE_FRONT_MATTER.match(text):
         fix = "Write YAML between two lines of just ---, from the file's first line."
         return _dropped("it does not have the form that MkDocs expects", fix), text
     fields, body = front_matter.read_fields(text)
-    return front_matter.interpret(fields), body
+    return front_matter.interpret(_without(fields, foreign)), body
 
 
 def _dropped(cause: str, fix: str) -> FrontMatter:

@@ -90,7 +90,7 @@ class Run:
                 page = self.build.placed(self._describer.describe(file))
                 # Another plugin may have moved it after us.
                 page = replace(page, address=Address.of(file.dest_uri))
-                self._pages[page.owner] = pages.as_rendered(page, file)
+                self._pages[page.owner] = pages.as_rendered(page, file, self._config)
                 if download := neighbours.notebook_download(file, self._config):
                     self._assets[download] = page.source
                 first = self.build.first_url(page)
@@ -105,6 +105,7 @@ class Run:
 
     def inventory(self, is_dirty: bool = False) -> Inventory:
         found = [*self._pages.values(), *neighbours.feeds(self._config)]
+        found += neighbours.print_page(self._config)
         taken = {page.file for page in found}
         for name in sorted(self._config.theme.static_templates - taken):
             if name.endswith(".html"):

@@ -5,6 +5,7 @@ import json
 import pytest
 from support.sites import prose
 
+CI = {"CI": "true"}
 MATERIAL = {"name": "material", "font": False}
 
 
@@ -254,3 +255,98 @@ def test_a_notebooks_download_moves_with_it(mkdocs):
     mkdocs.rename("old.ipynb", "sales.ipynb")
     mkdocs.build()
     mkdocs.assert_answers({"/old/": "/sales/", "/old/old.ipynb": "/sales/sales.ipynb"})
+
+
+def test_a_new_notebook_counts_as_committed(mkdocs):
+    mkdocs.configure(plugins=[{"mkdocs-jupyter": {"cache": False}}])
+    mkdocs.page("index.md")
+    mkdocs.publish()
+    notebook(mkdocs, "old", "Text")
+    mkdocs.publish()
+    mkdocs.rename("old.ipynb", "sales.ipynb")
+    assert "No commit had" not in mkdocs.publish()
+    mkdocs.build(env=CI)
+    mkdocs.assert_answers({"/old/": "/sales/"})
+
+
+@pytest.fixture
+def unnumbered(mkdocs):
+    """A site whose hook takes the numbers out of the URLs in one folder."""
+    hook = """
+        import os, re
+
+        def on_files(files, config):
+            for file in files.documentation_pages():
+                file.dest_uri = re.sub(r"^guide/\\d+-", "guide/", file.dest_uri)
+                file.abs_dest_path = os.path.join(config.site_dir, file.dest_uri)
+                vars(file).pop("url", None)
+        """
+    mkdocs.write("hook.py", hook)
+    mkdocs.configure(hooks=["hook.py"])
+    mkdocs.page("guide/1-a.md", body=prose("a"))
+    mkdocs.page("notes/a.md", body=prose("n"))
+    mkdocs.publish()
+    return mkdocs
+
+
+def test_git_invents_no_url_and_drops_none_where_a_hook_moves_pages(unnumbered):
+    for old, new in "ab", "bc":
+        unnumbered.rename(f"guide/1-{old}.md", f"guide/1-{new}.md")
+        assert "No commit had" not in unnumbered.publish()
+    assert "2 redirects" in unnumbered.build(env=CI)
+    unnumbered.assert_answers({"/guide/a/": "/guide/c/", "/guide/b/": "/guide/c/"})
+
+
+@pytest.mark.parametrize("start", ["guide/1-", "notes/"])
+def test_a_deploy_relies_on_git_only_for_pages_that_no_hook_moves(unnumbered, start):
+    for old, new in "ab", "bc":
+        unnumbered.rename(f"{start}{old}.md", f"{start}{new}.md")
+        unnumbered.commit()
+    if start == "notes/":
+        unnumbered.build(env=CI)
+        unnumbered.assert_answers({"/notes/b/": "/notes/c/"})
+    else:
+        assert "a hook or a plugin moves pages" in unnumbered.build(env=CI, code=1)
+
+
+@pytest.mark.parametrize("is_dropped", [False, True])
+@pytest.mark.parametrize(
+    "plugin", [{"exclude": {"glob": ["drafts/*"]}}, {"file-filter": {"exclude_glob": ["drafts/*"]}}]
+)
+def test_a_draft_that_a_plugin_filtered_out_was_never_published(mkdocs, plugin, is_dropped):
+    mkdocs.configure(plugins=[plugin])
+    mkdocs.page("index.md")
+    mkdocs.publish()
+    mkdocs.page("drafts/a.md", "Buying Initech", prose("a"))
+    mkdocs.commit()
+    mkdocs.source("drafts/a.md").unlink()
+    mkdocs.page("a.md", "Spring News", prose("a"))
+    mkdocs.configure(plugins=[] if is_dropped else [plugin])
+    mkdocs.commit()
+    assert "0 redirects" in mkdocs.build(env=CI)
+    assert "initech" not in mkdocs.lock
+
+
+def test_init_takes_no_page_from_an_output_folder_among_the_sources(mkdocs):
+    mkdocs.configure(enabled=False, plugins=["same-dir"], docs_dir=".")
+    mkdocs.write("index.md", "# Home")
+    mkdocs.build_strictly()
+    mkdocs.cli("init", "--yes")
+    assert "/site/" not in mkdocs.lock
+    mkdocs.build_strictly()
+
+
+def test_a_name_for_wiki_links_is_no_old_url(mkdocs):
+    mkdocs.configure(plugins=["alias"])
+    mkdocs.page("guide.md")
+    mkdocs.page("a.md", alias="guide", aliases=["/older/"])
+    assert "1 redirect, no findings" in mkdocs.build_strictly()
+
+
+def test_a_link_that_is_repaired_fails_nothing_on_the_print_page(mkdocs):
+    mkdocs.configure(plugins=["print-site"], theme=MATERIAL)
+    mkdocs.page("index.md", body="[It](b.md#part)")
+    for heading in "Part", "Part two":
+        mkdocs.page("b.md", body=f"# B\n\n## {heading}\n\n{prose('b')}")
+        mkdocs.build_strictly()
+    assert "/b/#part" in mkdocs.lock
