@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.plugins import BasePlugin, get_plugins
+from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File
 from mkdocs.utils import CountHandler
 
@@ -62,15 +62,6 @@ def keep_search_exclusions(config: MkDocsConfig, native_urls: Mapping[str, str])
     for name, join in tests.items():
         if test := getattr(type(plugin), name, None):
             setattr(plugin, name, partial(by_both, test, join))
-
-
-def filter_with(name: str, options: Any, config: MkDocsConfig) -> Any:
-    """Set up a plugin that filters files under other options. None if that cannot be done."""
-    plugin: Any = entry.load()() if (entry := get_plugins().get(name)) else None
-    if plugin is None or plugin.load_config(options or {}, config.config_file_path)[0]:
-        return None
-    plugin.is_serve = False  # which file-filter learns at start-up
-    return plugin
 
 
 def active_blogs(config: MkDocsConfig) -> list[Any]:

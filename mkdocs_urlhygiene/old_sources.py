@@ -1,7 +1,7 @@
 """The pages that old sources made, under the `mkdocs.yml` of their time."""
 
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
@@ -13,10 +13,10 @@ from mkdocs.config.base import ValidationError
 from mkdocs.config.config_options import PathSpec
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.structure.files import File, Files, set_exclusions
+from mkdocs.structure.files import File, set_exclusions
 from mkdocs.utils import markdown_extensions
 
-from mkdocs_urlhygiene import internals, neighbours
+from mkdocs_urlhygiene import filters, internals, neighbours
 from mkdocs_urlhygiene.blog import as_post
 from mkdocs_urlhygiene.pages import HIDING, Describer
 from mkdocs_urlhygiene.sources import SourceFolders
@@ -33,8 +33,6 @@ from urlhygiene.build.facade import (
 )
 
 _DEFAULTS = {"use_directory_urls": True, "exclude_docs": "", "draft_docs": ""}
-_FILTERS = ("exclude", "file-filter")
-"""Plugins that only take files away, and so can be run on an old source."""
 _URL_FIELDS = ("draft", "date", "slug", "categories", "lang", "level", *HIDING)
 _BLOG_OPTIONS = (
     "blog_dir",
@@ -100,8 +98,8 @@ class OldSources:
         }
         if (fields := _for_urls(meta)) != _for_urls(neighbours.folder_fields(self._config)):
             options["meta"] = fields
-        if _filters(was) != _filters(now):
-            options["filters"] = _filters(was)
+        if filters.options_in(was) != filters.options_in(now):
+            options["filters"] = filters.options_in(was)
         ours = was.get("urlhygiene")
         settings = None if ours == now.get("urlhygiene") else ours or {}
         return OldConfig(content, options, "urlhygiene" in was, settings)
@@ -118,7 +116,7 @@ class OldSources:
         file = File(name, then.docs_dir, "", then.use_directory_urls)
         file.abs_src_path = str(root / source)
         set_exclusions([file], then)
-        if file.inclusion.is_excluded() or self._is_filtered_out(file, config.options, then):
+        if file.inclusion.is_excluded() or self._is_filtered_out(file, source, config, then):
             return None
         describer = Describer(then, folders)
         for blog in self._blogs_with(config.options):
@@ -139,13 +137,11 @@ class OldSources:
             set_exclusions([file], then)
         return describer.describe_plain(file)
 
-    def _is_filtered_out(self, file: File, options: Mapping[str, Any], then: MkDocsConfig) -> bool:
-        plugins: Iterable[Any] = map(then.plugins.get, _FILTERS)
-        if "filters" in options:
-            written = options["filters"]
-            plugins = (internals.filter_with(name, written[name], then) for name in written)
-        kept = (each.on_files(Files([file]), config=then) for each in plugins if each)
-        return any(each is not None and not len(each) for each in kept)
+    def _is_filtered_out(self, file: File, source: str, old: OldConfig, then: MkDocsConfig) -> bool:
+        in_place = copy(file)  # the rules of a .mkdocsignore are about its real path
+        in_place.content_bytes = file.content_bytes
+        in_place.abs_src_path = str(self._folders.root / source)
+        return filters.leave_out(in_place, old.options.get("filters"), then)
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)
@@ -193,10 +189,6 @@ def _for_urls(meta: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         if isinstance(fields, dict)
     }
     return {name: fields for name, fields in kept.items() if fields}
-
-
-def _filters(plugins: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: plugins[name] for name in _FILTERS if name in plugins}
 
 
 def _languages(config: Mapping[str, Any]) -> list[Any]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from pelican.contents import Article
 from pelican.readers import parse_path_metadata, path_metadata
 
-from pelican_urlhygiene import neighbours, reader
+from pelican_urlhygiene import reader
 from urlhygiene.build.facade import (
     SLUG,
     Address,
@@ -95,8 +95,6 @@ def describe(content: Any, subsite: Subsite, save_as: str) -> Page:
     source, address = subsite.source_of(content), subsite.address(save_as, content.url)
     with located(source):
         meta = _front_matter(content, subsite.settings)
-    if legacy := tuple(neighbours.legacy_urls(content, subsite.settings)):
-        meta = replace(meta, aliases=(*meta.aliases, *legacy))
     translations = sorted(map(subsite.source_of, content.translations))
     is_foreign, date = subsite.is_foreign(content), _date_of_post(content)
     fallbacks = tuple(Owner(each, language=content.lang) for each in translations)

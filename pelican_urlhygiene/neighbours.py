@@ -1,10 +1,12 @@
 """What we need to know of other plugins, none of which has to be installed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from blinker import ANY
 from pelican import signals
+
+from urlhygiene.build.facade import Page, replace
 
 
 def receivers_of(plugin: str, signal: Any) -> list[Any]:
@@ -17,12 +19,15 @@ def place_in_hierarchy(content: Any) -> None:
         receiver(content)
 
 
-def legacy_urls(content: Any, settings: Mapping[str, Any]) -> Iterator[str]:
-    """Yield where pelican-redirect writes its pages for a post. Our slug would move them too."""
+def with_legacy_urls(page: Page, content: Any) -> Page:
+    """Add the URLs of pelican-redirect's pages for a post. Our slug would move those too."""
     key = f"{type(content).__name__.upper()}_URL"
-    for patterns in settings.get("CONTENT_REDIRECT_CONFIGURATION", ()):
-        if key in patterns and content.status == "published" and content.in_default_lang:
-            yield "/" + patterns[key].format(**content.url_format).lstrip("/")
+    legacy = [
+        "/" + patterns[key].format(**content.url_format).lstrip("/")
+        for patterns in content.settings.get("CONTENT_REDIRECT_CONFIGURATION", ())
+        if key in patterns and content.status == "published" and content.in_default_lang
+    ]
+    return replace(page, meta=replace(page.meta, aliases=(*page.meta.aliases, *legacy)))
 
 
 def rename_related_posts(posts: Iterable[Any], slugs: Mapping[str, str]) -> None:

@@ -130,7 +130,8 @@ class OldSources:
         if subsite.is_foreign(content):
             given = settings["I18N_SUBSITES"].get(content.lang, {})
             output = given.get("OUTPUT_PATH", self._site.output / content.lang)
-            own = {**settings, "DEFAULT_LANG": content.lang, "OUTPUT_PATH": output}
+            own = settings | {key: given[key] for key in _URL_SETTINGS if key in given}
+            content.settings = own = own | {"DEFAULT_LANG": content.lang, "OUTPUT_PATH": output}
             if not (its_own := Subsite.of(own, subsite.site)):
                 return None
             subsite, content.in_default_lang = its_own, True

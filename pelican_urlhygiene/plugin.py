@@ -116,8 +116,9 @@ def _is_enabled(settings: dict[str, Any]) -> bool:
 
 
 def _put_last(signal: Any, receiver: Any) -> None:
+    is_weak = receiver not in signal.receivers.values()  # else nothing but the signal may hold it
     signal.disconnect(receiver)
-    signal.connect(receiver)
+    signal.connect(receiver, weak=is_weak)
 
 
 # Pelican's signals are global and hold weak references, so one instance has to live here.

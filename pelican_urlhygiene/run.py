@@ -110,7 +110,10 @@ class Run:
                 # i18n_subsites is about to hand these over to their own subsite.
                 is_leaving = name in _TRANSLATIONS and subsite.is_foreign(content)
                 if (save_as := content.save_as) and not is_leaving:
-                    described.append((content, contents.describe(content, subsite, save_as)))
+                    page = contents.describe(content, subsite, save_as)
+                    if self.build.is_first:
+                        page = neighbours.with_legacy_urls(page, content)
+                    described.append((content, page))
                 else:
                     content.first_url = content.url
                     content.first_slug = getattr(content, "slug", "")

@@ -265,8 +265,12 @@ def test_a_new_notebook_counts_as_committed(mkdocs):
     mkdocs.publish()
     mkdocs.rename("old.ipynb", "sales.ipynb")
     assert "No commit had" not in mkdocs.publish()
+    mkdocs.rename("sales.ipynb", "secret.ipynb")
+    mkdocs.build()
+    mkdocs.rename("secret.ipynb", "sales.ipynb")
+    assert "No commit had /secret/" in mkdocs.publish()
     mkdocs.build(env=CI)
-    mkdocs.assert_answers({"/old/": "/sales/"})
+    mkdocs.assert_answers({"/old/": "/sales/", "/secret/": 404})
 
 
 @pytest.fixture
@@ -297,6 +301,23 @@ def test_git_invents_no_url_and_drops_none_where_a_hook_moves_pages(unnumbered):
     unnumbered.assert_answers({"/guide/a/": "/guide/c/", "/guide/b/": "/guide/c/"})
 
 
+def test_a_name_that_no_commit_had_stays_private_where_a_hook_moves_pages(unnumbered):
+    unnumbered.rename("guide/1-a.md", "guide/1-secret.md")
+    unnumbered.build()
+    unnumbered.rename("guide/1-secret.md", "guide/1-b.md")
+    unnumbered.publish()
+    assert "1 redirect," in unnumbered.build(env=CI)
+
+
+def test_a_plain_page_is_caught_up_with_beside_one_that_a_hook_moves(unnumbered):
+    unnumbered.page("guide/old.md", body=prose("o"))
+    unnumbered.commit()
+    unnumbered.rename("guide/old.md", "guide/new.md")
+    unnumbered.commit()
+    unnumbered.build(env=CI)
+    unnumbered.assert_answers({"/guide/old/": "/guide/new/"})
+
+
 @pytest.mark.parametrize("start", ["guide/1-", "notes/"])
 def test_a_deploy_relies_on_git_only_for_pages_that_no_hook_moves(unnumbered, start):
     for old, new in "ab", "bc":
@@ -311,9 +332,17 @@ def test_a_deploy_relies_on_git_only_for_pages_that_no_hook_moves(unnumbered, st
 
 @pytest.mark.parametrize("is_dropped", [False, True])
 @pytest.mark.parametrize(
-    "plugin", [{"exclude": {"glob": ["drafts/*"]}}, {"file-filter": {"exclude_glob": ["drafts/*"]}}]
+    "plugin",
+    [
+        {"exclude": {"glob": ["drafts/*"]}},
+        {"file-filter": {"exclude_glob": ["drafts/*"]}},
+        {"file-filter": {"mkdocsignore": True}},
+        {"file-filter": {"config": "filter.yml"}},
+    ],
 )
 def test_a_draft_that_a_plugin_filtered_out_was_never_published(mkdocs, plugin, is_dropped):
+    mkdocs.write(".mkdocsignore", "docs/drafts/**")
+    mkdocs.write("filter.yml", "exclude_glob: [drafts/*]")
     mkdocs.configure(plugins=[plugin])
     mkdocs.page("index.md")
     mkdocs.publish()
@@ -325,6 +354,20 @@ def test_a_draft_that_a_plugin_filtered_out_was_never_published(mkdocs, plugin, 
     mkdocs.commit()
     assert "0 redirects" in mkdocs.build(env=CI)
     assert "initech" not in mkdocs.lock
+
+
+def test_an_old_filter_that_cannot_run_gives_way_to_todays(mkdocs):
+    mkdocs.configure(plugins=["exclude"])
+    mkdocs.page("index.md")
+    mkdocs.publish()
+    mkdocs.configure(plugins=[{"exclude": {"regex": ["("]}}])
+    mkdocs.page("a.md", body=prose("a"))
+    mkdocs.commit()
+    mkdocs.configure(plugins=["exclude"])
+    mkdocs.rename("a.md", "b.md")
+    mkdocs.commit()
+    mkdocs.build(env=CI)
+    mkdocs.assert_answers({"/a/": "/b/"})
 
 
 def test_init_takes_no_page_from_an_output_folder_among_the_sources(mkdocs):

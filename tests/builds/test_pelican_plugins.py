@@ -17,7 +17,7 @@ MINIFY = """
         Path(pelican.output_path, "late.html").write_text("<p>Written last")
 
     def register():
-        signals.finalized.connect(minify)
+        signals.finalized.connect(lambda pelican: minify(pelican), weak=False)
     """
 REDIRECT = """
     class Stubs(Generator):
@@ -98,6 +98,9 @@ def test_a_redirect_page_for_a_post_is_not_that_post(pelican):
     pelican.build_strictly()
     assert "/rye-bread/" in pelican.sitemap()
     pelican.assert_answers(dict.fromkeys(("/the-rye-bread/", "/the-rye-bread.htm"), "/rye-bread/"))
+    pelican.page("b.md", "A Working Title", prose("b"))
+    pelican.build_strictly()
+    assert "title.htm" not in pelican.lock
 
 
 @pytest.mark.parametrize("named", ["the-rye-bread", "rye-bread"])
@@ -133,3 +136,15 @@ def test_git_invents_no_url_and_drops_none_where_a_plugin_shapes_them(
         assert "No commit had" not in pelican.publish()
     assert "2 redirects" in pelican.build(env={"CI": "true"})
     pelican.assert_answers({f"/{folder}/{old}/": f"/{folder}/rye/" for old in ("bread", "loaves")})
+
+
+def test_git_knows_a_subsites_own_url_pattern(pelican):
+    pattern = {"ARTICLE_URL": "artikel/{slug}/", "ARTICLE_SAVE_AS": "artikel/{slug}/index.html"}
+    pelican.configure(plugins=["i18n_subsites"], I18N_SUBSITES={"de": pattern})
+    pelican.page("a.md", "Bread", prose("a"))
+    pelican.publish()
+    for title in "Brot", "Laib":
+        pelican.page("de.md", title, prose("de"), lang="de")
+        pelican.commit()
+    pelican.build(env={"CI": "true"})
+    pelican.assert_answers({"/de/artikel/brot/": "/de/artikel/laib/", "/de/brot/": 404})

@@ -38,10 +38,12 @@ class CaughtUp(NamedTuple):
     """The sources whose change of URL git has shown."""
     notices: Sequence[str] = ()
     has_every_commit: bool = False
-    """Whether git has shown the sources and URLs of every commit since the lock last changed."""
+    """Whether git has shown the sources of every commit since the lock last changed."""
+    has_every_url: bool = False
+    """Whether those also tell the URLs, which they do not where a hook moves pages."""
     uncommitted: Collection[str] = ()
     """The sources and config files that differ from the last commit."""
-    unseen: Collection[Owner] = ()
+    not_in_git: Collection[Owner] = ()
     """The pages that no commit will show, such as those which a plugin makes."""
     is_shallow: bool = False
     deploys: Sequence[Copy] = ()
@@ -87,6 +89,7 @@ def catch_up(
         own = stored.file.record.urls | (set() if is_new_version else past.committed)
         has_sources = has_states and bool(layout.suffixes) and repository.holds(site.content)
         has_lock = layout.lock in reader.committed and lock.record.is_built
+        has_every_commit = has_sources and has_lock and reach.is_whole
         # The next deploy has to work out the URLs that the lock lacks today.
         real = replay.real_urls
         has_urls = real.are_all_known and all(map(real.is_known, behind[:: 1 + len(behind) // 10]))
@@ -98,9 +101,10 @@ def catch_up(
             committed_urls=past.committed,
             seen_in_git=reach.seen_in_git,
             notices=[] if stored.deployed.copies else notices,
-            has_every_commit=has_sources and has_lock and reach.is_whole and has_urls,
+            has_every_commit=has_every_commit,
+            has_every_url=has_every_commit and has_urls,
             uncommitted=_uncommitted(reader) if repository.head else (),
-            unseen=replay.unseen,
+            not_in_git=replay.not_in_git,
             is_shallow=repository.is_shallow,
         )
     past.add_lock(lock)

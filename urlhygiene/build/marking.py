@@ -80,7 +80,7 @@ class Marker(Struct, frozen=True):
             if is_theirs and _lists_by_name(owner) and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
                 yield url, LocalMark(token(url, post.version.digest if post else ""))
-            if not (owner.has_text and seen) or owner in self.local.caught_up.unseen:
+            if not (owner.has_text and seen) or owner in self.local.caught_up.not_in_git:
                 continue
             is_edited, digest = owner.source in uncommitted, seen.version.digest
             is_new = url not in past.record.urls or owner.source in early

@@ -197,7 +197,7 @@ class Placement:
 
         An unlisted page is there, and in no public record. Once listed, it moves to its slug.
         """
-        if self.caught_up.has_every_commit or not self._stored.deployed.place:
+        if self.caught_up.has_every_url or not self._stored.deployed.place:
             return []
         record, rules, versions = self.record, self._sources.slug_rules, self.past.memory.versions
         hidden = {page.native.url for page in (*self.pages.values(), *new) if page.is_hidden}

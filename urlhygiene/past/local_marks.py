@@ -1,5 +1,6 @@
 """Finds the marked URLs and sections that a commit or a deploy has had after all."""
 
+import posixpath
 from collections.abc import Iterator
 
 from urlhygiene import urls
@@ -58,21 +59,34 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
     versions = (e for e in map(state.versions.get, owners) if e and not e.is_held_back)
     if section:
         return any(each.id == section[1] for version in versions for each in version.sections())
-    last = value_of(lock.places, page_id)
+    suffix = posixpath.splitext(page.owner.name)[1]
+    if any(path.endswith(suffix) and _is_named(key, path) for path in state.other_files):
+        return True
+    last, text = value_of(lock.places, page_id), value_of(lock.texts, page_id)
+    title = text.fingerprint.title if text else ""
+    is_named_by_its_source = _is_named(page.url, f"{page.owner.name} {title}")
     return any(
         each.page is None
         or key in each.urls(page)
         or key == each.rules.slugs.choices(each.page, page, last)[0].url
-        or not each.tells_its_url
+        or (not each.tells_its_url and (_names(each, key) or not is_named_by_its_source))
         for each in versions
     )
 
 
 def _may_be_listed(post: Version, url: str, mark: LocalMark) -> bool:
     """Whether a post is as it was when a listing was marked, or names the listing at that URL."""
+    return _names(post, url) or token(url, post.digest) == mark.token
+
+
+def _names(source: Version, url: str) -> bool:
+    return _is_named(url, f"{source.owner.name} {source.head}")
+
+
+def _is_named(url: str, text: str) -> bool:
+    """Whether a text has all the words of a URL's last part."""
     slug = urls.decode("".join(urls.segments(url)[-1:])).partition(".")[0]
-    is_named = {*words(slug)} <= {*words(tidy(f"{post.owner.name} {post.head}"))}
-    return is_named or token(url, post.digest) == mark.token
+    return {*words(slug)} <= {*words(tidy(text))}
 
 
 def in_record(marks: Record, record: Record) -> Iterator[str]:

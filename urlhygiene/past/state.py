@@ -125,6 +125,8 @@ class State(Struct, frozen=True):
     is_published: bool = False
     is_plain: bool = False
     """Whether each file is known to hold the same page as in the state before."""
+    other_files: Collection[str] = ()
+    """Those that it adds or changes besides. A plugin may make pages of some, as of notebooks."""
 
 
 class Contents(Protocol):

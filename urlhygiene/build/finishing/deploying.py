@@ -28,7 +28,7 @@ class Knowledge(Struct, frozen=True, dict=True):
         if job.settings.must_read_the_site:
             return False
         # A locked build fails by itself if its lock lacks a page.
-        if self.caught_up.has_every_commit or job.is_locked:
+        if self.caught_up.has_every_url or job.is_locked:
             return True
         return answer is not Answer.OUTAGE and self._has_lock and not self._uncommitted_urls
 
@@ -83,7 +83,7 @@ class Knowledge(Struct, frozen=True, dict=True):
     def on_unlisted(self, public: Container[str]) -> Iterator[str]:
         """Name the pages that neither the public record, git nor the lock will remember."""
         job = self.job
-        if job.deploys and not (self.caught_up.has_every_commit or job.environment.keeps_a_copy):
+        if job.deploys and not (self.caught_up.has_every_url or job.environment.keeps_a_copy):
             forgotten = {url for url in self._uncommitted_urls if url not in public}
             if pages := [p for p in self.catalog.by_owner.values() if p.url in forgotten]:
                 yield (

@@ -25,11 +25,12 @@ class Replay:
         self._past, self._commits, self._today, self._around = past, commits, today, around
         self._reader, self._layout = commits.reader, commits.reader.layout
         in_git = {*self._reader.on_disk, *(path for step in commits.steps for path in step.files)}
-        sources = set(filter(self._layout.is_source, in_git))
-        self.unseen = {owner for owner in today.versions if owner.name not in sources}
-        """Today's pages that no commit shows: git ignores them, or a plugin makes them."""
-        own = (e for o, e in today.versions.items() if o.has_text and o not in self.unseen)
-        self.real_urls = RealUrls(own, {path for step in commits.steps[1:] for path in step.files})
+        self.not_in_git = {owner for owner in today.versions if owner.name not in in_git}
+        """Today's pages that git ignores, or that a plugin makes."""
+        sources = filter(self._layout.is_source, in_git)
+        edited = {path: at for at, step in enumerate(commits.steps) for path in step.files}
+        own = filter(None, (today.versions.get(Owner(path)) for path in sources))
+        self.real_urls = RealUrls(own, edited)
         self._ids: dict[str, str] = {}
         self._asked: set[PageId] = set()
 
@@ -93,7 +94,15 @@ class Replay:
         is_partial = has_same_rules and has_same_record and self._layout.snapshot not in step.files
         changed = set(map(Owner, sources)) if is_partial else None
         is_plain = step.is_plain and changed is not None
-        return State(versions, [OwnerKind.SOURCE], self.unseen, changed=changed, is_plain=is_plain)
+        others = [path for path, (_, after) in step.files.items() if after and path not in sources]
+        return State(
+            versions,
+            [OwnerKind.SOURCE],
+            self.not_in_git,
+            changed=changed,
+            is_plain=is_plain,
+            other_files=others,
+        )
 
     def _version(self, path: str, text_id: str, step: Step) -> Version:
         """Take today's own version of a file that has not changed since, which is read already."""
