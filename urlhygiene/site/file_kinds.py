@@ -8,7 +8,9 @@ from urlhygiene import urls
 from urlhygiene.support.files import PACKERS
 
 _IMAGE = re.compile(r"\.(?:a?png|avif|bmp|gif|ico|jpe?g|jxl|svg|tiff?|webp)$", re.IGNORECASE)
-_ASSET = re.compile(r"\.(?:s?css|less|[cm]?js|map|eot|[ot]tf|woff2?|wasm|webmanifest)$", re.I)
+_ASSET = re.compile(
+    r"\.(?:s?css|less|[cm]?js(?:\.LICENSE\.txt)?|map|eot|[ot]tf|woff2?|wasm|webmanifest)$", re.I
+)
 _HASHED = re.compile(r"[.-](?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{8,}\.(?:min\.)?\w+$")
 _PLAIN = re.compile(r"(?:[^./][^/]*/)*(?:[^./][^/]*\.\w+|[^./_][^./]*)")
 """No dot-file, and no host's file such as `_headers`."""
