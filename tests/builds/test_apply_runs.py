@@ -200,3 +200,38 @@ def test_diff_says_that_it_needs_a_run(tmp_path):
     result = site.cli("diff", "HEAD")
     assert "no changes" not in result
     assert "urlhygiene apply public --dry-run" in result.stdout
+
+
+def test_the_page_that_the_home_page_refreshes_to_is_where_links_start(tmp_path):
+    site = Html(tmp_path)
+    site.write("pages/index.html", '<meta http-equiv="Refresh" content="0; url=intro/" />')
+    for name, link in ("prices", '<a href="/prices/">It</a>'), ("secret", ""):
+        site.write(
+            "pages/intro/index.html", site.text("Intro", {}, top=f'<a href="/setup/">x</a>{link}')
+        )
+        site.put("setup", "Setup")
+        site.put(name, "Prices", {"Part": prose("prices")})
+        result = site.build(code=None)
+        site.delete(name)
+    assert "has moved to a URL that is not listed" in result
+    assert site.sitemap().keys() == {"/intro/", "/setup/"}
+    assert "secret" not in site.read("public/_redirects")
+
+
+def test_a_themes_label_is_not_forwarded_to_the_next_page_that_has_it(tmp_path):
+    site = Html(tmp_path)
+    for name in "kiln", "probe":
+        site.put(name, name, {"Use": f'{prose(name)} <a id="menu" href="#"></a>'})
+    site.build()
+    site.delete("probe")
+    site.cli("retire", "/probe/")
+    site.put("relay", "relay", {"Use": f'{prose("relay")} <a id="menu" href="#"></a>'})
+    assert "/relay/#menu" not in site.build()
+
+
+def test_the_licences_of_a_hashed_script_come_and_go_with_it(tmp_path):
+    site = Html(tmp_path)
+    for digest in "249dc530", "db7769d1":
+        file = site.write(f"pages/js/main.{digest}.js.LICENSE.txt", "MIT")
+        assert "no findings" in site.build()
+        file.unlink()

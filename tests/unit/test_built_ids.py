@@ -20,6 +20,7 @@ IDS = {
     "a method's name": ('<h2 id="__init__">X</h2>', ["__init__"]),
     "mkdocstrings": ('<a id="p.q"></a><h2 id="p" class="doc-heading">', ["p.q object", "p object"]),
     "a long signature": (f'<dt id="p.f">{"<em>x</em>" * 2000}</dt><dd>D</dd>', ["p.f object"]),
+    "pdoc": ('<section id="f"><input id="x"><div class="attr function">def f', ["f object"]),
     "a label in the text": ('<p>One <a id="x" href=""></a> two <span id="y">z</span>', ["x label"]),
     "footnotes": ('<sup id="fnref:1"><a id="fnref2:a"></a><a id="id3" href="#id4">1</a>', []),
     "lines of code": ('<a id="__codelineno-0-1"></a><span id="line-2"></span>', []),

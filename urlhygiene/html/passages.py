@@ -17,6 +17,10 @@ _HEADING = re.compile(
     r"(?P<tag><(?:[hH](?P<level>[1-6])|dt)\b[^<>]*+>)"
     r"(?P<inner>(?:[^<]++|<(?!/?(?:[hH][1-6]|d[dlt])\b))*+)(?:</[hH][1-6]>|</dt>)?"
 )
+_PDOC_MEMBER = re.compile(
+    r"""<(?:section|div) (id="[^"<>]*+")[^<>]*+>(?=\s*+(?:<input[^<>]*+>\s*+)?<div class="attr )"""
+)
+"""pdoc's objects have no heading, and are read as Sphinx's are."""
 _AROUND = re.compile(r"(<(?:section|div)\b[^<>]*+>)(?:\s|<span [^<>]*+></span>)*+\Z")
 _INSIDE = re.compile(r"<(?:a|span) [^<>]*+>")
 _LABEL = re.compile(r"<(?:a|span) (?=[^<>]*?\b(?:id|name)=)[^<>]*+>")
@@ -61,6 +65,8 @@ def passages(content: str) -> Iterator[Passage]:
 
     A label starts none. It comes before its heading, or after the passage that it is in.
     """
+    if '<div class="attr ' in content:
+        content = _PDOC_MEMBER.sub(r"<dt \1></dt>", content)
     content, current, at = _NOT_TEXT.sub(" ", content), Passage("", 0, "", ""), 0
     for found in _HEADING.finditer(content):
         tag, level = parse_tag(found["tag"]), int(found["level"] or _BELOW_HEADINGS)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Hashable, Iterator, Mapping
 from itertools import product
 
 from urlhygiene.html.passages import Mark
@@ -21,13 +21,17 @@ _FEWEST_MEMBERS = 2
 _ALIKE = 0.5
 
 
-def moved(gone: Collection[Changed], new: Collection[Changed]) -> Pairs:
-    """Pair each object or label with the one that has its very name on another page."""
+def moved(gone: Collection[Changed], new: Collection[Changed], common: Container[str]) -> Pairs:
+    """Pair each object or label with the one that has its very name on another page.
+
+    `common` are the labels that several pages had, as a theme's do. Their names say nothing.
+    """
     pairs = _sole_pairs(gone, new, lambda each: each.section.id)
     return {
         old: heir
         for old, heir in pairs.items()
-        if old.section.mark is Mark.OBJECT or (old.section.mark is Mark.LABEL and _fit(old, heir))
+        if old.section.mark is Mark.OBJECT
+        or (old.section.mark is Mark.LABEL and old.section.id not in common and _fit(old, heir))
     }
 
 

@@ -1,6 +1,7 @@
 """Follows sections from step to step, as one may be cut in one commit and pasted in another."""
 
 from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from urlhygiene.matching.sections import by_name
@@ -28,18 +29,21 @@ class Departure(NamedTuple):
 class SectionTrail:
     def __init__(self, template: Template = lambda section: frozenset()) -> None:
         self._template, self._step = template, 0
+        self._common: Container[str] = ()
         self._numbered: set[Hashable] = set()
         self._unmatched: list[Changed] = []
         self._unclaimed: list[Changed] = []
         self._found: dict[Hashable, Departure] = {}
 
-    def see(self, edits: Edits, cut: Iterable[tuple[str, Section]] = ()) -> list[Departure]:
+    def see(
+        self, edits: Edits, cut: Iterable[tuple[str, Section]] = (), common: Container[str] = ()
+    ) -> list[Departure]:
         """Return the sections that left in one step, and earlier ones that it gave an heir.
 
         `cut` are sections that left their pages earlier, and are still lost. They were restored
-        from fingerprints for this step's texts alone.
+        from fingerprints for this step's texts alone. `common` are the labels of several pages.
         """
-        self._step, self._found = self._step + 1, {}
+        self._step, self._found, self._common = self._step + 1, {}, common
         step, pages = self._step, edits.items()
         gone = [e for p, (old, now) in pages for e in changed(p, old, now, step) if e.section.id]
         new = [e for p, (old, now) in pages for e in changed(p, now, old, step)]
@@ -111,7 +115,8 @@ class SectionTrail:
     ) -> tuple[list[Changed], list[Changed]]:
         """Return those of each side that are left."""
         everything_new = new  # an object may have had two names
-        for rule in (by_name.moved, *(() if is_late else (by_name.renamed, by_name.respelled))):
+        moved = partial(by_name.moved, common=self._common)
+        for rule in (moved, *(() if is_late else (by_name.renamed, by_name.respelled))):
             pairs = rule(gone, everything_new)
             self._found |= {old.key: Departure(old, heir) for old, heir in pairs.items()}
             gone, new = _without(gone, pairs), _without(new, set(pairs.values()))

@@ -1,5 +1,6 @@
 """A heading and its labels name one place, so each that has no heir goes with another."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
 from urlhygiene.html.passages import Mark
@@ -46,3 +47,10 @@ def _twins(page: Recorded) -> dict[str, list[str]]:
             twins |= {each: [other for other in place if other != each] for each in place}
             labels = []
     return twins
+
+
+def common_labels(record: Record) -> set[str]:
+    """Return the labels that several pages have."""
+    labels = (key for key, (_, last) in record.sections.items() if last.mark is Mark.LABEL)
+    times = Counter(key[1] for key in labels if not record.is_lost(key))
+    return {name for name, number in times.items() if number > 1}

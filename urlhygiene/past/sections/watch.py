@@ -12,7 +12,7 @@ from urlhygiene.past.memory import Memory
 from urlhygiene.past.search.bystanders import MOST_BYSTANDERS
 from urlhygiene.past.sections.built import Built, Recorded, lost_sections, recorded_sections
 from urlhygiene.past.sections.doubles import with_doubles
-from urlhygiene.past.sections.labels import with_labels
+from urlhygiene.past.sections.labels import common_labels, with_labels
 from urlhygiene.past.sections.lines import AnchorLines
 from urlhygiene.past.sections.sources import SourceEdits
 from urlhygiene.record.anchor_editing import handed_over, linked
@@ -116,7 +116,8 @@ class SectionWatch:
             return heir.page in self._memory.born and since > _RECENT_PAGES
 
         lost = [(key[0], _section(key[1], each, restorer)) for key, each in cut.items()]
-        return [each for each in self._trail.see(edits, lost) if not is_too_late(each)]
+        departures = self._trail.see(edits, lost, common_labels(record) if edits else ())
+        return [each for each in departures if not is_too_late(each)]
 
     def _template(self, old: Changed) -> set[int]:
         """Find a section's phrases on unchanged pages, but for hidden ones and its own copies."""
