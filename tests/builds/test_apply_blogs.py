@@ -286,6 +286,11 @@ def test_nor_is_one_that_is_named_as_by_nikola(tmp_path):
         site.write(f"pages/{file}.html", site.text("Blog", {}, top=entry))
     site.build()
     assert "/index-1.html" not in site.lock
+    for file, number in ("menu", 7), ("menu-2024", 8):
+        entry = f'<p><a href="/posts/{number}/">Post {number}</a></p>'
+        site.write(f"pages/{file}.html", site.text("Menu", {}, top=entry))
+    site.build()
+    assert "/menu-2024.html" in site.lock
 
 
 def test_nikolas_sitemap_does_not_hide_a_leftover(tmp_path):

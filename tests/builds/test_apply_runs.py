@@ -218,6 +218,22 @@ def test_the_page_that_the_home_page_refreshes_to_is_where_links_start(tmp_path)
     assert "secret" not in site.read("public/_redirects")
 
 
+@pytest.mark.parametrize(("first", "other"), [("en", "de"), ("v2", "v1.4")])
+def test_and_so_are_the_other_languages_or_versions(tmp_path, first, other):
+    site = Html(tmp_path)
+    site.write("pages/index.html", f'<meta http-equiv="Refresh" content="0; url={first}/" />')
+    for name in "old", "new":
+        for top in first, other:
+            site.write(
+                f"pages/{top}/index.html", site.text(top, {}, top=f'<a href="{name}/">x</a>')
+            )
+            site.put(f"{top}/{name}", f"Guide {top}", {"Part": prose(top[::-1])})
+        site.build()
+        site.delete(f"{first}/{name}")
+        site.delete(f"{other}/{name}")
+    site.assert_answers({f"/{other}/old/": f"/{other}/new/"})
+
+
 def test_a_themes_label_is_not_forwarded_to_the_next_page_that_has_it(tmp_path):
     site = Html(tmp_path)
     for name in "kiln", "probe":

@@ -232,6 +232,11 @@ def test_a_crawlers_table_counts_the_links_to_each_dead_url(docs, head):
     assert [(e["old"], e["hits"]) for e in rows(docs.cli("suggest", "a.csv"))] == [("/instal", "2")]
 
 
+def test_a_link_text_alone_makes_no_crawlers_table(docs):
+    docs.write("a.csv", "URL,Link text,Target,Hits\n/instal,Install,_blank,7\n")
+    assert [(e["old"], e["hits"]) for e in rows(docs.cli("suggest", "a.csv"))] == [("/instal", "7")]
+
+
 @pytest.mark.parametrize("port", [":443", ""])
 def test_the_lines_of_other_hosts_count_only_if_none_is_for_the_site(docs, port):
     own, other = f"www.{URL.partition('//')[2]}{port} ", f"shop.example{port} "

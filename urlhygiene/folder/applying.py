@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.finishing.judging import Outcome, Strictness
 from urlhygiene.build.inventory import Inventory
@@ -25,7 +24,6 @@ from urlhygiene.output.links import Link
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.store import RecordFiles
-from urlhygiene.record.targets import UrlTarget
 from urlhygiene.settings.config import Config
 from urlhygiene.site.model import Kind, Page
 from urlhygiene.site.owner import OwnerKind
@@ -154,7 +152,10 @@ class _Built:
             pages,
             describing.assets(found, taken, record),
             redirect_pages=self._ours,
-            announced={*self._leftovers.in_sitemap, self._home()},
+            announced={
+                *self._leftovers.in_sitemap,
+                *describing.homes(found, self.redirects.values()),
+            },
             documents=documents,
             not_ours=not_ours,
             marked=self._output.marked,
@@ -166,13 +167,6 @@ class _Built:
                 if each.page.kind is Kind.LISTING
             },
         )
-
-    def _home(self) -> str:
-        """Return the URL at which visitors start, as the home page may only send them on."""
-        url, targets = "/", {rule.old: rule.target for rule in self.redirects.values()}
-        while isinstance(target := targets.pop(url, None), UrlTarget):
-            url = self.found.with_its_slash(urls.split(target.url)[0])
-        return url
 
     def with_the_past(self, inventory: Inventory, record: Record, stored: Record) -> Inventory:
         """Follow listings and feeds, and keep feed ids. `record` has the posts of today."""

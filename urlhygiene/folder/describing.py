@@ -23,6 +23,9 @@ from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
+_EDITION = re.compile(
+    r"(?:/(?:[a-z]{2}(?:[-_][A-Za-z]{2,4})?|v?\d+(?:\.\w+)*|latest|stable|dev|main|master))+/"
+)
 _ORIGIN = "generator's redirect"
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
@@ -45,6 +48,24 @@ def page_redirects(found: Found) -> dict[str, RedirectRule]:
         if is_redirect and (target := _target(str(document.refresh), page.url, found)):
             rules[file] = RedirectRule(page.url, target, origin=_ORIGIN)
     return rules
+
+
+def homes(found: Found, rules: Iterable[RedirectRule]) -> Iterator[str]:
+    """Yield where visitors start, if the home page only sends them on.
+
+    If that is one language or version of the site, they may start at any other too.
+    """
+    targets = {rule.old: rule.target for rule in rules}
+
+    def end_of(url: str) -> str:
+        left = dict(targets)
+        while isinstance(target := left.pop(url, None), UrlTarget):
+            url = found.with_its_slash(urls.split(target.url)[0])
+        return url
+
+    yield (home := end_of("/"))
+    if _EDITION.match(home):
+        yield from map(end_of, filter(_EDITION.fullmatch, map(urls.from_file, found.documents)))
 
 
 def anchor_redirects(found: Found) -> Iterator[RedirectRule]:

@@ -28,7 +28,7 @@ _LIKE_A_LISTING = re.compile(
     r"(?:.*/)?(?:(?:tags?|categor(?:y|ies)|authors?|archives?|search)[/.].*"
     r"|(?:19|20)\d\d(?:/\d\d){0,2}/index\.html)"
 )
-_LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)-?\d+(\.html)")
+_LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)(?:(?<=/index)-)?\d+(\.html)")
 _NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
 """A later page of Eleventy, Astro or Jekyll, unless it is a post. One below a year is a month."""
 _PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?(?: for\b)?", re.IGNORECASE)

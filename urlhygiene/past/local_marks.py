@@ -1,6 +1,5 @@
 """Finds the marked URLs and sections that a commit or a deploy has had after all."""
 
-import posixpath
 from collections.abc import Iterator
 
 from urlhygiene import urls
@@ -59,8 +58,7 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
     versions = (e for e in map(state.versions.get, owners) if e and not e.is_held_back)
     if section:
         return any(each.id == section[1] for version in versions for each in version.sections())
-    suffix = posixpath.splitext(page.owner.name)[1]
-    if any(path.endswith(suffix) and _is_named(key, path) for path in state.other_files):
+    if key == page.url and page.owner.name in state.other_files:
         return True
     last, text = value_of(lock.places, page_id), value_of(lock.texts, page_id)
     title = text.fingerprint.title if text else ""

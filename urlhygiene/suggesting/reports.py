@@ -31,8 +31,9 @@ _JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
 _VIRTUAL_HOST = re.compile(rb"([\w.-]+)(?::\d+ | [\da-f.:]+ \S+ \S+ \[)")
 _ESCAPE = re.compile(rb"\\x([0-9A-Fa-f]{2})|\\(.)")
 _REFERRER = re.compile(r"\breferr?(?:er|ing|al)")
+_LINK_SOURCE = re.compile(r"^(?:source|referring)\b")
 _LINK_TEXT = re.compile(r"^(?:anchor(?:[ _]text)?|link[ _]text)$")
-_LINK_TARGET = re.compile(r"^(?:target|destination|to|link)(?:[ _](?:url|page))?$")
+_LINK_TARGET = re.compile(r"^(?:target|destination)(?:[ _](?:url|page))?$")
 _COUNT = re.compile(
     r"\b(?:hits|(?:page ?)?views|visit(?:or)?s|count|requests|clicks|sessions|events)\b"
 )
@@ -127,7 +128,8 @@ def _hits_in_table(text: str) -> Counter[str] | None:
         rows, hits = cells.split(text, delimiter), Counter[str]()
         for head in takewhile(lambda row: not row.locations, rows):
             counts = _columns(head, _COUNT)
-            targets = _columns(head, _LINK_TARGET) if _columns(head, _LINK_TEXT) else []
+            has_links = _columns(head, _LINK_SOURCE) and _columns(head, _LINK_TEXT)
+            targets = _columns(head, _LINK_TARGET) if has_links else []
             if (counts or targets) and head.cells[1:] and not head.is_comment:
                 referrers = _columns(head, _REFERRER)
                 columns = targets or [at for at in range(len(head.cells)) if at not in referrers]

@@ -27,7 +27,9 @@ class Replay:
         in_git = {*self._reader.on_disk, *(path for step in commits.steps for path in step.files)}
         self.not_in_git = {owner for owner in today.versions if owner.name not in in_git}
         """Today's pages that git ignores, or that a plugin makes."""
-        sources = filter(self._layout.is_source, in_git)
+        sources = set(filter(self._layout.is_source, in_git))
+        self._unknown = {owner for owner in today.versions if owner.name not in sources}
+        """Those, and the pages of files that are no sources, such as notebooks."""
         edited = {path: at for at, step in enumerate(commits.steps) for path in step.files}
         own = filter(None, (today.versions.get(Owner(path)) for path in sources))
         self.real_urls = RealUrls(own, edited)
@@ -94,11 +96,11 @@ class Replay:
         is_partial = has_same_rules and has_same_record and self._layout.snapshot not in step.files
         changed = set(map(Owner, sources)) if is_partial else None
         is_plain = step.is_plain and changed is not None
-        others = [path for path, (_, after) in step.files.items() if after and path not in sources]
+        others = {path for path, (_, after) in step.files.items() if after and path not in sources}
         return State(
             versions,
             [OwnerKind.SOURCE],
-            self.not_in_git,
+            self._unknown,
             changed=changed,
             is_plain=is_plain,
             other_files=others,

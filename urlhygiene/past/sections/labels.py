@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
+from urlhygiene import urls
 from urlhygiene.html.passages import Mark
 from urlhygiene.matching.sections.trail import Departure
 from urlhygiene.past.sections.built import Recorded
@@ -50,7 +51,11 @@ def _twins(page: Recorded) -> dict[str, list[str]]:
 
 
 def common_labels(record: Record) -> set[str]:
-    """Return the labels that several pages have."""
-    labels = (key for key, (_, last) in record.sections.items() if last.mark is Mark.LABEL)
-    times = Counter(key[1] for key in labels if not record.is_lost(key))
-    return {name for name, number in times.items() if number > 1}
+    """Return the labels that several pages of one folder have. Translations lie in others."""
+    times = Counter(
+        (urls.folder(urls.ignoring_slash(record.page(page_id).url)), name)
+        for (page_id, name), (_, last) in record.sections.items()
+        if last.mark is Mark.LABEL and page_id in record.pages
+        if not record.is_lost((page_id, name))
+    )
+    return {name for (_, name), number in times.items() if number > 1}
