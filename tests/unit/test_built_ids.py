@@ -29,6 +29,12 @@ IDS = {
     "an entry": ('<h2 id="x">X</h2><h2><a href="/b/">B</a></h2><h3 id="y">Y</h3>', ["x"]),
     "a post's own link": ('<h2><a href="https://h.example/a/">A</a></h2><h3 id="y">', ["y"]),
     "an author's link": ('<h2 id="x"><a href="/b/">B</a></h2><h3 id="y">Y</h3>', ["x", "y"]),
+    "the same in a post": (
+        '<main><article><h1>T</h1><h2 id="x"><a href="/b/">B</a></h2><h3 id="y">Y</h3>',
+        ["x", "y"],
+    ),
+    "an entry with an id": ('<main><article><h2 id="x"><a href="/b/">B</a></h2><h3 id="y">', []),
+    "a sidebar's": ('<aside><h2><a href="/docs/">Site</a></h2></aside><h2 id="x">X</h2>', ["x"]),
     "a link to IPv6": ('<h2 id="x"><a href="http://[::1]:8000/">B</a></h2>', ["x"]),
     "a link to no host": ('<h2 id="x"><a href="https://[your-domain]/">B</a></h2>', ["x"]),
 }
