@@ -781,3 +781,21 @@ def test_a_leftover_download_does_not_undo_the_word_on_it(blog):
     blog.build(clean=False)
     blog.build()
     blog.assert_answers({"/a.pdf": 410})
+
+
+@pytest.mark.parametrize(
+    ("start", "folder"),
+    [
+        ("<title>Setup</title><main><div>Docs</div><div>{0}</div><h1>Setup</h1>", "{}/setup"),
+        ("<title>Async {0}</title><main><h2>Async {0}</h2>", "async-{}"),
+    ],
+)
+def test_what_a_theme_prints_above_a_text_is_no_change_of_subject(tmp_path, start, folder):
+    site = Html(tmp_path)
+    for word in "guide", "reference":
+        path, page = folder.format(word), f"{start.format(word)}<p>{prose('a', 150)}</main>"
+        site.write(f"pages/{path}/index.html", page)
+        site.write("pages/index.html", site.text("Home", {}, top=f'<a href="{path}/">It</a>'))
+        site.build()
+        site.delete(path)
+    site.assert_answers({f"/{folder.format('guide')}/": f"/{path}/"})

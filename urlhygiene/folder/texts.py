@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
 from urlhygiene.html.main_text import main_content
-from urlhygiene.html.passages import Passage, passages
+from urlhygiene.html.passages import Passage, passages, plain_lines
 from urlhygiene.html.scan import Scan, scan
+from urlhygiene.html.values import title_parts
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
 from urlhygiene.matching.sections.model import Section
 from urlhygiene.matching.text import Text
@@ -22,6 +23,7 @@ _PUBLISHED = re.compile(
     r"""(?:published_time|datePublished)["']?(?: content=|: ?)["']?(\d{4}-\d\d-\d\d)"""
 )
 """A post's date, as Open Graph and schema.org give it."""
+_LONGEST_HEADER, _TOP = 200, 10_000
 
 
 class PageText(Text, frozen=True, dict=True):
@@ -30,15 +32,24 @@ class PageText(Text, frozen=True, dict=True):
     parts: tuple[Passage, ...]
     fallback_title: str
     day: str
+    header: str
+    """What its theme prints above its text: breadcrumbs, or a title that is no top heading."""
 
     @classmethod
     def of(cls, found: Scan) -> "PageText":
         """The title in the head counts if the content has no top heading."""
-        parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
+        content = main_content(found.text)
+        parts = tuple(each for each in passages(content) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
         day = _PUBLISHED.search(found.text)
         # Stripped, or each digest would strip a copy.
-        return cls(whole.strip(), parts, found.title, day[1] if day else "")
+        return cls(
+            whole.strip(),
+            parts,
+            found.title,
+            day[1] if day else "",
+            _header(content, parts, found.title),
+        )
 
     @cached_property
     def body(self) -> str:
@@ -51,7 +62,8 @@ class PageText(Text, frozen=True, dict=True):
 
     @property
     def prose(self) -> Sequence[str]:
-        return [part.body for part in self.parts]
+        lead, *rest = (part.body for part in self.parts)
+        return [lead.replace(self.header, "", 1), *rest]
 
     @cached_property
     def title(self) -> str:
@@ -64,6 +76,13 @@ class PageText(Text, frozen=True, dict=True):
     @property
     def shows_date(self) -> bool:
         return self.day[:4] in self.body
+
+
+def _header(content: str, parts: Sequence[Passage], title: str) -> str:
+    if parts[1:] and parts[1].level == 1:
+        return parts[0].body if len(parts[0].body) <= _LONGEST_HEADER else ""
+    lines = plain_lines(content[:_TOP])
+    return next((each for each in title_parts(title) if each in lines), "")
 
 
 class BuiltRules:
