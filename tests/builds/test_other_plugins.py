@@ -318,6 +318,21 @@ def test_a_plain_page_is_caught_up_with_beside_one_that_a_hook_moves(unnumbered)
     unnumbered.assert_answers({"/guide/old/": "/guide/new/"})
 
 
+def test_no_url_is_dropped_where_a_hook_moves_pages_after_us(unnumbered):
+    hook = unnumbered.read("hook.py").replace(
+        "on_files(files, config)", "on_nav(nav, config, files)"
+    )
+    unnumbered.write("hook.py", hook)
+    for old, new in "ab", "bc":
+        unnumbered.rename(f"guide/1-{old}.md", f"guide/1-{new}.md")
+        assert "No commit had" not in unnumbered.publish()
+    unnumbered.build(env=CI)
+    unnumbered.assert_answers({"/guide/a/": "/guide/c/", "/guide/b/": "/guide/c/"})
+    unnumbered.rename("guide/1-c.md", "guide/1-d.md")
+    unnumbered.commit()
+    assert "stopped this deploy" in unnumbered.build(env=CI, code=1)
+
+
 @pytest.mark.parametrize("start", ["guide/1-", "notes/"])
 def test_a_deploy_relies_on_git_only_for_pages_that_no_hook_moves(unnumbered, start):
     for old, new in "ab", "bc":

@@ -44,7 +44,7 @@ class CaughtUp(NamedTuple):
     uncommitted: Collection[str] = ()
     """The sources and config files that differ from the last commit."""
     not_in_git: Collection[Owner] = ()
-    """The pages that no commit will show, such as those which a plugin makes."""
+    """The pages whose URL no commit will show, such as those which a plugin makes."""
     is_shallow: bool = False
     deploys: Sequence[Copy] = ()
     """Their copies, with all the names that git has helped to restore."""

@@ -79,6 +79,16 @@ class Placement:
             stored.marked, self.caught_up, stored.deployed, tree, self._is_public, pages, early
         )
 
+    def note_later_moves(self, pages: Iterable[Page]) -> None:
+        """Stop counting on git for the pages that a hook has moved after we placed them."""
+        moved = [page for page in pages if self.pages.get(page.owner, page).url != page.url]
+        if moved:
+            was = self.caught_up
+            self._caught_up = was._replace(
+                not_in_git={*was.not_in_git, *(page.owner for page in moved)},
+                has_every_url=was.has_every_url and all(p.url in was.committed_urls for p in moved),
+            )
+
     def only_in_commits(self) -> set[str]:
         """Return the URLs that no stored copy has, but for sources that a hook keeps unbuilt."""
 

@@ -89,6 +89,7 @@ class _Steps:
             is_ci=job.environment.is_ci,
         )
         self._off_urls = self._identify_the_rest()
+        placement.note_later_moves(inventory.pages)
         self.local = placement.local_work(inventory.pages, inventory.early)
         served = placement.record.without_urls(self._off_urls)
         self.files: OutputFiles = sort_files(
