@@ -408,3 +408,17 @@ def test_a_link_that_is_repaired_fails_nothing_on_the_print_page(mkdocs):
         mkdocs.page("b.md", body=f"# B\n\n## {heading}\n\n{prose('b')}")
         mkdocs.build_strictly()
     assert "/b/#part" in mkdocs.lock
+
+
+def test_a_working_title_stays_private_in_the_other_languages_too(mkdocs):
+    languages = [{"locale": "en", "name": "en", "default": True}, {"locale": "de", "name": "de"}]
+    mkdocs.configure(plugins=[{"i18n": {"languages": languages}}], theme=MATERIAL)
+    mkdocs.page("index.md")
+    mkdocs.publish()
+    for title in "Secret Merger", "Open News":
+        mkdocs.page("a.md", title, prose("a"))
+        mkdocs.build()
+    mkdocs.commit()
+    mkdocs.build(env=CI)
+    assert "/de/open-news/" in (record := (mkdocs.output / "urlhygiene.json").read_text())
+    assert "merger" not in record

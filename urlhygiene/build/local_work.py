@@ -104,22 +104,24 @@ class LocalWork(Struct, frozen=True, dict=True):
         changed = {}
         for page in (each for each in self.pages if each.tracked) if self.unpublished else ():
             known, page_id = record.named(page.owner), record.ids.get(page.owner, "")
-            if not known or known.first == page.url or known.first not in self.unpublished:
+            if not known or known.first == page.url:
                 continue
-            if self.is_public or self.lock.local[known.first].value.taken_from:
+            # A copy in another language has no mark. Its URL ends in that of its original.
+            marked = next(filter(self.unpublished.__contains__, _tails(known.first, page)), "")
+            if marked and (self.is_public or self.lock.local[marked].value.taken_from):
                 told = value_of(self.deployed.told.pages, page_id)
-                later = self._next_public(known.first, record.addresses(page_id))
+                later = self._next_public(marked, known.first, record.addresses(page_id))
                 first, ids = (told.first, told.feed_ids) if told else ("", ())
                 changed[page_id] = replace(known, first=first or later or page.url, feed_ids=ids)
         return record.put(pages=changed)
 
-    def _next_public(self, url: str, own: Collection[str]) -> str:
+    def _next_public(self, url: str, first: str, own: Collection[str]) -> str:
         """Two posts may start from one stub, so a trail has to end at an `own` URL."""
-        trail = set()
+        trail, language = set(), first.removesuffix(url)
         while url in self.unpublished and url not in trail:
             trail.add(url)
             url = self.lock.local[url].value.next_url
-        return url if url in own and url not in trail else ""
+        return language + url if language + url in own and url not in trail else ""
 
     def given_back(self, record: Record, catalog: Catalog) -> Record:
         """Return each old URL to its page, if the page that took it has left it unpublished."""
@@ -177,6 +179,10 @@ class LocalWork(Struct, frozen=True, dict=True):
         left = {key for key, (_, mark) in record.local.items() if mark.has_left}.union(dropped)
         new = (key for key in left & self.unpublished if not self.lock.local[key].value.has_left)
         return sorted(key for key in new if not local_marks.section_of(key))
+
+
+def _tails(url: str, page: Page) -> list[str]:
+    return [url, "/" + url[1:].partition("/")[2]] if page.is_copy else [url]
 
 
 def _urls_that_go_along(
