@@ -783,19 +783,13 @@ def test_a_leftover_download_does_not_undo_the_word_on_it(blog):
     blog.assert_answers({"/a.pdf": 410})
 
 
-@pytest.mark.parametrize(
-    ("start", "folder"),
-    [
-        ("<title>Setup</title><main><div>Docs</div><div>{0}</div><h1>Setup</h1>", "{}/setup"),
-        ("<title>Async {0}</title><main><h2>Async {0}</h2>", "async-{}"),
-    ],
-)
-def test_what_a_theme_prints_above_a_text_is_no_change_of_subject(tmp_path, start, folder):
+@pytest.mark.parametrize(("folder", "is_followed"), [("{}/setup", True), ("jobs/{}", False)])
+def test_only_its_folder_above_a_title_is_no_change_of_subject(tmp_path, folder, is_followed):
     site = Html(tmp_path)
-    for word in "guide", "reference":
-        path, page = folder.format(word), f"{start.format(word)}<p>{prose('a', 150)}</main>"
-        site.write(f"pages/{path}/index.html", page)
+    for word in "berlin", "lisbon":
+        path, sections = folder.format(word), {"Part": prose("a", 150)}
+        site.write(f"pages/{path}/index.html", site.text("Setup", sections, top=f"<p>{word}</p>"))
         site.write("pages/index.html", site.text("Home", {}, top=f'<a href="{path}/">It</a>'))
-        site.build()
+        result = site.build(code=None)
         site.delete(path)
-    site.assert_answers({f"/{folder.format('guide')}/": f"/{path}/"})
+    assert (f"/{folder.format('berlin')}/ -> /{path}/" in result) == is_followed

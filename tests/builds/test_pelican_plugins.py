@@ -148,3 +148,7 @@ def test_git_knows_a_subsites_own_url_pattern(pelican):
         pelican.commit()
     pelican.build(env={"CI": "true"})
     pelican.assert_answers({"/de/artikel/brot/": "/de/artikel/laib/", "/de/brot/": 404})
+    pelican.commit()
+    pelican.page("b.md", "Birds", prose("b"))
+    pelican.commit()
+    pelican.build(env={"CI": "true"})  # the main site's draft of the German post is no moved page

@@ -33,7 +33,14 @@ IDS = {
         '<main><article><h1>T</h1><h2 id="x"><a href="/b/">B</a></h2><h3 id="y">Y</h3>',
         ["x", "y"],
     ),
-    "an entry with an id": ('<main><article><h2 id="x"><a href="/b/">B</a></h2><h3 id="y">', []),
+    "and below a linked title": (
+        '<main><article><h2><a href="/a/">T</a></h2><h2 id="x"><a href="/b/">B</a></h2>',
+        ["x"],
+    ),
+    "an entry with an id": (
+        '<main><article><h3>May</h3><h2 id="x"><a href="/b/">B</a></h2><h3 id="y">',
+        [],
+    ),
     "a sidebar's": ('<aside><h2><a href="/docs/">Site</a></h2></aside><h2 id="x">X</h2>', ["x"]),
     "a link to IPv6": ('<h2 id="x"><a href="http://[::1]:8000/">B</a></h2>', ["x"]),
     "a link to no host": ('<h2 id="x"><a href="https://[your-domain]/">B</a></h2>', ["x"]),

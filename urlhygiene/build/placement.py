@@ -81,7 +81,8 @@ class Placement:
 
     def note_later_moves(self, pages: Iterable[Page]) -> None:
         """Stop counting on git for the pages that a hook has moved after we placed them."""
-        moved = [page for page in pages if self.pages.get(page.owner, page).url != page.url]
+        own = (page for page in pages if page.tracked and not page.is_copy)
+        moved = [page for page in own if self.pages.get(page.owner, page).url != page.url]
         if moved:
             was = self.caught_up
             self._caught_up = was._replace(

@@ -23,9 +23,9 @@ from urlhygiene.support.files import is_scratch
 from urlhygiene.support.values import replace
 
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
-_EDITION = re.compile(
-    r"(?:/(?:[a-z]{2}(?:[-_][A-Za-z]{2,4})?|v?\d+(?:\.\w+)*|latest|stable|dev|main|master))+/"
-)
+_VERSION = re.compile(r"/(?:v?\d{1,3}(?:\.\w+)*|20\d\d(?:\.\d+)+|latest|stable|dev|main|master)/")
+_LANGUAGE = re.compile(r"/([a-z]{2})(?:[-_][A-Za-z]{2,4})?/")
+_DECLARED = re.compile(rb"""<html\b[^<>]*\blang=["']?([a-z]{2})""")
 _ORIGIN = "generator's redirect"
 _KINDS = {
     OwnerKind.SOURCE: Kind.CONTENT,
@@ -64,8 +64,16 @@ def homes(found: Found, rules: Iterable[RedirectRule]) -> Iterator[str]:
         return url
 
     yield (home := end_of("/"))
-    if _EDITION.match(home):
-        yield from map(end_of, filter(_EDITION.fullmatch, map(urls.from_file, found.documents)))
+    if picker := found.documents.get(urls.INDEX) if "/" in targets else None:
+        yield from (end_of(found.local(each.href, "/")) for each in picker.references)
+    for file in found.documents:
+        url = urls.from_file(file)
+        if _VERSION.match(home) and _VERSION.fullmatch(url):
+            yield end_of(url)
+        elif _LANGUAGE.match(home) and (named := _LANGUAGE.fullmatch(url)):
+            declared = _DECLARED.search(found.output.read(file))  # `/hr/` need not be Croatian
+            if not declared or declared[1].decode() == named[1]:
+                yield end_of(url)
 
 
 def anchor_redirects(found: Found) -> Iterator[RedirectRule]:

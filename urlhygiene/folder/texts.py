@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
 from urlhygiene.html.main_text import main_content
-from urlhygiene.html.passages import Passage, passages, plain_lines
+from urlhygiene.html.passages import Passage, passages
 from urlhygiene.html.scan import Scan, scan
-from urlhygiene.html.values import title_parts
 from urlhygiene.matching.fingerprint import OF_BUILT_PAGES, Fingerprint, digest
 from urlhygiene.matching.sections.model import Section
 from urlhygiene.matching.text import Text
@@ -23,7 +22,6 @@ _PUBLISHED = re.compile(
     r"""(?:published_time|datePublished)["']?(?: content=|: ?)["']?(\d{4}-\d\d-\d\d)"""
 )
 """A post's date, as Open Graph and schema.org give it."""
-_LONGEST_HEADER, _TOP = 200, 10_000
 
 
 class PageText(Text, frozen=True, dict=True):
@@ -32,24 +30,15 @@ class PageText(Text, frozen=True, dict=True):
     parts: tuple[Passage, ...]
     fallback_title: str
     day: str
-    header: str
-    """What its theme prints above its text: breadcrumbs, or a title that is no top heading."""
 
     @classmethod
     def of(cls, found: Scan) -> "PageText":
         """The title in the head counts if the content has no top heading."""
-        content = main_content(found.text)
-        parts = tuple(each for each in passages(content) if not each.is_inline)
+        parts = tuple(each for each in passages(main_content(found.text)) if not each.is_inline)
         whole = "\n".join(f"{part.id}\t{part.heading}\t{part.body}" for part in parts)
         day = _PUBLISHED.search(found.text)
         # Stripped, or each digest would strip a copy.
-        return cls(
-            whole.strip(),
-            parts,
-            found.title,
-            day[1] if day else "",
-            _header(content, parts, found.title),
-        )
+        return cls(whole.strip(), parts, found.title, day[1] if day else "")
 
     @cached_property
     def body(self) -> str:
@@ -62,8 +51,11 @@ class PageText(Text, frozen=True, dict=True):
 
     @property
     def prose(self) -> Sequence[str]:
-        lead, *rest = (part.body for part in self.parts)
-        return [lead.replace(self.header, "", 1), *rest]
+        return [part.body for part in self.parts]
+
+    @property
+    def above_title(self) -> str:
+        return self.parts[0].body if self.parts[1:] and self.parts[1].level == 1 else ""
 
     @cached_property
     def title(self) -> str:
@@ -76,13 +68,6 @@ class PageText(Text, frozen=True, dict=True):
     @property
     def shows_date(self) -> bool:
         return self.day[:4] in self.body
-
-
-def _header(content: str, parts: Sequence[Passage], title: str) -> str:
-    if parts[1:] and parts[1].level == 1:
-        return parts[0].body if len(parts[0].body) <= _LONGEST_HEADER else ""
-    lines = plain_lines(content[:_TOP])
-    return next((each for each in title_parts(title) if each in lines), "")
 
 
 class BuiltRules:

@@ -8,7 +8,6 @@ from urlhygiene.html.tokens import parse_tag
 _LANDMARKS = ("md-content__inner", 'role="main"', "role=main", "<main", "<article", "<body")
 """What marks the main content, surest first."""
 _OPENING = re.compile(r"<([a-z]+)\b[^<>]*+>")
-_ANY_HEADING = re.compile(r"<h[1-6]\b")
 _LINKED_HEADING = re.compile(
     r"(<h([2-6])\b[^<>]*+>)\s*+(<a [^<>]*+>)(?:[^<]++|<(?!/?[ah][\d >]))*+</a>\s*+</h\2>"
 )
@@ -39,15 +38,17 @@ def before_entries(content: str, url: str) -> str:
     """Cut off a list of other pages, whose headings and excerpts come and go.
 
     An entry starts at a heading that is only a link to another page. An author's own heading can
-    be one too, but that has an id, and does not open an article.
+    be one too, but that has an id, and no article around it but the one with the page's title.
     """
+    title = content.find("<h1")
     for found in _LINKED_HEADING.finditer(content):
         path = parse_tag(found[3]).get("href").partition("#")[0]
         end = urls.follow(url, path).rstrip("/")
         is_elsewhere = not url.startswith(end) and not (url[1:] and end.endswith(url.rstrip("/")))
         at, article = found.start(), content.rfind("<article", 1, found.start())
-        opens_article = article > 0 and not _ANY_HEADING.search(content, article, at)
-        is_entry = is_elsewhere and (opens_article or not parse_tag(found[1]).get("id"))
+        title = title if is_elsewhere else at
+        in_another_article = article > 0 and not article < title < at
+        is_entry = is_elsewhere and (in_another_article or not parse_tag(found[1]).get("id"))
         if is_entry and not any(_is_inside(name, content, at) for name in ("aside", "nav")):
             return content[:at]
     return content

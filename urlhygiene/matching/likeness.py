@@ -76,7 +76,7 @@ def changes_subject(old: Text, new: Text, names: tuple[str, str], folder: str = 
     """Whether a word of the old name gives way to one of the new in the text too.
 
     That marks a sibling, as with "Lisbon" in place of "Berlin", however much else they share.
-    A path through the new page's own folder says nothing: it is updated when that moves.
+    A path or a breadcrumb with the new page's own folder says nothing, as it follows any move.
     """
     was, now = map(_terms, names)
     left = {word for word, stem in was.items() if stem not in now.values()} - now.keys()
@@ -86,6 +86,7 @@ def changes_subject(old: Text, new: Text, names: tuple[str, str], folder: str = 
     before, after = old.uses(left, came, new), new.word_counts()
     has_left = any(before[word] >= max(1, 2 * after[word]) for word in left)
     after.subtract(words(folder) * " ".join(new.prose).lower().count(f"{folder}/"))
+    after.subtract({*words(folder)} & {*words(new.above_title)})
     has_come = any(after[word] >= max(1, 2 * before[word]) for word in came)
     return (has_left and has_come) or _changes_inside_words(old, new, names)
 

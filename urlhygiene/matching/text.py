@@ -137,6 +137,11 @@ class Text(Struct, frozen=True, dict=True):
         return found[1] if found else ""
 
     @property
+    def above_title(self) -> str:
+        """What a theme prints there, such as breadcrumbs."""
+        return ""
+
+    @property
     def shows_date(self) -> bool:
         """Whether its date is among its words, so that a new date replaces some."""
         return False
