@@ -60,7 +60,7 @@ def dry_run(config: Path, scratch: Path, needs: Needs) -> DryRun:
         loaded.plugins.on_startup(command="build", dirty=False)
         plugin.mode, plugin.session.needs = Mode.DRY_RUN, needs
         written = mkdocs_yaml.load(config)
-        output = Path(loaded.config_file_path).parent / (written.get("site_dir") or "site")
+        output = Path(loaded.config_file_path).parent / str(written.get("site_dir") or "site")
         loaded.plugins["urlhygiene/leave-out"] = _LeaveOut(needs.left_out, output)
         try:
             if needs.render:

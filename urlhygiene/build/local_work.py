@@ -106,8 +106,9 @@ class LocalWork(Struct, frozen=True, dict=True):
             known, page_id = record.named(page.owner), record.ids.get(page.owner, "")
             if not known or known.first == page.url:
                 continue
-            # A copy in another language has no mark. Its URL ends in that of its original.
-            marked = next(filter(self.unpublished.__contains__, _tails(known.first, page)), "")
+            marked = next(
+                (e for e in _may_be_marked(known.first, page) if e in self.unpublished), ""
+            )
             if marked and (self.is_public or self.lock.local[marked].value.taken_from):
                 told = value_of(self.deployed.told.pages, page_id)
                 later = self._next_public(marked, known.first, record.addresses(page_id))
@@ -181,7 +182,8 @@ class LocalWork(Struct, frozen=True, dict=True):
         return sorted(key for key in new if not local_marks.section_of(key))
 
 
-def _tails(url: str, page: Page) -> list[str]:
+def _may_be_marked(url: str, page: Page) -> list[str]:
+    """A copy in another language has no mark. Its original has, at the URL less that folder."""
     return [url, "/" + url[1:].partition("/")[2]] if page.is_copy else [url]
 
 

@@ -169,18 +169,12 @@ class Placement:
                 urls.check_path(urls.decode(page.native.url), page.native.url)
         state = self._sources.contents.state([*self.pages.values(), *new])
         if self._caught_up is None:
-            site, settings, stored, sources = (
-                self._site,
-                self._settings,
-                self._stored,
-                self._sources,
-            )
-            self._caught_up, failures = sources.with_git(
+            self._caught_up, failures = self._sources.with_git(
                 lambda repository: catch_up(
-                    site,
-                    settings,
-                    stored,
-                    sources,
+                    self._site,
+                    self._settings,
+                    self._stored,
+                    self._sources,
                     repository,
                     state,
                     around,
