@@ -9,6 +9,7 @@ import msgspec
 
 from urlhygiene import urls
 from urlhygiene.errors import UserError
+from urlhygiene.folder.kinds import LANGUAGE_FOLDER
 from urlhygiene.folder.reading import Found
 from urlhygiene.html.our_markup import SCRIPTS
 from urlhygiene.output import robots, sitemap
@@ -24,7 +25,6 @@ from urlhygiene.support.values import replace
 
 _THEMES_FILE = re.compile(r"(?:.*/)?_(?:static|sources)/")
 _VERSION = re.compile(r"/(?:v?\d{1,3}(?:\.\w+)*|20\d\d(?:\.\d+)+|latest|stable|dev|main|master)/")
-_LANGUAGE = re.compile(r"/([a-z]{2})(?:[-_][A-Za-z]{2,4})?/")
 _DECLARED = re.compile(rb"""<html\b[^<>]*\blang=["']?([a-z]{2})""")
 _ORIGIN = "generator's redirect"
 _KINDS = {
@@ -66,14 +66,15 @@ def homes(found: Found, rules: Iterable[RedirectRule]) -> Iterator[str]:
     yield (home := end_of("/"))
     if picker := found.documents.get(urls.INDEX) if "/" in targets else None:
         yield from (end_of(found.local(each.href, "/")) for each in picker.references)
-    for file in found.documents:
-        url = urls.from_file(file)
-        if _VERSION.match(home) and _VERSION.fullmatch(url):
-            yield end_of(url)
-        elif _LANGUAGE.match(home) and (named := _LANGUAGE.fullmatch(url)):
-            declared = _DECLARED.search(found.output.read(file))  # `/hr/` need not be Croatian
-            if not declared or declared[1].decode() == named[1]:
-                yield end_of(url)
+    pages = ((file, urls.from_file(file)) for file in found.documents)
+    if _VERSION.match(home):
+        yield from (end_of(url) for _, url in pages if _VERSION.fullmatch(url))
+    elif LANGUAGE_FOLDER.match(home):
+        for file, url in pages:
+            if LANGUAGE_FOLDER.fullmatch(url):
+                declared = _DECLARED.search(found.output.read(file))  # `/hr/` need not be Croatian
+                if not declared or url.startswith(f"/{declared[1].decode()}"):
+                    yield end_of(url)
 
 
 def anchor_redirects(found: Found) -> Iterator[RedirectRule]:

@@ -18,7 +18,9 @@ from urlhygiene.support.files import Folder
 from urlhygiene.support.text import decode
 
 SPHINX_INDEX = "searchindex.js"
-_TOP = r"(?:[a-z]{2}(?:[-_][A-Za-z]{2,4})?/)?"
+_LANGUAGE = r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?/"
+LANGUAGE_FOLDER = re.compile(f"/{_LANGUAGE}")
+_TOP = f"(?:{_LANGUAGE})?"
 """The site's root, or that of one language."""
 _HOME = re.compile(rf"{_TOP}index\.html")
 _NOT_FOUND = re.compile(rf"{_TOP}404(?:/index)?\.html")

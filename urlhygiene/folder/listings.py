@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene import urls
+from urlhygiene.folder.kinds import LANGUAGE_FOLDER
 from urlhygiene.matching.comparison import SAMPLE_POSTS
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
@@ -26,7 +27,6 @@ _GROUPS = {"tag": "tags?", "category": "categor(?:y|ies)", "author": "authors?"}
 _FORM = re.compile(r"(?:[.-](?:atom|rss))?\.(?:xml|atom|rss|json)$")
 _NO_NAME = re.compile(r"(?:(?:^|/)feeds)?(?:^|/)(?:index|feed|atom|rss|all|main)$")
 _OF_A_LANGUAGE = re.compile(r"language/|(?:.*/)?all-")
-_LANGUAGE_FOLDER = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _LISTED = (OwnerKind.TAG, OwnerKind.CATEGORY, OwnerKind.AUTHOR)
 _FOLLOWED = (*_LISTED, OwnerKind.ARCHIVE, OwnerKind.TEMPLATE, OwnerKind.FEED)
 
@@ -193,7 +193,7 @@ class _Heirs:
 
 def _language(url: str) -> str:
     """Return the folder that a URL is in, if that is named like a language."""
-    found = _LANGUAGE_FOLDER.match(url)
+    found = LANGUAGE_FOLDER.match(url)
     return found[0] if found else ""
 
 
