@@ -138,10 +138,13 @@ class OldSources:
         return describer.describe_plain(file)
 
     def _is_filtered_out(self, file: File, source: str, old: OldConfig, then: MkDocsConfig) -> bool:
+        options = old.options.get("filters")
+        if not (options or filters.options_in(then.plugins)):
+            return False
         in_place = copy(file)  # the rules of a .mkdocsignore are about its real path
         in_place.content_bytes = file.content_bytes
         in_place.abs_src_path = str(self._folders.root / source)
-        return filters.leave_out(in_place, old.options.get("filters"), then)
+        return filters.leave_out(in_place, options, then)
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)

@@ -124,11 +124,14 @@ class Run:
         placed = self.build.place((page for _, page in described), taken)
         moved = sorted(((c, placed[page.owner]) for c, page in described), key=lambda p: p[1].owner)
         reserved = {address.file for address in self._reserved}
-        natives = {id(content): getattr(content, "slug", "") for content, _ in moved}
+        slugs = {}
         for content, page in moved:
             if hasattr(content, "override_save_as"):
                 self._overridden.add(page.file)  # the documented way to replace a listing
+            native = getattr(content, "slug", "")
             contents.move(content, page, self.build.first_url(page), subsite)
+            if native and content.in_default_lang:
+                slugs[native] = content.slug
             self._placed[id(content)] = (content, page)
             self._by_url[page.url] = page
             hits_a_listing = page.file in reserved and page.file not in self._overridden
@@ -137,7 +140,6 @@ class Run:
                 content.override_save_as = ""
                 self._written[page.owner] = page
             self._files.add(page.file)
-        slugs = {natives[id(e)]: e.slug for e, _ in moved if natives[id(e)] and e.in_default_lang}
         neighbours.rename_related_posts((content for content, _ in moved), slugs)
         for problem in listings.merged_tags(pair for pair in moved if pair[1].tracked):
             self._problems.setdefault(problem.subject, problem)  # each subsite has the same tags
@@ -151,7 +153,7 @@ class Run:
             known = self._placed.get(id(content))
             page = known[1] if known else contents.describe(content, subsite, content.save_as)
             file = subsite.file(context["output_file"])
-            if file != subsite.file(content.save_as) and page.owner in self._written:
+            if page.owner in self._written and file != subsite.file(content.save_as):
                 return  # a plugin's second file for it, such as a redirect
             if file != page.file:  # a plugin moved it
                 page = replace(page, address=subsite.address(context["output_file"], content.url))
