@@ -79,7 +79,9 @@ def _add_entry(file: TextFile, config: dict[str, Any]) -> FileEdit:
                 return file.insert(start, f" {_FLOW_KEEP}", end)
             return _add(file, options, "slugs.existing: keep", "slugs.existing: keep")
     add = _add_first if _MUST_BE_LAST in mkdocs_yaml.plugins(config) else _add
-    return add(file, plugins, *((_AS_ITEM, f"{{{flow}}}") if is_list else (_AS_PAIR, flow)))
+    if is_list:
+        return add(file, plugins, _AS_ITEM, f"{{{flow}}}")
+    return add(file, plugins, _AS_PAIR, flow)
 
 
 def _value(mapping: yaml.Node | None, key: str) -> yaml.Node | None:

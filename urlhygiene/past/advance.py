@@ -28,7 +28,7 @@ def advance(
     record = find_pages(record, state, memory)
     if state.is_published and (versions := list(_may_have_moved(record, state, memory))):
         rules = versions[0].rules.slugs
-        pages = (each.page for each in versions if each.page and each.tells_its_url)
+        pages = (each.page for each in versions if each.page and each.tells_its_url())
         placed = assign_urls(pages, record, rules, around or Surroundings()).values()
         # No build lets a page move to a hidden URL unasked, so that one was never deployed.
         live = [p for p in placed if not p.is_hidden or record.latest(p.owner) in (None, p.url)]

@@ -67,7 +67,7 @@ def in_state(key: str, lock: Record, state: State, memory: Memory) -> bool:
         each.page is None
         or key in each.urls(page)
         or key == each.rules.slugs.choices(each.page, page, last)[0].url
-        or (not each.tells_its_url and (_names(each, key) or not is_named_by_its_source))
+        or (not each.tells_its_url() and (_names(each, key) or not is_named_by_its_source))
         for each in versions
     )
 

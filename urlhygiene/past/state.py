@@ -43,8 +43,8 @@ class Version(Struct, eq=False, dict=True):
     known_digest: str = ""
     ended: int = 0
     """When it was replaced, if that is known."""
-    is_url_known: Callable[[str], bool] = lambda path: True
-    """False for the path of an old source that a hook would have moved."""
+    tells_its_url: Callable[[], bool] = lambda: True
+    """False for an old source that a hook would have moved."""
 
     @cached_property
     def text(self) -> Text | None:
@@ -82,10 +82,6 @@ class Version(Struct, eq=False, dict=True):
     def page(self) -> Page | None:
         """None if it is held back, and for a file that makes no page."""
         return None if self.is_held_back else self._described
-
-    @property
-    def tells_its_url(self) -> bool:
-        return self.is_url_known(self.owner.name)
 
     def urls(self, known: RecordedPage | None = None) -> list[str]:
         """Return the URLs that it could take, best first. `known` is the page last in its file."""

@@ -1,6 +1,6 @@
 """Whether the URL that is worked out for an old source is the one that it was published at.
 
-No hook or other plugin runs on an old source. So today's pages are worked out in the same way, and
+No hook or unknown plugin runs on old sources. So today's pages are worked out in the same way, and
 where that gives another URL than the generator did, git cannot tell the old ones either.
 """
 

@@ -109,7 +109,8 @@ class Replay:
     def _version(self, path: str, text_id: str, step: Step) -> Version:
         """Take today's own version of a file that has not changed since, which is read already."""
         today = self._today.versions.get(Owner(path))
-        old = partial(Version, Owner(path), rules=step.rules, is_url_known=self.real_urls.is_known)
+        is_known = partial(self.real_urls.is_known, path)
+        old = partial(Version, Owner(path), rules=step.rules, tells_its_url=is_known)
         if today and self._reader.on_disk.get(path) == text_id:
             return today if today.rules is step.rules else old(lambda: today.text)
         text = self._reader.text(text_id)  # now, so that git fails here if it is going to
