@@ -5,6 +5,7 @@ import re
 import shlex
 
 import pytest
+from support.deploys import run_printed
 from support.sites import URL, MkDocs, prose
 
 
@@ -143,6 +144,25 @@ def test_printed_commands_can_be_pasted(mkdocs):
     mkdocs.cli(*shlex.split(printed))
     mkdocs.build()
     assert "/a;b/\tdocs/Q&A%20(old).md\talias" in mkdocs.lock
+
+
+@pytest.mark.parametrize("verb", ["check", "baseline", "lock", "plan"])
+def test_a_command_passes_its_config_on_to_those_that_it_prints(mkdocs, verb):
+    mkdocs.page("a.md", "Alpha")
+    mkdocs.build()
+    (mkdocs.root / "mkdocs.yml").rename(mkdocs.root / "other.yml")
+    mkdocs.source("a.md").unlink()
+    run_printed(mkdocs, mkdocs.cli(verb, "-f", "other.yml", code=1), "retire")
+    mkdocs.cli(verb, "-f", "other.yml")
+
+
+@pytest.mark.parametrize("folder_name", [(), ("site",)])
+def test_see_all_lists_what_was_cut_short(mkdocs, folder_name):
+    mkdocs.build()
+    mkdocs.write("app.py", "".join(f"# {URL}/x{n}/\n" for n in range(60)))
+    cut_short = mkdocs.cli("check", *folder_name, "--links-from", "*.py", code=1)
+    printed = shlex.split(re.search("See all: urlhygiene (.*)", cut_short.text)[1])
+    assert mkdocs.cli(*printed, code=1).text.count("[link-broken]") == 60
 
 
 def test_an_escape_in_a_file_name_never_reaches_the_terminal(site):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from support.built_sites import Hugo, Sphinx
-from support.deploys import run_printed
+from support.deploys import PULL_REQUEST, run_printed
 from support.sites import prose
 
 
@@ -17,6 +17,12 @@ def site(tmp_path):
     site.write("content/prices.md", site.text("Prices", {"List": "[All](/old.pdf)"}))
     site.build()
     return site
+
+
+def test_on_github_a_loss_is_annotated_with_no_file_and_not_in_a_table(site):
+    site.delete("posts/a")
+    assert "::error title=url-lost::/posts/a/ was" in site.build(env=PULL_REQUEST, code=1)
+    assert site.cli("suggest", env=PULL_REQUEST).stdout.startswith("old,new,")
 
 
 def replace_download(site):

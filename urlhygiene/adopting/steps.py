@@ -22,6 +22,7 @@ from urlhygiene.lint.findings import Finding
 from urlhygiene.record.public import bundle
 from urlhygiene.record.store import RecordFiles, snapshot_name
 from urlhygiene.reporting.changes import moves
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.findings import describe_all
 from urlhygiene.settings.config import Config, load_config
 from urlhygiene.site.sources import source_name
@@ -153,7 +154,8 @@ def _recover(config: Path, progress: Progress) -> list[str]:
 def _lock(config: Path, needs: Needs) -> list[str]:
     with dry_run(config, needs) as site:
         if faults := locking.history_faults(site):
-            raise UserError("\n".join(text for _, text in describe_all(faults)))
+            described = describe_all(faults, CommandForm.of(site.job.site))
+            raise UserError("\n".join(text for _, text in described))
         site.job.stored.file.save(site.plan.to_store(site.plan.record))
     plan, moved = site.plan, len(moves(site.plan.changes))
     done = f"Recorded {count(len(plan.catalog.by_owner), 'URL')}, and moved {moved or 'none'}."

@@ -13,6 +13,7 @@ from urlhygiene.cli.terminal import progress, say, say_findings, status
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import failing
 from urlhygiene.record.store import snapshot_name
+from urlhygiene.reporting.commands import CommandForm, unusual_config
 from urlhygiene.site.sources import source_name
 
 
@@ -41,7 +42,7 @@ def init(
         say("Nothing was changed." + ("" if dry_run else " To go on unasked, pass --yes."))
         raise SystemExit(not dry_run)
     left = adopt(proposal, Listener(say, status, progress))
-    say_findings(left)
+    say_findings(left, CommandForm(config=unusual_config(config)))
     if failing(left, proposal.config.settings.fail_on):
         say("The site is adopted, but a build fails until those are mended.")
         raise SystemExit(1)

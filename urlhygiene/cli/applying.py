@@ -6,7 +6,7 @@ import click
 
 from urlhygiene.build.job import Mode
 from urlhygiene.cli.options import FOLDER, all_option, config_option
-from urlhygiene.cli.terminal import progress, say, say_described
+from urlhygiene.cli.terminal import progress, say, say_findings
 from urlhygiene.folder import applying
 from urlhygiene.lint.findings import failing
 from urlhygiene.settings.config import load_config
@@ -27,7 +27,8 @@ def apply(
     loaded, mode = load_config(config), Mode.DRY_RUN if dry_run else Mode.BUILD
     site = applying.apply(folder, loaded.address(site_url), loaded, mode, progress)
     report = site.rendered.report
-    say_described(report.described_findings(whole=whole))
+    site.job.environment.tell(report, site.job.site)
+    say_findings(report.findings, report.commands, whole=whole)
     say(report.summary(whole=whole), *filter(None, [report.failure]))
     if dry_run:
         say("Nothing was written.")

@@ -15,6 +15,7 @@ from urlhygiene.folder.lock_alone import UserDecision
 from urlhygiene.record.spelling import shown, shown_target
 from urlhygiene.record.targets import GONE
 from urlhygiene.reporting.changes import describe_changes
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.redirects import FORMATS
 from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
@@ -43,11 +44,12 @@ def _lock(config: Path | None, needs: Needs, check: bool) -> int | None:
         faults, file = locking.history_faults(site), job.stored.file
         refused = refusal(site.plan, job.site, job.stored, job.sources) if check else ""
         record = (site.outcome or site.plan).to_store(site.plan.record)
-    notices = (*site.plan.news, *site.plan.notices)
+    commands = CommandForm.of(job.site)
+    notices = map(commands.applied, (*site.plan.news, *site.plan.notices))
     say(*describe_changes(site.plan.changes), *(f"  {notice}" for notice in notices))
-    say_findings(faults, whole=True)
+    say_findings(faults, commands, whole=True)
     if refused or faults:
-        say(refused or f"{file.name} was left as it is.")
+        say(commands.applied(refused) or f"{file.name} was left as it is.")
         return 1
     if changed := [] if check else file.save(record):
         say(f"Updated {' and '.join(changed)}. Commit {'them' if changed[1:] else 'it'}.")

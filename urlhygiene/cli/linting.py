@@ -58,7 +58,7 @@ def check(
     """
     linted = _lint(folder, site_url, config, links_from)
     if form == "text":
-        say_findings(linted.fresh, whole=whole)
+        say_findings(linted.fresh, linted.commands, whole=whole)
         accepted = len(linted.findings) - len(linted.fresh)
         say(f"urlhygiene: {count(linted.pages, 'page')}, {tally(linted.fresh, accepted)}.")
     else:
@@ -77,7 +77,7 @@ def baseline(folder: Path | None, site_url: str | None, config: Path | None) -> 
     linted = _lint(folder, site_url, config)
     baseline_file.write(linted.root, linted.findings)
     refused = [each for each in linted.findings if not each.is_acceptable]
-    say_findings(refused)
+    say_findings(refused, linted.commands)
     accepted = count(len(linted.findings) - len(refused), "finding")
     say(f"Accepted {accepted}. Commit {baseline_file.FILE}.")
     if refused:

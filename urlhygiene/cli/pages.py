@@ -11,6 +11,7 @@ from urlhygiene.commands import pinning
 from urlhygiene.lint.findings import judge_plan
 from urlhygiene.matching.changes import Fate
 from urlhygiene.reporting.changes import describe_changes, moves
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.support.wording import count
 
 
@@ -22,15 +23,16 @@ def plan(config: Path | None) -> None:
         planned, changes = site.plan, site.plan.changes
         findings = judge_plan(planned.catalog.pages, planned.problems, site.job.settings.rules)
     added = [each for each in changes if each.fate is Fate.ADDED]
+    commands = CommandForm.of(site.job.site)
     lost = sum(finding.rule == "url-lost" for finding in findings)
     say(
         f"The {'first' if planned.is_first else 'next'} build would move "
         f"{count(len(moves(changes)), 'page')}, add {len(added):,} and lose {lost:,}.",
         *describe_changes(changes),
         *(f"  + {each.new}  ({each.source})" for each in added),
-        *(f"  {notice}" for notice in planned.notices),
+        *(f"  {commands.applied(notice)}" for notice in planned.notices),
     )
-    say_findings(findings, whole=True)
+    say_findings(findings, commands, whole=True)
     if planned.is_first and moves(changes):
         say("Each old URL will redirect. To keep them: urlhygiene init, or urlhygiene pin --all")
     raise SystemExit(any(finding.severity == "error" for finding in findings))

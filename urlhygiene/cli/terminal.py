@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from time import monotonic
 
 import click
 
 from urlhygiene.lint.findings import Finding
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.reporting.findings import describe_all
-from urlhygiene.site.model import Severity
 from urlhygiene.support.progress import T
 from urlhygiene.support.wording import printable
 
@@ -24,12 +24,10 @@ def say(*lines: str) -> None:
         click.echo(printable(line))
 
 
-def say_findings(findings: Iterable[Finding], *, whole: bool = False) -> None:
-    say_described(describe_all(list(findings), whole=whole))
-
-
-def say_described(findings: Iterable[tuple[Severity, str]]) -> None:
-    for severity, text in findings:
+def say_findings(
+    findings: Sequence[Finding], commands: CommandForm, *, whole: bool = False
+) -> None:
+    for severity, text in describe_all(findings, commands, whole=whole):
         if not os.environ.get("NO_COLOR"):  # click drops the colour where there is no terminal
             label = click.style(severity, fg=_COLOURS[severity], bold=True)
             text = text.replace(f": {severity} [", f": {label} [", 1)

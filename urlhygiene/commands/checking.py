@@ -8,6 +8,7 @@ from urlhygiene.folder.reading import read_folder
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding, lint
 from urlhygiene.output.outside_links import LLMS_FILE, LinkFinder
+from urlhygiene.reporting.commands import CommandForm, unusual_config
 from urlhygiene.settings.config import Config
 from urlhygiene.site.sources import source_name
 from urlhygiene.support.files import Folder
@@ -27,6 +28,7 @@ class Checked(NamedTuple):
     fail_on: str
     start: Path
     """The folder that the findings name their sources from."""
+    commands: CommandForm
 
 
 def check_build(site: "DryRun", links_from: Sequence[str] = ()) -> Checked:
@@ -40,7 +42,8 @@ def check_build(site: "DryRun", links_from: Sequence[str] = ()) -> Checked:
             replace(built, outside_links=[*built.outside_links, *more]), job.settings.rules
         )
         fresh = baseline.subtract(findings, baseline.read(root), built.router)
-    return Checked(root, report.pages, findings, fresh, job.settings.fail_on, root)
+    commands = report.commands._replace(lister=_check(links_from))
+    return Checked(root, report.pages, findings, fresh, job.settings.fail_on, root, commands)
 
 
 def check_folder(
@@ -61,7 +64,14 @@ def check_folder(
     findings = lint(built, config.settings.rules)
     fresh = baseline.subtract(findings, baseline.read(config.root), built.router)
     pages, fail_on = len(list(built.pages())), config.settings.fail_on
-    return Checked(config.root, pages, findings, fresh, fail_on, here)
+    arguments = (source_name(folder, here), *(("--site-url", site_url) if site_url else ()))
+    path = unusual_config(config.path if config.path.exists() else None)
+    commands = CommandForm("", path, arguments, _check(links_from))
+    return Checked(config.root, pages, findings, fresh, fail_on, here, commands)
+
+
+def _check(links_from: Sequence[str]) -> tuple[str, ...]:
+    return "check", *(f"--links-from={each}" for each in links_from)
 
 
 def _from(root: Path, globs: Sequence[str]) -> list[str]:

@@ -75,7 +75,6 @@ def apply(
     outcome = finish(job, placement, inventory, Strictness())
     notices = [*outcome.report.notices, *built.notices(job, inventory, outcome)]
     outcome = outcome._replace(report=replace(outcome.report, notices=notices))
-    job.environment.tell(outcome.report, job.site)
     return DryRun(job, outcome.plan, outcome)
 
 

@@ -24,14 +24,13 @@ class CommandForm(NamedTuple):
     config: str = ""
     arguments: tuple[str, ...] = ()
     """Those that name a built folder."""
+    lister: tuple[str, ...] = ("check",)
+    """The command that finds the same faults, and can list them all."""
 
     @classmethod
     def of(cls, site: Site) -> "CommandForm":
-        config = Path(os.path.relpath(site.config)).as_posix() if site.config else ""
-        is_found_unasked = (
-            config == OWN_FILE or find_config(None, *GENERATORS) == Path(config).absolute()
-        )
-        return cls(site.version, "" if is_found_unasked else config, site.arguments)
+        lister = ("apply" if site.arguments else "check",)
+        return cls(site.version, unusual_config(site.config), site.arguments, lister)
 
     def applied(self, text: str) -> str:
         def complete(found: re.Match[str]) -> str:
@@ -39,8 +38,14 @@ class CommandForm(NamedTuple):
             is_needed = self.config and " -f " not in found[0]
             return version + found[0] + (f" -f {shlex.quote(self.config)}" if is_needed else "")
 
-        if self.arguments:
-            see_all = command("apply", *self.arguments, "--all")
-            text = text.replace("urlhygiene check --all", see_all)
-            text = text.replace("urlhygiene baseline", command("baseline", *self.arguments))
+        see_all = command(*self.lister, *self.arguments, "--all")
+        text = text.replace("urlhygiene check --all", see_all)
+        text = text.replace("urlhygiene baseline", command("baseline", *self.arguments))
         return _COMMAND.sub(complete, text)
+
+
+def unusual_config(path: Path | None) -> str:
+    """Name a config from the current folder, unless commands find it unasked."""
+    name = Path(os.path.relpath(path)).as_posix() if path else ""
+    is_found = name == OWN_FILE or find_config(None, *GENERATORS) == Path(name).absolute()
+    return "" if is_found else name

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from urlhygiene.lint import RULES
 from urlhygiene.lint.findings import SEVERITIES, Finding
+from urlhygiene.reporting.commands import CommandForm
 from urlhygiene.site.model import Severity
 from urlhygiene.support.wording import count, listed, printable
 
@@ -39,25 +40,28 @@ def message_of(finding: Finding) -> str:
 
 
 def describe_all(
-    findings: Sequence[Finding], *, whole: bool = False
+    findings: Sequence[Finding], commands: CommandForm, *, whole: bool = False
 ) -> Iterator[tuple[Severity, str]]:
-    """The text of each finding, with a long list for one rule cut short."""
-    for (severity, rule, _), group in groupby(findings, lambda f: (f.severity, f.rule, f.is_new)):
-        found = list(group)
-        alike = [finding for finding in found if finding.is_for_review]
-        if len(alike) >= _MANY_LOSSES:
-            yield severity, _describe_losses(alike, whole=whole)
-            found = [finding for finding in found if not finding.is_for_review]
-        # A lost section is told of only once, so no later list would have it.
-        is_whole = whole or rule == "anchor-lost" or len(found) <= _MOST_FINDINGS[severity] + 1
-        most = len(found) if is_whole else _MOST_FINDINGS[severity]
-        texts = [describe(finding) for finding in found[:most]]
-        if texts and RULES[rule].is_style:
-            texts[-1] += f"\n  If that is the site's style, set rules: {{{rule}: off}}"
-        yield from ((severity, text) for text in texts)
-        if found[most:]:
-            more = f"... and {len(found) - most:,} more [{rule}]. See all: urlhygiene check --all"
-            yield severity, more
+    """Yield the text of each finding, with a long list for one rule cut short."""
+    for (severity, *_), group in groupby(findings, lambda f: (f.severity, f.rule, f.is_new)):
+        for text in _describe_group(list(group), whole=whole):
+            yield severity, commands.applied(text)
+
+
+def _describe_group(found: Sequence[Finding], *, whole: bool) -> Iterator[str]:
+    rule, limit = found[0].rule, _MOST_FINDINGS[found[0].severity]
+    alike = [finding for finding in found if finding.is_for_review]
+    if len(alike) >= _MANY_LOSSES:
+        yield _describe_losses(alike, whole=whole)
+        found = [finding for finding in found if not finding.is_for_review]
+    # A lost section is told of only once, so no later list would have it.
+    most = len(found) if whole or rule == "anchor-lost" or len(found) <= limit + 1 else limit
+    texts = [describe(finding) for finding in found[:most]]
+    if texts and RULES[rule].is_style:
+        texts[-1] += f"\n  If that is the site's style, set rules: {{{rule}: off}}"
+    yield from texts
+    if found[most:]:
+        yield f"... and {len(found) - most:,} more [{rule}]. See all: urlhygiene check --all"
 
 
 def _describe_losses(findings: Sequence[Finding], *, whole: bool) -> str:

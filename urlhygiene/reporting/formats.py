@@ -8,6 +8,7 @@ from urlhygiene import urls
 from urlhygiene.lint import RULES
 from urlhygiene.lint.blame import TEMPLATE
 from urlhygiene.lint.findings import SEVERITIES, Finding
+from urlhygiene.record.spelling import read_owner
 from urlhygiene.reporting.findings import message_of
 from urlhygiene.reporting.report import Report
 from urlhygiene.site.sources import source_name
@@ -86,13 +87,14 @@ def github_news(report: Report, root: Path) -> Iterator[str]:
 
 def from_repository_top(findings: Sequence[Finding], start: Path) -> list[Finding]:
     """Name sources as a code host needs them. `start` is where they are named from."""
-    top = top_of_work_tree(start) or start
-    return [
-        replace(each, source=source_name(start.resolve() / each.source, top.resolve()))
-        if _file(each)
-        else each
-        for each in findings
-    ]
+    top = (top_of_work_tree(start) or start).resolve()
+
+    def path(source: str) -> str:
+        """A lost page that had no file is named by its URL, or by what it listed."""
+        is_file = read_owner(source).source and not source.startswith("/")
+        return source_name(start.resolve() / source, top) if is_file else ""
+
+    return [replace(each, source=path(each.source)) if _file(each) else each for each in findings]
 
 
 def _annotation(finding: Finding) -> str:

@@ -34,9 +34,8 @@ class Report(Struct, frozen=True):
     """Whether the build knows too little of the past for its findings to be trusted."""
     commands: CommandForm = CommandForm()
 
-    def described_findings(self, *, whole: bool = False) -> list[tuple[Severity, str]]:
-        described = describe_all(self.findings, whole=whole)
-        return [(level, self.commands.applied(text)) for level, text in described]
+    def described_findings(self) -> list[tuple[Severity, str]]:
+        return list(describe_all(self.findings, self.commands))
 
     def summary(self, *, whole: bool = False) -> str:
         if self.is_withheld:
