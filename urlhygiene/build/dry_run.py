@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -43,10 +43,3 @@ class Needs(NamedTuple):
 
 
 PLAN_ONLY = Needs()
-
-
-class DryRunner(Protocol):
-    """The function `dry_run` of an adapter's module `dry_run`."""
-
-    def __call__(self, config: Path, scratch: Path, needs: Needs) -> DryRun:
-        """Run the generator in `Mode.DRY_RUN`, whether or not the config enables our plugin."""

@@ -97,6 +97,14 @@ class Job(Struct, frozen=True, dict=True):
         known, generator, tree = self.stored.record.sites, self.sources.generator, self.sources.tree
         return known if self.site.version else site_address.handed_on(known, generator, tree)
 
+    @cached_property
+    def addresses(self) -> SiteAddresses:
+        """Those to serve by, as a site that has moved is there with or without the user's word."""
+        known = self.known_addresses
+        for config, url in self.own_address.items():
+            known = known.at(config, url)
+        return known
+
 
 def open_job(
     site: Site,
@@ -127,7 +135,7 @@ def open_job(
         url = site.url if site.url.origin else site_address.on_record(lock.sites) or site.url
         deployed = environment.last_deploy(replace(site, url=url), settings, lock)
         deployed = deployed.unmasked(lock, tree, site.content)
-    stored = Stored.of(file, deployed, previewed)
+    stored = Stored(file, deployed, previewed)
     guarded = guards.in_sources(site) if generator.suffixes else []
     slug_rules = SlugRules.of(settings, Guards.read(site, guarded, settings.disallowed))
     rule_book = RuleBook(generator, site.content, slug_rules)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NoReturn, Protocol
 
-from urlhygiene.build import netlify, site_address
+from urlhygiene.build import netlify
 from urlhygiene.build.dry_run import Needs
 from urlhygiene.build.environment import Environment
 from urlhygiene.build.finishing.judging import Outcome, Strictness
@@ -76,8 +76,7 @@ class Build:
     @cached_property
     def first_address(self) -> SiteUrl:
         """Where the site was first published. Feed ids hold it for ever."""
-        known = site_address.accepted(self.job.known_addresses, self.job.own_address)
-        return SiteUrl.parse(known.first(str(self.site.canonical_url)))
+        return SiteUrl.parse(self.job.addresses.first(str(self.site.canonical_url)))
 
     def plan(self, inventory: Inventory) -> Plan:
         return plan_only(self.job, self.placement, inventory)

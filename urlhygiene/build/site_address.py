@@ -50,13 +50,6 @@ def check(known: SiteAddresses, own: Mapping[str, str]) -> tuple[SiteAddresses, 
     return known, []
 
 
-def accepted(known: SiteAddresses, own: Mapping[str, str]) -> SiteAddresses:
-    """The addresses to serve by, as a site that has moved is there with or without that word."""
-    for config, url in own.items():
-        known = known.at(config, url)
-    return known
-
-
 def _moved(config: str, old: str, new: str) -> Problem:
     message = f"the site was published at {old}, and is now at {new}, so every URL changes."
     fix = (

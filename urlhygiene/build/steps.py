@@ -60,8 +60,8 @@ def finish(job: Job, placement: Placement, inventory: Inventory, strictness: Str
     to_store = partial(steps.to_store, plan, written)
     outcome = judge(job.site, job.settings, plan, inventory, written, to_store)
     if job.mode is Mode.BUILD:
-        conclusion = Conclusion(job, plan, written, steps.local, to_store)
-        outcome = outcome._replace(report=conclusion.of(outcome.report, strictness))
+        conclusion = Conclusion(job, outcome, written, steps.local)
+        outcome = outcome._replace(report=conclusion.report(strictness))
     if inventory.keeps_old_files and (outcome.report.failure or job.mode is Mode.PREVIEW):
         # No URL was saved. If these pages move again, the next build can clear them away.
         pages, saved = plan.catalog.by_owner.values(), job.stored.file.record.urls
@@ -194,8 +194,7 @@ class _Steps:
             page = catalog.page_of.get(file)
             return {*job.sources.contents.ids(page), *self._built_heirs(page)} if page else ()
 
-        sites = site_address.accepted(job.known_addresses, job.own_address)
-        former = list(map(SiteUrl.parse, sites.before(str(url))))
+        former = list(map(SiteUrl.parse, job.addresses.before(str(url))))
         return Routing(url, former, job.settings, job.rules, job.anchor_rules, catalog, ids)
 
     def _built_heirs(self, page: Page) -> Iterator[str]:

@@ -15,17 +15,16 @@ from urlhygiene.support.values import replace
 class Stored(Struct, frozen=True, dict=True):
     file: RecordFiles
     deployed: Deployed
-    record: Record
-    """What those two say together."""
     previewed: Record | None
     """What the last preview showed, so that an open tab follows its page."""
 
-    @classmethod
-    def of(cls, file: RecordFiles, deployed: Deployed, previewed: Record | None) -> "Stored":
-        record = file.record
-        for copy in deployed.copies:
+    @cached_property
+    def record(self) -> Record:
+        """What the files and the deploys say together."""
+        record = self.file.record
+        for copy in self.deployed.copies:
             record = copy.joined_to(record)
-        return cls(file, deployed, record, previewed)
+        return record
 
     @cached_property
     def forerunners(self) -> Set[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, DryRunner, Needs
+from urlhygiene.build.dry_run import PLAN_ONLY, DryRun, Needs
 from urlhygiene.build.job import Mode
 from urlhygiene.errors import UserError
 from urlhygiene.folder import applying, lock_alone, zensical
@@ -50,9 +50,9 @@ def dry_run(
                 _require_a_record(site, given)
         else:
             config = generator_config(given)
-            run: DryRunner = import_module(f"{_generator(config)}_urlhygiene.dry_run").dry_run
-            with running(config):
-                site = run(config, Path(scratch), needs)
+            adapter = import_module(f"{_generator(config)}_urlhygiene.dry_run")
+            with running(config):  # whether or not it enables our plugin
+                site = adapter.dry_run(config, Path(scratch), needs)
         yield site
 
 

@@ -1,19 +1,15 @@
 """Decides whether a build fails, and saves and publishes its record if not."""
 
-from collections.abc import Callable, Sequence
-
 from msgspec import Struct
 
 from urlhygiene.build.environment import Published
 from urlhygiene.build.finishing import advice, locking, news
 from urlhygiene.build.finishing.deploying import Knowledge
-from urlhygiene.build.finishing.judging import Strictness, verdict
+from urlhygiene.build.finishing.judging import Outcome, Strictness, verdict
 from urlhygiene.build.finishing.public_copy import PublicCopy
 from urlhygiene.build.finishing.writing import Written
 from urlhygiene.build.job import Job
 from urlhygiene.build.local_work import LocalWork
-from urlhygiene.build.planning.plan import Plan
-from urlhygiene.lint.findings import Finding
 from urlhygiene.record.model import Record
 from urlhygiene.record.public import bundle
 from urlhygiene.reporting.report import Report
@@ -22,14 +18,13 @@ from urlhygiene.support.values import replace
 
 class Conclusion(Struct, frozen=True):
     job: Job
-    plan: Plan
+    outcome: Outcome
     written: Written
     local: LocalWork
-    to_store: Callable[[Record], Record]
-    """Brings a record's evidence up to date."""
 
-    def of(self, report: Report, strictness: Strictness) -> Report:
-        job, plan, file = self.job, self.plan, self.job.stored.file
+    def report(self, strictness: Strictness) -> Report:
+        job, file = self.job, self.job.stored.file
+        plan, report, to_store = self.outcome.plan, self.outcome.report, self.outcome.to_store
         commands, is_ci = report.commands, job.environment.is_ci
         knowledge = Knowledge(job, self.local.caught_up, plan.catalog)
         if refusal := knowledge.refusal():
@@ -40,12 +35,12 @@ class Conclusion(Struct, frozen=True):
             failure = locking.refusal(plan, job.site, job.stored, job.sources) or failure
         changed, told = list[str](), [*knowledge.notices(), *report.news]
         if not (failure or strictness.will_fail):
-            record = self.to_store(plan.record)
+            record = to_store(plan.record)
             changed = file.save(record) if job.may_save else []
-            told += self._publish(record, report.findings, knowledge)
+            told += self._publish(record, knowledge)
         elif job.may_save and plan.is_first:
             # The generator's own URLs are public already, and files are about to be renamed.
-            changed = file.save(self.to_store(plan.before))
+            changed = file.save(to_store(plan.before))
         seen = job.stored.deployed.notes.findings
         return replace(
             report,
@@ -60,16 +55,15 @@ class Conclusion(Struct, frozen=True):
             to_commit=[] if is_ci else changed,
         )
 
-    def _publish(
-        self, record: Record, findings: Sequence[Finding], knowledge: Knowledge
-    ) -> list[str]:
+    def _publish(self, record: Record, knowledge: Knowledge) -> list[str]:
         """Leave the record for the next deploy, and return any notices."""
-        job, plan, deployed = self.job, self.plan, self.job.stored.deployed
+        job, plan, deployed = self.job, self.outcome.plan, self.job.stored.deployed
         record = plan.to_store(record, is_exact=True) if job.deploys else record
         copy = PublicCopy(record, job.stored.told, plan.redirects, self.written.unlisted)
         carried = plan.orphaned.urls & deployed.told.urls
         public = copy.record(str(job.site.url), carried)
-        shown = (e for e in findings if job.deploys and (not e.url or e.url in public.urls))
+        findings = self.outcome.report.findings if job.deploys else ()
+        shown = (each for each in findings if not each.url or each.url in public.urls)
         notes = bundle.DeployNotes(
             job.environment.branch_to_note(deployed.notes.branch),
             tuple(sorted({news.token_of(each, record) for each in shown})),
