@@ -52,6 +52,26 @@ def test_what_cannot_be_placed_is_listed(docs):
     docs.assert_answers({"/dead": 410, "/x.asp?id=1": "/new-page/"})
 
 
+@pytest.mark.parametrize("old", ["docs/new", "docs/setup", "asp.net/setup"])
+def test_redirect_maps_name_sources_from_the_docs_folder(docs, old):
+    docs.page("docs/new.md", body="Another page.") if old != "docs/new" else None
+    target, end = ("new.md", "/new-page/") if old == "docs/new" else ("docs/new.md", "/docs/new/")
+    docs.write("old.yml", f"redirect_maps:\n  {old}.md: {target}\n")
+    docs.cli("import", "old.yml")
+    docs.build()
+    docs.assert_answers({f"/{old}/": end, "/setup/": 404})
+
+
+def test_the_parts_of_a_sitemap_index_may_lie_in_folders(docs):
+    docs.build()
+    docs.page("later.md", "A Later Page")
+    part = f"<sitemap><loc>{URL}/manual/en/sitemap.xml</loc></sitemap>"
+    docs.write("old/sitemap.xml", f"<sitemapindex>{part}</sitemapindex>")
+    docs.write("old/en/sitemap.xml", SITEMAP.format(f"<url><loc>{URL}/later/</loc></url>"))
+    docs.cli("import", "old/sitemap.xml")
+    assert aliases(docs) == {"/later/": "docs/later.md"}
+
+
 def test_a_sitemap_can_come_from_a_url_with_an_index(docs):
     docs.build()
     docs.page("later.md", "A Later Page")

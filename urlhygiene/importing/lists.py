@@ -30,7 +30,7 @@ def read_text(text: str, name: str) -> RedirectList:
     if wordpress.recognises(text, lowered):
         return RedirectList(list(wordpress.read(text, name)), from_host_root=True)
     if redirect_maps.recognises(text, lowered):
-        return RedirectList(list(redirect_maps.read(text, name)))
+        return redirect_maps.read(text, name)
     is_named = lowered.endswith("_redirects")
     for kind in _SERVER_FORMATS:
         if not (is_table or is_named) and kind.recognises(text, lowered):

@@ -82,6 +82,8 @@ class RedirectList(NamedTuple):
     """Its paths include the site's sub-path."""
     is_netlifys: bool = False
     """A rule that names a host then holds there alone. In other lists, that is a former host."""
+    is_of_sources: bool = False
+    """Its paths are those of sources, from the content folder, whatever they start with."""
 
 
 def with_overruled_marked(rows: Iterable[Row]) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Reads what the user names, which is a list, a sitemap or a lock, and imports that."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,7 +74,9 @@ def _sitemaps(data: bytes, source: str) -> Iterator[Row]:
 
 
 def _beside(index: str, part: str) -> str:
-    """Return where to read a part of a sitemap index: beside it, and never on another host."""
+    """Return where to read a part of a sitemap index: below it, and never on another host."""
     if urls.is_external(index):
         return urls.split_origin(index)[0] + urls.split_origin(part)[1]
-    return str(Path(index).parent / part.rpartition("/")[2])
+    names = [each for each in urls.split_origin(part)[1].split("/") if each != ".."]
+    paths = [Path(index).parent.joinpath(*names[start:]) for start in range(len(names))]
+    return str(next(filter(os.path.isfile, paths), paths[-1] if paths else index))

@@ -41,7 +41,8 @@ class Speller:
         self._shares_host = found.from_host_root and any(map(self._is_inside, rooted))
         """The list names the sub-path, so its other paths are for the rest of the host."""
         bare = (url for row in found.rows for url in (row.old, row.new) if _PATH.match(url))
-        self._has_bare_paths = not all(map(_HOST.match, bare))
+        self._has_bare_paths = found.is_of_sources or not all(map(_HOST.match, bare))
+        self._is_of_sources = found.is_of_sources
 
     @cached_property
     def _lost_pages(self) -> dict[str, str]:
@@ -103,13 +104,20 @@ class Speller:
     def _target(self, typed: str) -> Target:
         name, mark, fragment = typed.partition("#")
         if name.endswith(_SOURCE_SUFFIXES) and not urls.is_external(name):
-            if not self._site.plan.catalog.page_named(Owner(name)):
-                typed = self._to_url(name) + mark + fragment  # it may be a link in a chain
+            source = self._source(name) if self._is_of_sources else name
+            is_live = self._site.plan.catalog.page_named(Owner(source))
+            # One that is not may be a link in a chain.
+            typed = (source if is_live else self._to_url(name)) + mark + fragment
         elif not name:
             raise UserError(f"{typed[:80]!r} names no page. Put the page's URL before the #.")
         elif typed.lower() not in ("gone", "410"):
             typed = self._to_url(typed)
         return read_target(typed, self._url)
+
+    def _source(self, name: str) -> str:
+        """Name a source from the site's root, as most lists may do themselves."""
+        folder = f"{self._site.job.site.content}/"
+        return folder + (name if self._is_of_sources else name.removeprefix(folder))
 
     def _to_url(self, typed: str) -> str:
         if typed.startswith("/"):
@@ -124,8 +132,7 @@ class Speller:
         urls.check_path(name, typed)
         if not name.endswith(_SOURCE_SUFFIXES):
             return f"/{name}"
-        sources, content = self._site.job.sources, self._site.job.site.content
-        source = name if name.startswith(f"{content}/") else f"{content}/{name}"
+        sources, source = self._site.job.sources, self._source(name)
         is_live = Owner(source) in self._site.plan.catalog.by_owner
         if not is_live and (url := self._lost_pages.get(masked_path(source))):
             return url  # which its title may have given it

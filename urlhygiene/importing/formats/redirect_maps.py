@@ -1,11 +1,11 @@
 """Reads the `redirect_maps` that a `mkdocs.yml` gives to mkdocs-redirects, and their like."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from urlhygiene.errors import UserError, located
-from urlhygiene.importing.rows import Fault, Row, UnknownFormatError, is_pattern
+from urlhygiene.importing.rows import Fault, RedirectList, Row, UnknownFormatError, is_pattern
 from urlhygiene.importing.table.cells import is_location
 from urlhygiene.site import front_matter
 
@@ -15,18 +15,21 @@ def recognises(text: str, name: str) -> bool:
     return name.endswith((".yml", ".yaml")) or has_maps is not None
 
 
-def read(text: str, name: str) -> Iterator[Row]:
+def read(text: str, name: str) -> RedirectList:
     with located(name):
         data = front_matter.load_yaml(text, first_line=1)
-    maps = _find(data, "redirect_maps")
+    maps = of_mkdocs = _find(data, "redirect_maps")
     if maps is None and isinstance(data, dict):
         maps = data if all(map(is_location, data)) else data.get("redirects")  # as GitBook has it
     if not isinstance(maps, dict):
         if data and not re.search("site_name|INHERIT|redirect_maps", text):
             raise UnknownFormatError(name)
         raise UserError(f"{name}: has no redirect_maps. Name the file that holds them.")
-    for old, new in maps.items():
-        yield Row(None, old, str(new), Fault.PATTERN if is_pattern(old, str(new)) else "")
+    rows = [
+        Row(None, old, str(new), Fault.PATTERN if is_pattern(old, str(new)) else "")
+        for old, new in maps.items()
+    ]
+    return RedirectList(rows, is_of_sources=maps is of_mkdocs)
 
 
 def _find(data: Any, key: str) -> Any:
