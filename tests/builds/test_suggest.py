@@ -33,6 +33,17 @@ def caddy(url, status=404, method="GET"):
     return json.dumps({"request": {"method": method, "uri": url}, "size": 404, "status": status})
 
 
+def nginx_json(url, status=404, method="GET"):
+    return json.dumps(
+        {
+            "uri": "/404.html",
+            "request": f"{method} {url} HTTP/1.1",
+            "status": status,
+            "method": method,
+        }
+    )
+
+
 def log(line):
     lines = [line(f"{url}?n={n}") for url, hits in HITS.items() for n in range(hits)]
     lines += [*map(line, NOISE), line("/guide/install/"), line("/old/"), line("/fine/", 200)]
@@ -47,6 +58,7 @@ SOURCES = {
     "access.log": log(combined),
     "access.log.2.gz": gzip.compress(log(combined)),
     "caddy.log": log(caddy),
+    "nginx.log": log(nginx_json),
     "ga4.csv": table("Page path and screen class,Views,Users", "{},{},1", "# ----\n# Pages\n\n"),
     "plausible.csv": table("name,visitors"),
     "matomo.tsv": table("Label\tPageviews", URL + "{}\t{}").decode().encode("utf-16"),
@@ -209,6 +221,15 @@ def test_a_doubled_sub_path_comes_back_as_it_was_asked_for(docs):
     docs.write("review.csv", docs.cli("suggest", "a.log").stdout)
     docs.cli("import", "review.csv")
     assert "\n/proj/guide/install/\t" in docs.lock
+
+
+def test_an_article_about_what_scanners_seek_is_no_noise(docs):
+    names = ["favicon-design", "phpunit-mocking", "sitemap-generation", "wp-cli-tips"]
+    for name in names:
+        docs.page(f"guide/{name}.md", body=prose(name))
+    noise = ["/sitemap_index.xml", "/favicon-32x32.png", "/wp-admin/", "/wp-signup.php"]
+    docs.write("a.log", "\n".join(map(combined, [*(f"/{each}/" for each in names), *noise])))
+    assert [e["new"] for e in rows(docs.cli("suggest", "a.log"))] == [f"/guide/{e}/" for e in names]
 
 
 def test_a_referrer_is_no_dead_url_and_a_w3c_log_is_refused(docs):

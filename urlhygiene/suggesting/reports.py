@@ -25,7 +25,9 @@ _LONGEST_LINE = _START = 2**16
 _REQUEST = re.compile(rb'"([A-Z]+) (\S+)(?: HTTP/[\d.]+)?" (\d{3}) ')
 """In the common and the combined format, which nginx and Apache write."""
 _JSON_STATUS = re.compile(rb'"status": ?"?(\d{3})')
-_JSON_REQUEST = re.compile(rb'"(?:request_)?uri": ?"((?:[^"\\]|\\.)*)"|"request": ?"GET (\S+)')
+_JSON_REQUEST = re.compile(rb'"request(?:_uri": ?"|": ?"GET )((?:[^"\\ ]|\\.)*)')
+_JSON_URI = re.compile(rb'"uri": ?"((?:[^"\\]|\\.)*)"')
+"""What was asked for in Caddy's log. In nginx's it is what was served, such as the 404 page."""
 _JSON_METHOD = re.compile(rb'"(?:request_)?method": ?"(?!GET|HEAD)')
 _JSON_HOST = re.compile(rb'"(?:http_)?host": ?"([\w.-]+)')
 _VIRTUAL_HOST = re.compile(rb"([\w.-]+)(?::\d+ | [\da-f.:]+ \S+ \S+ \[)")
@@ -58,7 +60,7 @@ def read(name: str, site: urls.SiteUrl) -> DeadLinks:
                     f"{name}: is a log in the W3C format, which cannot be read. List the URLs that "
                     "got 404, one on each line."
                 )
-            is_json = _JSON_STATUS.search(start) and _JSON_REQUEST.search(start)
+            is_json = _JSON_STATUS.search(start) and _json_url(start)
             if not (is_json or _REQUEST.search(start)) and start.strip():
                 data = start + file.read(MAX_BYTES)
                 check_size(len(data), name)
@@ -97,12 +99,16 @@ def _count(lines: Iterable[bytes], name: str, site: urls.SiteUrl) -> Counter[str
 def _not_found(line: bytes) -> bytes | None:
     if not line.rstrip().endswith(b"}") and (found := _REQUEST.search(line)):
         return found[2] if found[3] == b"404" and found[1] in (b"GET", b"HEAD") else None
-    status, found = _JSON_STATUS.search(line), _JSON_REQUEST.search(line)
+    status, found = _JSON_STATUS.search(line), _json_url(line)
     is_dead = status and status[1] == b"404" and not _JSON_METHOD.search(line)
     with suppress(ValueError):
         if found and is_dead:
-            return str(json.loads(b'"%s"' % (found[1] or found[2]))).encode(errors="replace")
+            return str(json.loads(b'"%s"' % found[1])).encode(errors="replace")
     return None
+
+
+def _json_url(line: bytes) -> re.Match[bytes] | None:
+    return _JSON_REQUEST.search(line) or _JSON_URI.search(line)
 
 
 def _of_list(data: bytes, name: str) -> DeadLinks:

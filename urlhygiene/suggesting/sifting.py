@@ -15,16 +15,18 @@ from urlhygiene.redirects.netlify_rules import NetlifyRules
 from urlhygiene.suggesting.reports import DeadLinks
 
 _PROBE = re.compile(
-    r"""/\.|/wp-(?!content/uploads/)|/(?:xmlrpc|phpmyadmin|phpinfo|pma|myadmin|cgi-bin|actuator|owa
-    |autodiscover|boaform|hnap1|phpunit|_ignition|_profiler|server-status|jmx-console)\b
-    |^/(?:apple-touch-icon|favicon|robots\.txt|ads\.txt|app-ads|humans\.txt|security\.txt|sitemap
-        |browserconfig|crossdomain)
+    r"""/\.|/wp-[\w-]*\.php|/(?:wp-(?:admin|includes|json|content(?!/uploads/))|xmlrpc|phpmyadmin
+    |phpinfo|pma|myadmin|cgi-bin|actuator|owa|autodiscover|boaform|hnap1|phpunit|_ignition|_profiler
+    |server-status|jmx-console)\b(?!-[a-z])
+    |^/(?:apple-touch-icon|favicon|robots|ads|app-ads|humans|security|sitemap|browserconfig
+        |crossdomain)[^/]*\.(?:txt|xml|gz|ico|png|svg)$
     |\.(?:sql|bak|old|swp|env|ini|log|pem|key|cfg|cgi|action|do|map)$|[<>$`{}\\]|%0[0-9A-F]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OFTEN_PROBED = re.compile(
     r"\.(?:php\d?|aspx?|jsp|js|css|json|ya?ml|xml|txt|zip|rar|gz|tgz|7z)$"
-    r"|^/(?:admin\w*|wp|wordpress)(?:/|$)|^/(?:login|backup|old|new|test|te?mp|console|graphql)/?$",
+    r"|^/(?:admin\w*|wp|wordpress)(?:/|$)|^/(?:login|backup|old|new|test|te?mp|console|graphql)/?$"
+    r"|/wp-(?!content/uploads/)|^/sitemap",
     re.IGNORECASE,
 )
 
