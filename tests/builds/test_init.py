@@ -4,7 +4,7 @@ import re
 import tomllib
 
 import pytest
-from support.sites import URL, prose, run
+from support.sites import URL, MkDocs, prose, run
 from support.tools import REPOSITORY
 
 from urlhygiene.adopting import mkdocs_config
@@ -65,6 +65,17 @@ def test_init_adopts_a_site_and_moves_nothing(site):
     adopted = site.snapshot()
     assert "adopted already" in site.cli("init", "--yes")
     assert site.snapshot() == adopted
+
+
+@pytest.mark.parametrize("command", ["npm run build", "cd ../manual && mkdocs build"])
+def test_the_netlify_toml_of_another_folder_is_left_alone(folder, command):
+    rule = '[[redirects]]\nfrom = "/signup"\nto = "/"\n'
+    folder.write("netlify.toml", f'[build]\nbase = "web"\ncommand = "{command}"\n{rule}')
+    site = MkDocs(folder.root / "manual")
+    folder.commit()
+    site.cli("init", "--yes")
+    is_ours = "mkdocs" in command
+    assert ("plugins" in folder.read("netlify.toml")) == ("/signup" in site.lock) == is_ours
 
 
 def test_init_goes_on_when_it_is_told_to(mkdocs):
@@ -154,7 +165,16 @@ def test_init_imports_the_redirect_maps_that_a_config_inherits(mkdocs, plugins, 
     mkdocs.assert_answers(answers)
 
 
-@pytest.mark.parametrize("publishing", ["", "PLUGINS = []\n", "PLUGINS += ['sitemap']\n"])
+@pytest.mark.parametrize(
+    "publishing",
+    [
+        "",
+        "PLUGINS = []\n",
+        "PLUGINS = []\nPLUGINS.append('sitemap')\n",
+        "PLUGINS += ['sitemap']\n",
+        "PLUGINS = [*PLUGINS, 'sitemap']\n",
+    ],
+)
 def test_both_of_pelicans_configs_get_the_plugin(pelican, publishing):
     pelican.configure(enabled=False, url=None)
     pelican.write("pelicanconf.py", pelican.read("pelicanconf.py").replace("URLHYGIENE = {}\n", ""))
@@ -162,7 +182,7 @@ def test_both_of_pelicans_configs_get_the_plugin(pelican, publishing):
     pelican.write("publishconf.py", f"{head}SITEURL = '{URL}'\n{publishing}")
     pelican.page("a.md", "Life in the City")
     pelican.cli("init", "--yes")
-    assert ("urlhygiene" in pelican.read("publishconf.py")) == (publishing == "PLUGINS = []\n")
+    assert ("urlhygiene" in pelican.read("publishconf.py")) == ("= []" in publishing)
     for config in ("pelicanconf.py", "publishconf.py"):
         assert "0 redirects" in pelican.build("-s", config)
 

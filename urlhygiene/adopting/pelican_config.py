@@ -54,7 +54,9 @@ def _own_names(file: TextFile) -> set[str] | None:
     imports = (node for node in nodes if isinstance(node, ast.ImportFrom))
     if not any(f"{each.module}.py" == BASE and each.names[0].name == "*" for each in imports):
         return None
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    added_to = {getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.AugAssign)}
-    read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-    return {node.id for node in names} - read - added_to
+    assignments = (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign))
+    return {name for e in assignments for name in _names(e, ast.Store) - _names(e, ast.Load)}
+
+
+def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    return {e.id for e in ast.walk(tree) if isinstance(e, ast.Name) and isinstance(e.ctx, use)}

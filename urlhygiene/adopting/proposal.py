@@ -15,6 +15,7 @@ from urlhygiene.errors import located
 from urlhygiene.folder import zensical
 from urlhygiene.lint import baseline
 from urlhygiene.record.store import RecordFiles, snapshot_name
+from urlhygiene.redirects.netlify_rules import find_toml
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import (
     GENERATORS,
@@ -26,7 +27,7 @@ from urlhygiene.settings.config import (
 )
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.git import Repository
-from urlhygiene.support.git_process import folders_up, nearest_file
+from urlhygiene.support.git_process import folders_up
 
 _LISTS = {
     "_redirects": r"^\s*/",
@@ -100,6 +101,7 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
     lists = [] if is_recorded else list(_redirect_lists(config, built))
+    lists = [each for each in lists if each.name != "netlify.toml" or find_toml(root)]
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
     has_git = bool(repository) and (built is None or built.is_from_zensical)
     return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
@@ -113,7 +115,7 @@ def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
 
 
 def _for_netlify(root: Path) -> Iterator[FileEdit]:
-    if (path := nearest_file(root, "netlify.toml")) is None:
+    if (path := find_toml(root)) is None:
         return
     file, entry = TextFile(path), f'[[plugins]]\npackage = "./{_PLUGIN_FOLDER}"'
     is_named = re.search(rf"""["'][./]*{_PLUGIN_FOLDER}/?["']""", file.text)
