@@ -188,6 +188,17 @@ def test_a_link_in_any_form_counts(mkdocs, markup):
     assert "[url-lost] /a.pdf" in mkdocs.build()
 
 
+@pytest.mark.parametrize("name", ["minutes-15feb2024.pdf", "minutes-2024dec03.pdf"])
+def test_a_date_is_no_hash(mkdocs, name):
+    mkdocs.write(f"docs/{name}", PDF)
+    mkdocs.page("a.md", body=f"[Minutes]({name})")
+    mkdocs.publish()
+    mkdocs.rename(name, f"old/{name}")
+    mkdocs.page("a.md", body=f"[Minutes](old/{name})")
+    mkdocs.build()
+    assert f"/{name} /old/{name} 301" in mkdocs.read("site/_redirects")
+
+
 def test_styles_bundles_and_the_setting_stay_out(mkdocs):
     names = ["css/extra.css", "js/app.js", "img/logo.3fa9c2d1.png"]
     for name in names:

@@ -33,3 +33,15 @@ def test_invalid_yaml_is_an_error_but_still_gives_a_title():
     with pytest.raises(front_matter.InvalidYamlError, match="in line 2"):
         front_matter.read(text)
     assert front_matter.title_of(text) == "A: b"
+
+
+@pytest.mark.parametrize(
+    ("typed", "aliases"),
+    [
+        ("2019/a.html,2019/b.html", ("/2019/a.html", "/2019/b.html")),
+        ("old/a/,old/b/", ("/old/a/", "/old/b/")),
+        ("/eat,pray,love/", ("/eat,pray,love/",)),
+    ],
+)
+def test_commas_part_aliases_unless_they_are_inside_one(typed, aliases):
+    assert front_matter.interpret({"alias": typed}).aliases == aliases

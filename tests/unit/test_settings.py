@@ -22,6 +22,7 @@ from urlhygiene.settings.schema import parse_settings
         ("slugs: {replace: {a: 1}}", "slugs.replace['a'] cannot be '1'"),
         ("slugs: {replace: {a: b, gone: 410}}", "slugs.replace['gone'] cannot be '410'"),
         ("redirects: {/a/: 410, /b/: 404}", "redirects['/b/'] cannot be '404'"),
+        ("redirects:\n  /faq/: #questions", "redirects['/faq/'] has no value"),
         ("redirects: {/a/: [b]}", "redirects['/a/'] cannot be"),
         ('robots: {disallow: ["/a\\nAllow: /"]}', "a path that starts with a slash, on one line"),
         ("[slugs]", "must be a mapping"),

@@ -11,7 +11,10 @@ _IMAGE = re.compile(r"\.(?:a?png|avif|bmp|gif|ico|jpe?g|jxl|svg|tiff?|webp)$", r
 _ASSET = re.compile(
     r"\.(?:s?css|less|[cm]?js(?:\.LICENSE\.txt)?|map|eot|[ot]tf|woff2?|wasm|webmanifest)$", re.I
 )
-_HASHED = re.compile(r"[.-](?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{8,}\.(?:min\.)?\w+$")
+_HASHED = re.compile(
+    r"[.-](?!\d*(?:feb|dec)\d*\.)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{8,}\.(?:min\.)?\w+$"
+)
+"""A bundler's name for one version of a file. `15feb2024` is a date."""
 _PLAIN = re.compile(r"(?:[^./][^/]*/)*(?:[^./][^/]*\.\w+|[^./_][^./]*)")
 """No dot-file, and no host's file such as `_headers`."""
 

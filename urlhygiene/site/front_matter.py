@@ -247,10 +247,10 @@ def _items(value: object) -> list[str]:
         return []
     if isinstance(value, list | tuple):
         return [text for item in value if (text := _text(item))]
-    # A comma inside a URL is followed by neither a space nor another URL. Brackets and quotes
-    # are a YAML list typed where the generator reads plain text.
+    # A comma inside a URL stands at neither the end of one nor the start of another. Brackets and
+    # quotes are a YAML list typed where the generator reads plain text.
     text = re.sub(r"^\[(.*)\]$", r"\1", _text(value))
-    separator = r",(?=\s|/|https?:|$)" if "/" in text else ","
+    separator = r",(?=\s|/|https?:|$)|(?<=/),|(?<=\.html)," if "/" in text else ","
     return [item for part in re.split(separator, text) if (item := part.strip(" \t\"'"))]
 
 

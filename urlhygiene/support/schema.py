@@ -46,10 +46,11 @@ def convert(data: Mapping[str, Any], schema: type[_S]) -> _S:
         raise UserError(_explain(error, schema, data)) from None
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
-    """Turn mappings into dicts and paths into text, and drop the keys that have no value."""
-    if isinstance(value, Mapping) and depth < 4:
-        return {str(k): _plain(v, depth + 1) for k, v in value.items() if v is not None}
+def _plain(value: Any, path: tuple[object, ...] = ()) -> Any:
+    """Turn mappings into dicts and paths into text. A setting with no value has its default."""
+    if isinstance(value, Mapping) and len(path) < 4:
+        given = (each for each in value.items() if each[1] is not None or path == ("redirects",))
+        return {str(key): _plain(each, (*path, key)) for key, each in given}
     return str(value) if isinstance(value, PurePath) else value
 
 
@@ -79,6 +80,8 @@ def _explain(error: msgspec.ValidationError, schema: type, data: Mapping[str, An
     choices = [str(v) for o in options if isinstance(o, inspect.LiteralType) for v in o.values]
     words = dict.fromkeys([*choices, *(_WORDS[type(o)] for o in options if type(o) in _WORDS)])
     hint = did_you_mean(str(value), choices)
+    if value is None:
+        return f"{name} has no value. Give it one, in quotes if it starts with #."
     if "text" in words and isinstance(value, bool | int | float):
         hint = " Put it in quotes; YAML reads words such as on and no as true and false."
     elif "regex" in message:
