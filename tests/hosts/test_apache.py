@@ -138,6 +138,8 @@ def test_the_rules_of_a_parent_folder_hold(tmp_path, apache, size):
         (".htaccess", "RewriteEngine On\nRewriteRule !index index.html", (301, "/")),
         (".htaccess", "RedirectMatch 302 old /store", (302, "/store")),
         (".htaccess", "RewriteEngine Off", (301, "/")),
+        (".htaccess", '<If "%{HTTP_HOST} =~ /^www/">\nRedirect 301 / /x/\n</If>', (301, "/")),
+        (".htaccess", '<If "false">\n</If>\nRedirect 302 /shop /store', (302, "/store/old/")),
         ("shop/.htaccess", "Redirect gone /shop/old/", (410, None)),
         ("shop/.htaccess", "RewriteEngine On\nRewriteRule ^new$ /x [R]", (301, "/")),
     ],

@@ -76,6 +76,15 @@ COVERING = [
     ("staff/.htaccess", "Require expr \"%{HTTP_COOKIE} != ''\""),
     ("staff/.htaccess", "Order mutual-failure\nAllow from 10.0.0.0/8"),
     ("staff/.htaccess", "<Limit HEAD>\nRequire valid-user\n</Limit>"),
+    (".htaccess", "RewriteCond %{REMOTE_ADDR} !^10\\.\nRewriteRule ^staff/ - [F]"),
+    (".htaccess", "RewriteCond %{REQUEST_METHOD} ^(GET|POST)$\nRewriteRule ^staff/ - [F]"),
+    (".htaccess", "RewriteCond %{REQUEST_URI} !^/staff/open\nRewriteRule ^staff/ - [F]"),
+    (
+        ".htaccess",
+        "RewriteCond %{HTTP_USER_AGENT} bot [NC,OR]\nRewriteCond %{REQUEST_URI} ^/staff\n"
+        "RewriteRule . - [F]",
+    ),
+    (".htaccess", '<FilesMatch "(?i)^STAFF$">\nRequire all denied\n</FilesMatch>'),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
 ]
 NOT_COVERING = [
@@ -109,6 +118,11 @@ NOT_COVERING = [
     ("staff/.htaccess", '<If "%{HTTP_USER_AGENT} =~ /Bot!/">\nRequire all denied\n</If>'),
     (".htaccess", '<If ")) ((%{REQUEST_URI} =~">\nRequire all denied\n</If>'),
     ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
+    (".htaccess", '<FilesMatch "^(README|STAFF)(\\.md)?$">\nRequire all denied\n</FilesMatch>'),
+    (".htaccess", "Redirect 403 /sta"),
+    (".htaccess", "RewriteCond %{REQUEST_URI} ^/staff/\nRewriteRule \\.php$ - [F]"),
+    (".htaccess", "RewriteCond %{REQUEST_METHOD} POST\nRewriteRule ^staff/ - [F]"),
+    (".htaccess", "RewriteCond %{REQUEST_METHOD} !=GET\nRewriteRule ^staff/ - [F]"),
     ("../netlify.toml", "headers = 1\n[[redirects]"),
 ]
 

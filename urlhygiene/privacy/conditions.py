@@ -32,6 +32,7 @@ _PATH_TEST = re.compile(
     (?: (?:m|(?=/))(?P<mark>\W)(?P<regex>.+?)(?P=mark)(?!\w\w) | (?P<paths>\{.*?\}|'.*?') )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FORMS = {"THE_REQUEST": "GET {} HTTP/1.1", "REQUEST_METHOD": "GET"}
 _UNEQUAL = re.compile(r"""(?:'.*?'|[^'=!])*+![=~]""")
 
 
@@ -80,11 +81,11 @@ def _passing(matches: Test | None, is_negated: bool, path: str) -> Visitors:
     return some.others if is_negated else some
 
 
-def search(pattern: str, subject: str = "") -> Test:
-    """With THE_REQUEST in its `subject`, a pattern is for the whole line of a request."""
-    form = "GET {} HTTP/1.1" if "THE_REQUEST" in subject.upper() else "{}"
+def search(pattern: str, subject: str = "", *, any_case: bool = True) -> Test:
+    """The `subject` may say that a pattern is for a request's whole line, or for its method."""
+    form = next((form for name, form in _FORMS.items() if name in subject.upper()), "{}")
     try:
-        regex = re.compile(pattern, re.IGNORECASE)
+        regex = re.compile(pattern, re.IGNORECASE if any_case else 0)
     except re.error:
         return lambda _: False
     return lambda path: regex.search(form.format(path))

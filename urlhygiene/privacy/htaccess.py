@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import translate
 from functools import partial
 
-from urlhygiene.hosts.apache.syntax import directives
+from urlhygiene.hosts.apache.syntax import directives, prefix_pattern
 from urlhygiene.privacy.conditions import Condition, Test, Visitors, names_a_path, search
 
 _DENIAL = re.compile(
@@ -17,6 +17,7 @@ _DENYING_ORDERS = ("order allow,deny", "order mutual-failure")
 _FORBIDDING = re.compile(
     r"(?i)^(?:rewriterule\s.*[\[,](?:f|forbidden|r=40[134])[,\]]|redirect\w*\s+40[134]\s)"
 )
+_OF_THE_PATH = re.compile("REQUEST_URI|THE_REQUEST")
 _LOGIN = re.compile(r"(?i)Require (?!all |ip |host |local|env |expr |method )")
 
 
@@ -58,7 +59,8 @@ def _section(heading: str, denial: str) -> Test:
     kind = name.lower()
     if kind in ("files", "filesmatch"):
         is_regex = kind == "filesmatch" or argument.startswith("~ ")
-        matches = search(argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}")
+        pattern = argument.removeprefix("~ ") if is_regex else f"^{translate(argument)}"
+        matches = search(pattern, any_case=False)
         return lambda path: matches(posixpath.basename(path))
     if kind == "else":
         return _holds(f"!({argument.partition(' ')[2]})", Visitors.FEW)
@@ -82,7 +84,7 @@ def _holds(expression: str, least: Visitors) -> Test:
 def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
     """Yield the tests of the lines that name a path themselves."""
     variables = _access_words(lines)
-    conditions: list[tuple[str, str]] = []
+    conditions: list[list[str]] = []
     for line in lines:
         directive, words = line[0].lower(), [*line[1:], "", ""]
         is_forbidding = _FORBIDDING.match(" ".join(line))
@@ -90,16 +92,36 @@ def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
             if any(each.lower().lstrip("!").partition("=")[0] in variables for each in words[2:]):
                 yield search(words[1])
         elif directive == "rewritecond":
-            conditions.append((words[0], words[1]))
+            conditions.append(words)
         elif directive == "rewriterule":
             # A rule against hotlinking keeps nothing from the site's own visitors.
-            if is_forbidding and not any("REFERER" in name for name, _ in conditions):
-                own = (e for e in conditions if "REQUEST_URI" in e[0] or "THE_REQUEST" in e[0])
-                yield from (search(pattern, subject) for subject, pattern in own)
-                yield search(_below(folder, words[0]))
+            if is_forbidding and not any("REFERER" in each[0] for each in conditions):
+                yield partial(_covers, "", [search(_below(folder, words[0])), *_needs(conditions)])
             conditions = []
         elif is_forbidding:
-            yield search(words[1] if directive == "redirectmatch" else f"^{re.escape(words[1])}")
+            yield search(words[1] if directive == "redirectmatch" else prefix_pattern(words[1]))
+
+
+def _needs(conditions: Sequence[list[str]]) -> Iterator[Test]:
+    """Yield a test for each run of `RewriteCond` that `[OR]` joins, if it is about the request.
+
+    One that also holds for some addresses or bots counts only by the path that it names.
+    """
+    run: list[list[str]] = []
+    for words in conditions:
+        run.append(words)
+        if not re.search(r"(?i)\bor(?:next)?\b", words[2]):
+            known = [each for each in run if _OF_THE_PATH.search(each[0])]
+            if known or all("REQUEST_METHOD" in each[0] for each in run):
+                yield partial(_any_holds, known or run)
+            run = []
+
+
+def _any_holds(conditions: Sequence[list[str]], path: str) -> bool:
+    return any(
+        bool(search(pattern.lstrip("!="), subject)(path)) != pattern.startswith("!")
+        for subject, pattern, *_ in conditions
+    )
 
 
 def _access_words(lines: Sequence[list[str]]) -> set[str]:

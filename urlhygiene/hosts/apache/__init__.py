@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from urlhygiene import urls
 from urlhygiene.hosts.apache.rules import Translation
-from urlhygiene.hosts.apache.syntax import directives
+from urlhygiene.hosts.apache.syntax import directives, prefix_pattern
 from urlhygiene.hosts.host import BLOCK_REMARK, Ability, Deployment, Host
 from urlhygiene.site.model import Problem
 from urlhygiene.support import files, marked_block
@@ -23,6 +23,7 @@ _NOTICEABLE_MILLISECONDS = 1
 _ADDS_HTML = re.compile(r"^\s*RewriteRule\s+\S+\s+\S*(?:\$\d|\})\.html", re.I | re.M)
 _IF_IT_EXISTS = re.compile(r"^\s*RewriteCond\s+\S+\s+-[fd]\b", re.I | re.M)
 _STATUS = re.compile(r"\d{3}|permanent|temp|seeother|gone", re.IGNORECASE)
+_NESTING = {"<if": 1, "<elseif": 1, "<else": 1, "</if": -1, "</elseif": -1, "</else": -1}
 _ANY_NAME = "urlhygiene-any-name"
 
 
@@ -99,10 +100,14 @@ def _users_rules(deployment: Deployment) -> Callable[[str], bool]:
 
 
 def _rules(text: str, folder: str) -> Iterator[_Rule]:
-    has_condition = False
+    """Yield those that hold for every request of a path."""
+    has_condition, open_ifs = False, 0
     for _, (directive, *words) in directives(text):
         directive, rest = directive.lower(), [e for e in words if not _STATUS.fullmatch(e)]
         target = "".join(rest[1:2])  # `Redirect gone` has none
+        open_ifs += _NESTING.get(directive.removesuffix(">"), 0)
+        if open_ifs > 0:
+            continue
         with suppress(re.error):
             if directive == "rewriterule" and words[1:] and words[1] != "-" and not has_condition:
                 if not (pattern := re.compile(words[0])).search(_ANY_NAME):  # no catch-all
@@ -110,7 +115,7 @@ def _rules(text: str, folder: str) -> Iterator[_Rule]:
             elif directive == "redirectmatch" and rest:
                 yield _Rule(re.compile(rest[0]), target)
             elif directive.startswith("redirect") and rest:
-                yield _Rule(re.compile(rf"^{re.escape(rest[0])}(?:(?<=/)|/|\Z)"), target)
+                yield _Rule(re.compile(prefix_pattern(rest[0])), target)
         has_condition = directive == "rewritecond"
 
 

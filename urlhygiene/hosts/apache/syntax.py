@@ -41,6 +41,11 @@ def directives(text: str) -> Iterator[tuple[int, list[str]]]:
             parts = []
 
 
+def prefix_pattern(path: str) -> str:
+    """Return a regex for what a plain `Redirect` takes: a path, and all below it."""
+    return rf"^{re.escape(path)}(?:(?<=/)|/|\Z)"
+
+
 def section(conditions: Iterable[str], *lines: str) -> list[str]:
     """Return an `<If>` section. Of several that hold for a request, the last one answers."""
     return [f'<If "{" && ".join(conditions)}">', *lines, "</If>"]
