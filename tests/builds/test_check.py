@@ -103,6 +103,15 @@ def test_a_baseline_survives_edits_and_moves_but_not_new_faults(site):
     assert f"{site.content}/t.md:" in site.build(code=1)
 
 
+def test_mending_one_of_a_folders_accepted_links_leaves_the_others_accepted(folder):
+    for name in "abcde":
+        link = '<a href="/dead/">x</a>' if name in "abc" else ""
+        folder.write(f"out/{name}/index.html", f"<title>{name}</title>{link}")
+    folder.cli("baseline", "out")
+    folder.write("out/a/index.html", "<title>a</title>")
+    assert "no findings" in folder.cli("check", "out")
+
+
 def test_a_lost_url_cannot_be_accepted(mkdocs):
     mkdocs.page("a.md")
     mkdocs.build()

@@ -16,6 +16,7 @@ FINE = [
     '"{0}/rules/%s" % name',
     '"{0}/guide/#" + anchor',
     '"{0}/rules/rule-" + name',
+    "_See {0}/guide/#install_ or _{0}/guide/._",
     '"{0}/rules/rule-".format(name)',
     "`{0}/rules/${{name}}`",
     "{0}/rules/<name>",
@@ -107,3 +108,9 @@ def test_llms_txt_is_repaired_and_checked_with_no_setting(product):
     assert product.html("/llms.txt") == f"- [A]({URL}/guide/?tab=2#install)"
     product.write("docs/llms.txt", f"- [A]({URL}/none/)")
     assert "docs/llms.txt:1: error [link-broken]" in product.build(code=1)
+
+
+def test_a_name_in_code_keeps_its_last_underscores(product):
+    product.page("api.md", body='<p id="Client.__init__"></p><p id="Model.coef_"></p>')
+    product.write("README.md", f"See {URL}/api/#Client.__init__, or {URL}/api/#Model.coef_.")
+    assert "link-broken" not in product.build()

@@ -33,3 +33,10 @@ def test_scalars_stay_as_typed(fields):
     fields = {key: value for key, value in fields.items() if value != "-"}
     block = "".join(f"{key}: {value}\n" for key, value in fields.items())
     assert front_matter.read_block(block) == front_matter.read_fields(block)[0] == fields
+
+
+def test_netlify_answers_most_visitors_by_the_rule_with_no_condition():
+    rules = NetlifyRules("/* /fr/:splat 302 Language=fr\n/a /b\n/store id=:id /blog/:id")
+    assert rules.match("/a", "")[1] == "/b"
+    assert rules.match("/store", "id=hello")[1] == "/blog/hello"
+    assert rules.match("/c", "")[1] == "/fr/c"

@@ -41,7 +41,7 @@ def check_build(site: "DryRun", links_from: Sequence[str] = ()) -> Checked:
         findings = lint(
             replace(built, outside_links=[*built.outside_links, *more]), job.settings.rules
         )
-        fresh = baseline.subtract(findings, baseline.read(root), built.router)
+        fresh = baseline.subtract(findings, root, built)
     commands = report.commands._replace(lister=_check(links_from))
     return Checked(root, report.pages, findings, fresh, job.settings.fail_on, root, commands)
 
@@ -62,7 +62,7 @@ def check_folder(
     ]
     built = replace(built, is_untracked=config.settings.is_untracked, outside_links=outside)
     findings = lint(built, config.settings.rules)
-    fresh = baseline.subtract(findings, baseline.read(config.root), built.router)
+    fresh = baseline.subtract(findings, config.root, built)
     pages, fail_on = len(list(built.pages())), config.settings.fail_on
     arguments = (source_name(folder, here), *(("--site-url", site_url) if site_url else ()))
     path = unusual_config(config.path if config.path.exists() else None)

@@ -66,7 +66,7 @@ class Deployment(Struct, frozen=True, dict=True):
 
     def may_hold_live(self, folder: str) -> bool:
         """Like `may_be_live`, for any path below a folder."""
-        return self.may_be_proxied and folder in self._live_folders
+        return self.may_be_proxied and folder in self.catalog.folders
 
     def files_behind_a_proxy(self) -> dict[str, str]:
         """Return the paths that a rule would take from live files there, each with a file to test.
@@ -82,10 +82,6 @@ class Deployment(Struct, frozen=True, dict=True):
             for path in dict.fromkeys([own, own.removesuffix("/") or "/"])
             if rules.match(path)
         }
-
-    @cached_property
-    def _live_folders(self) -> set[str]:
-        return {folder for path in self.catalog.file_at for folder in urls.folders(path)}
 
     def loop_through(
         self, takes: Callable[[str], object], target: str, file: str

@@ -10,8 +10,8 @@ from pathlib import Path
 from urlhygiene import urls
 from urlhygiene.errors import UserError, did_you_mean
 from urlhygiene.lint import RULES
+from urlhygiene.lint.built_site import BuiltSite
 from urlhygiene.lint.findings import Finding
-from urlhygiene.output.links import Router
 from urlhygiene.support import files, records
 from urlhygiene.support.text import unicode_lines_of
 
@@ -46,10 +46,9 @@ def write(root: Path, findings: Iterable[Finding]) -> None:
     files.replace((root / FILE).resolve(), text.encode(), durable=True)
 
 
-def subtract(
-    findings: Sequence[Finding], accepted: Iterable[Accepted], router: Router
-) -> list[Finding]:
-    known = set(accepted)
+def subtract(findings: Sequence[Finding], root: Path, built: BuiltSite) -> list[Finding]:
+    """Return the findings that the baseline in a folder does not accept."""
+    known, router = set(read(root)), built.router
     for rule, page, subject in list(known):
         file = router.route(page).file if page.startswith("/") else None
         if file:
@@ -59,7 +58,7 @@ def subtract(
         rule, page, subject = _key(finding)
         each = finding.pages or (page,)
         # A template's fault stays accepted when it is down to one page, but not in a source.
-        from_template = bool(finding.pages) or finding.line is None
+        from_template = bool(finding.pages) or finding.line is None or not built.has_sources
         return finding.is_acceptable and (
             all((rule, url, subject) in known for url in each)
             or (from_template and (rule, _MANY_PAGES, subject) in known)

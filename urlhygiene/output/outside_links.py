@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from glob import iglob
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +26,7 @@ _COMPLETED = re.compile(
 """What follows a URL that the code completes: a placeholder, or more text that is joined to it."""
 _JOINING = re.compile(r"""(?:concat!?|[jJ]oin(?:Path)?)\(\s*["'`]$""")
 _UNFINISHED = re.compile(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|/:\w|\.\.\.|\\|#$")
+_NAME_IN_CODE = re.compile(r"#(?:.*\.|_)\w*[^\W_]_+$")
 _ALIASES = ("latest", "stable")
 _LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]{2}|-han[st])?)?"
 """Read the Docs puts it before the version."""
@@ -98,19 +98,15 @@ class LinkFinder:
                 # Code keeps the start of some URLs in a constant.
                 before, after = text[max(0, at - 40) : at], text[found.end() : found.end() + 1]
                 is_a_value = after in ("'", '"', "`") or before.endswith("=")
-                is_start = (is_a_value and link.url in self._folders) or _JOINING.search(before)
+                is_folder = f"{link.url.removesuffix('/')}/" in self._router.catalog.folders
+                is_start = (is_a_value and is_folder) or _JOINING.search(before)
                 if not (is_start and link.destination.state is LinkState.MISSING):
                     yield link
-
-    @cached_property
-    def _folders(self) -> set[str]:
-        folders = {each for url in self._router.catalog.file_at for each in urls.folders(url)}
-        return folders | {each.removesuffix("/") for each in folders}
 
     def _is_in_a_folder(self, path: str) -> bool:
         """Whether it starts with one of the site's own, which is no version or language."""
         top = path[: path.find("/", 1) + 1]
-        return bool(top) and top in self._folders
+        return top in self._router.catalog.folders
 
     def _version_in(self, path: str) -> str:
         """Return the start of a path that names this build's version, such as `/en/latest`."""
@@ -148,5 +144,6 @@ class LinkFinder:
 
 
 def _trimmed(url: str) -> str:
-    """Take off the punctuation of the sentence around it."""
-    return url.removesuffix("--").rstrip(".:!?_")
+    """Take off the punctuation of the sentence around it, but not that of `#Client.__init__`."""
+    url = url.removesuffix("--").rstrip(".:!?")
+    return url if _NAME_IN_CODE.search(url) else url.rstrip(".:!?_")

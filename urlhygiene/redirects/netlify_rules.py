@@ -157,12 +157,13 @@ class NetlifyRules:
                 self._exact[urls.respell(rule.source).removesuffix("/")].append(rule)
 
     def match(self, path: str, query: str) -> tuple[NetlifyRule, str] | None:
-        """The first rule that matches a path from the host's root, and its target."""
+        """Return the rule that most visitors of a path from the host's root get, and where to."""
         asked = dict(urls.parameters(query))
-        for rule, target in self.for_path(path):
-            wanted = (parameter.partition("=")[::2] for parameter in rule.parameters)
+        for rule, target in sorted(self.for_path(path), key=lambda each: bool(each[0].conditions)):
+            wanted = [parameter.partition("=")[::2] for parameter in rule.parameters]
             if all(name in asked and (v[:1] == ":" or asked[name] == v) for name, v in wanted):
-                return rule, target
+                named = {v[1:]: urls.escape(asked[name]) for name, v in wanted if v[:1] == ":"}
+                return rule, _fill(target, named)
         return None
 
     def for_path(self, path: str) -> list[tuple[NetlifyRule, str]]:

@@ -76,6 +76,10 @@ class Catalog:
         return copies
 
     @cached_property
+    def folders(self) -> set[str]:
+        return {folder for path in self.file_at for folder in urls.folders(path)}
+
+    @cached_property
     def natives(self) -> dict[str, str]:
         """Where the generator alone would have put each listed page, and where the page is."""
         return {

@@ -71,7 +71,7 @@ def judge(
         shifts=plan.past.sections.shifts if plan.past.sections else (),
     )
     findings = lint(built, settings.rules)
-    fresh = baseline.subtract(findings, baseline.read(site.root), built.router)
+    fresh = baseline.subtract(findings, site.root, built)
     report = Report(
         pages=len(list(built.pages())),
         redirects=len(plan.redirects),
