@@ -1,6 +1,7 @@
 """Nothing private becomes public through a redirect, a copy, a slug, the sitemap or the record."""
 
 import gzip
+import re
 
 import pytest
 from support.deploys import run_printed
@@ -354,6 +355,28 @@ def test_the_owners_sitemap_is_mended_and_gets_no_entry(request, place):
     assert list(site.sitemap()) == ["/new/", elsewhere]
     assert site.html("/sitemap.xml").count("<priority>") == 2
     assert "/dead/" in site.read(f"{place}/sitemap.xml")
+
+
+def test_the_translations_in_the_owners_sitemap_share_the_fate_of_their_entries(mkdocs):
+    ends = [f"{URL}/{name}/" for name in ("old", "hidden", "fr")]
+    links = "".join(f'<link xmlns="http://www.w3.org/1999/xhtml" href="{each}"/>' for each in ends)
+    mkdocs.write("docs/sitemap.xml", entries(*ends[:2]).replace("</url>", f"{links}</url>"))
+    mkdocs.page("hidden.md", body=GULL, noindex="true")
+    for slug in ("old", "new"):
+        mkdocs.page("a.md", "Page", WREN, slug=slug)
+        mkdocs.publish()
+    assert re.findall('href="(.*?)"', mkdocs.html("/sitemap.xml")) == [f"{URL}/new/", ends[2]]
+
+
+def test_no_redirect_names_an_unlinked_file_that_is_called_like_a_page(mkdocs):
+    mkdocs.configure(use_directory_urls=False)
+    mkdocs.page("costs.md", body=WREN)
+    mkdocs.write("docs/pricing.xlsx", "Our margins")
+    mkdocs.publish()
+    mkdocs.rename("costs.md", "pricing.md")
+    mkdocs.build()
+    assert "/costs.html" in mkdocs.read("site/_redirects")
+    assert "xlsx" not in mkdocs.read("site/_redirects")
 
 
 def test_a_missing_part_of_the_owners_sitemap_is_named_and_the_rest_is_mended(mkdocs):

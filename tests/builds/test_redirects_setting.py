@@ -106,3 +106,14 @@ def test_a_redirect_to_a_fragment_that_names_no_id_is_not_reported(mkdocs):
     fragments = {"/x/": "top", "/y/": "/route", "/z/": "!route", "/t/": ":~:text=Title"}
     mkdocs.configure({"redirects": {old: f"a.md#{name}" for old, name in fragments.items()}})
     assert "[link-anchor]" not in mkdocs.build()
+
+
+def test_a_tree_spares_the_page_that_has_its_name(pelican):
+    flat = {"PAGE_URL": "{slug}", "PAGE_SAVE_AS": "{slug}.html"}
+    pelican.configure({"redirects": {"/faq/*": "/faq"}}, **flat)
+    pelican.page("pages/faq.md", "FAQ")
+    pelican.build()
+    assert "/faq/* /faq 301\n" in pelican.read("output/_redirects")  # which a file outranks
+    with pelican.hosts() as (nginx, _):
+        assert nginx.get("/faq/why").location == "/faq"
+        assert nginx.get("/faq").status != 301

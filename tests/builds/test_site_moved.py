@@ -46,6 +46,17 @@ def test_a_new_sub_path_fails_until_accepted_and_then_takes_one_hop(mkdocs, old,
                 assert host.get(f"{old}/sitemap.xml") == Answer(301, f"{new}/sitemap.xml")
 
 
+def test_a_download_is_redirected_where_the_old_sub_path_is_a_live_folder(mkdocs):
+    mkdocs.configure(url=f"{URL}/docs/")
+    mkdocs.page("docs/a.md", body="[Manual](../a.pdf)")
+    mkdocs.write("docs/a.pdf", "text")
+    mkdocs.build()
+    mkdocs.configure(url=f"{URL}/")
+    mkdocs.cli("move", "--site")
+    mkdocs.build()
+    mkdocs.assert_answers({"/docs/a.pdf": "/a.pdf", "/docs/a/": 200})
+
+
 def test_feed_ids_survive_two_moves_and_a_retitle(site):
     def configure(url):
         rss = {"rss": {"use_git": False, "date_from_meta": {"as_creation": "date"}}}

@@ -58,7 +58,7 @@ def expectations(site: DryRun) -> list[Expectation]:
             known = plan.redirects.match(url) if url not in plan.catalog.file_at else None
             live = Expectation(url, 200 if plan.catalog.find(url) else None)
             found[url] = of(known)._replace(url=url) if known else live
-    for prefix in (each.prefix for each in plan.redirects.wildcards if not each.spared):
+    for prefix in (each.prefix for each in plan.redirects.wildcards if not each.is_for_an_id):
         url = prefix + _ANY_PAGE
         if not plan.catalog.find(url) and (known := plan.redirects.match(url)):
             found.setdefault(url, of(known)._replace(url=url, tree=f"{prefix}*"))

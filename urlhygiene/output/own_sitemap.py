@@ -40,7 +40,7 @@ def mended(
     right_url: Callable[[str], str | None],
 ) -> dict[str, bytes]:
     """Return the files that have to change. `right_url` gives None for an entry that must go."""
-    changed = set[str]()
+    changed, moved = set[str](), dict[str, str | None]()
     entries = [(name, each) for name, root in trees.items() for each in root.iterfind(LOCATIONS)]
     present = {location(each) for _, each in entries}
     for name, element in entries:
@@ -50,11 +50,20 @@ def mended(
         if url is None or (right == url and site.local(written)):  # another site's is not ours
             continue
         changed.add(name)
-        if right and (full := site.absolute(right)) not in present:
+        full = moved[written] = right and site.absolute(right)
+        if full and full not in present:
             element.text = full
             present.add(full)
         elif (entry := element.getparent()) is not None:
             trees[name].remove(entry)
+    for name, root in trees.items():  # an entry names those of its translations
+        for entry, link in [(e, link) for e in root for link in e.iterfind("{*}link")]:
+            if (written := link.get("href", "")) in moved:
+                changed.add(name)
+                if full := moved[written]:
+                    link.set("href", full)
+                else:
+                    entry.remove(link)
     return {
         name: etree.tostring(trees[name].getroottree(), encoding="UTF-8", xml_declaration=True)
         for name in changed

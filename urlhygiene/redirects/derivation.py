@@ -102,7 +102,9 @@ class _Derivation:
                 self.wildcards.append(tree := _moved_tree(rule, self.rules, self.catalog))
                 self.add_unless_taken(_known_below(tree, self.catalog, self.found.values()))
             elif rule.tree:
-                self.wildcards.append(Wildcard(rule.old, self.resolver.destination(rule.target)))
+                target = self.resolver.destination(rule.target)
+                spared = self.catalog.file_at.keys() & {rule.old.removesuffix("/")}
+                self.wildcards.append(Wildcard(rule.old, target, spared=tuple(spared)))
             else:
                 target = self.resolver.destination(rule.target, rule.old)
                 was_page = urls.ignoring_slash(rule.old) in self.published
@@ -147,14 +149,16 @@ def _companions(
                 yield Redirect(urls.from_file(was), urls.from_file(now), was_page=True)
             for suffix in beside[page.file]:
                 now = page.file.removesuffix(".html") + suffix
-                yield Redirect(urls.from_file(old + suffix), urls.from_file(now), is_guess=True)
+                if now not in catalog.unlisted:
+                    yield Redirect(urls.from_file(old + suffix), urls.from_file(now), is_guess=True)
 
 
 def _hidden_by(rule: RedirectRule, catalog: Catalog) -> list[str]:
     if urls.split(rule.old)[1]:
         return []
     if rule.tree:
-        files = {file for path, file in catalog.file_at.items() if path.startswith(rule.old)}
+        end = "/" if rule.keep_tail else ""  # a tree with one target spares a page at its own name
+        files = {f for path, f in catalog.file_at.items() if f"{path}{end}".startswith(rule.old)}
     else:
         stem = urls.ignoring_slash(rule.old)
         files = set(filter(None, map(catalog.file_at.get, (stem, f"{stem}/"))))

@@ -28,14 +28,20 @@ def with_former_paths(
 
     trees, trees_outside = list(redirects.wildcards), []
     for tree in (rule for base in bases for rule in _trees(base, redirects)):
-        prefix = site.inside(tree.prefix)
-        if prefix is None and not f"{site.base}/".startswith(tree.prefix):
-            trees_outside.append(tree)
-        elif prefix and not any(path.startswith(prefix) for path in catalog.file_at):
+        if _holds_live(tree.prefix, site, catalog):
+            continue
+        if prefix := site.inside(tree.prefix):
             trees.append(replace(tree, prefix=prefix))
+        else:
+            trees_outside.append(tree)
     for some in (trees, trees_outside):
         some.sort(key=lambda tree: -len(tree.prefix))
     return Redirects(exact, trees, Redirects(outside, trees_outside))
+
+
+def _holds_live(folder: str, site: SiteUrl, catalog: Catalog) -> bool:
+    """Whether a folder of the host has the whole site below it, or some of its URLs."""
+    return f"{site.base}/".startswith(folder) or site.inside(folder) in catalog.folders
 
 
 def _exact(base: str, site: SiteUrl, redirects: Redirects, catalog: Catalog) -> Iterator[Redirect]:
@@ -44,7 +50,7 @@ def _exact(base: str, site: SiteUrl, redirects: Redirects, catalog: Catalog) -> 
         yield Redirect(base + each.old, each.target, paths=paths, location=each.location)
     for url in sorted(page.url for page in catalog.listed):
         yield Redirect(base + url, url, paths=tuple(urls.spellings(base + url)))
-    if site.base.startswith(f"{base}/"):  # so a rule for the whole tree would catch the site too
+    if _holds_live(f"{base}/", site, catalog):  # so there is no rule for the whole tree
         files = filter(is_followed, catalog.files - catalog.page_of.keys())
         for url in sorted(catalog.url_of(file) for file in files if file not in catalog.unlisted):
             yield Redirect(base + url, url, paths=(base + url,))

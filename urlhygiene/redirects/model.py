@@ -34,7 +34,12 @@ class Wildcard(Struct, frozen=True):
     target: str | None
     keep_tail: bool = False
     spared: tuple[str, ...] = ()
-    """The live paths below it. Only the wildcard for a page's id has any."""
+    """The live paths that it would take, as `/faq/*` would `/faq`."""
+
+    @property
+    def is_for_an_id(self) -> bool:
+        """Whether a page lives below it, which only the folder of a page's id allows."""
+        return any(path.startswith(self.prefix) for path in self.spared)
 
 
 class Redirects(Struct, frozen=True, dict=True):
@@ -99,7 +104,7 @@ class Redirects(Struct, frozen=True, dict=True):
             if not redirect.query:
                 return redirect
         for prefix in urls.folders(path) if self.wildcards else ():
-            if (wildcard := self._by_prefix.get(prefix)) and (by_id or not wildcard.spared):
+            if (wildcard := self._by_prefix.get(prefix)) and (by_id or not wildcard.is_for_an_id):
                 tail = path[len(prefix) :] if wildcard.keep_tail else ""
                 return Redirect(path, wildcard.target and urls.extend(wildcard.target, tail))
         return None

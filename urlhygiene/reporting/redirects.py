@@ -16,7 +16,7 @@ def _rows(redirects: Redirects) -> Iterator[tuple[str, str | None, int]]:
     """Yield each old URL, its target and its status, in the order in which to try them."""
     moves = [(urls.encode(each.old), each.target, "") for each in redirects.exact]
     # Another tool would let the wildcard for a page's id take the page itself.
-    trees = (each for each in redirects.wildcards if not each.spared)
+    trees = (each for each in redirects.wildcards if not each.is_for_an_id)
     moves += ((f"{urls.encode(t.prefix)}*", t.target, "*" if t.keep_tail else "") for t in trees)
     for old, new, tail in moves:
         yield (old, urls.encode(new) + tail, 301) if new else (old, None, 410)
