@@ -91,6 +91,35 @@ def test_only_the_default_branchs_first_parents_count(docs):
     docs.assert_answers({"/branch-title/": 404, "/first-title/": "/last-title/"})
 
 
+@pytest.mark.parametrize("remote", ["origin", "fork"])
+def test_a_pull_does_not_hide_the_commits_that_were_deployed(docs, tmp_path, remote):
+    server, fork = docs.root, tmp_path / "fork"
+    docs.git("clone", "-q", ".", fork)
+    docs.clone(laptop := tmp_path / "laptop")
+    for root, word in (server, "Pushed"), (fork, "Forked"), (laptop, "Local"):
+        docs.root = root
+        for title in (f"{word} Draft", f"{word} Page"):
+            docs.page(f"{word}.md".lower(), title, prose(word))
+            docs.commit()
+    docs.git("remote", "add", "fork", fork)
+    docs.git("pull", "-q", "--no-rebase", "--no-edit", remote, "main")
+    docs.build()
+    if remote == "origin":
+        docs.assert_answers({"/pushed-draft/": "/pushed-page/", "/local-draft/": 404})
+    else:
+        docs.assert_answers({"/local-draft/": "/local-page/", "/forked-draft/": 404})
+
+
+def test_a_deploy_does_not_rely_on_git_for_a_source_that_is_a_link(docs):
+    docs.source("a.md").rename(docs.root / "A.md")
+    docs.source("a.md").symlink_to("../A.md")
+    docs.commit()
+    docs.build(env=CI)
+    docs.write("A.md", docs.read("A.md").replace("First Title", "Second Title"))
+    docs.commit()
+    assert "a source is a symbolic link" in docs.build(env=CI, code=1)
+
+
 def test_no_draft_counts(pelican):
     retitle_on_the_web(pelican, "Kept Post", name="kept.md")
     pelican.publish()

@@ -93,6 +93,7 @@ def catch_up(
         # The next deploy has to work out the URLs that the lock lacks today.
         real = replay.real_urls
         has_urls = real.are_all_known and all(map(real.is_known, behind[:: 1 + len(behind) // 10]))
+        has_urls = has_urls and not any((site.root / each).is_symlink() for each in behind)
         notices = [_CUT_SHORT] if reach.is_cut_short else []
         notices += [_MOVED_BY_HOOKS] if deploys and behind and not has_urls else []
         caught_up = CaughtUp(
@@ -121,7 +122,10 @@ def catch_up(
     return caught_up._replace(deploys=deployed.copies)
 
 
-_MOVED_BY_HOOKS = "Git cannot tell the URLs of old commits, as a hook or a plugin moves pages."
+_MOVED_BY_HOOKS = (
+    "Git cannot tell the URLs of old commits, as a hook or a plugin moves pages, or a source is a "
+    "symbolic link."
+)
 _CUT_SHORT = (
     f"Only the last {MOST_COMMITS} commits that affect URLs are read, and none from when the site "
     "was in another folder. For the URLs of older ones, run: urlhygiene recover"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from urlhygiene.support.git import USUAL_DEFAULTS
+from urlhygiene.support.git_branch import USUAL_DEFAULTS
 
 _SERVICES = (
     *("GITHUB_ACTIONS", "GITLAB_CI", "NETLIFY", "READTHEDOCS", "TF_BUILD", "JENKINS_URL"),

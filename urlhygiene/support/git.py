@@ -17,12 +17,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from urlhygiene import urls
+from urlhygiene.support.git_branch import DefaultBranch
 from urlhygiene.support.git_process import GitError, ObjectReader, run, top_of_work_tree
 
 _MOST_PATHSPECS = 50
 _RECENT_COMMITS = 250
 _FILE_MODES = ("100644", "100755")
-USUAL_DEFAULTS = ("main", "master", "trunk")
 
 
 class FileChange(NamedTuple):
@@ -186,6 +186,18 @@ class Repository(Struct, frozen=True, dict=True):
         main, *sides = merge.parents
         return self._commits(paths, "--no-merges", "--topo-order", "--reverse", *sides, f"^{main}")
 
+    def as_pushed(self, commit: Commit, paths: Collection[str]) -> Commit:
+        """Swap a merge's parents if it took the default branch in, and then became that branch.
+
+        So does `git pull` and a push. The commits that were deployed are then the second parent's.
+        """
+        if len(commit.parents) != 2:
+            return commit
+        message = self.content(commit.id).decode(errors="replace").partition("\n\n")[2]
+        if not (self.default_branch.is_merged_in(message) and self.default_branch.has(commit.id)):
+            return commit
+        return self._with_files(paths, [[str(commit.time), commit.id, *commit.parents[::-1]]])[0]
+
     def between(self, paths: Collection[str], old: str, new: str) -> Commit:
         """All that changed from one commit to a later one, as if that were its child."""
         return self._with_files(paths, [["0", new, old]])[0]
@@ -288,35 +300,8 @@ class Repository(Struct, frozen=True, dict=True):
         return dict(zip(files, map(bytes.decode, found), strict=True))
 
     @cached_property
-    def _default_tips(self) -> set[str]:
-        """The last commits of the default branch, here and on each remote."""
-        columns = "--format=%(objectname) %(refname) %(symref)"
-        listed = self._run("for-each-ref", columns, "refs/heads", "refs/remotes")
-        refs = [line.split() for line in os.fsdecode(listed).splitlines()]
-        announced = [row for row in refs if row[2:]]  # such as origin/HEAD
-        announced.sort(key=lambda row: "/origin/" not in row[1])
-        names = (*(_branch(row[2]) for row in announced), *USUAL_DEFAULTS)
-        tips = ({row[0] for row in refs if _branch(row[1]) == name} for name in names)
-        return next(filter(None, tips), set())
-
-    @cached_property
-    def _default_line(self) -> set[str] | None:
-        """The default branch's first-parent commits. None if `HEAD` has to stand for it."""
-        tips = self._default_tips
-        if not tips or self.head in tips:
-            return None
-        return set(self._list(["--first-parent", *tips]).decode().split())
-
-    def fork_point(self) -> str | None:
-        """Where `HEAD` left the default branch. None if this clone cannot tell."""
-        with suppress(GitError):
-            if self._default_tips:
-                return self._run("merge-base", "HEAD", *self._default_tips).decode().strip()
-        return None
-
-    def is_on_default_branch(self, commit: str) -> bool:
-        """Whether one of the first-parent commits of `HEAD` is on the default branch too."""
-        return self._default_line is None or commit in self._default_line
+    def default_branch(self) -> DefaultBranch:
+        return DefaultBranch(self.root, self.head)
 
     @cached_property
     def _objects(self) -> ObjectReader:
@@ -373,8 +358,3 @@ def _moved_from(path: str, changes: Mapping[str, FileChange]) -> Iterator[str]:
         others = [gone[each] for each in gone if each != old and each.startswith(folder)]
         if 2 * sum(each in kept for each in others) >= len(others):
             yield old
-
-
-def _branch(ref: str) -> str:
-    """`main`, for `refs/heads/main` and for `refs/remotes/origin/main`."""
-    return ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]

@@ -17,7 +17,7 @@ from urlhygiene.support.values import replace
 
 def resolve(repository: Repository, name: str | None) -> str:
     deepen = " This clone is shallow: git fetch --unshallow" if repository.is_shallow else ""
-    if name is None and (commit := repository.fork_point()):
+    if name is None and (commit := repository.default_branch.fork_point()):
         return commit
     if name is None:
         raise UserError(f"cannot tell where this branch left the main one. Name a commit.{deepen}")

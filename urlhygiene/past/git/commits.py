@@ -112,5 +112,5 @@ class Commits:
     def _step(self, commit: str, files: Mapping[str, FileChange], tree: Mapping[str, str]) -> Step:
         reader = self.reader
         lock = reader.lock(tree.get(reader.layout.lock))
-        is_mainline = reader.layout.is_deployed or self._repository.is_on_default_branch(commit)
+        is_mainline = reader.layout.is_deployed or self._repository.default_branch.has(commit)
         return Step(files, reader.rules(commit, tree), lock, is_mainline)
