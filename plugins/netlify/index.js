@@ -9,7 +9,8 @@ const REPORT = join(FOLDER, "report.json");
 
 const NOT_RUN = `urlhygiene did not run, so this deploy would have no redirects.
 Check that the build installs it, and that mkdocs.yml lists urlhygiene under plugins or that
-pelicanconf.py sets URLHYGIENE. urlhygiene init does either.`;
+pelicanconf.py sets URLHYGIENE. urlhygiene init does either.
+With any other generator, end the build command with: urlhygiene apply DIR`;
 
 const isProduction = () => process.env.CONTEXT === "production";
 const readReport = () => (existsSync(REPORT) ? JSON.parse(readFileSync(REPORT, "utf8")) : null);

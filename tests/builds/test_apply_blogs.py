@@ -410,6 +410,12 @@ def test_a_draft_that_hugos_preview_server_left_behind_is_not_published(blog):
     assert "draft" not in blog.lock
 
 
+def test_what_jekylls_preview_server_left_behind_is_not_recorded(folder):
+    folder.write("_config.yml", "url: https://site.example")
+    folder.write("_site/index.html", '<link rel="canonical" href="http://localhost:4000/">')
+    assert "written by `jekyll serve`" in folder.cli("apply", "_site", code=2)
+
+
 def test_a_later_page_with_the_first_as_its_canonical_is_a_finding(blog):
     assert "[canonical]" not in blog.build()
     layout, link = "layouts/_default/list.html", '<link rel="canonical" href="{{ .Permalink }}">'

@@ -57,6 +57,24 @@ def test_a_download_is_redirected_where_the_old_sub_path_is_a_live_folder(mkdocs
     mkdocs.assert_answers({"/docs/a.pdf": "/a.pdf", "/docs/a/": 200})
 
 
+def test_jekylls_sub_path_is_a_part_of_its_address(rendered):
+    rendered.page("a.md", "Some Title")
+    rendered.generate()
+    for path, code in ("blog", 0), ("news", 1):
+        rendered.write("_config.yml", f'url: {URL}\nbaseurl: "/{path}" # the sub-path')
+        result = rendered.cli("apply", "public", "--site-url", f"{URL}/{path}/", code=code)
+    assert f"published at {URL}/blog/, and is now at {URL}/news/" in result
+
+
+def test_a_build_for_development_records_the_address_to_publish_at(pelican):
+    pelican.configure(url=None)
+    pelican.page("a.md", "Some Title")
+    for path in ("", "/blog"):
+        pelican.write("publishconf.py", f"{pelican.read('pelicanconf.py')}SITEURL = '{URL}{path}'")
+        pelican.build()
+    assert "[site-moved]" in pelican.build("-s", "publishconf.py", code=1)
+
+
 def test_feed_ids_survive_two_moves_and_a_retitle(site):
     def configure(url):
         rss = {"rss": {"use_git": False, "date_from_meta": {"as_creation": "date"}}}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from urlhygiene.past.git.generator import Generator
 from urlhygiene.record.site_addresses import SiteAddresses
-from urlhygiene.site.model import Problem, Site
+from urlhygiene.site.model import Problem, Purpose, Site
 from urlhygiene.site.sources import SourceTree
 from urlhygiene.urls import SiteUrl
 
@@ -23,6 +23,14 @@ def own(site: Site, generator: Generator) -> dict[str, str]:
     return {
         config: str(site.url) for config in configs if written(generator, config) == str(site.url)
     }
+
+
+def with_public(known: SiteAddresses, site: Site, generator: Generator) -> SiteAddresses:
+    """Add the address of the config to publish with, as no build that saves may ever use that."""
+    for config in generator.config_files[1:] if site.purpose is Purpose.DEVELOPMENT else ():
+        if not known.current(config) and (url := written(generator, config)):
+            known = known.at(config, url)
+    return known
 
 
 def on_record(known: SiteAddresses) -> SiteUrl | None:

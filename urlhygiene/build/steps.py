@@ -139,6 +139,7 @@ class _Steps:
             local,
         )
         sites, moved = site_address.check(job.known_addresses, job.own_address)
+        sites = site_address.with_public(sites, job.site, job.sources.generator)
         pages = documents.values()
         built = anchors.built_pages(pages, job.output, inventory) if pages else None
         routing = self._routing(catalog, documents)

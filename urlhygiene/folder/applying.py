@@ -12,7 +12,7 @@ from urlhygiene.build.steps import begin, finish
 from urlhygiene.errors import UserError
 from urlhygiene.folder import describing, listings, reading
 from urlhygiene.folder.feeds.ids import FeedIds
-from urlhygiene.folder.generator import open_folder_job, site_of
+from urlhygiene.folder.generator import UnknownGenerator, open_folder_job, site_of
 from urlhygiene.folder.leftovers import Leftovers
 from urlhygiene.folder.output import Output
 from urlhygiene.folder.owners import Namer, named_source
@@ -35,6 +35,9 @@ from urlhygiene.support.wording import listed
 from urlhygiene.urls import SiteUrl
 
 _QUARTOS_DRAFT = re.compile(r"<!DOCTYPE html>\s*<html[^<>]*>\s*</html>\s*")
+_PREVIEWED = (
+    "{} written by `{}`, so a draft may be published. Delete the folder, and build it with `{}`."
+)
 
 
 @gc_paused()
@@ -55,7 +58,7 @@ def apply(
     output.remove_private_files()
     files = RecordFiles(config.root, config.settings.history)
     built = _Built(output, config.root, url, files.record, progress)
-    _refuse_previews(built.found)
+    _refuse_previews(built.found, UnknownGenerator(config))
     site = site_of(config, folder, built.found.url, url if url != config.address(None) else None)
     # MkDocs always published one, and its successors do not.
     is_compressed = f"{sitemap.FILE}.gz" in built.found.files or bool(config.mkdocs_file)
@@ -78,18 +81,18 @@ def apply(
     return DryRun(job, outcome.plan, outcome)
 
 
-def _refuse_previews(found: reading.Found) -> None:
-    """`hugo server` writes to the usual folder, drafts too, and adds a script to each page."""
+def _refuse_previews(found: reading.Found, generator: UnknownGenerator) -> None:
+    """Two servers write to the usual folder, drafts too. Each leaves its mark on the pages."""
     files = [
         found.prefix + file
         for file, document in found.documents.items()
         if any("/livereload.js?mindelay=" in each.href for each in document.references)
     ]
     if files:
-        raise UserError(
-            f"{listed(files)}: written by `hugo server`, so a draft may be published. Delete the "
-            "folder, and build it with `hugo`."
-        )
+        raise UserError(_PREVIEWED.format(f"{listed(files)}:", "hugo server", "hugo"))
+    is_jekylls = "_config.yml" in generator.config_files and generator.address != found.built_for
+    if is_jekylls and found.built_for.origin.startswith("http://localhost:"):
+        raise UserError(_PREVIEWED.format("the site was", "jekyll serve", "jekyll build"))
 
 
 class _Built:

@@ -29,6 +29,7 @@ _CONFIGS = {
 }
 """Where Hugo, Zola, Sphinx, Jekyll and Hexo have the site's address, each with its key."""
 _ADDRESS = r"""(?im)^{key}[ \t]*[:=][ \t]*["']?(https?://[\w.:/~%-]+)["']?[ \t]*(?:#.*)?$"""
+_JEKYLLS_SUB_PATH = re.compile(r"""(?m)^baseurl[ \t]*:[ \t]*["']?/?(\w[\w./~%-]*)""")
 _OUTPUT_KEYS = "publishDir|output_dir|destination|public_dir"
 _OUTPUT_FOLDER = re.compile(rf"""(?im)^(?:{_OUTPUT_KEYS})[ \t]*[:=][ \t]*["']?([\w.][\w./-]*)""")
 
@@ -57,6 +58,8 @@ class UnknownGenerator(Struct, frozen=True):
             return url if isinstance(url, str) else None
         text = read_if_present(self.config.root / config) if config in _CONFIGS else ""
         found = re.search(_ADDRESS.format(key=_CONFIGS.get(config)), text)
+        if found and (below := _JEKYLLS_SUB_PATH.search(text)) and config == "_config.yml":
+            return f"{found[1].rstrip('/')}/{below[1]}"
         return found[1] if found else None
 
     def heading_id(self, source: str, heading: str) -> str:
