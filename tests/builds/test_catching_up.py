@@ -91,23 +91,18 @@ def test_only_the_default_branchs_first_parents_count(docs):
     docs.assert_answers({"/branch-title/": 404, "/first-title/": "/last-title/"})
 
 
-@pytest.mark.parametrize("remote", ["origin", "fork"])
-def test_a_pull_does_not_hide_the_commits_that_were_deployed(docs, tmp_path, remote):
-    server, fork = docs.root, tmp_path / "fork"
-    docs.git("clone", "-q", ".", fork)
+@pytest.mark.parametrize("built", ["", "Pushed", "Local"])
+def test_a_pull_does_not_hide_the_commits_that_were_deployed(docs, tmp_path, built):
+    server = docs.root
     docs.clone(laptop := tmp_path / "laptop")
-    for root, word in (server, "Pushed"), (fork, "Forked"), (laptop, "Local"):
+    for root, word in (server, "Pushed"), (laptop, "Local"):
         docs.root = root
         for title in (f"{word} Draft", f"{word} Page"):
             docs.page(f"{word}.md".lower(), title, prose(word))
-            docs.commit()
-    docs.git("remote", "add", "fork", fork)
-    docs.git("pull", "-q", "--no-rebase", "--no-edit", remote, "main")
-    docs.build()
-    if remote == "origin":
-        docs.assert_answers({"/pushed-draft/": "/pushed-page/", "/local-draft/": 404})
-    else:
-        docs.assert_answers({"/local-draft/": "/local-page/", "/forked-draft/": 404})
+            docs.publish() if word == built else docs.commit()
+    docs.git("pull", "-q", "--no-rebase", "--no-edit")
+    docs.build_strictly()
+    docs.assert_answers({"/pushed-draft/": "/pushed-page/", "/local-draft/": "/local-page/"})
 
 
 def test_a_deploy_does_not_rely_on_git_for_a_source_that_is_a_link(docs):

@@ -186,17 +186,10 @@ class Repository(Struct, frozen=True, dict=True):
         main, *sides = merge.parents
         return self._commits(paths, "--no-merges", "--topo-order", "--reverse", *sides, f"^{main}")
 
-    def as_pushed(self, commit: Commit, paths: Collection[str]) -> Commit:
-        """Swap a merge's parents if it took the default branch in, and then became that branch.
-
-        So does `git pull` and a push. The commits that were deployed are then the second parent's.
-        """
-        if len(commit.parents) != 2:
-            return commit
-        message = self.content(commit.id).decode(errors="replace").partition("\n\n")[2]
-        if not (self.default_branch.is_merged_in(message) and self.default_branch.has(commit.id)):
-            return commit
-        return self._with_files(paths, [[str(commit.time), commit.id, *commit.parents[::-1]]])[0]
+    def is_pull(self, merge: Commit) -> bool:
+        """Whether a merge took the default branch in and then became it, as after `git pull`."""
+        message = self.content(merge.id).decode(errors="replace").partition("\n\n")[2]
+        return self.default_branch.is_merged_in(message) and self.default_branch.has(merge.id)
 
     def between(self, paths: Collection[str], old: str, new: str) -> Commit:
         """All that changed from one commit to a later one, as if that were its child."""

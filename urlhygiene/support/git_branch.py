@@ -11,10 +11,7 @@ from msgspec import Struct
 from urlhygiene.support.git_process import GitError, run
 
 USUAL_DEFAULTS = ("main", "master", "trunk")
-_MERGE = re.compile(
-    r"Merge (?:branch '|remote-tracking branch '(?:refs/remotes/)?origin/)(?P<branch>\S+)'"
-    r"(?: of (?P<remote>\S+))?"
-)
+_MERGE = re.compile(r"Merge (?:branch '|remote-tracking branch '(?:refs/remotes/)?origin/)(\S+)'")
 
 
 class DefaultBranch(Struct, frozen=True, dict=True):
@@ -33,14 +30,9 @@ class DefaultBranch(Struct, frozen=True, dict=True):
         return None
 
     def is_merged_in(self, message: str) -> bool:
-        """Whether git's message for a merge names this branch, and not a fork's of that name."""
+        """Whether git's message for a merge names this branch as the one that was merged."""
         found = _MERGE.match(message)
-        if found is None or found["branch"] != self._name:
-            return False
-        with suppress(GitError):  # as it reports when there is no origin
-            origin = self._ask("config", "--get", "remote.origin.url")
-            return _project(found["remote"] or origin) == _project(origin)
-        return not found["remote"]
+        return found is not None and found[1] == self._name
 
     def _ask(self, *arguments: str) -> str:
         return os.fsdecode(run(self.root, *arguments)).strip()
@@ -74,8 +66,3 @@ class DefaultBranch(Struct, frozen=True, dict=True):
 def _branch(ref: str) -> str:
     """Return `main`, for `refs/heads/main` and for `refs/remotes/origin/main`."""
     return ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]
-
-
-def _project(remote: str) -> list[str]:
-    """Return the owner and the name of a repository, however its address is spelled."""
-    return re.split("[:/]", re.sub(r"(?:/?\.git|/\.)?/?$", "", remote.lower()))[-2:]

@@ -107,17 +107,12 @@ class GitReader:
         """Newest first. They are asked for in growing batches, as most builds need few."""
         size = 16
         while batch := self.repository.log(self.paths, f"-{size}", *revisions, start):
-            is_last = len(batch) < size
-            for at, commit in enumerate(() if self.layout.before_lock else batch):
-                if (pushed := self.repository.as_pushed(commit, self.paths)) is not commit:
-                    batch, is_last = [*batch[:at], pushed], False
-                    break
             changes = (each for commit in batch for each in commit.files.items())
             self.repository.expect(i for path, ids in changes if self._is_read(path) for i in ids)
             yield from batch
-            if is_last or not batch[-1].parents:
+            if len(batch) < size or not batch[-1].parents:
                 return
-            start, size = batch[-1].parents[0], max(16, len(batch) * 4)
+            start, size = batch[-1].parents[0], size * 4
 
     def _is_read(self, path: str) -> bool:
         return self.layout.is_source(path) or path in self.layout.own_files
