@@ -85,6 +85,20 @@ COVERING = [
         "RewriteRule . - [F]",
     ),
     (".htaccess", '<FilesMatch "(?i)^STAFF$">\nRequire all denied\n</FilesMatch>'),
+    *(
+        (".htaccess", f"RewriteCond {condition}\nRewriteRule ^staff/ - [F]")
+        for condition in (
+            r"%{THE_REQUEST} ^[A-Z]{3,9}\ /staff/",
+            "%{REQUEST_URI} !=/sta",
+            "%{REQUEST_URI} ^/docs/staff/",
+            "%{REMOTE_ADDR} !^10 [OR]\nRewriteCond %{REQUEST_URI} bak$",
+            "%{DOCUMENT_ROOT}%{REQUEST_URI} -d",
+            "%{HTTP_HOST}%{REQUEST_URI} ^[^/]+/staff/",
+        )
+    ),
+    (".htaccess", "RewriteCond %{REQUEST_URI} ^/staff/\nRewriteRule !css$ - [F]"),
+    (".htaccess", "RewriteRule (^|/)staff/ - [F]"),
+    (".htaccess", "RewriteRule ^private/|^staff/ - [F]"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
 ]
 NOT_COVERING = [
@@ -120,6 +134,10 @@ NOT_COVERING = [
     ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
     (".htaccess", '<FilesMatch "^(README|STAFF)(\\.md)?$">\nRequire all denied\n</FilesMatch>'),
     (".htaccess", "Redirect 403 /sta"),
+    (
+        ".htaccess",
+        "RewriteCond %{HTTP_USER_AGENT} Bot\nRewriteCond %{REQUEST_URI} !^/$\nRewriteRule ^ - [F]",
+    ),
     (".htaccess", "RewriteCond %{REQUEST_URI} ^/staff/\nRewriteRule \\.php$ - [F]"),
     (".htaccess", "RewriteCond %{REQUEST_METHOD} POST\nRewriteRule ^staff/ - [F]"),
     (".htaccess", "RewriteCond %{REQUEST_METHOD} !=GET\nRewriteRule ^staff/ - [F]"),

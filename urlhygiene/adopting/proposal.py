@@ -15,7 +15,6 @@ from urlhygiene.errors import located
 from urlhygiene.folder import zensical
 from urlhygiene.lint import baseline
 from urlhygiene.record.store import RecordFiles, snapshot_name
-from urlhygiene.redirects.netlify_rules import find_toml
 from urlhygiene.settings import mkdocs_yaml
 from urlhygiene.settings.config import (
     GENERATORS,
@@ -27,7 +26,7 @@ from urlhygiene.settings.config import (
 )
 from urlhygiene.support import files, marked_block
 from urlhygiene.support.git import Repository
-from urlhygiene.support.git_process import folders_up
+from urlhygiene.support.git_process import folders_up, nearest_file
 
 _LISTS = {
     "_redirects": r"^\s*/",
@@ -42,6 +41,7 @@ _LISTS = {
     "redirects.csv": r"/",
 }
 """The usual names of redirect lists, each with a pattern that finds a redirect in it."""
+_BUILD_KEY = re.compile(r"""^\s*(base|command)\s*=\s*["'](.*?)["']\s*(?:#.*)?$""", re.MULTILINE)
 _PLUGIN_FOLDER = "plugins/netlify"
 
 
@@ -101,7 +101,7 @@ def propose(given: Path | None, folder: Path | None, site_url: str | None) -> Pr
     ]
     configs = pelican_config.with_siblings(path) if is_pelican else [path]
     lists = [] if is_recorded else list(_redirect_lists(config, built))
-    lists = [each for each in lists if each.name != "netlify.toml" or find_toml(root)]
+    lists = [each for each in lists if each.name != "netlify.toml" or _netlify_toml(root)]
     is_named = any("urlhygiene" in files.read_if_present(each).lower() for each in configs)
     has_git = bool(repository) and (built is None or built.is_from_zensical)
     return Proposal(config, configs, changes, is_recorded, lists, has_git, is_named, built)
@@ -114,8 +114,17 @@ def _with_lines(path: Path, lines: Sequence[str]) -> Iterator[FileEdit]:
         yield file.append("\n".join(missing))
 
 
+def _netlify_toml(root: Path) -> Path | None:
+    """Find the nearest, unless it builds another folder with a command that never names ours."""
+    path = nearest_file(root, "netlify.toml")
+    keys = dict(_BUILD_KEY.findall(files.read_if_present(path))[::-1])
+    base = path.parent / keys.get("base", "").strip("/") if path else root
+    is_related = root.is_relative_to(base) or base.is_relative_to(root)
+    return path if is_related or f"/{root.name}" in keys.get("command", "") else None
+
+
 def _for_netlify(root: Path) -> Iterator[FileEdit]:
-    if (path := find_toml(root)) is None:
+    if (path := _netlify_toml(root)) is None:
         return
     file, entry = TextFile(path), f'[[plugins]]\npackage = "./{_PLUGIN_FOLDER}"'
     is_named = re.search(rf"""["'][./]*{_PLUGIN_FOLDER}/?["']""", file.text)

@@ -29,7 +29,9 @@ _CONFIGS = {
 }
 """Where Hugo, Zola, Sphinx, Jekyll and Hexo have the site's address, each with its key."""
 _ADDRESS = r"""(?im)^{key}[ \t]*[:=][ \t]*["']?(https?://[\w.:/~%-]+)["']?[ \t]*(?:#.*)?$"""
-_JEKYLLS_SUB_PATH = re.compile(r"""(?m)^baseurl[ \t]*:[ \t]*["']?/?(\w[\w./~%-]*)""")
+_JEKYLLS_SUB_PATH = re.compile(
+    r"""(?m)^baseurl[ \t]*:[ \t]*["']?(?!null\b|https?:)/?(\w[\w./~%-]*)"""
+)
 _OUTPUT_KEYS = "publishDir|output_dir|destination|public_dir"
 _OUTPUT_FOLDER = re.compile(rf"""(?im)^(?:{_OUTPUT_KEYS})[ \t]*[:=][ \t]*["']?([\w.][\w./-]*)""")
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from urlhygiene.redirects.netlify_rules import find_toml
 from urlhygiene.site.model import Site
 from urlhygiene.support.files import read_if_present
 from urlhygiene.support.git_process import nearest_file
@@ -45,7 +44,7 @@ def of(site: Site, is_set: Callable[[str], bool]) -> Provider | None:
     by_address = (each for each in _ALL if site.url.origin.endswith(each.domains))
     if sure := next(by_builder, None) or next(by_address, None):
         return sure
-    if find_toml(site.root):
+    if nearest_file(site.root, "netlify.toml"):
         return NETLIFY._replace(is_sure=False)
     wrangler = read_if_present(nearest_file(site.root, *_WRANGLER))
     if re.search(r"\b(?:assets|pages_build_output_dir)\b", wrangler):

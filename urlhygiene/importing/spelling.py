@@ -104,7 +104,7 @@ class Speller:
     def _target(self, typed: str) -> Target:
         name, mark, fragment = typed.partition("#")
         if name.endswith(_SOURCE_SUFFIXES) and not urls.is_external(name):
-            source = self._source(name) if self._is_of_sources else name
+            source = self._source(name.removeprefix("./")) if self._is_of_sources else name
             is_live = self._site.plan.catalog.page_named(Owner(source))
             # One that is not may be a link in a chain.
             typed = (source if is_live else self._to_url(name)) + mark + fragment

@@ -57,7 +57,7 @@ class Guards:
     ) -> "Guards":
         """`files` come with their place in the site, and `disallowed` is our own robots setting."""
         setting = robots.extend("", disallowed, site.url, sitemap=False)
-        found: dict[str, Iterable[Guard]] = {"the robots setting": _in_robots(setting, "/")}
+        found: dict[str, Iterable[Guard]] = {"the robots setting": _in_robots(setting)}
         found["netlify.toml"] = _in_toml(netlify_toml(site.root))
         texts = {
             (name, marked_block.strip(read_if_present(path))): path
@@ -66,7 +66,9 @@ class Guards:
         }
         for (name, text), path in texts.items():
             reader = _READERS[posixpath.basename(name)]
-            found[source_name(path, site.root)] = reader(text, urls.folder(f"/{name}"))
+            found[source_name(path, site.root)] = reader(
+                text, urls.folder(f"/{name}"), site.url.base
+            )
         guards = (each._replace(source=name) for name, some in found.items() for each in some)
         return cls(guards, site.url.base)
 
@@ -83,7 +85,7 @@ def in_folder(folder: Path, files: Iterable[str]) -> list[tuple[str, Path]]:
     return [(name, folder / name) for name in files if name.rpartition("/")[2] in _READERS]
 
 
-def _in_robots(text: str, folder: str) -> Iterator[Guard]:
+def _in_robots(text: str) -> Iterator[Guard]:
     if re.search(r"(?im)^\s*disallow\s*:[ \t]*\S", text):
         rules = robots.RobotsRules(text)
         yield Guard(lambda path: rules.blocks(urls.escape(path)), stops_visitors=False)
@@ -94,7 +96,7 @@ def _netlify(source: str, *, stops_visitors: bool = True) -> Guard:
     return Guard(re.compile(re.sub(r":\w+", "[^/]+", pattern) + "/?").fullmatch, stops_visitors)
 
 
-def _in_headers(text: str, folder: str) -> Iterator[Guard]:
+def _in_headers(text: str) -> Iterator[Guard]:
     path = ""
     for line in map(str.strip, text.split("\n")):
         if urls.is_url(line):
@@ -107,16 +109,16 @@ def _in_toml(tables: Mapping[str, list[dict[str, Any]]]) -> Iterator[Guard]:
     for table in tables["headers"]:
         values = table.get("values")
         lines = (f"{k}: {v}" for k, v in values.items()) if isinstance(values, dict) else ()
-        yield from _in_headers("\n".join([str(table.get("for")), *lines]), "/")
+        yield from _in_headers("\n".join([str(table.get("for")), *lines]))
     for table in tables["redirects"]:
         refusals = (401, 403, 404) if table.get("force") else (401, 403)
         if "role" in str(table.get("conditions")).lower() or table.get("status") in refusals:
             yield _netlify(str(table.get("from")))
 
 
-_READERS: Mapping[str, Callable[[str, str], Iterable[Guard]]] = {
-    "_headers": _in_headers,
-    "_redirects": lambda text, folder: map(_netlify, _REFUSAL.findall(text)),
-    ".htaccess": lambda text, folder: map(Guard, htaccess.rules(text, folder)),
-    robots.FILE: _in_robots,
+_READERS: Mapping[str, Callable[[str, str, str], Iterable[Guard]]] = {
+    "_headers": lambda text, *_: _in_headers(text),
+    "_redirects": lambda text, *_: map(_netlify, _REFUSAL.findall(text)),
+    ".htaccess": lambda text, folder, base: map(Guard, htaccess.rules(text, folder, base)),
+    robots.FILE: lambda text, *_: _in_robots(text),
 }

@@ -17,15 +17,16 @@ _DENYING_ORDERS = ("order allow,deny", "order mutual-failure")
 _FORBIDDING = re.compile(
     r"(?i)^(?:rewriterule\s.*[\[,](?:f|forbidden|r=40[134])[,\]]|redirect\w*\s+40[134]\s)"
 )
-_OF_THE_PATH = re.compile("REQUEST_URI|THE_REQUEST")
+_IS_PLAIN = re.compile(r"%\{REQUEST_(?:URI|METHOD)\} (?![-<>]).*[^\\]")
+"""A condition on the path or the method, and neither a test of a file nor cut off at a space."""
 _LOGIN = re.compile(r"(?i)Require (?!all |ip |host |local|env |expr |method )")
 
 
-def rules(text: str, folder: str) -> Iterator[Test]:
-    """Yield a test for each rule of the file in a folder."""
+def rules(text: str, folder: str, base: str) -> Iterator[Test]:
+    """Yield a test for each rule of the file in a folder. `base` is the site's sub-path."""
     lines = [words for _, words in directives(text)]
     yield from (partial(_covers, folder, tests) for tests in _denials(lines))
-    yield from _refusals(lines, folder)
+    yield from _refusals(lines, folder, base)
 
 
 def _covers(folder: str, tests: Sequence[Test], path: str) -> bool:
@@ -81,7 +82,7 @@ def _holds(expression: str, least: Visitors) -> Test:
     return lambda path: condition.holds_for(path) >= least
 
 
-def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
+def _refusals(lines: Sequence[list[str]], folder: str, base: str) -> Iterator[Test]:
     """Yield the tests of the lines that name a path themselves."""
     variables = _access_words(lines)
     conditions: list[list[str]] = []
@@ -96,32 +97,44 @@ def _refusals(lines: Sequence[list[str]], folder: str) -> Iterator[Test]:
         elif directive == "rewriterule":
             # A rule against hotlinking keeps nothing from the site's own visitors.
             if is_forbidding and not any("REFERER" in each[0] for each in conditions):
-                yield partial(_covers, "", [search(_below(folder, words[0])), *_needs(conditions)])
+                yield from _forbidden(words[0], conditions, folder, base)
             conditions = []
         elif is_forbidding:
             yield search(words[1] if directive == "redirectmatch" else prefix_pattern(words[1]))
 
 
-def _needs(conditions: Sequence[list[str]]) -> Iterator[Test]:
-    """Yield a test for each run of `RewriteCond` that `[OR]` joins, if it is about the request.
+def _forbidden(
+    pattern: str, conditions: Sequence[list[str]], folder: str, base: str
+) -> Iterator[Test]:
+    """Yield the paths that a `RewriteRule` singles out, by itself or by a `RewriteCond`."""
+    matches = search(pattern.removeprefix("!"))
 
-    One that also holds for some addresses or bots counts only by the path that it names.
-    """
-    run: list[list[str]] = []
-    for words in conditions:
-        run.append(words)
-        if not re.search(r"(?i)\bor(?:next)?\b", words[2]):
-            known = [each for each in run if _OF_THE_PATH.search(each[0])]
-            if known or all("REQUEST_METHOD" in each[0] for each in run):
-                yield partial(_any_holds, known or run)
-            run = []
+    def takes(path: str) -> bool:
+        is_match = bool(matches(path.removeprefix(folder)))
+        return path.startswith(folder) and is_match != pattern.startswith("!")
+
+    def forbids(is_named: Test, path: str) -> bool:
+        asked = (each for each in (path, base + path) if not _is_ruled_out(conditions, each))
+        return takes(path) and any(map(is_named, asked))
+
+    if not takes("/"):
+        yield partial(forbids, bool)
+    for subject, regex, *_ in conditions:
+        if "REQUEST_URI" in subject or "THE_REQUEST" in subject:
+            yield partial(forbids, search(regex, subject))
 
 
-def _any_holds(conditions: Sequence[list[str]], path: str) -> bool:
-    return any(
-        bool(search(pattern.lstrip("!="), subject)(path)) != pattern.startswith("!")
-        for subject, pattern, *_ in conditions
-    )
+def _is_ruled_out(conditions: Sequence[list[str]], path: str) -> bool:
+    """Whether a condition that the rule needs is sure to fail for each visitor of a path."""
+    is_needed = True
+    for subject, test, flags, *_ in conditions:
+        is_alternative, regex = "OR" in flags.upper(), test.removeprefix("!")
+        if is_needed and not is_alternative and _IS_PLAIN.fullmatch(f"{subject} {regex}"):
+            regex = f"^{re.escape(regex[1:])}$" if regex.startswith("=") else regex
+            if bool(search(regex, subject)(path)) == test.startswith("!"):
+                return True
+        is_needed = not is_alternative
+    return False
 
 
 def _access_words(lines: Sequence[list[str]]) -> set[str]:
@@ -130,8 +143,3 @@ def _access_words(lines: Sequence[list[str]]) -> set[str]:
     texts = (" ".join(words).lower() for words in lines)
     access = (each for each in texts if each.startswith(kinds) or _DENIAL.match(each))
     return {word for each in access for word in re.findall(r"[\w-]+", each)}
-
-
-def _below(folder: str, pattern: str) -> str:
-    """Make a pattern for what follows a folder into one for the whole path."""
-    return re.escape(folder) + (f"(?:{pattern[1:]})" if pattern[:1] == "^" else f".*(?:{pattern})")

@@ -15,7 +15,6 @@ from urlhygiene.support.git_process import nearest_file
 from urlhygiene.urls import SiteUrl
 
 _FIRST_CONFIGURED = sys.maxsize // 2
-_BASE = re.compile(r"""^\s*base\s*=\s*["']/?(.*?)["']""", re.MULTILINE)
 
 
 class NetlifyRule(NamedTuple):
@@ -100,22 +99,11 @@ def _conditions(table: object) -> Iterator[str]:
         yield "".join(f"{name.capitalize()}={','.join(map(str, values))}".split())
 
 
-def find_toml(root: Path) -> Path | None:
-    """Find the nearest `netlify.toml`, unless it builds another folder and never names ours."""
-    path = nearest_file(root, "netlify.toml")
-    text = read_if_present(path)
-    if path and path.parent != root and (found := _BASE.search(text)):
-        base = path.parent / found[1]
-        if not (root.is_relative_to(base) or base.is_relative_to(root) or f"/{root.name}" in text):
-            return None
-    return path
-
-
 def netlify_toml(root: Path) -> dict[str, list[dict[str, Any]]]:
-    """Return the tables about paths in the site's `netlify.toml`. Netlify judges the file."""
+    """Return the tables about paths in the nearest `netlify.toml`. Netlify judges the file."""
     data = {}
     with suppress(ValueError, RecursionError):
-        data = tomllib.loads(read_if_present(find_toml(root)))
+        data = tomllib.loads(read_if_present(nearest_file(root, "netlify.toml")))
     found = {}
     for name in ("redirects", "edge_functions", "headers"):
         tables = data[name] if isinstance(data.get(name), list) else []
