@@ -356,3 +356,26 @@ def test_a_heading_that_loses_its_id_in_another_markup_keeps_it(pelican):
     pelican.page("a.md", "Sizes", parts.format("## Café corner"), date="2024-01-01")
     pelican.build()
     assert '<h2><span id="cafe-corner" data-former></span>Café' in pelican.html("/sizes/")
+
+
+def test_an_old_id_goes_into_its_heading_and_not_after_a_tag_of_that_name(mkdocs):
+    mkdocs.configure(site_description="Docs")  # which gives <meta name="description">
+    for heading in ("Summary", "Description"):
+        mkdocs.page("index.md", body=text(**{heading: "s"}))
+        mkdocs.publish()
+    assert kept_ids(mkdocs, "/") == {"summary": "description"}
+
+
+def test_a_version_in_a_heading_is_no_count(mkdocs):
+    for version in ("20.04", "24.04"):
+        body = f"# Ubuntu\n\n{prose('i')}\n\n## Ubuntu {version}\n\n{prose('u')} {version}"
+        mkdocs.page("a.md", body=body)
+        result = mkdocs.publish()
+    assert "[anchor-lost] /a/#ubuntu-2004" in result
+
+
+def test_an_id_that_is_too_long_for_the_lock_is_not_recorded(mkdocs):
+    for rule in ("---", "\n---"):  # the first makes a heading of the paragraph
+        mkdocs.page("a.md", body=f"# A\n\n{prose('p', 600)}\n{rule}\n\nMore.")
+        mkdocs.publish()
+    assert "no findings" in mkdocs.build()

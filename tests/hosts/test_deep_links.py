@@ -94,6 +94,15 @@ def test_a_change_of_fragment(browser, served):
         assert_at(tab, "/other/", "using")
 
 
+def test_a_click_does_not_lead_to_a_redirects_section_again(browser, served):
+    with browser.new_page() as tab:
+        tab.goto(served[1]["301"] + "/pasted/")
+        assert_at(tab, "/other/", "joined")
+        # As Material's navigation.tracking does, at the top of the page.
+        tab.evaluate("history.replaceState(null, '', location.search); document.body.click()")
+        assert tab.evaluate("new Promise(done => setTimeout(() => done(location.hash), 50))") == ""
+
+
 def test_with_no_javascript(browser, served):
     with browser.new_page(java_script_enabled=False) as tab:
         tab.goto(served[1]["301"] + "/guide/#setup")

@@ -20,11 +20,7 @@
   const followNotes = () => {
     const follow = () => {
       const note = document.getElementById(askedId());
-      if (note?.hasAttribute("data-moved")) {
-        leaveFor(new URL(note.querySelector("a").href));
-      } else if (!note && document.getElementById(askedSection() ?? "")) {
-        location.replace(`#${encodeURIComponent(askedSection())}`);
-      }
+      if (note?.hasAttribute("data-moved")) leaveFor(new URL(note.querySelector("a").href));
     };
     for (const note of document.querySelectorAll("[data-moved]")) note.hidden = true;
     if (!window.urlhygieneFollows) {
@@ -33,6 +29,9 @@
       addEventListener("click", () => setTimeout(follow), true);
     }
     follow();
+    if (!document.getElementById(askedId()) && document.getElementById(askedSection() ?? "")) {
+      location.replace(`#${encodeURIComponent(askedSection())}`);
+    }
   };
 
   // An app owns the body, so a page lists its old ids on this script's tag. The app changes pages

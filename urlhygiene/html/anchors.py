@@ -46,8 +46,8 @@ def aliases(text: str, old_ids: Mapping[str, Sequence[str]]) -> Iterator[Edit]:
             yield Edit(at, at, _spans([name]))
     for token in notable_tags(text, 0) if left else ():
         tag = parse_tag(token["tag"]) if token["tag"] else None
-        names = tag and left.pop(tag.get("id") or tag.get("name"), None)
-        if tag and names:
+        own = tag and (tag.get("id") or (tag.name == "a" and tag.get("name")))
+        if tag and own and (names := left.pop(own, None)):
             # In reST, the id is on a section around the heading.
             following = next_token(text, token.end())
             is_around = following["tag"] and _HEADING.fullmatch(parse_tag(following["tag"]).name)

@@ -21,8 +21,9 @@ def stem(name: str) -> str:
 
 def numbered(ids: Collection[str]) -> set[str]:
     """Pick those of a page's ids that depend on their place."""
-    roots = (root for each in ids if (root := stem(each)) != each and not each.isdigit())
-    stems = {root for root in roots if not root or root in ids}
+    roots = {each: root for each in ids if (root := stem(each)) != each and not each.isdigit()}
+    # A count starts at 1 or 2, and `ubuntu-2204` is a name.
+    stems = {r for e, r in roots.items() if not r or (r in ids and e[len(r) + 1 :] in ("1", "2"))}
     return {each for each in ids if each and stem(each) in stems} if stems else set()
 
 

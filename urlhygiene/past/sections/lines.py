@@ -67,9 +67,10 @@ class AnchorLines(Struct, frozen=True):
     def _lines(self, section: SectionKey, fate: AnchorFate) -> Iterator[tuple[str, AnchorFate]]:
         """Yield the lines to write for a section. What a build or the user has settled stands."""
         record, known = self.record, self.record.anchor_lines(section)
+        url = None if known else record.url_of(PageLink(section[0], urls.escape(section[1])))
         if known and (not record.heir(section) or self._dead_heir(section)):
-            yield from ((url, fate) for url, was in known.items() if was is not NoTarget.FORGOTTEN)
-        elif not known and (url := record.url_of(PageLink(section[0], urls.escape(section[1])))):
+            yield from ((old, fate) for old, was in known.items() if was is not NoTarget.FORGOTTEN)
+        elif url and len(urls.encode(url)) <= urls.MAX_LENGTH:  # a whole paragraph can be a heading
             yield url, fate
 
     def _dead_heir(self, section: SectionKey) -> SectionKey | None:
