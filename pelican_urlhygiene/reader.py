@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pelican.readers import MarkdownReader
+from pelican.readers import METADATA_PROCESSORS, MarkdownReader
 from pelican.utils import pelican_open
 
 from pelican_urlhygiene import internals, sketching
 from urlhygiene.build.facade import InvalidYamlError, UserError, front_matter, read_if_present
 
 _LISTS = ("tags", "authors")
+_MAY_BE_EMPTY = ("url", "save_as")
+"""That gives the site's root, and a page that is not written."""
+_WITH_A_HASH = re.compile(r"""^([\w-]+):[ \t]*((?:[^\s"'|>\[{#].*[ \t]#|#\S).*)""", re.M)
 _just_read: dict[str, str] = {}
 """The text of each file that was just read, so that `read_typed` need not open it again."""
 
@@ -28,10 +31,11 @@ def read_fields(block: str) -> dict[str, Any]:
     fields = front_matter.read_block(block)
     # Pelican reads `Category: Issue #1` whole, and enabling us must not change that URL. So a
     # comment needs a space after its "#", and a title has none.
-    for key, value in re.findall(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", block, re.M):
+    for key, value in _WITH_A_HASH.findall(block):
         is_title = key.lower() == "title"
         fields[key.lower()] = (value if is_title else re.split(r"\s#(?:\s|$)", value)[0]).strip()
-    return {key: value for key, value in fields.items() if value not in ("", "~", [])}
+    given = {key: value for key, value in fields.items() if value not in ("", "~", [])}
+    return given | {key: "" for key in _MAY_BE_EMPTY if fields.get(key) == ""}
 
 
 def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
@@ -51,6 +55,7 @@ def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
 
 def _dropped(rest: str) -> Iterator[tuple[str, str]]:
     """Report the fields after a line that Pelican takes for the end of the metadata."""
+    rest = re.sub(r"(?m)^[ \t]+$", "", rest)
     if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
         yield (
             f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",
@@ -76,7 +81,8 @@ class YamlMarkdownReader(MarkdownReader):  # type: ignore[misc]
         flat = {key: lines for key, value in fields.items() if (lines := _lines(key, value))}
         # The blank line keeps a first paragraph such as "Note: ..." from passing for metadata.
         content, metadata = internals.convert(self, source_path, "\n" + body, flat)
-        return content, {**fields, **metadata}
+        others = {key: value for key, value in fields.items() if key not in METADATA_PROCESSORS}
+        return content, {**others, **metadata}
 
 
 def _lines(key: str, value: object) -> list[str] | None:

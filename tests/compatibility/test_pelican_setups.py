@@ -403,3 +403,24 @@ def test_a_translation_that_is_retitled_in_unbuilt_commits_keeps_its_own_urls(pe
     pelican.assert_answers(
         dict.fromkeys(["/fr/visite-ville/", "/fr/tour-pays/"], "/fr/tour-monde/")
     )
+
+
+def test_fields_between_dashes_mean_what_they_do_to_pelican_alone(pelican):
+    heads = {
+        "pages/notes.md": "title: Notes\nsave_as:",
+        "a.md": "title: #100days\ndate: 2020-01-02\ntags: #python, #rust",
+        "b.md": "title: Beta\ndate: 2020-01-02\nauthor:\n  login: ann",
+    }
+    for name, head in heads.items():
+        pelican.write(f"content/{name}", f"---\n{head}\n---\n\nText")
+    pelican.write("content/c.md", "Title: Gamma\nDate: 2020-01-02\n \nUpdate: mended.")
+
+    def pages():
+        return {path.relative_to(pelican.output) for path in pelican.output.rglob("*.html")}
+
+    pelican.configure(enabled=False, DISPLAY_PAGES_ON_MENU=False)
+    pelican.build()
+    alone = pages()
+    pelican.configure({"slugs": False}, DISPLAY_PAGES_ON_MENU=False)
+    assert "front-matter" not in pelican.build("--delete-output-directory")
+    assert pages() == alone
