@@ -160,3 +160,19 @@ def test_a_move_to_a_tag_that_later_goes_is_an_error(pelican):
     pelican.build()
     pelican.page("a.md", "Post One")
     assert "error [redirect] the redirect from /old/ leads to" in pelican.build(code=1)
+
+
+def test_pin_leaves_a_page_that_another_includes(mkdocs):
+    mkdocs.configure(markdown_extensions=["pymdownx.snippets"])
+    mkdocs.page("needs.md", body="## Needs")
+    mkdocs.page("a.md", "Install", '--8<-- "docs/needs.md"')
+    assert "needs.md: not pinned: another page includes it" in mkdocs.cli("pin", "--all", code=1)
+    assert mkdocs.read("docs/needs.md") == "## Needs\n"
+
+
+def test_pin_does_not_part_a_post_from_its_translation(pelican):
+    pelican.page("en.md", "The Art of Compost")
+    pelican.page("fr.md", "Le compost", lang="fr", slug="the-art-of-compost")
+    pelican.build()
+    assert "Give both art-compost" in pelican.cli("pin", "--all", code=1)
+    assert "slug" not in pelican.read("content/en.md")

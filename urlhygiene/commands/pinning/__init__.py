@@ -1,5 +1,6 @@
 """`pin`: gives pages the slug that they were published with, so that a retitle leaves them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 
+_SNIPPET = re.compile(r"""^\s*-+8<-+ +["'](?:\./)?([^"':]+)["']""", re.MULTILINE)
+"""How PyMdown Extensions include a whole file."""
+
 
 class Pinned(NamedTuple):
     """With neither a slug nor a refusal, the page needed no pin."""
@@ -24,6 +28,10 @@ class Pinned(NamedTuple):
 
 def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
     """Pin these files and folders, or every page if none is named."""
+    texts = filter(None, (each.text for each in site.plan.past.memory.versions.values()))
+    included = {name for text in texts for name in _SNIPPET.findall(text.whole)}
+    translated = (page for page in site.plan.catalog.pages if page.translation_group)
+    paired_by = {page.translation_group: page.meta.slug for page in translated if page.has_own_slug}
     for page in _chosen(site, sources):
         slug = _published_slug(page, site.plan, first=first)
         path = site.job.sources.tree.find(page.source)
@@ -35,6 +43,12 @@ def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned
                 raise UserError(f"a plugin generates it. Have that write the slug {slug}.")
             if page.meta.unreadable:
                 raise UserError("its front matter cannot be read. Mend it first.")
+            if any(f"/{page.source}".endswith(f"/{name}") for name in included):
+                raise UserError("another page includes it, and would show its front matter.")
+            if page.title_language and paired_by.get(page.translation_group, slug) != slug:
+                raise UserError(
+                    f"Pelican pairs it with a translation by its slug. Give both {slug}."
+                )
             data = files.read_bytes(path)
             data = with_slug(
                 data, page.source, slug, prefers_yaml=site.job.sources.generator.prefers_yaml
