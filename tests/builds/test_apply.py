@@ -263,3 +263,11 @@ def test_a_second_run_on_the_same_folder_leaves_the_snapshot_alone(site):
     before = site.read("urls.snapshot")
     assert "Commit" not in site.apply()
     assert site.read("urls.snapshot") == before
+
+
+def test_one_pages_original_elsewhere_is_not_the_sites_address(folder):
+    folder.write("out/index.html", '<head><title>Home</title></head><a href="/a/">A</a>')
+    folder.write("out/a/index.html", '<link rel="canonical" href="https://other.example/blog/a/">')
+    folder.write("out/sitemap.xml", "<urlset><url><loc>https://site.example/</loc></url></urlset>")
+    folder.cli("apply", "out")
+    assert 'href="https://site.example/"' in folder.read("out/index.html")

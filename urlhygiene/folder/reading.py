@@ -1,5 +1,6 @@
 """Reads a built folder once, for `check` and for `apply`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -143,10 +144,19 @@ def read_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent)
 
 
 def _addresses(documents: Iterable[Document], output: Folder) -> Iterator[SiteUrl]:
-    """From full URLs that end in the own URL of a page near the top, or of a sitemap."""
+    """Yield those that the pages near the top and the sitemap give, likeliest first."""
     pages = sorted((d for d in documents if d.refresh is None), key=lambda d: len(d.page.url))
-    for document in pages[:_TOP_PAGES]:
-        yield from _without_path(document.page.url, (each.href for each in document.canonicals))
+    named = Counter(
+        address
+        for each in pages[:_TOP_PAGES]
+        for address in _without_path(each.page.url, (e.href for e in each.canonicals[:1]))
+    )
+    yield from (address for address, times in named.most_common() if times > 1)
+    yield from _in_sitemap(pages, output)
+    yield from named  # one page alone may name its original on another site
+
+
+def _in_sitemap(pages: Sequence[Document], output: Folder) -> Iterator[SiteUrl]:
     try:
         listing = sitemap_reader.parse(output.read(sitemap.FILE), sitemap.FILE)
     except UserError:
