@@ -422,3 +422,41 @@ def test_a_download_that_the_user_sent_on_follows_its_target(mkdocs):
     mkdocs.write("docs/a.pdf", b"another file")
     mkdocs.publish()
     mkdocs.assert_answers({"/old.pdf": "/b.pdf"})
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "png"])
+def test_the_name_that_a_file_had_before_it_was_published_stays_private(mkdocs, suffix):
+    mkdocs.configure(exclude_docs="drafts/")
+    mkdocs.write(f"docs/drafts/initech.{suffix}", PDF)
+    mkdocs.publish()
+    mkdocs.rename(f"drafts/initech.{suffix}", f"files/offer.{suffix}")
+    link(mkdocs, f"offer.{suffix}")
+    mkdocs.build()
+    assert "initech" not in mkdocs.read("site/_redirects")
+
+
+def test_a_blogs_file_is_not_missed_at_the_path_of_its_source(mkdocs):
+    mkdocs.configure(plugins=["blog"], theme="material")
+    mkdocs.write("docs/blog/posts/slides.pdf", PDF)
+    post = "---\ndate: 2024-03-05\n---\n# Talk\n\n"
+    mkdocs.write("docs/blog/posts/a.md", f"{post}[Slides](slides.pdf)")
+    mkdocs.publish()
+    mkdocs.source("blog/posts/slides.pdf").unlink()
+    mkdocs.write("docs/blog/posts/a.md", post)
+    assert re.findall(r"url-lost\] (\S+)", mkdocs.build().text) == ["/blog/slides.pdf"]
+
+
+def test_an_unlinked_file_is_not_missed_for_the_links_to_its_namesake(shop):
+    shop.write(f"{shop.content}/files/old/a b.pdf", PNG[::-1])
+    shop.publish()
+    shop.source("files/old/a b.pdf").unlink()
+    assert "url-lost" not in shop.build()
+
+
+def test_an_empty_file_does_not_become_any_other(mkdocs):
+    mkdocs.write("docs/files/todo.txt", "")
+    link(mkdocs, "todo.txt")
+    mkdocs.publish()
+    mkdocs.rename("files/todo.txt", "files/other.csv")
+    link(mkdocs, "other.csv")
+    assert "[url-lost] /files/todo.txt" in mkdocs.build()

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from pathlib import Path, PurePosixPath
 
 from urlhygiene import urls
@@ -19,6 +19,7 @@ _ALIKE = 2 / 3
 """How much a file must keep of its lines, if it keeps its name."""
 _MOST_PAIRS = 400
 _BLOCK = 8000
+EMPTY_DIGEST = hashlib.sha256().hexdigest()[:16]
 _EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
 
 
@@ -57,15 +58,22 @@ class FileTrail:
             taken = set(self._heirs.values())
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
-    def result(self, texts: Callable[[], Collection[str]]) -> dict[str, str | None]:
-        """Return where each file went, or None for a deleted download that some text links to."""
-        ends = {path: self._heirs.get(path) for path in self._public - self._ids.keys()}
-        return {
-            path: heir if heir in self._ids else None
-            for path, heir in sorted(ends.items())
-            if heir in self._ids
-            or (file_kinds.is_download(path.rpartition("/")[2]) and _is_linked(path, texts()))
-        }
+    def result(
+        self, texts: Callable[[], Collection[str]], known: Container[str] = ()
+    ) -> dict[str, str | None]:
+        """Return where each file went, or None for a deleted download.
+
+        Git has files that were never published, so a name counts only if it is still in use, is
+        `known` from a build, or some text links to it.
+        """
+        ends: dict[str, str | None] = {}
+        for path in sorted(self._public - self._ids.keys()):
+            heir = self._heirs.get(path, "") if self._heirs.get(path) in self._ids else ""
+            name = posixpath.basename(path)
+            is_public = heir and (name in known or _has_one_name(path, heir))
+            if is_public or ((heir or file_kinds.is_download(name)) and _is_linked(path, texts())):
+                ends[path] = heir or None
+        return ends
 
     def _leave_behind(self, reused: Mapping[str, str]) -> None:
         """Another file under the name of a deleted one gets none of its old paths."""
@@ -152,9 +160,10 @@ def likeliest(old: str, copies: Collection[str]) -> str | None:
 
 def _is_linked(path: str, texts: Collection[str]) -> bool:
     name = posixpath.basename(path)
-    spellings = "|".join(re.escape(each) for each in {name, urls.encode(urls.escape(name))})
-    link = re.compile(rf"{_LINK_START}(?:{spellings})(?![\w-]|\.\w)")
-    return any(map(link.search, texts))
+    names = {name, urls.encode(urls.escape(name))}
+    start = _LINK_START if file_kinds.is_download(name) else ""  # an image is shown in many ways
+    link = re.compile(rf"{start}(?:{'|'.join(map(re.escape, names))})(?![\w-]|\.\w)")
+    return any(link.search(text) for text in texts if any(each in text for each in names))
 
 
 def _may_be_edit(old: str, new: str) -> bool:

@@ -2,12 +2,14 @@
 
 from functools import cache
 
+from urlhygiene import urls
 from urlhygiene.matching.files import FileTrail
 from urlhygiene.past.git.commits import Commits
+from urlhygiene.record.model import Record
 from urlhygiene.support.values import replace
 
 
-def follow_files(commits: Commits) -> dict[str, str | None]:
+def follow_files(commits: Commits, record: Record) -> dict[str, str | None]:
     """Return each file's new path, or None for a deleted one that was linked to."""
     reader, layout = commits.reader, commits.reader.layout
     trail = FileTrail(reader.data, reader.content_ids)
@@ -22,4 +24,4 @@ def follow_files(commits: Commits) -> dict[str, str | None]:
         ids = {after for path, (_, after) in changes if layout.is_source(path)}
         return [reader.text(each).whole for each in ids if each]
 
-    return trail.result(texts)
+    return trail.result(texts, {urls.decode(url).rpartition("/")[2] for url in record.files})
