@@ -200,3 +200,9 @@ def test_the_users_own_redirect_to_another_site_is_no_alarm(docs, host):
     for _ in range(2):
         assert "refused" not in host.deploy(docs)
         host.last.assert_answers({"/first-title/": "https://friend.example/"})
+
+
+def test_a_dot_in_a_folders_name_shows_nothing_of_that_name(pelican):
+    pelican.page("1. For Initech/a.md", "News")
+    pelican.build()
+    assert "Initech" not in pelican.read("output/urlhygiene.json")

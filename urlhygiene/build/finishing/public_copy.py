@@ -19,6 +19,7 @@ from urlhygiene.record.targets import (
 )
 from urlhygiene.record.values import Holder, LastFile, RecordedPage
 from urlhygiene.redirects.model import Redirects
+from urlhygiene.site.owner import WITH_TEXT
 from urlhygiene.support.values import replace
 
 
@@ -92,11 +93,8 @@ class PublicCopy:
 
     def _leads_to_hidden(self, url: str) -> bool:
         paths = (urls.split(each)[0] for each in (url, url and self._target_of(url)))
-        files = {self._catalog.find(path) for path in paths if path} - {
-            None,
-            *self._withdrawn_files,
-        }
-        return any(file in self._unlisted for file in files)
+        files = {self._catalog.find(path) for path in paths if path} - self._withdrawn_files
+        return any(file in self._unlisted for file in files if file)
 
     def _may_lead_to(self, target: Target | None) -> bool:
         if isinstance(target, PageTarget):
@@ -122,7 +120,7 @@ class PublicCopy:
         if (
             page_id in self._listed
             or page_id in self._withdrawn
-            or not (page.owner.has_text or page.owner.is_copy)
+            or page.owner.kind not in WITH_TEXT
         ):
             first = "" if self._leads_to_hidden(page.first) else page.first
             posts = tuple(post for post in page.posts if post in self._listed)

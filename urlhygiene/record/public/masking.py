@@ -23,7 +23,9 @@ def masked(record: Record) -> Record:
 
 
 def masked_path(path: str) -> str:
-    return "/".join(map(_masked, path.split("/")))
+    *folders, name = path.split("/")
+    stem, suffix = posixpath.splitext(name)
+    return "/".join(map(_masked, [*folders, stem])) + suffix
 
 
 def nameless(page_id: PageId, owner: Owner) -> Owner:
@@ -51,8 +53,7 @@ def unmasked(copy: Copy, known: Record, tree: SourceTree, folder: str) -> Copy:
 
 
 def _masked(name: str) -> str:
-    stem, suffix = posixpath.splitext(name)
-    return name if stem in ("", ".", "..") or MASKED.fullmatch(stem) else f"~{token(stem)}{suffix}"
+    return name if name in ("", ".", "..") or MASKED.match(name) else f"~{token(name)}"
 
 
 class _Names:
@@ -61,7 +62,8 @@ class _Names:
         self._learn_folder = cache(lambda folder: self.learn(tree.names_in(folder)))
 
     def learn(self, paths: Iterable[str]) -> None:
-        stems = {posixpath.splitext(name)[0] for path in paths for name in path.split("/")}
+        names = {name for path in paths for name in path.split("/")}
+        stems = names.union(posixpath.splitext(name)[0] for name in names)
         self._stems |= {f"~{token(stem)}": stem for stem in stems}
 
     def restore(self, path: str) -> str:
