@@ -198,3 +198,13 @@ def test_a_site_that_starts_to_use_mike_is_told_what_to_add(project, host):
     assert "cp 1.0/404.html 404.html" in result
     assert "switcher.js" not in live(project, "1.0/index.html")  # its theme has none
     assert "with no version" not in mike(project, host, "2.0")
+
+
+def test_the_live_site_is_read_too_if_the_branch_cannot_be_fetched(project, host):
+    gh_deploy(project)
+    colleague = pushed(project, host)
+    colleague.page("new.md", "New Page", prose("new"))
+    gh_deploy(colleague)
+    host.upload(colleague)
+    project.git("remote", "set-url", "origin", project.root / "unreachable")
+    assert "[url-lost] /new-page/" in gh_deploy(project, code=1)

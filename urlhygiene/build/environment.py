@@ -104,13 +104,16 @@ class Environment:
             return last_deploy.read([Place(LiveSite(named))], lock)
         top, version = (named, site.version) if named else self._top_and_version(site)
         path, stores = last_deploy.path_of(version), list[Store]([LiveSite(top)])
-        if site.branch and (repository := Repository.around(site.root)):
-            branch = BranchStore(repository, site.branch)
-            stores = [branch, *stores] if branch.is_readable else stores
+        repository = Repository.around(site.root)
+        branch = BranchStore(repository, site.branch) if site.branch and repository else None
+        stores = [branch, *stores] if branch and branch.is_readable else stores
         # The site's address matters little once its branch has answered.
         formers = [*stores[1:], *(LiveSite(SiteUrl.parse(e)) for e in lock.sites.before(str(top)))]
         places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]
         deployed = last_deploy.read(places, lock)
+        if branch and branch.may_be_behind and deployed.place == places[0] and places[1:]:
+            live = last_deploy.read(places[1:2], lock).public
+            deployed = replace(deployed, public=[*deployed.public, *live])
         if site.version and deployed.answer <= Answer.NO_RECORD:
             return mike_versions.with_versions(deployed, stores[0], site, lock)
         if version and deployed.answer is Answer.NO_RECORD:

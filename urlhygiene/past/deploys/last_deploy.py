@@ -98,12 +98,9 @@ def read(places: Sequence[Place], lock: Record) -> Deployed:
         found = _read(place, lock)
         if found.public:
             # While its own address hides the record, the next deploy will not find this one's.
-            is_stuck = worst and place.is_former and worst.answer is not Answer.NO_RECORD
-            return (
-                replace(found, answer=worst.answer, cause=worst.cause)
-                if worst and is_stuck
-                else found
-            )
+            if worst and place.is_former and worst.answer is not Answer.NO_RECORD:
+                return replace(found, answer=worst.answer, cause=worst.cause)
+            return found
         counts = not place.is_former or found.answer is Answer.OUTAGE
         if worst is None or (counts and found.answer > worst.answer):
             worst = found

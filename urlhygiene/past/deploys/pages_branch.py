@@ -16,6 +16,8 @@ class BranchStore:
 
     def __init__(self, repository: Repository, branch: PagesBranch) -> None:
         self._repository, self._branch = repository, branch
+        self.may_be_behind = False
+        """Whether the remote did not answer, as when ssh needs a passphrase."""
 
     @property
     def is_readable(self) -> bool:
@@ -54,7 +56,8 @@ class BranchStore:
         try:
             theirs = self._fetch(known=(own, theirs))
         except GitError:
-            if not (own or theirs) and self._has_remote():
+            self.may_be_behind = self._has_remote()
+            if self.may_be_behind and not (own or theirs):
                 raise
         return list(filter(None, (own, theirs)))
 
