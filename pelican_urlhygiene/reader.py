@@ -14,7 +14,8 @@ from urlhygiene.build.facade import InvalidYamlError, UserError, front_matter, r
 _LISTS = ("tags", "authors")
 _MAY_BE_EMPTY = ("url", "save_as")
 """That gives the site's root, and a page that is not written."""
-_WITH_A_HASH = re.compile(r"""^([\w-]+):[ \t]*((?:[^\s"'|>\[{#].*[ \t]#|#\S).*)""", re.M)
+_WITH_A_HASH = re.compile(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", re.M)
+_HASHTAG = re.compile(r"^(title|tags):[ \t]*(#\S.*)", re.I | re.M)
 _just_read: dict[str, str] = {}
 """The text of each file that was just read, so that `read_typed` need not open it again."""
 
@@ -31,7 +32,7 @@ def read_fields(block: str) -> dict[str, Any]:
     fields = front_matter.read_block(block)
     # Pelican reads `Category: Issue #1` whole, and enabling us must not change that URL. So a
     # comment needs a space after its "#", and a title has none.
-    for key, value in _WITH_A_HASH.findall(block):
+    for key, value in (*_WITH_A_HASH.findall(block), *_HASHTAG.findall(block)):
         is_title = key.lower() == "title"
         fields[key.lower()] = (value if is_title else re.split(r"\s#(?:\s|$)", value)[0]).strip()
     given = {key: value for key, value in fields.items() if value not in ("", "~", [])}
