@@ -331,3 +331,29 @@ def test_a_reverted_tag_rename_gets_a_301(pelican):
     pelican.git("revert", "--no-edit", "HEAD")
     pelican.build_strictly()
     pelican.assert_answers({"/tag/new.html": "/tag/old.html"})
+
+
+@pytest.mark.parametrize("what", ["a pull request", "drafts"])
+def test_a_pull_brings_no_url_that_the_default_branch_never_published(docs, tmp_path, what):
+    server = docs.root
+    docs.clone(laptop := tmp_path / "laptop")
+    docs.page("b.md", "Local Page", GULL)
+    docs.commit()
+    docs.root = server
+    if what == "drafts":
+        docs.configure(draft_docs="news.md")
+    else:
+        docs.git("checkout", "-qb", "work")
+    for title in ("Acquiring Initech", "Company News"):
+        docs.page("news.md", title, prose("news"))
+        docs.commit()
+    if what == "drafts":
+        docs.configure()
+        docs.commit()
+    else:
+        docs.git("checkout", "-q", "main")
+        docs.git("merge", "-q", "--no-ff", "--no-edit", "work")
+    docs.root = laptop
+    docs.git("pull", "-q", "--no-rebase", "--no-edit")
+    docs.build_strictly()
+    assert "initech" not in docs.lock

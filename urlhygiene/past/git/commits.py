@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct, field
 
 from urlhygiene.past.git.plain_edits import PlainRun
+from urlhygiene.past.git.pulls import pulled
 from urlhygiene.past.git.reader import GitReader, rewind
 from urlhygiene.past.git.url_rules import SourceRules
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import owner_word
 from urlhygiene.record.targets import PageId
-from urlhygiene.site.front_matter import head_of
 from urlhygiene.support.git import Commit, FileChange
 from urlhygiene.support.values import replace
 
@@ -84,24 +84,20 @@ class Commits:
         layout, sides = self.reader.layout, commit.parents[1:]
         if sides and (step.lock.format or layout.lock in commit.files):
             step = replace(step, merged_locks=list(map(self.reader.lock_at, sides)))
-            is_side_live = any(map(self._changes_head, commit.files.items()))
-            is_side_live = is_side_live and self._repository.is_pull(commit)
-        else:  # people may have published from their own clones
-            is_side_live = bool(sides) and layout.before_lock
-        return [*self._side_steps(commit, step, tree)][::-1] if is_side_live else [step]
+            live = pulled(self.reader, commit, tree)
+        else:  # people may have published from their own clones, so either side may have been live
+            is_read = sides and layout.before_lock
+            live = self._repository.merged_by(commit, self.reader.paths) if is_read else []
+        return [*self._side_steps(live, step, tree)][::-1] if live else [step]
 
-    def _changes_head(self, change: tuple[str, FileChange]) -> bool:
-        """Whether a source was added or deleted, or changed in the part that gives its URL."""
-        path, ids = change
-        heads = (each and head_of(path, self.reader.text(each).whole) for each in ids)
-        return self.reader.layout.is_source(path) and len(set(heads)) > 1
-
-    def _side_steps(self, merge: Commit, step: Step, tree: Mapping[str, str]) -> Iterator[Step]:
-        """Play the commits that a merge brought in one by one, as they may have been deployed."""
+    def _side_steps(
+        self, commits: Sequence[Commit], step: Step, tree: Mapping[str, str]
+    ) -> Iterator[Step]:
+        """Play the commits that a merge brought in one by one, and then what is left of it."""
         before = replace(step, lock=self.reader.lock(tree.get(self.reader.layout.lock)))
         played: dict[str, str | None] = {}
         files = ChainMap[str, str | None](played, dict(tree))
-        for commit in self._repository.merged_by(merge, self.reader.paths):
+        for commit in commits:
             # An edit of a file that the other side has renamed is no new page.
             changes = {p: ids for p, ids in commit.files.items() if files.get(p) or not ids.before}
             played |= {path: after for path, (_, after) in changes.items()}
