@@ -17,6 +17,7 @@ FINE = [
     '"{0}/guide/#" + anchor',
     '"{0}/rules/rule-" + name',
     "_See {0}/guide/#install_ or _{0}/guide/._",
+    "~~{0}/guide/~~ 详见{0}/guide/了解更多。",
     '"{0}/rules/rule-".format(name)',
     "`{0}/rules/${{name}}`",
     "{0}/rules/<name>",
@@ -113,4 +114,17 @@ def test_llms_txt_is_repaired_and_checked_with_no_setting(product):
 def test_a_name_in_code_keeps_its_last_underscores(product):
     product.page("api.md", body='<p id="Client.__init__"></p><p id="Model.coef_"></p>')
     product.write("README.md", f"See {URL}/api/#Client.__init__, or {URL}/api/#Model.coef_.")
+    assert "link-broken" not in product.build()
+
+
+def test_a_pages_file_name_is_no_url_outside_the_site(product):
+    product.page("install.md", "Installing Tools")
+    product.write("README.md", f"{URL}/install/")
+    assert "README.md:1: error [link-broken]" in product.build(code=1)
+    product.write("dead.txt", "/install/\n")
+    assert "/install/,/installing-tools/" in product.cli("suggest", "dead.txt")
+
+
+def test_code_in_llms_txt_is_no_link(product):
+    product.write("docs/llms.txt", "`a[b](c)`\n\n```py\nhandlers[name](request)\n```\n")
     assert "link-broken" not in product.build()

@@ -1,6 +1,7 @@
 """Where the links of a page lead."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -80,6 +81,13 @@ class Router:
         self.redirects, self.users_rules = redirects, users_rules
         self.anchors = anchors or Anchors()
         self.only_relative = only_relative
+        self.guesses = catalog.natives
+
+    def as_served(self) -> "Router":
+        """Return one for links that we cannot repair, so that a guess does not make them work."""
+        router = copy(self)
+        router.guesses = {}
+        return router
 
     def route(
         self, path: str, query: str = "", hops: int = 0, *, by_id: bool = True
@@ -98,7 +106,7 @@ class Router:
             return Destination(LinkState.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
         # Not so at the end of a user's rule, since only links can be repaired.
-        guess = None if hops else catalog.natives.get(urls.ignoring_slash(path))
+        guess = None if hops else self.guesses.get(urls.ignoring_slash(path))
         target = redirect.target if redirect else guess
         if target:
             file = catalog.find(urls.split(target)[0])

@@ -27,6 +27,8 @@ _COMPLETED = re.compile(
 _JOINING = re.compile(r"""(?:concat!?|[jJ]oin(?:Path)?)\(\s*["'`]$""")
 _UNFINISHED = re.compile(r"%(?![2-9A-Fa-f][0-9A-Fa-f])|/:\w|\.\.\.|\\|#$")
 _NAME_IN_CODE = re.compile(r"#(?:.*\.|_)\w*[^\W_]_+$")
+_UNSPACED_WORDS = re.compile(r"[\u3040-\u9fff][^/.]*$")
+_CODE = re.compile(r"(?ms)^```.*?^```|`[^`\n]*`")
 _ALIASES = ("latest", "stable")
 _LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]{2}|-han[st])?)?"
 """Read the Docs puts it before the version."""
@@ -53,6 +55,7 @@ class EmptyGlob(NamedTuple):
 class LinkFinder:
     def __init__(self, router: Router, version: str = "") -> None:
         self._router, self._site = router, router.site
+        self._as_served = router.as_served()
         versions = (*_ALIASES, *filter(None, [version]))
         self._version = re.compile(rf"{_LANGUAGE}/(?:{'|'.join(map(re.escape, versions))})(?=/|$)")
         above, _, last = self._site.base.rpartition("/")
@@ -76,7 +79,8 @@ class LinkFinder:
 
     def in_llms_file(self, output: Folder, name: str = LLMS_FILE) -> list[OutsideLink]:
         text = decode_source(output.read(LLMS_FILE)).text if output.has(LLMS_FILE) else ""
-        return list(self._in(text, name, _ANY))
+        # In code, `handlers[name](request)` is no link.
+        return list(self._in(_CODE.sub(lambda e: e[0].replace("](", "] "), text), name, _ANY))
 
     def repair_llms_file(self, output: Folder) -> None:
         mended = {each.written: each.mended for each in self.in_llms_file(output) if each.mended}
@@ -91,17 +95,24 @@ class LinkFinder:
 
     def _in(self, text: str, file: str, pattern: re.Pattern[str]) -> Iterator[OutsideLink]:
         line, at = 1, 0
+        router = self._router if pattern is _ANY else self._as_served  # only llms.txt is repaired
         for found in pattern.finditer(text):
             line, at = line + text.count("\n", at, found.start()), found.start()
             is_whole = not (_UNFINISHED.search(found[0]) or _COMPLETED.match(text, found.end()))
-            if is_whole and (link := self._link(file, line, _trimmed(found[0]))):
+            if is_whole and (link := self._link(file, line, _trimmed(found[0]), router)):
                 # Code keeps the start of some URLs in a constant.
                 before, after = text[max(0, at - 40) : at], text[found.end() : found.end() + 1]
                 is_a_value = after in ("'", '"', "`") or before.endswith("=")
                 is_folder = f"{link.url.removesuffix('/')}/" in self._router.catalog.folders
                 is_start = (is_a_value and is_folder) or _JOINING.search(before)
+                is_start = is_start or self._runs_into_prose(link.url)
                 if not (is_start and link.destination.state is LinkState.MISSING):
                     yield link
+
+    def _runs_into_prose(self, url: str) -> bool:
+        """Whether Chinese or Japanese follows a live URL, as those put no space after one."""
+        found = _UNSPACED_WORDS.search(path := urls.decode(urls.split(url)[0]))
+        return bool(found and self._router.catalog.find(urls.escape(path[: found.start()])))
 
     def _is_in_a_folder(self, path: str) -> bool:
         """Whether it starts with one of the site's own, which is no version or language."""
@@ -116,7 +127,7 @@ class LinkFinder:
         has_language = found[0].count("/") > 1
         return "" if has_language and self._is_in_a_folder(path) else found[0]
 
-    def _link(self, file: str, line: int, written: str) -> OutsideLink | None:
+    def _link(self, file: str, line: int, written: str, router: Router) -> OutsideLink | None:
         full = written
         if not urls.is_external(written):
             full = self._site.origin + urls.resolve(f"{self._site.base}/", written)
@@ -131,7 +142,7 @@ class LinkFinder:
             if not (inside := self._site.local(full)):
                 return None  # of another version
             path, start = urls.split(inside)[0], self._site
-        destination = self._router.follow(urls.merge_slashes(path), query, fragment)
+        destination = router.follow(urls.merge_slashes(path), query, fragment)
         is_of_a_version = _OTHER_VERSION.match(path) and not self._is_in_a_folder(path)
         if destination.state is LinkState.MISSING and is_of_a_version:
             return None
@@ -145,5 +156,5 @@ class LinkFinder:
 
 def _trimmed(url: str) -> str:
     """Take off the punctuation of the sentence around it, but not that of `#Client.__init__`."""
-    url = url.removesuffix("--").rstrip(".:!?")
+    url = url.removesuffix("--").rstrip(".:!?").removesuffix("~~")
     return url if _NAME_IN_CODE.search(url) else url.rstrip(".:!?_")

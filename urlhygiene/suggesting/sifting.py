@@ -51,7 +51,8 @@ def may_be_noise(url: str) -> bool:
 def sift(links: DeadLinks, site: DryRun) -> Sifted:
     plan, url = site.plan, site.job.site.url
     rules = NetlifyRules(_own_rules(site), site.job.site.root, url)
-    router, speller = Router(url, plan.catalog, plan.redirects, rules), Speller(site, links.found)
+    router = Router(url, plan.catalog, plan.redirects, rules).as_served()
+    speller = Speller(site, links.found)
     hits, spelled, aside = Counter[str](), dict[str, str](), Counter[Aside]()
     for row in {each.old: each for each in links.found.rows}.values():
         try:
