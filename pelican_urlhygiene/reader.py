@@ -13,7 +13,7 @@ from urlhygiene.build.facade import InvalidYamlError, UserError, front_matter, r
 
 _LISTS = ("tags", "authors")
 _MAY_BE_EMPTY = ("url", "save_as")
-"""That gives the site's root, and a page that is not written."""
+"""Together they put a page at the site's root. An empty `save_as` writes no page."""
 _WITH_A_HASH = re.compile(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", re.M)
 _HASHTAG = re.compile(r"^(title|tags):[ \t]*(#\S.*)", re.I | re.M)
 _just_read: dict[str, str] = {}
@@ -36,7 +36,8 @@ def read_fields(block: str) -> dict[str, Any]:
         is_title = key.lower() == "title"
         fields[key.lower()] = (value if is_title else re.split(r"\s#(?:\s|$)", value)[0]).strip()
     given = {key: value for key, value in fields.items() if value not in ("", "~", [])}
-    return given | {key: "" for key in _MAY_BE_EMPTY if fields.get(key) == ""}
+    empty = {key: "" for key in _MAY_BE_EMPTY if fields.get(key) == ""}
+    return given | empty if "save_as" in fields else given
 
 
 def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:

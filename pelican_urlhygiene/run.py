@@ -184,7 +184,8 @@ class Run:
         assets: dict[str, str] = {}
         for generator in self.static_generators:
             if subsite := self._subsite(generator.settings):
-                copied = generator.staticfiles
+                # Pelican lists each file that a post links to, whether or not it exists.
+                copied = [e for e in generator.staticfiles if Path(e.source_path).is_file()]
                 assets |= {subsite.address(s.save_as).file: subsite.source_of(s) for s in copied}
                 assets.update(statics.template_files(generator.settings, subsite))
                 pages += statics.static_pages(copied, self._placed.values(), subsite)

@@ -460,3 +460,11 @@ def test_an_empty_file_does_not_become_any_other(mkdocs):
     mkdocs.rename("files/todo.txt", "files/other.csv")
     link(mkdocs, "other.csv")
     assert "[url-lost] /files/todo.txt" in mkdocs.build()
+
+
+def test_a_file_that_a_post_still_links_to_is_missed(pelican):
+    pelican.write("content/files/a.pdf", PDF)
+    pelican.page("a.md", "Guide", "[Manual]({static}/files/a.pdf)")
+    pelican.publish()
+    pelican.source("files/a.pdf").unlink()
+    assert "[url-lost] /files/a.pdf" in pelican.build("--delete-output-directory", code=1)

@@ -61,18 +61,20 @@ class FileTrail:
     def result(
         self, texts: Callable[[], Collection[str]], known: Container[str] = ()
     ) -> dict[str, str | None]:
-        """Return where each file went, or None for a deleted download.
+        """Return where each file went, or None for a deleted download that a text links to.
 
         Git has files that were never published, so a name counts only if it is still in use, is
-        `known` from a build, or some text links to it.
+        `known` from a build, or some text has it.
         """
         ends: dict[str, str | None] = {}
         for path in sorted(self._public - self._ids.keys()):
             heir = self._heirs.get(path, "") if self._heirs.get(path) in self._ids else ""
             name = posixpath.basename(path)
-            is_public = heir and (name in known or _has_one_name(path, heir))
-            if is_public or ((heir or file_kinds.is_download(name)) and _is_linked(path, texts())):
-                ends[path] = heir or None
+            if not heir:
+                if file_kinds.is_download(name) and _is_named(name, texts(), _LINK_START):
+                    ends[path] = None
+            elif name in known or _has_one_name(path, heir) or _is_named(name, texts()):
+                ends[path] = heir
         return ends
 
     def _leave_behind(self, reused: Mapping[str, str]) -> None:
@@ -158,10 +160,8 @@ def likeliest(old: str, copies: Collection[str]) -> str | None:
     return min((new for new in copies if not is_next(new)), key=distance, default=None)
 
 
-def _is_linked(path: str, texts: Collection[str]) -> bool:
-    name = posixpath.basename(path)
+def _is_named(name: str, texts: Collection[str], start: str = "") -> bool:
     names = {name, urls.encode(urls.escape(name))}
-    start = _LINK_START if file_kinds.is_download(name) else ""  # an image is shown in many ways
     link = re.compile(rf"{start}(?:{'|'.join(map(re.escape, names))})(?![\w-]|\.\w)")
     return any(link.search(text) for text in texts if any(each in text for each in names))
 

@@ -175,8 +175,9 @@ class CopiedFiles:
             if (page := record.named(Owner(source, OwnerKind.FILE))) and not page.is_old_file:
                 continue  # an attachment lay beside its post, and not at its source's path
             last = value_of(record.files, url := urls.from_file(old))
-            if last is None and not self._is_served_as_it_lies(posixpath.dirname(old)):
-                continue
+            is_moved_out = not (last or self._is_served_as_it_lies(posixpath.dirname(old)))
+            if is_moved_out and _namesakes(url, [*record.files, *record.holders]):
+                continue  # it was published at that other URL
             if heir is None:
                 # Git tells a link only by the name that it ends in, which another file may have.
                 if not (last and not last.is_linked and _namesakes(url, self._sources)):
