@@ -286,3 +286,13 @@ def test_init_goes_on_after_it_was_stopped_while_it_linted(mkdocs):
     (mkdocs.root / "urls.baseline").unlink()
     assert "Accepted 1 finding" in mkdocs.cli("init", "--yes")
     mkdocs.build_strictly()
+
+
+def test_a_slug_from_docusaurus_is_no_fault_while_it_is_unused(mkdocs):
+    mkdocs.configure(enabled=False)
+    mkdocs.page("a.md", "Getting Started", slug="/start")
+    mkdocs.cli("init", "--yes")
+    mkdocs.build_strictly()
+    mkdocs.assert_answers({"/a/": 200})
+    mkdocs.page("a.md", "Getting Started", slug="/begin")
+    assert "'/begin' is not a part of a URL" in mkdocs.build(code=1)

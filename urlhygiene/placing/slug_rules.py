@@ -108,8 +108,14 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def unused_slug(self, page: Page) -> str:
         """Return a slug in front matter that the generator has been ignoring, on adoption."""
-        is_ignored = self.keeps_existing and self.options(page)[0].url != page.native.url
+        is_ignored = self.keeps_existing and (
+            self.has_foreign_slug(page) or self.options(page)[0].url != page.native.url
+        )
         return page.meta.slug if is_ignored else ""
+
+    def has_foreign_slug(self, page: Page) -> bool:
+        """Whether it is a path, as Docusaurus has it. That is a fault only where it would apply."""
+        return self.keeps_existing and bool(page.pattern) and page.meta.slug.startswith("/")
 
     @cached_property
     def _settings(self) -> object:
@@ -203,7 +209,8 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def _unguarded(self, page: Page) -> list[Page]:
         slugs = self.slugs
-        if slugs is None or page.kind is not Kind.CONTENT or not page.tracked:
+        is_ours = page.kind is Kind.CONTENT and page.tracked and not self.has_foreign_slug(page)
+        if slugs is None or not is_ours:
             return [page]
         pattern = page.pattern and _tidied(page.pattern, page, slugs)
 
@@ -252,6 +259,9 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def fallback_problem(self, page: Page, options: Sequence[Page]) -> Problem | None:
         """Why a placed page is at none of the URLs that its title gives, if it is not."""
+        if self.has_foreign_slug(page) and page.tracked and page.kind is Kind.CONTENT:
+            with located(page.source):
+                check_slug(page.meta.slug, "slug")
         title = self.title(page) if page.tracked and page.kind is Kind.CONTENT else ""
         wanted = [option.url for option in options if option.slug]
         if (
