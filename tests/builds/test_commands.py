@@ -162,10 +162,14 @@ def test_a_move_to_a_tag_that_later_goes_is_an_error(pelican):
     assert "error [redirect] the redirect from /old/ leads to" in pelican.build(code=1)
 
 
-def test_pin_leaves_a_page_that_another_includes(mkdocs):
+@pytest.mark.parametrize(
+    "snippet",
+    ['--8<-- "docs/needs.md"', '--8<-- "docs/needs.md:1:1"', "--8<--\ndocs/needs.md\n--8<--"],
+)
+def test_pin_leaves_a_page_that_another_includes(mkdocs, snippet):
     mkdocs.configure(markdown_extensions=["pymdownx.snippets"])
     mkdocs.page("needs.md", body="## Needs")
-    mkdocs.page("a.md", "Install", '--8<-- "docs/needs.md"')
+    mkdocs.page("a.md", "Install", snippet)
     assert "needs.md: not pinned: another page includes it" in mkdocs.cli("pin", "--all", code=1)
     assert mkdocs.read("docs/needs.md") == "## Needs\n"
 
@@ -176,3 +180,10 @@ def test_pin_does_not_part_a_post_from_its_translation(pelican):
     pelican.build()
     assert "Give both art-compost" in pelican.cli("pin", "--all", code=1)
     assert "slug" not in pelican.read("content/en.md")
+
+
+def test_move_takes_no_tree_on_another_site_for_a_page(mkdocs):
+    mkdocs.page("g/a.md")
+    mkdocs.build()
+    mkdocs.source("g/a.md").unlink()
+    assert "redirects setting" in mkdocs.cli("move", "/g/*", "https://new.example/g/*", code=2)

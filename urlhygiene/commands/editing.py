@@ -58,6 +58,8 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
         raise UserError(f"to answer 410, run: {command('retire', old)}")
     editor = _Editor(site, [old], add)
     if not editor.move_folder(old, new):
+        if new.endswith("/*"):
+            raise UserError(f"{new} is no folder that has those pages. {_TREE}")
         editor.send(old, _live_target(new, site.as_published()))
     return editor.result
 

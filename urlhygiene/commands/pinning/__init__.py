@@ -14,8 +14,9 @@ from urlhygiene.site.owner import Owner
 from urlhygiene.site.sources import source_name
 from urlhygiene.support import files
 
-_SNIPPET = re.compile(r"""^\s*-+8<-+ +["'](?:\./)?([^"':]+)["']""", re.MULTILINE)
-"""How PyMdown Extensions include a whole file."""
+_SNIPPETS = re.compile(r"""-8<-+(?: +["'].*|\s*\n(?s:.*?)-8<-)""")
+"""How PyMdown Extensions include files: on one line, or in a block."""
+_FILE = re.compile(r"\w[\w /.-]*\.\w+")
 
 
 class Pinned(NamedTuple):
@@ -28,8 +29,7 @@ class Pinned(NamedTuple):
 
 def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned]:
     """Pin these files and folders, or every page if none is named."""
-    texts = filter(None, (each.text for each in site.plan.past.memory.versions.values()))
-    included = {name for text in texts for name in _SNIPPET.findall(text.whole)}
+    included = set(_included(site.plan))
     translated = (page for page in site.plan.catalog.pages if page.translation_group)
     paired_by = {page.translation_group: page.meta.slug for page in translated if page.has_own_slug}
     for page in _chosen(site, sources):
@@ -43,7 +43,7 @@ def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned
                 raise UserError(f"a plugin generates it. Have that write the slug {slug}.")
             if page.meta.unreadable:
                 raise UserError("its front matter cannot be read. Mend it first.")
-            if any(f"/{page.source}".endswith(f"/{name}") for name in included):
+            if page.source in included:
                 raise UserError("another page includes it, and would show its front matter.")
             if page.title_language and paired_by.get(page.translation_group, slug) != slug:
                 raise UserError(
@@ -58,6 +58,14 @@ def pin(site: DryRun, sources: Sequence[str], *, first: bool) -> Iterator[Pinned
             yield Pinned(page.source, refusal=str(error))
         else:
             yield Pinned(page.source, slug)
+
+
+def _included(plan: Plan) -> Iterator[str]:
+    """Yield the sources that other pages may include."""
+    for owner, version in plan.past.memory.versions.items():
+        snippets = "\n".join(_SNIPPETS.findall(version.text.whole if version.text else ""))
+        for name in _FILE.findall(snippets):
+            yield from (each for each in plan.catalog.readings(name) if each != owner.name)
 
 
 def _chosen(site: DryRun, sources: Sequence[str]) -> list[Page]:
