@@ -265,6 +265,16 @@ def test_a_second_run_on_the_same_folder_leaves_the_snapshot_alone(site):
     assert site.read("urls.snapshot") == before
 
 
+def test_the_home_page_tells_the_host_though_more_pages_name_another(folder):
+    canonical = '<head><link rel="canonical" href="https://{}"></head>'.format
+    folder.write("out/index.html", canonical("site.example/") + '<a href="/c/">C</a>')
+    for name in "ab":
+        folder.write(f"out/{name}/index.html", canonical(f"other.example/{name}/"))
+    folder.write("out/c/index.html", "<head><title>C</title></head>")
+    folder.cli("apply", "out")
+    assert 'href="https://site.example/c/"' in folder.read("out/c/index.html")
+
+
 def test_one_pages_original_elsewhere_is_not_the_sites_address(folder):
     folder.write("out/index.html", '<head><title>Home</title></head><a href="/a/">A</a>')
     folder.write("out/a/index.html", '<link rel="canonical" href="https://other.example/blog/a/">')

@@ -90,6 +90,8 @@ COVERING = [
         for condition in (
             r"%{THE_REQUEST} ^[A-Z]{3,9}\ /staff/",
             "%{REQUEST_URI} !=/sta",
+            "%{REQUEST_URI} ^/(?<x>[[:alpha:]]+)/",
+            "%{REQUEST_URI} !/STAFF",
             "%{REQUEST_URI} ^/docs/staff/",
             "%{REMOTE_ADDR} !^10 [OR]\nRewriteCond %{REQUEST_URI} bak$",
             "%{DOCUMENT_ROOT}%{REQUEST_URI} -d",

@@ -114,7 +114,7 @@ def read(
     # mdBook tells its sub-path only there.
     base = documents["404.html"].base if "404.html" in documents else None
     base = base if base and base.endswith("/") else None
-    built_for = next(_addresses(documents.values(), output), None) or SiteUrl.parse(base)
+    built_for = _address(documents.values(), output) or SiteUrl.parse(base)
     url = url or built_for
     served = {file: _as_served(each, url) for file, each in documents.items()}
     plain = Found(output, files, served, prefix, url, built_for)
@@ -143,17 +143,20 @@ def read_folder(folder: Path, site: SiteUrl | None, progress: Progress = silent)
     return replace(built, has_sources=False)
 
 
-def _addresses(documents: Iterable[Document], output: Folder) -> Iterator[SiteUrl]:
-    """Yield those that the pages near the top and the sitemap give, likeliest first."""
+def _address(documents: Iterable[Document], output: Folder) -> SiteUrl | None:
+    """Find the address that most canonicals near the top give, or else the sitemap.
+
+    A post may name its original on another site, so the home page or the sitemap tells the host.
+    """
     pages = sorted((d for d in documents if d.refresh is None), key=lambda d: len(d.page.url))
-    named = Counter(
-        address
+    named = {
+        each.page.url: address
         for each in pages[:_TOP_PAGES]
         for address in _without_path(each.page.url, (e.href for e in each.canonicals[:1]))
-    )
-    yield from (address for address, times in named.most_common() if times > 1)
-    yield from _in_sitemap(pages, output)
-    yield from named  # one page alone may name its original on another site
+    }
+    sure = named.get("/") or next(_in_sitemap(pages, output), None)
+    votes = Counter(each for each in named.values() if not sure or each.origin == sure.origin)
+    return max(votes, key=votes.__getitem__, default=sure)
 
 
 def _in_sitemap(pages: Sequence[Document], output: Folder) -> Iterator[SiteUrl]:

@@ -17,8 +17,8 @@ _DENYING_ORDERS = ("order allow,deny", "order mutual-failure")
 _FORBIDDING = re.compile(
     r"(?i)^(?:rewriterule\s.*[\[,](?:f|forbidden|r=40[134])[,\]]|redirect\w*\s+40[134]\s)"
 )
-_IS_PLAIN = re.compile(r"%\{REQUEST_(?:URI|METHOD)\} (?![-<>]).*[^\\]")
-"""A condition on the path or the method, and neither a test of a file nor cut off at a space."""
+_IS_PLAIN = re.compile(r"%\{REQUEST_(?:URI|METHOD)\} (?!-)(?:[\w/.^$|*+=)?-]|\((?!\?)|\\\W)+")
+"""A condition on the path or the method, with a regex that Python is sure to read alike."""
 _LOGIN = re.compile(r"(?i)Require (?!all |ip |host |local|env |expr |method )")
 
 
@@ -131,7 +131,8 @@ def _is_ruled_out(conditions: Sequence[list[str]], path: str) -> bool:
         is_alternative, regex = "OR" in flags.upper(), test.removeprefix("!")
         if is_needed and not is_alternative and _IS_PLAIN.fullmatch(f"{subject} {regex}"):
             regex = f"^{re.escape(regex[1:])}$" if regex.startswith("=") else regex
-            if bool(search(regex, subject)(path)) == test.startswith("!"):
+            matches = search(regex, subject, any_case=bool(re.search("(?i)nc|nocase", flags)))
+            if bool(matches(path)) == test.startswith("!"):
                 return True
         is_needed = not is_alternative
     return False
