@@ -105,8 +105,8 @@ class LinkFinder:
                 is_a_value = after in ("'", '"', "`") or before.endswith("=")
                 is_folder = f"{link.url.removesuffix('/')}/" in self._router.catalog.folders
                 is_start = (is_a_value and is_folder) or _JOINING.search(before)
-                is_start = is_start or self._runs_into_prose(link.url)
-                if not (is_start and link.destination.state is LinkState.MISSING):
+                is_missing = link.destination.state is LinkState.MISSING
+                if not (is_missing and (is_start or self._runs_into_prose(link.url))):
                     yield link
 
     def _runs_into_prose(self, url: str) -> bool:
