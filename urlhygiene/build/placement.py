@@ -16,6 +16,7 @@ from urlhygiene.past.identity import doubt, with_copies
 from urlhygiene.past.joining import Past
 from urlhygiene.past.publishing import adopt, as_deployed, publish
 from urlhygiene.past.state import State
+from urlhygiene.placing.slug_rules import check_slug
 from urlhygiene.placing.url_assignment import Surroundings, assign_urls
 from urlhygiene.record import lock_format
 from urlhygiene.record.facts import value_of
@@ -155,6 +156,9 @@ class Placement:
     def _explain(self, page: Page, placed: Page) -> None:
         """Say why a page is not at its title's slug. A guard is named once."""
         rules, page_id = self._sources.slug_rules, self.record.ids.get(page.owner, "")
+        if rules.has_foreign_slug(page):
+            with located(page.source):
+                check_slug(page.meta.slug, "slug")
         problem = rules.fallback_problem(placed, rules.options(page))
         last = value_of(self.past.stored.places, page_id)
         if (notice := rules.on_guards(placed)) and not (last and last.basis == rules.basis(placed)):

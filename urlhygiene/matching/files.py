@@ -68,9 +68,8 @@ class FileTrail:
         """
         ends: dict[str, str | None] = {}
         for path in sorted(self._public - self._ids.keys()):
-            heir = self._heirs.get(path, "") if self._heirs.get(path) in self._ids else ""
-            name = posixpath.basename(path)
-            if not heir:
+            heir, name = self._heirs.get(path, ""), posixpath.basename(path)
+            if heir not in self._ids:
                 if file_kinds.is_download(name) and _is_named(name, texts(), _LINK_START):
                     ends[path] = None
             elif name in known or _has_one_name(path, heir) or _is_named(name, texts()):

@@ -115,7 +115,8 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def has_foreign_slug(self, page: Page) -> bool:
         """Whether it is a path, as Docusaurus has it. That is a fault only where it would apply."""
-        return self.keeps_existing and bool(page.pattern) and page.meta.slug.startswith("/")
+        has_slug = page.kind is Kind.CONTENT and page.tracked and page.pattern is not None
+        return self.keeps_existing and page.meta.slug.startswith("/") and has_slug
 
     @cached_property
     def _settings(self) -> object:
@@ -259,9 +260,6 @@ class SlugRules(Struct, frozen=True, dict=True):
 
     def fallback_problem(self, page: Page, options: Sequence[Page]) -> Problem | None:
         """Why a placed page is at none of the URLs that its title gives, if it is not."""
-        if self.has_foreign_slug(page) and page.tracked and page.kind is Kind.CONTENT:
-            with located(page.source):
-                check_slug(page.meta.slug, "slug")
         title = self.title(page) if page.tracked and page.kind is Kind.CONTENT else ""
         wanted = [option.url for option in options if option.slug]
         if (

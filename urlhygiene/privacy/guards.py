@@ -65,10 +65,8 @@ class Guards:
             if posixpath.basename(name) in _READERS
         }
         for (name, text), path in texts.items():
-            reader = _READERS[posixpath.basename(name)]
-            found[source_name(path, site.root)] = reader(
-                text, urls.folder(f"/{name}"), site.url.base
-            )
+            reader, folder = _READERS[posixpath.basename(name)], urls.folder(f"/{name}")
+            found[source_name(path, site.root)] = reader(text, folder, site.url.base)
         guards = (each._replace(source=name) for name, some in found.items() for each in some)
         return cls(guards, site.url.base)
 

@@ -3,13 +3,13 @@
 An old URL leads to the file that has the bytes it last served, and then follows that file's edits.
 """
 
-import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property
 
 from urlhygiene import urls
 from urlhygiene.build.inventory import Inventory
+from urlhygiene.build.planning.file_sources import FileSources, Move, namesakes
 from urlhygiene.matching.changes import Clue, Evidence
 from urlhygiene.matching.files import EMPTY_DIGEST, digests, likeliest
 from urlhygiene.past.joining import Past
@@ -22,9 +22,6 @@ from urlhygiene.site.model import Kind, Status
 from urlhygiene.site.owner import Owner, OwnerKind
 from urlhygiene.site.sources import SourceTree, clean_name
 from urlhygiene.support.values import replace
-
-Move = tuple[str, str | None]
-"""An old URL, and the new one. None for a download that was deleted."""
 
 
 class CopiedFiles:
@@ -44,9 +41,9 @@ class CopiedFiles:
         """Whether a file that is there cannot be left over from an earlier build."""
         self._content, self._tree, self._is_untracked = content, tree, is_untracked
         self._assets = inventory.assets
-        self._made_of = {**inventory.assets, **{p.file: p.source for p in inventory.pages}}
+        self._in_git = FileSources(content, inventory)
         self._page_urls = {page.owner: page.url for page in inventory.pages}
-        self._live = self._made_of.keys()
+        self._live = {*inventory.assets, *(page.file for page in inventory.pages)}
         self._pages = {page.owner: page for page in inventory.pages if page.kind is Kind.FILE}
         """Attachments and static HTML, which are in the lock while they live."""
         sources = {**self._assets, **{page.file: owner.name for owner, page in self._pages.items()}}
@@ -67,7 +64,10 @@ class CopiedFiles:
         """
         record = self._without_strangers(record)
         sent = _sent_on(record)
-        found = [*self._by_digests(record, past, sent, own), *self._by_git(past.files, record)]
+        found = [
+            *self._by_digests(record, past, sent, own),
+            *self._in_git.moves(past.files, record),
+        ]
         found = [move for move in found if not _is_decided(record, move[0])]
         moves = dict(sorted(found, key=lambda move: move[1] is not None))
         # Earlier URLs go straight there too, as another file may take the one between.
@@ -141,7 +141,7 @@ class CopiedFiles:
                 continue
             copies = self._by_digest.get(served.digest, ())
             if served.digest == EMPTY_DIGEST:  # only its name tells it from any other empty file
-                copies = _namesakes(url, copies)
+                copies = namesakes(url, copies)
             were_there = {each for each in copies if had.get(each) == served.digest}
             # If its file was just edited, the copies that it had are no reason to leave it.
             if now and served.has_copies and len(copies) < times[served.digest]:
@@ -159,48 +159,6 @@ class CopiedFiles:
         now = self._page_urls.get(page.owner) if page and not page.has_left else None
         new = now + url.removeprefix(folder) if now and now.endswith("/") else ""
         return new if new in self._sources and new not in record.files else None
-
-    def _by_git(self, went: Mapping[str, str | None], record: Record) -> Iterator[Move]:
-        """A site may copy a source into the folder of each language."""
-        outputs = defaultdict(list)
-        for file, source in self._assets.items() if went else ():
-            outputs[source].append(file)
-        # A plugin may make pages of other files than Markdown, such as notebooks.
-        owners = (page.owner for _, page in record.pages.values() if page.owner.has_text)
-        of_pages = tuple({posixpath.splitext(each.source)[1] for each in owners} - {""})
-        for source, heir in went.items():
-            if source.endswith(of_pages):
-                continue
-            old = posixpath.relpath(source, self._content)
-            if (page := record.named(Owner(source, OwnerKind.FILE))) and not page.is_old_file:
-                continue  # an attachment lay beside its post, and not at its source's path
-            last = value_of(record.files, url := urls.from_file(old))
-            is_moved_out = not (last or self._is_served_as_it_lies(posixpath.dirname(old)))
-            if is_moved_out and _namesakes(url, [*record.files, *record.holders]):
-                continue  # it was published at that other URL
-            if heir is None:
-                # Git tells a link only by the name that it ends in, which another file may have.
-                if not (last and not last.is_linked and _namesakes(url, self._sources)):
-                    yield url, None
-                continue
-            new = posixpath.relpath(heir, self._content)
-            for file in (file for file in outputs[heir] if f"/{file}".endswith(f"/{new}")):
-                yield urls.from_file(file.removesuffix(new) + old), urls.from_file(file)
-
-    def _is_served_as_it_lies(self, folder: str) -> bool:
-        """Whether a folder of the sources is one of the site too, as a blog's `posts` is not."""
-        while folder not in self._outputs_of and "/" in folder:
-            folder = posixpath.dirname(folder)
-        files = self._outputs_of.get(folder)
-        return not (folder and files) or any(f"/{folder}/" in f"/{file}" for file in files)
-
-    @cached_property
-    def _outputs_of(self) -> Mapping[str, list[str]]:
-        """By each folder in the content folder, the files that are made of its sources."""
-        found = defaultdict(list)
-        for file, source in self._made_of.items():
-            found[posixpath.dirname(source.removeprefix(f"{self._content}/"))].append(file)
-        return dict(found)
 
     def _with_renames(self, record: Record, past: Past, moves: Mapping[str, str | None]) -> Record:
         """Follow the files that are in the lock while they live."""
@@ -248,10 +206,6 @@ class CopiedFiles:
             is_detached = page.owner.kind is OwnerKind.FILE and page.owner not in self._pages
             return page.is_old_file or (is_detached and bool(new))
         return bool(new) and page.is_old_file and isinstance(page.fate, UrlTarget)
-
-
-def _namesakes(url: str, others: Iterable[str]) -> list[str]:
-    return [each for each in others if posixpath.basename(each) == posixpath.basename(url)]
 
 
 def _is_decided(record: Record, url: str) -> bool:
