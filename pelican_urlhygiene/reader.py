@@ -16,6 +16,8 @@ _MAY_BE_EMPTY = ("url", "save_as")
 """Together they put a page at the site's root. An empty `save_as` writes no page."""
 _WITH_A_HASH = re.compile(r"""^([\w-]+):[ \t]*([^\s"'|>\[{#].*[ \t]#.*)""", re.M)
 _HASHTAG = re.compile(r"^(title|tags):[ \t]*(#\S.*)", re.I | re.M)
+_LATER_FIELD = re.compile(r"([ \t]*+.+)\n(?:[ \t]*+.+\n)*?([\w-]+):\s")
+"""A field after other lines, with no blank one before it."""
 _just_read: dict[str, str] = {}
 """The text of each file that was just read, so that `read_typed` need not open it again."""
 
@@ -57,8 +59,7 @@ def read_typed(path: str) -> tuple[dict[str, Any], list[tuple[str, str]]]:
 
 def _dropped(rest: str) -> Iterator[tuple[str, str]]:
     """Report the fields after a line that Pelican takes for the end of the metadata."""
-    rest = re.sub(r"(?m)^[ \t]+$", "", rest)
-    if lost := re.match(r"(.+)\n(?:.+\n)*?([\w-]+):\s", rest) or re.match(r"( +- .+)()", rest):
+    if lost := _LATER_FIELD.match(rest) or re.match(r"( +- .+)()", rest):
         yield (
             f"Pelican stops reading metadata at {lost[1].strip()!r}, and drops what follows.",
             "Put each list on one line with commas, or write valid YAML between --- lines.",

@@ -104,9 +104,10 @@ class Environment:
             return last_deploy.read([Place(LiveSite(named))], lock)
         top, version = (named, site.version) if named else self._top_and_version(site)
         path, stores = last_deploy.path_of(version), list[Store]([LiveSite(top)])
-        repository = Repository.around(site.root)
-        branch = BranchStore(repository, site.branch) if site.branch and repository else None
-        stores = [branch, *stores] if branch and branch.is_readable else stores
+        branch = None
+        if site.branch and (repository := Repository.around(site.root)):
+            branch = BranchStore(repository, site.branch)
+            stores = [branch, *stores] if branch.is_readable else stores
         # The site's address matters little once its branch has answered.
         formers = [*stores[1:], *(LiveSite(SiteUrl.parse(e)) for e in lock.sites.before(str(top)))]
         places = [Place(stores[0], path), *(Place(each, path, is_former=True) for each in formers)]

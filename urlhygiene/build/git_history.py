@@ -95,7 +95,7 @@ def catch_up(
         has_urls = real.are_all_known and all(map(real.is_known, behind[:: 1 + len(behind) // 10]))
         has_urls = has_urls and not any((site.root / each).is_symlink() for each in behind)
         notices = [_CUT_SHORT] if reach.is_cut_short else []
-        notices += [_MOVED_BY_HOOKS] if deploys and behind and not has_urls else []
+        notices += [_URLS_UNKNOWN] if deploys and behind and not has_urls else []
         caught_up = CaughtUp(
             past,
             own_urls=own,
@@ -122,7 +122,7 @@ def catch_up(
     return caught_up._replace(deploys=deployed.copies)
 
 
-_MOVED_BY_HOOKS = (
+_URLS_UNKNOWN = (
     "Git cannot tell the URLs of old commits, as a hook or a plugin moves pages, or a source is a "
     "symbolic link."
 )

@@ -90,8 +90,12 @@ def _refuse_previews(found: reading.Found, generator: UnknownGenerator) -> None:
     ]
     if files:
         raise UserError(_PREVIEWED.format(f"{listed(files)}:", "hugo server", "hugo"))
-    is_jekylls = "_config.yml" in generator.config_files and generator.address != found.built_for
-    if is_jekylls and found.built_for.origin.startswith("http://localhost:"):
+    is_local = found.built_for.origin.startswith("http://localhost:")
+    if (
+        is_local
+        and "_config.yml" in generator.config_files
+        and generator.address != found.built_for
+    ):
         raise UserError(_PREVIEWED.format("the site was", "jekyll serve", "jekyll build"))
 
 

@@ -60,7 +60,7 @@ class UnknownGenerator(Struct, frozen=True):
             return url if isinstance(url, str) else None
         text = read_if_present(self.config.root / config) if config in _CONFIGS else ""
         found = re.search(_ADDRESS.format(key=_CONFIGS.get(config)), text)
-        if found and (below := _JEKYLLS_SUB_PATH.search(text)) and config == "_config.yml":
+        if found and config == "_config.yml" and (below := _JEKYLLS_SUB_PATH.search(text)):
             return f"{found[1].rstrip('/')}/{below[1]}"
         return found[1] if found else None
 

@@ -59,7 +59,7 @@ class FileTrail:
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
     def result(
-        self, texts: Callable[[], Collection[str]], known: Container[str] = ()
+        self, texts: Callable[[], Collection[str]], known: Container[str]
     ) -> dict[str, str | None]:
         """Return where each file went, or None for a deleted download that a text links to.
 

@@ -81,12 +81,12 @@ class Router:
         self.redirects, self.users_rules = redirects, users_rules
         self.anchors = anchors or Anchors()
         self.only_relative = only_relative
-        self.guesses = catalog.natives
+        self.may_guess = True
 
     def as_served(self) -> "Router":
         """Return one for links that we cannot repair, so that a guess does not make them work."""
         router = copy(self)
-        router.guesses = {}
+        router.may_guess = False
         return router
 
     def route(
@@ -106,7 +106,8 @@ class Router:
             return Destination(LinkState.GONE)
         # A page's source name makes a fair guess at its URL, even if that was never public.
         # Not so at the end of a user's rule, since only links can be repaired.
-        guess = None if hops else self.guesses.get(urls.ignoring_slash(path))
+        is_guessed = self.may_guess and not hops
+        guess = catalog.natives.get(urls.ignoring_slash(path)) if is_guessed else None
         target = redirect.target if redirect else guess
         if target:
             file = catalog.find(urls.split(target)[0])
