@@ -102,6 +102,10 @@ COVERING = [
     (".htaccess", "RewriteRule (^|/)staff/ - [F]"),
     (".htaccess", "RewriteRule ^private/|^staff/ - [F]"),
     ("../_headers", "/staff/*\n  Basic-Auth: a:b"),
+    (".htaccess", "RewriteRule ^STAFF - [F,NC]"),
+    (".htaccess", "RewriteCond %{REQUEST_URI} ^/STAFF [NC]\nRewriteRule . - [F]"),
+    (".htaccess", "RedirectMatch 404 (?i)/STAFF"),
+    (".htaccess", "SetEnvIfNoCase Request_URI ^/STAFF no\nDeny from env=no"),
 ]
 NOT_COVERING = [
     ("_headers", "/staff/*\n  Cache-Control: no-store"),
@@ -136,6 +140,10 @@ NOT_COVERING = [
     ("staff/.htaccess", '<Files ~ "~$">\nRequire all denied\n</Files>'),
     (".htaccess", '<FilesMatch "^(README|STAFF)(\\.md)?$">\nRequire all denied\n</FilesMatch>'),
     (".htaccess", "Redirect 403 /sta"),
+    (".htaccess", "RewriteRule ^(README|STAFF) - [F]"),
+    (".htaccess", "RewriteCond %{REQUEST_URI} ^/STAFF\nRewriteRule . - [F]"),
+    (".htaccess", "RedirectMatch 404 /(README|STAFF)"),
+    ("samples/robots.txt", "User-agent: *\nDisallow: /staff/"),
     (
         ".htaccess",
         "RewriteCond %{HTTP_USER_AGENT} Bot\nRewriteCond %{REQUEST_URI} !^/$\nRewriteRule ^ - [F]",

@@ -91,23 +91,25 @@ def _refusals(lines: Sequence[list[str]], folder: str, base: str) -> Iterator[Te
         is_forbidding = _FORBIDDING.match(" ".join(line))
         if directive.startswith("setenvif") and words[0].lower() == "request_uri":
             if any(each.lower().lstrip("!").partition("=")[0] in variables for each in words[2:]):
-                yield search(words[1])
+                yield search(words[1], any_case=directive.endswith("nocase"))
         elif directive == "rewritecond":
             conditions.append(words)
         elif directive == "rewriterule":
             # A rule against hotlinking keeps nothing from the site's own visitors.
             if is_forbidding and not any("REFERER" in each[0] for each in conditions):
-                yield from _forbidden(words[0], conditions, folder, base)
+                yield from _forbidden(words, conditions, folder, base)
             conditions = []
         elif is_forbidding:
-            yield search(words[1] if directive == "redirectmatch" else prefix_pattern(words[1]))
+            pattern = words[1] if directive == "redirectmatch" else prefix_pattern(words[1])
+            yield search(pattern, any_case=False)
 
 
 def _forbidden(
-    pattern: str, conditions: Sequence[list[str]], folder: str, base: str
+    rule: Sequence[str], conditions: Sequence[list[str]], folder: str, base: str
 ) -> Iterator[Test]:
     """Yield the paths that a `RewriteRule` singles out, by itself or by a `RewriteCond`."""
-    matches = search(pattern.removeprefix("!"))
+    pattern, _, flags, *_ = rule
+    matches = search(pattern.removeprefix("!"), any_case=_ignores_case(flags))
 
     def takes(path: str) -> bool:
         is_match = bool(matches(path.removeprefix(folder)))
@@ -119,9 +121,9 @@ def _forbidden(
 
     if not takes("/"):
         yield partial(forbids, bool)
-    for subject, regex, *_ in conditions:
+    for subject, regex, flags, *_ in conditions:
         if "REQUEST_URI" in subject or "THE_REQUEST" in subject:
-            yield partial(forbids, search(regex, subject))
+            yield partial(forbids, search(regex, subject, any_case=_ignores_case(flags)))
 
 
 def _is_ruled_out(conditions: Sequence[list[str]], path: str) -> bool:
@@ -131,11 +133,15 @@ def _is_ruled_out(conditions: Sequence[list[str]], path: str) -> bool:
         is_alternative, regex = "OR" in flags.upper(), test.removeprefix("!")
         if is_needed and not is_alternative and _IS_PLAIN.fullmatch(f"{subject} {regex}"):
             regex = f"^{re.escape(regex[1:])}$" if regex.startswith("=") else regex
-            matches = search(regex, subject, any_case=bool(re.search("(?i)nc|nocase", flags)))
+            matches = search(regex, subject, any_case=_ignores_case(flags))
             if bool(matches(path)) == test.startswith("!"):
                 return True
         is_needed = not is_alternative
     return False
+
+
+def _ignores_case(flags: str) -> bool:
+    return bool(re.search("(?i)nc|nocase", flags))
 
 
 def _access_words(lines: Sequence[list[str]]) -> set[str]:
