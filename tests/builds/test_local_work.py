@@ -134,6 +134,28 @@ def test_a_page_that_was_never_committed_is_no_loss(adopted, host, options):
     assert "counts as never published" in adopted.build_strictly()
 
 
+@DEPTHS
+def test_nor_is_one_that_git_ignores(adopted, host, options):
+    adopted.write(".git/info/exclude", "wip.md\n")
+    adopted.page("wip.md", "Acquiring Initech", prose("wip"))
+    for number in range(2):
+        adopted.page(f"{number}.md", f"News {number}", prose(f"news{number}"))
+        adopted.build()
+        host.deploy(adopted, *options)
+        assert public_files_with("initech", host.last) == []
+
+
+def test_an_ignored_page_that_was_deployed_is_lost_like_any_other(adopted, host):
+    adopted.write(".git/info/exclude", "api.md\n")
+    adopted.page("api.md", "Generated Reference", prose("api"))
+    adopted.publish()
+    clone = host.checkout(adopted)
+    clone.page("api.md", "Generated Reference", prose("api"))
+    clone.build(env=CI)
+    host.upload(clone)
+    assert "/generated-reference/" in host.checkout(adopted).build(env=CI, code=1)
+
+
 def test_a_hook_sees_what_is_being_committed(adopted, host):
     adopted.write(".git/hooks/pre-commit", "#!/bin/sh\nurlhygiene lock && git add urls.*\n").chmod(
         0o755

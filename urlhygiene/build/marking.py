@@ -1,6 +1,6 @@
 """Marks the URLs and sections of uncommitted work, and brings earlier marks up to date."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -71,16 +71,18 @@ class Marker(Struct, frozen=True):
 
     def _new(self, config_files: Collection[str]) -> Iterator[tuple[str, LocalMark]]:
         """Mark the URLs and sections that today's uncommitted work adds."""
-        record, past, early = self.planned, self.local.caught_up.past, self.local.early
-        uncommitted = {*self.local.caught_up.uncommitted, *early}
+        record, caught_up, early = self.planned, self.local.caught_up, self.local.early
+        past, uncommitted = caught_up.past, {*caught_up.uncommitted, *early}
         has_new_config = not uncommitted.isdisjoint(config_files)
+        unseen = (page for page in self.catalog.listed if page.owner in caught_up.not_in_git)
+        yield from self._new_in_doubt(e for e in unseen if not self.local.tree.lacks(e.owner))
         for owner, page in self.catalog.by_owner.items() if uncommitted else ():
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
             is_theirs = page.members and all(post.source in uncommitted for post in page.members)
             if is_theirs and _lists_by_name(owner) and url not in past.record.urls:
                 post = past.memory.seen.get(record.ids.get(min(page.members), ""))
                 yield url, LocalMark(token(url, post.version.digest if post else ""))
-            if not (owner.has_text and seen) or owner in self.local.caught_up.not_in_git:
+            if not (owner.has_text and seen) or owner in caught_up.not_in_git:
                 continue
             is_edited, digest = owner.source in uncommitted, seen.version.digest
             is_new = url not in past.record.urls or owner.source in early
@@ -94,16 +96,20 @@ class Marker(Struct, frozen=True):
                     key = local_marks.key_of(section)
                     yield key, LocalMark(token(key, digest))
 
-    def _new_without_sources(self) -> Iterator[tuple[str, LocalMark]]:
-        """Mark each new URL, and the ids that leave a page which only a laptop has had.
+    def _new_in_doubt(self, listed: Iterable[Page]) -> Iterator[tuple[str, LocalMark]]:
+        """Mark the new URLs of pages that no commit will show, such as those that git ignores.
 
-        Any of them may be deployed by hand. Only a deploy's record can show that it was not, so
-        an unlisted page, which no record has, gets no mark.
+        Any of them may be deployed. Only a deploy's record can show that it was not, so an
+        unlisted page, which no record has, gets no mark.
         """
-        record, local = self.planned, self.local
-        for page in self.catalog.listed:
-            if page.url not in local.caught_up.past.stored.urls:
+        for page in listed:
+            if page.url not in self.local.caught_up.past.stored.urls:
                 yield page.url, LocalMark(token(page.url), is_lifted=True)
+
+    def _new_without_sources(self) -> Iterator[tuple[str, LocalMark]]:
+        """Mark each new URL, and the ids that leave a page which only a laptop has had."""
+        record, local = self.planned, self.local
+        yield from self._new_in_doubt(self.catalog.listed)
         marked = local.lock.local.keys() - local.shown
         for anchor in record.anchors:
             page_id = record.holder(anchor.page_url)
