@@ -5,7 +5,7 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
@@ -40,6 +40,9 @@ class _NoOldSources:
 
     def describe(self, config: OldConfig, root: Path, source: str) -> None:
         return None
+
+    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+        return False
 
 
 def prepare(folder: Path, urls: int) -> None:

@@ -1,7 +1,7 @@
 """The pages that old sources made, under the `mkdocs.yml` of their time."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
@@ -106,22 +106,13 @@ class OldSources:
 
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         folders = replace(self._folders, root=root, content=config.content, is_copied=False)
-        try:
-            name, then = folders.uri(source), self._config_with(config.options)
-        except ValidationError:  # that config could not be built
+        if not (included := self._included(config, folders, source, (root / source).read_bytes())):
             return None
-        if name is None:
-            return None
-        then["docs_dir"] = str(root / config.content)  # static-i18n looks for its files there
-        file = File(name, then.docs_dir, "", then.use_directory_urls)
-        file.abs_src_path = str(root / source)
-        set_exclusions([file], then)
-        if file.inclusion.is_excluded() or self._is_filtered_out(file, source, config, then):
-            return None
+        file, then = included
         describer = Describer(then, folders)
         for blog in self._blogs_with(config.options):
             posts = posixpath.normpath(blog.config.post_dir.format(blog=blog.config.blog_dir))
-            if name.startswith(f"{posts}/"):
+            if file.src_uri.startswith(f"{posts}/"):
                 try:
                     post = internals.resolve_post(blog, file, then)
                 except (PluginError, KeyError, ValueError):  # bad fields, or a bad URL format
@@ -137,14 +128,33 @@ class OldSources:
             set_exclusions([file], then)
         return describer.describe_plain(file)
 
-    def _is_filtered_out(self, file: File, source: str, old: OldConfig, then: MkDocsConfig) -> bool:
-        options = old.options.get("filters")
-        if not (options or filters.options_in(then.plugins)):
-            return False
-        in_place = copy(file)  # the rules of a .mkdocsignore are about its real path
-        in_place.content_bytes = file.content_bytes
-        in_place.abs_src_path = str(self._folders.root / source)
-        return filters.leave_out(in_place, options, then)
+    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+        folders = replace(self._folders, content=config.content, is_copied=False)
+        return self._included(config, folders, source, b"") is not None
+
+    def _included(
+        self, old: OldConfig, folders: SourceFolders, source: str, content: bytes
+    ) -> tuple[File, MkDocsConfig] | None:
+        """Return a source's file and the config of the time, unless that left it out."""
+        try:
+            name, then = folders.uri(source), self._config_with(old.options)
+        except ValidationError:  # that config could not be built
+            return None
+        if name is None:
+            return None
+        then["docs_dir"] = str(folders.root / old.content)  # static-i18n looks for its files there
+        file = File(name, then.docs_dir, "", then.use_directory_urls)
+        file.abs_src_path = str(folders.root / source)
+        set_exclusions([file], then)
+        if file.inclusion.is_excluded():
+            return None
+        if (options := old.options.get("filters")) or filters.options_in(then.plugins):
+            in_place = copy(file)  # the rules of a .mkdocsignore are about its real path
+            in_place.content_bytes = content
+            in_place.abs_src_path = str(self._folders.root / source)
+            if filters.leave_out(in_place, options, then):
+                return None
+        return file, then
 
     def _config_with(self, options: Mapping[str, Any]) -> MkDocsConfig:
         config = copy(self._config)

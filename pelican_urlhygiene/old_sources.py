@@ -3,7 +3,7 @@
 import fnmatch
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -41,7 +41,7 @@ _URL_SETTINGS = (
     *("SLUGIFY_SOURCE", "SLUGIFY_USE_UNICODE", "SLUGIFY_PRESERVE_CASE", "SLUG_REGEX_SUBSTITUTIONS"),
     *("DEFAULT_LANG", "DEFAULT_CATEGORY", "USE_FOLDER_AS_CATEGORY", "DEFAULT_METADATA"),
     *("FILENAME_METADATA", "PATH_METADATA", "EXTRA_PATH_METADATA"),
-    *("WITH_FUTURE_DATES", "IGNORE_FILES"),
+    *("WITH_FUTURE_DATES", "IGNORE_FILES", "STATIC_PATHS", "STATIC_EXCLUDES"),
 )
 PUBLISHING = "publishconf.py"
 _HOLDS_BACK = "URLHYGIENE_HOLDS_BACK"
@@ -139,6 +139,10 @@ class OldSources:
         is_held = not is_page and config.options.get(_HOLDS_BACK, self._holds_back_today)
         return replace(page, due=getattr(content, "date", None)) if is_held else page
 
+    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+        name = posixpath.relpath(source, config.content)
+        return is_a("STATIC", name, {**self._settings, **config.options}) or is_linked()
+
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)
         if key not in self._readers:
@@ -148,7 +152,7 @@ class OldSources:
 
 
 def is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
-    """Whether Pelican comes upon a file as it walks the folders of articles, or those of pages."""
+    """Whether Pelican comes upon a file as it walks the folders of articles, pages or statics."""
 
     def holds(folder: str, path: str) -> bool:
         return PurePosixPath(path).is_relative_to(folder)

@@ -143,6 +143,9 @@ class OldSources:
         is_page = source.startswith(f"{CONTENT}/")
         return describe(root, source, self._config | config.options) if is_page else None
 
+    def copies(self, config, source, is_linked):
+        return True
+
 
 def describe(root, source, config):
     path = Path(root, source)

@@ -70,9 +70,9 @@ class FileTrail:
         for path in sorted(self._public - self._ids.keys()):
             heir, name = self._heirs.get(path, ""), posixpath.basename(path)
             if heir not in self._ids:
-                if file_kinds.is_download(name) and _is_named(name, texts(), _LINK_START):
+                if file_kinds.is_download(name) and is_named(name, texts(), _LINK_START):
                     ends[path] = None
-            elif name in known or _has_one_name(path, heir) or _is_named(name, texts()):
+            elif name in known or _has_one_name(path, heir) or is_named(name, texts()):
                 ends[path] = heir
         return ends
 
@@ -159,7 +159,7 @@ def likeliest(old: str, copies: Collection[str]) -> str | None:
     return min((new for new in copies if not is_next(new)), key=distance, default=None)
 
 
-def _is_named(name: str, texts: Collection[str], start: str = "") -> bool:
+def is_named(name: str, texts: Collection[str], start: str = "") -> bool:
     names = {name, urls.encode(urls.escape(name))}
     link = re.compile(rf"{start}(?:{'|'.join(map(re.escape, names))})(?![\w-]|\.\w)")
     return any(link.search(text) for text in texts if any(each in text for each in names))

@@ -69,6 +69,9 @@ class Generator(Protocol):
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         """The page that the file `root / source` made under a config. None if it made none."""
 
+    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+        """Whether a download or an image was put in the site under a config."""
+
 
 def config_in(
     root: str, generator: Generator, read: ReadFile, folder_configs: Sequence[str] = ()

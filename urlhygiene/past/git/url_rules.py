@@ -30,6 +30,7 @@ class SourceRules:
     def __init__(self, generator: Generator, config: OldConfig, slugs: SlugRules) -> None:
         self._generator, self._config, self.slugs = generator, config, slugs
         self._by_head = cache(self._describe)
+        self.copies = partial(generator.copies, config)
         self.sections = lru_cache(2**8)(self._cut)
 
     def page(self, path: str, text: Text) -> Page | None:
