@@ -54,6 +54,54 @@ def test_a_file_is_not_followed_to_where_no_public_page_links(any_site, was_ther
         assert_keeps(any_site, SECRET)
 
 
+LEAVING_OUT = [
+    ("mkdocs", {"exclude_docs": f"/{SECRET}/"}),
+    ("mkdocs", {"draft_docs": f"/{SECRET}/*.pdf"}),
+    ("pelican", {}),
+]
+
+
+@pytest.mark.parametrize("keeps_setting", [True, False])
+@pytest.mark.parametrize(("generator", "setting"), LEAVING_OUT)
+def test_a_file_that_was_never_built_has_no_old_url(request, generator, setting, keeps_setting):
+    site = request.getfixturevalue(generator)
+    site.configure(**setting)
+    site.page("open.md", "Open", prose("open"))
+    site.write(f"{site.content}/{SECRET}/offer.pdf", "an offer")
+    site.publish()
+    site.configure(**setting if keeps_setting else {})
+    site.rename(f"{SECRET}/offer.pdf", "images/offer.pdf")
+    link_to(site, "images/offer.pdf")
+    for _ in range(2):
+        site.build_strictly()
+        assert not site.files_with(SECRET)
+        site.commit()
+
+
+def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican):
+    pelican.page("open.md", "Open", prose("open"))
+    pelican.publish()
+    pelican.write("content/one/a.pdf", "text")
+    pelican.page("open.md", "Open", f"{prose('open')} [It]({{static}}/one/a.pdf)")
+    pelican.commit()
+    pelican.rename("one/a.pdf", "two/a.pdf")
+    pelican.page("open.md", "Open", f"{prose('open')} [It]({{static}}/two/a.pdf)")
+    pelican.build_strictly()
+    pelican.assert_answers({"/one/a.pdf": "/two/a.pdf"})
+
+
+def test_what_is_made_secret_leaves_no_copy_in_an_output_that_is_kept(pelican):
+    pelican.write("content/images/cv.pdf", "text")
+    pelican.page("open.md", "Open", prose("open"))
+    pelican.page("a.md", "Plan", f'{WREN} <a href="/images/cv.pdf">It</a>')
+    pelican.publish()
+    pelican.rename("images/cv.pdf", f"images/{SECRET}.pdf")
+    pelican.page("a.md", "Plan", WREN, slug=SECRET, status="hidden")
+    run_printed(pelican, pelican.build(code=1), "forget")
+    pelican.build()
+    assert not any((pelican.output / each).exists() for each in ("plan", "images/cv.pdf"))
+
+
 def test_a_public_copy_that_was_there_before_is_no_successor_either(any_site):
     for name in ("a", "b"):
         any_site.write(f"{any_site.content}/files/{name}.pdf", "equal")

@@ -1,7 +1,7 @@
 """Clears away what earlier builds left in the output folder and what would now mislead."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 
 from urlhygiene import urls
 from urlhygiene.hosts import refresh
@@ -10,6 +10,7 @@ from urlhygiene.html.scan import scan
 from urlhygiene.matching.text import Text
 from urlhygiene.record.model import Record
 from urlhygiene.record.public.bundle import token
+from urlhygiene.record.targets import PageId
 from urlhygiene.redirects.model import Redirect, Redirects
 from urlhygiene.site.catalog import Catalog
 from urlhygiene.site.owner import OwnerKind
@@ -31,17 +32,25 @@ def note_unrecorded(output: Folder, files: Collection[str]) -> None:
 
 
 def remove(
-    output: Folder, stale: Collection[str], redirects: Redirects, catalog: Catalog, record: Record
+    output: Folder,
+    stale: Collection[str],
+    redirects: Redirects,
+    catalog: Catalog,
+    record: Record,
+    withheld: Container[PageId],
 ) -> None:
     """Delete old copies of pages, feeds and files, and our own refresh pages that nothing needs.
 
-    A file at an alias is left: no build wrote it there, so it may be the user's.
+    `withheld` have moved to unlisted URLs. A file at an alias is left: no build wrote it there, so
+    it may be the user's.
     """
     needed = {refresh.page_file(redirect.old) for redirect in redirects.exact if redirect.target}
     ended = {
         urls.to_file(entry.url)
         for entry in record.entries.values()
-        if entry.is_moved_file or (entry.owner and entry.owner.kind is OwnerKind.FEED)
+        if entry.is_moved_file
+        or (entry.owner and entry.owner.kind is OwnerKind.FEED)
+        or (entry.page and entry.page_id in withheld and entry.url == entry.page.url)
     }
     unrecorded = set(read_if_present(output.path / _UNRECORDED).split())
     for file in stale:

@@ -63,7 +63,7 @@ class Writer(Struct, frozen=True):
         not_found = {} if words is None else publishing.not_found_pages(documents, site)
         switching = publishing.switching_pages(documents, output) if site.version else {}
         edited = self._edit(plan, documents, files, inventory, not_found | switching)
-        stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record)
+        stale.remove(output, files.stale, plan.redirects, plan.catalog, plan.record, plan.withheld)
         hosts = self.environment.hosts(self.settings, site)  # a preview writes for fewer
         stale.withdraw(output, HOSTS.values(), hosts)
         unlisted = replace(unlisted, links=edited.links)
