@@ -57,6 +57,21 @@ def test_wrong_hops_are_reported_and_429_is_respected(built):
     assert seen["home"][1] - seen["home"][0] >= 1
 
 
+def test_the_home_page_may_be_the_error_page_and_a_query_must_be_right(mkdocs):
+    mkdocs.configure({"redirects": {"/talk/": "https://video.example/watch?v=new"}})
+    mkdocs.build()
+
+    def answer(path):
+        if path == "/talk/":
+            return 301, {"Location": "https://video.example/watch?v=old"}, b""
+        return (200 if path == "/" else 404), {}, b"<title>Home</title>"
+
+    with mock_site(answer) as address:
+        result = mkdocs.cli("verify", address, code=1)
+    assert "/talk/ answered 301 to https://video.example/watch?v=old" in result
+    assert "1 wrong" in result
+
+
 def test_a_location_that_is_no_url_is_reported(built):
     with mock_site(lambda _: (301, {"Location": "https://[your-domain]/x/"}, b"")) as address:
         assert "/old/ answered 301 to https://[your-domain]/x/" in built.cli(

@@ -31,14 +31,12 @@ class Verifier:
         self._site, self._client = site, client
         self._not_found = b""
         """What the site shows for a URL that it never had."""
-        self._shows_home = False
         server, self._nowhere = "", f"/urlhygiene-{secrets.token_hex(4)}/"
         with suppress(FetchError):
             response = client.ask_once(site.absolute(self._nowhere))
             server = response.headers.get("Server", "")
             if response.status in (200, 404) and _LIKE_A_PAGE.search(response.body):
                 self._not_found = response.body
-            self._shows_home = response.status == 200
         self._index = self._read_index() if MODULE_TAG.search(self._not_found) else None
         """What the script of that page knows, if it has ours."""
         self._hosting = Hosting(settings, server)
@@ -103,7 +101,9 @@ class Verifier:
 
     def _is_right_redirect(self, url: str, response: Response, expected: Expectation) -> bool:
         to = urls.follow(url, response.location)
-        return response.status in (301, 308) and self._is_at(to, expected.location)
+        wanted, given = ({*urls.parameters(urls.split(e)[1])} for e in (expected.location, to))
+        is_there = self._is_at(to, expected.location) and wanted <= given
+        return response.status in (301, 308) and is_there
 
     def _judge(self, url: str, response: Response, expected: Expectation) -> str | None:
         status, has_rule = response.status, self._hosting.has_rule(expected)
@@ -151,8 +151,7 @@ class Verifier:
         """A host that shows the home page for any URL is right to show it at the top."""
         # The page may repeat the URL that was asked for.
         shown = self._not_found.replace(self._nowhere.encode(), urls.encode(url).encode())
-        is_same = bool(shown) and body == shown
-        return is_same and not (url == "/" and self._shows_home)
+        return bool(shown) and body == shown and url != "/"
 
     def _is_at(self, full: str, url: str) -> bool:
         """Whether a full URL is another, or one of the site's, as far as the host can tell."""
