@@ -74,6 +74,13 @@ def test_a_list_sends_on_a_download_whose_loss_no_run_has_recorded(site):
     site.assert_answers({"/old.pdf": "/prices/"})
 
 
+def test_a_list_may_lead_to_a_file_that_the_lock_does_not_name(site):
+    site.write("list.csv", "old,new\n/prices.pdf,/old.pdf\n")
+    site.cli("import", "list.csv")
+    site.build()
+    site.assert_answers({"/prices.pdf": "/old.pdf"})
+
+
 def test_a_file_that_is_back_at_its_url_is_live(site):
     site.cli("retire", "/old.pdf")
     site.build()

@@ -58,6 +58,47 @@ def test_a_redirect_that_is_meant_for_one_page_is_not_called_a_tree(docs):
     assert summary.startswith("Imported 7 URLs")
 
 
+def test_a_folder_with_no_page_of_its_own_is_offered_as_a_tree(docs):
+    docs.write(".htaccess", "Redirect 301 /v1/ /v2/")
+    assert 'is a tree: add "/v1/*": "/v2/*"' in docs.cli("import", ".htaccess", code=1)
+
+
+def test_a_rule_with_no_status_is_temporary_on_cloudflare(docs):
+    docs.write("wrangler.toml", 'pages_build_output_dir = "site"')
+    docs.write("_redirects", "/latest /new/\n/old /new/ 301")
+    result = docs.cli("import", "_redirects", code=1)
+    assert "/latest is not a plain permanent" in result
+    assert "Imported 1 URL" in result
+
+
+def test_a_source_may_have_a_hash_in_its_name(docs):
+    docs.write("old.yml", "plugins:\n- redirects:\n    redirect_maps:\n      c#.md: new.md")
+    docs.cli("import", "old.yml")
+    assert "/c%23/\t" in docs.lock
+
+
+def test_a_password_is_not_printed(docs):
+    assert "secret" not in docs.cli("import", "http://me:secret@127.0.0.1:9/a.xml", code=2)
+
+
+def test_a_rule_that_leads_into_the_sub_path_is_for_the_rest_of_the_host(docs):
+    docs.configure(url=f"{URL}/docs/")
+    docs.write(".htaccess", "Redirect 301 /a /docs/new/")
+    assert "/a lies outside" in docs.cli("import", ".htaccess", code=1)
+
+
+def test_commands_know_the_address_that_pelican_publishes_at(pelican):
+    pelican.configure(url="")
+    pelican.write("publishconf.py", f"{pelican.read('pelicanconf.py')}SITEURL = '{URL}/blog'\n")
+    pelican.page("new.md", "New Post")
+    pelican.build()
+    pelican.write(".htaccess", f"Redirect 301 /blog/a.html {URL}/blog/new-post/")
+    pelican.cli("import", ".htaccess")
+    pelican.cli("move", "--add", f"{URL}/blog/b.html", f"{URL}/blog/new-post/")
+    rows = pelican.cli("history", "--format", "csv").stdout.split()
+    assert {"/blog/a.html,/blog/new-post/,301", "/blog/b.html,/blog/new-post/,301"} <= {*rows}
+
+
 def test_a_servers_file_may_be_for_more_than_the_site(docs):
     docs.configure(url=f"{URL}/docs/")
     rules = ["/docs/a.html /docs", "/docs/b /new/", "/shop /docs/new/"]

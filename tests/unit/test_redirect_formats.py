@@ -250,3 +250,23 @@ def test_a_bad_row_has_its_line_and_spoils_no_other(text, lines, encoding):
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, text, message):
     with pytest.raises(UserError, match=f"^{name}: .*{message}"):
         rows(text, name)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (r"rewrite ^/a\.html$ /b/ permanent;", "/a.html -> /b/"),
+        ("rewrite ^/a/?$ $scheme://$host/b/? permanent;", "/a/ -> /b/"),
+        ("rewrite ^/a/(.*)$ /b/$1 permanent;", "/a/* -> /b/*"),
+        ("rewrite ^/a /b/ permanent;", Fault.PATTERN),
+        ("rewrite ^/a$ /b/ redirect;", Fault.NOT_PERMANENT),
+        ("rewrite ^/a$ /b/ last;", Fault.NOT_PERMANENT),
+    ],
+)
+def test_a_file_of_nginx_rewrites(line, expected):
+    assert_read(line, expected)
+
+
+def test_of_firebases_targets_the_one_with_redirects_is_read():
+    rule = {"source": "/a", "destination": "/b", "type": 301}
+    assert_read(json.dumps({"hosting": [{"target": "test"}, {"redirects": [rule]}]}), "/a -> /b")

@@ -16,7 +16,7 @@ from urlhygiene.commands.dry_run import dry_run, in_new_process, with_old_source
 from urlhygiene.errors import UserError
 from urlhygiene.folder import applying, zensical
 from urlhygiene.folder.lock_alone import UserDecision
-from urlhygiene.importing.source import import_from
+from urlhygiene.importing.source import import_into
 from urlhygiene.lint import baseline
 from urlhygiene.lint.findings import Finding
 from urlhygiene.record.public import bundle
@@ -82,7 +82,7 @@ def _record(proposal: Proposal, listener: Listener) -> None:
         listener.say(_record_folder(load_config(config), proposal.built, listener))
     for path in proposal.redirect_lists:
         listener.status(f"Importing {path.name}...")
-        listener.say(*in_new_process(_import, config, path))
+        listener.say(*in_new_process(_import, config, path, listener.progress))
     if proposal.has_git:
         listener.say(*in_new_process(_recover, config, listener.progress))
     if not proposal.built:
@@ -117,14 +117,13 @@ def _undone_on_failure(paths: Sequence[Path]) -> Iterator[None]:
         raise
 
 
-def _import(config: Path, path: Path) -> list[str]:
+def _import(config: Path, path: Path, progress: Progress) -> list[str]:
     name = source_name(path, Path.cwd())
     with dry_run(config, decision=UserDecision()) as site:
         try:
-            result = import_from(name, site)
+            result, _ = import_into(site, name, config, progress, asks_site=False)
         except UserError as error:
             return [f"Passed over: {error}"]
-        editing.save(site, result.record)
     done = f"Imported {count(result.added, 'URL')} from {name}"
     if not result.unplaced:
         return [f"{done}."]

@@ -1,6 +1,7 @@
 """A site as its next build would find it, which is what the commands work on."""
 
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,12 @@ from urlhygiene.build.finishing.judging import Outcome
 from urlhygiene.build.job import Job
 from urlhygiene.build.planning import feeds
 from urlhygiene.build.planning.plan import Plan
+from urlhygiene.site.model import Purpose
 from urlhygiene.support.values import replace
+from urlhygiene.urls import SiteUrl
 
 
-class DryRun(Struct, frozen=True):
+class DryRun(Struct, frozen=True, dict=True):
     job: Job
     plan: Plan
     outcome: Outcome | None
@@ -25,6 +28,15 @@ class DryRun(Struct, frozen=True):
     def rendered(self) -> Outcome:
         assert self.outcome is not None
         return self.outcome
+
+    @cached_property
+    def address(self) -> SiteUrl:
+        """Where the site is published, which a config for development does not say."""
+        site, generator = self.job.site, self.job.sources.generator
+        if site.purpose is not Purpose.DEVELOPMENT:
+            return site.url
+        public = SiteUrl.parse(generator.written_url(generator.config_files[-1]))
+        return public if public.origin else site.url
 
     def as_published(self) -> "DryRun":
         """Return the site with its feeds, which a config for development often lacks."""

@@ -30,7 +30,7 @@ def suggest(source: str | None, config: Path | None) -> None:
     """
     status("Reading the site...")
     with as_built(config, progress) as (site, with_sources):
-        address = site.job.site.url
+        address = site.address
         links = reports.read(source, address) if source else None
         hits, aside = (
             sift(links, site) if links else Sifted(dict.fromkeys(lost_urls(site), 0), Counter())

@@ -1,6 +1,5 @@
 """The commands that look beyond the site's folder: `import`, `recover` and `verify`."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,12 +10,11 @@ from urlhygiene.cli.options import config_option
 from urlhygiene.cli.site import opened
 from urlhygiene.cli.terminal import progress, say, status
 from urlhygiene.commands import editing, recovery
-from urlhygiene.commands.dry_run import as_built, with_old_sources
+from urlhygiene.commands.dry_run import with_old_sources
 from urlhygiene.commands.expectations import expectations
 from urlhygiene.commands.verification import Verifier
-from urlhygiene.errors import UserError
 from urlhygiene.folder.lock_alone import UserDecision
-from urlhygiene.importing.source import import_from
+from urlhygiene.importing.source import import_into
 from urlhygiene.support.retrying import RetryingClient
 from urlhygiene.support.wording import count, cut, listed
 from urlhygiene.urls import SiteUrl
@@ -34,14 +32,7 @@ def import_(source: str, config: Path | None) -> None:
     urlhygiene.json.
     """
     with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
-        result = import_from(source, site.as_published())
-    if result.unplaced and site.job.site.arguments:  # the lock does not know what is lost or new
-        with suppress(UserError), as_built(config, progress) as (built, _):
-            has_losses = built.plan.lost or built.plan.orphaned.urls
-            retried = import_from(source, built) if has_losses else result
-            if len(retried.unplaced) < len(result.unplaced):
-                site, result = built, retried
-    changed = editing.save(site, result.record)
+        result, changed = import_into(site, source, config, progress, asks_site=True)
     if result.by_slug:
         say("Placed by slug:", *cut([f"  {line}" for line in result.by_slug], most=20))
     say(
@@ -93,7 +84,7 @@ def verify(
     deployed = SiteUrl.parse(urls.parse_external(base_url))
     with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
         expected = expectations(site.as_published())
-    deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
+    deployed = SiteUrl(deployed.origin, deployed.base or site.address.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries, login))
     asked = list(filter(verifier.can_be_served, expected))
     faults = verifier.run(asked, concurrency, progress)

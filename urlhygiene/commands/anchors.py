@@ -15,11 +15,11 @@ def named(typed: str, site: DryRun) -> Anchor | None:
     if not fragment:
         return None
     if urls.is_url(name):
-        return Anchor(site.job.site.url.parse_anchor(typed))
+        return Anchor(site.address.parse_anchor(typed))
     page = site.plan.catalog.page_named(owner := read_owner(name))
     url = page.url if page else site.plan.record.latest(owner)
     url = url or site.job.stored.record.latest(owner)  # its file has just been deleted
-    return Anchor(site.job.site.url.parse_anchor(f"{url}#{fragment}")) if url else None
+    return Anchor(site.address.parse_anchor(f"{url}#{fragment}")) if url else None
 
 
 def same_lines(anchor: Anchor, record: Record, site: DryRun) -> list[str]:

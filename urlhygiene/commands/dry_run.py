@@ -70,7 +70,9 @@ def with_old_sources(given: Path | None) -> Iterator[DryRun]:
 
 
 @contextmanager
-def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, DryRun | None]]:
+def as_built(
+    given: Path | None, progress: Progress, *, asks_site: bool = True
+) -> Iterator[tuple[DryRun, DryRun | None]]:
     """Give the site with today's texts. Where `apply` keeps it, those are in its last build.
 
     For Zensical, it comes with the same site as `with_old_sources` has it.
@@ -82,7 +84,7 @@ def as_built(given: Path | None, progress: Progress) -> Iterator[tuple[DryRun, D
                 "an unusual name, build it into public/."
             )
         url = config.address(None)
-        site = applying.apply(folder, url, config, Mode.DRY_RUN, progress, asks_site=True)
+        site = applying.apply(folder, url, config, Mode.DRY_RUN, progress, asks_site=asks_site)
         _require_a_record(site, given)
         yield site, zensical.with_sources(site, config) if zensical.builds(config) else None
     else:

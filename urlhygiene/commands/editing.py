@@ -66,7 +66,7 @@ def move(site: DryRun, old: str, new: str, *, add: bool = False) -> Decided:
 
 def forget(site: DryRun, olds: Sequence[str], *, add: bool = False) -> Decided:
     """Drop URLs for good. A source or a folder stands for all the URLs of its pages."""
-    record, names = known_past(site), Names(site.plan.catalog, site.job.site.url)
+    record, names = known_past(site), Names(site.plan.catalog, site.address)
     dropped = dict.fromkeys(
         url for old in olds for url in _to_forget(old, record, names, site, add)
     )
@@ -151,7 +151,7 @@ def _live_target(new: str, site: DryRun) -> Target:
     page = catalog.page_named(read_owner(name))
     try:
         named = PageTarget(page.owner, urls.respell(fragment)) if page else _file(new, site)
-        destination = site.plan.resolver.destination(named or read_target(new, site.job.site.url))
+        destination = site.plan.resolver.destination(named or read_target(new, site.address))
     except NoDestinationError as error:
         names = [
             *(shown(p.owner, p.url) for p in catalog.by_owner.values()),
@@ -174,7 +174,7 @@ def _file(source: str, site: DryRun) -> Target | None:
 class _Editor:
     def __init__(self, site: DryRun, olds: Sequence[str], add: bool) -> None:
         self._site, self._catalog, self._add = site, site.plan.catalog, add
-        self._names = names = Names(self._catalog, site.job.site.url)
+        self._names = names = Names(self._catalog, site.address)
         self._stored = site.plan.past.stored
         pages = (old for old in olds if not anchors.named(old, site))
         record, on_disk = known_past(site), site.job.stored.file.record
@@ -220,7 +220,8 @@ class _Editor:
             return self._send_url(url, target)
         if not ids:
             hint = _nearest(old, record, names)
-            cure = _TREE if old.endswith("*") else "To add a URL, pass --add."
+            cure = "Give its path alone." if self._add else "To add a URL, pass --add."
+            cure = _TREE if old.endswith("*") else cure
             raise UserError(f"{old} is not in the history.{hint} {cure}")
         return self._send_pages(dict.fromkeys(ids, target))
 

@@ -60,7 +60,7 @@ def _rows(site: DryRun, subject: str | None) -> dict[Owner | None, list[_Row]]:
 def for_export(site: DryRun, subject: str | None) -> tuple[Redirects, dict[str, str]]:
     """Every redirect and departed anchor, or those of one page, from the host's root."""
     olds = {row.url for some in _rows(site, subject).values() for row in some}
-    url, redirects = site.job.site.url, site.plan.redirects
+    url, redirects = site.address, site.plan.redirects
     if subject:
         redirects = Redirects([each for each in redirects.exact if each.old in olds])
     # A `location` needs our script on the page.
@@ -90,7 +90,7 @@ def _owners_meant(subject: str, site: DryRun) -> set[Owner | None]:
     recorded = {record.page(key).owner for key in record.urls_of}
     owners: set[Owner | None]
     if urls.is_url(subject):
-        key = urls.ignoring_slash(site.job.site.url.parse_old(subject))
+        key = urls.ignoring_slash(site.address.parse_old(subject))
         entries = (each for each in record.entries.values() if urls.ignoring_slash(each.url) == key)
         owners = {each.page.owner if each.page else None for each in entries}
     else:

@@ -21,8 +21,11 @@ _FOREIGN = re.compile(r"""\s*(<[?!]|<[\w:]+(\s|/?>)|\{\s*["}]|\[\s*[\[{"\]]|%PDF
 """How XML, HTML, JSON, a PDF and a workbook start."""
 
 
-def read_text(text: str, name: str) -> RedirectList:
-    """Read a list in any format, which its name tells, or else its content."""
+def read_text(text: str, name: str, status: int = 301) -> RedirectList:
+    """Read a list in any format, which its name tells, or else its content.
+
+    `status` is what the site's host answers for a line of `_redirects` that has none.
+    """
     lowered = name.lower()
     is_table = lowered.endswith((".csv", ".tsv"))
     if text.startswith("# Written by urlhygiene"):
@@ -39,7 +42,7 @@ def read_text(text: str, name: str) -> RedirectList:
     if _FOREIGN.match(text) or text.count("\0") > 10:
         raise UnknownFormatError(name)
     if not is_table and rule_lines.is_rule_list(text, is_named=is_named):
-        rows = rule_lines.read(text)
+        rows = rule_lines.read(text, status if is_named else 301)
         if not is_named and sum(is_location(row.old) for row in rows) * 4 < len(rows):
             raise UnknownFormatError(name)  # such as prose that quotes a rule
         return RedirectList(rows, from_host_root=True, is_netlifys=is_named)

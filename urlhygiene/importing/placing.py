@@ -1,6 +1,7 @@
 """Finds the page for each row of a list of old URLs."""
 
 import re
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property
 
@@ -62,8 +63,7 @@ class Placer:
             why = doubts.get(at) or (landing and self._place(landing, resolver))
             if why := why or place(move, resolver):
                 faults[at] = rows[at].explained(why)
-        placed = {at: move for at, move in moves.items() if at not in faults}
-        faults |= self._list_trees(folders, placed)
+        faults |= self._list_trees(folders, moves, faults)
 
         added = dict(self._added.values())
         unplaced = [f"{self._where(rows[at])}: {faults[at]}" for at in sorted(faults)]
@@ -161,14 +161,15 @@ class Placer:
         return _NO_PAGE.format(f": {pages[0]} has its slug, but {doubt}")
 
     def _list_trees(
-        self, folders: dict[int, RedirectRule], moves: dict[int, Move]
+        self, folders: dict[int, RedirectRule], moves: dict[int, Move], unplaced: Container[int]
     ) -> dict[int, str]:
         """The message for each row that moves a tree, unless the settings have that tree."""
         rows, messages = self._found.rows, {}
         prefixes = {at: move for at, move in moves.items() if rows[at].span is Span.PREFIX}
         implied = dict(trees.implied(prefixes, self._site))
         for at, advice in trees.advise(folders | implied, self._site):
-            what = "is a tree" if at in folders else "is placed, but not the URLs below it"
+            is_whole = at in folders or at in unplaced
+            what = "is a tree" if is_whole else "is placed, but not the URLs below it"
             if advice:
                 messages[at] = rows[at].explained(f"{what}: {advice}")
             elif at in folders:

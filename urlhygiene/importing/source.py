@@ -3,11 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from urlhygiene import urls
 from urlhygiene.build.dry_run import DryRun
+from urlhygiene.commands import editing
+from urlhygiene.commands.dry_run import as_built
 from urlhygiene.errors import UserError
+from urlhygiene.hosts.providers import CLOUDFLARE
 from urlhygiene.importing import Imported
 from urlhygiene.importing.lists import read_text
 from urlhygiene.importing.merging import merge
@@ -16,6 +20,7 @@ from urlhygiene.importing.rows import FORMATS, RedirectList, Row
 from urlhygiene.output import sitemap_reader
 from urlhygiene.support import files
 from urlhygiene.support.http import fetch
+from urlhygiene.support.progress import Progress
 from urlhygiene.support.text import lines_of
 
 _MOST_SITEMAPS = 1000
@@ -23,8 +28,23 @@ GZIP = b"\x1f\x8b"
 _XML_ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss)\b")
 
 
+def import_into(
+    site: DryRun, source: str, config: Path | None, progress: Progress, *, asks_site: bool
+) -> tuple[Imported, bool]:
+    """Import and save, and say whether the lock has changed."""
+    result = import_from(source, site.as_published())
+    if result.unplaced and site.job.site.arguments:  # the lock knows no loss, new page or file
+        with suppress(UserError), as_built(config, progress, asks_site=asks_site) as (built, _):
+            retried = import_from(source, built)
+            if len(retried.unplaced) < len(result.unplaced):
+                site, result = built, retried
+    return result, editing.save(site, result.record)
+
+
 def import_from(source: str, site: DryRun) -> Imported:
-    found = read_list(data := read(source), source)
+    provider = site.job.environment.provider(site.job.site)
+    status = 302 if provider and provider.name == CLOUDFLARE.name else 301
+    found = read_list(data := read(source), source, status)
     if isinstance(found, bytes):
         return merge(found, source, site)
     is_undecided = b"old,new,confidence" in data  # from `suggest`, with no row that has a target
@@ -33,7 +53,7 @@ def import_from(source: str, site: DryRun) -> Imported:
     return Placer(site, source, found).run()
 
 
-def read_list(data: bytes, source: str) -> RedirectList | bytes:
+def read_list(data: bytes, source: str, status: int = 301) -> RedirectList | bytes:
     """Read the rows of a list or a sitemap. Return another site's lock as it is."""
     text = "" if data.startswith(GZIP) else lines_of(data)
     is_xml = text.lstrip().startswith("<")
@@ -42,12 +62,14 @@ def read_list(data: bytes, source: str) -> RedirectList | bytes:
     root = _XML_ROOT.search(text) if is_xml else None
     if data.startswith(GZIP) or (root and root[2] != "rss"):
         return RedirectList(list(_sitemaps(data, source)))
-    return read_text(text, source)
+    return read_text(text, source, status)
 
 
 def read(source: str) -> bytes:
     if not urls.is_external(source):
         return files.read_bytes(Path(source))
+    if urls.split_login(urls.split_origin(source)[0])[1]:
+        raise UserError("a URL with a password is not read. Download the file, and import that.")
     response = fetch(urls.parse_external(source))
     if response.status != 200:
         raise UserError(f"{source}: answered {response.status}. Check the URL.")

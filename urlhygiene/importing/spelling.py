@@ -32,13 +32,14 @@ class OutsideError(UserError):
 
 class Speller:
     def __init__(self, site: DryRun, found: RedirectList) -> None:
-        self._site, self._url = site, site.job.site.url
+        self._site, self._url = site, site.address
         self._minds_hosts = found.is_netlifys and self._url.origin
         rooted = [row.old for row in found.rows if row.old.startswith("/") and not row.fault]
         base = urls.encode(self._url.base)
         has_base = found.from_host_root or all(old.startswith(f"{base}/") for old in rooted)
         self._base = base if has_base else ""
-        self._shares_host = found.from_host_root and any(map(self._is_inside, rooted))
+        paths = [*rooted, *(row.new for row in found.rows if not row.fault)]
+        self._shares_host = found.from_host_root and any(map(self._is_inside, paths))
         """The list names the sub-path, so its other paths are for the rest of the host."""
         bare = (url for row in found.rows for url in (row.old, row.new) if _PATH.match(url))
         self._has_bare_paths = found.is_of_sources or not all(map(_HOST.match, bare))
@@ -61,7 +62,8 @@ class Speller:
         if row.fault:
             raise UserError(row.explained(row.fault))
         self._check(row)
-        name, mark, fragment = row.old.partition("#")
+        is_source = self._is_of_sources and row.old.endswith(_SOURCE_SUFFIXES)  # such as `c#.md`
+        name, mark, fragment = (row.old, "", "") if is_source else row.old.partition("#")
         old = self._url.parse_anchor(self._old(name) + mark + fragment)
         new = self._url.parse_old(self._old(row.new)) if row.is_target_old else ""
         return Move(old, UrlTarget(new) if new else self._target(row.new) if row.new else None)

@@ -51,7 +51,7 @@ class NetlifyRule(NamedTuple):
         return (self.source, self.target, self.status) == (f"{base}/*", "/:splat", 200)
 
 
-def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
+def parse(text: str, usual_status: int = 301) -> Iterator[NetlifyRule | tuple[int, str]]:
     """Each rule, or the number and text of a line that is none."""
     for number, line in enumerate(text.split("\n"), 1):
         source, *words = re.sub(r"(^|\s)#.*", "", line).split() or [""]
@@ -59,7 +59,7 @@ def parse(text: str) -> Iterator[NetlifyRule | tuple[int, str]]:
         if at is not None and urls.is_url(source):
             rest = words[at + 1 :]
             status = re.fullmatch(r"([0-9]{3})(!?)", rest[0]) if rest else None
-            code, forced = (int(status[1]), bool(status[2])) if status else (301, False)
+            code, forced = (int(status[1]), bool(status[2])) if status else (usual_status, False)
             conditions = tuple(rest[bool(status) :])
             yield NetlifyRule(
                 number, source, tuple(words[:at]), words[at], code, forced, conditions

@@ -49,7 +49,7 @@ def may_be_noise(url: str) -> bool:
 
 
 def sift(links: DeadLinks, site: DryRun) -> Sifted:
-    plan, url = site.plan, site.job.site.url
+    plan, url = site.plan, site.address
     rules = NetlifyRules(_own_rules(site), site.job.site.root, url)
     router = Router(url, plan.catalog, plan.redirects, rules).as_served()
     speller = Speller(site, links.found)

@@ -31,7 +31,9 @@ def read(text: str, name: str) -> Iterator[Row]:
             "comma after a last item."
         ) from None
     sites = config.get("hosting", config) if isinstance(config, dict) else {"redirects": config}
-    site, *others = (sites or [{}]) if isinstance(sites, list) else [sites]
+    sites = sites if isinstance(sites, list) else [sites]
+    with_rules = [each for each in sites if not isinstance(each, dict) or each.get("redirects")]
+    site, *others = with_rules or sites[:1] or [{}]
     if others or not isinstance(site, dict) or not isinstance(site.get("redirects", []), list):
         raise UserError(f'{name}: has no one list of redirects. Write {{"redirects": [...]}}.')
     routes = site["routes"] if isinstance(site.get("routes"), list) else []

@@ -1,4 +1,4 @@
-"""Reads nginx's `map` blocks, or the bare list of `key value;` that such a block includes."""
+"""Reads nginx's `map` blocks, or a file to include: of `key value;`, or of `rewrite` lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ class Statement(NamedTuple):
 
 def recognises(text: str, name: str) -> bool:
     lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
-    entries = sum(_ENTRY.match(line) is not None for line in lines)
+    entries = sum(bool(_ENTRY.match(line)) or line.startswith("rewrite ") for line in lines)
     return entries * 2 >= len(lines) > 0 or _BLOCK.search(text) is not None
 
 
@@ -58,6 +58,8 @@ def read(text: str, name: str) -> Iterator[Row]:
         line, words, block = statement
         if _is_in_map(statement):
             yield from _entry(statement, block[1], locations[block[2]])
+        elif is_bare and words[0] == "rewrite":
+            yield _rewrite(line, words)
         elif is_bare or urls.is_url(words[0]):
             yield from _entry(statement, "$uri", "{}")
         elif _is_redirect(words) and not variables.intersection(_variables(words)):
@@ -141,6 +143,13 @@ def _entry(statement: Statement, source: str, location: str | None) -> Iterator[
             yield _row(line, key, new)
         else:
             yield Row(line, key, fault=Fault.PATTERN if "$" in new else _NO_URL)
+
+
+def _rewrite(line: int, words: Sequence[str]) -> Row:
+    match words:
+        case [_, pattern, new, "permanent"]:
+            return _row(line, f"~{pattern}", _SAME_REQUEST.sub("", new).removesuffix("?"))
+    return Row(line, " ".join(words), fault=Fault.NOT_PERMANENT)
 
 
 def _row(line: int, key: str, new: str) -> Row:

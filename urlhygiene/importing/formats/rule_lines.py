@@ -21,12 +21,12 @@ def is_rule_list(text: str, *, is_named: bool) -> bool:
     return bool(rules) and (is_named or not is_table)
 
 
-def read(text: str) -> list[Row]:
-    return list(map(_row, _parse(text)))
+def read(text: str, status: int = 301) -> list[Row]:
+    return list(map(_row, _parse(text, status)))
 
 
-def _parse(text: str) -> list[NetlifyRule | tuple[int, str]]:
-    return list(netlify_rules.parse("\n".join(map(_as_netlify, text.split("\n")))))
+def _parse(text: str, status: int = 301) -> list[NetlifyRule | tuple[int, str]]:
+    return list(netlify_rules.parse("\n".join(map(_as_netlify, text.split("\n"))), status))
 
 
 def _as_netlify(line: str) -> str:
