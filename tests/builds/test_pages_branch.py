@@ -130,6 +130,36 @@ def test_a_patch_of_an_old_version_and_the_next_release_keep_apart(project, host
     assert "new-page" in live(project, "2.1.1/old-page/index.html")
 
 
+def test_a_patch_from_a_release_branch_does_not_undo_what_dev_knows(project, host):
+    for name in ("gone", "first"):
+        project.page(f"{name}.md", body=prose(name))
+    mike(project, host, "1.0")
+    mike(project, host, "dev", "next")
+    project.source("gone.md").unlink()
+    project.rename("first.md", "second.md")
+    project.cli("move", "/gone/", "old.md", "--add", env={"MIKE_DOCS_VERSION": "dev"})
+    mike(project, host, "dev", "next")
+    project.page("second.md", body=prose("rewritten"))
+    mike(project, host, "dev", "next")
+    project.git("revert", "--no-edit", "HEAD", "HEAD~1")
+    mike(project, host, "1.0.1")
+    project.git("revert", "--no-edit", "HEAD~1", "HEAD~2")
+    assert "lost" not in mike(project, host, "2.0")
+    assert "old-page" in live(project, "2.0/gone/index.html")
+    assert "second" in live(project, "2.0/first/index.html")
+
+
+def test_each_alias_names_the_pages_and_downloads_that_it_loses(project, host):
+    project.write("docs/a.pdf", "text")
+    project.page("a.md", body="[It](a.pdf)")
+    mike(project, host, "1.0")
+    for name in ("a.md", "a.pdf"):
+        project.source(name).unlink()
+    mike(project, host, "2.0rc1", "next")
+    result = mike(project, host, "2.0", "next", "latest")
+    assert "/latest/a/ and /latest/a.pdf will be lost" in result
+
+
 def test_an_old_branch_has_no_say_in_the_next_release(project, host):
     def deploy(version, topic, alias):
         project.page("install.md", body=prose(topic))

@@ -18,7 +18,7 @@ from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.versions import without_takeovers
+from urlhygiene.record.versions import corrections, without_takeovers
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.owner import Owner
@@ -115,6 +115,11 @@ def catch_up(
     for name in () if deployed.copies else sorted(deployed.versions.keys() & stored.forerunners):
         other = deployed.versions[name]
         past.add_copy(other if behind else without_takeovers(other, stored.file.record))
+    if site.version and not stored.record.is_built:
+        others = {**stored.file.versions, **deployed.versions}
+        others = {name: others[name] for name in others.keys() & stored.forerunners}
+        if (corrected := corrections(past.stored, others, today.versions.keys())).pages:
+            past.add_copy(Copy.of(corrected))
     if stored.previewed:
         past.add_copy(Copy.of(stored.previewed))
     if replay:

@@ -1,10 +1,11 @@
 """The order of a site's versions, and which of their records a new version starts from."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 
 from urlhygiene.record.copies import Copy
-from urlhygiene.record.model import Record
+from urlhygiene.record.model import Entry, Record
+from urlhygiene.site.owner import Owner
 
 _RELEASE = re.compile(r"v?(\d+(?:\.\d+)*)[-_.]?(dev|a(?:lpha)?|b(?:eta)?|rc)?(?![a-z])(.*)", re.I)
 _STAGES = ("d", "a", "b", "r", "")
@@ -48,6 +49,29 @@ def joined(versions: Mapping[str, Copy], names: Collection[str]) -> Record:
     for name in sorted(versions.keys() & names, key=rank):
         record = versions[name].joined_to(record, earlier=Copy())
     return record
+
+
+def corrections(record: Record, others: Mapping[str, Copy], here: Set[Owner]) -> Record:
+    """Let `dev` or the like say where each URL leads whose page is not `here`.
+
+    A patch from a release branch is newer than `dev`, and has its pages in their older files.
+    """
+
+    def leads_on(entry: Entry) -> bool:
+        is_free = entry.owner and record.ids.get(entry.owner) in (None, entry.page_id)
+        return bool(entry.target or (is_free and entry.owner in here))
+
+    entries = (each for each in record.entries.values() if each.page and each.page.owner.has_text)
+    lost = {each.url for each in entries if not (each.target or each.owner in here)}
+    found: set[str] = set()
+    for other in (others[name].record for name in sorted(others) if not is_release(name)):
+        known = other.with_only(
+            [e.url for e in other.entries.values() if e.url in lost and leads_on(e)]
+        )
+        values = {name: {k: f.value for k, f in t.items()} for name, t in known.tables().items()}
+        record = record.put(by_user=False, **values)
+        found |= known.urls
+    return record.with_only(found)
 
 
 def without_takeovers(version: Copy, lock: Record) -> Copy:
