@@ -468,3 +468,11 @@ def test_a_file_that_a_post_still_links_to_is_missed(pelican):
     pelican.publish()
     pelican.source("files/a.pdf").unlink()
     assert "[url-lost] /files/a.pdf" in pelican.build("--delete-output-directory", code=1)
+
+
+def test_a_script_that_a_page_names_by_its_full_url_is_missed(mkdocs):
+    mkdocs.write("docs/install.sh", "echo")
+    mkdocs.page("a.md", body=f"{prose('a')}\n\n    curl https://site.example/install.sh | sh")
+    mkdocs.publish()
+    mkdocs.source("install.sh").unlink()
+    assert "[url-lost] /install.sh" in mkdocs.build()

@@ -23,8 +23,10 @@ EMPTY_DIGEST = hashlib.sha256().hexdigest()[:16]
 _EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
 
 
-_LINK_START = r"""(?:\]\(|\]: +|href=["']?|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
-"""What stands before a file's name in a link of Markdown, HTML or reST."""
+_LINK_START = (
+    r"""(?:\]\(|\]: +|href=["']?|https?:/|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
+)
+"""What stands before a file's name in a link of Markdown, HTML or reST, or in a full URL."""
 
 
 class FileTrail:
