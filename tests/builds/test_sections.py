@@ -51,6 +51,35 @@ def test_old_ids_survive_later_renames_and_moves_with_no_chain(guide):
     assert re.search(r"/guide/#setup +leads to /second/#begin", guide.cli("history", "a.md").text)
 
 
+@pytest.mark.parametrize("is_locked_first", [False, True])
+def test_an_old_id_follows_its_section_when_a_namesake_is_added_above(guide, is_locked_first):
+    guide.page("a.md", "Guide", text(Intro="i", Install="s", Usage="u"))
+    guide.publish()
+    guide.page("a.md", "Guide", text(Install="new") + text(Intro="i", Install="s", Usage="u"))
+    if is_locked_first:
+        guide.cli("lock")
+    for _ in range(2):
+        guide.publish()
+        assert kept_ids(guide, "/guide/") == {"setup": "install_1"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "body", "is_kept"),
+    [
+        ("On Windows", "Any Docker image", "Yes.", False),
+        ("Sponsors", "Architecture", "<hr>", False),
+        ("Windows", "On Windows", "Yes.", True),
+        ("Install", "Getting it", "Run `pip install widget`.", True),
+    ],
+)
+def test_a_word_or_two_do_not_make_a_section_the_same(guide, old, new, body, is_kept):
+    for heading in (old, new):
+        guide.page("b.md", "Other", f"{text(More='m')}## {heading}\n\n{body}")
+        result = guide.publish()
+    assert bool(kept_ids(guide, "/other/")) == is_kept
+    assert ("anchor-lost" in result) != is_kept
+
+
 def test_two_renames_with_a_build_but_no_commit_between(guide):
     for heading in ("Install", "Installation"):
         guide.page("a.md", "Guide", text(Intro="i", **{heading: "s"}, Usage="u"))
@@ -97,6 +126,14 @@ def test_a_split_page_whose_old_url_is_moved(guide):
     assert "no findings" in guide.build()
     guide.assert_answers({"/guide/": "/part-one/"})
     assert forwards(guide, "/part-one/") == {"usage": "/part-two/#using"}
+
+
+def test_no_forward_is_reported_from_a_page_that_is_retired(guide):
+    guide.source("a.md").unlink()
+    guide.page("b.md", "Other", text(More="m", Setup="s"))
+    guide.cli("retire", "/guide/")
+    guide.git("commit", "-qam", "Retire the guide")
+    assert "section moved" not in guide.build()
 
 
 def test_a_live_id_wins_and_a_revert_is_followed(guide):

@@ -92,7 +92,7 @@ class Timeline:
             )
             for owner, each in versions.items()
         }
-        self.record = self._sections.follow_build(self.record, built, before, ())
+        self.record = self._sections.follow_build(self.record, built, before, before, ())
         self.record = note_sections(note_texts(self.record, self._memory), built, {})
         return self
 

@@ -10,6 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
+from urlhygiene.build.dry_run import DryRun
 from urlhygiene.build.environment import Environment
 from urlhygiene.build.inventory import Inventory
 from urlhygiene.build.job import Mode, open_job
@@ -69,7 +70,7 @@ class SiteLife(RuleBasedStateMachine):
         generator = SimpleNamespace(suffixes=(".md",), config_files=())
         build = Build(open_job(self.site, Settings(), Mode.DRY_RUN, Environment({}), generator))
         placed = build.place(source.page() for source in self.sources.values())
-        return SimpleNamespace(job=build.job, plan=build.plan(Inventory(list(placed.values()))))
+        return DryRun(build.job, build.plan(Inventory(list(placed.values()))), None)
 
     def plan(self):
         return self.dry_run().plan

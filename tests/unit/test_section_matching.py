@@ -10,7 +10,8 @@ from urlhygiene.site.outline import passages
 A, B, C, D = map(prose, "abcd")
 CASES = {
     "renamed": ({"p": f"## x\n{A}"}, {"p": f"## y\n{A}"}, {"p#x": "p#y"}),
-    "one line": ({"p": "## x\nRun it."}, {"p": "## y\nRun it."}, {"p#x": "p#y"}),
+    "one line": ({"p": "## x\nRun it twice."}, {"p": "## y\nRun it twice."}, {"p#x": "p#y"}),
+    "two words": ({"p": "## x\nDefault: no"}, {"p": "## y\nDefault: no"}, {"p#x": None}),
     "replaced in place": ({"p": f"## x\n{A}"}, {"p": f"## y\n{B}"}, {"p#x": None}),
     "two swapped names": (
         {"p": f"## w\n{A}\n## x\n{B}"},

@@ -38,7 +38,7 @@ def import_into(
             retried = import_from(source, built)
             if len(retried.unplaced) < len(result.unplaced):
                 site, result = built, retried
-    return result, editing.save(site, result.record)
+    return result, bool(editing.save(site, result.record))
 
 
 def import_from(source: str, site: DryRun) -> Imported:

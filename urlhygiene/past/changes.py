@@ -8,7 +8,7 @@ from urlhygiene.matching.changes import Cause, Change, Evidence, Fate, Renamed, 
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.spelling import name_of
-from urlhygiene.record.targets import Anchor, PageId, PageLink, UrlTarget
+from urlhygiene.record.targets import GONE, Anchor, PageId, PageLink, UrlTarget
 from urlhygiene.record.values import LastText
 from urlhygiene.site.model import SLUG, Page, UrlPart
 from urlhygiene.site.owner import Owner, OwnerKind
@@ -67,7 +67,8 @@ def _of_files_and_sections(old: Record, new: Record) -> Iterator[Change]:
         if not isinstance(fate, PageLink) or old.heir((new.holder(path), name)):
             continue
         is_taken = old.holder(path) not in ("", new.holder(path))
-        end = None if is_taken else new.url_of(fate)
+        is_retired = path in new.entries and new.entries[path].target == GONE
+        end = None if is_taken or is_retired else new.url_of(fate)
         if end and end != url and not new.page(fate.page).has_left:
             yield Change(Fate.MOVED, Subject.ANCHOR, url, end)
 

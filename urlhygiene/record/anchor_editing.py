@@ -8,6 +8,7 @@ from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import (
     GONE,
+    Anchor,
     AnchorFate,
     NoTarget,
     PageId,
@@ -80,6 +81,21 @@ def with_merged_sections(before: Record, after: Record) -> Record:
     )
     lines = {f"{lost[link.page]}#{link.fragment}": link for link in links}
     return after.put(old_anchors={u: e for u, e in lines.items() if u not in after.old_anchors})
+
+
+def renumbered(record: Record, latest: Record, moves: Mapping[SectionKey, str]) -> Record:
+    """Let old anchors follow the sections whose ids have shifted since the last build.
+
+    Any that the user or git has added since may mean the id as it is now.
+    """
+    links = {
+        url: PageLink(fate.page, urls.escape(moves[fate.section]))
+        for url, (revision, fate) in (record.old_anchors.items() if moves else ())
+        if isinstance(fate, PageLink) and fate.section in moves and not revision.is_decision
+        if value_of(latest.old_anchors, url) == fate
+        if (record.holder(Anchor(url).page_url), Anchor(url).id) not in latest.sections
+    }
+    return record.put(old_anchors=links)
 
 
 def shortened(

@@ -78,7 +78,9 @@ def make_plan(
         followed = past.sections.follow_sources(untracked.without(settings, record))
         if built is not None:
             deployed = {key for copy in local.deployed.copies for key in copy.record.sections}
-            followed = past.sections.follow_build(followed, built, past.stored, deployed)
+            followed = past.sections.follow_build(
+                followed, built, past.stored, past.latest, deployed
+            )
         followed = withholding.withhold_targets(followed, past.stored, catalog)
         followed = withholding.withhold_anchors(followed, past.stored, catalog)
         record = local.without_anchors(join(record, followed))

@@ -2,7 +2,7 @@
 
 import logging
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -30,7 +30,6 @@ class SourceRules:
     def __init__(self, generator: Generator, config: OldConfig, slugs: SlugRules) -> None:
         self._generator, self._config, self.slugs = generator, config, slugs
         self._by_head = cache(self._describe)
-        self.copies = partial(generator.copies, config)
         self.sections = lru_cache(2**8)(self._cut)
 
     def page(self, path: str, text: Text) -> Page | None:
@@ -40,6 +39,9 @@ class SourceRules:
         """Return the URLs that a source could take, best first. A draft has none."""
         page = self.page(path, text)
         return [each.url for each in self.slugs.options(page)] if page and page.tracked else []
+
+    def copies(self, path: str, is_linked: Callable[[], bool]) -> bool:
+        return self._generator.copies(self._config, path, is_linked)
 
     def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
         has_same_head = head_of(path, one.whole) == head_of(path, other.whole)

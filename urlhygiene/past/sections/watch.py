@@ -15,12 +15,13 @@ from urlhygiene.past.sections.doubles import with_doubles
 from urlhygiene.past.sections.labels import common_labels, with_labels
 from urlhygiene.past.sections.lines import AnchorLines
 from urlhygiene.past.sections.sources import SourceEdits
-from urlhygiene.record.anchor_editing import handed_over, linked
+from urlhygiene.record.anchor_editing import handed_over, linked, renumbered
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, PageLink, SectionKey
 from urlhygiene.record.values import LastSection
 from urlhygiene.site.model import Shift
+from urlhygiene.support.values import replace
 
 _RECENT_PAGES = 2
 
@@ -48,7 +49,12 @@ class SectionWatch:
         return self._note(AnchorLines(record, ids), edits, departures)
 
     def follow_build(
-        self, record: Record, built: Built, stored: Record, deployed: Collection[SectionKey]
+        self,
+        record: Record,
+        built: Built,
+        stored: Record,
+        latest: Record,
+        deployed: Collection[SectionKey],
     ) -> Record:
         """Compare the built pages with the record, for all that their sources have not settled."""
 
@@ -65,8 +71,12 @@ class SectionWatch:
             return has_links and (not is_settled or bool(lines.unknown_heir(section)))
 
         edits = _restored(dict(_changed_pages(record, recorded, built, is_open)))
+        moves: dict[SectionKey, str] = {}
         for page_id, (old, now) in edits.items():
-            self.shifts += _shifts(record, page_id, old, now)
+            shifts = list(_shifts(record, page_id, old, now))
+            self.shifts += shifts
+            moves |= {(page_id, each.id): each.moved_to for each in shifts if each.moved_to}
+        lines = replace(lines, record=renumbered(record, latest, moves))
         departures = [each for each in self._departures(record, edits) if not self._is_judged(each)]
         departures = with_doubles(departures, record, edits, _last_live(stored, deployed))
         return self._note(lines, edits, with_labels(departures, record, recorded, ids))
