@@ -57,8 +57,10 @@ class Guards:
     ) -> "Guards":
         """`files` come with their place in the site, and `disallowed` is our own robots setting."""
         setting = robots.extend("", disallowed, site.url, sitemap=False)
-        found: dict[str, Iterable[Guard]] = {"the robots setting": _in_robots(setting)}
-        found["netlify.toml"] = _in_toml(netlify_toml(site.root))
+        found: list[tuple[str, Iterable[Guard]]] = [
+            ("the robots setting", _in_robots(setting)),
+            ("netlify.toml", _in_toml(netlify_toml(site.root))),
+        ]
         texts = {
             (name, marked_block.strip(read_if_present(path))): path
             for name, path in files
@@ -66,8 +68,8 @@ class Guards:
         }
         for (name, text), path in texts.items():
             reader, folder = _READERS[posixpath.basename(name)], urls.folder(f"/{name}")
-            found[source_name(path, site.root)] = reader(text, folder, site.url.base)
-        guards = (each._replace(source=name) for name, some in found.items() for each in some)
+            found.append((source_name(path, site.root), reader(text, folder, site.url.base)))
+        guards = (each._replace(source=name) for name, some in found for each in some)
         return cls(guards, site.url.base)
 
 
