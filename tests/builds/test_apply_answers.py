@@ -81,6 +81,14 @@ def test_a_list_may_lead_to_a_file_that_the_lock_does_not_name(site):
     site.assert_answers({"/prices.pdf": "/old.pdf"})
 
 
+def test_a_list_is_not_placed_on_a_page_that_only_the_output_has(site):
+    site.write("public/draft/index.html", "<title>A Draft</title><main>Text</main>")
+    site.write("public/index.html", site.read("public/index.html") + '<a href="/draft/">It</a>')
+    site.write("list.csv", "old,new\n/old/,/draft/\n")
+    site.cli("import", "list.csv", code=1)
+    assert "/draft/" not in site.read("urls.lock")
+
+
 def test_a_file_that_is_back_at_its_url_is_live(site):
     site.cli("retire", "/old.pdf")
     site.build()

@@ -88,13 +88,13 @@ def test_a_rule_that_leads_into_the_sub_path_is_for_the_rest_of_the_host(docs):
 
 
 def test_commands_know_the_address_that_pelican_publishes_at(pelican):
-    pelican.configure(url="")
+    pelican.configure(url="http://localhost:8000")
     pelican.write("publishconf.py", f"{pelican.read('pelicanconf.py')}SITEURL = '{URL}/blog'\n")
     pelican.page("new.md", "New Post")
     pelican.build()
     pelican.write(".htaccess", f"Redirect 301 /blog/a.html {URL}/blog/new-post/")
     pelican.cli("import", ".htaccess")
-    pelican.cli("move", "--add", f"{URL}/blog/b.html", f"{URL}/blog/new-post/")
+    pelican.cli("move", "--add", f"{URL}/blog/b.html", "http://localhost:8000/new-post/")
     rows = pelican.cli("history", "--format", "csv").stdout.split()
     assert {"/blog/a.html,/blog/new-post/,301", "/blog/b.html,/blog/new-post/,301"} <= {*rows}
 

@@ -84,7 +84,7 @@ def verify(
     deployed = SiteUrl.parse(urls.parse_external(base_url))
     with opened(config, Needs(live_site=True), decision=UserDecision()) as site:
         expected = expectations(site.as_published())
-    deployed = SiteUrl(deployed.origin, deployed.base or site.address.base)
+    deployed = SiteUrl(deployed.origin, deployed.base or site.job.site.url.base)
     verifier = Verifier(deployed, site.job.settings, RetryingClient(timeout, retries, login))
     asked = list(filter(verifier.can_be_served, expected))
     faults = verifier.run(asked, concurrency, progress)

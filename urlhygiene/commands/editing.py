@@ -145,7 +145,7 @@ def stored_target(destination: str | None, catalog: Catalog) -> Target:
 
 
 def _live_target(new: str, site: DryRun) -> Target:
-    catalog = site.plan.catalog
+    catalog, new = site.plan.catalog, site.job.site.url.local(new) or new  # as in a preview
     # A file's name may hold a "#".
     name, _, fragment = (new, "", "") if catalog.page_named(read_owner(new)) else new.partition("#")
     page = catalog.page_named(read_owner(name))

@@ -22,6 +22,7 @@ from urlhygiene.support import files
 from urlhygiene.support.http import fetch
 from urlhygiene.support.progress import Progress
 from urlhygiene.support.text import lines_of
+from urlhygiene.support.values import replace
 
 _MOST_SITEMAPS = 1000
 GZIP = b"\x1f\x8b"
@@ -35,14 +36,16 @@ def import_into(
     result = import_from(source, site.as_published())
     if result.unplaced and site.job.site.arguments:  # the lock knows no loss, new page or file
         with suppress(UserError), as_built(config, progress, asks_site=asks_site) as (built, _):
-            retried = import_from(source, built)
+            # Without a loss to settle, other news may come from drafts or from an old build.
+            is_of_use = built.plan.lost or built.plan.orphaned.urls or not built.plan.changes
+            retried = import_from(source, built) if is_of_use else result
             if len(retried.unplaced) < len(result.unplaced):
                 site, result = built, retried
     return result, bool(editing.save(site, result.record))
 
 
 def import_from(source: str, site: DryRun) -> Imported:
-    provider = site.job.environment.provider(site.job.site)
+    provider = site.job.environment.provider(replace(site.job.site, url=site.address))
     status = 302 if provider and provider.name == CLOUDFLARE.name else 301
     found = read_list(data := read(source), source, status)
     if isinstance(found, bytes):
