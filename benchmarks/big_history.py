@@ -5,7 +5,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.sites import URL, words, write
@@ -41,7 +41,7 @@ class _NoOldSources:
     def describe(self, config: OldConfig, root: Path, source: str) -> None:
         return None
 
-    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+    def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
         return False
 
 

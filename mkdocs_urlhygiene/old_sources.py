@@ -1,7 +1,7 @@
 """The pages that old sources made, under the `mkdocs.yml` of their time."""
 
 import posixpath
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
@@ -128,7 +128,7 @@ class OldSources:
             set_exclusions([file], then)
         return describer.describe_plain(file)
 
-    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+    def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
         folders = replace(self._folders, content=config.content, is_copied=False)
         return self._included(config, folders, source, b"") is not None
 

@@ -3,7 +3,7 @@
 import fnmatch
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -29,9 +29,11 @@ from urlhygiene.build.facade import (
     read_if_present,
     read_today,
     replace,
+    urls,
 )
 
 _LISTED = re.compile(r"""pelican_urlhygiene|["'.]urlhygiene["']""")
+_STATIC_LINK = re.compile(r"""[{|](?:static|attach|filename)[|}]([^\n"'()<>#?]*[^\s"'()<>#?])""")
 _URL_SETTINGS = (
     *(
         f"{kind}_{ending}"
@@ -139,9 +141,17 @@ class OldSources:
         is_held = not is_page and config.options.get(_HOLDS_BACK, self._holds_back_today)
         return replace(page, due=getattr(content, "date", None)) if is_held else page
 
-    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
-        name = posixpath.relpath(source, config.content)
-        return is_a("STATIC", name, {**self._settings, **config.options}) or is_linked()
+    def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
+        name, settings = (
+            posixpath.relpath(source, config.content),
+            {**self._settings, **config.options},
+        )
+        linked = (
+            f"{config.content if link[0] == '/' else posixpath.dirname(path)}/{urls.decode(link)}"
+            for path, text in texts
+            for link in _STATIC_LINK.findall(text)
+        )
+        return is_a("STATIC", name, settings) or source in map(clean_name, linked)
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

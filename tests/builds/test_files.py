@@ -7,7 +7,7 @@ import re
 
 import pytest
 from support.deploys import static_host
-from support.sites import prose
+from support.sites import URL, prose
 
 from urlhygiene.hosts.refresh import LARGEST_COPY
 
@@ -471,8 +471,11 @@ def test_a_file_that_a_post_still_links_to_is_missed(pelican):
 
 
 def test_a_script_that_a_page_names_by_its_full_url_is_missed(mkdocs):
-    mkdocs.write("docs/install.sh", "echo")
-    mkdocs.page("a.md", body=f"{prose('a')}\n\n    curl https://site.example/install.sh | sh")
+    for name in ("install.sh", "other.sh"):
+        mkdocs.write(f"docs/{name}", name)
+    commands = f"curl {URL}/install.sh https://other.example/other.sh"
+    mkdocs.page("a.md", body=f"{prose('a')}\n\n    {commands}")
     mkdocs.publish()
-    mkdocs.source("install.sh").unlink()
-    assert "[url-lost] /install.sh" in mkdocs.build()
+    for name in ("install.sh", "other.sh"):
+        mkdocs.source(name).unlink()
+    assert re.findall(r"\[url-lost\] (\S+)", mkdocs.build().text) == ["/install.sh"]

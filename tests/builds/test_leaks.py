@@ -66,7 +66,7 @@ LEAVING_OUT = [
 def test_a_file_that_was_never_built_has_no_old_url(request, generator, setting, keeps_setting):
     site = request.getfixturevalue(generator)
     site.configure(**setting)
-    site.page("open.md", "Open", prose("open"))
+    site.page("open.md", "Open", f"{prose('open')} See offer.pdf.")
     site.write(f"{site.content}/{SECRET}/offer.pdf", "an offer")
     site.publish()
     site.configure(**setting if keeps_setting else {})
@@ -78,14 +78,15 @@ def test_a_file_that_was_never_built_has_no_old_url(request, generator, setting,
         site.commit()
 
 
-def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican):
+@pytest.mark.parametrize("link", ["[It]({static}/%s/a.pdf)", '[It]({static}%s/a.pdf "A title")'])
+def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican, link):
     pelican.page("open.md", "Open", prose("open"))
     pelican.publish()
     pelican.write("content/one/a.pdf", "text")
-    pelican.page("open.md", "Open", f"{prose('open')} [It]({{static}}/one/a.pdf)")
+    pelican.page("open.md", "Open", prose("open") + link % "one")
     pelican.commit()
     pelican.rename("one/a.pdf", "two/a.pdf")
-    pelican.page("open.md", "Open", f"{prose('open')} [It]({{static}}/two/a.pdf)")
+    pelican.page("open.md", "Open", prose("open") + link % "two")
     pelican.build_strictly()
     pelican.assert_answers({"/one/a.pdf": "/two/a.pdf"})
 

@@ -143,7 +143,7 @@ class OldSources:
         is_page = source.startswith(f"{CONTENT}/")
         return describe(root, source, self._config | config.options) if is_page else None
 
-    def copies(self, config, source, is_linked):
+    def copies(self, config, source, texts):
         return True
 
 

@@ -85,7 +85,7 @@ def catch_up(
         has_states = not (repository.is_shallow and stored.deployed.copies)
         # No commit is published as any one version of a site.
         replay.run(is_published=not site.version, has_states=has_states)
-        past.files = follow_files(commits, past.record) if settings.files else {}
+        past.files = follow_files(commits, past.record, site.url.origin) if settings.files else {}
         own = stored.file.record.urls | (set() if is_new_version else past.committed)
         has_sources = has_states and bool(layout.suffixes) and repository.holds(site.content)
         has_lock = layout.lock in reader.committed and lock.record.is_built

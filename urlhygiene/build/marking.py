@@ -75,7 +75,8 @@ class Marker(Struct, frozen=True):
         past, uncommitted = caught_up.past, {*caught_up.uncommitted, *early}
         has_new_config = not uncommitted.isdisjoint(config_files)
         unseen = (page for page in self.catalog.listed if page.owner in caught_up.not_in_git)
-        yield from self._new_in_doubt(e for e in unseen if not self.local.tree.lacks(e.owner))
+        lacks_a_file = self.local.tree.lacks  # a plugin makes the same pages in CI
+        yield from self._new_in_doubt(page for page in unseen if not lacks_a_file(page.owner))
         for owner, page in self.catalog.by_owner.items() if uncommitted else ():
             seen, url = past.memory.seen.get(page_id := record.ids.get(owner, "")), page.url
             is_theirs = page.members and all(post.source in uncommitted for post in page.members)

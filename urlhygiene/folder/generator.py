@@ -1,7 +1,7 @@
 """The `Generator` of a built folder. We cannot run it, so git has only the lock to tell."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -73,7 +73,7 @@ class UnknownGenerator(Struct, frozen=True):
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         return None
 
-    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
+    def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
         return True
 
 

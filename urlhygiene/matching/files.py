@@ -23,10 +23,8 @@ EMPTY_DIGEST = hashlib.sha256().hexdigest()[:16]
 _EMPTY = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda118543")
 
 
-_LINK_START = (
-    r"""(?:\]\(|\]: +|href=["']?|https?:/|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
-)
-"""What stands before a file's name in a link of Markdown, HTML or reST, or in a full URL."""
+_LINK_START = r"""(?:\]\(|\]: +|href=["']?|[` ]<|\.\. _[^:\n]+: )<?(?:[^()<>"'\n]{0,300}[/}|])?"""
+"""What stands before a file's name in a link of Markdown, HTML or reST."""
 
 
 class FileTrail:
@@ -61,20 +59,21 @@ class FileTrail:
             self._find_edited(gone.keys() & self._deleted.keys(), added.keys() - taken)
 
     def result(
-        self, texts: Callable[[], Collection[str]], known: Container[str]
+        self, texts: Callable[[], Collection[str]], known: Container[str], origin: str
     ) -> dict[str, str | None]:
         """Return where each file went, or None for a deleted download that a text links to.
 
         Git has files that were never published, so a name counts only if it is still in use, is
-        `known` from a build, or some text has it.
+        `known` from a build, or some text has it. A full URL at the site's `origin` is a link too.
         """
+        start = rf"(?:{_LINK_START}|{re.escape(origin)}\S*/)" if origin else _LINK_START
         ends: dict[str, str | None] = {}
         for path in sorted(self._public - self._ids.keys()):
             heir, name = self._heirs.get(path, ""), posixpath.basename(path)
             if heir not in self._ids:
-                if file_kinds.is_download(name) and is_named(name, texts(), _LINK_START):
+                if file_kinds.is_download(name) and _is_named(name, texts(), start):
                     ends[path] = None
-            elif name in known or _has_one_name(path, heir) or is_named(name, texts()):
+            elif name in known or _has_one_name(path, heir) or _is_named(name, texts()):
                 ends[path] = heir
         return ends
 
@@ -161,7 +160,7 @@ def likeliest(old: str, copies: Collection[str]) -> str | None:
     return min((new for new in copies if not is_next(new)), key=distance, default=None)
 
 
-def is_named(name: str, texts: Collection[str], start: str = "") -> bool:
+def _is_named(name: str, texts: Collection[str], start: str = "") -> bool:
     names = {name, urls.encode(urls.escape(name))}
     link = re.compile(rf"{start}(?:{'|'.join(map(re.escape, names))})(?![\w-]|\.\w)")
     return any(link.search(text) for text in texts if any(each in text for each in names))

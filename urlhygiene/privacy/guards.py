@@ -120,5 +120,5 @@ _READERS: Mapping[str, Callable[[str, str, str], Iterable[Guard]]] = {
     "_headers": lambda text, *_: _in_headers(text),
     "_redirects": lambda text, *_: map(_netlify, _REFUSAL.findall(text)),
     ".htaccess": lambda text, folder, base: map(Guard, htaccess.rules(text, folder, base)),
-    robots.FILE: lambda text, folder, _: _in_robots(text if folder == "/" else ""),
+    robots.FILE: lambda text, folder, _: _in_robots(text) if folder == "/" else (),
 }

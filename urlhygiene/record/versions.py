@@ -68,8 +68,8 @@ def corrections(record: Record, others: Mapping[str, Copy], here: Set[Owner]) ->
         known = other.with_only(
             [e.url for e in other.entries.values() if e.url in lost and leads_on(e)]
         )
-        values = {name: {k: f.value for k, f in t.items()} for name, t in known.tables().items()}
-        record = record.put(by_user=False, **values)
+        for table, facts in known.tables().items():
+            record = record.put(by_user=False, **{table: {k: f.value for k, f in facts.items()}})
         found |= known.urls
     return record.with_only(found)
 

@@ -1,7 +1,7 @@
 """What the core asks of an adapter, to work out the URLs that old sources had."""
 
 import posixpath
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -69,8 +69,11 @@ class Generator(Protocol):
     def describe(self, config: OldConfig, root: Path, source: str) -> Page | None:
         """The page that the file `root / source` made under a config. None if it made none."""
 
-    def copies(self, config: OldConfig, source: str, is_linked: Callable[[], bool]) -> bool:
-        """Whether a download or an image was put in the site under a config."""
+    def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
+        """Whether a download or an image was put in the site under a config.
+
+        `texts` are the sources up to that time, each after its path. They are slow to read.
+        """
 
 
 def config_in(

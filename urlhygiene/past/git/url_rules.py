@@ -2,7 +2,7 @@
 
 import logging
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -40,8 +40,8 @@ class SourceRules:
         page = self.page(path, text)
         return [each.url for each in self.slugs.options(page)] if page and page.tracked else []
 
-    def copies(self, path: str, is_linked: Callable[[], bool]) -> bool:
-        return self._generator.copies(self._config, path, is_linked)
+    def copies(self, path: str, texts: Iterable[tuple[str, str]]) -> bool:
+        return self._generator.copies(self._config, path, texts)
 
     def give_same_urls(self, path: str, one: Text, other: Text) -> bool:
         has_same_head = head_of(path, one.whole) == head_of(path, other.whole)
