@@ -166,6 +166,15 @@ def test_an_unreadable_copy_fails_the_build_unless_there_is_another(mkdocs, answ
     assert not (mkdocs.output / RECORD[1:]).exists()
 
 
+def test_a_cleared_cache_is_no_first_deploy(mkdocs):
+    mkdocs.build()
+    netlify_build(mkdocs, "", publish_history=False)
+    mkdocs.page("a.md", "Later Title")
+    assert "urls.lock lacks /later-title/" in netlify_build(
+        mkdocs, "", publish_history=False, code=1
+    )
+
+
 def test_the_published_copy_names_nothing_unlisted_and_can_be_imported(pelican):
     pelican.page("a.md", "Public Post", tags=["x"])
     pelican.page("secret.md", "Hidden Post", status="hidden")
@@ -279,6 +288,7 @@ def test_the_printed_command_works_where_no_lock_has_the_url(mkdocs, verb, answe
         return result
 
     mkdocs.build()
+    deploy()
     for title in ("First Title", "Second Title"):
         mkdocs.page("a.md", title)
         deploy()

@@ -92,7 +92,9 @@ class Netlify(Environment):
                 cached = bundle.parse(own[0].encode(), "the build cache", site.version).copy
         except UserError as error:
             notices = [f"The cached history was passed over: {error}"]
-        live = Deployed(Answer.NO_RECORD, "there is no build cache.")
+        # A cache may be cleared, so its lack shows no first deploy.
+        unasked = Answer.UNREADABLE if lock.is_built and not cached else Answer.NO_RECORD
+        live = Deployed(unasked, "there is no build cache.")
         if self._publishes(settings):
             live = last_deploy.read(self._places(site, settings), lock)
         if cached and live.answer > Answer.NO_RECORD:
