@@ -89,6 +89,13 @@ def test_a_list_is_not_placed_on_a_page_that_only_the_output_has(site):
     assert "/draft/" not in site.read("urls.lock")
 
 
+def test_later_pages_are_not_tracked_whatever_hugo_calls_them(site):
+    site.write("config.toml", site.read("config.toml") + "paginatePath = 'seite'\n")
+    site.build()
+    assert (site.output / "posts/seite/2/index.html").exists()
+    assert "seite" not in site.lock
+
+
 def test_a_file_that_is_back_at_its_url_is_live(site):
     site.cli("retire", "/old.pdf")
     site.build()

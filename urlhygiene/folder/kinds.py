@@ -31,6 +31,7 @@ _LIKE_A_LISTING = re.compile(
     r"|(?:19|20)\d\d(?:/\d\d){0,2}/index\.html)"
 )
 _LATER_PAGE = re.compile(r"(.*/)page/\d+(?:/|\.html)|(.*?)(?:(?<=/index)-)?\d+(\.html)")
+_WORD_AND_NUMBER = re.compile(r"(.*/)([^/]+)/(\d+(?:/|\.html))")
 _NUMBERED = re.compile(r"(?!.*/(?:19|20)\d\d/)(.*/)(?:page-?)?[1-9]\d{0,2}/")
 """A later page of Eleventy, Astro or Jekyll, unless it is a post. One below a year is a month."""
 _PAGE_NUMBER = re.compile(r"\bpage \d+(?: ?(?:of|/) ?\d+)?(?: for\b)?", re.IGNORECASE)
@@ -82,7 +83,7 @@ class Kinds:
         if self._is_sphinx and (own := _OF_SPHINX.fullmatch(file)) and not _has_source(document):
             return Kind.AUXILIARY if own[1] else Kind.LISTING
         if document.refresh is not None:
-            is_first_page = _as_folder(document.page.url).endswith("/page/1/")
+            is_first_page = _as_folder(self._in_english(document)).endswith("/page/1/")
             return Kind.AUXILIARY if is_first_page else Kind.CONTENT
         if (first := self.first_page(document)) and self._continues(document, first):
             return Kind.AUXILIARY
@@ -106,12 +107,22 @@ class Kinds:
             first = self._at.get(found[1])
             if first and _is_titled_as_a_later_page(document, first):
                 return first
-        found = _LATER_PAGE.fullmatch(document.page.url)
+        found = _LATER_PAGE.fullmatch(self._in_english(document))
         start = found and (found[1] or urls.drop_index(found[2] + found[3]))
         first = self._at.get(start) or self._by_folder.get(start) if start else None
         if found and first and found[3] and not first.page.url.endswith("/"):
             return first if {*words(first.title)} <= {*words(document.title)} else None
         return first
+
+    def _in_english(self, document: Document) -> str:
+        """Spell `/seite/2/` as `/page/2/`. Hugo shows its word by sending `/seite/1/` to `/`."""
+        url = document.page.url
+        if found := _WORD_AND_NUMBER.fullmatch(url):
+            folder, word, number = found.groups()
+            one = self._by_folder.get(f"{folder}{word}/1/")
+            if one and one.refresh and _as_folder(self._locate(one.refresh, url)) == folder:
+                return f"{folder}page/{number}"
+        return url
 
     def members(self, listings: Sequence[Document]) -> dict[str, list[str]]:
         """Return the URLs that each links to, less those of a sidebar which all of them have."""
@@ -159,7 +170,7 @@ class Kinds:
             return True
         if not self._is_list(first, 1, _DESCRIPTION):
             return self._is_list(later, _FEWEST_ENTRIES, _DESCRIPTION, first)
-        fewest = 0 if has_its_title and "/page/" in later.page.url else 1
+        fewest = 0 if has_its_title and "/page/" in self._in_english(later) else 1
         return self._is_list(later, fewest, _DESCRIPTION, first)
 
     def _is_list(
