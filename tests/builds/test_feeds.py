@@ -4,6 +4,7 @@ import re
 
 import pytest
 from support.deploys import static_host
+from support.sites import Pelican
 
 LOCKED = {"URLHYGIENE_LOCKED": "1"}
 FEEDS = {"TAG_FEED_ATOM": "feeds/tag-{slug}.xml", "TAG_FEED_RSS": "feeds/tag-{slug}.rss"}
@@ -28,6 +29,21 @@ def blog(pelican):
     pelican.page("a.md", "Some Post", tags=["py"], category="news", author="Team")
     pelican.publish()
     return pelican
+
+
+def test_the_lock_of_a_blog_that_is_merged_in_changes_no_id_of_this_one(blog, tmp_path):
+    other = Pelican(tmp_path / "other")
+    other.configure(url="https://another.example/b", **FEEDS)
+    for title in ("Making Jam", "Making Jelly"):
+        other.page("jam.md", title)
+        other.publish()
+    own = ids(blog)
+    blog.write("content/jam.md", other.read("content/jam.md"))
+    blog.build()
+    blog.cli("import", other.root / "urls.lock", code=None)
+    blog.build()
+    assert [each.rpartition(":")[2] for each in {*ids(blog)} - {*own}] == ["/making-jam/"]
+    assert "another.example" not in blog.lock
 
 
 def test_feeds_follow_a_renamed_tag_category_and_author_and_a_changed_setting(blog):

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 from support.servers import mock_site
-from support.sites import URL
+from support.sites import URL, prose
 
 SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlset>'
 
@@ -86,6 +86,26 @@ def test_a_sitemap_can_come_from_a_url_with_an_index(docs):
     assert "/unknown/ has no page" in result
     docs.build()
     docs.assert_answers({"/later/": "/later-page/"})
+
+
+def test_another_history_brings_its_moved_files_and_no_anchor_of_a_missing_page(docs):
+    docs.build()
+    committed = docs.lock
+    for name, heading in (("a.pdf", "One"), ("b.pdf", "Two")):
+        docs.source("a.pdf").unlink(missing_ok=True)
+        docs.write(f"docs/{name}", "text")
+        docs.page("files.md", body=f"[It]({name})")
+        docs.page("gone.md", body=f"## {heading}\n\n{prose('gone')}")
+        docs.build()
+    assert "/gone/#one" in docs.lock
+    docs.write("other.lock", docs.lock)
+    docs.write("urls.lock", committed)
+    for path in (docs.source("gone.md"), docs.root / "urls.snapshot"):
+        path.unlink()
+    docs.cli("import", "other.lock", code=1)
+    assert "/gone/" not in docs.lock
+    docs.build()
+    docs.assert_answers({"/a.pdf": "/b.pdf"})
 
 
 def test_another_history_is_merged(docs):

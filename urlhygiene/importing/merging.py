@@ -13,9 +13,11 @@ from urlhygiene.importing.occupancy import Occupancy
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.publishing import adopt, publish
 from urlhygiene.record import editing
+from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.spelling import spell_owner
+from urlhygiene.record.targets import Anchor
 from urlhygiene.redirects.derivation import derive
 from urlhygiene.redirects.resolver import NoDestinationError, Resolver
 from urlhygiene.support.values import replace
@@ -78,6 +80,7 @@ def _with_our_names(other: Record, ours: Record, site: DryRun) -> Record:
 
 def _added(record: Record, other: Record, new: Collection[str]) -> Record:
     """Add some of another record's URLs. Where both have a page, ours stands."""
+    refused = other.urls.difference(new, record.holders)
     other = other.without_urls(other.urls.difference(new))
     theirs = {key: fact.value for key, fact in other.pages.items()}
     ids = {
@@ -86,19 +89,27 @@ def _added(record: Record, other: Record, new: Collection[str]) -> Record:
         for key, page in theirs.items()
     }
     other = editing.unite(other.put(pages={ids[key]: page for key, page in theirs.items()}), ids)
-    pages = {
-        k: page
-        for k, (_, page) in other.pages.items()
-        if not (k in record.pages and record.page(k).url)
-    }
+    pages, files = {}, {}
+    for key, (_, page) in other.pages.items():
+        own = value_of(record.pages, key)
+        if own and own.url:
+            if own.first == page.url and page.first:  # it was built here before this import
+                pages[key] = editing.with_start_of(own, page)
+        elif page.is_old_file and page.fate:  # of which a command saves only the user's word
+            files[key] = page
+        else:
+            pages[key] = page
     holders = {
         u: each for u, (_, each) in other.holders.items() if u in new or u not in record.holders
     }
-    anchors = {u: each for u, (_, each) in other.old_anchors.items() if u not in record.old_anchors}
-    sites = {
-        key: each for key, (_, each) in other.site_lines.items() if key not in record.site_lines
+    anchors = {
+        url: fate
+        for url, (_, fate) in other.old_anchors.items()
+        if url not in record.old_anchors and Anchor(url).page_url not in refused
     }
-    return record.put(pages=pages, holders=holders, old_anchors=anchors, site_lines=sites).pruned()
+    record = record if record.site_lines else record.with_sites(other.sites)
+    record = record.put(pages=files, by_user=True)
+    return record.put(pages=pages, holders=holders, old_anchors=anchors).pruned()
 
 
 def _clashes(
