@@ -29,6 +29,7 @@ from urlhygiene.build.facade import (
     read_if_present,
     read_today,
     replace,
+    source_name,
     urls,
 )
 
@@ -146,6 +147,8 @@ class OldSources:
             posixpath.relpath(source, config.content),
             {**self._settings, **config.options},
         )
+        paths = (Path(settings["PATH"], each) for each in settings["STATIC_PATHS"])  # or absolute
+        settings["STATIC_PATHS"] = [source_name(each, settings["PATH"]) for each in paths]
         linked = (
             f"{config.content if link[0] == '/' else posixpath.dirname(path)}/{urls.decode(link)}"
             for path, text in texts

@@ -91,6 +91,18 @@ def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican, l
     pelican.assert_answers({"/one/a.pdf": "/two/a.pdf"})
 
 
+def test_so_is_one_in_a_static_folder_that_is_named_in_full(pelican):
+    pelican.configure(STATIC_PATHS=[str(pelican.source("files"))])
+    pelican.page("open.md", "Open", prose("open"))
+    pelican.publish()
+    pelican.write("content/files/one/a.pdf", "text")
+    pelican.commit()
+    pelican.rename("files/one/a.pdf", "files/two/a.pdf")
+    link_to(pelican, "files/two/a.pdf")
+    pelican.build_strictly()
+    pelican.assert_answers({"/files/one/a.pdf": "/files/two/a.pdf"})
+
+
 def test_what_is_made_secret_leaves_no_copy_in_an_output_that_is_kept(pelican):
     pelican.write("content/images/cv.pdf", "text")
     pelican.page("open.md", "Open", prose("open"))
