@@ -280,7 +280,8 @@ class Record(Struct, frozen=True, dict=True):
             )
         if page.has_left and page.owner.kind is OwnerKind.BUILT:  # the user named it by that URL
             return UrlTarget(urls.join(urls.from_file(page.owner.name), fragment=target.fragment))
-        name = f"{page.owner.name} (deleted)" if page.has_left else page.owner.name
+        state = "an earlier page in that file" if page.owner in self.ids else "deleted"
+        name = f"{page.owner.name} ({state})" if page.has_left else page.owner.name
         return PageTarget(page.owner.named(name), target.fragment)
 
     def with_links(self, change: Callable[[PageLink], StoredTarget]) -> "Record":
