@@ -149,6 +149,19 @@ def test_a_patch_from_a_release_branch_does_not_undo_what_dev_knows(project, hos
     assert "second" in live(project, "2.0/first/index.html")
 
 
+@pytest.mark.parametrize("verb", ["move", "retire"])
+def test_an_answer_to_a_plain_build_holds_for_a_deployed_version(project, host, verb):
+    project.page("a.md", "First Title", prose("a"))
+    project.build()
+    mike(project, host, "dev")
+    project.source("a.md").unlink()
+    run_printed(project, project.build(code=1), verb, page="old.md")
+    for _ in range(2):
+        mike(project, host, "dev")
+        answer = {"move": "/dev/old-page/ 301", "retire": "410"}[verb]
+        assert re.search(f"^/dev/first-title/ .*{answer}", live(project, "dev/_redirects"), re.M)
+
+
 def test_each_alias_names_the_pages_and_downloads_that_it_loses(project, host):
     project.write("docs/a.pdf", "text")
     project.page("a.md", body="[It](a.pdf)")

@@ -1,6 +1,6 @@
 """Opens a site's past for a build, and says what to do where git's part is out of reach."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from urlhygiene.build import untracked
@@ -18,7 +18,7 @@ from urlhygiene.placing.url_assignment import Surroundings
 from urlhygiene.record.copies import Copy
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
-from urlhygiene.record.versions import corrections, without_takeovers
+from urlhygiene.record.versions import corrections, is_release, without_takeovers
 from urlhygiene.settings.schema import Settings
 from urlhygiene.site.model import Page, Site
 from urlhygiene.site.owner import Owner
@@ -115,16 +115,28 @@ def catch_up(
     for name in () if deployed.copies else sorted(deployed.versions.keys() & stored.forerunners):
         other = deployed.versions[name]
         past.add_copy(other if behind else without_takeovers(other, stored.file.record))
-    if site.version and not stored.record.is_built:
-        others = {**stored.file.versions, **deployed.versions}
-        others = {name: others[name] for name in others.keys() & stored.forerunners}
-        if (corrected := corrections(past.stored, others, today.versions.keys())).pages:
-            past.add_copy(Copy.of(corrected))
+    if site.version:
+        _correct(past, stored, deployed.versions, today)
     if stored.previewed:
         past.add_copy(Copy.of(stored.previewed))
     if replay:
         replay.recall_deleted(today)
     return caught_up._replace(deploys=deployed.copies)
+
+
+def _correct(past: Past, stored: Stored, deployed: Mapping[str, Copy], today: State) -> None:
+    """Ask the versions that follow the main branch about the pages that this one would lose.
+
+    A patch from a release branch is newer than `dev`, and has its pages in their older files. And
+    the user may have answered a plain build, whose lines have no version.
+    """
+    others, here = {**stored.file.versions, **deployed}, today.versions.keys()
+    for name in sorted(others.keys() & stored.forerunners - {stored.file.version}):
+        if not is_release(name):
+            is_current = bool(name) and not stored.record.is_built
+            found = corrections(past.stored, others[name].record, here, is_current=is_current)
+            if found.holders:
+                past.add_copy(Copy.of(found))
 
 
 _URLS_UNKNOWN = (

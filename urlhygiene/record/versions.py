@@ -51,27 +51,27 @@ def joined(versions: Mapping[str, Copy], names: Collection[str]) -> Record:
     return record
 
 
-def corrections(record: Record, others: Mapping[str, Copy], here: Set[Owner]) -> Record:
-    """Let `dev` or the like say where each URL leads whose page is not `here`.
+def corrections(record: Record, other: Record, here: Set[Owner], *, is_current: bool) -> Record:
+    """Let a version such as `dev` say where each URL leads whose page is not `here`.
 
-    A patch from a release branch is newer than `dev`, and has its pages in their older files.
+    The user's word always counts. Where it has a page counts only if it `is_current`.
     """
 
     def leads_on(entry: Entry) -> bool:
         is_free = entry.owner and record.ids.get(entry.owner) in (None, entry.page_id)
-        return bool(entry.target or (is_free and entry.owner in here))
+        is_there = is_free and entry.owner in here and (is_current or entry.is_alias)
+        return bool(entry.target or is_there)
 
     entries = (each for each in record.entries.values() if each.page and each.page.owner.has_text)
     lost = {each.url for each in entries if not (each.target or each.owner in here)}
-    found: set[str] = set()
-    for other in (others[name].record for name in sorted(others) if not is_release(name)):
-        known = other.with_only(
-            [e.url for e in other.entries.values() if e.url in lost and leads_on(e)]
-        )
-        for table, facts in known.tables().items():
-            record = record.put(by_user=False, **{table: {k: f.value for k, f in facts.items()}})
-        found |= known.urls
-    return record.with_only(found)
+    known = other.with_only([u for u in lost & other.entries.keys() if leads_on(other.entries[u])])
+    live = {key for owner, key in record.ids.items() if owner in here}
+    record = record.put(
+        holders={url: holder for url, (_, holder) in known.holders.items()},
+        pages={key: page for key, (_, page) in known.pages.items() if key not in live},
+        texts={key: text for key, (_, text) in known.texts.items() if key not in live},
+    )
+    return record.with_only(known.urls)
 
 
 def without_takeovers(version: Copy, lock: Record) -> Copy:
