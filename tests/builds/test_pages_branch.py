@@ -162,6 +162,21 @@ def test_an_answer_to_a_plain_build_holds_for_a_deployed_version(project, host, 
         assert re.search(f"^/dev/first-title/ .*{answer}", live(project, "dev/_redirects"), re.M)
 
 
+@pytest.mark.parametrize("version", ["", "pr-12"])
+def test_an_answer_about_another_page_or_for_a_preview_does_not(project, host, version):
+    project.page("a.md", body=prose("a"))
+    project.build()
+    mike(project, host, "dev")
+    project.source("a.md").unlink()
+    project.cli("move", "/a/", "old.md", env={"MIKE_DOCS_VERSION": version})
+    if not version:
+        mike(project, host, "dev")
+        project.page("a.md", body=prose("another"))
+        mike(project, host, "dev")
+        project.source("a.md").unlink()
+    assert "[url-lost] /a/" in mike(project, host, "dev", code=1)
+
+
 def test_each_alias_names_the_pages_and_downloads_that_it_loses(project, host):
     project.write("docs/a.pdf", "text")
     project.page("a.md", body="[It](a.pdf)")

@@ -1,6 +1,7 @@
 """Opens a site's past for a build, and says what to do where git's part is out of reach."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from urlhygiene.build import untracked
@@ -131,12 +132,11 @@ def _correct(past: Past, stored: Stored, deployed: Mapping[str, Copy], today: St
     the user may have answered a plain build, whose lines have no version.
     """
     others, here = {**stored.file.versions, **deployed}, today.versions.keys()
-    for name in sorted(others.keys() & stored.forerunners - {stored.file.version}):
-        if not is_release(name):
-            is_current = bool(name) and not stored.record.is_built
-            found = corrections(past.stored, others[name].record, here, is_current=is_current)
-            if found.holders:
-                past.add_copy(Copy.of(found))
+    asked = {""} if stored.record.is_built else set(filterfalse(is_release, stored.forerunners))
+    for name in sorted(others.keys() & asked):
+        found = corrections(past.stored, others[name].record, here, is_current=bool(name))
+        if found.holders:
+            past.add_copy(Copy.of(found))
 
 
 _URLS_UNKNOWN = (

@@ -52,15 +52,16 @@ def joined(versions: Mapping[str, Copy], names: Collection[str]) -> Record:
 
 
 def corrections(record: Record, other: Record, here: Set[Owner], *, is_current: bool) -> Record:
-    """Let a version such as `dev` say where each URL leads whose page is not `here`.
+    """Let another version say where each URL leads whose page is not `here`.
 
-    The user's word always counts. Where it has a page counts only if it `is_current`.
+    Unless it `is_current`, only the user's word on that very page counts.
     """
 
     def leads_on(entry: Entry) -> bool:
+        if not is_current:
+            return bool(entry.target) and entry.page_id == record.holder(entry.url)
         is_free = entry.owner and record.ids.get(entry.owner) in (None, entry.page_id)
-        is_there = is_free and entry.owner in here and (is_current or entry.is_alias)
-        return bool(entry.target or is_there)
+        return bool(entry.target or (is_free and entry.owner in here))
 
     entries = (each for each in record.entries.values() if each.page and each.page.owner.has_text)
     lost = {each.url for each in entries if not (each.target or each.owner in here)}
