@@ -102,6 +102,9 @@ def test_another_history_brings_its_moved_files_and_no_anchor_of_a_missing_page(
     docs.write("urls.lock", committed)
     for path in (docs.source("gone.md"), docs.root / "urls.snapshot"):
         path.unlink()
+    docs.rename("b.pdf", "c.pdf")
+    assert "/a.pdf leads to a file that is not here" in docs.cli("import", "other.lock", code=1)
+    docs.rename("c.pdf", "b.pdf")
     docs.cli("import", "other.lock", code=1)
     assert "/gone/" not in docs.lock
     docs.build()

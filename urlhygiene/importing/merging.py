@@ -1,6 +1,6 @@
 """Importing another `urls.lock`, or the `urlhygiene.json` of a deployed site."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -13,7 +13,6 @@ from urlhygiene.importing.occupancy import Occupancy
 from urlhygiene.past.memory import Memory
 from urlhygiene.past.publishing import adopt, publish
 from urlhygiene.record import editing
-from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Entry, Record
 from urlhygiene.record.public import bundle, masking
 from urlhygiene.record.spelling import spell_owner
@@ -59,7 +58,8 @@ def merge(data: bytes, source: str, site: DryRun) -> Imported:
         f"{url} was added, but its page {page} is not here. Move or retire it."
         for url, page in lost.items()
     )
-    record = _added(ours, other, new)
+    published = {*site.plan.past.committed, *site.job.stored.deployed.told.urls}
+    record = _with_feed_ids(_added(ours, other, new), other, published)
     if record.is_built and not ours.is_built:
         unknown = [page for owner, page in pages.items() if owner not in other.ids]
         record = adopt(record, unknown, site.job.sources.slug_rules, Memory())
@@ -89,16 +89,13 @@ def _added(record: Record, other: Record, new: Collection[str]) -> Record:
         for key, page in theirs.items()
     }
     other = editing.unite(other.put(pages={ids[key]: page for key, page in theirs.items()}), ids)
-    pages, files = {}, {}
-    for key, (_, page) in other.pages.items():
-        own = value_of(record.pages, key)
-        if own and own.url:
-            if own.first == page.url and page.first:  # it was built here before this import
-                pages[key] = editing.with_start_of(own, page)
-        elif page.is_old_file and page.fate:  # of which a command saves only the user's word
-            files[key] = page
-        else:
-            pages[key] = page
+    pages = {
+        k: page
+        for k, (_, page) in other.pages.items()
+        if not (k in record.pages and record.page(k).url)
+    }
+    # Of moved files, a command saves only the user's word.
+    files = {key: page for key, page in pages.items() if page.is_old_file and page.fate}
     holders = {
         u: each for u, (_, each) in other.holders.items() if u in new or u not in record.holders
     }
@@ -110,6 +107,17 @@ def _added(record: Record, other: Record, new: Collection[str]) -> Record:
     record = record if record.site_lines else record.with_sites(other.sites)
     record = record.put(pages=files, by_user=True)
     return record.put(pages=pages, holders=holders, old_anchors=anchors).pruned()
+
+
+def _with_feed_ids(record: Record, other: Record, published: Container[str]) -> Record:
+    """Give a post its feed id from there, if it was copied in and built before this import."""
+    pages = {
+        key: editing.with_start_of(own, theirs)
+        for owner, key in record.ids.items()
+        if (own := record.page(key)).first not in published
+        if (theirs := other.named(owner)) and theirs.first and theirs.url == own.first
+    }
+    return record.put(pages=pages)
 
 
 def _clashes(
@@ -128,6 +136,8 @@ def _clashes(
         if entry.target and entry.owner in plan.catalog.by_owner:
             # A build would take the page for a newcomer in a retired page's file.
             why = "was moved or retired there, but its page is still here" if url in new else ""
+        elif entry.is_moved_file and entry.target and not resolver.landing(entry.target):
+            why = "leads to a file that is not here" if url in new else ""
         elif (entry.target or entry.is_alias) and (step := resolver.step(entry)):
             with suppress(NoDestinationError):  # `_failures` finds those
                 destination = resolver.destination(step)
