@@ -34,7 +34,8 @@ from urlhygiene.build.facade import (
 )
 
 _LISTED = re.compile(r"""pelican_urlhygiene|["'.]urlhygiene["']""")
-_STATIC_LINK = re.compile(r"""[{|](?:static|attach|filename)[|}]([^\n"'()<>#?]*[^\s"'()<>#?])""")
+_STATIC_LINK = re.compile(r"""[{|](?:static|attach|filename)[|}](?=([^\n"<>#?]+))""")
+"""It runs on past the file's name, which may have spaces and brackets."""
 _URL_SETTINGS = (
     *(
         f"{kind}_{ending}"
@@ -152,9 +153,10 @@ class OldSources:
         linked = (
             f"{config.content if link[0] == '/' else posixpath.dirname(path)}/{urls.decode(link)}"
             for path, text in texts
-            for link in _STATIC_LINK.findall(text)
+            for link in _STATIC_LINK.findall(text.replace("\\", ""))
         )
-        return is_a("STATIC", name, settings) or source in map(clean_name, linked)
+        is_it = re.compile(rf"{re.escape(source)}(?![\w-]|\.\w)").match
+        return is_a("STATIC", name, settings) or any(is_it(clean_name(each)) for each in linked)
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)

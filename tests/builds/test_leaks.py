@@ -78,17 +78,20 @@ def test_a_file_that_was_never_built_has_no_old_url(request, generator, setting,
         site.commit()
 
 
-@pytest.mark.parametrize("link", ["[It]({static}/%s/a.pdf)", '[It]({static}%s/a.pdf "A title")'])
-def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican, link):
+@pytest.mark.parametrize(
+    ("name", "link"),
+    [("a.pdf", "[It]({static}/%s)"), ("it's(1).pdf", '[It]({static}%s "A title")')],
+)
+def test_a_file_that_pelican_built_for_a_link_is_followed_through_git(pelican, name, link):
     pelican.page("open.md", "Open", prose("open"))
     pelican.publish()
-    pelican.write("content/one/a.pdf", "text")
-    pelican.page("open.md", "Open", prose("open") + link % "one")
+    pelican.write(f"content/one/{name}", "text")
+    pelican.page("open.md", "Open", prose("open") + link % f"one/{name}")
     pelican.commit()
-    pelican.rename("one/a.pdf", "two/a.pdf")
-    pelican.page("open.md", "Open", prose("open") + link % "two")
+    pelican.rename(f"one/{name}", f"two/{name}")
+    pelican.page("open.md", "Open", prose("open") + link % f"two/{name}")
     pelican.build_strictly()
-    pelican.assert_answers({"/one/a.pdf": "/two/a.pdf"})
+    assert (pelican.output / "one" / name).read_text() == "text"
 
 
 def test_so_is_one_in_a_static_folder_that_is_named_in_full(pelican):
