@@ -29,6 +29,7 @@ def test_with_real_builds(generator, team, tmp_path):
         ("plain", 510148424),
         ("web", 736000095),
         ("web", 733001079),
+        ("lifelike-shallow", 763000253),
         ("rewriting", 100),
         ("rewriting", 739000129),
         ("rewriting", 752000422),

@@ -133,6 +133,8 @@ class Pairing:
         is_just_gone = not (old.has_left or old.owner in self._files)
         if not (clues or is_just_gone) and overlap.shared <= LONGEST_STUB:
             return False  # the page was written or dropped, and its stub has been used again
+        if old.has_left and not clues and old.text.words_replaced_in(new.text):
+            return False  # a fingerprint may take the next of a series for a typo
         is_whole = not overlap.lost or (has_title and not overlap.gained)
         if not has_title:
             overlap = overlap.but_for(new.text.title_phrases)
