@@ -4,7 +4,7 @@ import fnmatch
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -57,6 +57,7 @@ class OldSources:
     def __init__(self, settings: dict[str, Any], site: Site, config: str) -> None:
         self._settings, self._site, self._config = settings, site, config
         self._readers: dict[str, Any] = {}
+        self._links = cache(_static_links)
         configs = settings["MARKDOWN"].get("extension_configs", {})
         others = [e for e in settings["MARKDOWN"].get("extensions", ()) if e not in configs]
         self._ids = outline.markdown_ids([*configs, *others], configs)
@@ -144,19 +145,13 @@ class OldSources:
         return replace(page, due=getattr(content, "date", None)) if is_held else page
 
     def copies(self, config: OldConfig, source: str, texts: Iterable[tuple[str, str]]) -> bool:
-        name, settings = (
-            posixpath.relpath(source, config.content),
-            {**self._settings, **config.options},
-        )
+        settings = {**self._settings, **config.options}
         paths = (Path(settings["PATH"], each) for each in settings["STATIC_PATHS"])  # or absolute
         settings["STATIC_PATHS"] = [source_name(each, settings["PATH"]) for each in paths]
-        linked = (
-            f"{config.content if link[0] == '/' else posixpath.dirname(path)}/{urls.decode(link)}"
-            for path, text in texts
-            for link in _STATIC_LINK.findall(text.replace("\\", ""))
-        )
-        is_it = re.compile(rf"{re.escape(source)}(?![\w-]|\.\w)").match
-        return is_a("STATIC", name, settings) or any(is_it(clean_name(each)) for each in linked)
+        if is_a("STATIC", posixpath.relpath(source, config.content), settings):
+            return True
+        links = (link for each in texts for link in self._links(config.content, *each))
+        return any(map(re.compile(rf"{re.escape(source)}(?![\w-]|\.\w)").match, links))
 
     def _readers_for(self, config: OldConfig) -> Any:
         key = repr(config.options)
@@ -164,6 +159,12 @@ class OldSources:
             uncached = {"CACHE_CONTENT": False, "LOAD_CONTENT_CACHE": False}
             self._readers[key] = Readers({**self._settings, **uncached, **config.options})
         return self._readers[key]
+
+
+def _static_links(content: str, path: str, text: str) -> list[str]:
+    """Return the files that a source has Pelican copy, each with whatever follows it."""
+    links = map(urls.decode, _STATIC_LINK.findall(text.replace("\\", "")))
+    return [clean_name(f"{content if e[0] == '/' else posixpath.dirname(path)}/{e}") for e in links]
 
 
 def is_a(kind: str, name: str, settings: dict[str, Any]) -> bool:
