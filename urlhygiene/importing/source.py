@@ -33,27 +33,32 @@ def import_into(
     site: DryRun, source: str, config: Path | None, progress: Progress, *, asks_site: bool
 ) -> tuple[Imported, bool]:
     """Import and save, and say whether the lock has changed."""
-    result = import_from(source, site.as_published())
+    found = _read_for(site, source)
+
+    def placed(into: DryRun) -> Imported:
+        if isinstance(found, bytes):
+            return merge(found, source, into)
+        return Placer(into, source, found).run()
+
+    result = placed(site.as_published())
     if result.unplaced and site.job.site.arguments:  # the lock knows no loss, new page or file
         with suppress(UserError), as_built(config, progress, asks_site=asks_site) as (built, _):
             # Without a loss to settle, other news may come from drafts or from an old build.
             is_of_use = built.plan.lost or built.plan.orphaned.urls or not built.plan.changes
-            retried = import_from(source, built) if is_of_use else result
+            retried = placed(built) if is_of_use else result
             if len(retried.unplaced) < len(result.unplaced):
                 site, result = built, retried
     return result, bool(editing.save(site, result.record))
 
 
-def import_from(source: str, site: DryRun) -> Imported:
+def _read_for(site: DryRun, source: str) -> RedirectList | bytes:
     provider = site.job.environment.provider(replace(site.job.site, url=site.address))
     status = 302 if provider and provider.name == CLOUDFLARE.name else 301
     found = read_list(data := read(source), source, status)
-    if isinstance(found, bytes):
-        return merge(found, source, site)
     is_undecided = b"old,new,confidence" in data  # from `suggest`, with no row that has a target
-    if not (found.rows or is_undecided):
+    if not (isinstance(found, bytes) or found.rows or is_undecided):
         raise UserError(f"{source}: holds no URLs to import. Name the file that does: {FORMATS}.")
-    return Placer(site, source, found).run()
+    return found
 
 
 def read_list(data: bytes, source: str, status: int = 301) -> RedirectList | bytes:

@@ -83,7 +83,7 @@ def with_merged_sections(before: Record, after: Record) -> Record:
     return after.put(old_anchors={u: e for u, e in lines.items() if u not in after.old_anchors})
 
 
-def renumbered(record: Record, latest: Record, moves: Mapping[SectionKey, str]) -> Record:
+def after_shifts(record: Record, latest: Record, moves: Mapping[SectionKey, str]) -> Record:
     """Let old anchors follow the sections whose ids have shifted since the last build.
 
     Any that the user or git has added since may mean the id as it is now.

@@ -183,9 +183,11 @@ def _is_heir(old: Changed, new: Changed, template: Template) -> bool:
     if len(was.text.phrases) < FEWEST_PHRASES:
         # Many classes have a `close` that says "Close it."
         is_named = has_heading and bool(old.whole) and was.mark is not Mark.OBJECT
+        if old.whole != new.whole or not (is_in_place or is_named):
+            return False
         # Any section may say "Yes", or have just an image.
-        is_own = was.mark is not Mark.HEADING or _own_overlap(old, new, frozenset()).shared > 0
-        return old.whole == new.whole and (is_named or (is_in_place and (is_own or has_heading)))
+        needs_own_text = was.mark is Mark.HEADING and not has_heading
+        return not needs_own_text or _own_overlap(old, new, frozenset()).shared > 0
     # An include may have put the text of a section that is plainly the same on other pages too.
     is_plain = old.page == new.page and (has_heading or old.whole == new.whole)
     overlap = _own_overlap(old, new, frozenset() if is_plain else template(old))

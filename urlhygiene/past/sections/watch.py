@@ -15,7 +15,7 @@ from urlhygiene.past.sections.doubles import with_doubles
 from urlhygiene.past.sections.labels import common_labels, with_labels
 from urlhygiene.past.sections.lines import AnchorLines
 from urlhygiene.past.sections.sources import SourceEdits
-from urlhygiene.record.anchor_editing import handed_over, linked, renumbered
+from urlhygiene.record.anchor_editing import after_shifts, handed_over, linked
 from urlhygiene.record.facts import value_of
 from urlhygiene.record.model import Record
 from urlhygiene.record.targets import PageId, PageLink, SectionKey
@@ -76,7 +76,7 @@ class SectionWatch:
             shifts = list(_shifts(record, page_id, old, now))
             self.shifts += shifts
             moves |= {(page_id, each.id): each.moved_to for each in shifts if each.moved_to}
-        lines = replace(lines, record=renumbered(record, latest, moves))
+        lines = replace(lines, record=after_shifts(record, latest, moves))
         departures = [each for each in self._departures(record, edits) if not self._is_judged(each)]
         departures = with_doubles(departures, record, edits, _last_live(stored, deployed))
         return self._note(lines, edits, with_labels(departures, record, recorded, ids))
